@@ -1,0 +1,1 @@
+//! Compares a JavaScript runtime's output with Node's.

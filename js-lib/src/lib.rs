@@ -1,0 +1,1 @@
+//! The JavaScript half of minode's Node modules, embedded in the binary.

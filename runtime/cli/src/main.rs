@@ -1,0 +1,2 @@
+//! The `minode` command.
+fn main() {}

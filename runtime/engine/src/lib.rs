@@ -1,0 +1,1 @@
+//! The Boa JavaScript engine, made to give V8's answers.

@@ -1,0 +1,1 @@
+//! Node's scheduling rules and module loading, on minode's loop and engine.

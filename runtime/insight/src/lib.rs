@@ -1,0 +1,1 @@
+//! Explains, diagnoses and explores the order in which a script's callbacks run.

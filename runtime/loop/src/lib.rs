@@ -1,0 +1,1 @@
+//! A libuv-style event loop and thread pool with a replaceable schedule.
