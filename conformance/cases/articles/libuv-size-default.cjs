@@ -1,0 +1,4 @@
+// The pool has four threads by default.
+const { expectSize } = require('../../helpers/barrier.cjs');
+
+expectSize(4);
