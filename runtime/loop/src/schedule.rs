@@ -1,0 +1,94 @@
+//! The one trait through which every outcome that timing decides passes.
+
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use crate::trace::{TaskId, Trace};
+use crate::{Footprint, Machine, PoolJob, Ready, pool, sys};
+
+/// Why the clock is read. A controlled schedule lets time jump only where the jump can change an order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// To decide which timers are due.
+    Timers,
+    /// To start the timer of this task, which is then due in `delay` milliseconds.
+    TimerStart {
+        /// The timer's task.
+        task: TaskId,
+        /// Its delay.
+        delay: u64,
+    },
+    /// To hand the time to the program.
+    Program,
+    /// For bookkeeping. Such a reading takes no time.
+    Passive,
+}
+
+/// Something that a schedule may want to know, although it has nothing to decide yet.
+#[derive(Clone, Copy, Debug)]
+pub enum Note<'a> {
+    /// A synchronous call is about to touch this, so a running job may take effect first.
+    Access(&'a Footprint),
+    /// The program's code is about to run for this task.
+    Callback(TaskId),
+    /// The timer of this task fired or was cleared.
+    TimerEnded(TaskId),
+    /// The program did something that takes Node milliseconds: its first output, or loading a module.
+    SlowStep,
+    /// Something that no schedule controls takes part, such as a child process.
+    Outside(&'static str),
+}
+
+/// Decides what the clock reads, when pool jobs take effect, and what each poll phase delivers.
+pub trait Schedule {
+    /// The monotonic clock.
+    fn now(&self, reading: Reading) -> Duration;
+
+    /// The time since the Unix epoch.
+    fn wall_clock(&self) -> Duration;
+
+    /// Prefers that the clock has reached `time` when the loop starts.
+    fn delay_start(&self, time: Duration);
+
+    /// Takes a job, to return it from a later [`poll`](Self::poll).
+    fn submit(&self, job: PoolJob, machine: &Machine, trace: &Trace);
+
+    /// Fills `batch` with what this poll phase delivers, in order, waiting at most `timeout` for something.
+    fn poll(&self, machine: &Machine, timeout: Option<Duration>, batch: &mut Vec<Ready>);
+
+    /// Lets every submitted job take effect, as the process is ending.
+    fn join_pool(&self);
+
+    /// Hears of something that may bear on later decisions.
+    fn note(&self, _note: Note<'_>) {}
+}
+
+/// The schedule that asks the machine.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LiveSchedule;
+
+impl Schedule for LiveSchedule {
+    fn now(&self, _: Reading) -> Duration {
+        sys::monotonic()
+    }
+
+    fn wall_clock(&self) -> Duration {
+        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+    }
+
+    fn delay_start(&self, time: Duration) {
+        std::thread::sleep(time.saturating_sub(sys::monotonic()));
+    }
+
+    fn submit(&self, job: PoolJob, machine: &Machine, trace: &Trace) {
+        pool::submit(job, Arc::clone(&machine.inbox), trace);
+    }
+
+    fn poll(&self, machine: &Machine, timeout: Option<Duration>, batch: &mut Vec<Ready>) {
+        machine.wait(timeout, batch);
+    }
+
+    fn join_pool(&self) {
+        pool::join();
+    }
+}

@@ -1,0 +1,124 @@
+//! Signals as loop events: a handler writes the number to a pipe, which the poll phase reads last.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::rc::{Rc, Weak};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustix::pipe::{PipeFlags, pipe_with};
+use signal_hook::{SigId, consts::FORBIDDEN};
+
+use crate::handle::{Handle, Kind};
+use crate::{HandleId, Interest, Loop};
+
+/// For each signal ever listened for: the number of listeners in all loops, and whether it takes its default action.
+static LISTENERS: Mutex<BTreeMap<i32, (usize, Arc<AtomicBool>)>> = Mutex::new(BTreeMap::new());
+
+/// Keeps a signal from taking its default action, and has it reported to one loop.
+pub(crate) struct Subscription {
+    forwarder: Rc<Forwarder>,
+}
+
+/// The handler of one signal for one loop.
+pub(crate) struct Forwarder {
+    signal: i32,
+    action: SigId,
+}
+
+/// A loop's pipe, and the signals that are written to it.
+pub(crate) struct SignalPipe {
+    writer: Arc<OwnedFd>,
+    forwarders: BTreeMap<i32, Weak<Forwarder>>,
+}
+
+impl Forwarder {
+    fn new(signal: i32, writer: Arc<OwnedFd>) -> io::Result<Self> {
+        let number = u8::try_from(signal).ok().filter(|_| !FORBIDDEN.contains(&signal));
+        let number = number.ok_or(io::Error::from_raw_os_error(libc::EINVAL))?;
+        let forward = move || {
+            // A full pipe holds 65,536 undelivered signals; one more can be dropped.
+            let _ = rustix::io::write(&writer, &[number]);
+        };
+        // SAFETY: the handler makes one `write` call, which is async-signal-safe, and cannot panic.
+        let action = unsafe { signal_hook::low_level::register(signal, forward) }?;
+
+        let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
+        let (count, use_default) = listeners.entry(signal).or_insert_with(|| {
+            let use_default = Arc::new(AtomicBool::new(false));
+            // The handler stays installed for good, so it has to stand in for the default action. A real-time
+            // signal has no such stand-in, and a broken pipe is reported by the write that met it.
+            if signal != libc::SIGPIPE {
+                let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&use_default));
+            }
+            (0, use_default)
+        });
+        *count += 1;
+        use_default.store(false, Ordering::SeqCst);
+        Ok(Self { signal, action })
+    }
+}
+
+impl Drop for Forwarder {
+    fn drop(&mut self) {
+        signal_hook::low_level::unregister(self.action);
+        let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((count, use_default)) = listeners.get_mut(&self.signal) {
+            *count -= 1;
+            use_default.store(*count == 0, Ordering::SeqCst);
+        }
+    }
+}
+
+impl<C: 'static> Loop<C> {
+    /// Makes an active handle whose callback runs once for each delivery of `signal`, at the end of a poll batch.
+    /// When the last such handle is closed, the signal has its default action again.
+    pub fn signal(&self, signal: i32, callback: impl Fn(&mut C) + 'static) -> io::Result<HandleId> {
+        let mut slot = self.signal_pipe.borrow_mut();
+        let pipe = match &mut *slot {
+            Some(pipe) => pipe,
+            None => slot.insert(self.open_signal_pipe()?),
+        };
+        let forwarder = match pipe.forwarders.get(&signal).and_then(Weak::upgrade) {
+            Some(forwarder) => forwarder,
+            None => Rc::new(Forwarder::new(signal, Arc::clone(&pipe.writer))?),
+        };
+        pipe.forwarders.insert(signal, Rc::downgrade(&forwarder));
+
+        let id = self.open(Kind::Signal { subscription: Subscription { forwarder }, callback: Rc::new(callback) });
+        let state = &mut *self.state.borrow_mut();
+        state.signals.push(id);
+        self.update(state, id, |handle| handle.active = true);
+        Ok(id)
+    }
+
+    fn open_signal_pipe(&self) -> io::Result<SignalPipe> {
+        let (reader, writer) = pipe_with(PipeFlags::CLOEXEC | PipeFlags::NONBLOCK)?;
+        let this = Weak::clone(&self.this);
+        let id = self.watch_last(reader.as_raw_fd(), move |_, context| {
+            let mut numbers = [0; 512];
+            let count = rustix::io::read(&reader, &mut numbers).unwrap_or(0);
+            if let Some(this) = this.upgrade() {
+                numbers[..count].iter().for_each(|&number| this.deliver_signal(number.into(), context));
+            }
+        });
+        self.set_referenced(id, false);
+        self.set_interest(id, Interest::READABLE)?;
+        Ok(SignalPipe { writer: Arc::new(writer), forwarders: BTreeMap::new() })
+    }
+
+    fn deliver_signal(&self, signal: i32, context: &mut C) {
+        let listeners = self.state.borrow().signals.clone();
+        for id in listeners {
+            let listens = matches!(
+                self.state.borrow().handles.get(id),
+                Some(Handle { kind: Kind::Signal { subscription, .. }, active: true, .. })
+                    if subscription.forwarder.signal == signal
+            );
+            if listens {
+                self.call(id, context);
+            }
+        }
+    }
+}

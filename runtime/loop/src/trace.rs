@@ -1,0 +1,163 @@
+//! The one trace: typed events from the loop, the pool and the host, which every tool reads.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::{JobClass, JobId};
+
+/// Names anything that calls back: a script, a tick, a timer, an asynchronous call, a handle.
+///
+/// Ids count up from 1 in order of creation, whether or not a trace is being taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TaskId(pub u64);
+
+impl TaskId {
+    /// Stands for no task.
+    pub const NONE: Self = Self(0);
+}
+
+/// What sort of thing a task is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TaskKind {
+    /// The entry script, or a line typed at the prompt.
+    Script,
+    /// A `process.nextTick` callback.
+    Tick,
+    /// A promise reaction or a `queueMicrotask` callback.
+    Microtask,
+    /// A timer that fires once.
+    Timeout,
+    /// A timer that repeats.
+    Interval,
+    /// A `setImmediate` callback.
+    Immediate,
+    /// A call that calls back once: from the pool, or when a connect, write or query ends.
+    Io,
+    /// A handle, which may call back any number of times: a socket, a server, a child, a signal listener.
+    Handle,
+    /// An event of the process's life: `beforeExit`, `exit`, `unhandledRejection`.
+    Process,
+}
+
+/// A part of a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Phase {
+    /// Before the loop starts.
+    Main,
+    /// Due timers. Turn 0 is the pass before the first turn.
+    Timers,
+    /// Callbacks deferred from earlier I/O.
+    Pending,
+    /// Idle handles.
+    Idle,
+    /// Prepare handles.
+    Prepare,
+    /// Waiting for descriptors and the pool, then their callbacks.
+    Poll,
+    /// Check handles, which run immediates.
+    Check,
+    /// Close callbacks.
+    Close,
+    /// After the loop has run dry.
+    Exit,
+}
+
+/// A place in the user's code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// Announced by an earlier [`Event::File`].
+    pub file: u32,
+    /// Counted from 1.
+    pub line: u32,
+    /// Counted from 1.
+    pub column: u32,
+}
+
+/// Something that happened. An event's cause is the innermost task that has started and not finished.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum Event {
+    /// Gives a file the number by which positions name it.
+    File { file: u32, name: Arc<str> },
+    /// A phase begins.
+    Phase { turn: u64, phase: Phase },
+    /// A task was made. `at` is the innermost user frame; there is none if the runtime acted on its own.
+    Queued { task: TaskId, kind: TaskKind, label: &'static str, at: Option<Position> },
+    /// A timer was started, refreshed or repeated. Both numbers are in milliseconds; `due` is on the loop's clock.
+    TimerSet { task: TaskId, delay: u64, due: u64 },
+    /// A timer or an immediate was cleared.
+    Cancelled { task: TaskId },
+    /// A callback of the task begins.
+    Started { task: TaskId },
+    /// That callback returned, or threw an error that nothing caught.
+    Finished { task: TaskId, threw: bool },
+    /// A handler was attached to a promise. `awaits` tells an `await` from `then` and its kin.
+    Subscribed { reaction: u64, awaits: bool, at: Option<Position> },
+    /// The running microtask is this reaction.
+    Reacted { reaction: u64 },
+    /// The task's handle, timer, immediate or request began or ceased to hold the loop open.
+    Holding { task: TaskId, holds: bool },
+    /// The task's handle was closed.
+    Closed { task: TaskId },
+    /// The pool has started its threads.
+    PoolStarted { threads: usize },
+    /// One step of the task's call joined the pool's queue. `cost` is not zero if it computes.
+    JobQueued { job: JobId, task: TaskId, label: &'static str, class: JobClass, cost: Duration },
+    /// A pool thread, counted from 0, took the job.
+    JobStarted { job: JobId, thread: usize },
+    /// The job left its thread and joined the finished list.
+    JobFinished { job: JobId },
+    /// The poll phase ran the job's completion.
+    JobDelivered { job: JobId },
+    /// A call that blocks the loop begins.
+    SyncStarted { label: &'static str, at: Option<Position> },
+    /// That call returned.
+    SyncFinished,
+    /// The program wrote to standard output (1) or standard error (2).
+    Output { fd: i32, bytes: Box<[u8]>, at: Option<Position> },
+    /// An error that nothing handled is ending the process. `frame` starts with its `file:line`, if that is known.
+    Fatal { message: String, frame: String },
+    /// The process is ending. It still has to wait for the pool's jobs.
+    Exiting { code: i32, at: Option<Position> },
+}
+
+/// A reader of the trace. Pool threads call it too.
+pub trait TraceSink: Send + Sync {
+    /// Takes one event, with the time on the schedule's clock.
+    fn record(&self, time: Duration, event: Event);
+
+    /// Called on the loop's thread as the last thing before the process ends. Returns the exit code to use.
+    fn end(&self, code: i32) -> i32 {
+        code
+    }
+}
+
+/// Where events go, if anywhere.
+#[derive(Clone, Default)]
+pub struct Trace(Option<Arc<dyn TraceSink>>);
+
+impl Trace {
+    /// A trace that `sink` reads.
+    pub fn to(sink: Arc<dyn TraceSink>) -> Self {
+        Self(Some(sink))
+    }
+
+    /// Whether anything reads the trace.
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Records an event. With no reader neither closure runs.
+    #[inline]
+    pub fn emit(&self, time: impl FnOnce() -> Duration, event: impl FnOnce() -> Event) {
+        if let Some(sink) = &self.0 {
+            sink.record(time(), event());
+        }
+    }
+
+    /// See [`TraceSink::end`].
+    pub fn end(&self, code: i32) -> i32 {
+        self.0.as_ref().map_or(code, |sink| sink.end(code))
+    }
+}
