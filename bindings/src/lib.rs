@@ -1,1 +1,70 @@
-//! The native half of minode's Node modules.
+//! The native half of minode's Node modules, one folder a subsystem.
+
+mod buffer;
+mod bytes;
+mod child_process;
+mod console;
+mod crypto;
+mod dgram;
+mod dns;
+mod events;
+mod fs;
+mod globals;
+mod http;
+pub mod inspect;
+mod module;
+mod net;
+mod os;
+mod perf_hooks;
+pub mod process;
+mod signals;
+pub mod stdio;
+mod stream;
+mod tls;
+mod url;
+mod util;
+mod vm;
+pub mod worker;
+mod zlib;
+
+use minode_host::{Binding, Services};
+
+/// Everything that the host needs from this crate.
+pub const SERVICES: Services = Services {
+    binding,
+    inspect: inspect::inspect,
+    install_globals: globals::install,
+    install_process: process::install,
+    print: stdio::print,
+};
+
+/// What `internalBinding(name)` gives.
+fn binding(name: &str) -> Option<Binding> {
+    Some(match name {
+        "buffer" => buffer::exports,
+        "child_process" => child_process::exports,
+        "console" => console::exports,
+        "crypto" => crypto::exports,
+        "dgram" => dgram::exports,
+        "dns" => dns::exports,
+        "events" => events::exports,
+        "fs" => fs::exports,
+        "http" => http::exports,
+        "inspect" => inspect::exports,
+        "module" => module::exports,
+        "net" => net::exports,
+        "os" => os::exports,
+        "perf_hooks" => perf_hooks::exports,
+        "process" => process::exports,
+        "signals" => signals::exports,
+        "stdio" => stdio::exports,
+        "stream" => stream::exports,
+        "tls" => tls::exports,
+        "url" => url::exports,
+        "util" => util::exports,
+        "vm" => vm::exports,
+        "worker" => worker::exports,
+        "zlib" => zlib::exports,
+        _ => return None,
+    })
+}

@@ -1,0 +1,3 @@
+//! Not written yet.
+
+pub(crate) fn exports(_: &mut minode_host::Exports<'_>) {}

@@ -1,0 +1,28 @@
+class Navigator {
+  /** @returns {number} */
+  get hardwareConcurrency() {
+    return require('os').availableParallelism();
+  }
+
+  /** @returns {string} */
+  get language() {
+    return new Intl.Collator().resolvedOptions().locale;
+  }
+
+  /** @returns {string[]} */
+  get languages() {
+    return [this.language];
+  }
+
+  /** @returns {string} */
+  get platform() {
+    return `${require('os').type()} ${require('os').machine()}`;
+  }
+
+  /** @returns {string} */
+  get userAgent() {
+    return `Node.js/${parseInt(process.versions.node, 10)}`;
+  }
+}
+
+module.exports = { navigator: new Navigator() };

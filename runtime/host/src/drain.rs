@@ -1,0 +1,128 @@
+//! The tick and microtask queues, and the drain that empties them.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use boa_engine::job::PromiseJob;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
+use minode_loop::trace::{Event, TaskId, TaskKind};
+use smallvec::SmallVec;
+
+use crate::{Host, Task, Thrown, host, rejections, validate};
+
+type NativeTick = fn(&[JsValue], &mut Context) -> JsResult<()>;
+
+enum TickBody {
+    Function(JsObject),
+    Native(NativeTick),
+}
+
+struct Tick {
+    task: Task,
+    body: TickBody,
+    args: SmallVec<[JsValue; 3]>,
+}
+
+enum Microtask {
+    Promise(TaskId, PromiseJob),
+    Function(Task, JsObject),
+}
+
+#[derive(Default)]
+pub(crate) struct Queues {
+    ticks: RefCell<VecDeque<Tick>>,
+    microtasks: RefCell<VecDeque<Microtask>>,
+}
+
+/// Queues `function` as `process.nextTick` does.
+pub fn next_tick(function: JsObject, args: &[JsValue], context: &Context) {
+    queue_tick(TickBody::Function(function), args, context);
+}
+
+/// Queues a tick whose body is Rust.
+pub fn next_tick_native(body: NativeTick, args: &[JsValue], context: &Context) {
+    queue_tick(TickBody::Native(body), args, context);
+}
+
+fn queue_tick(body: TickBody, args: &[JsValue], context: &Context) {
+    let host = host();
+    if !host.ending.is_exiting() {
+        let task = host.new_task(TaskKind::Tick, "process.nextTick", context);
+        host.queues.ticks.borrow_mut().push_back(Tick { task, body, args: args.iter().cloned().collect() });
+    }
+}
+
+/// Queues `function` as `queueMicrotask` does.
+pub fn queue_microtask(function: JsObject, context: &Context) {
+    let host = host();
+    let task = host.new_task(TaskKind::Microtask, "queueMicrotask", context);
+    host.queues.microtasks.borrow_mut().push_back(Microtask::Function(task, function));
+}
+
+/// A promise job gets its position and async context from its reaction, when it runs.
+pub(crate) fn queue_promise_job(job: PromiseJob) {
+    let host = host();
+    let task = host.event_loop().new_task_id();
+    host.event_loop().emit(|| Event::Queued { task, kind: TaskKind::Microtask, label: "promise", at: None });
+    host.queues.microtasks.borrow_mut().push_back(Microtask::Promise(task, job));
+}
+
+pub(crate) fn js_next_tick(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let function = validate::function(args.get_or_undefined(0), "callback", context)?;
+    next_tick(function, &args[1..], context);
+    Ok(JsValue::undefined())
+}
+
+pub(crate) fn js_queue_microtask(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let function = validate::function(args.get_or_undefined(0), "callback", context)?;
+    queue_microtask(function, context);
+    Ok(JsValue::undefined())
+}
+
+/// Drains now, unless a callback is running. Only a driver of the runtime, such as the REPL, has cause to.
+pub fn drain(context: &mut Context) {
+    let _ = drain_on(&host(), context);
+}
+
+/// Runs ticks, then microtasks, until neither is left, and then reports rejections. A tick that throws abandons it.
+pub(crate) fn drain_on(host: &Host, context: &mut Context) -> Result<(), Thrown> {
+    if host.running.get() != TaskId::NONE {
+        return Ok(());
+    }
+    loop {
+        run_ticks(host, context)?;
+        run_microtasks(host, context);
+        if host.queues.ticks.borrow().is_empty() && !rejections::report(host, context)? {
+            break;
+        }
+    }
+    context.clear_kept_objects();
+    minode_engine::collect_if_due();
+    Ok(())
+}
+
+fn run_ticks(host: &Host, context: &mut Context) -> Result<(), Thrown> {
+    loop {
+        let Some(Tick { task, body, args }) = host.queues.ticks.borrow_mut().pop_front() else { return Ok(()) };
+        host.enter(&task, context, |context| match body {
+            TickBody::Function(function) => {
+                minode_engine::call(&function, &JsValue::undefined(), &args, context).map(drop)
+            }
+            TickBody::Native(body) => body(&args, context),
+        })?;
+    }
+}
+
+/// A microtask that throws does not stop the others.
+pub(crate) fn run_microtasks(host: &Host, context: &mut Context) {
+    loop {
+        let Some(microtask) = host.queues.microtasks.borrow_mut().pop_front() else { return };
+        let _ = match microtask {
+            Microtask::Promise(id, job) => {
+                host.enter(&Task::with_frame(id, JsValue::undefined()), context, |context| job.call(context))
+            }
+            Microtask::Function(task, function) => host
+                .enter(&task, context, |context| minode_engine::call(&function, &JsValue::undefined(), &[], context)),
+        };
+    }
+}

@@ -1,0 +1,97 @@
+//! How a runtime ends: `beforeExit`, `exit`, and the exit code.
+
+use std::cell::{Cell, RefCell};
+use std::sync::atomic::Ordering;
+
+use boa_engine::{Context, JsError, JsResult, JsValue, js_string};
+use minode_loop::trace::{Event, Phase};
+
+use crate::{Host, Task, TaskKind, drain, host};
+
+type Hook = Box<dyn FnOnce(&mut Context)>;
+
+#[derive(Default)]
+pub(crate) struct Ending {
+    code: Cell<Option<i32>>,
+    fallback: Cell<Option<i32>>,
+    exiting: Cell<bool>,
+    /// The code with which a worker's runtime was ended.
+    ended: Cell<Option<i32>>,
+    hooks: RefCell<Vec<Hook>>,
+}
+
+impl Ending {
+    pub(crate) fn is_exiting(&self) -> bool {
+        self.exiting.get()
+    }
+}
+
+/// `process.exitCode`.
+pub fn code() -> Option<i32> {
+    host().ending.code.get()
+}
+
+/// Sets `process.exitCode`.
+pub fn set_code(code: Option<i32>) {
+    host().ending.code.set(code);
+}
+
+/// Sets the code for a loop that runs dry with no exit code set: 13 while a top-level `await` has not settled.
+pub fn set_fallback_code(code: Option<i32>) {
+    host().ending.fallback.set(code);
+}
+
+/// Runs `hook` however the runtime ends, after the `exit` event. The hook added last runs first.
+pub fn at_exit(hook: impl FnOnce(&mut Context) + 'static) {
+    host().ending.hooks.borrow_mut().push(Box::new(hook));
+}
+
+/// Emits `exit`, unless that has been done.
+pub(crate) fn announce(host: &Host, context: &mut Context) -> JsResult<()> {
+    if host.ending.exiting.replace(true) {
+        return Ok(());
+    }
+    if let Some(process) = host.process.get() {
+        process.set(js_string!("_exiting"), true, false, context)?;
+    }
+    host.emit("exit", &[host.ending.code.get().unwrap_or(0).into()], context).map(drop)
+}
+
+/// Ends the runtime with no further event. On the main thread it ends the process; in a worker it returns the error
+/// with which the caller unwinds JavaScript.
+pub fn now(code: i32, context: &mut Context) -> JsError {
+    let host = host();
+    let event_loop = host.event_loop();
+    if host.ending.ended.get().is_none() {
+        host.ending.ended.set(Some(code));
+        event_loop.emit(|| Event::Exiting { code, at: host.position(context) });
+        host.options().stop.store(true, Ordering::Relaxed);
+        event_loop.halt();
+        host.ending.hooks.take().into_iter().rev().for_each(|hook| hook(context));
+    }
+    if !host.options().is_worker {
+        event_loop.schedule().join_pool();
+        std::process::exit(event_loop.tracer().end(code));
+    }
+    minode_engine::termination()
+}
+
+/// Runs the loop until it stays dry, and ends the runtime. Returns a worker's exit code.
+pub(crate) fn run_to_end(host: &Host, context: &mut Context) -> i32 {
+    let event_loop = host.event_loop();
+    loop {
+        event_loop.run(context);
+        event_loop.enter(Phase::Exit);
+        Task::new(TaskKind::Process, "beforeExit", context)
+            .run(context, |context| host.emit("beforeExit", &[JsValue::from(code().unwrap_or(0))], context));
+        if !event_loop.is_alive() {
+            break;
+        }
+    }
+    set_code(code().or(host.ending.fallback.get()));
+    let task = Task::new(TaskKind::Process, "exit", context);
+    let _ = host.enter(&task, context, |context| announce(host, context));
+    drain::run_microtasks(host, context);
+    now(code().unwrap_or(0), context);
+    host.ending.ended.get().unwrap_or(0)
+}

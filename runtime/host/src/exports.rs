@@ -1,0 +1,148 @@
+//! Putting native functions and values on an object.
+
+use boa_engine::builtins::object::OrdinaryObject;
+use boa_engine::object::FunctionObjectBuilder;
+use boa_engine::object::builtins::JsFunction;
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::{
+    Context, IntoJsFunctionCopied, JsError, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string,
+};
+
+/// Fills in what `internalBinding(name)` returns. It runs once a runtime, on first use.
+pub type Binding = fn(&mut Exports<'_>);
+
+/// A native function that takes `this` and its arguments as they come.
+pub type RawFunction = fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue>;
+
+/// An empty object whose shape is shared with others like it, as an object literal's is.
+pub fn new_object(context: &Context) -> JsObject {
+    let prototype = context.intrinsics().constructors().object().prototype();
+    JsObject::new(context.root_shape(), prototype, OrdinaryObject).upcast()
+}
+
+/// Makes a function object that cannot be called with `new`.
+pub fn native_function(
+    name: impl Into<JsString>,
+    length: usize,
+    body: NativeFunction,
+    context: &Context,
+) -> JsFunction {
+    FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build()
+}
+
+/// `Symbol.for(key)`.
+pub fn symbol_for(key: &str, context: &mut Context) -> JsResult<JsSymbol> {
+    let registry = context.intrinsics().constructors().symbol().constructor().get(js_string!("for"), context)?;
+    let symbol = registry.to_object(context)?.call(&JsValue::undefined(), &[JsString::from(key).into()], context)?;
+    symbol.as_symbol().ok_or_else(|| boa_engine::js_error!(TypeError: "Symbol.for did not return a symbol"))
+}
+
+/// Adds writable, configurable properties to an object: a binding's exports, a prototype, `process`.
+pub struct Exports<'a> {
+    object: JsObject,
+    context: &'a mut Context,
+    enumerable: bool,
+    error: Option<JsError>,
+}
+
+impl<'a> Exports<'a> {
+    /// Starts adding enumerable properties to `object`.
+    pub fn on(object: &JsObject, context: &'a mut Context) -> Self {
+        Self { object: object.clone(), context, enumerable: true, error: None }
+    }
+
+    /// The object being filled in.
+    pub fn object(&self) -> &JsObject {
+        &self.object
+    }
+
+    /// The context.
+    pub fn context(&mut self) -> &mut Context {
+        self.context
+    }
+
+    /// Sets whether the properties that follow are enumerable. A class's methods are not.
+    pub fn enumerable(&mut self, enumerable: bool) -> &mut Self {
+        self.enumerable = enumerable;
+        self
+    }
+
+    /// Adds a function whose arguments and result Boa converts.
+    pub fn function<Args, Ret>(&mut self, name: &str, body: impl IntoJsFunctionCopied<Args, Ret>) -> &mut Self {
+        let body = body.into_js_function_copied(self.context);
+        self.native(name, 0, body)
+    }
+
+    /// Adds a function that takes `this` and its arguments as they come.
+    pub fn raw(&mut self, name: &str, body: RawFunction) -> &mut Self {
+        self.raw_with_length(name, 0, body)
+    }
+
+    /// Like [`raw`](Self::raw), with the function's `length`.
+    pub fn raw_with_length(&mut self, name: &str, length: usize, body: RawFunction) -> &mut Self {
+        self.native(name, length, NativeFunction::from_fn_ptr(body))
+    }
+
+    /// Adds any native function.
+    pub fn native(&mut self, name: &str, length: usize, body: NativeFunction) -> &mut Self {
+        let name = JsString::from(name);
+        let function = native_function(name.clone(), length, body, self.context);
+        self.keyed(name, function)
+    }
+
+    /// Adds a value.
+    pub fn value(&mut self, name: &str, value: impl Into<JsValue>) -> &mut Self {
+        self.keyed(JsString::from(name), value)
+    }
+
+    /// Adds a value under any key, such as a symbol.
+    pub fn keyed(&mut self, key: impl Into<PropertyKey>, value: impl Into<JsValue>) -> &mut Self {
+        let property = PropertyDescriptor::builder().value(value).writable(true);
+        self.object.insert_property(key.into(), property.enumerable(self.enumerable).configurable(true).build());
+        self
+    }
+
+    /// Adds a value whose making can fail. The failure is reported by [`finish`](Self::finish).
+    pub fn try_value<V: Into<JsValue>>(
+        &mut self,
+        name: &str,
+        make: impl FnOnce(&mut Context) -> JsResult<V>,
+    ) -> &mut Self {
+        match make(self.context) {
+            Ok(value) => self.value(name, value),
+            Err(error) => self.fail(error),
+        }
+    }
+
+    /// Adds a getter, and perhaps a setter.
+    pub fn accessor(&mut self, name: &str, get: RawFunction, set: Option<RawFunction>) -> &mut Self {
+        let name = JsString::from(name);
+        let make =
+            |body| JsValue::from(native_function(name.clone(), 0, NativeFunction::from_fn_ptr(body), self.context));
+        let property = PropertyDescriptor::builder().get(make(get)).set(set.map(make).unwrap_or_default());
+        self.object.insert_property(name, property.enumerable(self.enumerable).configurable(true).build());
+        self
+    }
+
+    /// Lets another function add to the same object.
+    pub fn part(&mut self, part: Binding) -> &mut Self {
+        part(self);
+        self
+    }
+
+    /// Adds an object that `part` fills in.
+    pub fn nest(&mut self, name: &str, part: Binding) -> &mut Self {
+        self.try_value(name, |context| Exports::on(&new_object(context), context).part(part).finish())
+    }
+
+    /// Records a failure, for [`finish`](Self::finish) to report.
+    pub fn fail(&mut self, error: JsError) -> &mut Self {
+        self.error.get_or_insert(error);
+        self
+    }
+
+    /// Returns the object, or the first failure.
+    pub fn finish(&mut self) -> JsResult<JsObject> {
+        self.error.take().map_or_else(|| Ok(self.object.clone()), Err)
+    }
+}

@@ -1,0 +1,87 @@
+//! Building one thread's runtime and running a program on it.
+
+use std::rc::Rc;
+
+use boa_engine::{Context, JsError, JsResult};
+use minode_loop::trace::{Phase, Trace};
+use minode_loop::{LiveSchedule, Schedule};
+
+use crate::hooks::{Executor, Hooks, ScheduleClock};
+use crate::host::replace_host;
+use crate::{Exports, Host, Options, Services, Task, TaskKind, define_lazy, drain, exit, host, modules, timers};
+
+/// What a runtime is built from.
+pub struct Setup {
+    /// What the host needs from the crates above it.
+    pub services: Services,
+    /// Its options.
+    pub options: Options,
+    /// Its loop's schedule.
+    pub schedule: Rc<dyn Schedule>,
+    /// Where its events go.
+    pub trace: Trace,
+}
+
+impl Setup {
+    /// A main thread on the live schedule, with no trace.
+    pub fn new(services: Services) -> Self {
+        Self { services, options: Options::default(), schedule: Rc::new(LiveSchedule), trace: Trace::default() }
+    }
+}
+
+/// A Boa context with its host. A thread has one at a time, built and run inside
+/// [`on_big_stack`](minode_engine::on_big_stack).
+pub struct Runtime {
+    context: Context,
+}
+
+impl Runtime {
+    /// Builds this thread's runtime. It starts no thread and runs no JavaScript.
+    pub fn new(setup: Setup) -> JsResult<Self> {
+        let services = setup.services;
+        replace_host(Some(Rc::new(Host::new(setup).map_err(JsError::from_rust)?)));
+        let builder = Context::builder()
+            .host_hooks(Rc::new(Hooks::default()))
+            .job_executor(Rc::new(Executor))
+            .clock(Rc::new(ScheduleClock))
+            .module_loader(Rc::new(modules::Loader::default()))
+            .can_block(true);
+        let mut runtime = Self { context: minode_engine::build_context(builder)? };
+        install_globals(&mut runtime.context)?;
+        (services.install_globals)(&mut runtime.context)?;
+        Ok(runtime)
+    }
+
+    /// The context, for what has to be set up before the program runs.
+    pub fn context(&mut self) -> &mut Context {
+        &mut self.context
+    }
+
+    /// Runs `main` as the entry script, and then the loop, to the end. On the main thread that ends the process;
+    /// a worker gets its exit code.
+    pub fn run(&mut self, main: impl FnOnce(&mut Context) -> JsResult<()>) -> i32 {
+        let (host, context) = (host(), &mut self.context);
+        host.event_loop().enter(Phase::Main);
+        let _ = host.enter(&Task::new(TaskKind::Script, "main script", context), context, main);
+        // Unlike any other callback, the entry script gets its drain even if it threw.
+        let _ = drain::drain_on(&host, context);
+        host.timeouts.make_shortest_due(&host);
+        exit::run_to_end(&host, context)
+    }
+}
+
+impl Drop for Runtime {
+    fn drop(&mut self) {
+        drop(replace_host(None));
+    }
+}
+
+fn install_globals(context: &mut Context) -> JsResult<()> {
+    let global = context.global_object();
+    Exports::on(&global, context)
+        .value("global", global.clone())
+        .part(timers::globals)
+        .raw_with_length("queueMicrotask", 1, drain::js_queue_microtask)
+        .finish()?;
+    define_lazy(&global, "process".into(), false, |_, context| host().process(context).map(Into::into), &[], context)
+}

@@ -1,0 +1,81 @@
+//! `setTimeout`, `setInterval` and `setImmediate`.
+
+mod immediate_object;
+mod immediates;
+mod lists;
+mod timeout_object;
+mod timeouts;
+
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
+
+pub use immediates::native_immediate;
+pub(crate) use immediates::{Immediates, queue_empty_immediate};
+pub(crate) use timeouts::Timeouts;
+pub use timeouts::refresh;
+
+use crate::{Exports, RawFunction, builtins, host, native_function, symbol_for};
+
+const FUNCTIONS: [(&str, usize, RawFunction); 6] = [
+    ("setTimeout", 2, timeout_object::set_timeout),
+    ("clearTimeout", 1, timeout_object::clear_timeout),
+    ("setImmediate", 1, immediate_object::set_immediate),
+    ("clearImmediate", 1, immediate_object::clear_immediate),
+    ("setInterval", 2, timeout_object::set_interval),
+    ("clearInterval", 1, timeout_object::clear_timeout),
+];
+
+/// The six functions as they were made. Programs replace the globals, to fake time; `timers` keeps these.
+#[derive(Default)]
+struct Originals(std::cell::RefCell<Vec<JsObject>>);
+
+/// How many referenced timers and how many referenced immediates are waiting.
+pub fn referenced_counts() -> (usize, usize) {
+    let host = host();
+    (host.timeouts.referenced(), host.immediates.referenced())
+}
+
+pub(crate) fn globals(global: &mut Exports<'_>) {
+    for (name, length, body) in FUNCTIONS {
+        let function = native_function(name, length, NativeFunction::from_fn_ptr(body), global.context());
+        if matches!(name, "setTimeout" | "setImmediate")
+            && let Err(error) = add_promise_form(&function, name, global.context())
+        {
+            global.fail(error);
+        }
+        host().state::<Originals>().0.borrow_mut().push(function.clone().into());
+        global.value(name, function);
+    }
+}
+
+/// Tells `util.promisify` about the function's twin in `timers/promises`.
+fn add_promise_form(function: &JsObject, name: &'static str, context: &mut Context) -> JsResult<()> {
+    let get = NativeFunction::from_copy_closure(move |_, _, context| {
+        builtins::require_export("timers/promises", name, context)
+    });
+    let property =
+        PropertyDescriptor::builder().get(native_function(js_string!("get"), 0, get, context)).enumerable(true);
+    function.define_property_or_throw(symbol_for("nodejs.util.promisify.custom", context)?, property, context).map(drop)
+}
+
+pub(crate) fn exports(exports: &mut Exports<'_>) {
+    for ((name, ..), function) in FUNCTIONS.iter().zip(host().state::<Originals>().0.borrow().iter()) {
+        exports.value(name, function.clone());
+    }
+}
+
+/// Starts the prototype of a class that only the runtime instantiates.
+fn class_prototype(name: &str, dispose: RawFunction, context: &mut Context) -> JsObject {
+    let prototype = crate::new_object(context);
+    let refuse = NativeFunction::from_fn_ptr(|_, _, context| {
+        Err(crate::errors::type_error("ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor", context))
+    });
+    let constructor = native_function(JsString::from(name), 0, refuse, context);
+    let dispose = native_function("[Symbol.dispose]", 0, NativeFunction::from_fn_ptr(dispose), context);
+    Exports::on(&constructor, context).enumerable(false).value("prototype", prototype.clone());
+    Exports::on(&prototype, context)
+        .enumerable(false)
+        .value("constructor", constructor)
+        .keyed(boa_engine::JsSymbol::dispose(), JsValue::from(dispose));
+    prototype
+}

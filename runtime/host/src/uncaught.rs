@@ -1,0 +1,99 @@
+//! What happens to an error that nothing caught.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue};
+use minode_loop::trace::Event;
+
+use crate::{Host, Thrown, exit, host, timers};
+
+/// The exit code when an `uncaughtException` listener throws.
+const HANDLER_FAILED: i32 = 7;
+
+/// How the error came to be uncaught.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// It was thrown.
+    Exception,
+    /// It rejected a promise.
+    Rejection,
+}
+
+/// Takes the error that ends a runtime.
+pub type Reporter = Rc<dyn Fn(&JsValue, &mut Context)>;
+
+#[derive(Default)]
+pub(crate) struct Handlers {
+    pub(crate) capture: RefCell<Option<JsObject>>,
+    reporter: RefCell<Option<Reporter>>,
+}
+
+/// Sends a fatal error to `reporter` rather than to standard error, as a worker does.
+pub fn set_reporter(reporter: Reporter) {
+    host().state::<Handlers>().reporter.replace(Some(reporter));
+}
+
+/// Deals with `error` as an uncaught exception. Returns only if a listener took it, or in a worker.
+pub fn raise(error: JsError, context: &mut Context) -> Thrown {
+    if let Ok(value) = minode_engine::error_value(error, context) {
+        raise_value(value, Origin::Exception, context);
+    }
+    Thrown
+}
+
+/// Like [`raise`], for a value.
+pub fn raise_value(error: JsValue, origin: Origin, context: &mut Context) {
+    let host = host();
+    if host.is_stopped() {
+        return;
+    }
+    match offer(&host, &error, origin, context) {
+        // The empty immediate ensures another check phase, and so a drain for what the thrower queued.
+        Ok(true) => timers::queue_empty_immediate(&host, context),
+        Ok(false) => {
+            if !host.ending.is_exiting() {
+                exit::set_code(Some(1));
+                // The first error is the one to show.
+                let _ = exit::announce(&host, context);
+            }
+            report(&host, &error, context);
+            exit::now(exit::code().unwrap_or(1), context);
+        }
+        Err(failure) => {
+            if let Ok(failure) = minode_engine::error_value(failure, context) {
+                report(&host, &failure, context);
+                exit::now(if host.options().is_worker { 1 } else { HANDLER_FAILED }, context);
+            }
+        }
+    }
+}
+
+/// Returns whether anything took the error.
+fn offer(host: &Host, error: &JsValue, origin: Origin, context: &mut Context) -> JsResult<bool> {
+    let origin = if origin == Origin::Rejection { "unhandledRejection" } else { "uncaughtException" };
+    let args = [error.clone(), JsString::from(origin).into()];
+    host.emit("uncaughtExceptionMonitor", &args, context)?;
+    let capture = host.state::<Handlers>().capture.borrow().clone();
+    match capture {
+        Some(capture) => minode_engine::call(&capture, &JsValue::undefined(), &args[..1], context).map(|_| true),
+        None => host.emit("uncaughtException", &args, context),
+    }
+}
+
+fn report(host: &Host, error: &JsValue, context: &mut Context) {
+    let reporter = host.state::<Handlers>().reporter.borrow().clone();
+    if let Some(reporter) = reporter {
+        return reporter(error, context);
+    }
+    let frame = minode_engine::error_frame(error, context).unwrap_or_default();
+    let shown = match error.as_string() {
+        Some(text) => text.to_std_string_lossy(),
+        None => (host.services.inspect)(error, context).unwrap_or_else(|_| error.display().to_string()),
+    };
+    host.event_loop().emit(|| Event::Fatal { message: shown.clone(), frame: frame.clone() });
+    let text = format!("{frame}\n{shown}\n\nminode v{}\n", env!("CARGO_PKG_VERSION"));
+    // Past `process.stderr`, which may be patched or broken. If this fails too, nowhere is left to say so.
+    host.note_output(2, text.as_bytes(), context);
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
+}
