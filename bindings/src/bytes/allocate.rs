@@ -1,0 +1,82 @@
+//! New memory for scripts.
+
+use std::alloc::{Layout, alloc_zeroed};
+
+use boa_engine::object::builtins::{AlignedVec, JsArrayBuffer, JsUint8Array};
+use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue};
+
+use super::Bytes;
+use crate::buffer::BufferClass;
+
+/// Memory that can become an `ArrayBuffer` without a copy, and that can be filled on another thread.
+pub(crate) type Block = AlignedVec<u8>;
+
+/// The alignment of Boa's memory blocks.
+const ALIGNMENT: usize = 64;
+
+/// A `Buffer` that has a copy of `bytes` in an `ArrayBuffer` of its own.
+pub(crate) fn new_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsResult<JsValue> {
+    buffer_from_block(copy_of(bytes.as_ref()), context)
+}
+
+/// A `Buffer` that takes over `block`.
+pub(crate) fn buffer_from_block(block: Block, context: &mut Context) -> JsResult<JsValue> {
+    construct_buffer(&[adopt(block, context)?.into()], context)
+}
+
+/// A plain `Uint8Array` with a copy of `bytes`.
+pub(crate) fn new_uint8_array(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsResult<JsValue> {
+    let store = adopt(copy_of(bytes.as_ref()), context)?;
+    Ok(JsUint8Array::from_array_buffer(store, context)?.into())
+}
+
+/// An `ArrayBuffer` with a copy of `bytes`.
+pub(crate) fn new_array_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsResult<JsValue> {
+    Ok(adopt(copy_of(bytes.as_ref()), context)?.into())
+}
+
+impl Bytes {
+    /// A `Buffer` over the same memory.
+    pub(crate) fn to_buffer(&self, context: &mut Context) -> JsResult<JsValue> {
+        construct_buffer(&[self.store().clone().into(), self.offset().into(), self.len().into()], context)
+    }
+}
+
+/// Whether `value` inherits from `Buffer.prototype`.
+pub(crate) fn is_buffer(value: &JsValue) -> bool {
+    let Some(class) = BufferClass::if_built() else { return false };
+    let first = value.as_object().and_then(|object| object.prototype());
+    std::iter::successors(first, JsObject::prototype).any(|prototype| prototype == class.prototype)
+}
+
+/// A new `ArrayBuffer` of `len` zeroes. The pages of a large one cost nothing until they are touched.
+pub(crate) fn allocate(len: usize, context: &mut Context) -> JsResult<Bytes> {
+    let failed = || JsNativeError::range().with_message("Array buffer allocation failed");
+    let block = zeroed_block(len).ok_or_else(failed)?;
+    Ok(Bytes::whole(adopt(block, context)?.into(), len))
+}
+
+/// `len` zeroes, or `None` if there is no memory for them.
+pub(crate) fn zeroed_block(len: usize) -> Option<Block> {
+    let capacity = len.max(1);
+    let layout = Layout::from_size_align(capacity, ALIGNMENT).ok()?;
+    // SAFETY: the layout is not empty.
+    let memory = unsafe { alloc_zeroed(layout) };
+    // SAFETY: the global allocator gave `capacity` initialised bytes at the alignment that the vector frees them with.
+    (!memory.is_null()).then(|| unsafe { AlignedVec::from_raw_parts(memory, ALIGNMENT, len, capacity) })
+}
+
+fn copy_of(bytes: &[u8]) -> Block {
+    let mut block = AlignedVec::with_capacity(ALIGNMENT, bytes.len());
+    block.extend_from_slice(bytes);
+    block
+}
+
+fn adopt(block: Block, context: &mut Context) -> JsResult<JsArrayBuffer> {
+    minode_engine::note_allocation(block.len());
+    JsArrayBuffer::from_byte_block(block, context)
+}
+
+fn construct_buffer(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    BufferClass::get(context)?.construct(args, context)
+}

@@ -1,0 +1,159 @@
+//! A checked window on the memory of an `ArrayBuffer`.
+
+use std::ptr;
+
+use boa_engine::builtins::array_buffer::ArrayBuffer;
+use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
+use boa_engine::object::builtins::{JsArrayBuffer, JsDataView, JsSharedArrayBuffer, JsTypedArray};
+use boa_engine::value::TryFromJs;
+use boa_engine::{Context, JsObject, JsResult, JsValue};
+use boa_gc::{Finalize, Trace};
+use minode_host::errors;
+
+use super::shared;
+
+/// The bytes of an `ArrayBuffer`, a `SharedArrayBuffer` or a view of either.
+///
+/// The window is fixed when it is made and checked again at every access, so memory that a script has since detached or
+/// shrunk reads as empty or shorter.
+#[derive(Clone, Debug, Trace, Finalize)]
+pub(crate) struct Bytes {
+    store: JsObject,
+    start: usize,
+    end: usize,
+}
+
+impl Bytes {
+    /// Views any buffer, typed array or `DataView`.
+    pub(crate) fn from_value(value: &JsValue, context: &mut Context) -> Option<Self> {
+        Self::from_view(value, context).or_else(|| Self::from_array_buffer(value))
+    }
+
+    /// Views a whole `ArrayBuffer` or `SharedArrayBuffer`.
+    pub(crate) fn from_array_buffer(value: &JsValue) -> Option<Self> {
+        let store = value.as_object()?;
+        let len = memory_of(&store)?.len();
+        Some(Self::whole(store, len))
+    }
+
+    pub(super) fn whole(store: JsObject, len: usize) -> Self {
+        Self { store, start: 0, end: len }
+    }
+
+    /// Views a typed array or a `DataView`.
+    pub(crate) fn from_view(value: &JsValue, context: &mut Context) -> Option<Self> {
+        if let Some(array) = typed_array(value) {
+            return Self::of_typed_array(&array, context);
+        }
+        let view = JsDataView::from_object(value.as_object()?).ok()?;
+        // Unlike a typed array's, these getters throw when the buffer is detached.
+        let start = view.byte_offset(context).unwrap_or(0) as usize;
+        let len = view.byte_length(context).unwrap_or(0) as usize;
+        Some(Self { store: view.buffer(context).ok()?.into_object()?, start, end: start + len })
+    }
+
+    /// Views a `Uint8Array`, which includes a `Buffer`.
+    pub(crate) fn from_uint8_array(value: &JsValue, context: &mut Context) -> Option<Self> {
+        let array = typed_array(value).filter(|array| array.kind() == Some(TypedArrayKind::Uint8))?;
+        Self::of_typed_array(&array, context)
+    }
+
+    fn of_typed_array(array: &JsTypedArray, context: &mut Context) -> Option<Self> {
+        let start = array.byte_offset(context).ok()?;
+        let len = array.byte_length(context).ok()?;
+        Some(Self { store: array.buffer(context).ok()?.into_object()?, start, end: start + len })
+    }
+
+    /// The `ArrayBuffer` or `SharedArrayBuffer` behind the window.
+    pub(crate) fn store(&self) -> &JsObject {
+        &self.store
+    }
+
+    /// Where the window starts in its [`store`](Self::store).
+    pub(crate) fn offset(&self) -> usize {
+        self.start
+    }
+
+    /// How many bytes are in the window now.
+    pub(crate) fn len(&self) -> usize {
+        self.memory().len()
+    }
+
+    /// Whether there are no bytes in the window now.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A narrower window. Both ends are clamped.
+    pub(crate) fn slice(&self, start: usize, end: usize) -> Self {
+        let end = self.start.saturating_add(end).min(self.end);
+        Self { store: self.store.clone(), start: self.start.saturating_add(start).min(end), end }
+    }
+
+    /// Copies the bytes out.
+    pub(crate) fn to_vec(&self) -> Vec<u8> {
+        self.with(<[u8]>::to_vec)
+    }
+
+    /// Lends the bytes to `read`, which must not use them after running JavaScript.
+    pub(crate) fn with<T>(&self, read: impl FnOnce(&[u8]) -> T) -> T {
+        // SAFETY: `self.store` keeps the memory alive, and only JavaScript can detach or resize it. No borrow of the
+        // object is held, because small Buffers share one store and callers nest accesses to different ones.
+        read(unsafe { &*self.memory() })
+    }
+
+    /// Lends the bytes to `write`, which must not use them after running JavaScript.
+    pub(crate) fn with_mut<T>(&self, write: impl FnOnce(&mut [u8]) -> T) -> T {
+        // SAFETY: as in `with`.
+        write(unsafe { &mut *self.memory() })
+    }
+
+    /// Copies as much of `source` as fits, and returns how much that was.
+    pub(crate) fn write(&self, source: &[u8]) -> usize {
+        self.copy_memory(source)
+    }
+
+    /// Copies as much of `source` as fits, and returns how much that was. The two windows may overlap.
+    pub(crate) fn copy_from(&self, source: &Self) -> usize {
+        self.copy_memory(source.memory())
+    }
+
+    fn copy_memory(&self, source: *const [u8]) -> usize {
+        let target = self.memory();
+        let count = source.len().min(target.len());
+        // SAFETY: both callers pass live memory, both sides hold `count` bytes, and `ptr::copy` allows overlap.
+        unsafe { ptr::copy(source.cast::<u8>(), target.cast::<u8>(), count) };
+        count
+    }
+
+    fn memory(&self) -> *mut [u8] {
+        let whole = memory_of(&self.store).unwrap_or(&mut []);
+        let end = self.end.min(whole.len());
+        let start = self.start.min(end);
+        ptr::slice_from_raw_parts_mut(whole.cast::<u8>().wrapping_add(start), end - start)
+    }
+}
+
+impl TryFromJs for Bytes {
+    fn try_from_js(value: &JsValue, context: &mut Context) -> JsResult<Self> {
+        Self::from_value(value, context).ok_or_else(|| {
+            errors::invalid_arg_type("buffer", &["ArrayBuffer", "Buffer", "TypedArray", "DataView"], value, context)
+        })
+    }
+}
+
+/// `value` as a typed array of any kind.
+pub(crate) fn typed_array(value: &JsValue) -> Option<JsTypedArray> {
+    let object = value.as_object().filter(JsObject::is::<TypedArray>)?;
+    JsTypedArray::from_object(object).ok()
+}
+
+/// All the memory of `store`, or `None` if it is not a buffer. A detached one has none.
+fn memory_of(store: &JsObject) -> Option<*mut [u8]> {
+    match store.clone().downcast::<ArrayBuffer>() {
+        Ok(buffer) => {
+            Some(JsArrayBuffer::from(buffer).data_mut().map_or(&mut [], |mut data| ptr::from_mut(&mut *data)))
+        }
+        Err(other) => JsSharedArrayBuffer::from_object(other).ok().map(|buffer| shared::memory_of(&buffer)),
+    }
+}

@@ -1,0 +1,1 @@
+module.exports = lazy.values(internalBinding('buffer').publicModule, 'internal/buffer/blob', ['Blob', 'File']);

@@ -1,0 +1,68 @@
+const { createDecoder, decodeWith, encodeUtf8, encodeUtf8Into } = internalBinding('buffer');
+const { invalidArgType } = internalBinding('errors');
+const defineInterface = require('internal/buffer/interface');
+
+const NOTHING = new Uint8Array(0);
+
+/** @param {unknown} options */
+function checkOptions(options) {
+  if (Object(options) !== options && options != null) throw invalidArgType('options', 'Object', options);
+}
+
+class TextEncoder {
+  get encoding() {
+    return 'utf-8';
+  }
+
+  encode(input = '') {
+    return encodeUtf8(input);
+  }
+
+  /**
+   * @param {string} source
+   * @param {Uint8Array} destination
+   */
+  encodeInto(source, destination) {
+    return encodeUtf8Into(source, destination);
+  }
+}
+
+class TextDecoder {
+  #decoder;
+  #fatal;
+  #ignoreBOM;
+
+  /** @param {{ fatal?: boolean, ignoreBOM?: boolean } | null} [options] */
+  constructor(label = 'utf-8', options = undefined) {
+    checkOptions(options);
+    this.#fatal = Boolean(options?.fatal);
+    this.#ignoreBOM = Boolean(options?.ignoreBOM);
+    this.#decoder = createDecoder(label, this.#fatal, this.#ignoreBOM);
+  }
+
+  /**
+   * @param {ArrayBufferLike | ArrayBufferView} [input]
+   * @param {{ stream?: boolean } | null} [options]
+   */
+  decode(input = NOTHING, options = undefined) {
+    checkOptions(options);
+    return decodeWith(this.#decoder, input, options?.stream);
+  }
+
+  get encoding() {
+    return this.#decoder.encoding;
+  }
+
+  get fatal() {
+    return this.#fatal;
+  }
+
+  get ignoreBOM() {
+    return this.#ignoreBOM;
+  }
+}
+
+defineInterface(TextEncoder, ['encoding']);
+defineInterface(TextDecoder, ['encoding', 'fatal', 'ignoreBOM']);
+
+module.exports = { TextEncoder, TextDecoder };

@@ -1,0 +1,1 @@
+exports.StringDecoder = internalBinding('buffer').StringDecoder;
