@@ -1,3 +1,5 @@
-//! Not written yet.
+//! The native half of `module`, which is the host's own loader.
 
-pub(crate) fn exports(_: &mut minode_host::Exports<'_>) {}
+pub(crate) fn exports(exports: &mut minode_host::Exports<'_>) {
+    exports.try_value("Module", minode_host::modules::module_class);
+}

@@ -1,11 +1,17 @@
-//! Running a script on the main thread.
+//! Running a program on the main thread.
 
+use minode_bindings::process::run_program;
 use minode_host::{Runtime, Setup};
 
-/// A script to run, with its flags and arguments.
-pub struct Invocation {
-    /// The script's path.
-    pub script: String,
+pub use crate::invocation::Invocation;
+
+/// Node's exit code for a command line that it cannot use.
+const INVALID_ARGUMENT: i32 = 9;
+
+/// Ends the process over a bad command line.
+pub fn refuse(problem: &str) -> ! {
+    eprintln!("minode: {problem}");
+    std::process::exit(INVALID_ARGUMENT)
 }
 
 /// The setup of a plain run. A tool replaces its `trace` or its `schedule`.
@@ -13,20 +19,24 @@ pub fn setup() -> Setup {
     Setup::new(minode_bindings::SERVICES)
 }
 
-/// Runs the script and ends the process.
+/// Runs the program and ends the process.
 pub fn launch(invocation: &Invocation, setup: Setup) -> ! {
     minode_engine::on_big_stack(|| run(&mut prepare(invocation, setup), invocation))
 }
 
 /// Builds the runtime, inside `on_big_stack`. It starts no thread, so the process can still fork.
-pub fn prepare(_: &Invocation, setup: Setup) -> Runtime {
-    Runtime::new(setup).unwrap_or_else(|error| {
+pub fn prepare(invocation: &Invocation, mut setup: Setup) -> Runtime {
+    setup.options.rejections = invocation.startup.rejection_mode().unwrap_or_default();
+    let runtime = Runtime::new(setup).unwrap_or_else(|error| {
         eprintln!("minode: cannot start: {error}");
         std::process::exit(1)
-    })
+    });
+    invocation.startup.clone().apply();
+    runtime
 }
 
-/// Runs the script on a prepared runtime and ends the process.
+/// Runs the program on a prepared runtime and ends the process.
 pub fn run(runtime: &mut Runtime, invocation: &Invocation) -> ! {
-    std::process::exit(runtime.run(|context| minode_host::modules::run_file(&invocation.script, context)))
+    let entry = invocation.entry().unwrap_or_else(|error| refuse(&format!("cannot read standard input: {error}")));
+    std::process::exit(runtime.run(|context| run_program(entry, context)))
 }

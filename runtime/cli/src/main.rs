@@ -1,13 +1,33 @@
 //! The `minode` command.
 
+mod commands;
+mod help;
+mod invocation;
 mod launch;
 
-use launch::Invocation;
+use std::io::Write;
+
+use invocation::Invocation;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
-    let script = std::env::args().nth(1).unwrap_or_default();
-    launch::launch(&Invocation { script }, launch::setup())
+    let args: Vec<String> = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+    if let Some(command) = args.first().and_then(|name| commands::find(name)) {
+        std::process::exit((command.run)(&args[1..]));
+    }
+    let invocation = Invocation::parse(&args).unwrap_or_else(|problem| launch::refuse(&problem));
+    let flags = &invocation.startup.flags;
+    let answer = if flags.is_on("--version") {
+        format!("minode {}\n", env!("CARGO_PKG_VERSION"))
+    } else if flags.is_on("--help") {
+        help::usage()
+    } else if let Some(shell) = flags.value("--completion") {
+        help::completions(shell).unwrap_or_else(|| launch::refuse("--completion takes bash, zsh or fish"))
+    } else {
+        launch::launch(&invocation, launch::setup())
+    };
+    // A reader such as `head` may have left already.
+    let _ = std::io::stdout().write_all(answer.as_bytes());
 }

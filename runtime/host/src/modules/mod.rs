@@ -1,42 +1,77 @@
-//! Loading the user's modules.
+//! Loading the user's modules: CommonJS and ES modules, with Node's resolution.
+//!
+//! All of it is native, so that running a program compiles nothing but the program.
 
-use boa_engine::job::NativeAsyncJob;
-use boa_engine::{Context, JsError, JsResult};
+mod commonjs;
+mod entry;
+mod esm;
+mod failure;
+mod paths;
+mod resolve;
+mod source;
+mod syntax;
 
-use crate::{Exports, builtins, new_object};
+use std::cell::RefCell;
+use std::rc::Rc;
 
-/// Boa's module loader.
-#[derive(Default)]
-pub(crate) struct Loader {}
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsString, JsValue};
 
-impl boa_engine::module::ModuleLoader for Loader {
-    async fn load_imported_module(
-        self: std::rc::Rc<Self>,
-        _: boa_engine::module::Referrer,
-        _: boa_engine::module::ModuleRequest,
-        context: &std::cell::RefCell<&mut Context>,
-    ) -> JsResult<boa_engine::Module> {
-        Err(crate::errors::not_built("import", &mut context.borrow_mut()))
+pub(crate) use crate::run_engine_job as enqueue_load;
+pub use commonjs::{builtin, invoke, main_module, module_class};
+pub use entry::{Entry, absolute_path, install_script_globals, run_entry};
+pub(crate) use esm::Loader;
+
+use crate::host;
+
+/// What the command line says about loading.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Conditions that `exports` and `imports` match besides the usual ones.
+    pub conditions: Vec<String>,
+    /// Modules to `require` before the entry.
+    pub requires: Vec<String>,
+    /// Modules to `import` before the entry.
+    pub imports: Vec<String>,
+    /// A module keeps the path by which it was found, with links unresolved.
+    pub preserve_symlinks: bool,
+    /// The same, for the entry file.
+    pub preserve_symlinks_main: bool,
+}
+
+/// The two kinds of JavaScript module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// `require` and `module.exports`.
+    CommonJs,
+    /// `import` and `export`.
+    Module,
+}
+
+impl Format {
+    /// Reads the `type` of a `package.json`, or `--input-type`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "commonjs" => Some(Self::CommonJs),
+            "module" => Some(Self::Module),
+            _ => None,
+        }
     }
 }
 
-pub(crate) fn enqueue_load(job: NativeAsyncJob, context: &mut Context) {
-    crate::run_engine_job(job, context);
+#[derive(Default)]
+struct Configured(RefCell<Rc<Settings>>);
+
+/// Sets how this thread loads modules.
+pub fn configure(settings: Settings) {
+    host().state::<Configured>().0.replace(Rc::new(settings));
 }
 
-/// Runs a CommonJS file that needs only built-in modules.
-pub fn run_file(path: &str, context: &mut Context) -> JsResult<()> {
-    let source = std::fs::read_to_string(path).map_err(JsError::from_rust)?;
-    let names = ["require", "internalBinding", "__filename"];
-    let function = minode_engine::compile_function(&source, path, &names, context)?;
-    let given = Exports::on(&new_object(context), context)
-        .function("require", |id: String, context: &mut Context| {
-            builtins::require(id.trim_start_matches("node:"), context)
-        })
-        .function("internalBinding", |name: String, context: &mut Context| builtins::binding(&name, context))
-        .value("__filename", boa_engine::JsString::from(path))
-        .finish()?;
-    let args =
-        names.iter().map(|&name| given.get(boa_engine::JsString::from(name), context)).collect::<JsResult<Vec<_>>>()?;
-    minode_engine::call(&function, &boa_engine::JsValue::undefined(), &args, context).map(drop)
+fn settings() -> Rc<Settings> {
+    host().state::<Configured>().0.borrow().clone()
+}
+
+/// A JavaScript array of strings.
+pub fn string_array<S: AsRef<str>>(items: impl IntoIterator<Item = S>, context: &mut Context) -> JsValue {
+    JsArray::from_iter(items.into_iter().map(|item| JsString::from(item.as_ref()).into()), context).into()
 }

@@ -1,0 +1,59 @@
+//! What `process` says about the runtime and the platform.
+
+use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
+use minode_host::{Exports, define_lazy};
+use serde_json::json;
+
+/// The release of Node whose behaviour minode follows.
+const NODE_VERSION: &str = "24.12.0";
+/// That release's number for its addon interface.
+const MODULE_VERSION: u32 = 137;
+
+fn arch() -> &'static str {
+    match std::env::consts::ARCH {
+        "x86_64" => "x64",
+        "x86" => "ia32",
+        "aarch64" => "arm64",
+        "powerpc64" => "ppc64",
+        "loongarch64" => "loong64",
+        same => same,
+    }
+}
+
+pub(super) fn properties(process: &mut Exports<'_>) {
+    let platform = if cfg!(target_os = "macos") { "darwin" } else { std::env::consts::OS };
+    process
+        .value("version", JsString::from(format!("v{NODE_VERSION}")))
+        .value("arch", JsString::from(arch()))
+        .value("platform", JsString::from(platform));
+    let object = process.object().clone();
+    for name in [js_string!("versions"), js_string!("release"), js_string!("features"), js_string!("config")] {
+        if let Err(error) = define_lazy(&object, name.clone(), true, describe, &[name.into()], process.context()) {
+            process.fail(error);
+        }
+    }
+}
+
+fn describe(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let description = match args.get_or_undefined(0).to_string(context)?.to_std_string_lossy().as_str() {
+        // Programs test these for features. Apart from minode and boa, each states the level matched, not a library.
+        "versions" => json!({
+            "node": NODE_VERSION, "minode": env!("CARGO_PKG_VERSION"), "boa": "0.22.0", "v8": "13.6.233.17",
+            "uv": "1.52.1", "openssl": "3.5.0", "zlib": "1.3.1", "modules": MODULE_VERSION.to_string(),
+        }),
+        "release" => json!({ "name": "node", "lts": "Krypton" }),
+        "features" => json!({
+            "inspector": false, "debug": false, "uv": true, "ipv6": true, "tls_alpn": true, "tls_sni": true,
+            "tls_ocsp": false, "tls": true, "openssl_is_boringssl": false, "cached_builtins": false,
+            "require_module": true, "quic": false, "typescript": false,
+        }),
+        _ => json!({
+            "target_defaults": { "default_configuration": "Release" },
+            "variables": {
+                "asan": 0, "host_arch": arch(), "target_arch": arch(), "node_module_version": MODULE_VERSION,
+                "node_shared": false, "node_use_amaro": false, "node_use_openssl": true, "v8_enable_i18n_support": 1,
+            },
+        }),
+    };
+    JsValue::from_json(&description, context)
+}

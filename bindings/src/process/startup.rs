@@ -1,0 +1,101 @@
+//! What a thread's program was started with, and acting on its flags.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use boa_engine::{Context, JsResult, JsString, JsValue, js_string};
+use minode_host::modules::{self, Entry, Settings};
+use minode_host::{Exports, RejectionMode, builtins, host};
+use minode_loop::Reading;
+
+use super::{Flags, env, system};
+
+/// A program's arguments and flags.
+#[derive(Clone, Debug, Default)]
+pub struct Startup {
+    /// `process.argv` after the executable.
+    pub args: Vec<String>,
+    /// `process.execArgv`.
+    pub exec_argv: Vec<String>,
+    /// Those flags, after the ones in `NODE_OPTIONS`.
+    pub flags: Flags,
+}
+
+#[derive(Default)]
+struct Current(RefCell<Rc<Startup>>);
+
+/// When the process began, on the monotonic clock and on the wall clock.
+static ORIGIN: OnceLock<(Duration, Duration)> = OnceLock::new();
+
+impl Startup {
+    /// What `--unhandled-rejections` asks for.
+    pub fn rejection_mode(&self) -> Result<RejectionMode, String> {
+        let Some(mode) = self.flags.value("--unhandled-rejections") else { return Ok(RejectionMode::default()) };
+        RejectionMode::parse(mode).ok_or_else(|| "invalid value for --unhandled-rejections".to_owned())
+    }
+
+    /// Makes these the settings of this thread's runtime, before anything has used `process`.
+    pub fn apply(self) {
+        origin();
+        modules::configure(Settings {
+            conditions: self.flags.values("--conditions"),
+            requires: self.flags.values("--require"),
+            imports: self.flags.values("--import"),
+            preserve_symlinks: self.flags.is_on("--preserve-symlinks"),
+            preserve_symlinks_main: self.flags.is_on("--preserve-symlinks-main"),
+        });
+        host().state::<Current>().0.replace(Rc::new(self));
+    }
+}
+
+/// What this thread was started with.
+pub fn startup() -> Rc<Startup> {
+    host().state::<Current>().0.borrow().clone()
+}
+
+/// This thread's flags.
+pub fn flags() -> Flags {
+    startup().flags.clone()
+}
+
+/// When the process began, on the monotonic clock and on the wall clock.
+pub(crate) fn origin() -> (Duration, Duration) {
+    *ORIGIN.get_or_init(|| {
+        let host = host();
+        let schedule = host.event_loop().schedule();
+        (schedule.now(Reading::Passive), schedule.wall_clock())
+    })
+}
+
+/// Acts on the flags that need JavaScript, and runs the entry.
+pub fn run_program(entry: Entry, context: &mut Context) -> JsResult<()> {
+    let flags = &startup().flags;
+    if flags.is_on("--expose-gc") {
+        Exports::on(&context.global_object(), context).function("gc", boa_gc::force_collect);
+    }
+    if let Some(limit) = flags.value("--stack-trace-limit") {
+        let class = context.intrinsics().constructors().error().constructor();
+        class.set(js_string!("stackTraceLimit"), JsString::from(limit).to_number(), true, context)?;
+    }
+    if flags.is_on("--trace-exit") {
+        call_library("internal/process/warnings", "traceExit", &[], context)?;
+    }
+    if !host().options().is_worker {
+        flags.value("--title").into_iter().for_each(system::set_title);
+        if flags.value("--env-file").or(flags.value("--env-file-if-exists")).is_some() {
+            call_library("internal/process/env-file", "loadFromFlags", &[], context)?;
+        }
+        if env::get("NODE_CHANNEL_FD").is_some() {
+            call_library("internal/child_process/parent", "connect", &[], context)?;
+        }
+    }
+    modules::run_entry(entry, context)
+}
+
+/// Calls a function that a js-lib file exports.
+pub(crate) fn call_library(id: &str, name: &str, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let exports = builtins::require(id, context)?.to_object(context)?;
+    modules::invoke(&exports, name.into(), args, context)
+}

@@ -1,0 +1,133 @@
+//! The process as the system knows it: its id, title, directory and file mask; signalling and replacing it.
+
+use std::ffi::CString;
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::sync::{Mutex, PoisonError};
+
+use boa_engine::{Context, JsArgs, JsError, JsResult, JsString, JsValue, js_string};
+use minode_host::modules::invoke;
+use minode_host::{Exports, SystemError, builtins, errors, host, validate};
+use rustix::fs::Mode;
+
+use super::refuse_in_worker;
+
+static TITLE: Mutex<Option<String>> = Mutex::new(None);
+
+pub(super) fn methods(process: &mut Exports<'_>) {
+    process
+        .value("pid", std::process::id())
+        .accessor(
+            "ppid",
+            |_, _, _| Ok(std::os::unix::process::parent_id().into()),
+            Some(|_, _, _| Ok(JsValue::undefined())),
+        )
+        .accessor("title", |_, _, _| Ok(JsString::from(title()).into()), Some(assign_title))
+        .raw("cwd", |_, _, context| Ok(JsString::from(&*cwd(context)?.to_string_lossy()).into()))
+        .raw_with_length("chdir", 1, chdir)
+        .raw_with_length("umask", 1, umask)
+        .raw_with_length("kill", 2, kill)
+        .raw_with_length("_kill", 2, send_signal)
+        .raw("abort", |_, _, context| refuse_in_worker("process.abort()", context).map(|()| std::process::abort()));
+}
+
+fn title() -> String {
+    let assigned = TITLE.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    assigned.unwrap_or_else(|| std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned())
+}
+
+/// The system keeps the first 15 bytes, as the name that `top` shows.
+pub(super) fn set_title(title: &str) {
+    if let Ok(name) = CString::new(title) {
+        let _ = rustix::thread::set_name(&name);
+    }
+    *TITLE.lock().unwrap_or_else(PoisonError::into_inner) = Some(title.to_owned());
+}
+
+fn assign_title(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if !host().options().is_worker {
+        set_title(&args.get_or_undefined(0).to_string(context)?.to_std_string_lossy());
+    }
+    Ok(JsValue::undefined())
+}
+
+fn cwd(context: &mut Context) -> JsResult<std::path::PathBuf> {
+    std::env::current_dir().map_err(|error| SystemError::new(error, "uv_cwd").into_js(context))
+}
+
+fn chdir(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    refuse_in_worker("process.chdir()", context)?;
+    let directory = validate::string(args.get_or_undefined(0), "directory", context)?.to_std_string_lossy();
+    std::env::set_current_dir(&directory).map(|()| JsValue::undefined()).map_err(|error| {
+        let current = std::env::current_dir().unwrap_or_default();
+        SystemError::new(error, "chdir").with_path(current).with_dest(&directory).into_js(context)
+    })
+}
+
+fn umask(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let given = args.get_or_undefined(0);
+    if given.is_undefined() {
+        // Only setting the mask returns it. The strictest one keeps a file made on another thread meanwhile private.
+        let mask = rustix::process::umask(Mode::RWXG | Mode::RWXO);
+        rustix::process::umask(mask);
+        return Ok(mask.bits().into());
+    }
+    refuse_in_worker("Setting process.umask()", context)?;
+    let mask = match given.as_string() {
+        Some(octal) => u32::from_str_radix(&octal.to_std_string_lossy(), 8).map_err(|_| {
+            errors::invalid_arg_value("mask", given, "must be a 32-bit unsigned integer or an octal string", context)
+        })?,
+        None => validate::integer(given, "mask", 0..=u32::MAX.into(), context)? as u32,
+    };
+    Ok(rustix::process::umask(Mode::from_raw_mode(mask & 0o777)).bits().into())
+}
+
+fn kill(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let (pid, signal) = (args.get_or_undefined(0), args.get_or_undefined(1));
+    if !pid.equals(&pid.to_i32(context)?.into(), context)? {
+        return Err(errors::invalid_arg_type("pid", &["number"], pid, context));
+    }
+    let number = if signal.as_i32().is_some() { signal.clone() } else { signal_number(signal, context)? };
+    let failure = invoke(&host().process(context)?, js_string!("_kill"), &[pid.clone(), number], context)?;
+    match failure.to_i32(context)? {
+        0 => Ok(true.into()),
+        errno => Err(JsError::from_opaque(errors::errno_error(errno, "kill", None, context).into())),
+    }
+}
+
+fn signal_number(signal: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let name = if signal.to_boolean() { signal.to_string(context)? } else { js_string!("SIGTERM") };
+    let table = invoke(&builtins::binding("signals", context)?, js_string!("numbers"), &[], context)?;
+    let number = table.to_object(context)?.get(name.clone(), context)?;
+    if number.is_number() {
+        return Ok(number);
+    }
+    Err(errors::type_error("ERR_UNKNOWN_SIGNAL", &format!("Unknown signal: {}", name.display_lossy()), context))
+}
+
+/// Returns 0 or a negative error number.
+fn send_signal(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    // Read as 0, a missing id would mean the whole process group.
+    if args.len() < 2 {
+        return Err(errors::missing_args(&[&["pid"], &["signal"]], context));
+    }
+    let (pid, signal) = (args[0].to_i32(context)?, args[1].to_i32(context)?);
+    // SAFETY: the call takes no pointer.
+    let failed = unsafe { libc::kill(pid, signal) } != 0;
+    Ok(if failed { errors::errno_of(io::Error::last_os_error()) } else { 0 }.into())
+}
+
+/// Replaces the process. It returns only on failure.
+pub(super) fn execve(
+    path: String,
+    args: Vec<String>,
+    env: Vec<(String, String)>,
+    context: &mut Context,
+) -> JsResult<()> {
+    // With no slash in it, `Command` would search the PATH.
+    let mut command = std::process::Command::new(std::path::Path::new(".").join(&path));
+    if let [first, rest @ ..] = &args[..] {
+        command.arg0(first).args(rest);
+    }
+    Err(SystemError::new(command.env_clear().envs(env).exec(), "execve").with_path(path).into_js(context))
+}

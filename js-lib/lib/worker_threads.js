@@ -1,0 +1,2 @@
+exports.isMainThread = internalBinding('worker').isMainThread;
+exports.threadId = 0;

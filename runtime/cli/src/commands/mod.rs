@@ -1,0 +1,21 @@
+//! The subcommands. A script with the same name as one is run as `minode ./name`.
+
+/// One subcommand.
+pub struct Command {
+    /// The word that selects it.
+    pub name: &'static str,
+    /// Its line in `minode --help`.
+    pub summary: &'static str,
+    /// Its flags, for shell completions.
+    pub flags: &'static [&'static str],
+    /// Takes the arguments after the name, and returns the exit code.
+    pub run: fn(&[String]) -> i32,
+}
+
+/// Every subcommand, in the order of the help.
+pub const COMMANDS: &[Command] = &[];
+
+/// The subcommand called `name`.
+pub fn find(name: &str) -> Option<&'static Command> {
+    COMMANDS.iter().find(|command| command.name == name)
+}

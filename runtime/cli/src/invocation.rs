@@ -1,0 +1,75 @@
+//! A command line that runs a program.
+
+use std::io::Read;
+
+use minode_bindings::process::{Flags, Source, Startup};
+use minode_host::modules::{Entry, Format, absolute_path};
+
+/// Switches that exclude each other.
+const CONFLICTS: [(&str, &str); 3] =
+    [("--check", "--eval"), ("--tls-min-v1.3", "--tls-max-v1.2"), ("--use-openssl-ca", "--use-bundled-ca")];
+
+/// A program to run, with its flags and arguments.
+pub struct Invocation {
+    /// The script's path as it was given, unless the code comes from `--eval` or standard input.
+    pub script: Option<String>,
+    /// What `process` shows of the command line.
+    pub startup: Startup,
+    /// The id given with `--replay`.
+    pub replay: Option<String>,
+    /// Whether `--virtual-time` was given.
+    pub virtual_time: bool,
+}
+
+impl Invocation {
+    /// Reads `NODE_OPTIONS` and then `args`: flags, a script, and the script's own arguments.
+    pub fn parse(args: &[String]) -> Result<Self, String> {
+        let mut flags = Flags::default();
+        if let Ok(options) = std::env::var("NODE_OPTIONS") {
+            flags.read_environment(&options)?;
+        }
+        let (exec_argv, rest) = args.split_at(flags.read(args, Source::CommandLine)?);
+        check(&flags)?;
+
+        let mut args = rest.strip_prefix(&["--".to_owned()]).unwrap_or(rest).to_vec();
+        let script = args.first().filter(|first| *first != "-" && flags.value("--eval").is_none()).cloned();
+        if let Some(script) = &script {
+            args[0] = absolute_path(script);
+        }
+        let (replay, virtual_time) = (flags.value("--replay").map(str::to_owned), flags.is_on("--virtual-time"));
+        let startup = Startup { args, exec_argv: exec_argv.to_vec(), flags };
+        startup.rejection_mode()?;
+        Ok(Self { script, startup, replay, virtual_time })
+    }
+
+    /// What to run. With no script and no `--eval`, this reads all of standard input.
+    pub fn entry(&self) -> std::io::Result<Entry> {
+        let flags = &self.startup.flags;
+        let (format, print) = (flags.value("--input-type").and_then(Format::from_name), flags.is_on("--print"));
+        if let Some(code) = flags.value("--eval") {
+            return Ok(Entry::Text { name: "[eval]", source: code.into(), format, print });
+        }
+        let mut input = Vec::new();
+        if self.script.is_none() {
+            std::io::stdin().read_to_end(&mut input)?;
+        }
+        Ok(match self.script.clone() {
+            path if flags.is_on("--check") => Entry::Check { path, input, format },
+            Some(path) => Entry::File(path),
+            None => Entry::Text { name: "[stdin]", source: input, format, print },
+        })
+    }
+}
+
+fn check(flags: &Flags) -> Result<(), String> {
+    if let Some((one, other)) = CONFLICTS.iter().find(|(one, other)| flags.is_on(one) && flags.get(other).is_some()) {
+        return Err(format!("either {one} or {other} can be used, not both"));
+    }
+    if flags.value("--input-type").is_some_and(|name| Format::from_name(name).is_none()) {
+        return Err("--input-type must be \"module\" or \"commonjs\"".to_owned());
+    }
+    match flags.values("--env-file").into_iter().find(|file| !std::path::Path::new(file).exists()) {
+        Some(missing) => Err(format!("{missing}: not found")),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,142 @@
+//! From a request to a module's exports, through the cache.
+
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+
+use super::class::{adopt, disown, module_for, place};
+use super::{cycle, invoke, invoke_static, module_class, property, state, table};
+use crate::modules::failure::{Failure, OrThrow};
+use crate::modules::resolve::{builtin_name, package};
+use crate::modules::{Format, esm, paths, settings};
+use crate::{builtins, host, validate};
+
+/// The exports of the built-in module that `specifier` names, with or without `node:`.
+pub fn builtin(specifier: &str, context: &mut Context) -> JsResult<Option<JsValue>> {
+    builtin_name(specifier).map(|name| builtins::require(name, context)).transpose()
+}
+
+/// The entry of `require.cache` for a file.
+pub(in crate::modules) fn cached(filename: &JsString, context: &mut Context) -> JsResult<Option<JsObject>> {
+    Ok(table(js_string!("_cache"), context)?.get(filename.clone(), context)?.as_object())
+}
+
+/// Loads a file that no CommonJS module asked for.
+pub(in crate::modules) fn load_file(path: &str, is_main: bool, context: &mut Context) -> JsResult<JsValue> {
+    let parent = if is_main { JsValue::null() } else { JsValue::undefined() };
+    invoke_static(js_string!("_load"), &[JsString::from(path).into(), parent, is_main.into()], context)
+}
+
+/// `Module._load(request, parent, isMain)`.
+pub(super) fn load(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let request = validate::string(args.get_or_undefined(0), "request", context)?;
+    let (parent, is_main) = (args.get_or_undefined(1), args.get_or_undefined(2).to_boolean());
+    let key = property(parent, js_string!("path"), context)?.as_string().map(|folder| (folder, request.clone()));
+    let known = key.as_ref().and_then(|key| state().resolved.borrow().get(key).cloned());
+    if let Some(filename) = known
+        && let Some(module) = cached(&filename, context)?
+    {
+        return reuse(&module, parent, context);
+    }
+
+    let mut filename = request.clone();
+    if !filename.starts_with(boa_engine::js_str!("node:")) {
+        let args = [request.into(), parent.clone(), is_main.into()];
+        filename = invoke_static(js_string!("_resolveFilename"), &args, context)?.to_string(context)?;
+    }
+    let name = filename.to_std_string_lossy();
+    // Only a name without `node:` can be replaced through the cache.
+    if name.starts_with("node:") {
+        return builtin(&name, context)?.ok_or_else(|| Failure::unknown_builtin(&name).into_js(context));
+    }
+    if let Some(key) = key {
+        state().resolved.borrow_mut().insert(key, filename.clone());
+    }
+    if let Some(module) = cached(&filename, context)? {
+        return reuse(&module, parent, context);
+    }
+    builtin(&name, context)?.map_or_else(|| create(filename, parent, is_main, context), Ok)
+}
+
+fn reuse(module: &JsObject, parent: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    adopt(parent, &module.clone().into(), context)?;
+    let exports = module.get(js_string!("exports"), context)?;
+    if module.get(js_string!("loaded"), context)?.as_boolean() == Some(false) {
+        cycle::watch(&exports, context)?;
+    }
+    Ok(exports)
+}
+
+fn create(filename: JsString, parent: &JsValue, is_main: bool, context: &mut Context) -> JsResult<JsValue> {
+    let module = module_class(context)?.construct(&[filename.clone().into(), parent.clone()], None, context)?;
+    if is_main {
+        module.set(js_string!("id"), js_string!("."), true, context)?;
+        state().main.replace(module.clone().into());
+    }
+    table(js_string!("_cache"), context)?.set(filename.clone(), module.clone(), true, context)?;
+    if let Err(error) = invoke(&module, js_string!("load"), &[filename.clone().into()], context) {
+        table(js_string!("_cache"), context)?.delete_property_or_throw(filename, context)?;
+        disown(parent, &module.into(), context)?;
+        return Err(error);
+    }
+    let exports = module.get(js_string!("exports"), context)?;
+    cycle::unwatch(&exports);
+    Ok(exports)
+}
+
+/// Forgets an entry file that has turned out to be an ES module.
+pub(super) fn forget_main(filename: &str, context: &mut Context) -> JsResult<()> {
+    state().main.take();
+    table(js_string!("_cache"), context)?.delete_property_or_throw(JsString::from(filename), context).map(drop)
+}
+
+/// `Module.prototype.load(filename)`: hands the file to the handler for its longest known extension.
+pub(super) fn load_into(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let module = this.to_object(context)?;
+    let filename = validate::string(args.get_or_undefined(0), "filename", context)?.to_std_string_lossy();
+    place(&module, &filename, context)?;
+    let handlers = table(js_string!("_extensions"), context)?;
+    let mut extension = js_string!(".js");
+    for candidate in paths::extensions(&filename).map(JsString::from) {
+        if handlers.get(candidate.clone(), context)?.to_boolean() {
+            extension = candidate;
+            break;
+        }
+    }
+    invoke(&handlers, extension, &[this.clone(), args[0].clone()], context)?;
+    module.set(js_string!("loaded"), true, true, context)?;
+    Ok(JsValue::undefined())
+}
+
+/// `Module._preloadModules(requests)`, for `--require`.
+pub(in crate::modules) fn preload(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let Some(requests) = args.get_or_undefined(0).as_object() else { return Ok(JsValue::undefined()) };
+    let parent = module_for("internal/preload", &paths::resolve("", "[preload]"), context)?;
+    parent.set(js_string!("filename"), JsValue::null(), true, context)?;
+    let count = requests.get(js_string!("length"), context)?.to_u32(context)?;
+    state().preloading.set(true);
+    let result = (0..count).try_for_each(|index| {
+        invoke(&parent, js_string!("require"), &[requests.get(index, context)?], context).map(drop)
+    });
+    state().preloading.set(false);
+    result.map(|()| JsValue::undefined())
+}
+
+/// `Module.runMain(path = process.argv[1])`.
+pub(super) fn run_main(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let mut path = args.get_or_undefined(0).clone();
+    if path.is_undefined() {
+        path = host().process(context)?.get(js_string!("argv"), context)?.to_object(context)?.get(1, context)?;
+    }
+    let path = paths::resolve("", &validate::string(&path, "path", context)?.to_std_string_lossy());
+    let found = invoke_static(
+        js_string!("_findPath"),
+        &[JsString::from(&*path).into(), JsValue::null(), true.into()],
+        context,
+    )?;
+    if let Some(file) = found.as_string().map(|file| file.to_std_string_lossy())
+        && (!settings().imports.is_empty()
+            || package::declared_format(&file).or_throw(context)? == Some(Format::Module))
+    {
+        return esm::run_main(esm::Main::File(file), context).map(|()| JsValue::undefined());
+    }
+    load_file(&path, true, context).map(|_| JsValue::undefined())
+}

@@ -1,0 +1,124 @@
+//! From a specifier to a parsed module: finds its format, checks its attributes and reads it.
+
+use std::rc::Rc;
+
+use boa_engine::module::ModuleRequest;
+use boa_engine::{Context, JsResult, Module};
+use url::Url;
+
+use super::graph::{Kind, Record, registry};
+use super::synthetic;
+use crate::modules::failure::{Failure, OrThrow, Resolved};
+use crate::modules::resolve::{builtin_name, import, package};
+use crate::modules::{Format, commonjs, paths, source};
+
+/// The module that `request` names from `parent`.
+pub(super) fn request(request: &ModuleRequest, parent: &Url, context: &mut Context) -> JsResult<Rc<Record>> {
+    let specifier = request.specifier().to_std_string_lossy();
+    let url = import::locate(&specifier, parent).and_then(|url| import::verify(url, parent)).or_throw(context)?;
+    check_attributes(request, &url).or_throw(context)?;
+    at(url, context)
+}
+
+/// The module at a resolved URL.
+pub(super) fn at(url: Url, context: &mut Context) -> JsResult<Rc<Record>> {
+    if let Some(record) = registry().get(&url) {
+        return Ok(record);
+    }
+    match url.scheme() {
+        "file" => file(url, context),
+        "data" => data(url, context),
+        "node" => {
+            let name = builtin_name(url.as_str()).ok_or_else(|| Failure::unknown_builtin(url.as_str()));
+            let exports = crate::builtins::require(name.or_throw(context)?, context)?;
+            synthetic::builtin(url, &exports, context)
+        }
+        scheme => {
+            let message = format!(
+                "Only URLs with a scheme in: file and data are supported by the default ESM loader. \
+                 Received protocol '{scheme}:'"
+            );
+            Err(Failure::error("ERR_UNSUPPORTED_ESM_URL_SCHEME", message).into_js(context))
+        }
+    }
+}
+
+/// The ES module at `url`, compiled from `text` unless it is known already.
+pub(super) fn source_module(url: Url, text: String, context: &mut Context) -> JsResult<Rc<Record>> {
+    if let Some(record) = registry().get(&url).filter(|record| record.outline().is_some()) {
+        return Ok(record);
+    }
+    let module = minode_engine::compile_module(&text, url.as_str(), context)?;
+    Ok(registry().add(url, module, Kind::Source(crate::modules::syntax::module_outline(&text))))
+}
+
+fn file(url: Url, context: &mut Context) -> JsResult<Rc<Record>> {
+    let path = import::file_path(&url, None).or_throw(context)?;
+    let text = source::read(&path, context)?;
+    let extension = paths::extension(&path);
+    if extension == ".json" {
+        // `require` and `import` share one value, unless the URL asks for a copy of its own.
+        let value = match url.query().or(url.fragment()) {
+            None => commonjs::load_file(&path, false, context)?,
+            Some(_) => source::parse_json(&text, &path, context)?,
+        };
+        return Ok(registry().add(url, Module::from_value_as_default(value, context), Kind::Json));
+    }
+    if !matches!(extension, "" | ".js" | ".cjs" | ".mjs") {
+        let message = format!("Unknown file extension \"{extension}\" for {path}");
+        return Err(Failure::type_error("ERR_UNKNOWN_FILE_EXTENSION", message).into_js(context));
+    }
+    match package::declared_format(&path).or_throw(context)? {
+        Some(Format::Module) => source_module(url, text, context),
+        None if crate::modules::syntax::has_module_syntax(&text) => source_module(url, text, context),
+        _ => Ok(synthetic::commonjs(url, path, &text, context)),
+    }
+}
+
+/// The media type of a `data:` URL, whether it is in base64, and its body.
+fn data_parts(url: &Url) -> Option<(&str, bool, &str)> {
+    let (header, body) = url[url::Position::BeforePath..url::Position::AfterQuery].split_once(',')?;
+    Some((header.split(';').next()?, header.ends_with(";base64"), body))
+}
+
+fn data(url: Url, context: &mut Context) -> JsResult<Rc<Record>> {
+    let invalid = || Failure::type_error("ERR_INVALID_URL", "Invalid URL".to_owned()).with("input", url.as_str());
+    let (media_type, is_base64, body) = data_parts(&url).ok_or_else(invalid).or_throw(context)?;
+    let mut bytes: Vec<u8> = percent_encoding::percent_decode_str(body).collect();
+    if is_base64 {
+        bytes = base64_simd::forgiving_decode_to_vec(&bytes).map_err(|_| invalid()).or_throw(context)?;
+    }
+    let text = source::text_of(bytes, url.as_str(), context)?;
+    match media_type.trim().to_ascii_lowercase().as_str() {
+        "text/javascript" | "application/javascript" => source_module(url, text, context),
+        "application/json" => {
+            let value = source::parse_json(&text, url.as_str(), context)?;
+            Ok(registry().add(url, Module::from_value_as_default(value, context), Kind::Json))
+        }
+        other => {
+            let message = format!("Unknown module format: {other} for URL {url}");
+            Err(Failure::range_error("ERR_UNKNOWN_MODULE_FORMAT", message).into_js(context))
+        }
+    }
+}
+
+/// JSON needs `with { type: 'json' }`, and nothing else may have an attribute.
+fn check_attributes(request: &ModuleRequest, url: &Url) -> Resolved<()> {
+    for attribute in request.attributes() {
+        let (key, value) = (attribute.key().to_std_string_lossy(), attribute.value().to_std_string_lossy());
+        if key != "type" || value != "json" {
+            let message = format!("Import attribute \"{key}\" with value \"{value}\" is not supported in {url}");
+            return Err(Failure::type_error("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", message));
+        }
+    }
+    let is_json = match url.scheme() {
+        "data" => data_parts(url).is_some_and(|(media_type, ..)| media_type == "application/json"),
+        _ => paths::extension(url.path()) == ".json",
+    };
+    let (code, problem) = match (is_json, request.attributes().is_empty()) {
+        (true, true) => ("ERR_IMPORT_ATTRIBUTE_MISSING", "needs an import attribute of \"type: json\""),
+        (false, false) => ("ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", "is not of type \"json\""),
+        _ => return Ok(()),
+    };
+    Err(Failure::type_error(code, format!("Module \"{url}\" {problem}")))
+}

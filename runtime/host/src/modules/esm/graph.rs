@@ -1,0 +1,196 @@
+//! The modules loaded so far and their imports; linking and evaluating them.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use crate::modules::syntax::ModuleOutline;
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::module::{ModuleRequest, Referrer};
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::vm::SourcePath;
+use boa_engine::{Context, JsError, JsResult, JsString, JsValue, Module, NativeFunction, js_string};
+use rustc_hash::{FxHashMap, FxHashSet};
+use url::Url;
+
+use super::synthetic::Builtin;
+use super::{checks, fetch};
+use crate::modules::commonjs;
+use crate::{host, native_function};
+
+/// One module. It lives as long as the runtime, since a URL must always give the same one.
+pub(super) struct Record {
+    pub url: Url,
+    pub module: Module,
+    pub kind: Kind,
+    /// What each specifier in its text led to.
+    edges: RefCell<Vec<(String, Weak<Record>)>>,
+    linked: Cell<bool>,
+}
+
+pub(super) enum Kind {
+    Source(ModuleOutline),
+    CommonJs { path: String, names: Vec<String> },
+    Builtin(Builtin),
+    Json,
+}
+
+#[derive(Default)]
+pub(super) struct Registry {
+    by_url: RefCell<FxHashMap<Url, Rc<Record>>>,
+    by_module: RefCell<FxHashMap<Module, Rc<Record>>>,
+    loading: Cell<bool>,
+    /// How many evaluations are on the stack.
+    evaluating: Cell<usize>,
+    /// CommonJS modules that have thrown since the last evaluation ended.
+    pub failed: RefCell<Vec<Url>>,
+    pub main: RefCell<Option<Url>>,
+}
+
+pub(super) fn registry() -> Rc<Registry> {
+    host().state::<Registry>()
+}
+
+impl Registry {
+    pub fn get(&self, url: &Url) -> Option<Rc<Record>> {
+        self.by_url.borrow().get(url).cloned()
+    }
+
+    pub fn all(&self) -> Vec<Rc<Record>> {
+        self.by_url.borrow().values().cloned().collect()
+    }
+
+    pub fn of_module(&self, module: &Module) -> Option<Rc<Record>> {
+        self.by_module.borrow().get(module).cloned()
+    }
+
+    pub fn add(&self, url: Url, module: Module, kind: Kind) -> Rc<Record> {
+        let record = Rc::new(Record { url, module, kind, edges: RefCell::default(), linked: Cell::new(false) });
+        self.by_url.borrow_mut().insert(record.url.clone(), record.clone());
+        self.by_module.borrow_mut().insert(record.module.clone(), record.clone());
+        record
+    }
+
+    pub fn is_main(&self, url: &Url) -> bool {
+        self.main.borrow().as_ref() == Some(url)
+    }
+
+    /// The module whose static imports Boa is asking for, if it is.
+    pub fn loading_importer(&self, referrer: &Referrer) -> Option<Rc<Record>> {
+        match referrer {
+            Referrer::Module(module) if self.loading.get() => self.of_module(module),
+            _ => None,
+        }
+    }
+}
+
+impl Record {
+    pub fn outline(&self) -> Option<&ModuleOutline> {
+        if let Kind::Source(outline) = &self.kind { Some(outline) } else { None }
+    }
+
+    pub fn is_linked(&self) -> bool {
+        self.linked.get()
+    }
+
+    /// The module that `specifier` in this one's text led to.
+    pub fn imported(&self, specifier: &str) -> Option<Rc<Self>> {
+        self.edges.borrow().iter().find(|(written, _)| written == specifier)?.1.upgrade()
+    }
+
+    pub fn load_edge(&self, request: &ModuleRequest, context: &mut Context) -> JsResult<Module> {
+        let target = fetch::request(request, &self.url, context)?;
+        self.edges.borrow_mut().push((request.specifier().to_std_string_lossy(), Rc::downgrade(&target)));
+        Ok(target.module.clone())
+    }
+
+    /// This module and all that it imports, by distance from it.
+    fn levels(self: &Rc<Self>) -> Vec<Vec<Rc<Self>>> {
+        let mut seen = FxHashSet::from_iter([Rc::as_ptr(self)]);
+        let next = |level: &Vec<Rc<Self>>| {
+            let edges = level.iter().flat_map(|record| record.edges.borrow().clone());
+            let fresh: Vec<_> =
+                edges.filter_map(|(_, to)| to.upgrade()).filter(|to| seen.insert(Rc::as_ptr(to))).collect();
+            Some(fresh).filter(|fresh| !fresh.is_empty())
+        };
+        std::iter::successors(Some(vec![self.clone()]), next).collect()
+    }
+
+    pub fn graph(self: &Rc<Self>) -> Vec<Rc<Self>> {
+        self.levels().concat()
+    }
+
+    /// Loads and links everything that this module imports. Returns how many levels of it were new.
+    pub fn link(self: &Rc<Self>, context: &mut Context) -> JsResult<usize> {
+        if self.is_linked() {
+            return Ok(0);
+        }
+        let registry = registry();
+        let was_loading = registry.loading.replace(true);
+        // The executor runs each of Boa's loading jobs at once, so this has settled when it returns.
+        let loaded = self.module.load(context);
+        registry.loading.set(was_loading);
+        if let PromiseState::Rejected(reason) = handled(loaded, context)?.state() {
+            return Err(JsError::from_opaque(reason));
+        }
+        let levels = self.levels();
+        let depth = levels.iter().filter(|level| level.iter().any(|record| !record.is_linked())).count();
+        let unlinked: Vec<_> = levels.iter().flatten().filter(|record| !record.is_linked()).collect();
+        unlinked.iter().try_for_each(|record| checks::imported_names(record, context))?;
+        self.module.link(context)?;
+        unlinked.iter().for_each(|record| record.linked.set(true));
+        Ok(depth)
+    }
+
+    /// Evaluates a linked module. The caller must report a rejection, which does not count as unhandled.
+    pub fn evaluate(&self, context: &mut Context) -> JsResult<JsPromise> {
+        let registry = registry();
+        registry.evaluating.set(registry.evaluating.get() + 1);
+        let promise = self.module.evaluate(context);
+        registry.evaluating.set(registry.evaluating.get() - 1);
+        // Boa keeps a rejected promise of its own for a synthetic module that threw.
+        for record in registry.failed.take().iter().filter_map(|url| registry.get(url)) {
+            handled(record.module.evaluate(context)?, context)?;
+        }
+        handled(promise?, context)
+    }
+
+    /// Whether evaluating this now would need a module whose own evaluation is further up the stack.
+    pub fn reaches_running_module(self: &Rc<Self>, context: &mut Context) -> JsResult<bool> {
+        let running = if registry().evaluating.get() > 0 { running_bodies(context) } else { Vec::new() };
+        for record in self.graph() {
+            let is_running = match &record.kind {
+                Kind::Source(_) => running.iter().any(|name| name == record.url.as_str()),
+                Kind::CommonJs { path, .. } => match commonjs::cached(&JsString::from(path.as_str()), context)? {
+                    Some(module) => module.get(js_string!("loaded"), context)?.as_boolean() == Some(false),
+                    None => false,
+                },
+                Kind::Builtin(_) | Kind::Json => false,
+            };
+            if is_running {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// The names of the scripts and modules whose top-level code is on the stack.
+fn running_bodies(context: &Context) -> Vec<String> {
+    let bodies =
+        context.stack_trace().map(|frame| frame.position()).filter(|at| at.function_name == js_string!("<main>"));
+    bodies
+        .filter_map(|at| match &at.path {
+            SourcePath::Path(path) => Some(crate::modules::syntax::source_name(path).to_owned()),
+            _ => None,
+        })
+        .collect()
+}
+
+/// Keeps a promise whose outcome is read directly from being reported as an unhandled rejection.
+fn handled(promise: JsPromise, context: &mut Context) -> JsResult<JsPromise> {
+    if matches!(promise.state(), PromiseState::Rejected(_)) {
+        let ignore = NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined()));
+        promise.then(None, Some(native_function("", 0, ignore, context)), context)?;
+    }
+    Ok(promise)
+}

@@ -1,0 +1,30 @@
+//! `import.meta`.
+
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
+use url::Url;
+
+use super::graph::registry;
+use crate::Exports;
+use crate::modules::failure::OrThrow;
+use crate::modules::paths;
+use crate::modules::resolve::import;
+
+pub(super) fn fill(meta: &JsObject, url: &Url, context: &mut Context) {
+    let mut meta = Exports::on(meta, context);
+    if let Some(path) = paths::from_url(url) {
+        meta.value("dirname", JsString::from(paths::dirname(&path))).value("filename", JsString::from(path));
+    }
+    let href = JsString::from(url.as_str());
+    meta.value("main", registry().is_main(url))
+        .native("resolve", 1, NativeFunction::from_copy_closure_with_captures(resolve, href.clone()))
+        .value("url", href);
+}
+
+/// Unlike an import, it gives the URL of a file that is missing, or of a folder.
+fn resolve(_: &JsValue, args: &[JsValue], parent: &JsString, context: &mut Context) -> JsResult<JsValue> {
+    let specifier = args.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
+    let parent = Url::parse(&parent.to_std_string_lossy()).map_err(boa_engine::JsError::from_rust)?;
+    let located = import::locate(&specifier, &parent).or_throw(context)?;
+    let url = import::verify(located.clone(), &parent).unwrap_or(located);
+    Ok(JsString::from(url.as_str()).into())
+}

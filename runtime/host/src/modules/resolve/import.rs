@@ -1,0 +1,119 @@
+//! Resolution as `import` does it: by URL, with no guessing of extensions.
+
+use url::Url;
+
+use super::disk::{self, is_directory, is_file, real_path};
+use super::maps::{self, Asker};
+use super::{builtin_name, is_unbuilt, package};
+use crate::modules::failure::{Failure, Resolved};
+use crate::modules::{paths, settings};
+
+/// The URL that `specifier` names from `parent`, whether or not anything is there.
+pub(in crate::modules) fn locate(specifier: &str, parent: &Url) -> Resolved<Url> {
+    let unsupported = || {
+        let message = format!(
+            "Failed to resolve module specifier \"{specifier}\" from \"{parent}\": \
+             Invalid relative URL or base scheme is not hierarchical."
+        );
+        Failure::type_error("ERR_UNSUPPORTED_RESOLVE_REQUEST", message)
+    };
+    if specifier.starts_with('/') || paths::is_relative(specifier) {
+        return parent.join(specifier).map_err(|_| unsupported());
+    }
+    if let Ok(url) = Url::parse(specifier) {
+        return Ok(url);
+    }
+    match paths::from_url(parent) {
+        Some(file) if specifier.starts_with('#') => maps::resolve_import(specifier, &file, "import"),
+        Some(file) => resolve_package(specifier, &file, "import"),
+        None => builtin_url(specifier).ok_or_else(unsupported),
+    }
+}
+
+/// Checks that a located `file:` URL is a file, and follows its links.
+pub(in crate::modules) fn verify(url: Url, parent: &Url) -> Resolved<Url> {
+    if url.scheme() != "file" {
+        return Ok(url);
+    }
+    let importer = paths::from_url(parent).unwrap_or_else(|| parent.to_string());
+    let path = file_path(&url, Some(&importer))?;
+    let failure =
+        |code, what: String| Failure::error(code, format!("{what} imported from {importer}")).with("url", url.as_str());
+    match disk::probe(&path) {
+        None => Err(failure("ERR_MODULE_NOT_FOUND", format!("Cannot find module '{path}'"))),
+        Some(true) => {
+            let what = format!("Directory import '{path}' is not supported resolving ES modules");
+            Err(failure("ERR_UNSUPPORTED_DIR_IMPORT", what))
+        }
+        Some(false) if settings().preserve_symlinks => Ok(url),
+        Some(false) => {
+            let mut real = paths::to_url(&real_path(&path));
+            real.set_query(url.query());
+            real.set_fragment(url.fragment());
+            Ok(real)
+        }
+    }
+}
+
+/// The path of a `file:` URL, refusing what Node refuses.
+pub(in crate::modules) fn file_path(url: &Url, importer: Option<&str>) -> Resolved<String> {
+    let lowercase = url.path().to_ascii_lowercase();
+    if lowercase.contains("%2f") || lowercase.contains("%5c") {
+        let reason = "must not include encoded \"/\" or \"\\\" characters";
+        return Err(Failure::invalid_specifier(url.path(), reason, importer));
+    }
+    paths::from_url(url).ok_or_else(|| {
+        let message = format!("File URL host must be \"localhost\" or empty on {}", std::env::consts::OS);
+        Failure::type_error("ERR_INVALID_FILE_URL_HOST", message)
+    })
+}
+
+/// Resolves a bare name: a built-in, the importer's own package, or one in `node_modules`.
+pub(super) fn resolve_package(specifier: &str, file: &str, condition: &'static str) -> Resolved<Url> {
+    if let Some(url) = builtin_url(specifier) {
+        return Ok(url);
+    }
+    let (name, subpath) = package::split_specifier(specifier)
+        .ok_or_else(|| Failure::invalid_specifier(specifier, "is not a valid package name", Some(file)))?;
+    let asker = Asker { condition, importer: Some(file) };
+    if let Some(own) = package::scope_of(file)?.filter(|own| own.name.as_deref() == Some(name))
+        && let Some(exports) = &own.exports
+    {
+        return maps::resolve_export(&own, exports, &subpath, asker);
+    }
+
+    let not_found = |name: &str| {
+        Failure::error("ERR_MODULE_NOT_FOUND", format!("Cannot find package '{name}' imported from {file}"))
+    };
+    let directory = paths::ancestors(paths::dirname(file))
+        .map(|ancestor| paths::resolve(ancestor, &format!("node_modules/{name}")))
+        .find(|directory| is_directory(directory))
+        .ok_or_else(|| if is_unbuilt(specifier) { Failure::unknown_builtin(specifier) } else { not_found(name) })?;
+    let package = package::at(&directory)?;
+    if let Some(package) = &package
+        && let Some(exports) = &package.exports
+    {
+        return maps::resolve_export(package, exports, &subpath, asker);
+    }
+    if subpath != "." {
+        let manifest = paths::to_url(&paths::resolve(&directory, "package.json"));
+        return manifest.join(&subpath).map_err(|_| not_found(specifier));
+    }
+    let main = package.as_ref().and_then(|package| package.main.as_deref());
+    legacy_main(&directory, main).ok_or_else(|| not_found(&paths::resolve(&directory, main.unwrap_or("index.js"))))
+}
+
+/// A package without `exports` keeps the guesses that `require` makes for its main file.
+fn legacy_main(directory: &str, main: Option<&str>) -> Option<Url> {
+    let endings = ["", ".js", ".json", ".node", "/index.js", "/index.json", "/index.node"];
+    let from_main = main.into_iter().flat_map(|main| endings.map(|ending| format!("./{main}{ending}")));
+    from_main
+        .chain(["index.js", "index.json", "index.node"].map(str::to_owned))
+        .map(|candidate| paths::resolve(directory, &candidate))
+        .find(|path| is_file(path))
+        .map(|path| paths::to_url(&path))
+}
+
+fn builtin_url(specifier: &str) -> Option<Url> {
+    Url::parse(&format!("node:{}", builtin_name(specifier)?)).ok()
+}

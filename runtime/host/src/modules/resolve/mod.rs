@@ -1,0 +1,40 @@
+//! From a module's name to its file or URL. Nothing here runs JavaScript.
+
+mod disk;
+pub(super) mod import;
+mod maps;
+pub(super) mod package;
+pub(super) mod require;
+
+use crate::builtins;
+
+/// Node's modules that are out of scope here. A package of the same name is found in their place.
+const UNBUILT: [&str; 11] = [
+    "cluster",
+    "domain",
+    "http2",
+    "inspector",
+    "inspector/promises",
+    "punycode",
+    "stream/web",
+    "trace_events",
+    "wasi",
+    "node:sea",
+    "node:sqlite",
+];
+
+/// Whether the built-in exists only with `node:`, so that it hides no package.
+pub(super) fn needs_prefix(name: &str) -> bool {
+    name == "test" || name.starts_with("test/")
+}
+
+/// The name without `node:` if `specifier` is a built-in module.
+pub(super) fn builtin_name(specifier: &str) -> Option<&str> {
+    let name = specifier.strip_prefix("node:").or(Some(specifier).filter(|name| !needs_prefix(name)))?;
+    builtins::is_public(name).then_some(name)
+}
+
+/// Whether `specifier` names a module that Node has and minode does not.
+pub(super) fn is_unbuilt(specifier: &str) -> bool {
+    UNBUILT.contains(&specifier) || specifier.strip_prefix("node:").is_some_and(|name| UNBUILT.contains(&name))
+}

@@ -1,0 +1,48 @@
+//! Reads source files as people save them.
+
+use boa_engine::{Context, JsResult, JsString, JsValue};
+
+use super::failure::{Failure, OrThrow};
+use crate::{Exports, SystemError, errors, host};
+
+pub(super) const UTF16_ADVICE: &str = "The file is saved as UTF-16. Save it as UTF-8.";
+
+/// UTF-8 text without its byte-order mark, or `None` for UTF-16, which Node cannot read either.
+pub(super) fn decode(bytes: Vec<u8>) -> Option<String> {
+    if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=127, 0, 1..=127, 0, ..]) {
+        return None;
+    }
+    let mut text = String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
+    if text.starts_with('\u{FEFF}') {
+        text.remove(0);
+    }
+    Some(text)
+}
+
+/// The text of `bytes`, which came from the file or stream `name`.
+pub(super) fn text_of(bytes: Vec<u8>, name: &str, context: &mut Context) -> JsResult<String> {
+    let unreadable = || Failure::error("ERR_INVALID_MODULE", format!("Cannot load {name}. {UTF16_ADVICE}"));
+    decode(bytes).ok_or_else(unreadable).or_throw(context)
+}
+
+pub(super) fn read(path: &str, context: &mut Context) -> JsResult<String> {
+    if matches!(super::paths::extension(path), ".ts" | ".mts" | ".cts") {
+        return Err(errors::not_built(&format!("Loading TypeScript ({path})"), context));
+    }
+    let bytes =
+        std::fs::read(path).map_err(|error| SystemError::new(error, "open").with_path(path).into_js(context))?;
+    host().note_slow_step();
+    text_of(bytes, path, context)
+}
+
+/// Parses a JSON module. A syntax error names the file.
+pub(super) fn parse_json(text: &str, name: &str, context: &mut Context) -> JsResult<JsValue> {
+    let parse = context.intrinsics().objects().json().get(JsString::from("parse"), context)?.to_object(context)?;
+    minode_engine::call(&parse, &JsValue::undefined(), &[JsString::from(text).into()], context).or_else(|error| {
+        let error = minode_engine::error_value(error, context)?.to_object(context)?;
+        let message = error.get(JsString::from("message"), context)?.to_string(context)?.to_std_string_lossy();
+        Exports::on(&error, context).enumerable(false).value("message", JsString::from(format!("{name}: {message}")));
+        minode_engine::set_stack_name(&error, "SyntaxError", context);
+        Err(boa_engine::JsError::from_opaque(error.into()))
+    })
+}
