@@ -1,3 +1,73 @@
-//! Not written yet.
+//! Signals by name, and listening for them.
 
-pub(crate) fn exports(_: &mut minode_host::Exports<'_>) {}
+use boa_engine::{Context, JsObject, JsValue, NativeFunction};
+use minode_host::errors::errno_of;
+use minode_host::{Exports, Task, TaskKind, host, native_function};
+
+/// Each signal's name and number. Of two names for one number, the usual one comes first.
+pub(crate) const SIGNALS: [(&str, i32); 33] = [
+    ("SIGHUP", libc::SIGHUP),
+    ("SIGINT", libc::SIGINT),
+    ("SIGQUIT", libc::SIGQUIT),
+    ("SIGILL", libc::SIGILL),
+    ("SIGTRAP", libc::SIGTRAP),
+    ("SIGABRT", libc::SIGABRT),
+    ("SIGIOT", libc::SIGIOT),
+    ("SIGBUS", libc::SIGBUS),
+    ("SIGFPE", libc::SIGFPE),
+    ("SIGKILL", libc::SIGKILL),
+    ("SIGUSR1", libc::SIGUSR1),
+    ("SIGSEGV", libc::SIGSEGV),
+    ("SIGUSR2", libc::SIGUSR2),
+    ("SIGPIPE", libc::SIGPIPE),
+    ("SIGALRM", libc::SIGALRM),
+    ("SIGTERM", libc::SIGTERM),
+    ("SIGCHLD", libc::SIGCHLD),
+    ("SIGSTKFLT", libc::SIGSTKFLT),
+    ("SIGCONT", libc::SIGCONT),
+    ("SIGSTOP", libc::SIGSTOP),
+    ("SIGTSTP", libc::SIGTSTP),
+    ("SIGTTIN", libc::SIGTTIN),
+    ("SIGTTOU", libc::SIGTTOU),
+    ("SIGURG", libc::SIGURG),
+    ("SIGXCPU", libc::SIGXCPU),
+    ("SIGXFSZ", libc::SIGXFSZ),
+    ("SIGVTALRM", libc::SIGVTALRM),
+    ("SIGPROF", libc::SIGPROF),
+    ("SIGWINCH", libc::SIGWINCH),
+    ("SIGIO", libc::SIGIO),
+    ("SIGPOLL", libc::SIGPOLL),
+    ("SIGPWR", libc::SIGPWR),
+    ("SIGSYS", libc::SIGSYS),
+];
+
+fn numbers(context: &mut Context) -> JsObject {
+    let table = JsObject::with_null_proto();
+    for (name, number) in SIGNALS {
+        Exports::on(&table, context).value(name, number);
+    }
+    table
+}
+
+/// Returns a function that stops listening, or the number of an error.
+fn listen(signal: i32, listener: JsObject, context: &mut Context) -> JsValue {
+    let host = host();
+    let task = Task::new(TaskKind::Handle, "process.on(signal)", context);
+    let tag = task.tag("SignalWrap", None);
+    let deliver = move |context: &mut Context| drop(task.call(&listener, &JsValue::undefined(), &[], context));
+    let handle = match host.event_loop().signal(signal, deliver) {
+        Ok(handle) => handle,
+        Err(error) => return errno_of(error).into(),
+    };
+    host.event_loop().set_referenced(handle, false);
+    host.event_loop().set_tag(handle, tag);
+    let stop = NativeFunction::from_copy_closure(move |_, _, _| {
+        minode_host::host().event_loop().close(handle, |_| {});
+        Ok(JsValue::undefined())
+    });
+    native_function("stop", 0, stop, context).into()
+}
+
+pub(crate) fn exports(exports: &mut Exports<'_>) {
+    exports.function("numbers", numbers).function("listen", listen);
+}

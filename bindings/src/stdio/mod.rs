@@ -1,10 +1,85 @@
-//! Not written yet.
+//! Standard output and standard error, and the terminal behind them.
 
-pub(crate) fn exports(_: &mut minode_host::Exports<'_>) {}
+mod colors;
+mod terminal;
 
-/// Writes to standard output or standard error.
-pub fn print(fd: i32, bytes: &[u8], context: &mut boa_engine::Context) -> boa_engine::JsResult<()> {
-    minode_host::host().note_output(fd, bytes, context);
-    let _ = rustix::io::write(if fd == 1 { rustix::stdio::stdout() } else { rustix::stdio::stderr() }, bytes);
-    Ok(())
+use std::cell::{OnceCell, RefCell};
+use std::os::fd::RawFd;
+
+use boa_engine::{Context, JsObject, JsResult, JsValue};
+use minode_host::{Exports, builtins, exit, host};
+use rustix::fs::{OFlags, fcntl_getfl};
+
+use crate::bytes::{Encoding, decode};
+use crate::net::Stream;
+use crate::net::kind::{self, Kind};
+pub use colors::color_depth;
+
+/// One of the two outputs.
+#[derive(Default)]
+struct Output {
+    /// Shared by the console and `process.stdout`, so that what waits for room stays in order.
+    stream: OnceCell<Stream>,
+    /// Takes the console's text once there is a JavaScript stream, whose `write` the program may have replaced.
+    route: RefCell<Option<JsObject>>,
+}
+
+#[derive(Default)]
+struct Outputs {
+    stdout: Output,
+    stderr: Output,
+}
+
+impl Outputs {
+    fn get(&self, fd: RawFd) -> &Output {
+        if fd == libc::STDOUT_FILENO { &self.stdout } else { &self.stderr }
+    }
+
+    fn stream(&self, fd: RawFd, context: &Context) -> &Stream {
+        self.get(fd).stream.get_or_init(|| Stream::inherit(fd, context))
+    }
+}
+
+/// Writes to standard output (1) or standard error (2). What a pipe has no room for waits, and holds the loop.
+pub fn print(fd: i32, bytes: &[u8], context: &mut Context) -> JsResult<()> {
+    let outputs = host().state::<Outputs>();
+    if outputs.get(fd).route.borrow().is_none() {
+        if outputs.stream(fd, context).write(&[bytes], || Box::new(|_, _| {}), context).is_ok() {
+            return Ok(());
+        }
+        // What a failure leads to depends on the stream's listeners, so the write is made again through it.
+        let getter = if fd == libc::STDOUT_FILENO { "getStdout" } else { "getStderr" };
+        let getter = builtins::require_export("internal/stdio", getter, context)?.to_object(context)?;
+        minode_engine::call(&getter, &JsValue::undefined(), &[], context)?;
+    }
+    let Some(route) = outputs.get(fd).route.borrow().clone() else { return Ok(()) };
+    let text = decode(bytes, Encoding::Utf8, context)?;
+    minode_engine::call(&route, &JsValue::undefined(), &[text.into()], context).map(drop)
+}
+
+/// Whether the descriptor is a terminal.
+pub fn is_terminal(fd: i32) -> bool {
+    Kind::of(fd) == Kind::Terminal
+}
+
+/// A standard descriptor is shared with other programs, which expect it to go on blocking.
+pub(crate) fn restore_mode_at_exit(fd: RawFd) {
+    let borrowed = kind::borrow(fd);
+    if fd <= libc::STDERR_FILENO && fcntl_getfl(borrowed).is_ok_and(|flags| !flags.contains(OFlags::NONBLOCK)) {
+        exit::at_exit(move |_| {
+            let _ = rustix::io::ioctl_fionbio(borrowed, false);
+        });
+    }
+}
+
+pub(crate) fn exports(exports: &mut Exports<'_>) {
+    exports
+        .function("output", |fd: i32, context: &mut Context| {
+            host().state::<Outputs>().stream(fd, context).object(context)
+        })
+        .function("route", |fd: i32, write: JsObject| {
+            drop(host().state::<Outputs>().get(fd).route.replace(Some(write)))
+        })
+        .function("colorDepth", colors::depth_in)
+        .part(terminal::exports);
 }

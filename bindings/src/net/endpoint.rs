@@ -1,0 +1,181 @@
+//! A descriptor with its place in the loop: what streams, listeners and datagram sockets have in common.
+
+use std::cell::{Cell, RefCell};
+use std::io;
+use std::os::fd::{BorrowedFd, RawFd};
+
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
+use minode_host::{Exports, Task, errors::errno_of, host};
+use minode_loop::{HandleId, Interest};
+use rustix::io::Errno;
+use socket2::{SockAddr, SockRef, Socket};
+
+use super::class::{Class, This, unwrap};
+use super::kind::{self, Kind};
+use super::{address, errno};
+
+#[derive(Clone, Copy)]
+enum State {
+    /// A socket is made only once its address family is known.
+    Unopened,
+    Open {
+        fd: RawFd,
+        watcher: HandleId,
+    },
+    Closed,
+}
+
+/// Owns a descriptor from `open` to `close`.
+pub(crate) struct Endpoint {
+    pub(crate) kind: Kind,
+    pub(crate) task: Task,
+    resource: &'static str,
+    state: Cell<State>,
+    referenced: Cell<bool>,
+    owner: RefCell<Option<JsObject>>,
+}
+
+impl Endpoint {
+    /// `resource` is its name in `process.getActiveResourcesInfo()`.
+    pub(crate) fn new(kind: Kind, resource: &'static str, task: Task) -> Self {
+        let state = Cell::new(State::Unopened);
+        Self { kind, task, resource, state, referenced: Cell::new(true), owner: RefCell::default() }
+    }
+
+    /// Takes over `fd`. The loop keeps `on_ready`, and so whatever that holds, until the close.
+    pub(crate) fn open(&self, fd: RawFd, on_ready: impl Fn(Interest, &mut Context) + 'static) {
+        let host = host();
+        let watcher = host.event_loop().watch(fd, on_ready);
+        host.event_loop().set_referenced(watcher, self.referenced.get());
+        self.state.set(State::Open { fd, watcher });
+        self.retag();
+    }
+
+    /// Names the object that stands for this in the program.
+    pub(crate) fn set_owner(&self, owner: JsObject) {
+        if !self.is_closed() {
+            self.owner.replace(Some(owner));
+            self.retag();
+        }
+    }
+
+    fn retag(&self) {
+        if let State::Open { watcher, .. } = self.state.get() {
+            host().event_loop().set_tag(watcher, self.task.tag(self.resource, self.owner.borrow().clone()));
+        }
+    }
+
+    pub(crate) fn is_unopened(&self) -> bool {
+        matches!(self.state.get(), State::Unopened)
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        matches!(self.state.get(), State::Closed)
+    }
+
+    pub(crate) fn raw_fd(&self) -> Result<RawFd, Errno> {
+        match self.state.get() {
+            State::Open { fd, .. } => Ok(fd),
+            State::Unopened | State::Closed => Err(Errno::BADF),
+        }
+    }
+
+    pub(crate) fn fd(&self) -> Result<BorrowedFd<'_>, Errno> {
+        self.raw_fd().map(kind::borrow)
+    }
+
+    pub(crate) fn with_socket<T>(&self, call: impl FnOnce(&Socket) -> io::Result<T>) -> Result<T, Errno> {
+        call(&SockRef::from(&self.fd()?)).map_err(errno)
+    }
+
+    pub(crate) fn set_interest(&self, interest: Interest) -> Result<(), Errno> {
+        let State::Open { watcher, .. } = self.state.get() else { return Ok(()) };
+        host().event_loop().set_interest(watcher, interest).map_err(errno)
+    }
+
+    fn set_referenced(&self, referenced: bool) {
+        self.referenced.set(referenced);
+        if let State::Open { watcher, .. } = self.state.get() {
+            host().event_loop().set_referenced(watcher, referenced);
+        }
+    }
+
+    /// Closes the descriptor now and runs `closed` in the close phase.
+    pub(crate) fn close(&self, closed: impl FnOnce(&mut Context) + 'static) {
+        let host = host();
+        let event_loop = host.event_loop();
+        self.owner.take();
+        match self.state.replace(State::Closed) {
+            State::Open { fd, watcher } => {
+                event_loop.close(watcher, closed);
+                close_unless_standard(fd);
+            }
+            State::Unopened | State::Closed => event_loop.close(event_loop.idle(|_| {}), closed),
+        }
+    }
+}
+
+/// A worker that ends leaves no descriptor behind.
+impl Drop for Endpoint {
+    fn drop(&mut self) {
+        if let Ok(fd) = self.raw_fd() {
+            close_unless_standard(fd);
+        }
+    }
+}
+
+/// The standard three stay open, or the next file opened would take their place.
+fn close_unless_standard(fd: RawFd) {
+    if fd > libc::STDERR_FILENO {
+        // SAFETY: the endpoint owned the descriptor and has forgotten it.
+        unsafe { libc::close(fd) };
+    }
+}
+
+/// A class whose objects have `fd`, `kind`, `ref`, `unref`, `hasRef`, `getsockname` and `getpeername`.
+pub(crate) trait HasEndpoint: Class {
+    /// `None` for a stream that has no descriptor beneath it.
+    fn endpoint(&self) -> Option<&Endpoint>;
+}
+
+fn write_name(
+    endpoint: Option<&Endpoint>,
+    ask: fn(&Socket) -> io::Result<SockAddr>,
+    target: &JsObject,
+    context: &mut Context,
+) -> JsResult<i32> {
+    match endpoint.ok_or(Errno::BADF).and_then(|endpoint| endpoint.with_socket(ask)).map(|name| name.as_socket()) {
+        Ok(Some(name)) => address::describe(name, target, context).map(|()| 0),
+        Ok(None) => Ok(0),
+        Err(errno) => Ok(errno_of(errno)),
+    }
+}
+
+fn get_fd<T: HasEndpoint>(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    let fd = unwrap::<T>(this)?.endpoint().ok_or(Errno::BADF).and_then(Endpoint::raw_fd);
+    Ok(fd.unwrap_or_else(errno_of).into())
+}
+
+fn get_kind<T: HasEndpoint>(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    let kind = unwrap::<T>(this)?.endpoint().map_or(Kind::Unknown, |endpoint| endpoint.kind);
+    Ok(JsString::from(kind.name()).into())
+}
+
+/// Adds the methods of [`HasEndpoint`].
+pub(crate) fn methods<T: HasEndpoint>(prototype: &mut Exports<'_>) {
+    for (name, referenced) in [("ref", true), ("unref", false)] {
+        prototype.function(name, move |this: This<T>| {
+            this.0.endpoint().inspect(|endpoint| endpoint.set_referenced(referenced));
+        });
+    }
+    prototype
+        .accessor("fd", get_fd::<T>, None)
+        .accessor("kind", get_kind::<T>, None)
+        .function("hasRef", |this: This<T>| this.0.endpoint().is_none_or(|endpoint| endpoint.referenced.get()))
+        .function("getsockname", |this: This<T>, target: JsObject, context: &mut Context| {
+            write_name(this.0.endpoint(), Socket::local_addr, &target, context)
+        })
+        .function("getpeername", |this: This<T>, target: JsObject, context: &mut Context| {
+            write_name(this.0.endpoint(), Socket::peer_addr, &target, context)
+        });
+}

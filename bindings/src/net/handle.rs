@@ -1,0 +1,272 @@
+//! A stream as js-lib sees it: the methods of `socket._handle`.
+
+use std::cell::Cell;
+use std::os::fd::IntoRawFd;
+use std::rc::Rc;
+use std::time::Duration;
+
+use boa_engine::value::TryFromJs;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use minode_host::errors::{errno_error, errno_of, invalid_arg_type};
+use minode_host::{Exports, SystemError, Task, TaskKind};
+use rustix::io::Errno;
+use socket2::{SockAddr, Socket, TcpKeepalive};
+
+use super::class::{Class, Text, This, unwrap};
+use super::descriptor::Descriptor;
+use super::endpoint::{self, Endpoint, HasEndpoint};
+use super::kind::{self, Kind};
+use super::{Done, Incoming, Reader, Stream, Written, address, errno, status};
+use crate::bytes::{Bytes, Encoding, encode, new_buffer};
+
+/// How often, and how many times, a silent peer is probed once keep-alive has begun.
+const PROBE_INTERVAL: Duration = Duration::from_secs(1);
+const PROBES: u32 = 10;
+
+/// Hands reads to functions, for `onread` and for message channels.
+struct Diversion {
+    /// Returns how much the next read may take.
+    receive: JsObject,
+    capacity: Cell<usize>,
+    /// Without it, the socket hears of the end.
+    end: Option<JsObject>,
+}
+
+impl Reader for Diversion {
+    fn read(&self, stream: &Stream, incoming: Incoming<'_>, context: &mut Context) {
+        match (incoming, &self.end) {
+            (Incoming::Data(mut bytes), _) => {
+                // A layer such as TLS may bring more than was asked for.
+                while let Some(piece) = bytes.split_off(..self.capacity.get().clamp(1, bytes.len().max(1))) {
+                    stream.task().run(context, |context| self.hand_over(piece, context));
+                }
+            }
+            (_, Some(end)) => drop(stream.task().call(end, &JsValue::undefined(), &[], context)),
+            (_, None) => stream.deliver_to_socket(incoming, context),
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        self.capacity.get()
+    }
+}
+
+impl Diversion {
+    fn hand_over(&self, bytes: &[u8], context: &mut Context) -> JsResult<()> {
+        let chunk = new_buffer(bytes, context)?;
+        let next = minode_engine::call(&self.receive, &JsValue::undefined(), &[chunk], context)?;
+        self.capacity.set(next.to_u32(context)? as usize);
+        Ok(())
+    }
+}
+
+/// Lends the bytes of a chunk, which is a view or a string in the given encoding.
+fn with_bytes<T>(
+    chunk: &JsValue,
+    encoding: &JsValue,
+    context: &mut Context,
+    work: impl FnOnce(&[u8], &mut Context) -> T,
+) -> JsResult<T> {
+    if let Some(text) = chunk.as_string() {
+        let encoding = Encoding::try_from_js(encoding, context)?;
+        return Ok(work(&encode(&text, encoding), context));
+    }
+    let bytes = Bytes::from_view(chunk, context);
+    let bytes = bytes.ok_or_else(|| invalid_arg_type("chunk", &["string", "Buffer"], chunk, context))?;
+    Ok(bytes.with(|bytes| work(bytes, context)))
+}
+
+fn start_write(stream: &Stream, bytes: &[u8], callback: &JsObject, context: &mut Context) -> Result<Written, Errno> {
+    let task = Rc::new(Cell::new(None::<Task>));
+    let later = || -> Done {
+        let (stream, callback, task) = (stream.clone(), callback.clone(), Rc::clone(&task));
+        Box::new(move |result, context| {
+            task.take()
+                .inspect(|task| drop(task.run(context, |context| call_back(&stream, &callback, result, context))));
+        })
+    };
+    let written = stream.write(&[bytes], later, context)?;
+    if written == Written::Queued {
+        task.set(Some(Task::new(TaskKind::Io, "socket.write", context)));
+        stream.descriptor().inspect(|descriptor| drop(descriptor.writer.replace(Some(stream.clone()))));
+    }
+    Ok(written)
+}
+
+fn call_back(
+    stream: &Stream,
+    callback: &JsObject,
+    result: Result<(), Errno>,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let Err(errno) = result else { return minode_engine::call(callback, &JsValue::undefined(), &[], context) };
+    let error = match stream.endpoint().map(|endpoint| endpoint.kind) {
+        Some(Kind::File) => SystemError::new(errno, "write").to_object(context),
+        _ => errno_error(errno_of(errno), "write", None, context),
+    };
+    minode_engine::call(callback, &JsValue::undefined(), &[error.into()], context)
+}
+
+/// A write that is over at once calls back before it returns.
+fn settle(
+    stream: &Stream,
+    outcome: Result<Written, Errno>,
+    callback: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    match outcome {
+        Ok(Written::Queued) => Ok(JsValue::undefined()),
+        outcome => call_back(stream, callback, outcome.map(drop), context),
+    }
+}
+
+/// `write(chunk, encoding, callback)`
+fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let stream: Stream = unwrap(this)?;
+    let callback = args.get_or_undefined(2).to_object(context)?;
+    let outcome = with_bytes(args.get_or_undefined(0), args.get_or_undefined(1), context, |bytes, context| {
+        start_write(&stream, bytes, &callback, context)
+    })?;
+    settle(&stream, outcome, &callback, context)
+}
+
+fn writev(this: This<Stream>, chunks: Vec<JsObject>, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let mut joined = Vec::new();
+    for entry in chunks {
+        let (chunk, encoding) = (entry.get(js_string!("chunk"), context)?, entry.get(js_string!("encoding"), context)?);
+        let added = with_bytes(&chunk, &encoding, context, |bytes, _| {
+            joined.try_reserve(bytes.len()).map(|()| joined.extend_from_slice(bytes))
+        })?;
+        if added.is_err() {
+            return settle(&this.0, Err(Errno::NOBUFS), &callback, context);
+        }
+    }
+    let outcome = start_write(&this.0, &joined, &callback, context);
+    settle(&this.0, outcome, &callback, context)
+}
+
+/// Calls `callback` in `task` with no arguments, however the request went.
+fn notify(task: Task, callback: Option<JsObject>) -> Done {
+    Box::new(move |_, context| {
+        callback.inspect(|callback| drop(task.call(callback, &JsValue::undefined(), &[], context)));
+    })
+}
+
+fn shutdown(this: This<Stream>, callback: JsObject, context: &mut Context) -> i32 {
+    let done = notify(Task::new(TaskKind::Io, "socket.end", context), Some(callback));
+    status(this.0.shutdown(done, context))
+}
+
+fn close(this: This<Stream>, callback: Option<JsObject>, context: &mut Context) {
+    this.0.close(notify(this.0.task().clone(), callback), context);
+}
+
+fn descriptor(stream: &Stream) -> Result<&Rc<Descriptor>, Errno> {
+    stream.descriptor().ok_or(Errno::BADF)
+}
+
+fn start_connect(stream: &Stream, address: Result<SockAddr, Errno>, callback: JsObject, context: &Context) -> i32 {
+    let task = Task::new(TaskKind::Io, "socket.connect", context);
+    let done: Done = Box::new(move |result, context| {
+        task.call(&callback, &JsValue::undefined(), &[status(result).into()], context);
+    });
+    status(address.and_then(|address| descriptor(stream)?.connect(&address, done)))
+}
+
+/// Returns a status, or the error of an address that this run may not reach.
+fn connect(this: This<Stream>, ip: Text, port: u16, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let target = address::parse(&ip.0, port);
+    if let Ok(Err(refusal)) = target.map(|target| address::permit(target.ip(), context)) {
+        return refusal.into_opaque(context);
+    }
+    Ok(start_connect(&this.0, target.map(SockAddr::from), callback, context).into())
+}
+
+fn connect_path(this: This<Stream>, path: Text, callback: JsObject, context: &mut Context) -> i32 {
+    start_connect(&this.0, SockAddr::unix(path.0).map_err(errno), callback, context)
+}
+
+fn bind(stream: &Stream, ip: &str, port: f64) -> Result<(), Errno> {
+    let local = SockAddr::from(address::parse(ip, u16::try_from(port as i64).map_err(|_| Errno::INVAL)?)?);
+    let descriptor = descriptor(stream)?;
+    descriptor.open_for(&local)?;
+    descriptor.endpoint.with_socket(|socket| socket.set_reuse_address(true).and_then(|()| socket.bind(&local)))
+}
+
+fn configure(stream: &Stream, change: impl FnOnce(&Socket) -> std::io::Result<()>) -> i32 {
+    status(descriptor(stream).and_then(|descriptor| descriptor.endpoint.with_socket(change)))
+}
+
+fn set_keep_alive(this: This<Stream>, enable: bool, seconds: f64) -> i32 {
+    let probing = TcpKeepalive::new().with_time(Duration::from_secs(seconds as u64));
+    configure(&this.0, |socket| match enable && seconds >= 1.0 {
+        true => socket.set_tcp_keepalive(&probing.with_interval(PROBE_INTERVAL).with_retries(PROBES)),
+        false => socket.set_keepalive(enable),
+    })
+}
+
+fn divert(this: This<Stream>, receive: JsObject, capacity: usize, end: Option<JsObject>) {
+    this.0.set_reader(Some(Rc::new(Diversion { receive, capacity: Cell::new(capacity), end })));
+}
+
+fn accept_descriptors(this: This<Stream>) {
+    this.0.descriptor().inspect(|descriptor| drop(descriptor.passing.replace(Some(Box::default()))));
+}
+
+/// Has a copy of `fd` go with the next write.
+fn attach_descriptor(this: This<Stream>, fd: i32) {
+    if let Some(passing) = this.0.descriptor().map(|descriptor| &descriptor.passing)
+        && let Some(passing) = &mut *passing.borrow_mut()
+    {
+        passing.outgoing = kind::borrow(fd).try_clone_to_owned().ok();
+    }
+}
+
+fn take_descriptor(this: This<Stream>) -> Option<i32> {
+    Some(this.0.descriptor()?.passing.borrow_mut().as_mut()?.received.pop_front()?.into_raw_fd())
+}
+
+impl HasEndpoint for Stream {
+    fn endpoint(&self) -> Option<&Endpoint> {
+        self.descriptor().map(|descriptor| &descriptor.endpoint)
+    }
+}
+
+impl Class for Stream {
+    fn methods(prototype: &mut Exports<'_>) {
+        prototype
+            .part(endpoint::methods::<Self>)
+            .accessor("bytesRead", |this, _, _| Ok(unwrap::<Self>(this)?.bytes_read().into()), None)
+            .accessor("bytesWritten", |this, _, _| Ok(unwrap::<Self>(this)?.bytes_written().into()), None)
+            .accessor("writeQueueSize", |this, _, _| Ok(unwrap::<Self>(this)?.queued_bytes().into()), None)
+            .accessor("reading", |this, _, _| Ok(unwrap::<Self>(this)?.is_reading().into()), None)
+            .accessor("diverted", |this, _, _| Ok(unwrap::<Self>(this)?.reader().is_some().into()), None)
+            .function("attach", |this: This<Self>, socket: JsObject| this.0.set_owner(socket))
+            .function("setIdleTimer", |this: This<Self>, timer: JsValue, milliseconds: f64| {
+                this.0.set_idle_timer(timer.as_object(), milliseconds);
+            })
+            .function("divert", divert)
+            .function("readStart", |this: This<Self>, context: &mut Context| this.0.read_start(context))
+            .function("readStop", |this: This<Self>, context: &mut Context| this.0.read_stop(context))
+            .raw("write", write)
+            .function("writev", writev)
+            .function("shutdown", shutdown)
+            .function("close", close)
+            .function("bind", |this: This<Self>, ip: Text, port: f64| status(bind(&this.0, &ip.0, port)))
+            .function("connect", connect)
+            .function("connectPath", connect_path)
+            .function("setNoDelay", |this: This<Self>, on: bool| {
+                configure(&this.0, |socket| socket.set_tcp_nodelay(on))
+            })
+            .function("setKeepAlive", set_keep_alive)
+            .function("setBlocking", |this: This<Self>, on: JsValue| {
+                configure(&this.0, |socket| socket.set_nonblocking(!on.to_boolean()))
+            })
+            .function("discardOnClose", |this: This<Self>| {
+                configure(&this.0, |socket| socket.set_linger(Some(Duration::ZERO)))
+            })
+            .function("acceptDescriptors", accept_descriptors)
+            .function("attachDescriptor", attach_descriptor)
+            .function("takeDescriptor", take_descriptor);
+    }
+}

@@ -1,0 +1,186 @@
+//! Listening sockets, which accept one connection a turn.
+
+use std::cell::{Cell, RefCell};
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{IntoRawFd, RawFd};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use boa_engine::{Context, JsObject, JsValue, js_string};
+use minode_host::errors::errno_of;
+use minode_host::{Exports, Task, TaskKind, host};
+use minode_loop::Interest;
+use rustix::io::Errno;
+use socket2::{SockAddr, SockRef, Socket, Type};
+
+use super::class::{self, Class, Text, This};
+use super::endpoint::{self, Endpoint, HasEndpoint};
+use super::kind::{self, Kind};
+use super::{Stream, address, errno};
+
+/// A descriptor kept in reserve. With none left a connection cannot even be refused, and would be reported for ever.
+#[derive(Default)]
+struct Spare(Cell<Option<File>>);
+
+impl Spare {
+    fn refill(&self) {
+        self.0.set(self.0.take().or_else(|| File::open("/").ok()));
+    }
+}
+
+struct Inner {
+    endpoint: Endpoint,
+    /// The handle, whose `onconnection` gets each connection.
+    object: RefCell<Option<JsObject>>,
+    /// The socket's file, which goes when the listener does.
+    path: RefCell<Option<PathBuf>>,
+}
+
+#[derive(Clone)]
+struct Listener(Rc<Inner>);
+
+impl Listener {
+    fn start(fd: RawFd, kind: Kind, path: Option<PathBuf>, context: &mut Context) -> Result<JsObject, Errno> {
+        let resource = if kind == Kind::Tcp { "TCPServerWrap" } else { kind.resource() };
+        let endpoint = Endpoint::new(kind, resource, Task::new(TaskKind::Handle, "net.listen", context));
+        let listener = Self(Rc::new(Inner { endpoint, object: RefCell::default(), path: RefCell::new(path) }));
+        let this = listener.clone();
+        listener.0.endpoint.open(fd, move |_, context| this.on_ready(context));
+        listener.0.endpoint.set_interest(Interest::READABLE).inspect_err(|_| listener.close())?;
+        host().state::<Spare>().refill();
+        let object = class::wrap(listener.clone(), context);
+        listener.0.object.replace(Some(object.clone()));
+        Ok(object)
+    }
+
+    fn accept(&self) -> Result<(Socket, SockAddr), Errno> {
+        self.0.endpoint.with_socket(|socket| socket.accept4(libc::SOCK_CLOEXEC | libc::SOCK_NONBLOCK))
+    }
+
+    fn on_ready(&self, context: &mut Context) {
+        let accepted = match self.accept() {
+            Err(errno @ (Errno::MFILE | Errno::NFILE)) if !self.shed_connections() => Err(errno),
+            // The connection has gone already.
+            Err(_) => return,
+            accepted => accepted,
+        };
+        let Some(object) = self.0.object.borrow().clone() else { return };
+        self.0.endpoint.task.run(context, |context| {
+            let args = match accepted {
+                Ok((socket, peer)) => {
+                    peer.as_socket().inspect(|peer| address::note_peer(peer.ip()));
+                    let task = Task::new(TaskKind::Handle, "connection", context);
+                    [0.into(), Stream::connected(socket.into(), self.0.endpoint.kind, task).object(context).into()]
+                }
+                Err(errno) => [errno_of(errno).into(), JsValue::undefined()],
+            };
+            let callback = object.get(js_string!("onconnection"), context)?.to_object(context)?;
+            minode_engine::call(&callback, &object.into(), &args, context)
+        });
+    }
+
+    /// Closes the connections that wait, by way of the spare descriptor. Returns whether there was one.
+    fn shed_connections(&self) -> bool {
+        let spare = host().state::<Spare>();
+        let had_spare = spare.0.take().is_some();
+        while self.accept().is_ok() {}
+        spare.refill();
+        had_spare
+    }
+
+    fn close(&self) {
+        self.0.object.take();
+        if let Some(path) = self.0.path.take() {
+            // Someone else may have removed it.
+            let _ = fs::remove_file(path);
+        }
+        self.0.endpoint.close(|_| {});
+    }
+}
+
+impl HasEndpoint for Listener {
+    fn endpoint(&self) -> Option<&Endpoint> {
+        Some(&self.0.endpoint)
+    }
+}
+
+impl Class for Listener {
+    fn methods(prototype: &mut Exports<'_>) {
+        prototype
+            .part(endpoint::methods::<Self>)
+            .function("attach", |this: This<Self>, server: JsObject| this.0.0.endpoint.set_owner(server))
+            .function("close", |this: This<Self>| this.0.close());
+    }
+}
+
+/// The listener, or the number of the error that prevented it.
+fn outcome(listener: Result<JsObject, Errno>) -> JsValue {
+    listener.map_or_else(|errno| errno_of(errno).into(), JsValue::from)
+}
+
+fn open_tcp(local: &SockAddr, backlog: i32, only_v6: bool, reuse_port: bool) -> io::Result<Socket> {
+    let socket = Socket::new(local.domain(), Type::STREAM.nonblocking(), None)?;
+    socket.set_reuse_address(true)?;
+    if reuse_port {
+        socket.set_reuse_port(true)?;
+    }
+    if local.is_ipv6() {
+        socket.set_only_v6(only_v6)?;
+    }
+    socket.bind(local)?;
+    socket.listen(backlog)?;
+    Ok(socket)
+}
+
+fn listen_tcp(ip: Text, port: u16, backlog: i32, only_v6: bool, reuse_port: bool, context: &mut Context) -> JsValue {
+    outcome(address::parse(&ip.0, port).and_then(|local| {
+        let socket = open_tcp(&local.into(), backlog, only_v6, reuse_port).map_err(errno)?;
+        Listener::start(socket.into_raw_fd(), Kind::Tcp, None, context)
+    }))
+}
+
+fn open_path(path: &Path, backlog: i32, access: u32) -> io::Result<Socket> {
+    let local = SockAddr::unix(path)?;
+    let socket = Socket::new(local.domain(), Type::STREAM.nonblocking(), None)?;
+    socket.bind(&local)?;
+    if access != 0 {
+        fs::set_permissions(path, PermissionsExt::from_mode(fs::metadata(path)?.permissions().mode() | access))?;
+    }
+    socket.listen(backlog)?;
+    Ok(socket)
+}
+
+/// `access` is the permission bits to add to the socket's file.
+fn listen_path(path: Text, backlog: i32, access: u32, context: &mut Context) -> JsValue {
+    let is_abstract = path.0.starts_with('\0');
+    let path = PathBuf::from(path.0);
+    outcome(match open_path(&path, backlog, access).map_err(errno) {
+        Ok(socket) => Listener::start(socket.into_raw_fd(), Kind::Pipe, Some(path).filter(|_| !is_abstract), context),
+        // What Node reports for a missing folder, on every platform.
+        Err(Errno::NOENT) => Err(Errno::ACCESS),
+        Err(errno) => Err(errno),
+    })
+}
+
+fn listen_fd(fd: f64, backlog: i32, context: &mut Context) -> JsValue {
+    let fd = fd as RawFd;
+    let kind = Kind::of(fd);
+    if !matches!(kind, Kind::Tcp | Kind::Pipe) {
+        return outcome(Err(Errno::INVAL));
+    }
+    let borrowed = kind::borrow(fd);
+    let socket = SockRef::from(&borrowed);
+    let listening = socket.listen(backlog).and_then(|()| socket.set_nonblocking(true));
+    host().event_loop().note_outside("an inherited socket");
+    outcome(listening.map_err(errno).and_then(|()| Listener::start(fd, kind, None, context)))
+}
+
+pub(super) fn exports(exports: &mut Exports<'_>) {
+    exports
+        .function("listenTcp", listen_tcp)
+        .function("listenPath", listen_path)
+        .function("listenFd", listen_fd)
+        .function("isListener", |value: JsValue| class::unwrap::<Listener>(&value).is_ok());
+}

@@ -1,0 +1,62 @@
+//! A terminal's mode and size.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::os::fd::RawFd;
+
+use boa_engine::{Context, JsObject};
+use minode_host::{Exports, exit, host, new_object};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::termios::{
+    ControlModes, InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Termios, tcgetattr,
+    tcgetwinsize, tcsetattr,
+};
+
+use crate::net::{kind, status};
+
+/// How each terminal was set up before it was first made raw.
+#[derive(Default)]
+struct Originals(RefCell<BTreeMap<RawFd, Termios>>);
+
+/// Keys arrive one by one, unechoed and untranslated. Output still turns a line feed into a new line.
+fn make_raw(mode: &mut Termios) {
+    mode.input_modes -=
+        InputModes::BRKINT | InputModes::ICRNL | InputModes::INPCK | InputModes::ISTRIP | InputModes::IXON;
+    mode.output_modes |= OutputModes::ONLCR;
+    mode.control_modes |= ControlModes::CS8;
+    mode.local_modes -= LocalModes::ECHO | LocalModes::ICANON | LocalModes::IEXTEN | LocalModes::ISIG;
+    mode.special_codes[SpecialCodeIndex::VMIN] = 1;
+    mode.special_codes[SpecialCodeIndex::VTIME] = 0;
+}
+
+fn set_raw_mode(fd: RawFd, raw: bool) -> Result<(), Errno> {
+    let originals = host().state::<Originals>();
+    let known = originals.0.borrow().get(&fd).cloned();
+    let mut mode = match known {
+        Some(original) => original,
+        None if !raw => return Ok(()),
+        None => {
+            let original = tcgetattr(kind::borrow(fd))?;
+            originals.0.borrow_mut().insert(fd, original.clone());
+            exit::at_exit(move |_| {
+                let _ = set_raw_mode(fd, false);
+            });
+            original
+        }
+    };
+    if raw {
+        make_raw(&mut mode);
+    }
+    retry_on_intr(|| tcsetattr(kind::borrow(fd), OptionalActions::Drain, &mode))
+}
+
+fn window_size(fd: RawFd, context: &mut Context) -> Option<JsObject> {
+    let size = tcgetwinsize(kind::borrow(fd)).ok()?;
+    Exports::on(&new_object(context), context).value("columns", size.ws_col).value("rows", size.ws_row).finish().ok()
+}
+
+pub(super) fn exports(exports: &mut Exports<'_>) {
+    exports
+        .function("setRawMode", |fd: RawFd, raw: bool| status(set_raw_mode(fd, raw)))
+        .function("windowSize", window_size);
+}

@@ -1,0 +1,24 @@
+const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');
+
+// These two are not plain lazy functions, since `util.promisify` reads a property of each before any call.
+/** @param {...any} args @returns {any} */
+function exec(...args) {
+  return require('internal/child_process/exec').exec(...args);
+}
+
+/** @param {...any} args @returns {any} */
+function execFile(...args) {
+  return require('internal/child_process/exec').execFile(...args);
+}
+
+for (const run of [exec, execFile]) {
+  /** @param {...any} args */
+  const value = (...args) => require('internal/child_process/exec').withPromise(run, args);
+  Object.defineProperty(run, PROMISIFIED, { value: Object.defineProperty(value, 'name', { value: run.name }) });
+}
+
+module.exports = { exec, execFile };
+lazy.values(module.exports, 'internal/child_process/child', ['ChildProcess']);
+lazy.functions(module.exports, 'internal/child_process/child', ['spawn']);
+lazy.functions(module.exports, 'internal/child_process/fork', ['fork']);
+lazy.functions(module.exports, 'internal/child_process/sync', ['execFileSync', 'execSync', 'spawnSync']);

@@ -1,0 +1,432 @@
+// UDP sockets.
+const EventEmitter = require('events');
+const { blockedError, inherit, toBlockList, toPort } = require('internal/net/arguments');
+const { error, errnoError, invalidArgType, missingArgs, rangeError, typeError } = internalBinding('errors');
+const { checkAbortSignal, checkFunction, checkNumber, checkString, checkUint32 } = internalBinding('validate');
+const { isIP } = internalBinding('net');
+const binding = internalBinding('dgram');
+
+const STATE = Symbol('state');
+
+/** @this {any} @param {any} type @param {Function} [listener] */
+function Socket(type, listener) {
+  EventEmitter.call(this);
+  const options = typeof type === 'object' && type !== null ? { ...type } : { type };
+  for (const name of ['recvBufferSize', 'sendBufferSize']) {
+    if (options[name]) checkUint32(options[name], `options.${name}`);
+  }
+  if (options.lookup !== undefined) checkFunction(options.lookup, 'lookup');
+  if (options.type !== 'udp4' && options.type !== 'udp6') {
+    throw typeError('ERR_SOCKET_BAD_TYPE', 'Bad socket type specified. Valid types are: udp4, udp6');
+  }
+  if (options.signal !== undefined) checkAbortSignal(options.signal, 'options.signal');
+  this.type = options.type;
+  this[STATE] = {
+    options,
+    family: options.type === 'udp4' ? 4 : 6,
+    receiveBlockList: toBlockList(options.receiveBlockList, 'options.receiveBlockList'),
+    sendBlockList: toBlockList(options.sendBlockList, 'options.sendBlockList'),
+    native: binding.createSocket(options.type === 'udp6', this),
+    bindState: 'unbound',
+    connectState: 'disconnected',
+    // What was asked for before the socket was bound.
+    queue: undefined,
+  };
+  if (typeof listener === 'function') /** @type {any} */ (this).on('message', listener);
+  if (options.signal) closeOnAbort(this, options.signal);
+}
+
+/** @param {any} socket @param {AbortSignal} signal */
+function closeOnAbort(socket, signal) {
+  const close = () => socket._native && socket.close();
+  if (signal.aborted) return void close();
+  const subscription = require('internal/events/abort-listener')(signal, close);
+  socket.once('close', () => subscription[Symbol.dispose]());
+}
+
+/** @param {any} socket @returns {any} the native socket */
+function running(socket) {
+  if (!socket._native) throw error('ERR_SOCKET_DGRAM_NOT_RUNNING', 'Not running');
+  return socket._native;
+}
+
+/** @param {number} status @param {string} syscall */
+function throwIfFailed(status, syscall) {
+  if (status < 0) throw errnoError(status, syscall);
+}
+
+/** @param {number} errno @param {string} syscall @param {string} [address] @param {number} [port] @returns {Error} */
+function addressError(errno, syscall, address, port) {
+  return require('internal/net/errors').addressError(errno, syscall, address, port);
+}
+
+/**
+ * Does not call back once the socket is closed.
+ * @param {any} socket
+ * @param {string | undefined} host
+ * @param {(failure: Error | null, address: string) => void} callback
+ */
+function resolve(socket, host, callback) {
+  const { options, family } = socket[STATE];
+  const name = host || (family === 4 ? '127.0.0.1' : '::1');
+  /** @type {typeof callback} */
+  const ifOpen = (failure, address) => socket._native && callback(failure, address);
+  if (!options.lookup && isIP(name)) process.nextTick(ifOpen, null, name);
+  else (options.lookup ?? require('dns').lookup)(name, family, ifOpen);
+}
+
+/** Runs `action` now if the socket is bound, else after binding it. @param {any} socket @param {() => void} action */
+function whenBound(socket, action) {
+  const state = socket[STATE];
+  if (state.bindState === 'unbound') socket.bind(0);
+  if (state.bindState === 'bound') return action();
+  if (state.queue) return void state.queue.push(action);
+  state.queue = [action];
+  const drop = () => {
+    state.queue = undefined;
+    socket.off('listening', flush).off(EventEmitter.errorMonitor, drop);
+  };
+  const flush = () => {
+    const actions = state.queue;
+    drop();
+    for (const queued of actions) queued();
+  };
+  socket.on('listening', flush).on(EventEmitter.errorMonitor, drop);
+}
+
+/** @param {any} socket */
+function startReceiving(socket) {
+  const state = socket[STATE];
+  const { receiveBlockList, options } = state;
+  state.native.receive((/** @type {any} */ message, /** @type {any} */ sender) => {
+    if (typeof message === 'number') socket.emit('error', errnoError(message, 'recvmsg'));
+    else if (!receiveBlockList?.check(sender.address, sender.family)) socket.emit('message', message, sender);
+  });
+  state.bindState = 'bound';
+  if (options.recvBufferSize) socket.setRecvBufferSize(options.recvBufferSize);
+  if (options.sendBufferSize) socket.setSendBufferSize(options.sendBufferSize);
+  socket.emit('listening');
+}
+
+/** @param {any} socket @param {string | undefined} host @param {number} port */
+function bindToHost(socket, host, port) {
+  const state = socket[STATE];
+  const { reuseAddr, reusePort, ipv6Only } = state.options;
+  resolve(socket, host || (state.family === 4 ? '0.0.0.0' : '::'), (failure, address) => {
+    const status = failure ? 0 : state.native.bind(address, port, Boolean(reuseAddr), Boolean(reusePort), Boolean(ipv6Only));
+    if (!failure && status === 0) return startReceiving(socket);
+    state.bindState = 'unbound';
+    socket.emit('error', failure || addressError(status, 'bind', address, port));
+  });
+}
+
+/** @param {any} socket @param {number} fd */
+function bindToDescriptor(socket, fd) {
+  const kind = internalBinding('net').descriptorKind(fd);
+  if (kind !== 'UDP') throw typeError('ERR_INVALID_FD_TYPE', `Unsupported fd type: ${kind}`);
+  throwIfFailed(socket._native.open(fd), 'open');
+  startReceiving(socket);
+}
+
+/** @param {any} socket @param {string} host @param {number} port @param {Function} [callback] */
+function connectToHost(socket, host, port, callback) {
+  const state = socket[STATE];
+  if (callback) socket.once('connect', callback);
+  resolve(socket, host, (lookupFailure, address) => {
+    const outcome = lookupFailure || blockedError(state.sendBlockList, address) || state.native.connect(address, port);
+    state.connectState = outcome === 0 ? 'connected' : 'disconnected';
+    process.nextTick(() => {
+      if (outcome === 0) return socket.emit('connect');
+      const failure = typeof outcome === 'number' ? addressError(outcome, 'connect', host, port) : outcome;
+      if (!callback) return socket.emit('error', failure);
+      socket.off('connect', callback);
+      callback(failure);
+    });
+  });
+}
+
+/** @param {any} value @param {string} name @param {unknown} shown @returns {ArrayBufferView} */
+function toBytes(value, name, shown) {
+  if (typeof value === 'string') return require('buffer').Buffer.from(value);
+  if (ArrayBuffer.isView(value)) return value;
+  throw invalidArgType(name, ['Buffer', 'TypedArray', 'DataView', 'string'], shown);
+}
+
+/** @param {unknown} data @param {number} offset @param {number} length @returns {Uint8Array} */
+function sliceOf(data, offset, length) {
+  const view = toBytes(data, 'buffer', data);
+  const [start, size] = [offset >>> 0, length >>> 0];
+  const beyond = start > view.byteLength ? 'offset' : start + size > view.byteLength && 'length';
+  if (beyond) throw rangeError('ERR_BUFFER_OUT_OF_BOUNDS', `"${beyond}" is outside of buffer bounds`);
+  return new Uint8Array(view.buffer, view.byteOffset + start, size);
+}
+
+/** @param {unknown} data @returns {ArrayBufferView[]} */
+function toParts(data) {
+  if (!Array.isArray(data)) return [toBytes(data, 'buffer', data)];
+  return Array.from(data, (part) => toBytes(part, 'buffer list arguments', data));
+}
+
+/** @returns {Error} */
+function alreadyConnected() {
+  return error('ERR_SOCKET_DGRAM_IS_CONNECTED', 'Already connected');
+}
+
+/** @param {any} socket */
+function checkConnected(socket) {
+  if (socket[STATE].connectState !== 'connected') throw error('ERR_SOCKET_DGRAM_NOT_CONNECTED', 'Not connected');
+}
+
+/**
+ * @param {any} socket
+ * @param {ArrayBufferView[]} parts
+ * @param {{ host?: string, address?: string, port?: number }} to empty on a connected socket
+ * @param {Function | undefined} callback
+ */
+function transmit(socket, parts, { host, address, port }, callback) {
+  /** @param {number | Error} outcome bytes sent, an errno, or a refusal */
+  const report = (outcome) => {
+    if (typeof outcome !== 'number') callback?.(outcome);
+    else if (outcome < 0) callback?.(addressError(outcome, 'send', host, port));
+    else callback?.(null, outcome);
+  };
+  const blocked = address && blockedError(socket[STATE].sendBlockList, address);
+  const outcome = blocked || socket._native.send(parts, address, port, report);
+  if (outcome === undefined) return;
+  if (callback) process.nextTick(report, outcome);
+  else if (!blocked && typeof outcome !== 'number') process.nextTick(() => socket.emit('error', outcome));
+}
+
+/** @param {any} socket @param {string} name @param {number} [size] @returns {number} */
+function bufferSize(socket, name, size) {
+  const outcome = running(socket).bufferSize(name === 'recv', size);
+  if (outcome >= 0) return outcome;
+  const { systemError } = require('internal/net/errors');
+  throw systemError('ERR_SOCKET_BUFFER_SIZE', 'Could not get or set buffer size', outcome, `uv_${name}_buffer_size`);
+}
+
+/** @param {any} socket @param {string} name @param {number} size */
+function setBufferSize(socket, name, size) {
+  if (size >>> 0 !== size) throw typeError('ERR_SOCKET_BAD_BUFFER_SIZE', 'Buffer size must be a positive integer');
+  bufferSize(socket, name, size);
+}
+
+/** @param {any} socket @param {string} call @param {number} value */
+function setOption(socket, call, value) {
+  throwIfFailed(running(socket).setOption(call, value), call);
+}
+
+/** @param {any} socket @param {string} call @param {unknown} group @param {unknown} device @param {string} [source] */
+function setMembership(socket, call, group, device, source) {
+  const native = running(socket);
+  if (!group) throw missingArgs('multicastAddress');
+  throwIfFailed(native.setMembership(call.startsWith('add'), `${group}`, device ? `${device}` : undefined, source), call);
+}
+
+/** @param {any} socket @param {string} call @param {string} source @param {unknown} group @param {unknown} device */
+function setSourceMembership(socket, call, source, group, device) {
+  checkString(source, 'sourceAddress');
+  checkString(group, 'groupAddress');
+  setMembership(socket, call, group, device, source);
+}
+
+/** @param {any} socket @param {'getsockname' | 'getpeername'} syscall @returns {object} */
+function nameOf(socket, syscall) {
+  const address = {};
+  throwIfFailed(running(socket)[syscall](address), syscall);
+  return address;
+}
+
+inherit(Socket, EventEmitter, {
+  get _native() {
+    return this[STATE]?.native;
+  },
+
+  /** @param {...any} args */
+  bind(...args) {
+    const state = this[STATE];
+    running(this);
+    if (state.bindState !== 'unbound') throw error('ERR_SOCKET_ALREADY_BOUND', 'Socket is already bound');
+    const callback = typeof args.at(-1) === 'function' ? args.pop() : undefined;
+    const given = typeof args[0] === 'object' && args[0] !== null ? args[0] : { port: args[0], address: args[1] };
+    const port = given.port ? toPort(given.port) : 0;
+    state.bindState = 'binding';
+    if (callback) {
+      const forget = () => this.off('listening', onListening).off(EventEmitter.errorMonitor, forget);
+      const onListening = () => callback.call(forget());
+      this.on('listening', onListening).on(EventEmitter.errorMonitor, forget);
+    }
+    if (given.fd > 0) bindToDescriptor(this, given.fd);
+    else bindToHost(this, given.address, port);
+    return this;
+  },
+
+  /** @param {unknown} port @param {any} [host] @param {Function} [callback] @returns {void} */
+  connect(port, host = '', callback = undefined) {
+    if (typeof host === 'function') return this.connect(port, '', host);
+    const checkedPort = toPort(port, 'Port', 1);
+    checkString(host, 'address');
+    if (this[STATE].connectState !== 'disconnected') throw alreadyConnected();
+    this[STATE].connectState = 'connecting';
+    whenBound(this, () => connectToHost(this, host, checkedPort, callback));
+  },
+
+  disconnect() {
+    checkConnected(this);
+    throwIfFailed(running(this).disconnect(), 'connect');
+    this[STATE].connectState = 'disconnected';
+  },
+
+  /** `(data[, offset, length][, port][, address][, callback])` @param {unknown} data @param {...any} rest */
+  send(data, ...rest) {
+    const connected = this[STATE].connectState === 'connected';
+    const sliced = connected ? typeof rest[1] === 'number' : rest[3] || (rest[2] && typeof rest[2] !== 'function');
+    const parts = sliced ? [sliceOf(data, rest.shift(), rest.shift())] : toParts(data);
+    const callback = rest.find((value) => typeof value === 'function');
+    const [givenPort, host] = rest.map((value) => (value === callback ? undefined : value));
+    if (connected && (givenPort || host)) throw alreadyConnected();
+    const port = connected ? 0 : toPort(givenPort, 'Port', 1);
+    if (host !== undefined && host !== null) checkString(host, 'address');
+    running(this);
+    if (connected) return transmit(this, parts, {}, callback);
+
+    whenBound(this, () =>
+      resolve(this, host, (failure, address) => {
+        if (!failure) transmit(this, parts, { host, address, port }, callback);
+        else process.nextTick(callback ?? ((/** @type {Error} */ cause) => this.emit('error', cause)), failure);
+      }),
+    );
+  },
+
+  /** @param {unknown} data @param {number} offset @param {number} length @param {number} port @param {string} address @param {Function} [callback] */
+  sendto(data, offset, length, port, address, callback) {
+    checkNumber(offset, 'offset');
+    checkNumber(length, 'length');
+    checkNumber(port, 'port');
+    checkString(address, 'address');
+    this.send(data, offset, length, port, address, callback);
+  },
+
+  /** @param {Function} [callback] */
+  close(callback) {
+    const state = this[STATE];
+    if (typeof callback === 'function') this.on('close', callback);
+    if (state.queue) {
+      state.queue.push(() => this.close());
+      return this;
+    }
+    running(this).close();
+    state.native = null;
+    process.nextTick(() => this.emit('close'));
+    return this;
+  },
+
+  async [Symbol.asyncDispose]() {
+    if (this._native) await new Promise((resolved) => this.close(resolved));
+  },
+
+  address() {
+    return nameOf(this, 'getsockname');
+  },
+
+  remoteAddress() {
+    running(this);
+    checkConnected(this);
+    return nameOf(this, 'getpeername');
+  },
+
+  /** @param {unknown} flag */
+  setBroadcast(flag) {
+    setOption(this, 'setBroadcast', flag ? 1 : 0);
+  },
+
+  /** @param {number} ttl */
+  setTTL(ttl) {
+    checkNumber(ttl, 'ttl');
+    setOption(this, 'setTTL', ttl | 0);
+    return ttl;
+  },
+
+  /** @param {number} ttl */
+  setMulticastTTL(ttl) {
+    checkNumber(ttl, 'ttl');
+    setOption(this, 'setMulticastTTL', ttl | 0);
+    return ttl;
+  },
+
+  /** @param {unknown} flag */
+  setMulticastLoopback(flag) {
+    setOption(this, 'setMulticastLoopback', flag ? 1 : 0);
+    return flag;
+  },
+
+  /** @param {string} interfaceAddress */
+  setMulticastInterface(interfaceAddress) {
+    const native = running(this);
+    checkString(interfaceAddress, 'interfaceAddress');
+    throwIfFailed(native.setMulticastInterface(interfaceAddress), 'setMulticastInterface');
+  },
+
+  /** @param {string} group @param {string} [device] */
+  addMembership(group, device) {
+    setMembership(this, 'addMembership', group, device);
+  },
+
+  /** @param {string} group @param {string} [device] */
+  dropMembership(group, device) {
+    setMembership(this, 'dropMembership', group, device);
+  },
+
+  /** @param {string} source @param {string} group @param {string} [device] */
+  addSourceSpecificMembership(source, group, device) {
+    setSourceMembership(this, 'addSourceSpecificMembership', source, group, device);
+  },
+
+  /** @param {string} source @param {string} group @param {string} [device] */
+  dropSourceSpecificMembership(source, group, device) {
+    setSourceMembership(this, 'dropSourceSpecificMembership', source, group, device);
+  },
+
+  /** @param {number} size */
+  setRecvBufferSize(size) {
+    setBufferSize(this, 'recv', size);
+  },
+
+  /** @param {number} size */
+  setSendBufferSize(size) {
+    setBufferSize(this, 'send', size);
+  },
+
+  getRecvBufferSize() {
+    return bufferSize(this, 'recv');
+  },
+
+  getSendBufferSize() {
+    return bufferSize(this, 'send');
+  },
+
+  getSendQueueSize() {
+    return running(this).sendQueueSize;
+  },
+
+  getSendQueueCount() {
+    return running(this).sendQueueCount;
+  },
+
+  ref() {
+    this._native?.ref();
+    return this;
+  },
+
+  unref() {
+    this._native?.unref();
+    return this;
+  },
+});
+
+/** @param {any} type @param {Function} [listener] @returns {any} */
+function createSocket(type, listener) {
+  return new /** @type {any} */ (Socket)(type, listener);
+}
+
+module.exports = { Socket: /** @type {any} */ (Socket), createSocket };

@@ -1,0 +1,107 @@
+// Lookups through the system's resolver, which run on the thread pool.
+const { invalidArgType, invalidArgValue, missingArgs } = internalBinding('errors');
+const { checkBoolean, checkFunction, checkNumber, checkOneOf, checkString } = internalBinding('validate');
+const { isIP } = internalBinding('net');
+const binding = internalBinding('dns');
+
+const ORDERS = ['verbatim', 'ipv4first', 'ipv6first'];
+const FAMILIES = [0, 4, 6];
+const KNOWN_HINTS = binding.ADDRCONFIG | binding.ALL | binding.V4MAPPED;
+
+/** @typedef {{ hostname: string, family: number, hints: number, all: boolean, order: string }} Lookup */
+
+let defaultOrder = internalBinding('process').flag('--dns-result-order') || 'verbatim';
+let warnedOfEmptyName = false;
+
+const settings = {
+  getDefaultResultOrder: () => defaultOrder,
+  /** @param {string} order */
+  setDefaultResultOrder(order) {
+    checkOneOf(order, 'dnsOrder', ORDERS);
+    defaultOrder = order;
+  },
+};
+
+/** @param {any} hostname @param {any} options @returns {Lookup} */
+function toLookup(hostname, options) {
+  if (hostname) checkString(hostname, 'hostname');
+  if (hostname && hostname.includes('\0')) throw invalidArgValue('hostname', hostname, 'must be a string without null bytes');
+  if (typeof options === 'number') checkOneOf(options, 'family', FAMILIES);
+  else if (options !== undefined && typeof options !== 'object') throw invalidArgType('options', ['integer', 'object'], options);
+
+  const given = typeof options === 'number' ? { family: options } : (options ?? {});
+  const hints = given.hints ?? 0;
+  checkNumber(hints, 'options.hints');
+  if (hints & ~KNOWN_HINTS) throw invalidArgValue('hints', hints >>> 0);
+  const family = given.family === 'IPv4' ? 4 : given.family === 'IPv6' ? 6 : (given.family ?? 0);
+  checkOneOf(family, 'options.family', FAMILIES);
+  const all = given.all ?? false;
+  checkBoolean(all, 'options.all');
+  return { hostname, family, hints: hints | 0, all, order: toOrder(given) };
+}
+
+/** @param {{ order?: string, verbatim?: boolean }} options @returns {string} */
+function toOrder({ order, verbatim }) {
+  const hasVerbatim = verbatim !== undefined && verbatim !== null;
+  if (hasVerbatim) checkBoolean(verbatim, 'options.verbatim');
+  const chosen = order ?? (hasVerbatim ? ORDERS[verbatim ? 0 : 1] : defaultOrder);
+  checkOneOf(chosen, 'options.order', ORDERS);
+  return chosen;
+}
+
+/** @param {unknown} hostname */
+function warnOfEmptyName(hostname) {
+  if (warnedOfEmptyName) return;
+  warnedOfEmptyName = true;
+  const text = `The provided hostname "${hostname}" is not a valid hostname, and is supported in the dns module solely for compatibility.`;
+  process.emitWarning(text, 'DeprecationWarning', 'DEP0118');
+}
+
+/** @param {Lookup} request @param {Function} callback @param {Function} soon delivers an answer that needs no lookup */
+function startLookup({ hostname, family, hints, all, order }, callback, soon) {
+  const literal = hostname ? isIP(hostname) : 0;
+  if (!hostname) warnOfEmptyName(hostname);
+  if (all && (literal || !hostname)) return soon(callback, null, literal ? [{ address: hostname, family: literal }] : []);
+  if (literal || !hostname) return soon(callback, null, hostname || null, literal || (family === 6 ? 6 : 4));
+
+  binding.lookup(hostname, family, hints, order, (failure, found) => {
+    if (failure) callback(failure);
+    else if (all) callback(null, found);
+    else callback(null, found[0].address, found[0].family);
+  });
+}
+
+/** @param {unknown} hostname @param {any} options @param {any} [callback] @returns {object} */
+function lookup(hostname, options, callback) {
+  if (typeof options === 'function') return lookup(hostname, undefined, options);
+  if (hostname) checkString(hostname, 'hostname');
+  checkFunction(callback, 'callback');
+  startLookup(toLookup(hostname, options), callback, process.nextTick);
+  return {};
+}
+
+/** @param {any} address @param {unknown} port @returns {{ address: string, port: number }} */
+function toService(address, port) {
+  if (!isIP(address)) throw invalidArgValue('address', address);
+  return { address: `${address}`, port: require('internal/net/arguments').toPort(port) };
+}
+
+/** @param {{ address: string, port: number }} request @param {Function} callback */
+function startServiceLookup({ address, port }, callback) {
+  binding.lookupService(address, port, (failure, names) => (failure ? callback(failure) : callback(null, names[0], names[1])));
+}
+
+/** @param {...any} args the address, the port and the callback @returns {object} */
+function lookupService(...args) {
+  if (args.length !== 3) throw missingArgs('address', 'port', 'callback');
+  const request = toService(args[0], args[1]);
+  checkFunction(args[2], 'callback');
+  startServiceLookup(request, args[2]);
+  return {};
+}
+
+const PROMISIFY_NAMES = Symbol.for('minode.promisify.args');
+Object.defineProperty(lookup, PROMISIFY_NAMES, { value: ['address', 'family'] });
+Object.defineProperty(lookupService, PROMISIFY_NAMES, { value: ['hostname', 'service'] });
+
+module.exports = { lookup, lookupService, settings, startLookup, startServiceLookup, toLookup, toService };

@@ -1,0 +1,92 @@
+// The streams behind process.stdin, process.stdout and process.stderr, each made on first use.
+const { descriptorKind } = internalBinding('net');
+const { output, route } = internalBinding('stdio');
+
+/** @type {any[]} */
+const streams = [];
+
+const ignore = () => {};
+
+/** @param {number} fd @returns {any} */
+function openOutput(fd) {
+  const kind = descriptorKind(fd);
+  if (kind === 'TTY') {
+    const terminal = new (require('tty').WriteStream)(fd);
+    require('internal/signals').onSignal('SIGWINCH', () => terminal._refreshSize());
+    return Object.assign(terminal, { _type: 'tty' });
+  }
+  if (kind === 'PIPE' || kind === 'TCP') {
+    const socket = new (require('internal/net/socket').Socket)({ handle: output(fd), readable: false });
+    return Object.assign(socket, { _type: 'pipe' });
+  }
+  return openFileOutput(fd);
+}
+
+/** @param {number} fd @returns {any} a stream whose writes are over when they return */
+function openFileOutput(fd) {
+  const Writable = require('internal/stream/writable');
+  const handle = output(fd);
+  class SyncWriteStream extends Writable {
+    /** @param {any} chunk @param {string} encoding @param {Function} callback */
+    _write(chunk, encoding, callback) {
+      handle.write(chunk, encoding, callback);
+    }
+  }
+  return Object.assign(new SyncWriteStream({ decodeStrings: false }), { readable: false, _type: 'fs' });
+}
+
+/**
+ * Standard output cannot be closed: destroying it reports as usual and leaves it usable.
+ * @this {any}
+ * @param {Error | null} cause
+ * @param {(error: Error | null) => void} callback
+ */
+function destroyAndRevive(cause, callback) {
+  callback(cause);
+  this._undestroy();
+  if (!this._writableState.emitClose) process.nextTick(() => this.emit('close'));
+}
+
+/** @param {number} fd @returns {any} */
+function getOutput(fd) {
+  if (streams[fd]) return streams[fd];
+  const stream = openOutput(fd);
+  streams[fd] = Object.assign(stream, { fd, _isStdio: true, destroySoon: stream.destroy, _destroy: destroyAndRevive });
+
+  // The console lets the first failure pass. A program that goes on printing gets the next one as an error event.
+  /** @param {Error | null} failure */
+  const afterPrint = (failure) => {
+    if (failure && !stream._writableState.errorEmitted && stream.listenerCount('error') === 0) stream.once('error', ignore);
+  };
+  route(fd, (/** @type {string} */ text) => stream.write(text, afterPrint));
+  return stream;
+}
+
+/** @returns {any} */
+function openInput() {
+  const kind = /** @type {any} */ (process).channel?.fd === 0 ? 'UNKNOWN' : descriptorKind(0);
+  if (kind === 'FILE') return require('fs').createReadStream(null, { fd: 0, autoClose: false });
+  if (kind === 'TTY') return releaseWhenPaused(new (require('tty').ReadStream)(0));
+  if (kind === 'PIPE' || kind === 'TCP') {
+    return releaseWhenPaused(new (require('internal/net/socket').Socket)({ fd: 0, writable: false, manualStart: true }));
+  }
+  const empty = new (require('internal/stream/readable'))({ read: ignore });
+  empty.push(null);
+  return empty;
+}
+
+/** A paused stdin stops reading, so that it does not keep the process alive. @param {any} socket @returns {any} */
+function releaseWhenPaused(socket) {
+  const release = () => {
+    if (!socket._handle?.reading || socket.readableFlowing) return;
+    socket._readableState.reading = false;
+    socket._handle.readStop();
+  };
+  return socket.on('pause', () => process.nextTick(release));
+}
+
+module.exports = {
+  getStdin: () => (streams[0] ??= Object.assign(openInput(), { fd: 0 })),
+  getStdout: () => getOutput(1),
+  getStderr: () => getOutput(2),
+};

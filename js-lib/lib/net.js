@@ -1,0 +1,42 @@
+const { checkBoolean, checkInt32 } = internalBinding('validate');
+const { isIP } = internalBinding('net');
+
+const SHORTEST_ATTEMPT = 10;
+let autoSelectFamily = true;
+let attemptTimeout = 250;
+
+/** @param {...any} args @returns {any} */
+function connect(...args) {
+  const [options, callback] = require('internal/net/arguments').normalizeConnectArgs(args);
+  const socket = new (require('internal/net/socket').Socket)(options);
+  if (options.timeout) socket.setTimeout(options.timeout);
+  return socket.connect(options, callback);
+}
+
+module.exports = {
+  connect,
+  createConnection: connect,
+  isIP,
+  /** @param {unknown} text */
+  isIPv4: (text) => isIP(text) === 4,
+  /** @param {unknown} text */
+  isIPv6: (text) => isIP(text) === 6,
+  getDefaultAutoSelectFamily: () => autoSelectFamily,
+  /** @param {boolean} value */
+  setDefaultAutoSelectFamily(value) {
+    checkBoolean(value, 'value');
+    autoSelectFamily = value;
+  },
+  getDefaultAutoSelectFamilyAttemptTimeout: () => attemptTimeout,
+  /** @param {number} value */
+  setDefaultAutoSelectFamilyAttemptTimeout(value) {
+    checkInt32(value, 'value', 1);
+    attemptTimeout = Math.max(value, SHORTEST_ATTEMPT);
+  },
+};
+
+lazy.functions(module.exports, 'internal/net/server', ['createServer']);
+lazy.values(module.exports, 'internal/net/server', ['Server']);
+lazy.values(module.exports, 'internal/net/socket', ['Socket', 'Stream']);
+lazy.values(module.exports, 'internal/net/block-list', ['BlockList']);
+lazy.values(module.exports, 'internal/net/socket-address', ['SocketAddress']);
