@@ -13,6 +13,7 @@ enum Home {
 use Home::{Binding, File};
 
 const GLOBALS: &[(&str, Home)] = &[
+    ("fetch", File("internal/fetch")),
     ("structuredClone", File("internal/worker/clone")),
     ("atob", File("buffer")),
     ("btoa", File("buffer")),
@@ -44,11 +45,12 @@ const GLOBALS: &[(&str, Home)] = &[
     ("PerformanceObserver", File("perf_hooks")),
     ("PerformanceObserverEntryList", File("perf_hooks")),
     ("Crypto", File("internal/crypto/webcrypto")),
+    ("CryptoKey", File("internal/crypto/webcrypto")),
     ("SubtleCrypto", File("internal/crypto/webcrypto")),
 ];
 
 /// The first so many of [`GLOBALS`] are enumerable.
-const ENUMERABLE: usize = 6;
+const ENUMERABLE: usize = 7;
 
 pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     let global = context.global_object();
