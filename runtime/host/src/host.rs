@@ -62,6 +62,8 @@ pub struct Options {
     pub loopback_only: bool,
     /// What an unhandled rejection leads to.
     pub rejections: RejectionMode,
+    /// Set when the run has to be repeatable: `Math.random` follows it, and test reports leave out durations.
+    pub seed: Option<u64>,
     /// This is a worker: exiting ends the thread's runtime, not the process.
     pub is_worker: bool,
     /// Once set, from any thread, no more JavaScript is entered.

@@ -1,5 +1,6 @@
 //! Building one thread's runtime and running a program on it.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use boa_engine::{Context, JsError, JsResult};
@@ -83,5 +84,15 @@ fn install_globals(context: &mut Context) -> JsResult<()> {
         .part(timers::globals)
         .raw_with_length("queueMicrotask", 1, drain::js_queue_microtask)
         .finish()?;
+    if let Some(seed) = host().options().seed {
+        seed_random(seed, context);
+    }
     define_lazy(&global, "process".into(), false, |_, context| host().process(context).map(Into::into), &[], context)
+}
+
+fn seed_random(seed: u64, context: &mut Context) {
+    host().state::<RefCell<fastrand::Rng>>().replace(fastrand::Rng::with_seed(seed));
+    Exports::on(&context.intrinsics().objects().math(), context)
+        .enumerable(false)
+        .function("random", || host().state::<RefCell<fastrand::Rng>>().borrow_mut().f64());
 }

@@ -27,6 +27,11 @@ impl Task {
         host().new_task(kind, label, context)
     }
 
+    /// The same task with no `AsyncLocalStorage` stores, as an accepted connection has.
+    pub fn without_context(self) -> Self {
+        Self::with_frame(self.id, JsValue::undefined())
+    }
+
     /// Its id in the trace.
     pub fn id(&self) -> TaskId {
         self.id

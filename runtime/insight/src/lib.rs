@@ -1,1 +1,4 @@
 //! Explains, diagnoses and explores the order in which a script's callbacks run.
+
+pub mod controlled;
+pub mod explore;

@@ -27,6 +27,8 @@ pub(crate) struct State<C> {
     pub(crate) handles: SlotMap<HandleId, Handle<C>>,
     /// How many handles are both active and referenced.
     pub(crate) holding: usize,
+    /// How many of those are timers.
+    pub(crate) holding_timers: usize,
     pub(crate) timers: BTreeMap<(u64, u64), HandleId>,
     /// The started idle, prepare and check handles.
     pub(crate) hooks: [Vec<HandleId>; 3],
@@ -76,6 +78,7 @@ impl<C: 'static> Loop<C> {
         let state = State {
             handles: SlotMap::default(),
             holding: 0,
+            holding_timers: 0,
             timers: BTreeMap::new(),
             hooks: Default::default(),
             wakes: Vec::new(),

@@ -7,11 +7,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::Loop;
 use crate::event_loop::State;
 use crate::machine::Inbox;
 use crate::signal::Subscription;
 use crate::trace::{Event, TaskId};
+use crate::{Loop, Note};
 
 slotmap::new_key_type! {
     /// Names a handle. Once the handle is closed, every operation on its id does nothing.
@@ -134,6 +134,9 @@ impl<C: 'static> Loop<C> {
         let holds = handle.holds_loop();
         if holds != held {
             state.holding = state.holding + usize::from(holds) - usize::from(held);
+            if matches!(handle.kind, Kind::Timer { .. }) {
+                state.holding_timers = state.holding_timers + usize::from(holds) - usize::from(held);
+            }
             if let Some(tag) = &handle.tag {
                 self.emit(|| Event::Holding { task: tag.task, holds });
             }
@@ -239,6 +242,7 @@ impl<C: 'static> Loop<C> {
         let (task, holds) = (tag.task, handle.holds_loop());
         let previous = handle.tag.replace(tag);
         drop(state);
+        self.schedule.note(Note::Tagged(id, task));
         if holds {
             if let Some(previous) = previous {
                 self.emit(|| Event::Holding { task: previous.task, holds: false });

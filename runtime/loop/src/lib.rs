@@ -26,4 +26,4 @@ pub use job::{Finished, Footprint, Job, JobClass, JobId, JobInfo, PoolJob, Resou
 pub use machine::{Machine, Ready};
 pub use pool::configured_size as pool_size;
 pub use queue::PoolQueue;
-pub use schedule::{LiveSchedule, Note, Reading, Schedule};
+pub use schedule::{LiveSchedule, Note, Reading, Schedule, Wait};

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::handle::{Handle, Hook, Kind};
 use crate::trace::{Event, Phase};
-use crate::{Finished, HandleId, Interest, Loop, Reading, Ready, sys};
+use crate::{Finished, HandleId, Interest, Loop, Reading, Ready, Wait, sys};
 
 /// How often the pending queue is emptied after a poll before the turn moves on.
 const PENDING_ROUNDS: usize = 8;
@@ -129,11 +129,15 @@ impl<C: 'static> Loop<C> {
     }
 
     fn gather(&self, timeout: Option<Duration>, batch: &mut Vec<Ready>) {
+        let state = self.state.borrow();
+        let for_sources = state.holding > state.holding_timers || state.requests.len() > state.jobs.len();
+        let wait = Wait { timeout, for_timers: state.holding_timers > 0, for_sources };
+        drop(state);
         if timeout == Some(Duration::ZERO) {
-            return self.schedule.poll(&self.machine, timeout, batch);
+            return self.schedule.poll(&self.machine, wait, batch);
         }
         let before = self.schedule.now(Reading::Passive);
-        self.schedule.poll(&self.machine, timeout, batch);
+        self.schedule.poll(&self.machine, wait, batch);
         self.idle_time.set(self.idle_time.get() + self.schedule.now(Reading::Passive).saturating_sub(before));
     }
 

@@ -4,13 +4,16 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use crate::trace::{TaskId, Trace};
-use crate::{Footprint, Machine, PoolJob, Ready, pool, sys};
+use crate::{Footprint, HandleId, Machine, PoolJob, Ready, pool, sys};
 
 /// Why the clock is read. A controlled schedule lets time jump only where the jump can change an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
     /// To decide which timers are due.
-    Timers,
+    Timers {
+        /// The earliest deadline among the loop's timers, in milliseconds.
+        next: u64,
+    },
     /// To start the timer of this task, which is then due in `delay` milliseconds.
     TimerStart {
         /// The timer's task.
@@ -31,12 +34,25 @@ pub enum Note<'a> {
     Access(&'a Footprint),
     /// The program's code is about to run for this task.
     Callback(TaskId),
+    /// This handle calls back for this task.
+    Tagged(HandleId, TaskId),
     /// The timer of this task fired or was cleared.
     TimerEnded(TaskId),
     /// The program did something that takes Node milliseconds: its first output, or loading a module.
     SlowStep,
     /// Something that no schedule controls takes part, such as a child process.
     Outside(&'static str),
+}
+
+/// What a poll phase is waiting for.
+#[derive(Clone, Copy, Debug)]
+pub struct Wait {
+    /// How long it may sleep, from the last whole millisecond. `None` is without end.
+    pub timeout: Option<Duration>,
+    /// A timer holds the loop.
+    pub for_timers: bool,
+    /// Something other than a timer or a pool job holds the loop.
+    pub for_sources: bool,
 }
 
 /// Decides what the clock reads, when pool jobs take effect, and what each poll phase delivers.
@@ -53,8 +69,8 @@ pub trait Schedule {
     /// Takes a job, to return it from a later [`poll`](Self::poll).
     fn submit(&self, job: PoolJob, machine: &Machine, trace: &Trace);
 
-    /// Fills `batch` with what this poll phase delivers, in order, waiting at most `timeout` for something.
-    fn poll(&self, machine: &Machine, timeout: Option<Duration>, batch: &mut Vec<Ready>);
+    /// Fills `batch` with what this poll phase delivers, in order. It stays empty only if the time runs out.
+    fn poll(&self, machine: &Machine, wait: Wait, batch: &mut Vec<Ready>);
 
     /// Lets every submitted job take effect, as the process is ending.
     fn join_pool(&self);
@@ -84,8 +100,8 @@ impl Schedule for LiveSchedule {
         pool::submit(job, Arc::clone(&machine.inbox), trace);
     }
 
-    fn poll(&self, machine: &Machine, timeout: Option<Duration>, batch: &mut Vec<Ready>) {
-        machine.wait(timeout, batch);
+    fn poll(&self, machine: &Machine, wait: Wait, batch: &mut Vec<Ready>) {
+        machine.wait(wait.timeout, batch);
     }
 
     fn join_pool(&self) {

@@ -35,10 +35,8 @@ impl<C: 'static> Loop<C> {
     /// The due timers are set aside before any runs, so one that restarts itself waits for the next pass.
     pub(crate) fn run_timers(&self, context: &mut C) {
         self.enter(Phase::Timers);
-        if self.state.borrow().timers.is_empty() {
-            return;
-        }
-        let now = self.update_time(Reading::Timers);
+        let Some(&(next, _)) = self.state.borrow().timers.keys().next() else { return };
+        let now = self.update_time(Reading::Timers { next });
         let due: Vec<_> = self.state.borrow().timers.range(..=(now, u64::MAX)).map(|(&slot, _)| slot).collect();
         for slot in due {
             let Some(id) = self.state.borrow().timers.get(&slot).copied() else { continue };

@@ -157,7 +157,7 @@ impl Timeouts {
     }
 
     fn run_pass(&self, host: &Host, context: &mut Context) {
-        let now = host.event_loop().update_time(Reading::Timers);
+        let now = host.event_loop().update_time(Reading::Passive);
         // After an uncaught error the pass starts over with the same `now`, and with no drain before its next timer.
         while self.run_due_lists(host, now, context).is_err() && !host.is_stopped() {}
 

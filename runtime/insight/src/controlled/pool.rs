@@ -1,0 +1,260 @@
+//! A model of the thread pool, in which jobs take effect one at a time.
+//!
+//! A job that holds a thread takes effect as late as it can: when it finishes. It goes earlier only by choice, just
+//! before something that it conflicts with.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use minode_loop::trace::{Event, TaskId, Trace};
+use minode_loop::{Finished, Footprint, JobClass, JobId, PoolJob, PoolQueue};
+
+use super::blocking::{Blocking, may_block};
+use super::clock::{CALL_COST, millis};
+use super::contention::{Accesses, Touch};
+use super::{Kind, Record, Step, World, digest};
+
+/// A computing job may take this many times its estimate.
+const GENEROSITY: u32 = 10;
+
+enum Progress {
+    Waiting(PoolJob),
+    Blocked(Blocking),
+    Effected(Finished),
+}
+
+pub(super) struct Trip {
+    pub(super) step: Step,
+    pub(super) label: &'static str,
+    id: JobId,
+    class: JobClass,
+    cost: Duration,
+    touch: Touch,
+    thread: usize,
+    /// When it finishes in the default order.
+    pub(super) due: Duration,
+    /// When it has finished at the latest.
+    pub(super) latest: Duration,
+    /// `None` only while it is taking effect.
+    progress: Option<Progress>,
+}
+
+impl Trip {
+    pub(super) fn is_blocked(&self) -> bool {
+        matches!(self.progress, Some(Progress::Blocked(_)))
+    }
+
+    fn is_waiting(&self) -> bool {
+        matches!(self.progress, Some(Progress::Waiting(_)))
+    }
+}
+
+/// A call that has not called back yet. Its trips share one allowance of lateness.
+struct Call {
+    trips: u32,
+    latest: Duration,
+}
+
+#[derive(Default)]
+pub(super) struct Pool {
+    /// Made by the first job, which is when the size is read.
+    queue: Option<PoolQueue<Trip>>,
+    free_threads: Vec<usize>,
+    /// Oldest first.
+    pub(super) running: Vec<Trip>,
+    /// The finished list, which the next poll takes whole.
+    pub(super) done: Vec<(Step, Finished)>,
+    calls: BTreeMap<u64, Call>,
+    accesses: Accesses,
+    trace: Trace,
+}
+
+impl Pool {
+    fn queued(&self) -> impl Iterator<Item = &Trip> {
+        self.queue.iter().flat_map(PoolQueue::iter)
+    }
+
+    /// The running jobs count as a set, since any of them can be next.
+    pub(super) fn digest(&self, now: Duration) -> u64 {
+        let running = self.running.iter().map(|trip| {
+            digest((trip.step, trip.is_waiting(), trip.is_blocked(), millis(trip.latest).saturating_sub(millis(now))))
+        });
+        let queued = self.queued().fold(0, |all, trip| digest((all, trip.step)));
+        let done = self.done.iter().fold(0, |all, (step, _)| digest((all, step)));
+        digest((running.fold(0, u64::wrapping_add), queued, done, self.accesses.digest()))
+    }
+}
+
+impl World {
+    fn emit(&self, event: Event) {
+        self.pool.trace.emit(|| self.clock.now(), || event);
+    }
+
+    pub(super) fn submit(&mut self, job: PoolJob, trace: &Trace) {
+        if self.pool.queue.is_none() {
+            let threads = minode_loop::pool_size();
+            (self.pool.queue, self.pool.trace) = (Some(PoolQueue::new(threads)), trace.clone());
+            self.pool.free_threads = (0..threads).rev().collect();
+            self.emit(Event::PoolStarted { threads });
+        }
+        let now = self.clock.now();
+        let call = self.pool.calls.entry(job.info.task.0).or_insert(Call { trips: 0, latest: now + self.slack.io });
+        let step = Step { task: job.info.task.0, trip: call.trips };
+        let latest = call.latest;
+        call.trips += 1;
+        if step.trip > 0 {
+            self.choices.record(|| Record::Quiet(Step { trip: step.trip - 1, ..step }));
+        }
+        let (id, label, class, cost) = (job.id, job.info.label, job.info.class, job.info.cost);
+        if !cost.is_zero() {
+            self.choices.record(|| Record::Loud(step));
+        }
+        let touch = if self.choices.are_counted() { Touch::new(&job.info.footprint) } else { Touch::default() };
+        let progress = Some(Progress::Waiting(job));
+        let trip = Trip { step, label, id, class, cost, touch, thread: 0, due: now, latest, progress };
+        self.pool.queue.as_mut().expect("made above").push(trip, class);
+        self.fill_threads();
+        if self.choices.is_exploring() && self.pool.queued().next().is_some() {
+            let rivals: Vec<_> = self.pool.running.iter().map(|trip| trip.step).chain([step]).collect();
+            rivals.into_iter().for_each(|step| self.choices.record(|| Record::Loud(step)));
+        }
+    }
+
+    fn fill_threads(&mut self) {
+        while let Some(&thread) = self.pool.free_threads.last()
+            && let Some(mut trip) = self.pool.queue.as_mut().and_then(PoolQueue::take)
+        {
+            self.pool.free_threads.pop();
+            let now = self.clock.now();
+            trip.thread = thread;
+            trip.due = if trip.cost < Duration::from_millis(1) { now } else { now + trip.cost };
+            trip.latest = trip.latest.max(now + self.slack.stall) + trip.cost.saturating_mul(GENEROSITY);
+            trip.progress = trip.progress.map(|progress| match progress {
+                Progress::Waiting(job) if may_block(&job.info.footprint) => Progress::Blocked(Blocking::start(job)),
+                other => other,
+            });
+            self.emit(Event::JobStarted { job: trip.id, thread });
+            self.pool.running.push(trip);
+            self.settle_blocked();
+        }
+    }
+
+    /// Finds out which blocked jobs have got through. One that has may have freed another.
+    pub(super) fn settle_blocked(&mut self) {
+        let latest = self.clock.now() + self.slack.io;
+        let mut settle = |trip: &mut Trip| {
+            let Some(Progress::Blocked(blocking)) = &trip.progress else { return false };
+            let Some(finished) = blocking.settle() else { return false };
+            (trip.progress, trip.latest) = (Some(Progress::Effected(finished)), latest);
+            self.choices.record(|| Record::Loud(trip.step));
+            true
+        };
+        while self.pool.running.iter_mut().any(&mut settle) {}
+    }
+
+    pub(super) fn end_call(&mut self, task: TaskId) {
+        if let Some(call) = self.pool.calls.remove(&task.0) {
+            self.choices.record(|| Record::Loud(Step { task: task.0, trip: call.trips - 1 }));
+            if self.pool.calls.is_empty() {
+                self.pool.accesses.clear();
+            }
+        }
+    }
+
+    /// A synchronous call is about to touch `footprint`.
+    pub(super) fn access(&mut self, footprint: &Footprint) {
+        self.clock.spend(CALL_COST);
+        if self.pool.calls.is_empty() {
+            return;
+        }
+        let now = self.clock.now();
+        while let Some(overdue) = self.pool.running.iter().position(|trip| trip.latest < now && !trip.is_blocked()) {
+            self.finish(overdue);
+        }
+        if self.choices.are_counted() {
+            self.remember("access");
+            let touch = Touch::new(footprint);
+            self.let_rivals_go_first(None, &touch);
+            self.record_access(Step { task: self.history, trip: u32::MAX }, &touch);
+        }
+    }
+
+    /// Offers each job that conflicts with `touch` the chance to take effect before it. One that is still queued gets
+    /// its chance through a running job that finishes and frees a thread.
+    fn let_rivals_go_first(&mut self, of: Option<(Step, &'static str)>, touch: &Touch) {
+        loop {
+            let needs_thread = of.is_none() && self.pool.queued().any(|trip| trip.touch.conflicts_with(touch));
+            let is_rival = |trip: &Trip| trip.is_waiting() && trip.touch.conflicts_with(touch);
+            let running = &self.pool.running;
+            let movers =
+                (0..running.len()).filter(|&at| is_rival(&running[at]) || (needs_thread && !running[at].is_blocked()));
+            let movers: Vec<_> = movers.collect();
+            let own = of.map(|(step, _)| step).unwrap_or_default();
+            let options: Vec<_> = [own].into_iter().chain(movers.iter().map(|&at| running[at].step)).collect();
+            let Some(chosen) = self.choose(Kind::Effect, own, &options).checked_sub(1) else { return };
+
+            let trip = &self.pool.running[movers[chosen]];
+            let (step, label, rival) = (trip.step, trip.label, is_rival(trip));
+            self.choices.describe(|names| {
+                let other = of.map_or_else(|| names.sync_call(), |(step, label)| names.trip(step, label));
+                format!(
+                    "{} {} before {other}",
+                    names.trip(step, label),
+                    if rival { "takes effect" } else { "finishes" }
+                )
+            });
+            if rival { self.take_effect(movers[chosen]) } else { self.finish(movers[chosen]) }
+        }
+    }
+
+    fn record_access(&mut self, step: Step, touch: &Touch) {
+        // A synchronous call cannot move, so it matters only to calls that were under way before it.
+        let is_rival = |other: Step| other.task != step.task && (other.trip != u32::MAX || step.trip != u32::MAX);
+        let rivals = self.pool.accesses.add(step, touch, is_rival);
+        for loud in rivals.iter().copied().chain(rivals.first().map(|_| step)).filter(|step| step.trip != u32::MAX) {
+            self.choices.record(|| Record::Loud(loud));
+        }
+    }
+
+    fn take_effect(&mut self, at: usize) {
+        let trip = &mut self.pool.running[at];
+        let Some(Progress::Waiting(job)) = trip.progress.take_if(|progress| matches!(progress, Progress::Waiting(_)))
+        else {
+            return;
+        };
+        if self.choices.are_counted() {
+            let (step, label, touch) = (trip.step, trip.label, trip.touch.clone());
+            self.let_rivals_go_first(Some((step, label)), &touch);
+            self.record_access(step, &touch);
+            if label == "close" {
+                self.pool.accesses.forget_descriptors(&touch);
+            }
+        }
+        self.pool.running[at].progress = Some(Progress::Effected(job.run()));
+    }
+
+    /// Moves a running job that is not blocked to the finished list, and gives its thread the next job.
+    pub(super) fn finish(&mut self, at: usize) {
+        self.take_effect(at);
+        let trip = self.pool.running.remove(at);
+        if let Some(Progress::Effected(finished)) = trip.progress {
+            self.pool.done.push((trip.step, finished));
+        }
+        self.emit(Event::JobFinished { job: trip.id });
+        self.clock.allow_until(trip.latest);
+        self.pool.free_threads.push(trip.thread);
+        self.pool.queue.iter_mut().for_each(|queue| queue.release(trip.class));
+        self.fill_threads();
+    }
+
+    pub(super) fn join_pool(&mut self) {
+        while !self.pool.running.is_empty() {
+            self.settle_blocked();
+            match self.pool.running.iter().position(|trip| !trip.is_blocked()) {
+                Some(at) => self.finish(at),
+                None if self.choices.is_exploring() && !self.outside => self.give_up(),
+                None => std::thread::sleep(super::poll::BLOCKED_CHECK),
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! `minode explore`: runs a script under many schedules and lists the outputs that it can have.
+
+mod always;
+mod frontier;
+mod guarantees;
+mod names;
+mod observer;
+mod outcome;
+mod report;
+mod runs;
+mod search;
+
+use std::io;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use minode_loop::trace::TraceSink;
+
+pub(crate) use names::Names;
+pub use outcome::{Change, Ending, Outcome};
+pub use report::{Gap, Report};
+
+use crate::controlled::{Controlled, Slack};
+use observer::Observer;
+
+/// The bounds of a search.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How late things may be.
+    pub slack: Slack,
+    /// Seeds `Math.random` in every run, and the search's own random choices.
+    pub seed: u64,
+    /// The most schedules to try.
+    pub most_runs: u64,
+    /// The longest that the search may take.
+    pub most_time: Duration,
+    /// After this long, one run counts as hanging.
+    pub run_timeout: Duration,
+    /// How many runs go at once.
+    pub jobs: usize,
+    /// Stop at the first failing run.
+    pub fail_fast: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            slack: Slack::default(),
+            seed: 0,
+            most_runs: 100_000,
+            most_time: Duration::from_secs(30),
+            run_timeout: Duration::from_secs(5),
+            jobs: 1,
+            fail_fast: false,
+        }
+    }
+}
+
+/// A runtime that is ready to run the script, on the explorer's schedule and with its trace reader.
+pub trait Runner {
+    /// Runs the script and ends the process. It is called in a forked child.
+    fn run(&mut self) -> !;
+
+    /// Does ahead of the next runs what the first one [suggested](Controlled::suggest_warm_up).
+    fn warm_up(&mut self, hints: &[String]);
+}
+
+/// The schedule and the trace reader that a [`Runner`] is built with, and the search that drives them.
+pub struct Explorer {
+    schedule: Rc<Controlled>,
+    observer: Arc<Observer>,
+}
+
+impl Default for Explorer {
+    fn default() -> Self {
+        Self { schedule: Rc::new(Controlled::virtual_time()), observer: Arc::default() }
+    }
+}
+
+impl Explorer {
+    /// The schedule for the runner's loop.
+    pub fn schedule(&self) -> Rc<Controlled> {
+        Rc::clone(&self.schedule)
+    }
+
+    /// The reader for the runner's trace.
+    pub fn sink(&self) -> Arc<dyn TraceSink> {
+        self.observer.clone()
+    }
+
+    /// Searches. Every run is a fork of this process, which therefore must have no other thread.
+    pub fn explore(&self, runner: &mut dyn Runner, options: &Options) -> io::Result<Report> {
+        search::search(runs::Runs::new(self, runner, options)?, options)
+    }
+}
