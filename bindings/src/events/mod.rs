@@ -1,3 +1,137 @@
-//! Not written yet.
+//! `EventEmitter`, over the `_events`, `_eventsCount` and `_maxListeners` properties that packages read and write.
 
-pub(crate) fn exports(_: &mut minode_host::Exports<'_>) {}
+mod dispatch;
+mod listeners;
+mod methods;
+mod table;
+
+use std::cell::{Cell, OnceCell};
+
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use minode_host::{Exports, builtins, host, validate};
+use smallvec::SmallVec;
+
+pub(crate) use methods::{Method, define_methods};
+use table::Table;
+
+/// What all emitters of one thread share.
+struct Shared {
+    prototype: OnceCell<JsObject>,
+    default_max_listeners: Cell<f64>,
+    capture_by_default: Cell<bool>,
+    diagnostics_active: Cell<bool>,
+    /// Marks an emitter whose listeners' rejections become `error` events.
+    captures: JsSymbol,
+    error_monitor: JsSymbol,
+}
+
+impl Default for Shared {
+    fn default() -> Self {
+        let symbol = |name| JsSymbol::new(Some(name)).expect("fewer than 2^64 symbols exist");
+        Self {
+            prototype: OnceCell::new(),
+            default_max_listeners: Cell::new(10.0),
+            capture_by_default: Cell::new(false),
+            diagnostics_active: Cell::new(false),
+            captures: symbol(js_string!("kCapture")),
+            error_monitor: symbol(js_string!("events.errorMonitor")),
+        }
+    }
+}
+
+pub(crate) fn exports(exports: &mut Exports<'_>) {
+    let prototype = emitter_prototype(exports.context());
+    let shared = host().state::<Shared>();
+    exports
+        .value("prototype", prototype)
+        .value("errorMonitor", shared.error_monitor.clone())
+        .value("captures", shared.captures.clone())
+        .raw("init", |this, args, context| {
+            init_with(&this.to_object(context)?, args.get_or_undefined(0), context)?;
+            Ok(JsValue::undefined())
+        })
+        .function("defaultMaxListeners", || host().state::<Shared>().default_max_listeners.get())
+        .function("setDefaultMaxListeners", |limit: f64| host().state::<Shared>().default_max_listeners.set(limit))
+        .function("capturesByDefault", captures_by_default)
+        .function("captureByDefault", |on: bool| host().state::<Shared>().capture_by_default.set(on))
+        .function("diagnosticsActive", diagnostics_active)
+        .function("activateDiagnostics", || host().state::<Shared>().diagnostics_active.set(true));
+}
+
+/// `EventEmitter.prototype`. It gains its `constructor` when the `events` module loads.
+pub(crate) fn emitter_prototype(context: &mut Context) -> JsObject {
+    host().state::<Shared>().prototype.get_or_init(|| methods::prototype(context)).clone()
+}
+
+/// Does what `EventEmitter.call(target)` does. Listeners that `target` already has are kept.
+pub(crate) fn init(target: &JsObject, context: &mut Context) -> JsResult<()> {
+    init_with(target, &JsValue::undefined(), context)
+}
+
+/// Does what `EventEmitter.call(target, options)` does.
+pub(crate) fn init_with(target: &JsObject, options: &JsValue, context: &mut Context) -> JsResult<()> {
+    if !Table::is_owned_by(target, context)? {
+        Table::install(target, context)?;
+    }
+    let limit = target.get(js_string!("_maxListeners"), context)?;
+    let limit = if limit.to_boolean() { limit } else { JsValue::undefined() };
+    target.create_data_property(js_string!("_maxListeners"), limit, context)?;
+
+    let asked = match options.as_object() {
+        Some(options) => options.get(js_string!("captureRejections"), context)?,
+        None => JsValue::undefined(),
+    };
+    if asked.to_boolean() {
+        validate::boolean(&asked, "options.captureRejections", context)?;
+    }
+    let shared = host().state::<Shared>();
+    if asked.to_boolean() || shared.capture_by_default.get() {
+        target.create_data_property(shared.captures.clone(), true, context)?;
+    }
+    Ok(())
+}
+
+/// Calls `target.emit(name, ...args)`, so a replaced `emit` sees the event. Tells whether anything listened.
+pub(crate) fn emit(target: &JsObject, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<bool> {
+    let all: SmallVec<[JsValue; 4]> = std::iter::once(name.into()).chain(args.iter().cloned()).collect();
+    Ok(invoke(target, js_string!("emit"), &all, context)?.to_boolean())
+}
+
+/// How many listeners `target` has for `name`.
+pub(crate) fn listener_count(target: &JsObject, name: JsString, context: &mut Context) -> JsResult<usize> {
+    table::entry(target, &name.into(), context)?.len(context)
+}
+
+/// Whether `target` has a listener for any event.
+pub(crate) fn has_any_listener(target: &JsObject, context: &mut Context) -> JsResult<bool> {
+    Ok(target.get(js_string!("_eventsCount"), context)?.to_boolean())
+}
+
+/// Whether any diagnostics channel has ever had a subscriber or a store.
+pub(crate) fn diagnostics_active() -> bool {
+    host().state::<Shared>().diagnostics_active.get()
+}
+
+/// Calls `target[name](...args)`.
+pub(crate) fn invoke(target: &JsObject, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    method(target, name, context)?.call(&target.clone().into(), args, context)
+}
+
+/// `target[name]`, which must be a function.
+pub(crate) fn method(target: &JsObject, name: JsString, context: &mut Context) -> JsResult<JsObject> {
+    target.get(name.clone(), context)?.as_callable().ok_or_else(|| {
+        let message = format!("this.{} is not a function", name.display_lossy());
+        boa_engine::JsNativeError::typ().with_message(message).into()
+    })
+}
+
+/// Calls the export `name` of the library file `id`, where the rare and wordy cases live.
+pub(crate) fn call_library(id: &str, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let file = builtins::require(id, context)?.to_object(context)?;
+    invoke(&file, name, args, context)
+}
+
+/// Whether new emitters turn their listeners' rejections into `error` events.
+pub(crate) fn captures_by_default() -> bool {
+    host().state::<Shared>().capture_by_default.get()
+}

@@ -1,0 +1,160 @@
+//! Adding and removing listeners, with the `newListener` and `removeListener` events.
+
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
+use boa_gc::{Finalize, Gc, GcRefCell, Trace};
+use minode_host::{host, native_function};
+
+use super::table::{self, Entry, Table};
+use super::{Shared, call_library, emit, invoke};
+
+/// Where a new listener goes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    First,
+    Last,
+}
+
+pub(super) fn add(
+    emitter: &JsObject,
+    event: &JsValue,
+    listener: &JsValue,
+    place: Place,
+    context: &mut Context,
+) -> JsResult<()> {
+    let key = event.to_property_key(context)?;
+    let mut table = Table::of_or_new(emitter, context)?;
+    if !table.get(&js_string!("newListener").into(), context)?.is_empty() {
+        emit(emitter, js_string!("newListener"), &[event.clone(), unwrapped(listener, context)?], context)?;
+        table = Table::of_or_new(emitter, context)?;
+    }
+
+    let entry = table.get(&key, context)?;
+    let count = entry.len(context)?;
+    match &entry {
+        Entry::Empty => return table.open(&key, listener, context),
+        Entry::Many(array) if place == Place::Last => {
+            array.create_data_property(count, listener.clone(), context)?;
+        }
+        _ => {
+            let mut listeners = entry.snapshot(context)?;
+            listeners.insert(if place == Place::First { 0 } else { listeners.len() }, listener.clone());
+            table.replace(&key, listeners, context)?;
+        }
+    }
+
+    let limit = max_listeners(emitter, context)?.to_number(context)?;
+    if limit > 0.0
+        && count as f64 + 1.0 > limit
+        && let Entry::Many(array) = table.get(&key, context)?
+        && !array.get(js_string!("warned"), context)?.to_boolean()
+    {
+        array.create_data_property(js_string!("warned"), true, context)?;
+        let args = [emitter.clone().into(), event.clone(), (count + 1).into(), limit.into()];
+        call_library("internal/events/mishaps", js_string!("warnOfLeak"), &args, context)?;
+    }
+    Ok(())
+}
+
+pub(super) fn max_listeners(emitter: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let own = emitter.get(js_string!("_maxListeners"), context)?;
+    Ok(if own.is_undefined() { host().state::<Shared>().default_max_listeners.get().into() } else { own })
+}
+
+/// The function that was given to `once`, or `listener` itself if it is no wrapper.
+pub(super) fn unwrapped(listener: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let Some(function) = listener.as_object() else { return Ok(listener.clone()) };
+    let inner = function.get(js_string!("listener"), context)?;
+    Ok(if inner.is_null_or_undefined() { listener.clone() } else { inner })
+}
+
+/// Whether `stored` is `wanted` or wraps it.
+pub(super) fn stands_for(stored: &JsValue, wanted: &JsValue, context: &mut Context) -> JsResult<bool> {
+    Ok(stored.strict_equals(wanted) || unwrapped(stored, context)?.strict_equals(wanted))
+}
+
+/// Removes the latest registration of `listener`.
+pub(super) fn remove(emitter: &JsObject, event: &JsValue, listener: &JsValue, context: &mut Context) -> JsResult<()> {
+    let Some(table) = Table::of(emitter, context)? else { return Ok(()) };
+    let key = event.to_property_key(context)?;
+    let mut listeners = table.get(&key, context)?.snapshot(context)?;
+    for index in (0..listeners.len()).rev() {
+        if !stands_for(&listeners[index], listener, context)? {
+            continue;
+        }
+        let removed = listeners.remove(index);
+        table.replace(&key, listeners, context)?;
+        if removal_is_watched(&table, context)? {
+            emit(emitter, js_string!("removeListener"), &[event.clone(), unwrapped(&removed, context)?], context)?;
+        }
+        break;
+    }
+    Ok(())
+}
+
+fn removal_is_watched(table: &Table, context: &mut Context) -> JsResult<bool> {
+    Ok(!table.get(&js_string!("removeListener").into(), context)?.is_empty())
+}
+
+/// Removes the listeners of one event, the latest first.
+pub(super) fn clear_event(emitter: &JsObject, event: &JsValue, context: &mut Context) -> JsResult<()> {
+    let Some(table) = Table::of(emitter, context)? else { return Ok(()) };
+    let key = event.to_property_key(context)?;
+    let entry = table::entry(emitter, &key, context)?;
+    if !entry.is_empty() && !removal_is_watched(&table, context)? {
+        return table.close(&key, context);
+    }
+    for listener in entry.snapshot(context)?.into_iter().rev() {
+        invoke(emitter, js_string!("removeListener"), &[event.clone(), listener], context)?;
+    }
+    Ok(())
+}
+
+/// Removes every listener. Those of `removeListener` go last, so that they hear of the others.
+pub(super) fn clear(emitter: &JsObject, context: &mut Context) -> JsResult<()> {
+    let Some(table) = Table::of(emitter, context)? else { return Ok(()) };
+    if removal_is_watched(&table, context)? {
+        let last = PropertyKey::from(js_string!("removeListener"));
+        let names = table.names(context)?;
+        for name in names.iter().filter(|name| **name != last).chain([&last]) {
+            invoke(emitter, js_string!("removeAllListeners"), &[name.into()], context)?;
+        }
+    }
+    Table::install(emitter, context).map(drop)
+}
+
+#[derive(Trace, Finalize)]
+struct Once {
+    emitter: JsObject,
+    event: JsValue,
+    listener: JsObject,
+    /// Taken by the first call.
+    wrapper: GcRefCell<Option<JsObject>>,
+}
+
+/// A function that removes itself from `emitter` and then calls `listener`, the first time it is called.
+pub(super) fn wrap_once(
+    emitter: &JsObject,
+    event: &JsValue,
+    listener: JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let once = Gc::new(Once {
+        emitter: emitter.clone(),
+        event: event.clone(),
+        listener: listener.clone(),
+        wrapper: GcRefCell::default(),
+    });
+    let body = NativeFunction::from_copy_closure_with_captures(
+        |_, args, once: &Gc<Once>, context| {
+            let Some(wrapper) = once.wrapper.borrow_mut().take() else { return Ok(JsValue::undefined()) };
+            invoke(&once.emitter, js_string!("removeListener"), &[once.event.clone(), wrapper.into()], context)?;
+            once.listener.call(&once.emitter.clone().into(), args, context)
+        },
+        once.clone(),
+    );
+    let wrapper: JsObject = native_function(js_string!("wrapper"), 0, body, context).into();
+    wrapper.create_data_property(js_string!("listener"), listener, context)?;
+    *once.wrapper.borrow_mut() = Some(wrapper.clone());
+    Ok(wrapper.into())
+}

@@ -1,0 +1,123 @@
+//! The `_events` object, which maps each event to one listener or an array of them.
+
+use boa_engine::builtins::object::OrdinaryObject;
+use boa_engine::object::builtins::JsArray;
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+use smallvec::{SmallVec, smallvec};
+
+/// A copy of an event's listeners, which listeners cannot change by adding or removing others.
+pub(super) type Snapshot = SmallVec<[JsValue; 4]>;
+
+/// What the table holds for one event.
+pub(super) enum Entry {
+    Empty,
+    One(JsObject),
+    Many(JsObject),
+}
+
+impl Entry {
+    pub(super) fn is_empty(&self) -> bool {
+        matches!(self, Self::Empty)
+    }
+
+    pub(super) fn len(&self, context: &mut Context) -> JsResult<usize> {
+        Ok(match self {
+            Self::Empty => 0,
+            Self::One(_) => 1,
+            Self::Many(array) => array.get(js_string!("length"), context)?.to_u32(context)? as usize,
+        })
+    }
+
+    pub(super) fn snapshot(&self, context: &mut Context) -> JsResult<Snapshot> {
+        match self {
+            Self::Empty => Ok(Snapshot::new()),
+            Self::One(listener) => Ok(smallvec![listener.clone().into()]),
+            Self::Many(array) => (0..self.len(context)?).map(|index| array.get(index, context)).collect(),
+        }
+    }
+}
+
+/// The listeners of `emitter` for `event`.
+pub(super) fn entry(emitter: &JsObject, event: &PropertyKey, context: &mut Context) -> JsResult<Entry> {
+    Table::of(emitter, context)?.map_or(Ok(Entry::Empty), |table| table.get(event, context))
+}
+
+/// An emitter's table. Its methods keep `_eventsCount` true.
+pub(super) struct Table<'a> {
+    emitter: &'a JsObject,
+    events: JsObject,
+}
+
+impl<'a> Table<'a> {
+    /// Absent when the constructor never ran and nothing has listened yet.
+    pub(super) fn of(emitter: &'a JsObject, context: &mut Context) -> JsResult<Option<Self>> {
+        Ok(emitter.get(js_string!("_events"), context)?.into_object().map(|events| Self { emitter, events }))
+    }
+
+    pub(super) fn of_or_new(emitter: &'a JsObject, context: &mut Context) -> JsResult<Self> {
+        Self::of(emitter, context)?.map_or_else(|| Self::install(emitter, context), Ok)
+    }
+
+    /// An inherited table does not count: `Child.prototype = new EventEmitter()` must not share listeners.
+    pub(super) fn is_owned_by(emitter: &JsObject, context: &mut Context) -> JsResult<bool> {
+        Ok(emitter.has_own_property(js_string!("_events"), context)? && Table::of(emitter, context)?.is_some())
+    }
+
+    /// Gives `emitter` an empty table.
+    pub(super) fn install(emitter: &'a JsObject, context: &mut Context) -> JsResult<Self> {
+        let events = JsObject::new(context.root_shape(), None, OrdinaryObject).upcast();
+        emitter.create_data_property(js_string!("_events"), events.clone(), context)?;
+        emitter.create_data_property(js_string!("_eventsCount"), 0, context)?;
+        Ok(Self { emitter, events })
+    }
+
+    pub(super) fn get(&self, event: &PropertyKey, context: &mut Context) -> JsResult<Entry> {
+        Ok(match self.events.get(event.clone(), context)?.into_object() {
+            None => Entry::Empty,
+            Some(listener) if listener.is_callable() => Entry::One(listener),
+            Some(array) => Entry::Many(array),
+        })
+    }
+
+    pub(super) fn names(&self, context: &mut Context) -> JsResult<Vec<PropertyKey>> {
+        self.events.own_property_keys(context)
+    }
+
+    /// Adds the first listener of `event`.
+    pub(super) fn open(&self, event: &PropertyKey, listener: &JsValue, context: &mut Context) -> JsResult<()> {
+        self.events.create_data_property(event.clone(), listener.clone(), context)?;
+        self.count(1, context)
+    }
+
+    /// Replaces the listeners of an event that has some. The mark that a leak was reported stays with the array.
+    pub(super) fn replace(&self, event: &PropertyKey, listeners: Snapshot, context: &mut Context) -> JsResult<()> {
+        let value = match listeners.as_slice() {
+            [] => return self.close(event, context),
+            [only] => only.clone(),
+            _ => {
+                let array = JsArray::from_iter(listeners, context);
+                if let Entry::Many(old) = self.get(event, context)?
+                    && old.get(js_string!("warned"), context)?.to_boolean()
+                {
+                    array.create_data_property(js_string!("warned"), true, context)?;
+                }
+                array.into()
+            }
+        };
+        self.events.create_data_property(event.clone(), value, context)?;
+        Ok(())
+    }
+
+    /// Forgets an event that has listeners.
+    pub(super) fn close(&self, event: &PropertyKey, context: &mut Context) -> JsResult<()> {
+        self.events.delete_property_or_throw(event.clone(), context)?;
+        self.count(-1, context)
+    }
+
+    fn count(&self, change: i32, context: &mut Context) -> JsResult<()> {
+        let count = self.emitter.get(js_string!("_eventsCount"), context)?.to_i32(context)?;
+        self.emitter.set(js_string!("_eventsCount"), count.saturating_add(change), false, context)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+//! How a transform joins its sides: a write is not acknowledged while its output is piling up.
+
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use minode_host::validate;
+
+use super::state::Side;
+use super::{Stream, notify};
+
+/// `Transform.prototype._write`.
+pub(super) fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let stream = Stream::with_side(this, Side::Read, context)?;
+    let acknowledge = validate::function(args.get_or_undefined(2), "callback", context)?;
+    let done = stream.callback((acknowledge, stream.reader.gauge.length.get()), transformed, context);
+    let args = [args.get_or_undefined(0).clone(), args.get_or_undefined(1).clone(), done];
+    stream.invoke(js_string!("_transform"), &args, context)?;
+    Ok(JsValue::undefined())
+}
+
+fn transformed(
+    stream: &Stream,
+    (acknowledge, length_before): &(JsObject, usize),
+    args: &[JsValue],
+    context: &mut Context,
+) -> JsResult<()> {
+    let (error, output) = (args.get_or_undefined(0), args.get_or_undefined(1));
+    if error.to_boolean() {
+        return notify(acknowledge, std::slice::from_ref(error), context);
+    }
+    if !output.is_null_or_undefined() {
+        stream.invoke(js_string!("push"), std::slice::from_ref(output), context)?;
+    }
+
+    let (reader, length) = (&stream.reader, stream.reader.gauge.length.get());
+    if reader.ended.get() {
+        // The transform pushed `null`: let that end travel downstream before taking more.
+        stream.notify_later(Some(acknowledge.clone()), JsValue::undefined(), context);
+    } else if stream.writer.ended.get() || length == *length_before || length < reader.gauge.high_water_mark.get() {
+        notify(acknowledge, &[], context)?;
+    } else {
+        reader.parked_write.set(Some(acknowledge.clone()));
+    }
+    Ok(())
+}
+
+/// `Transform.prototype._read`.
+pub(super) fn read(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if let Some(acknowledge) = Stream::with_side(this, Side::Read, context)?.reader.parked_write.take() {
+        notify(&acknowledge, &[], context)?;
+    }
+    Ok(JsValue::undefined())
+}

@@ -1,0 +1,190 @@
+const { invalidArgType, typeError } = internalBinding('errors');
+const { checkAbortSignal, checkUint32 } = internalBinding('validate');
+const { Event, EventTarget, defineEventHandler, dispatchTrusted, registryOf } = require('internal/events/event-target');
+const { exposeWebClass, invalidThis, showWebObject } = require('internal/events/web-class');
+
+/** Only this file holds it, so only this file can make signals. */
+const PERMIT = Symbol('permit');
+
+/**
+ * @typedef {object} SignalState
+ * @property {boolean} aborted
+ * @property {unknown} [reason]
+ * @property {Set<AbortSignal>} [sources] for a signal from `any`: those that it follows, none of them from `any`
+ * @property {Set<WeakRef<AbortSignal>>} [followers] weak, so that a long-lived signal does not collect them for ever
+ * @property {Set<AbortSignal>} [listenedFollowers] keeps alive the followers whose abort someone would notice
+ * @property {number} [sweepAt] how many followers there may be before dead ones are looked for
+ */
+
+/** @type {(value: unknown) => SignalState | undefined} */
+let findState;
+
+/** @param {unknown} signal */
+function stateOf(signal) {
+  const state = findState(signal);
+  if (!state) throw invalidThis('AbortSignal');
+  return state;
+}
+
+/**
+ * @param {string} message
+ * @param {string} name
+ */
+function domException(message, name) {
+  const { DOMException } = require('internal/events/dom-exception');
+  return new DOMException(message, name);
+}
+
+function defaultReason() {
+  return domException('This operation was aborted', 'AbortError');
+}
+
+class AbortSignal extends EventTarget {
+  /** @type {SignalState} */
+  #state = { aborted: false };
+
+  static {
+    findState = (value) => (#state in Object(value) ? /** @type {AbortSignal} */ (value).#state : undefined);
+  }
+
+  /** @param {symbol} [permit] */
+  constructor(permit = undefined) {
+    if (permit !== PERMIT) throw typeError('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+    super();
+    // One signal often guards any number of operations.
+    registryOf(this).setLimit(0);
+  }
+
+  get aborted() {
+    return stateOf(this).aborted;
+  }
+
+  get reason() {
+    return stateOf(this).reason;
+  }
+
+  throwIfAborted() {
+    const state = stateOf(this);
+    if (state.aborted) throw state.reason;
+  }
+
+  /** @param {unknown} reason */
+  static abort(reason = defaultReason()) {
+    const signal = new AbortSignal(PERMIT);
+    abort(signal, reason);
+    return signal;
+  }
+
+  /** @param {number} delay */
+  static timeout(delay) {
+    checkUint32(delay, 'delay');
+    const signal = new AbortSignal(PERMIT);
+    const expire = () => abort(signal, domException('The operation was aborted due to timeout', 'TimeoutError'));
+    internalBinding('timers').setTimeout(expire, delay).unref();
+    return signal;
+  }
+
+  /** @param {Iterable<AbortSignal>} iterable */
+  static any(iterable) {
+    if (typeof iterable !== 'object' || typeof iterable?.[Symbol.iterator] !== 'function') {
+      throw typeError('ERR_INVALID_ARG_TYPE', 'signals can not be converted to sequence.');
+    }
+    const signals = Array.from(iterable, (signal, index) => {
+      if (signal === undefined) throw invalidArgType(`signals[${index}]`, 'AbortSignal', signal);
+      return checkAbortSignal(signal, `signals[${index}]`);
+    });
+    const aborted = signals.find((signal) => signal.aborted);
+    return aborted ? AbortSignal.abort(aborted.reason) : follow(signals);
+  }
+
+  /**
+   * @param {number} depth
+   * @param {object} options
+   */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    if (depth < 0) return `[${this.constructor.name}]`;
+    return showWebObject(this, { aborted: this.aborted }, depth, options);
+  }
+}
+
+/**
+ * A signal that aborts with the first of `signals`.
+ * @param {AbortSignal[]} signals
+ */
+function follow(signals) {
+  const follower = new AbortSignal(PERMIT);
+  const reference = new WeakRef(follower);
+  const sources = new Set(signals.flatMap((signal) => [...(findState(signal)?.sources ?? [signal])]));
+  stateOf(follower).sources = sources;
+  for (const source of sources) {
+    const state = findState(source);
+    if (state) addFollower(state, reference);
+    else source.addEventListener('abort', () => abort(follower, source.reason), { once: true });
+  }
+  registryOf(follower).onChange = (type, count) => {
+    if (type !== 'abort') return;
+    for (const source of sources) findState(source)?.listenedFollowers?.[count > 0 ? 'add' : 'delete'](follower);
+  };
+  return follower;
+}
+
+/**
+ * @param {SignalState} state
+ * @param {WeakRef<AbortSignal>} reference
+ */
+function addFollower(state, reference) {
+  state.listenedFollowers ??= new Set();
+  const followers = (state.followers ??= new Set());
+  if (followers.size >= (state.sweepAt ?? 64)) {
+    for (const known of followers) {
+      if (known.deref()?.aborted !== false) followers.delete(known);
+    }
+    state.sweepAt = followers.size * 2 + 64;
+  }
+  followers.add(reference);
+}
+
+/**
+ * Marks the signal and all its followers before any listener runs.
+ * @param {AbortSignal} signal
+ * @param {unknown} reason
+ */
+function abort(signal, reason) {
+  const origin = stateOf(signal);
+  if (origin.aborted) return;
+  const followers = Array.from(origin.followers ?? [], (reference) => reference.deref());
+  const affected = [signal, ...followers.filter((follower) => follower && !stateOf(follower).aborted)];
+  origin.followers = origin.listenedFollowers = undefined;
+  for (const each of affected) {
+    const state = Object.assign(stateOf(each), { aborted: true, reason });
+    for (const source of state.sources ?? []) findState(source)?.listenedFollowers?.delete(each);
+  }
+  for (const each of affected) dispatchTrusted(each, new Event('abort'));
+}
+
+class AbortController {
+  #signal = new AbortSignal(PERMIT);
+
+  get signal() {
+    return this.#signal;
+  }
+
+  /** @param {unknown} reason */
+  abort(reason = defaultReason()) {
+    abort(this.#signal, reason);
+  }
+
+  /**
+   * @param {number} depth
+   * @param {object} options
+   */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    return showWebObject(this, { signal: this.#signal }, depth, options);
+  }
+}
+
+exposeWebClass(AbortSignal);
+exposeWebClass(AbortController);
+defineEventHandler(AbortSignal.prototype, 'abort');
+
+module.exports = { AbortController, AbortSignal };

@@ -1,0 +1,190 @@
+// `events.once` and `events.on`: events as a promise and as an async iterator.
+const { abortError, invalidArgType } = internalBinding('errors');
+const { checkAbortSignal, checkInteger, checkObject } = internalBinding('validate');
+const Subscriptions = require('internal/events/subscriptions');
+
+const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
+
+/**
+ * @param {Subscriptions} subscriptions
+ * @param {any} source an emitter or an event target
+ * @param {string | symbol} event
+ * @param {Function} listener
+ * @param {boolean} [once]
+ */
+function listen(subscriptions, source, event, listener, once = false) {
+  if (typeof source?.on === 'function') source[once ? 'once' : 'on'](event, listener);
+  else if (typeof source?.addEventListener === 'function') source.addEventListener(event, listener, { once });
+  else throw invalidArgType('emitter', 'EventEmitter', source);
+  subscriptions.track(source, event, listener);
+}
+
+/**
+ * Routes the source's errors and the signal's abort to `fail`.
+ * @param {Subscriptions} subscriptions
+ * @param {any} source
+ * @param {string | symbol} event
+ * @param {AbortSignal | undefined} signal
+ * @param {(error: unknown) => void} fail
+ */
+function listenForFailure(subscriptions, source, event, signal, fail) {
+  if (event !== 'error' && typeof source.on === 'function') subscriptions.on(source, 'error', fail);
+  if (signal) {
+    const abort = () => fail(abortError(signal.reason));
+    require('internal/events/abort-listener')(signal, abort);
+    subscriptions.track(signal, 'abort', abort);
+  }
+}
+
+/** @param {{ signal?: AbortSignal }} options */
+function liveSignal(options) {
+  const signal = checkAbortSignal(checkObject(options, 'options').signal, 'options.signal');
+  if (signal?.aborted) throw abortError(signal.reason);
+  return signal;
+}
+
+/**
+ * @param {any} source
+ * @param {string | symbol} event
+ * @param {{ signal?: AbortSignal }} options
+ * @returns {Promise<unknown[]>}
+ */
+async function once(source, event, options = {}) {
+  const signal = liveSignal(options);
+  return new Promise((resolve, reject) => {
+    const subscriptions = new Subscriptions();
+    const succeed = (/** @type {unknown[]} */ ...args) => {
+      subscriptions.clear();
+      resolve(args);
+    };
+    listen(subscriptions, source, event, succeed, true);
+    listenForFailure(subscriptions, source, event, signal, (error) => {
+      subscriptions.clear();
+      reject(error);
+    });
+  });
+}
+
+/** Hands values to readers in order, and pauses the source while too many wait. */
+class Mailbox {
+  subscriptions = new Subscriptions();
+  closed = false;
+  paused = false;
+  /** An error that no reader has been given yet. @type {unknown} */
+  error;
+
+  /**
+   * @param {any} source
+   * @param {number} low
+   * @param {number} high
+   */
+  constructor(source, low, high) {
+    const Fifo = require('internal/events/fifo');
+    this.values = new Fifo();
+    this.readers = new Fifo();
+    this.source = source;
+    this.low = low;
+    this.high = high;
+  }
+
+  /** @param {unknown} value */
+  post(value) {
+    if (this.readers.size > 0) {
+      this.readers.shift().resolve({ value, done: false });
+      return;
+    }
+    if (!this.paused && this.values.size >= this.high) {
+      this.paused = true;
+      this.source.pause();
+    }
+    this.values.push(value);
+  }
+
+  /** @returns {Promise<IteratorResult<unknown>>} */
+  next() {
+    if (this.values.size > 0) {
+      const value = this.values.shift();
+      if (this.paused && this.values.size < this.low) {
+        this.paused = false;
+        if (!this.closed) this.source.resume();
+      }
+      return Promise.resolve({ value, done: false });
+    }
+    if (this.error) {
+      const { error } = this;
+      this.error = undefined;
+      return Promise.reject(error);
+    }
+    if (this.closed) return this.close();
+    const reader = Promise.withResolvers();
+    this.readers.push(reader);
+    return reader.promise;
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    if (this.readers.size > 0) this.readers.shift().reject(error);
+    else this.error = error;
+    this.close();
+  }
+
+  /** @returns {Promise<IteratorResult<unknown>>} */
+  close() {
+    this.subscriptions.clear();
+    this.closed = true;
+    while (this.readers.size > 0) this.readers.shift().resolve({ value: undefined, done: true });
+    return Promise.resolve({ value: undefined, done: true });
+  }
+}
+
+/**
+ * @param {any} source
+ * @param {string | symbol} event
+ * @param {Record<string, any>} options
+ * @param {(args: unknown[]) => unknown} pick turns an event's arguments into the value to yield
+ * @returns {AsyncIterableIterator<any>}
+ */
+function iterateEvents(source, event, options, pick) {
+  const signal = liveSignal(options);
+  const high = options.highWaterMark ?? options.highWatermark ?? Number.MAX_SAFE_INTEGER;
+  checkInteger(high, 'options.highWaterMark', 1);
+  const low = checkInteger(options.lowWaterMark ?? options.lowWatermark ?? 1, 'options.lowWaterMark', 1);
+
+  const mailbox = new Mailbox(source, low, high);
+  const { subscriptions } = mailbox;
+  listen(subscriptions, source, event, (/** @type {unknown[]} */ ...args) => mailbox.post(pick(args)));
+  listenForFailure(subscriptions, source, event, signal, (error) => mailbox.fail(error));
+  for (const closing of options.close ?? []) listen(subscriptions, source, closing, () => mailbox.close());
+
+  const iterator = {
+    next: () => mailbox.next(),
+    return: () => mailbox.close(),
+    /** @param {unknown} error */
+    throw(error) {
+      if (!(error instanceof Error)) throw invalidArgType('EventEmitter.AsyncIterator', 'Error', error);
+      mailbox.fail(error);
+    },
+    [Symbol.for('nodejs.watermarkData')]: {
+      low,
+      high,
+      get size() {
+        return mailbox.values.size;
+      },
+      get isPaused() {
+        return mailbox.paused;
+      },
+    },
+  };
+  return Object.setPrototypeOf(iterator, AsyncIteratorPrototype);
+}
+
+/**
+ * @param {any} source
+ * @param {string | symbol} event
+ * @param {Record<string, any>} options
+ */
+function on(source, event, options = {}) {
+  return iterateEvents(source, event, options, (args) => args);
+}
+
+module.exports = { iterateEvents, on, once };

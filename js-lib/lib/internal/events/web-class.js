@@ -1,0 +1,45 @@
+// The conventions that classes from web standards share.
+const { typeError } = internalBinding('errors');
+
+/**
+ * Makes the members of a class enumerable, tags it, and adds its constants.
+ * @param {Function} type
+ * @param {Record<string, number>} [constants]
+ */
+function exposeWebClass(type, constants = {}) {
+  const { prototype } = type;
+  for (const name of Object.getOwnPropertyNames(prototype)) {
+    if (name !== 'constructor') Object.defineProperty(prototype, name, { enumerable: true });
+  }
+  Object.defineProperty(prototype, Symbol.toStringTag, { value: type.name, configurable: true });
+  defineConstants(type, constants);
+}
+
+/**
+ * @param {object} target
+ * @param {Record<string, number>} constants
+ */
+function defineConstants(target, constants) {
+  for (const name in constants) Object.defineProperty(target, name, { value: constants[name], enumerable: true });
+}
+
+/** @param {string} type */
+function invalidThis(type) {
+  return typeError('ERR_INVALID_THIS', `Value of "this" must be of type ${type}`);
+}
+
+/**
+ * How `util.inspect` shows an object whose state is private.
+ * @param {object} object
+ * @param {object} fields
+ * @param {number} depth
+ * @param {Record<string, any>} options
+ */
+function showWebObject(object, fields, depth, options) {
+  const { name } = object.constructor;
+  if (depth < 0) return name;
+  const inner = { ...options, depth: options.depth === null ? null : depth };
+  return `${name} ${internalBinding('inspect').inspect(fields, inner)}`;
+}
+
+module.exports = { defineConstants, exposeWebClass, invalidThis, showWebObject };

@@ -1,0 +1,38 @@
+const { invalidArgValue, missingArgs } = internalBinding('errors');
+const Bridge = require('internal/stream/bridge');
+const { from } = require('internal/stream/duplex-from');
+const finished = require('internal/stream/finished');
+const pipeline = require('internal/stream/pipeline');
+const { isNodeStream, isReadable, isWritable } = require('internal/stream/status');
+
+/**
+ * One stream that writes to the first stage of a pipeline and reads from the last.
+ * @param {...any} given
+ * @returns {AnyStream}
+ */
+function compose(...given) {
+  if (given.length === 0) throw missingArgs('streams');
+  if (given.length === 1) return from(given[0]);
+
+  const last = given.length - 1;
+  const stages = given.map((stage, index) => {
+    if (typeof stage === 'function' && (index === 0 || index === last)) stage = from(stage);
+    if (!isNodeStream(stage)) return stage;
+    if (index < last && !isReadable(stage)) throw invalidArgValue(`streams[${index}]`, given[index], 'must be readable');
+    if (index > 0 && !isWritable(stage)) throw invalidArgValue(`streams[${index}]`, given[index], 'must be writable');
+    return stage;
+  });
+
+  const tail = pipeline.run(stages, (/** @type {unknown} */ error) => {
+    bridge.innerDone(error);
+    if (!input && !output) bridge.destroy();
+  });
+  const input = isWritable(stages[0]) ? stages[0] : undefined;
+  const output = isReadable(tail) ? tail : undefined;
+  const bridge = new Bridge(input, output);
+  bridge.owns([tail]);
+  if (input) finished(tail, () => bridge.acknowledge());
+  return bridge;
+}
+
+module.exports = { compose };

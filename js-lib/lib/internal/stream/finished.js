@@ -1,0 +1,166 @@
+const { currentFrame, swapFrame } = internalBinding('async_context');
+const { abortError, invalidArgType } = internalBinding('errors');
+const { prematureClose } = internalBinding('stream').errors;
+const { checkAbortSignal, checkFunction, checkObject } = internalBinding('validate');
+const Subscriptions = require('internal/events/subscriptions');
+const status = require('internal/stream/status');
+
+/** Waits until the wanted sides of a stream are done, or until it fails or closes early. */
+class Watch {
+  subscriptions = new Subscriptions();
+  frame = currentFrame();
+  /** @type {Disposable | undefined} */
+  abortListener;
+
+  /**
+   * @param {AnyStream} stream
+   * @param {Record<string, any>} options
+   * @param {Function | undefined} callback cleared once it is no longer to be called
+   */
+  constructor(stream, options, callback) {
+    const canRead = status.hasReadSide(stream);
+    const canWrite = status.hasWriteSide(stream);
+    this.stream = stream;
+    this.callback = callback;
+    this.wantsRead = options.readable ?? canRead;
+    this.wantsWrite = options.writable ?? canWrite;
+    this.readDone = status.isFullyRead(stream, true);
+    this.writeDone = status.isFullyWritten(stream, true);
+    // A stream closes only when all its sides are done, so `close` is no use for waiting on fewer.
+    this.awaitsClose = status.willEmitClose(stream) && canRead === this.wantsRead && canWrite === this.wantsWrite;
+  }
+
+  /** @param {...unknown} outcome nothing, or the error */
+  settle(...outcome) {
+    const { callback } = this;
+    if (!callback) return;
+    this.callback = undefined;
+    this.abortListener?.[Symbol.dispose]();
+    const outer = swapFrame(this.frame);
+    try {
+      callback.apply(this.stream, outcome);
+    } finally {
+      swapFrame(outer);
+    }
+  }
+
+  cancel() {
+    this.callback = undefined;
+    this.abortListener?.[Symbol.dispose]();
+    this.subscriptions.clear();
+  }
+
+  /**
+   * @param {boolean} otherIsOpen
+   * @param {boolean} otherIsWanted
+   * @param {boolean} otherIsDone
+   */
+  sideDone(otherIsOpen, otherIsWanted, otherIsDone) {
+    // A stream that is destroyed before it ends has its own idea of when to close.
+    if (this.stream.destroyed) this.awaitsClose = false;
+    if (this.awaitsClose && (!otherIsOpen || otherIsWanted)) return;
+    if (!otherIsWanted || otherIsDone) this.settle();
+  }
+
+  ended() {
+    this.readDone = true;
+    this.sideDone(this.stream.writable, this.wantsWrite, this.writeDone);
+  }
+
+  finished() {
+    this.writeDone = true;
+    this.sideDone(this.stream.readable, this.wantsRead, this.readDone);
+  }
+
+  wasCutShort() {
+    const { stream } = this;
+    const canPause = typeof stream.pause === 'function' && typeof stream.resume === 'function';
+    const unread = this.wantsRead && !this.readDone && canPause && status.hasReadSide(stream);
+    if (unread && !status.isFullyRead(stream, true)) return true;
+    return this.wantsWrite && !this.writeDone && !status.isFullyWritten(stream, true);
+  }
+
+  /** @param {boolean} mustBeComplete */
+  conclude(mustBeComplete) {
+    if (!this.callback) return;
+    const error = status.errorOf(this.stream);
+    if (error && error !== true) this.settle(error);
+    else if (mustBeComplete && this.wasCutShort()) this.settle(prematureClose());
+    else this.settle();
+  }
+
+  /** @param {boolean} handlesErrors */
+  listen(handlesErrors) {
+    const { stream, subscriptions } = this;
+    const onFinish = () => this.finished();
+    const onClose = () => this.conclude(true);
+    if (status.isClientRequest(stream)) {
+      const watchRequest = () => subscriptions.on(stream.req, 'finish', onFinish);
+      subscriptions.on(stream, 'complete', onFinish);
+      if (!this.awaitsClose) subscriptions.on(stream, 'abort', onClose);
+      if (stream.req) watchRequest();
+      else subscriptions.on(stream, 'request', watchRequest);
+    } else if (this.wantsWrite && !stream._writableState) {
+      // The oldest streams emit no `finish`: they only stop being writable.
+      const checkWritable = () => stream.writable || onFinish();
+      subscriptions.on(stream, 'end', checkWritable);
+      subscriptions.on(stream, 'close', checkWritable);
+    }
+    if (!this.awaitsClose && typeof stream.aborted === 'boolean') subscriptions.on(stream, 'aborted', onClose);
+    subscriptions.on(stream, 'end', () => this.ended());
+    subscriptions.on(stream, 'finish', onFinish);
+    if (handlesErrors) subscriptions.on(stream, 'error', (/** @type {unknown} */ error) => this.settle(error));
+    subscriptions.on(stream, 'close', onClose);
+  }
+
+  /** Whether the events to wait for have all been emitted, on a stream that has not closed. */
+  isAlreadyOver() {
+    const { stream, awaitsClose } = this;
+    if (stream._writableState?.errorEmitted || stream._readableState?.errorEmitted) return !awaitsClose;
+    if (!this.wantsRead && (!awaitsClose || status.isReadable(stream)) && !stream._writableState?.pendingcb) {
+      if (this.writeDone || status.isWritable(stream) === false) return true;
+    }
+    if (!this.wantsWrite && (!awaitsClose || status.isWritable(stream))) {
+      if (this.readDone || status.isReadable(stream) === false) return true;
+    }
+    return Boolean(stream._readableState && stream.req && stream.aborted);
+  }
+
+  /** @param {AbortSignal} signal */
+  obey(signal) {
+    const abort = () => {
+      this.subscriptions.clear();
+      this.settle(abortError(signal.reason));
+    };
+    if (signal.aborted) process.nextTick(abort);
+    else this.abortListener = require('internal/events/abort-listener')(signal, abort);
+  }
+}
+
+/**
+ * Calls back when `stream` has nothing more to give or take.
+ * @param {AnyStream} stream
+ * @param {any} options
+ * @param {Function} [callback]
+ * @returns {() => void} removes the listeners, which otherwise stay to absorb late errors
+ */
+function finished(stream, options, callback) {
+  if (arguments.length === 2) return finished(stream, null, options);
+  options = checkObject(options ?? {}, 'options');
+  checkFunction(callback, 'callback');
+  const signal = checkAbortSignal(options.signal, 'options.signal');
+  if (!status.isNodeStream(stream)) throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
+
+  const watch = new Watch(stream, options, callback);
+  watch.listen(options.error !== false);
+  const closed = Boolean(status.isClosed(stream));
+  if (closed || watch.isAlreadyOver()) process.nextTick(() => watch.conclude(closed));
+  if (signal && !closed) watch.obey(signal);
+  return () => watch.cancel();
+}
+
+Object.defineProperty(finished, Symbol.for('nodejs.util.promisify.custom'), {
+  get: () => require('stream/promises').finished,
+});
+
+module.exports = finished;

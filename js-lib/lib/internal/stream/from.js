@@ -1,0 +1,79 @@
+// Streams that read from an iterable.
+const { invalidArgType } = internalBinding('errors');
+const { nullValues } = internalBinding('stream').errors;
+const Readable = require('internal/stream/readable');
+
+/**
+ * Tells an iterator that no more is wanted, through `throw` if the stream failed.
+ * @param {any} iterator
+ * @param {unknown} error
+ */
+async function closeIterator(iterator, error) {
+  if (error != null && typeof iterator.throw === 'function') {
+    const step = await iterator.throw(error);
+    await step.value;
+    if (step.done) return;
+  }
+  if (typeof iterator.return === 'function') await (await iterator.return()).value;
+}
+
+/**
+ * @param {OpenClass} Class `Readable` or a subclass
+ * @param {any} iterable
+ * @param {object} [options]
+ * @returns {AnyStream}
+ */
+function streamFrom(Class, iterable, options) {
+  if (typeof iterable === 'string' || iterable instanceof Buffer) {
+    const stream = new Class({ objectMode: true, ...options });
+    stream._read = () => {
+      stream.push(iterable);
+      stream.push(null);
+    };
+    return stream;
+  }
+
+  const isAsync = Boolean(iterable?.[Symbol.asyncIterator]);
+  if (!isAsync && !iterable?.[Symbol.iterator]) throw invalidArgType('iterable', ['Iterable'], iterable);
+  const iterator = iterable[isAsync ? Symbol.asyncIterator : Symbol.iterator]();
+  const stream = new Class({ objectMode: true, highWaterMark: 1, ...options });
+  let pulling = false;
+
+  // Runs to its first `await` inside `_read`, so plain values from a plain iterator cost no microtask.
+  async function pull() {
+    try {
+      for (let wanted = true; wanted; ) {
+        const step = isAsync ? await iterator.next() : iterator.next();
+        if (step.done) return void stream.push(null);
+        const value = !isAsync && typeof step.value?.then === 'function' ? await step.value : step.value;
+        if (value === null) throw nullValues();
+        wanted = stream.push(value);
+      }
+      pulling = false;
+    } catch (error) {
+      stream.destroy(error);
+    }
+  }
+
+  stream._read = () => {
+    if (pulling) return;
+    pulling = true;
+    pull();
+  };
+  stream._destroy = (/** @type {unknown} */ error, /** @type {Function} */ done) => {
+    // The tick keeps a throw from `done` out of the promise chain.
+    const report = (/** @type {unknown} */ closingError) => process.nextTick(done, closingError || error);
+    closeIterator(iterator, error).then(report, report);
+  };
+  return stream;
+}
+
+/**
+ * @param {any} iterable
+ * @param {object} [options]
+ */
+function from(iterable, options) {
+  return streamFrom(Readable, iterable, options);
+}
+
+module.exports = { from, streamFrom };

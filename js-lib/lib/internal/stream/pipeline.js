@@ -1,0 +1,254 @@
+const { abortError, error: codedError, invalidArgType, missingArgs } = internalBinding('errors');
+const { checkAbortSignal, checkFunction } = internalBinding('validate');
+const { destroy } = require('internal/stream/destroy');
+const errors = require('internal/stream/errors');
+const finished = require('internal/stream/finished');
+const { isProcessOutput } = require('internal/stream/pipe');
+const status = require('internal/stream/status');
+
+const PREMATURE = 'ERR_STREAM_PREMATURE_CLOSE';
+
+/** @param {any} source */
+function toIterable(source) {
+  if (status.isIterable(source)) return source;
+  if (!status.hasReadSide(source)) throw invalidArgType('val', ['Readable', 'Iterable', 'AsyncIterable'], source);
+  return (async function* () {
+    yield* require('internal/stream/iterate').iterate(source, true);
+  })();
+}
+
+/** Joins stages, waits for all of them, and on the first failure destroys those that are still at work. */
+class Pipeline {
+  /** Each destroys one stage unless it has finished. @type {((error: unknown) => void)[]} */
+  teardowns = [];
+  /** Each removes listeners from the last stage, which its owner goes on using. @type {Function[]} */
+  releases = [];
+  unfinished = 0;
+  /** @type {any} */
+  error;
+  /** What the last stage's promise gave. @type {unknown} */
+  value;
+  /** Made only if a stage is a function. @type {AbortController | undefined} */
+  controller;
+
+  /**
+   * @param {Function} callback
+   * @param {AbortSignal} [signal]
+   */
+  constructor(callback, signal) {
+    this.callback = callback;
+    if (!checkAbortSignal(signal, 'options.signal')) return;
+    this.abortListener = require('internal/events/abort-listener')(signal, () => this.fail(abortError(signal.reason)));
+  }
+
+  /** The options that a stage written as a function receives. */
+  stageOptions() {
+    this.controller ??= new AbortController();
+    return { signal: this.controller.signal };
+  }
+
+  /** Counts one more thing to wait for, and returns the function that reports it. */
+  expect() {
+    this.unfinished++;
+    return (/** @type {unknown} */ error) => {
+      const last = --this.unfinished === 0;
+      if (error || this.error || last) this.fail(error);
+      if (last) this.complete();
+    };
+  }
+
+  /** @param {any} error */
+  fail(error) {
+    // Early closes and aborts are mostly what another stage's failure looks like from next door.
+    if (error && (!this.error || this.error.code === PREMATURE || this.error.name === 'AbortError')) this.error = error;
+    while (this.teardowns.length > 0) this.teardowns.shift()(this.error);
+    this.abortListener?.[Symbol.dispose]();
+    if (this.controller?.signal.aborted === false) this.controller.abort();
+  }
+
+  complete() {
+    if (!this.error) this.releases.forEach((release) => release());
+    process.nextTick(() => {
+      const { callback } = this;
+      this.callback = undefined;
+      callback?.(this.error, this.value);
+    });
+  }
+
+  /**
+   * Arranges for `stream` to be destroyed if the pipeline ends before it does.
+   * @param {AnyStream} stream
+   * @param {boolean} readable
+   * @param {boolean} writable
+   */
+  own(stream, readable, writable) {
+    let done = false;
+    stream.on('close', () => (done = true));
+    const release = finished(stream, { readable, writable }, (/** @type {unknown} */ error) => (done = !error));
+    this.teardowns.push((error) => {
+      if (done) return;
+      done = true;
+      destroy(stream, error || errors.destroyed('pipe'));
+    });
+    return release;
+  }
+
+  /**
+   * @param {AnyStream} stream
+   * @param {{ first: boolean, last: boolean, end: boolean }} place
+   */
+  watch(stream, { first, last, end }) {
+    const outlives = last && status.isReadable(stream);
+    if (end) {
+      const release = this.own(stream, !last, !first);
+      if (outlives) this.releases.push(release);
+    }
+    // An error can come after the stream has finished, while other stages still run.
+    const onError = (/** @type {any} */ error) => {
+      if (error && error.name !== 'AbortError' && error.code !== PREMATURE) this.fail(error);
+    };
+    stream.on('error', onError);
+    if (outlives) this.releases.push(() => stream.removeListener('error', onError));
+  }
+
+  /** @param {any} stage */
+  start(stage) {
+    if (typeof stage === 'function') {
+      const source = stage(this.stageOptions());
+      if (!status.isIterable(source)) throw errors.badReturn('Iterable, AsyncIterable or Stream', 'source', source);
+      return source;
+    }
+    return status.isIterable(stage) || status.hasReadSide(stage) ? stage : require('internal/stream/duplex').from(stage);
+  }
+
+  /**
+   * @param {any} source
+   * @param {AnyStream} destination
+   * @param {{ last: boolean, end: boolean }} place
+   */
+  feed(source, destination, { last, end }) {
+    if (status.hasReadSide(source)) {
+      const release = this.pipe(source, destination, end);
+      if (last && status.isReadable(destination)) this.releases.push(release);
+    } else if (status.isIterable(source)) {
+      require('internal/stream/pump')(source, destination, end, this.expect());
+    } else {
+      throw invalidArgType('val', ['Readable', 'Iterable', 'AsyncIterable', 'ReadableStream', 'TransformStream'], source);
+    }
+  }
+
+  /**
+   * @param {AnyStream} source
+   * @param {AnyStream} destination
+   * @param {boolean} end
+   */
+  pipe(source, destination, end) {
+    const sourceDone = this.expect();
+    const destinationDone = this.expect();
+    let ended = false;
+    const endDestination = () => {
+      ended = true;
+      destination.end();
+    };
+    destination.on('close', () => ended || this.fail(errors.prematureClose()));
+    source.pipe(destination, { end: false });
+    if (!end) destinationDone();
+    else if (status.isFullyRead(source)) process.nextTick(endDestination);
+    else source.once('end', endDestination);
+
+    finished(source, { readable: true, writable: false }, (/** @type {any} */ error) => {
+      const state = source._readableState;
+      const closedBeforeItsEnd = error?.code === PREMATURE && state?.ended && !state.errored && !state.errorEmitted;
+      if (closedBeforeItsEnd) source.once('end', sourceDone).once('error', sourceDone);
+      else sourceDone(error);
+    });
+    return finished(destination, { readable: false, writable: true }, destinationDone);
+  }
+
+  /**
+   * A stream for what the last stage returned, so that a pipeline always gives one back.
+   * @param {any} result
+   * @param {boolean} end
+   */
+  finishWith(result, end) {
+    const PassThrough = require('internal/stream/passthrough');
+    const output = new PassThrough({ objectMode: true });
+    const then = result?.then;
+    if (typeof then === 'function') {
+      const done = this.expect();
+      const succeed = (/** @type {unknown} */ value) => {
+        this.value = value;
+        if (value != null) output.write(value);
+        if (end) output.end();
+        done();
+      };
+      then.call(result, succeed, (/** @type {unknown} */ error) => {
+        output.destroy(error);
+        done(error);
+      });
+    } else if (result?.[Symbol.asyncIterator]) {
+      require('internal/stream/pump')(result, output, end, this.expect());
+    } else {
+      throw errors.badReturn('AsyncIterable or Promise', 'destination', result);
+    }
+    this.releases.push(this.own(output, false, true));
+    return output;
+  }
+
+  /**
+   * @param {any} source what the stages so far give
+   * @param {any} stage
+   * @param {{ index: number, last: boolean, end: boolean }} place
+   */
+  append(source, stage, place) {
+    if (typeof stage === 'function') {
+      const result = stage(toIterable(source), this.stageOptions());
+      if (place.last) return this.finishWith(result, place.end);
+      if (!result?.[Symbol.asyncIterator]) throw errors.badReturn('AsyncIterable', `transform[${place.index - 1}]`, result);
+      return result;
+    }
+    if (!status.isNodeStream(stage)) return require('internal/stream/duplex').from(stage);
+    this.feed(source, stage, place);
+    return stage;
+  }
+}
+
+/**
+ * @param {any[]} stages
+ * @param {Function} callback
+ * @param {{ signal?: AbortSignal, end?: boolean }} [options]
+ * @returns {AnyStream}
+ */
+function run(stages, callback, options) {
+  if (stages.length === 1 && Array.isArray(stages[0])) stages = stages[0];
+  if (stages.length < 2) throw missingArgs('streams');
+  const line = new Pipeline(callback, options?.signal);
+  let tail;
+  stages.forEach((stage, index) => {
+    const last = index === stages.length - 1;
+    const end = !last || (options?.end !== false && !(status.isNodeStream(stage) && isProcessOutput(stage)));
+    const place = { index, first: index === 0, last, end };
+    if (status.isNodeStream(stage)) {
+      const next = stages[index + 1];
+      if (next?.closed || next?.destroyed) {
+        throw codedError('ERR_STREAM_UNABLE_TO_PIPE', 'Cannot pipe to a closed or destroyed stream');
+      }
+      line.watch(stage, place);
+    }
+    tail = place.first ? line.start(stage) : line.append(tail, stage, place);
+  });
+  if (options?.signal?.aborted) process.nextTick(() => line.fail(abortError(options.signal.reason)));
+  return tail;
+}
+
+/** @param {...any} stages followed by the callback */
+function pipeline(...stages) {
+  return run(stages, checkFunction(stages.pop(), 'streams[stream.length - 1]'));
+}
+
+Object.defineProperties(pipeline, {
+  run: { value: run },
+  [Symbol.for('nodejs.util.promisify.custom')]: { get: () => require('stream/promises').pipeline },
+});
+
+module.exports = pipeline;

@@ -1,0 +1,54 @@
+/** @typedef {AsyncIterable<any>} Source */
+
+/**
+ * As a `Blob` would take it: bytes stay bytes, and anything else becomes text.
+ * @param {any} chunk
+ * @returns {Buffer}
+ */
+function toBuffer(chunk) {
+  if (ArrayBuffer.isView(chunk)) return Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);
+  return Buffer.from(internalBinding('types').isAnyArrayBuffer(chunk) ? chunk : `${chunk}`);
+}
+
+/**
+ * @param {Source} source
+ * @returns {Promise<Buffer>}
+ */
+async function buffer(source) {
+  const chunks = [];
+  for await (const chunk of source) chunks.push(toBuffer(chunk));
+  return Buffer.concat(chunks);
+}
+
+/** @param {Source} source */
+async function bytes(source) {
+  return new Uint8Array(await buffer(source));
+}
+
+/** @param {Source} source */
+async function arrayBuffer(source) {
+  return (await bytes(source)).buffer;
+}
+
+/** @param {Source} source */
+async function blob(source) {
+  const { Blob } = require('buffer');
+  return new Blob([await buffer(source)]);
+}
+
+/** @param {Source} source */
+async function text(source) {
+  const decoder = new TextDecoder();
+  const parts = [];
+  for await (const chunk of source) {
+    parts.push(typeof chunk === 'string' ? chunk : decoder.decode(chunk, { stream: true }));
+  }
+  return parts.join('') + decoder.decode();
+}
+
+/** @param {Source} source */
+async function json(source) {
+  return JSON.parse(await text(source));
+}
+
+module.exports = { arrayBuffer, blob, buffer, bytes, json, text };

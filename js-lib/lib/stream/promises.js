@@ -1,0 +1,34 @@
+const { checkBoolean } = internalBinding('validate');
+const { isIterable, isNodeStream } = require('internal/stream/status');
+
+/**
+ * @param {...any} stages perhaps followed by `{ signal, end }`
+ * @returns {Promise<unknown>}
+ */
+function pipeline(...stages) {
+  return new Promise((resolve, reject) => {
+    const last = stages.at(-1);
+    const hasOptions = typeof last === 'object' && last !== null && !isNodeStream(last) && !isIterable(last);
+    const options = hasOptions ? stages.pop() : undefined;
+    const settle = (/** @type {unknown} */ error, /** @type {unknown} */ value) => (error ? reject(error) : resolve(value));
+    require('internal/stream/pipeline').run(stages, settle, options);
+  });
+}
+
+/**
+ * @param {AnyStream} stream
+ * @param {Record<string, any>} [options]
+ * @returns {Promise<void>}
+ */
+function finished(stream, options) {
+  const tidy = options?.cleanup && checkBoolean(options.cleanup, 'cleanup');
+  return new Promise((resolve, reject) => {
+    const removeListeners = require('internal/stream/finished')(stream, options, (/** @type {unknown} */ error) => {
+      if (tidy) removeListeners();
+      if (error) reject(error);
+      else resolve();
+    });
+  });
+}
+
+module.exports = { finished, pipeline };

@@ -1,0 +1,52 @@
+/** An event emitter, or something that behaves like one. */
+type Emitter = Record<string | symbol, any>;
+
+/** A stream of ours or from a package. Which members it has is found out at run time. */
+type AnyStream = Record<string | symbol, any>;
+
+/** A constructor that also works as `Class.call(this)`, and whose members come from a binding. */
+interface OpenClass {
+  new (...args: any[]): Emitter;
+  (...args: any[]): any;
+  prototype: any;
+  [member: string | symbol]: any;
+}
+
+interface Bindings {
+  events: {
+    prototype: Emitter;
+    errorMonitor: symbol;
+    /** Marks an emitter whose listeners' rejections become `error` events. */
+    captures: symbol;
+    init(this: object, options?: object): void;
+    defaultMaxListeners(): number;
+    setDefaultMaxListeners(limit: number): void;
+    capturesByDefault(): boolean;
+    captureByDefault(on: boolean): void;
+    /** Whether any diagnostics channel has ever had a subscriber or a store. */
+    diagnosticsActive(): boolean;
+    activateDiagnostics(): void;
+  };
+  stream: {
+    defineReadable(prototype: object): void;
+    defineWritable(prototype: object): void;
+    defineTransform(prototype: object): void;
+    stateClass(readable: boolean): Function;
+    initReadable(stream: object, options?: object): void;
+    initWritable(stream: object, options?: object): void;
+    initDuplex(stream: object, options?: object): void;
+    /** Destroys the stream with the error. Without `autoDestroy` it is only emitted, on a tick if `defer`. */
+    errorOrDestroy(stream: object, error: unknown, defer?: boolean): void;
+    getDefaultHighWaterMark(objectMode?: boolean): number;
+    setDefaultHighWaterMark(objectMode: boolean, mark: number): void;
+    errors: {
+      destroyed(method: string): NodeError;
+      alreadyFinished(method: string): NodeError;
+      writeAfterEnd(): NodeError;
+      nullValues(): NodeError;
+      repeatedCallback(): NodeError;
+      prematureClose(): NodeError;
+      cannotPipe(): NodeError;
+    };
+  };
+}
