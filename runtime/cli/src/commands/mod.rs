@@ -1,5 +1,11 @@
 //! The subcommands. A script with the same name as one is run as `minode ./name`.
 
+mod conform;
+mod doctor;
+mod explain;
+mod options;
+mod output;
+
 /// One subcommand.
 pub struct Command {
     /// The word that selects it.
@@ -13,7 +19,7 @@ pub struct Command {
 }
 
 /// Every subcommand, in the order of the help.
-pub const COMMANDS: &[Command] = &[];
+pub const COMMANDS: &[Command] = &[explain::COMMAND, doctor::COMMAND, conform::COMMAND];
 
 /// The subcommand called `name`.
 pub fn find(name: &str) -> Option<&'static Command> {

@@ -1,0 +1,129 @@
+//! `minode explain`: runs a script once and says why each callback ran when it did.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use minode_host::Setup;
+use minode_insight::explain::{self, Explainer, Explanation, Table};
+use minode_insight::text::{Palette, grouped};
+use minode_insight::watch::{Ending, Reader, Stdout, Stop, Watched, watch};
+
+use super::options::{self, Options, Outcome};
+use super::{Command, output};
+use crate::launch::{self, Invocation};
+
+pub const COMMAND: Command = Command {
+    name: "explain",
+    summary: "show why a script's callbacks run in their order",
+    flags: &["--all", "--json", "--html", "--perfetto", "--timeout", "--max-steps", "--replay", "--virtual-time"],
+    run: |args| options::exit_code("explain", run(args)),
+};
+
+const HELP: &str = "\
+Runs a script once and shows each callback: its turn and phase, what it printed, and why it ran then.
+
+Usage: minode explain [options] script [arguments]
+
+Options:
+  --all              also show the runtime's own callbacks, and fold nothing
+  --json             print the steps as JSON
+  --html FILE        write a viewer that steps through the run, as one offline file
+  --perfetto FILE    write a trace for ui.perfetto.dev
+  --timeout TIME     stop the script after 500ms, 2s, ...; Ctrl-C stops it too
+  --max-steps N      stop the script after about N callbacks (1000000)
+  --replay ID        run the order that `minode explore` gave this id
+  --virtual-time     run on a virtual clock, in the same order every time
+
+The other flags of minode work too. Exits with the script's exit code, or 2 on bad usage.
+
+Examples:
+  minode explain examples/quiz-2.cjs
+  minode explain --html quiz.html examples/quiz-3.cjs
+  minode explain --timeout 2s --perfetto trace.json server.js
+";
+
+/// A shell's code for a process that a signal ended is this plus the signal's number.
+const SIGNALLED: i32 = 128;
+
+fn run(args: &[String]) -> Outcome {
+    let options = Options::split(args, &["--all", "--json"], &["--html", "--perfetto", "--timeout", "--max-steps"])?;
+    if options.wants_help() {
+        return options::help(HELP);
+    }
+    let invocation = invocation_of(&options)?;
+    let all = options.has("--all");
+    let max_steps = options.count("--max-steps")?.unwrap_or(explain::Options::default().max_steps);
+    let kept = explain::Options { all, queues: options.has("--html"), max_steps };
+    let explanation = explain_run(&invocation, kept, options.duration("--timeout")?)?;
+
+    output::print(|out| match options.has("--json") {
+        true => explain::write_json(out, &explanation),
+        false => {
+            Table::new(Palette::new(output::colour_wanted()), all).write(out, &explanation, &as_typed(&invocation))
+        }
+    })?;
+    if let Some(path) = options.text("--html") {
+        output::write_whole(Path::new(path), |out| explain::write_page(out, &[explain::Outcome::only(&explanation)]))?;
+    }
+    if let Some(path) = options.text("--perfetto") {
+        output::write_whole(Path::new(path), |out| explain::write_perfetto(out, &explanation))?;
+    }
+    if explanation.ending == Ending::Stopped(Stop::Enough) {
+        eprintln!("minode explain: stopped after {} callbacks; --max-steps allows more", grouped(max_steps as u64));
+    }
+    Ok(match explanation.ending {
+        Ending::Exited(code) => code,
+        Ending::Killed(signal) => SIGNALLED + signal,
+        Ending::Stopped(_) => 0,
+    })
+}
+
+/// Runs the script once, in a child process, and explains that run.
+pub fn explain_run(
+    invocation: &Invocation,
+    options: explain::Options,
+    timeout: Option<Duration>,
+) -> io::Result<Explanation> {
+    let mut explainer = Explainer::new(&script_path(invocation), options);
+    let Watched { ending, silence } = watch_script(invocation, Stdout::Captured, timeout, &mut explainer)?;
+    Ok(explainer.finish(ending, silence))
+}
+
+/// Runs the script in a child process and feeds its trace to `reader`.
+pub fn watch_script(
+    invocation: &Invocation,
+    stdout: Stdout,
+    timeout: Option<Duration>,
+    reader: &mut impl Reader,
+) -> io::Result<Watched> {
+    watch(stdout, timeout, reader, |trace| launch::launch(invocation, Setup { trace, ..launch::setup() }))
+}
+
+/// The program named by what is left of a subcommand's arguments.
+pub fn invocation_of(options: &Options) -> Result<Invocation, String> {
+    let invocation = Invocation::parse(&options.rest)?;
+    match &invocation.script {
+        Some(script) if !script_path(&invocation).exists() => Err(format!("cannot find {script}")),
+        None if invocation.startup.flags.value("--eval").is_none() && invocation.startup.args.is_empty() => {
+            Err("name a script; see --help".to_owned())
+        }
+        _ => Ok(invocation),
+    }
+}
+
+/// The script's file, whose `.js` may have been left out, or the name under which other code runs.
+pub fn script_path(invocation: &Invocation) -> PathBuf {
+    match &invocation.script {
+        Some(script) if Path::new(script).exists() => script.into(),
+        Some(script) => format!("{script}.js").into(),
+        None if invocation.startup.flags.value("--eval").is_some() => "[eval]".into(),
+        None => "[stdin]".into(),
+    }
+}
+
+/// The script as it would be named on another command line.
+fn as_typed(invocation: &Invocation) -> String {
+    let script = invocation.script.as_deref().unwrap_or("SCRIPT");
+    shlex::try_quote(script).unwrap_or(script.into()).into_owned()
+}

@@ -1,0 +1,53 @@
+//! What the subcommands share: colour, and writing reports and files.
+
+use std::env;
+use std::fs::Permissions;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// Whether a report on standard output is coloured. As in Node, `FORCE_COLOR` outranks `NO_COLOR`.
+pub fn colour_wanted() -> bool {
+    if let Some(forced) = env::var_os("FORCE_COLOR") {
+        return forced != "0" && forced != "false";
+    }
+    let refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let dumb = env::var_os("TERM").is_some_and(|terminal| terminal == "dumb");
+    !refused && !dumb && io::stdout().is_terminal()
+}
+
+/// Writes a report to standard output. A reader that leaves early, as `head` does, is not an error.
+pub fn print(report: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+    match report(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Writes a file whole or not at all: a failure or an interruption leaves what was there before.
+pub fn write_whole(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let write = || {
+        if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let folder = path.parent().unwrap_or(path);
+        let mut draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, draft.as_file_mut());
+        contents(&mut out)?;
+        out.into_inner()?.sync_all()?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| io::Error::other(format!("cannot write {}: {}", path.display(), cause(&error))))
+}
+
+/// The error without the draft's name, which would mean nothing to the user.
+fn cause(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::Other => error.to_string(),
+        kind => kind.to_string(),
+    }
+}

@@ -1,0 +1,122 @@
+//! Trouble at the end: what keeps a process from exiting, and what it leaves waiting when it does.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use minode_loop::trace::{Event, Phase, TaskId, TaskKind};
+
+use super::finding::{Finding, Kind};
+use super::{Notes, Site, Tracker};
+use crate::text::grouped;
+use crate::tracker::Task;
+use crate::watch::{Ending, Stop};
+
+/// The labels by which the trace tells a server, its connections, and the script's own clients.
+const SERVERS: [&str; 2] = ["net.listen", "dgram.createSocket"];
+const ACCEPTED: &str = "connection";
+const CLIENT: &str = "net.connect";
+
+/// A server counts as busy if it was called in the last fifth of the run, or within this time if that is less.
+const RECENTLY: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub(super) struct ExitWatch {
+    exiting: bool,
+    /// Whether the exit came from `process.exit()` or an uncaught error, and not from a loop that ran dry.
+    cut_short: bool,
+    last_served: Option<Duration>,
+    has_own_clients: bool,
+    /// The site of the last server that was closed.
+    closed_server: Option<Site>,
+}
+
+impl ExitWatch {
+    pub(super) fn event(&mut self, tracker: &Tracker, event: &Event) {
+        let serves = |task: &&Task<Notes>| SERVERS.contains(&task.label) || task.label == ACCEPTED;
+        match *event {
+            Event::Queued { label, .. } => self.has_own_clients |= label == CLIENT,
+            Event::Started { task } if tracker.phase == Phase::Poll && tracker.task(task).filter(serves).is_some() => {
+                self.last_served = Some(tracker.now);
+            }
+            Event::Closed { task } => {
+                let server = tracker.task(task).filter(|task| SERVERS.contains(&task.label));
+                self.closed_server = server.map(Site::of).or(self.closed_server);
+            }
+            Event::Fatal { .. } => self.cut_short = true,
+            Event::Exiting { .. } => {
+                self.exiting = true;
+                self.cut_short |= tracker.phase != Phase::Exit;
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn is_exiting(&self) -> bool {
+        self.exiting
+    }
+
+    /// `on_pool` tells the calls that are waiting for the pool, which has findings of its own.
+    pub(super) fn findings(&self, tracker: &Tracker, ending: Ending, on_pool: impl Fn(TaskId) -> bool) -> Vec<Finding> {
+        match ending {
+            Ending::Exited(_) if self.exiting && !self.cut_short => never_settled(tracker),
+            Ending::Stopped(stop) if !self.exiting && !self.is_in_service(tracker, stop) => {
+                let mut holders = BTreeMap::<Site, (TaskKind, u64)>::new();
+                for (_, task) in tracker.holders().filter(|(id, _)| !on_pool(*id)) {
+                    holders.entry(Site::of(task)).or_insert((task.kind, 0)).1 += 1;
+                }
+                holders
+                    .into_iter()
+                    .map(|(site, (kind, count))| self.describe_holder(tracker, site, kind, count))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// A server that others use is meant to run until it is stopped, and so is everything beside it. One that only
+    /// the script's own clients used, some time ago, has more likely been forgotten.
+    fn is_in_service(&self, tracker: &Tracker, stop: Stop) -> bool {
+        let listening = tracker.holders().any(|(_, task)| SERVERS.contains(&task.label));
+        let Some(served) = self.last_served.filter(|_| listening) else { return false };
+        stop == Stop::Interrupted || !self.has_own_clients || tracker.now - served <= RECENTLY.min(tracker.now / 5)
+    }
+
+    fn describe_holder(&self, tracker: &Tracker, site: Site, kind: TaskKind, count: u64) -> Finding {
+        let name = site.describe(tracker);
+        let headline = match count {
+            1 => format!("{name} keeps the process alive"),
+            _ => format!("{} × {name} keep the process alive", grouped(count)),
+        };
+        let fix = match kind {
+            TaskKind::Interval => "clear it with clearInterval once it has done its work, or unref() it.",
+            TaskKind::Timeout => "clear it with clearTimeout once it is not needed, or unref() it.",
+            TaskKind::Immediate => "stop queueing it once the work is done.",
+            TaskKind::Handle => "close it once it is not needed, or unref() it.",
+            _ => "give the call a timeout, or close what it is waiting on.",
+        };
+        let mut finding = Finding::new(Kind::WillNotExit, site.at, count, headline, fix);
+        if site.label == ACCEPTED && self.closed_server.is_some_and(|server| server.at == site.at) {
+            finding.details.push("server.close() has stopped the listening, and is waiting for this to end.".into());
+            finding.fix =
+                "end the open connections too: destroy the sockets, or call server.closeAllConnections().".into();
+        }
+        finding
+    }
+}
+
+/// An `await` of an async function waits because that function's own does, so the oldest comes first.
+fn never_settled(tracker: &Tracker) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = Vec::new();
+    for at in tracker.waiting_awaits() {
+        if let Some(finding) = findings.iter_mut().find(|finding| finding.at == at) {
+            finding.count += 1;
+            continue;
+        }
+        let headline = format!("the await at {} never resumed", tracker.places.full(at));
+        let fix = "make sure that every path settles its promise, the error paths too.";
+        let mut finding = Finding::new(Kind::NeverSettled, at, 1, headline, fix);
+        finding.details.push("A pending promise does not hold the loop, so the process ended without the rest.".into());
+        findings.push(finding);
+    }
+    findings
+}

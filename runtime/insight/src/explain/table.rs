@@ -1,0 +1,216 @@
+//! An explanation as text: one row a step.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::{Explanation, Race, Step};
+use crate::Places;
+use crate::text::{Palette, counted, grouped, harmless};
+use crate::watch::Ending;
+
+const HEADINGS: [&str; 4] = ["#", "when", "callback", "printed"];
+/// Widths that suit most rows, for when they are printed before all of them are known.
+const USUAL_WIDTHS: [usize; 4] = [2, 14, 22, 16];
+const WIDEST_OUTPUT: usize = 40;
+const OUTPUT_LINES_SHOWN: usize = 12;
+const RACES_SHOWN: usize = 10;
+
+/// A cycle of up to this many steps is folded when it repeats.
+const LONGEST_CYCLE: usize = 8;
+const FEWEST_REPEATS: usize = 8;
+
+/// A line of the table.
+enum Row {
+    Step(usize),
+    /// Steps left out, because they repeat the `cycle` steps before them.
+    Repeats {
+        steps: Range<usize>,
+        cycle: usize,
+    },
+}
+
+/// Lays steps out in columns.
+#[derive(Clone, Copy, Debug)]
+pub struct Table {
+    palette: Palette,
+    /// Whether nothing is folded or cut short.
+    whole: bool,
+    widths: [usize; 4],
+}
+
+impl Table {
+    /// A table. Unless it is `whole`, it folds repeats and cuts long output short.
+    pub fn new(palette: Palette, whole: bool) -> Self {
+        Self { palette, whole, widths: USUAL_WIDTHS }
+    }
+
+    /// Writes the whole explanation: the steps, the races and how the run ended. `command` is the script's name as
+    /// the user would type it.
+    pub fn write(mut self, out: &mut dyn Write, explanation: &Explanation, command: &str) -> io::Result<()> {
+        let Explanation { steps, places, .. } = explanation;
+        let rows = if self.whole { (0..steps.len()).map(Row::Step).collect() } else { fold(steps) };
+        self.fit(&rows, steps, places);
+        self.write_headings(out)?;
+        for row in rows {
+            match row {
+                Row::Step(index) => self.write_row(out, index, &steps[index], places)?,
+                Row::Repeats { steps: range, cycle } => self.write_repeats(out, &steps[range], cycle, places)?,
+            }
+        }
+        self.write_races(out, explanation, command)?;
+        self.write_footnotes(out, explanation)
+    }
+
+    /// Writes the line that names the columns.
+    pub fn write_headings(&self, out: &mut dyn Write) -> io::Result<()> {
+        let ([number, when, callback, printed], [a, b, c, d]) = (HEADINGS, self.widths);
+        let faint = self.palette.faint;
+        writeln!(out, "{faint}{number:>a$}  {when:b$}  {callback:c$}  {printed:d$}   why now{faint:#}")
+    }
+
+    /// Writes the row of the step at `index`, with a further line for each further line that it printed.
+    pub fn write_row(&self, out: &mut dyn Write, index: usize, step: &Step, places: &Places) -> io::Result<()> {
+        let Palette { faint, strong, output, doubtful, bad, .. } = self.palette;
+        let ([number, when, callback, printed], more) = self.cells(index, step, places);
+        let [a, b, c, d] = self.widths;
+        let (callback, printed) = (padded(&callback, c), padded(&printed, d));
+        write!(
+            out,
+            "{faint}{number:>a$}{faint:#}  {when:b$}  {strong}{callback}{strong:#}  {output}{printed}{output:#}"
+        )?;
+        write!(out, " {doubtful}{}{doubtful:#} {}", if step.races { '?' } else { ' ' }, step.why)?;
+        if step.threw {
+            write!(out, "; {bad}it threw{bad:#}")?;
+        }
+        writeln!(out)?;
+        let indent = a + b + c + 6;
+        more.iter().try_for_each(|line| writeln!(out, "{:indent$}{output}{line}{output:#}", ""))
+    }
+
+    /// The row's cells, and the lines of output after the first.
+    fn cells(&self, index: usize, step: &Step, places: &Places) -> ([String; 4], Vec<String>) {
+        let total = step.printed.lines().count();
+        let shown = if self.whole || total <= OUTPUT_LINES_SHOWN + 1 { total } else { OUTPUT_LINES_SHOWN };
+        let lines = step.printed.lines().take(shown).map(harmless);
+        let mut lines = lines.map(|line| if self.whole { line } else { shortened(line) });
+        let first = lines.next().unwrap_or_default();
+        let rest = (shown < total).then(|| format!("… {}", counted((total - shown) as u64, "more line")));
+        let cells = [(index + 1).to_string(), step.when().to_string(), harmless(&step.name(places).to_string()), first];
+        (cells, lines.chain(rest).collect())
+    }
+
+    fn fit(&mut self, rows: &[Row], steps: &[Step], places: &Places) {
+        self.widths = HEADINGS.map(str::len);
+        for row in rows {
+            let Row::Step(index) = *row else { continue };
+            let (cells, _) = self.cells(index, &steps[index], places);
+            for (width, cell) in self.widths.iter_mut().zip(cells) {
+                *width = cell.width().min(WIDEST_OUTPUT).max(*width);
+            }
+        }
+        self.widths[0] += 1;
+    }
+
+    fn write_repeats(&self, out: &mut dyn Write, steps: &[Step], cycle: usize, places: &Places) -> io::Result<()> {
+        let faint = self.palette.faint;
+        let names: Vec<_> = steps[..cycle].iter().map(|step| harmless(&step.name(places).to_string())).collect();
+        let times = grouped((steps.len() / cycle) as u64);
+        write!(out, "{faint}{:>width$}  {times} more × {}", '⋮', names.join(", "), width = self.widths[0])?;
+        match steps.iter().map(|step| step.printed.lines().count() as u64).sum() {
+            0 => writeln!(out, "{faint:#}"),
+            lines => writeln!(out, ", printing {}{faint:#}", counted(lines, "line")),
+        }
+    }
+
+    fn write_races(&self, out: &mut dyn Write, explanation: &Explanation, command: &str) -> io::Result<()> {
+        let Palette { faint, doubtful, .. } = self.palette;
+        if explanation.races.is_empty() {
+            return Ok(());
+        }
+        let (groups, unlisted) = group_races(explanation);
+        writeln!(out, "\n{doubtful}? Races{doubtful:#}: Node may run these the other way round.")?;
+        for (race, alike) in groups {
+            write!(out, "  {} and {}: {}", race.first + 1, race.second + 1, race.uncertainty)?;
+            match alike {
+                0 => writeln!(out)?,
+                _ => writeln!(out, " {faint}(and {} like it){faint:#}", grouped(alike))?,
+            }
+        }
+        if unlisted > 0 {
+            writeln!(out, "  … and {} more", grouped(unlisted))?;
+        }
+        writeln!(out, "{faint}Every possible output: minode explore {}{faint:#}", harmless(command))
+    }
+
+    fn write_footnotes(&self, out: &mut dyn Write, explanation: &Explanation) -> io::Result<()> {
+        let Palette { bad, .. } = self.palette;
+        match explanation.ending {
+            Ending::Exited(0) => Ok(()),
+            ending @ Ending::Exited(_) => writeln!(out, "\n{bad}The script {ending}.{bad:#}"),
+            ending => writeln!(out, "\n{bad}The script was {ending}.{bad:#}"),
+        }
+    }
+}
+
+/// The first race of each kind with the number of others like it, and how many races are in no group.
+fn group_races(explanation: &Explanation) -> (Vec<(Race, u64)>, u64) {
+    let steps = &explanation.steps;
+    let alike = |one: &Race, other: &Race| {
+        steps[one.first].is_like(&steps[other.first]) && steps[one.second].is_like(&steps[other.second])
+    };
+    let (mut groups, mut unlisted) = (Vec::<(Race, u64)>::new(), 0);
+    for race in &explanation.races {
+        match groups.iter().position(|(first, _)| alike(first, race)) {
+            Some(group) => groups[group].1 += 1,
+            None if groups.len() < RACES_SHOWN => groups.push((*race, 0)),
+            None => unlisted += 1,
+        }
+    }
+    (groups, unlisted)
+}
+
+/// Keeps the first two and the last round of each cycle that repeats often.
+fn fold(steps: &[Step]) -> Vec<Row> {
+    let mut rows = Vec::new();
+    let mut start = 0;
+    while start < steps.len() {
+        let Some((cycle, rounds)) = repeating_cycle(&steps[start..]) else {
+            rows.push(Row::Step(start));
+            start += 1;
+            continue;
+        };
+        let (skip_from, skip_until) = (start + 2 * cycle, start + (rounds - 1) * cycle);
+        rows.extend((start..skip_from).map(Row::Step));
+        rows.push(Row::Repeats { steps: skip_from..skip_until, cycle });
+        start = skip_until + cycle;
+        rows.extend((skip_until..start).map(Row::Step));
+    }
+    rows
+}
+
+/// The length of the shortest cycle with which `steps` begins, and its number of rounds.
+fn repeating_cycle(steps: &[Step]) -> Option<(usize, usize)> {
+    (1..=LONGEST_CYCLE).find_map(|cycle| {
+        let echoes = steps.iter().zip(steps.get(cycle..)?).take_while(|(step, later)| step.is_like(later)).count();
+        Some((cycle, echoes / cycle + 1)).filter(|(_, rounds)| *rounds >= FEWEST_REPEATS)
+    })
+}
+
+/// Pads by what a terminal shows, which for wide characters is not their number.
+fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+fn shortened(line: String) -> String {
+    if line.width() <= WIDEST_OUTPUT {
+        return line;
+    }
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0);
+        used < WIDEST_OUTPUT
+    };
+    line.chars().take_while(fits).chain(['…']).collect()
+}
