@@ -91,7 +91,7 @@ pub(crate) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
 }
 
 fn prototype(context: &mut Context) -> JsResult<JsObject> {
-    let emitter = context.intrinsics().constructors().object().prototype();
+    let emitter = crate::events::emitter_prototype(context);
     let prototype = JsObject::new(context.root_shape(), emitter, OrdinaryObject).upcast();
     let body = NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined()));
     let class = FunctionObjectBuilder::new(context.realm(), body).name("process").constructor(true).build();
