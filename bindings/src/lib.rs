@@ -15,6 +15,7 @@ pub mod inspect;
 mod module;
 mod net;
 mod os;
+mod path;
 mod perf_hooks;
 pub mod process;
 mod signals;
@@ -54,12 +55,14 @@ fn binding(name: &str) -> Option<Binding> {
         "module" => module::exports,
         "net" => net::exports,
         "os" => os::exports,
+        "path" => path::exports,
         "perf_hooks" => perf_hooks::exports,
         "process" => process::exports,
         "signals" => signals::exports,
         "stdio" => stdio::exports,
         "stream" => stream::exports,
         "tls" => tls::exports,
+        "types" => util::types::exports,
         "url" => url::exports,
         "util" => util::exports,
         "vm" => vm::exports,

@@ -1,3 +1,76 @@
-//! Not written yet.
+//! The native half of `util` and `assert`.
 
-pub(crate) fn exports(_: &mut minode_host::Exports<'_>) {}
+mod diff;
+mod dotenv;
+mod equal;
+mod support;
+pub(crate) mod types;
+
+use std::collections::BTreeMap;
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue};
+use minode_host::{Exports, new_object, validate};
+
+pub(crate) use dotenv::parse_env;
+use equal::Mode;
+pub(crate) use support::{caught, raw_function, stack_overflow, text_of};
+
+use crate::inspect::text::lossy;
+
+fn compare(args: &[JsValue], mode: Mode, context: &mut Context) -> JsResult<JsValue> {
+    equal::deep_equal(args.get_or_undefined(0), args.get_or_undefined(1), mode, context).map(JsValue::from)
+}
+
+fn is_deep_strict_equal(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    compare(args, if args.get_or_undefined(2).to_boolean() { Mode::AnyPrototype } else { Mode::Strict }, context)
+}
+
+/// Pairs of an edit and its line. With `ignore_commas`, lines that differ by a trailing comma are the same.
+fn diff_lines(actual: Vec<JsString>, expected: Vec<JsString>, ignore_commas: bool, context: &mut Context) -> JsValue {
+    let bare = |line: &JsString| {
+        let has_comma = ignore_commas && line.ends_with(boa_engine::JsStr::latin1(b","));
+        line.slice(0, line.len() - usize::from(has_comma))
+    };
+    let (left, right): (Vec<_>, Vec<_>) = (actual.iter().map(bare).collect(), expected.iter().map(bare).collect());
+    let (mut actual, mut expected) = (actual.into_iter(), expected.into_iter());
+    let mut pairs = Vec::new();
+    for edit in diff::edits(left.len(), right.len(), |x, y| left[x] == right[y]) {
+        let from_actual = (edit != diff::Edit::Missing).then(|| actual.next()).flatten();
+        let from_expected = (edit != diff::Edit::Extra).then(|| expected.next()).flatten();
+        let line = from_actual.into_iter().chain(from_expected).max_by_key(JsString::len).unwrap_or_default();
+        pairs.push(JsArray::from_iter([(edit as i32).into(), line.into()], context).into());
+    }
+    JsArray::from_iter(pairs, context).into()
+}
+
+fn parse_env_text(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let text = validate::string(args.get_or_undefined(0), "content", context)?;
+    let object = new_object(context);
+    for (name, value) in parse_env(&lossy(&text)).into_iter().collect::<BTreeMap<_, _>>() {
+        object.create_data_property(JsString::from(name), JsString::from(value), context)?;
+    }
+    Ok(object.into())
+}
+
+/// The source line and zero-based column at which the innermost user frame stands.
+fn caller_source(context: &mut Context) -> Option<(String, u32)> {
+    let position = minode_engine::user_position(context)?;
+    let path = url::Url::parse(&position.file).ok().and_then(|url| url.to_file_path().ok());
+    let source = std::fs::read(path.unwrap_or_else(|| position.file.as_ref().into())).ok()?;
+    let line = String::from_utf8_lossy(&source).lines().nth(position.line.checked_sub(1)? as usize)?.to_owned();
+    Some((line, position.column.saturating_sub(1)))
+}
+
+pub(crate) fn exports(exports: &mut Exports<'_>) {
+    exports
+        .raw("isDeepStrictEqual", is_deep_strict_equal)
+        .raw("isDeepEqual", |_, args, context| compare(args, Mode::Loose, context))
+        .raw("isPartialDeepStrictEqual", |_, args, context| compare(args, Mode::Partial, context))
+        .raw("parseEnv", parse_env_text)
+        .function("diffLines", diff_lines)
+        .function("callerSource", caller_source)
+        .function("isCalledByPackage", |context: &mut Context| {
+            minode_engine::user_position(context).is_some_and(|position| position.file.contains("/node_modules/"))
+        });
+}

@@ -1,0 +1,127 @@
+//! What one console remembers, and how its text gets out.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use boa_gc::{Finalize, Gc, GcRefCell, Trace};
+use minode_host::modules::invoke;
+use minode_host::{host, symbol_for};
+use rustc_hash::FxHashMap;
+
+use crate::inspect::text::indent_following;
+use crate::inspect::{Options, format_with};
+
+/// One of a console's two destinations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stream {
+    Out,
+    Err,
+}
+
+impl Stream {
+    fn fd(self) -> i32 {
+        self as i32 + 1
+    }
+}
+
+/// The state behind `group`, `count` and `time`.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub(super) indent: Cell<usize>,
+    pub(super) step: usize,
+    pub(super) counts: RefCell<FxHashMap<String, u64>>,
+    pub(super) timers: RefCell<FxHashMap<String, Duration>>,
+}
+
+#[derive(Clone, Trace, Finalize, JsData)]
+pub(super) struct Console {
+    /// What scripts see. Methods that build on others call them through this, so a patched `log` hears them.
+    pub(super) object: JsObject,
+    /// An `Outlet` of `internal/console/outlet` for each stream that is not the process's own.
+    outlets: Gc<GcRefCell<[Option<JsObject>; 2]>>,
+    #[unsafe_ignore_trace]
+    pub(super) tally: Rc<Tally>,
+}
+
+fn state_key(context: &mut Context) -> JsResult<JsSymbol> {
+    symbol_for("minode.console", context)
+}
+
+impl Console {
+    /// Makes `object` a console.
+    pub(super) fn attach(
+        object: &JsObject,
+        outlets: [Option<JsObject>; 2],
+        step: usize,
+        context: &mut Context,
+    ) -> JsResult<Self> {
+        let tally = Rc::new(Tally { step, ..Tally::default() });
+        let console = Self { object: object.clone(), outlets: Gc::new(GcRefCell::new(outlets)), tally };
+        let property = PropertyDescriptor::builder().value(JsObject::from_proto_and_data(None, console.clone()));
+        object.define_property_or_throw(state_key(context)?, property.configurable(true), context)?;
+        Ok(console)
+    }
+
+    pub(super) fn of(value: &JsValue, context: &mut Context) -> JsResult<Option<Self>> {
+        let Some(object) = value.as_object() else { return Ok(None) };
+        let holder = object.get(state_key(context)?, context)?.as_object();
+        Ok(holder.and_then(|holder| holder.downcast_ref::<Self>().map(|console| console.clone())))
+    }
+
+    fn outlet(&self, stream: Stream) -> Option<JsObject> {
+        self.outlets.borrow()[stream as usize].clone()
+    }
+
+    pub(super) fn set_outlet(&self, stream: Stream, outlet: Option<JsObject>) {
+        self.outlets.borrow_mut()[stream as usize] = outlet;
+    }
+
+    /// The stream object, which for the process's own is made now if it has not been.
+    pub(super) fn stream(&self, stream: Stream, context: &mut Context) -> JsResult<JsValue> {
+        match (self.outlet(stream), stream) {
+            (Some(outlet), _) => outlet.get(js_string!("stream"), context),
+            (None, Stream::Out) => host().process(context)?.get(js_string!("stdout"), context),
+            (None, Stream::Err) => host().process(context)?.get(js_string!("stderr"), context),
+        }
+    }
+
+    /// How values are inspected for `stream`.
+    pub(super) fn options(&self, stream: Stream, context: &mut Context) -> JsResult<Options> {
+        if let Some(outlet) = self.outlet(stream) {
+            return Options::from_js(&invoke(&outlet, "options".into(), &[], context)?, context);
+        }
+        let mut options = Options::current(context)?;
+        options.colors |= wants_colors(stream);
+        Ok(options)
+    }
+
+    pub(super) fn format(&self, stream: Stream, args: &[JsValue], context: &mut Context) -> JsResult<String> {
+        format_with(args, &self.options(stream, context)?, context)
+    }
+
+    /// Writes `text` as lines of the current group.
+    pub(super) fn write_line(&self, stream: Stream, mut text: String, context: &mut Context) -> JsResult<()> {
+        let indent = self.tally.indent.get();
+        if indent > 0 {
+            text = " ".repeat(indent) + &indent_following(text, indent);
+        }
+        text.push('\n');
+        match self.outlet(stream) {
+            Some(outlet) => invoke(&outlet, "write".into(), &[JsString::from(text).into()], context).map(drop),
+            None => crate::stdio::print(stream.fd(), text.as_bytes(), context),
+        }
+    }
+}
+
+/// Whether one of the process's own streams should get colours.
+pub(super) fn wants_colors(stream: Stream) -> bool {
+    #[derive(Default)]
+    struct Terminals([OnceCell<bool>; 2]);
+
+    let is_terminal =
+        *host().state::<Terminals>().0[stream as usize].get_or_init(|| crate::stdio::is_terminal(stream.fd()));
+    (is_terminal || crate::process::env::get("FORCE_COLOR").is_some()) && crate::stdio::color_depth() > 2
+}

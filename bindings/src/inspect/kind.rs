@@ -1,0 +1,253 @@
+//! What an object is underneath its prototype, and how to look into it without running user code.
+
+use boa_engine::builtins::array_buffer::{ArrayBuffer, SharedArrayBuffer};
+use boa_engine::builtins::async_generator::AsyncGenerator;
+use boa_engine::builtins::dataview::DataView;
+use boa_engine::builtins::date::Date;
+use boa_engine::builtins::error::Error;
+use boa_engine::builtins::function::OrdinaryFunction;
+use boa_engine::builtins::generator::Generator;
+use boa_engine::builtins::map::ordered_map::OrderedMap;
+use boa_engine::builtins::object::OrdinaryObject;
+use boa_engine::builtins::promise::Promise;
+use boa_engine::builtins::proxy::Proxy;
+use boa_engine::builtins::regexp::RegExp;
+use boa_engine::builtins::set::ordered_set::OrderedSet;
+use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
+use boa_engine::module::ModuleNamespace;
+use boa_engine::object::builtins::{JsDate, JsRegExp};
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+
+/// The internal type of an object, which no change of prototype can alter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Plain,
+    Array,
+    Function,
+    Error,
+    Date,
+    RegExp,
+    Map,
+    Set,
+    MapIterator,
+    SetIterator,
+    WeakMap,
+    WeakSet,
+    Promise,
+    Generator,
+    Typed(TypedArrayKind),
+    DataView,
+    ArrayBuffer,
+    SharedArrayBuffer,
+    Arguments,
+    Namespace,
+    /// A wrapped primitive, by its constructor's name.
+    Boxed(&'static str),
+}
+
+impl Kind {
+    /// Classifies `object`. A proxy is `Plain` or `Function`.
+    pub(crate) fn of(object: &JsObject, context: &mut Context) -> Self {
+        if object.is_ordinary() {
+            return Self::Plain;
+        }
+        if let Some(view) = object.downcast_ref::<TypedArray>() {
+            return Self::Typed(view.kind());
+        }
+        match () {
+            () if object.is_array() => Self::Array,
+            () if object.is_callable() => Self::Function,
+            () if object.is::<Error>() => Self::Error,
+            () if object.is::<Date>() => Self::Date,
+            () if object.is::<RegExp>() => Self::RegExp,
+            () if object.is::<OrderedMap<JsValue>>() => Self::Map,
+            () if object.is::<OrderedSet>() => Self::Set,
+            () if object.is::<Promise>() => Self::Promise,
+            () if object.is::<Generator>() || object.is::<AsyncGenerator>() => Self::Generator,
+            () if object.is::<DataView>() => Self::DataView,
+            () if object.is::<ArrayBuffer>() => Self::ArrayBuffer,
+            () if object.is::<SharedArrayBuffer>() => Self::SharedArrayBuffer,
+            () if object.is::<ModuleNamespace>() => Self::Namespace,
+            () if object.is::<f64>() => Self::Boxed("Number"),
+            () if object.is::<JsString>() => Self::Boxed("String"),
+            () if object.is::<bool>() => Self::Boxed("Boolean"),
+            () if object.is::<JsBigInt>() => Self::Boxed("BigInt"),
+            () if object.is::<JsSymbol>() => Self::Boxed("Symbol"),
+            () if object.is::<Proxy>() => Self::Plain,
+            () => Self::by_tag(object, context),
+        }
+    }
+
+    /// Boa keeps the data types of these private, so the tag of a non-ordinary object has to tell.
+    fn by_tag(object: &JsObject, context: &mut Context) -> Self {
+        match type_tag(object, context).unwrap_or_default().to_std_string_lossy().as_str() {
+            "[object Arguments]" => Self::Arguments,
+            "[object WeakMap]" => Self::WeakMap,
+            "[object WeakSet]" => Self::WeakSet,
+            "[object Map Iterator]" => Self::MapIterator,
+            "[object Set Iterator]" => Self::SetIterator,
+            _ => Self::Plain,
+        }
+    }
+
+    /// The name of the built-in constructor of such objects.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Plain | Self::Arguments | Self::Generator | Self::MapIterator | Self::SetIterator => "Object",
+            Self::Array => "Array",
+            Self::Function => "Function",
+            Self::Error => "Error",
+            Self::Date => "Date",
+            Self::RegExp => "RegExp",
+            Self::Map => "Map",
+            Self::Set => "Set",
+            Self::WeakMap => "WeakMap",
+            Self::WeakSet => "WeakSet",
+            Self::Promise => "Promise",
+            Self::DataView => "DataView",
+            Self::ArrayBuffer => "ArrayBuffer",
+            Self::SharedArrayBuffer => "SharedArrayBuffer",
+            Self::Namespace => "Module",
+            Self::Boxed(name) => name,
+            Self::Typed(kind) => TYPED_ARRAYS.iter().find(|entry| entry.0 == kind).map_or("", |entry| entry.1),
+        }
+    }
+}
+
+/// Every typed array type with its name.
+pub(crate) const TYPED_ARRAYS: [(TypedArrayKind, &str); 12] = [
+    (TypedArrayKind::Uint8, "Uint8Array"),
+    (TypedArrayKind::Uint8Clamped, "Uint8ClampedArray"),
+    (TypedArrayKind::Uint16, "Uint16Array"),
+    (TypedArrayKind::Uint32, "Uint32Array"),
+    (TypedArrayKind::Int8, "Int8Array"),
+    (TypedArrayKind::Int16, "Int16Array"),
+    (TypedArrayKind::Int32, "Int32Array"),
+    (TypedArrayKind::Float16, "Float16Array"),
+    (TypedArrayKind::Float32, "Float32Array"),
+    (TypedArrayKind::Float64, "Float64Array"),
+    (TypedArrayKind::BigInt64, "BigInt64Array"),
+    (TypedArrayKind::BigUint64, "BigUint64Array"),
+];
+
+/// What the original `Object.prototype.toString` says of `object`.
+pub(crate) fn type_tag(object: &JsObject, context: &mut Context) -> JsResult<JsString> {
+    OrdinaryObject::to_string(&object.clone().into(), &[], context)?.to_string(context)
+}
+
+/// The descriptor of an own property.
+pub(crate) fn own_property(
+    object: &JsObject,
+    key: &PropertyKey,
+    context: &mut Context,
+) -> JsResult<Option<PropertyDescriptor>> {
+    let stored = object.borrow().properties().get(key);
+    let may_be_virtual = object.is::<Proxy>() || object.is::<ModuleNamespace>() || matches!(key, PropertyKey::Index(_));
+    if stored.is_some() || !may_be_virtual {
+        return Ok(stored);
+    }
+    let found = OrdinaryObject::get_own_property_descriptor(
+        &JsValue::undefined(),
+        &[object.clone().into(), key.into()],
+        context,
+    )?;
+    found.as_object().map(|found| found.to_property_descriptor(context)).transpose()
+}
+
+/// Whether `key` is an own enumerable property.
+pub(crate) fn is_enumerable(object: &JsObject, key: &PropertyKey, context: &mut Context) -> JsResult<bool> {
+    Ok(own_property(object, key, context)?.is_some_and(|property| property.enumerable() == Some(true)))
+}
+
+/// The own keys that are not indices, strings before symbols. Costs nothing per element.
+pub(crate) fn named_keys(object: &JsObject) -> Vec<PropertyKey> {
+    object.borrow().shape().keys()
+}
+
+/// `[[GetPrototypeOf]]`.
+pub(crate) fn prototype_of(object: &JsObject, context: &mut Context) -> JsResult<Option<JsObject>> {
+    if object.is::<Proxy>() {
+        return Ok(
+            OrdinaryObject::get_prototype_of(&JsValue::undefined(), &[object.clone().into()], context)?.as_object()
+        );
+    }
+    Ok(object.prototype())
+}
+
+/// Whether `object` was thrown by the engine or inherits from `Error.prototype`.
+pub(crate) fn is_error_like(object: &JsObject, context: &Context) -> bool {
+    let base = context.intrinsics().constructors().error().prototype();
+    object.is::<Error>() || std::iter::successors(object.prototype(), JsObject::prototype).any(|link| link == base)
+}
+
+/// The primitive inside a wrapper object.
+pub(crate) fn unbox(object: &JsObject) -> JsValue {
+    fn read<T: boa_engine::object::NativeObject + Clone + Into<JsValue>>(object: &JsObject) -> Option<JsValue> {
+        object.downcast_ref::<T>().map(|value| T::clone(&value).into())
+    }
+    read::<f64>(object)
+        .or_else(|| read::<JsString>(object))
+        .or_else(|| read::<bool>(object))
+        .or_else(|| read::<JsBigInt>(object))
+        .or_else(|| read::<JsSymbol>(object))
+        .unwrap_or_default()
+}
+
+/// The time value of a `Date`.
+pub(crate) fn date_value(date: &JsObject, context: &mut Context) -> JsResult<f64> {
+    JsDate::from_object(date.clone())?.get_time(context)?.to_number(context)
+}
+
+/// A regular expression as a literal.
+pub(crate) fn regexp_text(regexp: &JsObject, context: &mut Context) -> JsResult<String> {
+    let constructor = context.intrinsics().constructors().regexp().constructor();
+    // The copy has the original accessors, whatever became of the prototype of `regexp`.
+    let copy = constructor.construct(&[regexp.clone().into()], None, context)?;
+    JsRegExp::from_object(copy)?.to_string(context)
+}
+
+/// The entries of a `Map`, or the members of a `Set` each paired with itself.
+pub(crate) fn entries(collection: &JsObject) -> Vec<(JsValue, JsValue)> {
+    if let Some(set) = collection.downcast_ref::<OrderedSet>() {
+        return set.iter().map(|member| (member.clone(), member.clone())).collect();
+    }
+    let entries = collection.downcast_ref::<OrderedMap<JsValue>>();
+    entries.map(|map| map.iter().map(|(key, value)| (key.clone(), value.clone())).collect()).unwrap_or_default()
+}
+
+/// What an iterator over a map or set has left, and whether it yields pairs.
+pub(crate) fn pending(_iterator: &JsObject) -> Option<(bool, Vec<(JsValue, JsValue)>)> {
+    None
+}
+
+pub(crate) fn proxy_parts(_proxy: &JsObject, _: &mut Context) -> Option<(JsValue, JsValue)> {
+    None
+}
+
+/// The object behind any number of proxies, or `None` if one is revoked.
+pub(crate) fn proxy_target(object: &JsObject, context: &mut Context) -> Option<JsObject> {
+    let mut object = object.clone();
+    while let Some((target, _)) = proxy_parts(&object, context) {
+        object = target.as_object()?;
+    }
+    Some(object)
+}
+
+/// Whether `function` was written with `class`: only then is its own `prototype` read-only.
+pub(crate) fn is_class(function: &JsObject) -> bool {
+    let prototype = function.borrow().properties().get(&js_string!("prototype").into());
+    function.is::<OrdinaryFunction>() && prototype.is_some_and(|property| property.writable() == Some(false))
+}
+
+/// `Function`, `AsyncFunction`, `GeneratorFunction` or `AsyncGeneratorFunction`.
+pub(crate) fn function_flavour(function: &JsObject, context: &Context) -> &'static str {
+    let constructors = context.intrinsics().constructors();
+    let flavours = [
+        (constructors.async_function(), "AsyncFunction"),
+        (constructors.generator_function(), "GeneratorFunction"),
+        (constructors.async_generator_function(), "AsyncGeneratorFunction"),
+    ];
+    let prototype = function.prototype().filter(|_| function.is::<OrdinaryFunction>());
+    flavours.iter().find(|(flavour, _)| Some(flavour.prototype()) == prototype).map_or("Function", |found| found.1)
+}

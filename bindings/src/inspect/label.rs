@@ -1,0 +1,111 @@
+//! The name under which an object is shown: its class and its tag.
+
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
+
+use super::kind::{Kind, own_property, prototype_of};
+use super::text::lossy;
+use super::walk::Inspector;
+use crate::util::{caught, text_of};
+
+/// A chain this long can only come from a proxy that invents prototypes.
+const LONGEST_CHAIN: usize = 10_000;
+
+/// What an object calls itself.
+pub(super) struct Label {
+    /// `None` for an object without a prototype.
+    pub(super) class: Option<String>,
+    /// `Symbol.toStringTag`, unless it is shown as a property anyway.
+    pub(super) tag: String,
+}
+
+impl Label {
+    pub(super) fn is(&self, class: &str) -> bool {
+        self.class.as_deref() == Some(class)
+    }
+
+    /// ` [tag]`, if the tag says more than `name`.
+    pub(super) fn tag_beside(&self, name: &str) -> String {
+        if self.tag.is_empty() || self.tag == name { String::new() } else { format!(" [{}]", self.tag) }
+    }
+
+    /// `Class(size) [tag]`, with `builtin` standing in for a missing class.
+    pub(super) fn title(&self, builtin: &str, size: Option<u64>) -> String {
+        let size = size.map(|size| format!("({size})")).unwrap_or_default();
+        match &self.class {
+            Some(class) => format!("{class}{size}{}", self.tag_beside(class)),
+            None => format!("[{builtin}{size}: null prototype]{}", self.tag_beside(builtin)),
+        }
+    }
+
+    /// What stands for an object that lies too deep to show.
+    pub(super) fn placeholder(&self, kind: Kind) -> String {
+        let title = self.title(kind.name(), None);
+        if self.class.is_some() { format!("[{title}]") } else { title }
+    }
+}
+
+/// `object` and its prototypes, nearest first.
+pub(super) fn chain(object: &JsObject, context: &mut Context) -> JsResult<Vec<JsObject>> {
+    let mut links = vec![object.clone()];
+    while links.len() < LONGEST_CHAIN {
+        let Some(next) = prototype_of(&links[links.len() - 1], context)? else { break };
+        links.push(next);
+    }
+    Ok(links)
+}
+
+/// The function in the own data property `constructor`.
+pub(super) fn own_constructor(object: &JsObject, context: &mut Context) -> JsResult<Option<JsObject>> {
+    let property = own_property(object, &js_string!("constructor").into(), context)?;
+    Ok(property.and_then(|property| property.value()?.as_callable()))
+}
+
+/// Whether `prototype` belongs to one of the language's own classes.
+pub(super) fn is_builtin_prototype(prototype: &JsObject, context: &mut Context) -> JsResult<bool> {
+    const CLASSES: &str = "AggregateError Array ArrayBuffer BigInt Boolean DataView Date Error EvalError \
+        FinalizationRegistry Function Iterator Map Number Object Promise RangeError ReferenceError RegExp Set \
+        String Symbol SyntaxError TypeError TypedArray URIError WeakMap WeakRef WeakSet";
+    let Some(constructor) = own_constructor(prototype, context)? else { return Ok(false) };
+    let Some(name) = constructor.get(js_string!("name"), context)?.as_string() else { return Ok(false) };
+    let typed = super::kind::TYPED_ARRAYS.iter().map(|entry| entry.1);
+    Ok(CLASSES.split(' ').chain(typed).any(|class| name == class))
+}
+
+impl Inspector<'_> {
+    pub(super) fn label(&mut self, object: &JsObject, kind: Kind, level: usize) -> JsResult<Label> {
+        let key = PropertyKey::from(JsSymbol::to_string_tag());
+        let tag = caught(object.get(key.clone(), self.context))?.and_then(|tag| tag.as_string());
+        let mut tag = tag.map(|tag| lossy(&tag)).unwrap_or_default();
+        if !tag.is_empty() && own_property(object, &key, self.context)?.is_some_and(|own| self.shows(&own)) {
+            tag.clear();
+        }
+        Ok(Label { class: self.class_name(object, kind, level)?, tag })
+    }
+
+    /// The nearest named constructor of which `object` is an instance, or failing that a sketch of its prototype.
+    fn class_name(&mut self, object: &JsObject, kind: Kind, level: usize) -> JsResult<Option<String>> {
+        let links = chain(object, self.context)?;
+        for link in &links {
+            let Some(constructor) = own_constructor(link, self.context)? else { continue };
+            let name = constructor.get(js_string!("name"), self.context)?;
+            if name.as_string().is_some_and(|name| name.is_empty()) {
+                continue;
+            }
+            if caught(JsValue::from(object.clone()).instance_of(&constructor.into(), self.context))? == Some(true) {
+                return text_of(&name, self.context).map(Some);
+            }
+        }
+        let Some(prototype) = links.get(1) else { return Ok(None) };
+        let sketch = if self.is_too_deep(level) || links.len() == LONGEST_CHAIN {
+            "Complex prototype".to_owned()
+        } else if let Some(name) = self.class_name(prototype, Kind::Plain, level + 1)? {
+            name
+        } else {
+            let mut shallow = self.options.clone();
+            (shallow.depth, shallow.custom_inspect) = (Some(-1.0), false);
+            super::inspect_with(&prototype.clone().into(), &shallow, self.context)?
+        };
+        Ok(Some(format!("{} <{sketch}>", kind.name())))
+    }
+}

@@ -1,0 +1,53 @@
+const { attach, isConsole } = internalBinding('console');
+const { typeError } = internalBinding('errors');
+const { checkInteger, checkObject, checkOneOf } = internalBinding('validate');
+const { Outlet } = require('internal/console/outlet');
+
+const methods = internalBinding('console').methods();
+
+/**
+ * @param {any} stream
+ * @param {string} name
+ */
+function checkStream(stream, name) {
+  if (typeof stream?.write !== 'function') {
+    throw typeError('ERR_CONSOLE_WRITABLE_STREAM', `Console expects a writable stream instance for ${name}`);
+  }
+}
+
+/** @param {any} options */
+function checkAppearance({ colorMode, groupIndentation, inspectOptions }) {
+  if (colorMode !== undefined) checkOneOf(colorMode, 'colorMode', ['auto', true, false]);
+  if (groupIndentation !== undefined) checkInteger(groupIndentation, 'groupIndentation', 0, 1000);
+  if (inspectOptions === undefined) return;
+  checkObject(inspectOptions, 'options.inspectOptions');
+  const all = inspectOptions instanceof Map ? [...inspectOptions.values()] : [inspectOptions];
+  if (colorMode !== undefined && all.some((each) => each?.colors !== undefined)) {
+    const message = 'Option "options.inspectOptions.color" cannot be used in combination with option "colorMode"';
+    throw typeError('ERR_INCOMPATIBLE_OPTION_PAIR', message);
+  }
+}
+
+/**
+ * @this {any}
+ * @param {any[]} args An options object, or `stdout, stderr, ignoreErrors`.
+ */
+function Console(...args) {
+  if (!new.target) return Reflect.construct(Console, args);
+  const isPositional = !args[0] || typeof args[0].write === 'function';
+  const options = isPositional ? { stdout: args[0], stderr: args[1], ignoreErrors: args[2] } : args[0];
+  const { stdout, stderr = stdout, groupIndentation = 2 } = options;
+  checkStream(stdout, 'stdout');
+  checkStream(stderr, 'stderr');
+  checkAppearance(options);
+  attach(this, new Outlet(stdout, options), new Outlet(stderr, options), groupIndentation);
+  Object.defineProperties(this, { _stdout: { value: stdout }, _stderr: { value: stderr } });
+  for (const name of Object.keys(methods)) {
+    this[name] = Object.defineProperty(this[name].bind(this), 'name', { value: name });
+  }
+}
+
+Object.assign(Console.prototype, methods);
+Object.defineProperty(Console, Symbol.hasInstance, { value: isConsole });
+
+module.exports = { Console };

@@ -1,0 +1,121 @@
+// `url.resolve`: RFC 3986 reference resolution, on the loose parts that `url.parse` produces.
+
+const { SLASHED } = require('internal/url/legacy');
+
+const AUTHORITY = ['auth', 'host', 'hostname', 'port'];
+const QUERY = ['search', 'query'];
+
+/**
+ * @param {any} target
+ * @param {any} source
+ * @param {string[]} fields
+ */
+function take(target, source, fields) {
+  for (const field of fields) target[field] = source[field];
+}
+
+/**
+ * @param {string} path
+ * @param {boolean} mayClimb Whether `..` is kept when there is nothing for it to remove.
+ */
+function removeDotSegments(path, mayClimb) {
+  const isAbsolute = path.startsWith('/');
+  const segments = path.slice(Number(isAbsolute)).split('/');
+  const kept = [];
+  for (const segment of segments) {
+    if (segment === '..' && kept.length > 0 && kept.at(-1) !== '..') kept.pop();
+    else if (segment !== '.' && (segment !== '..' || mayClimb)) kept.push(segment);
+  }
+  const endsInDots = /^\.\.?$/.test(segments.at(-1));
+  if (endsInDots && kept.at(-1) !== '') kept.push('');
+  return (isAbsolute ? '/' : '') + kept.join('/');
+}
+
+/**
+ * @param {string} base
+ * @param {string} reference
+ */
+function mergePaths(base, reference) {
+  return reference.startsWith('/') ? reference : base.slice(0, base.lastIndexOf('/') + 1) + reference;
+}
+
+/**
+ * @param {any} url
+ * @param {any} reference
+ */
+function switchScheme(url, reference) {
+  const slashes = url.slashes;
+  Object.assign(url, reference);
+  if (!SLASHED.test(reference.protocol)) return;
+  url.slashes ||= slashes;
+  if (!url.host && url.protocol !== 'file:') {
+    // `http:host/path` has left out the slashes.
+    const [, host, path] = /^\/*([^/]*)\/?([^]*)$/.exec(url.pathname ?? '');
+    Object.assign(url, { host, hostname: host, pathname: `/${path}` });
+  }
+  url.host ||= '';
+}
+
+/**
+ * For schemes such as `mailto:`, what was parsed as the host is really the first segment of the path.
+ * @param {any} url
+ * @param {any} reference
+ */
+function resolveRootless(url, reference) {
+  const hasOwnHost = Boolean(reference.protocol);
+  const wanted = (hasOwnHost ? (reference.host ?? '') : '') + (reference.pathname ?? '');
+  const namesHost = hasOwnHost ? false : Boolean(reference.host);
+  if (wanted === '' && !namesHost) return;
+  const isRooted = wanted.startsWith('/') || (!url.host && url.pathname?.startsWith('/'));
+  const path = removeDotSegments(mergePaths((url.host ?? '') + (url.pathname ?? ''), wanted), false);
+  const [, first, rest] = /^([^/]*)([^]*)$/.exec(isRooted && !path.startsWith('/') ? `/${path}` : path);
+  if (hasOwnHost && reference.host) url.auth = reference.auth;
+  const at = first.indexOf('@');
+  if (at > 0) url.auth = first.slice(0, at);
+  url.host = url.hostname = at > 0 ? first.slice(at + 1) : first;
+  url.port = null;
+  url.pathname = rest || null;
+}
+
+/**
+ * @param {any} url
+ * @param {any} reference
+ */
+function resolveHierarchical(url, reference) {
+  const hasAuthority = Boolean(reference.host) || (reference.host === '' && reference.pathname?.startsWith('/'));
+  if (hasAuthority) {
+    const auth = reference.auth ?? (reference.host === url.host ? url.auth : null);
+    take(url, { ...reference, auth }, AUTHORITY);
+  }
+  const merged = hasAuthority || reference.pathname ? mergePaths(hasAuthority ? '' : (url.pathname ?? ''), reference.pathname ?? '') : url.pathname;
+  const isRooted = Boolean(url.host) || Boolean(url.pathname?.startsWith('/')) || Boolean(merged?.startsWith('/'));
+  const path = removeDotSegments(merged ?? '', !isRooted);
+  const needsSlash = (isRooted && merged && !path.startsWith('/')) || (merged && path === '');
+  url.pathname = (needsSlash ? `/${path}` : path) || null;
+}
+
+/**
+ * Changes `url` into what `reference` means from there.
+ * @param {any} url
+ * @param {any} reference
+ */
+function resolveParts(url, reference) {
+  url.hash = reference.hash;
+  if (reference.href === '') return url;
+  if (reference.slashes && !reference.protocol) {
+    Object.assign(url, { ...reference, protocol: url.protocol });
+    if (SLASHED.test(url.protocol) && url.hostname) url.pathname ||= '/';
+    return url;
+  }
+  if (reference.protocol && reference.protocol !== url.protocol) {
+    switchScheme(url, reference);
+    return url;
+  }
+  if (url.protocol && !SLASHED.test(url.protocol)) resolveRootless(url, reference);
+  else resolveHierarchical(url, reference);
+  if (reference.host || reference.pathname || reference.search != null) take(url, reference, QUERY);
+  url.slashes ||= reference.slashes;
+  return url;
+}
+
+module.exports = { resolveParts };

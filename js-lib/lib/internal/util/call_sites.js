@@ -1,0 +1,45 @@
+const { checkBoolean, checkInteger, checkObject } = internalBinding('validate');
+
+/** @type {Map<string, string>} */
+const scriptIds = new Map();
+
+/** @param {any} site A frame as `Error.prepareStackTrace` is given it. */
+function describe(site) {
+  const scriptName = site.getFileName() ?? '';
+  if (!scriptIds.has(scriptName)) scriptIds.set(scriptName, String(scriptIds.size + 1));
+  return {
+    __proto__: null,
+    functionName: site.getFunctionName() ?? '',
+    scriptId: scriptIds.get(scriptName),
+    scriptName,
+    lineNumber: site.getLineNumber(),
+    columnNumber: site.getColumnNumber(),
+    column: site.getColumnNumber(),
+  };
+}
+
+/**
+ * @param {any} [frameCount]
+ * @param {any} [options]
+ */
+function getCallSites(frameCount = 10, options) {
+  if (options === undefined && typeof frameCount === 'object') return getCallSites(10, frameCount ?? 0);
+  if (options !== undefined) checkObject(options, 'options');
+  if (options?.sourceMap !== undefined) checkBoolean(options.sourceMap, 'options.sourceMap');
+  checkInteger(frameCount, 'frameCount', 1, 200);
+
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  try {
+    Error.stackTraceLimit = frameCount + 1;
+    Error.prepareStackTrace = (_error, sites) => sites;
+    /** @type {any} */
+    const holder = {};
+    Error.captureStackTrace(holder, getCallSites);
+    const sites = holder.stack.map(describe);
+    return sites.slice(sites[0]?.functionName === 'getCallSites' ? 1 : 0).slice(0, frameCount);
+  } finally {
+    Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  }
+}
+
+module.exports = { getCallSites };

@@ -1,0 +1,44 @@
+const { error } = internalBinding('errors');
+const { checkFunction } = internalBinding('validate');
+
+/**
+ * A falsy first argument would read as success, so such a reason is wrapped.
+ * @param {unknown} reason
+ * @param {(error: unknown) => void} callback
+ */
+function reportRejection(reason, callback) {
+  if (!reason) {
+    const wrapper = Object.assign(error('ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), { reason });
+    Error.captureStackTrace(wrapper, reportRejection);
+    reason = wrapper;
+  }
+  callback(reason);
+}
+
+/** @param {(...args: any[]) => PromiseLike<unknown>} original */
+function callbackify(original) {
+  checkFunction(original, 'original');
+
+  /**
+   * @this {unknown}
+   * @param {any[]} args
+   */
+  function callbackified(...args) {
+    const last = args.pop();
+    checkFunction(last, 'last argument');
+    const callback = last.bind(this);
+    // On a tick, what the callback throws is an uncaught exception rather than a rejection.
+    Reflect.apply(original, this, args).then(
+      (value) => process.nextTick(callback, null, value),
+      (reason) => process.nextTick(reportRejection, reason, callback),
+    );
+  }
+
+  /** @type {PropertyDescriptorMap} */
+  const properties = Object.getOwnPropertyDescriptors(original);
+  if (typeof properties.length?.value === 'number') properties.length.value += 1;
+  if (typeof properties.name?.value === 'string') properties.name.value += 'Callbackified';
+  return Object.defineProperties(callbackified, properties);
+}
+
+module.exports = { callbackify };
