@@ -119,7 +119,7 @@ fn describe(this: &JsValue, context: &mut Context, fact: fn(Bytes) -> JsValue) -
 
 /// `Buffer(…)` and `new Buffer(…)`.
 fn legacy_constructor(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    if !called_by_dependency(context) {
+    if !called_by_dependency(context) || crate::process::flags().is_on("--pending-deprecation") {
         let message = "Buffer() is deprecated due to security and usability issues. \
                        Please use the Buffer.alloc(), Buffer.allocUnsafe(), or Buffer.from() methods instead.";
         deprecate_once("DEP0005", message, context)?;

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use boa_engine::{Context, JsResult, JsString, js_string};
+use boa_engine::{Context, JsResult};
 use minode_host::host;
 
 #[derive(Default)]
@@ -15,7 +15,5 @@ pub(crate) fn deprecate_once(code: &'static str, message: &str, context: &mut Co
         return Ok(());
     }
     given.0.borrow_mut().push(code);
-    let process = host().process(context)?;
-    let args = [message, "DeprecationWarning", code].map(|text| JsString::from(text).into());
-    process.get(js_string!("emitWarning"), context)?.to_object(context)?.call(&process.into(), &args, context).map(drop)
+    crate::process::emit_warning(message, "DeprecationWarning", Some(code), context)
 }

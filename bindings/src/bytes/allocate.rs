@@ -16,7 +16,7 @@ const ALIGNMENT: usize = 64;
 
 /// A `Buffer` that has a copy of `bytes` in an `ArrayBuffer` of its own.
 pub(crate) fn new_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsResult<JsValue> {
-    buffer_from_block(copy_of(bytes.as_ref()), context)
+    buffer_from_block(block_of(bytes.as_ref()), context)
 }
 
 /// A `Buffer` that takes over `block`.
@@ -26,13 +26,13 @@ pub(crate) fn buffer_from_block(block: Block, context: &mut Context) -> JsResult
 
 /// A plain `Uint8Array` with a copy of `bytes`.
 pub(crate) fn new_uint8_array(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsResult<JsValue> {
-    let store = adopt(copy_of(bytes.as_ref()), context)?;
+    let store = adopt(block_of(bytes.as_ref()), context)?;
     Ok(JsUint8Array::from_array_buffer(store, context)?.into())
 }
 
 /// An `ArrayBuffer` with a copy of `bytes`.
 pub(crate) fn new_array_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsResult<JsValue> {
-    Ok(adopt(copy_of(bytes.as_ref()), context)?.into())
+    Ok(adopt(block_of(bytes.as_ref()), context)?.into())
 }
 
 impl Bytes {
@@ -66,7 +66,8 @@ pub(crate) fn zeroed_block(len: usize) -> Option<Block> {
     (!memory.is_null()).then(|| unsafe { AlignedVec::from_raw_parts(memory, ALIGNMENT, len, capacity) })
 }
 
-fn copy_of(bytes: &[u8]) -> Block {
+/// A copy of `bytes`.
+pub(crate) fn block_of(bytes: &[u8]) -> Block {
     let mut block = AlignedVec::with_capacity(ALIGNMENT, bytes.len());
     block.extend_from_slice(bytes);
     block

@@ -8,7 +8,8 @@ mod shared;
 mod view;
 
 pub(crate) use allocate::{
-    Block, allocate, buffer_from_block, is_buffer, new_array_buffer, new_buffer, new_uint8_array, zeroed_block,
+    Block, allocate, block_of, buffer_from_block, is_buffer, new_array_buffer, new_buffer, new_uint8_array,
+    zeroed_block,
 };
 pub(crate) use codec::{
     MAX_STRING_LENGTH, byte_length, compact_string, decode, encode, string_too_long, whole_characters,

@@ -1,0 +1,158 @@
+//! Making and removing directories.
+
+use std::ffi::{CString, OsStr, OsString};
+use std::io;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::Path;
+use std::sync::Arc;
+
+use boa_engine::{JsResult, JsValue};
+use libc::{EACCES, EEXIST, ENOENT, ENOSPC, ENOTDIR, ENOTEMPTY, EPERM};
+use minode_host::pool::Trips;
+use minode_host::{SystemError, host, validate};
+use rustix::fs::Mode;
+
+use super::arguments::{self, Options};
+use super::call::{Call, Form};
+use super::listing;
+use super::steps::{self, Access, Step, on_path};
+
+pub(super) fn mkdir(mut call: Call<'_>) -> JsResult<JsValue> {
+    let (path, options) = (call.path(0, "path")?, Options::lenient(call.arg(1)));
+    let (mode, mode_name) = match call.arg(1) {
+        mode if mode.is_number() || mode.is_string() => (mode.clone(), "mode"),
+        _ => (options.get("mode", call.context)?, "options.mode"),
+    };
+    let recursive = options.get("recursive", call.context)?;
+    let recursive = !recursive.is_undefined() && validate::boolean(&recursive, "options.recursive", call.context)?;
+    let mode = Mode::from_raw_mode(arguments::mode(&mode, mode_name, Some(0o777), call.context)?);
+    if !recursive {
+        return call.perform(|trips| async move { Ok(make_one(&trips, &path, mode).await?) });
+    }
+    call.run(
+        |trips| async move { Ok(make_all(&trips, &path, mode).await.map_err(|error| error.with_path(&path))?) },
+        |first, context| {
+            first.map_or(Ok(JsValue::undefined()), |first| Options::default().names().present(&*first, context))
+        },
+    )
+}
+
+async fn make_one(trips: &Trips, path: &Arc<Path>, mode: Mode) -> Step<()> {
+    on_path(trips, "mkdir", Access::Writes, path, move |path| rustix::fs::mkdir(path, mode)).await
+}
+
+/// Climbs until a directory can be made, and comes back down. Gives the first that it made.
+async fn make_all(trips: &Trips, path: &Arc<Path>, mode: Mode) -> Step<Option<Arc<Path>>> {
+    let mut first = None;
+    // Each path goes with whether its parent has been seen to. If that did not help, nothing will.
+    let mut wanted = vec![(Arc::clone(path), false)];
+    while let Some((path, has_parent)) = wanted.pop() {
+        let Err(error) = make_one(trips, &path, mode).await else {
+            first.get_or_insert(path);
+            continue;
+        };
+        let parent = path.parent().filter(|parent| !has_parent && !parent.as_os_str().is_empty());
+        match (-error.errno, parent.map(Arc::from)) {
+            (ENOENT, Some(parent)) => wanted.extend([(path, true), (parent, false)]),
+            (ENOENT | EACCES | ENOSPC | ENOTDIR | EPERM, _) => return Err(error),
+            _ => match steps::stat(trips, &path).await {
+                Ok(existing) if existing.is_dir() => {}
+                Ok(_) => {
+                    return Err(SystemError::from_errno(if wanted.is_empty() { -EEXIST } else { -ENOTDIR }, "mkdir"));
+                }
+                Err(unseen) if error.errno == -EEXIST => return Err(SystemError::from_errno(unseen.errno, "mkdir")),
+                Err(_) => return Err(error),
+            },
+        }
+    }
+    Ok(first)
+}
+
+/// Whether this thread has warned about a prefix that ends in X.
+#[derive(Default)]
+struct WarnedOfTemplate(std::cell::Cell<bool>);
+
+pub(super) fn mkdtemp(mut call: Call<'_>) -> JsResult<JsValue> {
+    let (names, prefix) = (call.options(1)?.names(), call.path(0, "prefix")?);
+    let prefix = prefix.as_os_str().as_bytes();
+    if prefix.ends_with(b"X") && !host().state::<WarnedOfTemplate>().0.replace(true) {
+        let message =
+            "mkdtemp() templates ending with X are not portable. For details see: https://nodejs.org/api/fs.html";
+        host().warn(message, "Warning", call.context)?;
+    }
+    let template = Path::new(OsStr::from_bytes(&[prefix, b"XXXXXX"].concat())).into();
+    call.run(
+        |trips| async move { Ok(on_path(&trips, "mkdtemp", Access::Writes, &template, make_unique).await?) },
+        move |path, context| names.present(path, context),
+    )
+}
+
+fn make_unique(template: &Path) -> io::Result<OsString> {
+    let mut name = CString::new(template.as_os_str().as_bytes())?.into_bytes_with_nul();
+    // SAFETY: `name` is a writable C string, which `mkdtemp` changes in place.
+    if unsafe { libc::mkdtemp(name.as_mut_ptr().cast()) }.is_null() {
+        return Err(io::Error::last_os_error());
+    }
+    name.pop();
+    Ok(OsString::from_vec(name))
+}
+
+pub(super) fn rmdir(mut call: Call<'_>) -> JsResult<JsValue> {
+    let path = call.path(0, "path")?;
+    if call.arg(1).is_undefined() {
+        return call.perform(|trips| async move { Ok(remove_empty(&trips, &path).await?) });
+    }
+    let name = match call.form {
+        Form::Sync => "rmdirSync",
+        Form::Callback => "rmdir",
+        Form::Promise | Form::Handle => "rmdirPromise",
+    };
+    call.delegate("internal/fs/remove", name)
+}
+
+async fn remove_empty(trips: &Trips, path: &Arc<Path>) -> Step<()> {
+    on_path(trips, "rmdir", Access::Writes, path, |path| std::fs::remove_dir(path)).await
+}
+
+pub(super) async fn unlink(trips: &Trips, path: &Arc<Path>) -> Step<()> {
+    on_path(trips, "unlink", Access::Writes, path, |path| std::fs::remove_file(path)).await
+}
+
+/// Removes whatever is at a path, without following links. It is no error if something has already gone.
+pub(super) fn remove_tree(mut call: Call<'_>) -> JsResult<JsValue> {
+    let mut left = vec![Removal::Unseen(call.path(0, "path")?)];
+    call.perform(|trips| async move {
+        while let Some(removal) = left.pop() {
+            match removal.advance(&trips, &mut left).await {
+                Err(error) if error.errno != -ENOENT => return Err(error.into()),
+                _ => {}
+            }
+        }
+        Ok(())
+    })
+}
+
+enum Removal {
+    Unseen(Arc<Path>),
+    Emptied(Arc<Path>),
+}
+
+impl Removal {
+    async fn advance(self, trips: &Trips, left: &mut Vec<Self>) -> Step<()> {
+        let path = match self {
+            Self::Emptied(path) => return remove_empty(trips, &path).await,
+            Self::Unseen(path) => path,
+        };
+        if !steps::lstat(trips, &path).await?.is_dir() {
+            return unlink(trips, &path).await;
+        }
+        match remove_empty(trips, &path).await {
+            Err(error) if matches!(-error.errno, ENOTEMPTY | EEXIST | EPERM) => {}
+            result => return result,
+        }
+        let children = listing::scan(trips, &path).await?;
+        left.push(Self::Emptied(Arc::clone(&path)));
+        left.extend(children.into_iter().rev().map(|child| Self::Unseen(path.join(child.name).into())));
+        Ok(())
+    }
+}

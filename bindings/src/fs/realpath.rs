@@ -1,0 +1,66 @@
+//! Resolving a path's links.
+
+use std::os::unix::fs::FileTypeExt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use boa_engine::{JsResult, JsValue};
+use minode_host::SystemError;
+use minode_host::pool::Trips;
+
+use super::call::Call;
+use super::steps::{self, Access, Step, on_path};
+
+/// Asks the C library, in one trip.
+pub(super) fn by_system(mut call: Call<'_>) -> JsResult<JsValue> {
+    let (names, path) = (call.options(1)?.names(), call.path(0, "path")?);
+    call.run(
+        |trips| async move { Ok(on_path(&trips, "realpath", Access::Reads, &path, Path::canonicalize).await?) },
+        move |real, context| names.present(real, context),
+    )
+}
+
+/// Takes a trip for each name and two more for each link. Unlike the C library, it removes `..` before it looks.
+pub(super) fn by_walking(mut call: Call<'_>) -> JsResult<JsValue> {
+    let (names, path) = (call.options(1)?.names(), call.path(0, "path")?);
+    let base = if path.is_absolute() { Ok(PathBuf::new()) } else { std::env::current_dir() };
+    let base = base.map_err(|error| SystemError::new(error, "uv_cwd").into_js(call.context))?;
+    call.run(
+        |trips| async move { Ok(walk(&trips, normalize(&base.join(path))).await?) },
+        move |real, context| names.present(real, context),
+    )
+}
+
+async fn walk(trips: &Trips, mut path: PathBuf) -> Step<PathBuf> {
+    // The longest start of `path` that is known to hold no link.
+    let mut real = PathBuf::from("/");
+    while let Some(name) = path.strip_prefix(&real).ok().and_then(|rest| rest.iter().next()) {
+        let next: Arc<Path> = real.join(name).into();
+        if !steps::lstat(trips, &next).await?.is_symlink() {
+            real.push(name);
+            continue;
+        }
+        // This also ends a loop of links, with `ELOOP`.
+        let kind = steps::stat(trips, &next).await?.file_type();
+        let target = on_path(trips, "readlink", Access::Reads, &next, Path::read_link).await?;
+        let nameless = (kind.is_fifo() || kind.is_socket()) && real.starts_with("/proc");
+        path = normalize(&real.join(target).join(path.strip_prefix(&next).unwrap_or(Path::new(""))));
+        // The link of a pipe's descriptor leads to a description such as `pipe:[12]`, which no directory has.
+        if nameless {
+            break;
+        }
+        real = real.iter().zip(&path).take_while(|(known, wanted)| known == wanted).map(|(name, _)| name).collect();
+    }
+    Ok(path)
+}
+
+fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(normal.pop()),
+            other => normal.push(other),
+        }
+    }
+    normal
+}

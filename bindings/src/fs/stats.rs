@@ -1,0 +1,202 @@
+//! The `stat` family, and the objects that it gives.
+
+use std::cell::OnceCell;
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use boa_engine::builtins::object::OrdinaryObject;
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
+use libc::{ENOENT, ENOTDIR};
+use minode_host::{Exports, host, native_function};
+
+use super::arguments::Options;
+use super::call::{Call, Outcome};
+use super::file_type;
+use super::steps::{self, Access, Step, on_path};
+use crate::buffer::{define_class, deprecate_once, instance_for};
+
+const COUNTS: [&str; 10] = ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
+const DATES: [&str; 4] = ["atime", "mtime", "ctime", "birthtime"];
+const MILLISECONDS: [&str; 4] = ["atimeMs", "mtimeMs", "ctimeMs", "birthtimeMs"];
+const NANOSECONDS: [&str; 4] = ["atimeNs", "mtimeNs", "ctimeNs", "birthtimeNs"];
+const NANOSECONDS_A_SECOND: i128 = 1_000_000_000;
+
+/// The numbers of a `Stats`, in the order of the names above. Times are in nanoseconds.
+#[derive(Default)]
+struct Fields {
+    counts: [u64; 10],
+    times: [i128; 4],
+}
+
+impl From<Metadata> for Fields {
+    fn from(file: Metadata) -> Self {
+        let (mode, user, group) = (file.mode().into(), file.uid().into(), file.gid().into());
+        let (device, links, inode) = (file.dev(), file.nlink(), file.ino());
+        let counts = [device, mode, links, user, group, file.rdev(), file.blksize(), inode, file.size(), file.blocks()];
+        let time =
+            |seconds: i64, nanoseconds: i64| i128::from(seconds) * NANOSECONDS_A_SECOND + i128::from(nanoseconds);
+        let birth = file.created().ok().and_then(|birth| birth.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+        let times = [
+            time(file.atime(), file.atime_nsec()),
+            time(file.mtime(), file.mtime_nsec()),
+            time(file.ctime(), file.ctime_nsec()),
+            birth.as_nanos().cast_signed(),
+        ];
+        Self { counts, times }
+    }
+}
+
+impl Fields {
+    fn present(&self, bigint: bool, context: &mut Context) -> JsValue {
+        let classes = Classes::get(context);
+        let stats = counts_object(
+            if bigint { classes.big_stats } else { classes.stats },
+            &COUNTS,
+            &self.counts,
+            bigint,
+            context,
+        );
+        let mut fields = Exports::on(&stats, context);
+        for (name, time) in MILLISECONDS.into_iter().zip(self.times) {
+            let (seconds, rest) = (time.div_euclid(NANOSECONDS_A_SECOND), time.rem_euclid(NANOSECONDS_A_SECOND));
+            match bigint {
+                true => fields.value(name, JsBigInt::from(time.div_euclid(1_000_000))),
+                false => fields.value(name, seconds as f64 * 1e3 + rest as f64 / 1e6),
+            };
+        }
+        for (name, time) in NANOSECONDS.into_iter().zip(self.times).filter(|_| bigint) {
+            fields.value(name, JsBigInt::from(time));
+        }
+        stats.into()
+    }
+}
+
+fn counts_object(prototype: JsObject, names: &[&str], counts: &[u64], bigint: bool, context: &mut Context) -> JsObject {
+    let object = JsObject::new(context.root_shape(), prototype, OrdinaryObject).upcast();
+    let mut fields = Exports::on(&object, context);
+    for (name, &count) in names.iter().zip(counts) {
+        fields.value(name, if bigint { JsBigInt::from(count).into() } else { JsValue::from(count) });
+    }
+    object
+}
+
+fn wants_bigint(call: &mut Call<'_>) -> JsResult<bool> {
+    Ok(Options::lenient(call.arg(1)).get("bigint", call.context)?.as_boolean() == Some(true))
+}
+
+/// Ends a call with the `Stats` that `step` finds. The errors in `missing` give `undefined` if the caller asks.
+fn report<F: Future<Output = Step<Metadata>> + 'static>(
+    mut call: Call<'_>,
+    missing: &'static [i32],
+    step: impl FnOnce(minode_host::pool::Trips) -> F + 'static,
+) -> JsResult<JsValue> {
+    let bigint = wants_bigint(&mut call)?;
+    let may_be_missing = Options::lenient(call.arg(1)).get("throwIfNoEntry", call.context)?.as_boolean() == Some(false);
+    let steps = |trips| async move {
+        match step(trips).await {
+            Err(error) if may_be_missing && missing.contains(&-error.errno) => Outcome::Ok(None),
+            found => Ok(Some(Fields::from(found?))),
+        }
+    };
+    call.run(steps, move |fields, context| Ok(fields.map(|fields| fields.present(bigint, context)).unwrap_or_default()))
+}
+
+pub(super) fn stat(mut call: Call<'_>) -> JsResult<JsValue> {
+    let path = call.path(0, "path")?;
+    report(call, &[ENOENT, ENOTDIR], |trips| async move { steps::stat(&trips, &path).await })
+}
+
+pub(super) fn lstat(mut call: Call<'_>) -> JsResult<JsValue> {
+    let path = call.path(0, "path")?;
+    report(call, &[ENOENT], |trips| async move { steps::lstat(&trips, &path).await })
+}
+
+pub(super) fn fstat(mut call: Call<'_>) -> JsResult<JsValue> {
+    let file = call.descriptor()?;
+    report(call, &[], |trips| async move { file.stat(&trips).await })
+}
+
+pub(super) fn statfs(mut call: Call<'_>) -> JsResult<JsValue> {
+    const NAMES: [&str; 8] = ["type", "bsize", "frsize", "blocks", "bfree", "bavail", "files", "ffree"];
+    let (path, bigint) = (call.path(0, "path")?, wants_bigint(&mut call)?);
+    let measure = |path: &Path| {
+        rustix::fs::statfs(path).map(|disk| {
+            let [kind, block, fragment] = [disk.f_type, disk.f_bsize, disk.f_frsize].map(|number| number as u64);
+            [kind, block, fragment, disk.f_blocks, disk.f_bfree, disk.f_bavail, disk.f_files, disk.f_ffree]
+        })
+    };
+    call.run(
+        |trips| async move { Ok(on_path(&trips, "statfs", Access::Reads, &path, measure).await?) },
+        move |counts, context| Ok(counts_object(Classes::get(context).stat_fs, &NAMES, &counts, bigint, context).into()),
+    )
+}
+
+/// `emptyStats(bigint)` gives what `watchFile` reports for a missing file.
+pub(super) fn empty(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    Ok(Fields::default().present(args.get_or_undefined(0).to_boolean(), context))
+}
+
+/// `fs.Stats`.
+pub(super) fn class(_: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    Classes::get(context).stats.get(js_string!("constructor"), context)
+}
+
+/// The prototypes of the results.
+#[derive(Clone)]
+struct Classes {
+    stats: JsObject,
+    big_stats: JsObject,
+    stat_fs: JsObject,
+}
+
+impl Classes {
+    fn get(context: &mut Context) -> Self {
+        let build = || Self {
+            stats: stats_prototype("Stats", context),
+            big_stats: stats_prototype("BigIntStats", context),
+            stat_fs: define_class("StatFs", 0, |_, _, _| Ok(JsValue::undefined()), context).1,
+        };
+        host().state::<OnceCell<Self>>().get_or_init(build).clone()
+    }
+}
+
+fn stats_prototype(name: &str, context: &mut Context) -> JsObject {
+    let (_, prototype) = define_class(name, COUNTS.len() + DATES.len(), construct, context);
+    file_type::define_tests(&mut Exports::on(&prototype, context), |this, context| {
+        let mode = this.to_object(context)?.get(js_string!("mode"), context)?.to_numeric_number(context)?;
+        Ok(mode as u32 & libc::S_IFMT)
+    });
+    for (date, milliseconds) in DATES.into_iter().zip(MILLISECONDS) {
+        let get = NativeFunction::from_copy_closure(move |this, _, context| {
+            let time =
+                this.to_object(context)?.get(JsString::from(milliseconds), context)?.to_numeric_number(context)?;
+            let class = context.intrinsics().constructors().date().constructor();
+            keep(this, date, class.construct(&[(time + 0.5).floor().into()], None, context)?.into(), context)
+        });
+        let set = NativeFunction::from_copy_closure(move |this, args, context| {
+            keep(this, date, args.get_or_undefined(0).clone(), context)
+        });
+        let accessor = PropertyDescriptor::builder().get(native_function(date, 0, get, context));
+        let accessor = accessor.set(native_function(date, 1, set, context)).enumerable(true).configurable(true);
+        prototype.insert_property(JsString::from(date), accessor);
+    }
+    prototype
+}
+
+/// Dates are made on first use, and are own properties from then on.
+fn keep(stats: &JsValue, name: &str, date: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    stats.to_object(context)?.create_data_property(JsString::from(name), date.clone(), context)?;
+    Ok(date)
+}
+
+fn construct(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    deprecate_once("DEP0180", "fs.Stats constructor is deprecated.", context)?;
+    let stats = instance_for(this, context)?;
+    for (index, name) in COUNTS.into_iter().chain(MILLISECONDS).enumerate() {
+        stats.set(JsString::from(name), args.get_or_undefined(index).clone(), true, context)?;
+    }
+    Ok(stats.into())
+}

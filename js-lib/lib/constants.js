@@ -1,0 +1,10 @@
+const { dlopen, errno, priority, signals } = require('os').constants;
+
+module.exports = Object.freeze({
+  ...dlopen,
+  ...errno,
+  ...priority,
+  ...signals,
+  ...require('fs').constants,
+  ...require('crypto').constants,
+});

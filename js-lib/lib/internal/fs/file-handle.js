@@ -1,0 +1,249 @@
+const { operations, toOptions } = internalBinding('fs');
+const { abortError, notBuilt } = internalBinding('errors');
+const { checkBoolean } = internalBinding('validate');
+const EventEmitter = require('events');
+
+const io = operations('handle');
+
+/** How the native operations tell a `FileHandle` from a path. */
+const IS_HANDLE = Symbol.for('minode.fs.handle');
+/** A method that keeps the descriptor open until the function that it returns is called. */
+const HOLD = Symbol('hold');
+
+const forgotten = new FinalizationRegistry((/** @type {number} */ fd) => {
+  io.close(fd).finally(() => process.emitWarning(`Closing file descriptor ${fd} on garbage collection`)).catch(() => {});
+});
+
+class FileHandle extends EventEmitter {
+  #fd;
+  /** How many calls and streams are using the descriptor. */
+  #holders = 0;
+  /** @type {PromiseWithResolvers<void> | undefined} */
+  #closing;
+
+  /** @param {number} fd */
+  constructor(fd) {
+    super();
+    this.#fd = fd;
+    this.close = this.close.bind(this);
+    forgotten.register(this, fd, this);
+  }
+
+  get fd() {
+    return this.#fd;
+  }
+
+  get [IS_HANDLE]() {
+    return true;
+  }
+
+  /** @param {unknown[]} args */
+  read(...args) {
+    return this.#use('read', io.read, args);
+  }
+
+  /** @param {unknown[]} args */
+  readv(...args) {
+    return this.#use('readv', io.readv, args);
+  }
+
+  /** @param {unknown[]} args */
+  write(...args) {
+    return this.#use('write', io.write, args);
+  }
+
+  /** @param {unknown[]} args */
+  writev(...args) {
+    return this.#use('writev', io.writev, args);
+  }
+
+  /** @param {unknown} [options] */
+  readFile(options) {
+    return this.#use('readFile', io.readFile, [options]);
+  }
+
+  /**
+   * @param {unknown} data
+   * @param {unknown} [options]
+   */
+  writeFile(data, options) {
+    return this.#use('writeFile', isIterable(data) ? writeChunks : io.writeFile, [data, options]);
+  }
+
+  /**
+   * Whether it appends was decided when the file was opened.
+   * @param {unknown} data
+   * @param {unknown} [options]
+   */
+  appendFile(data, options) {
+    return FileHandle.prototype.writeFile.call(this, data, options);
+  }
+
+  /** @param {unknown} [options] */
+  stat(options) {
+    return this.#use('fstat', io.fstat, [options]);
+  }
+
+  /** @param {unknown} mode */
+  chmod(mode) {
+    return this.#use('fchmod', io.fchmod, [mode]);
+  }
+
+  /**
+   * @param {number} uid
+   * @param {number} gid
+   */
+  chown(uid, gid) {
+    return this.#use('fchown', io.fchown, [uid, gid]);
+  }
+
+  /**
+   * @param {unknown} atime
+   * @param {unknown} mtime
+   */
+  utimes(atime, mtime) {
+    return this.#use('futimes', io.futimes, [atime, mtime]);
+  }
+
+  truncate(length = 0) {
+    return this.#use('ftruncate', io.ftruncate, [length]);
+  }
+
+  sync() {
+    return this.#use('fsync', io.fsync, []);
+  }
+
+  datasync() {
+    return this.#use('fdatasync', io.fdatasync, []);
+  }
+
+  /** @param {object} [options] */
+  createReadStream(options) {
+    return new (require('internal/fs/read-stream').ReadStream)(undefined, { ...options, fd: this });
+  }
+
+  /** @param {object} [options] */
+  createWriteStream(options) {
+    return new (require('internal/fs/write-stream').WriteStream)(undefined, { ...options, fd: this });
+  }
+
+  /** @param {object} [options] */
+  readLines(options) {
+    return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+  }
+
+  readableWebStream() {
+    throw notBuilt('filehandle.readableWebStream()');
+  }
+
+  /** Closes the descriptor once everything that is using it has finished. */
+  close() {
+    if (this.#fd === -1) return Promise.resolve();
+    if (!this.#closing) {
+      this.#closing = Promise.withResolvers();
+      this.#closeIfUnused();
+      this.emit('close');
+    }
+    return this.#closing.promise;
+  }
+
+  [Symbol.asyncDispose]() {
+    return this.close();
+  }
+
+  [HOLD]() {
+    this.#holders++;
+    return () => {
+      this.#holders--;
+      this.#closeIfUnused();
+    };
+  }
+
+  #closeIfUnused() {
+    if (!this.#closing || this.#holders > 0 || this.#fd === -1) return;
+    forgotten.unregister(this);
+    io.close(this.#fd).then(this.#closing.resolve, this.#closing.reject);
+    this.#fd = -1;
+  }
+
+  /**
+   * @param {string} syscall
+   * @param {Function} operation
+   * @param {unknown[]} args
+   */
+  async #use(syscall, operation, args) {
+    if (this.#fd === -1) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+    const release = this[HOLD]();
+    try {
+      return await operation(this.#fd, ...args);
+    } finally {
+      release();
+    }
+  }
+}
+
+/** @param {any} data */
+function isIterable(data) {
+  if (typeof data !== 'object' || data === null || ArrayBuffer.isView(data)) return false;
+  return typeof (data[Symbol.asyncIterator] ?? data[Symbol.iterator]) === 'function';
+}
+
+/** @param {AbortSignal} [signal] */
+function throwIfAborted(signal) {
+  if (signal?.aborted) throw abortError(signal.reason);
+}
+
+/**
+ * @param {number} fd
+ * @param {AsyncIterable<any> | Iterable<any>} chunks
+ * @param {unknown} options
+ */
+async function writeChunks(fd, chunks, options) {
+  const { encoding, flush, signal } = toOptions(options);
+  checkBoolean(flush ?? false, 'options.flush');
+  throwIfAborted(signal);
+  for await (const chunk of chunks) {
+    throwIfAborted(signal);
+    await io.writeFile(fd, ArrayBuffer.isView(chunk) ? chunk : Buffer.from(chunk, encoding || 'utf8'), { signal });
+  }
+  if (flush) await io.fsync(fd);
+}
+
+/** @param {unknown[]} args */
+async function open(...args) {
+  return new FileHandle(await io.open(...args));
+}
+
+/**
+ * `writeFile` for the cases that are not native: to a `FileHandle`, or from an iterable.
+ * @param {any} file
+ * @param {unknown} data
+ * @param {unknown} options
+ * @param {string} [defaultFlag]
+ */
+async function writeFile(file, data, options, defaultFlag = 'w') {
+  if (file instanceof FileHandle) return file.writeFile(data, options);
+  const { flag, mode, signal } = toOptions(options);
+  // The native operation has the error for such data.
+  if (!isIterable(data)) return io.writeFile(file, data, options);
+  throwIfAborted(signal);
+  const fd = await io.open(file, flag || defaultFlag, mode);
+  try {
+    await writeChunks(fd, /** @type {Iterable<any>} */ (data), options);
+  } finally {
+    await io.close(fd);
+  }
+}
+
+module.exports = {
+  FileHandle,
+  HOLD,
+  open,
+  writeFile,
+  /** @type {(file: unknown, data: unknown, options: unknown) => Promise<void>} */
+  appendFile: (file, data, options) => writeFile(file, data, options, 'a'),
+  /** @type {(handle: FileHandle, options: unknown) => Promise<unknown>} */
+  readFile: (handle, options) => handle.readFile(options),
+  /** Linux has no modes on links. */
+  lchmod: () => Promise.reject(require('internal/fs/errors').notImplemented('lchmod()')),
+};
