@@ -126,7 +126,7 @@ impl Stream {
         reader.flowing.set(Some(false));
         reader.need_readable.set(true);
         reader.emitted_readable.set(false);
-        if !reader.gauge.is_empty() {
+        if reader.end_unannounced.take() || !reader.gauge.is_empty() {
             self.announce_later(context);
         } else if !reader.reading.get() {
             self.later(context, Self::prime);

@@ -134,7 +134,11 @@ impl Stream {
         }
         reader.ended.set(true);
         if reader.gauge.in_hook.get() {
-            self.announce_later(context);
+            if reader.need_readable.get() || reader.readable_listening.get() || self.is_flowing() {
+                self.announce_later(context);
+            } else {
+                reader.end_unannounced.set(true);
+            }
             return Ok(());
         }
         reader.need_readable.set(false);

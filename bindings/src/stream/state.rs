@@ -169,6 +169,8 @@ pub(crate) struct Reader {
     pub(crate) paused: Cell<Option<bool>>,
     /// The source has pushed `null`.
     pub(crate) ended: Cell<bool>,
+    /// It did so with nobody to tell, so a later `readable` listener is told.
+    pub(super) end_unannounced: Cell<bool>,
     pub(crate) end_emitted: Cell<bool>,
     /// `_read` was called and nothing was pushed since.
     pub(crate) reading: Cell<bool>,

@@ -184,11 +184,11 @@ impl Stream {
         });
     }
 
-    /// A write without a callback costs a tick only if something else has to be told.
+    /// Bytes written without a callback cost a tick only if something else has to be told.
     fn acknowledge_quietly(&self, context: &mut Context) -> JsResult<()> {
         let writer = &self.writer;
         let has_news = (writer.need_drain.get() && writer.gauge.is_empty()) || self.life.destroyed.get();
-        if has_news && !writer.acknowledging.replace(true) {
+        if (has_news || writer.gauge.object_mode.get()) && !writer.acknowledging.replace(true) {
             self.later(context, |stream, context| stream.acknowledge(None, 1, context));
             return Ok(());
         }

@@ -65,10 +65,19 @@ class DOMException extends Error {
     const name = DOMException.#check(this).#name;
     return LEGACY.findIndex((entry) => `${entry[1]}Error` === name) + 1;
   }
+
+  [Symbol.for('minode.clone')]() {
+    return ['internal/events/dom-exception', { name: this.#name, message: this.#message, stack: this.stack }];
+  }
 }
 
 const codes = Object.fromEntries(LEGACY.map((entry, index) => [`${entry[0]}_ERR`, index + 1]));
 exposeWebClass(DOMException, codes);
 defineConstants(DOMException.prototype, codes);
 
-module.exports = { DOMException };
+/** @param {{ name: string, message: string, stack: string }} fields what a structured clone carried */
+function revive({ name, message, stack }) {
+  return Object.assign(new DOMException(message, name), { stack });
+}
+
+module.exports = { DOMException, revive };

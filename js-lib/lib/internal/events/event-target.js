@@ -4,6 +4,11 @@ const { checkAbortSignal, checkObject } = internalBinding('validate');
 const { CustomEvent, Event, findState } = require('internal/events/event');
 const { exposeWebClass, invalidThis, showWebObject } = require('internal/events/web-class');
 
+const { throwOnNextTick, warnOfTargetLeak } = lazy.functions({}, 'internal/events/mishaps', [
+  'throwOnNextTick',
+  'warnOfTargetLeak',
+]);
+
 const INSISTENT = Symbol.for('minode.insistent');
 
 /**
@@ -13,6 +18,7 @@ const INSISTENT = Symbol.for('minode.insistent');
  * @property {boolean} [once]
  * @property {boolean} [passive]
  * @property {boolean} [insistent] runs even after `stopImmediatePropagation`
+ * @property {boolean} [bare] added as to an emitter, so it is given the event's value and not the event
  * @property {boolean} [removed]
  */
 
@@ -61,7 +67,7 @@ class Registry {
     this.lists.set(type, list.add(listener));
     if (this.limit > 0 && list.size > this.limit && !this.warned) {
       this.warned = true;
-      require('internal/events/mishaps').warnOfTargetLeak(this.target, type, list.size, this.limit);
+      warnOfTargetLeak(this.target, type, list.size, this.limit);
     }
     this.onChange?.(type, list.size);
   }
@@ -80,18 +86,31 @@ class Registry {
 
   /** @param {Event} event */
   dispatch(event) {
-    const state = findState(event);
-    state.target = this.target;
-    state.dispatching = true;
-    for (const listener of Array.from(this.lists.get(state.type) ?? [])) {
-      if (listener.removed || (state.stoppedImmediately && !listener.insistent)) continue;
-      if (listener.once) this.remove(state.type, listener);
-      state.passive = listener.passive;
-      callListener(listener.callback, this.target, event);
-    }
-    state.passive = false;
-    state.dispatching = false;
+    const state = Object.assign(findState(event), { target: this.target });
+    this.deliver(state.type, event, () => event);
     return !state.prevented;
+  }
+
+  /**
+   * @param {string} type
+   * @param {unknown} value what bare listeners are given
+   * @param {() => Event} makeEvent called at most once, when another listener needs it
+   */
+  deliver(type, value, makeEvent) {
+    /** @type {Event | undefined} */
+    let event;
+    let state;
+    for (const listener of Array.from(this.lists.get(type) ?? [])) {
+      if (!event && !listener.bare) {
+        event = makeEvent();
+        state = Object.assign(findState(event), { target: this.target, dispatching: true });
+      }
+      if (listener.removed || (state?.stoppedImmediately && !listener.insistent)) continue;
+      if (listener.once) this.remove(type, listener);
+      if (state) state.passive = listener.passive;
+      callListener(listener.callback, this.target, listener.bare ? value : event);
+    }
+    if (state) Object.assign(state, { passive: false, dispatching: false });
   }
 }
 
@@ -108,13 +127,6 @@ function callListener(callback, target, argument) {
   } catch (thrown) {
     throwOnNextTick(thrown);
   }
-}
-
-/** @param {unknown} thrown */
-function throwOnNextTick(thrown) {
-  process.nextTick(() => {
-    throw thrown;
-  });
 }
 
 /** @type {(value: unknown) => Registry | undefined} */

@@ -1,4 +1,4 @@
-// What the native emitter does when something is amiss.
+// What emitters, event targets and channels do when something is amiss.
 const { error } = internalBinding('errors');
 const { captures } = internalBinding('events');
 const { inspect } = internalBinding('inspect');
@@ -90,4 +90,14 @@ function reportRejection(emitter, reason, emitted) {
   }
 }
 
-module.exports = { captureRejection, unhandledError, warnOfLeak, warnOfTargetLeak };
+/**
+ * Makes a listener's error an uncaught exception without disturbing whoever called the listener.
+ * @param {unknown} error
+ */
+function throwOnNextTick(error) {
+  process.nextTick(() => {
+    throw error;
+  });
+}
+
+module.exports = { captureRejection, throwOnNextTick, unhandledError, warnOfLeak, warnOfTargetLeak };

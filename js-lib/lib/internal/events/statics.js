@@ -38,7 +38,7 @@ function listenerCount(source, type) {
  * @returns {number}
  */
 function getMaxListeners(source) {
-  if (typeof source?.getMaxListeners === 'function') return EventEmitter.prototype.getMaxListeners.call(source);
+  if (typeof source?.getMaxListeners === 'function') return source.getMaxListeners();
   return registryOf(source, 'emitter').limit;
 }
 

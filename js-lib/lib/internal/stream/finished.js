@@ -81,11 +81,15 @@ class Watch {
   }
 
   /** @param {boolean} mustBeComplete */
-  conclude(mustBeComplete) {
-    if (!this.callback) return;
+  failure(mustBeComplete) {
     const error = status.errorOf(this.stream);
-    if (error && error !== true) this.settle(error);
-    else if (mustBeComplete && this.wasCutShort()) this.settle(prematureClose());
+    if (error && error !== true) return error;
+    return mustBeComplete && this.wasCutShort() ? prematureClose() : undefined;
+  }
+
+  /** @param {unknown} error */
+  conclude(error) {
+    if (error) this.settle(error);
     else this.settle();
   }
 
@@ -93,7 +97,7 @@ class Watch {
   listen(handlesErrors) {
     const { stream, subscriptions } = this;
     const onFinish = () => this.finished();
-    const onClose = () => this.conclude(true);
+    const onClose = () => this.callback && this.conclude(this.failure(true));
     if (status.isClientRequest(stream)) {
       const watchRequest = () => subscriptions.on(stream.req, 'finish', onFinish);
       subscriptions.on(stream, 'complete', onFinish);
@@ -128,12 +132,10 @@ class Watch {
 
   /** @param {AbortSignal} signal */
   obey(signal) {
-    const abort = () => {
+    this.abortListener = require('internal/events/abort-listener')(signal, () => {
       this.subscriptions.clear();
       this.settle(abortError(signal.reason));
-    };
-    if (signal.aborted) process.nextTick(abort);
-    else this.abortListener = require('internal/events/abort-listener')(signal, abort);
+    });
   }
 }
 
@@ -152,10 +154,17 @@ function finished(stream, options, callback) {
   if (!status.isNodeStream(stream)) throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
 
   const watch = new Watch(stream, options, callback);
-  watch.listen(options.error !== false);
+  const concludeLater = (/** @type {unknown} */ error) => process.nextTick(() => watch.conclude(error));
   const closed = Boolean(status.isClosed(stream));
-  if (closed || watch.isAlreadyOver()) process.nextTick(() => watch.conclude(closed));
-  if (signal && !closed) watch.obey(signal);
+  if (closed || watch.isAlreadyOver()) {
+    if (options.error !== false) watch.subscriptions.on(stream, 'error', () => {});
+    concludeLater(watch.failure(closed));
+  } else if (signal?.aborted) {
+    concludeLater(abortError(signal.reason));
+  } else {
+    watch.listen(options.error !== false);
+    if (signal) watch.obey(signal);
+  }
   return () => watch.cancel();
 }
 
