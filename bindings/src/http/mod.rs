@@ -1,3 +1,30 @@
-//! Not written yet.
+//! The native half of `http`: everything that an ordinary request and its response go through.
+//!
+//! [`framing`] reads and writes the wire format. A [`parser`] drives it for one socket and makes the [`incoming`]
+//! messages; on a server it also makes, queues and retires the [`outgoing`] ones.
 
-pub(crate) fn exports(_: &mut minode_host::Exports<'_>) {}
+mod field_values;
+pub(crate) mod framing;
+mod hidden;
+mod incoming;
+mod outgoing;
+mod parser;
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsArgs, JsString, JsValue};
+use minode_host::Exports;
+
+pub(crate) fn exports(exports: &mut Exports) {
+    exports
+        .function("methods", |context: &mut Context| {
+            JsValue::from(JsArray::from_iter(framing::METHODS.map(|method| JsString::from(method).into()), context))
+        })
+        .raw("isRequestTarget", |_, args, context| {
+            let path = args.get_or_undefined(0).to_string(context)?;
+            Ok(path.iter().all(|unit| (0x21..=0xff).contains(&unit)).into())
+        })
+        .part(field_values::exports)
+        .part(incoming::exports)
+        .part(outgoing::exports)
+        .part(parser::exports);
+}

@@ -1,0 +1,116 @@
+//! Header names and values as JavaScript gives them: checking them, and listing them.
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
+use minode_host::{Exports, errors};
+use smallvec::SmallVec;
+
+use super::framing::{is_field_byte, is_token_byte};
+
+/// Names with their values, not yet checked.
+pub(super) type Pairs = SmallVec<[(JsValue, JsValue); 4]>;
+
+pub(super) fn exports(exports: &mut Exports) {
+    exports
+        .raw_with_length("validateHeaderName", 1, |_, args, context| {
+            let label = args.get_or_undefined(1).as_string().map(|label| label.to_std_string_lossy());
+            check_name(args.get_or_undefined(0), label.as_deref().unwrap_or("Header name"), context)?;
+            Ok(JsValue::undefined())
+        })
+        .raw_with_length("validateHeaderValue", 2, |_, args, context| {
+            let name = args.get_or_undefined(0).to_string(context)?;
+            check_value(&name, args.get_or_undefined(1), "header", context)?;
+            Ok(JsValue::undefined())
+        });
+}
+
+fn consists_of(text: &JsString, is_allowed: fn(u8) -> bool) -> bool {
+    match text.as_str().as_latin1() {
+        Some(bytes) => bytes.iter().all(|&byte| is_allowed(byte)),
+        None => text.iter().all(|unit| u8::try_from(unit).is_ok_and(is_allowed)),
+    }
+}
+
+/// Whether `text` can stand in a head without changing its structure.
+pub(super) fn is_field_text(text: &JsString) -> bool {
+    consists_of(text, is_field_byte)
+}
+
+/// Requires a token. `label` says what it is for.
+pub(super) fn check_name(name: &JsValue, label: &str, context: &mut Context) -> JsResult<JsString> {
+    if let Some(name) = name.as_string().filter(|name| !name.is_empty() && consists_of(name, is_token_byte)) {
+        return Ok(name);
+    }
+    let shown = name.to_string(context)?.to_std_string_lossy();
+    let message = format!("{label} must be a valid HTTP token [\"{shown}\"]");
+    Err(errors::type_error("ERR_INVALID_HTTP_TOKEN", &message, context))
+}
+
+/// Requires a value whose text is safe to send, and gives that text. `kind` is "header" or "trailer".
+pub(super) fn check_value(name: &JsString, value: &JsValue, kind: &str, context: &mut Context) -> JsResult<JsString> {
+    if value.is_undefined() {
+        let message = format!("Invalid value \"undefined\" for header \"{}\"", name.display_lossy());
+        return Err(errors::type_error("ERR_HTTP_INVALID_HEADER_VALUE", &message, context));
+    }
+    let text = value.to_string(context)?;
+    if is_field_text(&text) {
+        return Ok(text);
+    }
+    let message = format!("Invalid character in {kind} content [\"{}\"]", name.display_lossy());
+    Err(errors::type_error("ERR_INVALID_CHAR", &message, context))
+}
+
+/// Whether two names are the same but for ASCII case.
+pub(super) fn same_name(first: &JsString, second: &JsString) -> bool {
+    let fold = |unit: u16| u8::try_from(unit).map_or(unit, |byte| byte.to_ascii_lowercase().into());
+    first.len() == second.len() && first.iter().map(fold).eq(second.iter().map(fold))
+}
+
+/// The elements of `value`, if it is an array.
+pub(super) fn elements(value: &JsValue, context: &mut Context) -> JsResult<Option<Vec<JsValue>>> {
+    let Some(array) = value.as_object().filter(JsObject::is_array) else { return Ok(None) };
+    let mut elements = Vec::new();
+    for index in 0..JsArray::from_object(array.clone())?.length(context)? {
+        let element = array.get(index, context)?;
+        // A hole is an error to every caller, so a huge sparse array need not be walked.
+        let is_hole = element.is_undefined();
+        elements.push(element);
+        if is_hole {
+            break;
+        }
+    }
+    Ok(Some(elements))
+}
+
+/// Lists headers given as an object, as an array of pairs, or as an array of names and values in turn.
+pub(super) fn pairs(headers: &JsValue, context: &mut Context) -> JsResult<Pairs> {
+    let Some(entries) = elements(headers, context)? else { return own_entries(&headers.to_object(context)?, context) };
+    if entries.first().is_some_and(JsValue::is_object) {
+        let split = |entry: &JsValue| {
+            let entry = entry.to_object(context)?;
+            Ok((entry.get(0, context)?, entry.get(1, context)?))
+        };
+        return entries.iter().map(split).collect();
+    }
+    let (pairs, odd) = entries.as_chunks();
+    if odd.iter().any(|name| !name.is_undefined()) {
+        return Err(errors::invalid_arg_value("headers", headers, "is invalid", context));
+    }
+    Ok(pairs.iter().map(|[name, value]| (name.clone(), value.clone())).collect())
+}
+
+fn own_entries(object: &JsObject, context: &mut Context) -> JsResult<Pairs> {
+    let mut entries = Pairs::new();
+    for key in object.own_property_keys(context)? {
+        let is_hidden = object.borrow().properties().get(&key).is_some_and(|own| own.enumerable() == Some(false));
+        let name = match &key {
+            _ if is_hidden => continue,
+            PropertyKey::Symbol(_) => continue,
+            PropertyKey::String(name) => name.clone(),
+            PropertyKey::Index(index) => JsString::from(index.get().to_string()),
+        };
+        entries.push((name.into(), object.get(key, context)?));
+    }
+    Ok(entries)
+}

@@ -1,0 +1,94 @@
+//! Native state behind an ordinary JavaScript object.
+//!
+//! Packages subclass messages in the old style, swap their prototypes and wrap them in proxies, so the state cannot be
+//! the object's own data. It hangs on a symbol instead, and accessors on the prototype reveal it. That also keeps a new
+//! message cheap: the engine charges for every own property.
+
+use boa_engine::object::{NativeObject, Object, RefMut};
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
+use boa_gc::{Finalize, Trace};
+use minode_host::native_function;
+
+thread_local! {
+    static STATE_KEY: JsSymbol = JsSymbol::new(Some(js_string!("state"))).expect("fewer than 2^64 symbols exist");
+}
+
+/// An object together with its state.
+#[derive(Trace, Finalize)]
+pub(super) struct Hidden<T: NativeObject> {
+    pub(super) object: JsObject,
+    state: JsObject<T>,
+}
+
+impl<T: NativeObject> Clone for Hidden<T> {
+    fn clone(&self) -> Self {
+        Self { object: self.object.clone(), state: self.state.clone() }
+    }
+}
+
+impl<T: NativeObject> Hidden<T> {
+    /// Gives `object` its state.
+    pub(super) fn attach(object: JsObject, state: T, context: &Context) -> Self {
+        let state = JsObject::new(context.root_shape(), None, state);
+        let property = PropertyDescriptor::builder().value(state.clone().upcast());
+        let property = property.writable(true).enumerable(false).configurable(true);
+        object.insert_property(STATE_KEY.with(JsSymbol::clone), property);
+        Self { object, state }
+    }
+
+    /// Makes an instance of a class without running its constructor.
+    pub(super) fn create(prototype: JsObject, state: T, context: &Context) -> Self {
+        let object = JsObject::new(context.root_shape(), prototype, boa_engine::builtins::object::OrdinaryObject);
+        Self::attach(object.upcast(), state, context)
+    }
+
+    /// The state of `value`, which a prototype, for one, does not have.
+    pub(super) fn find(value: &JsValue, context: &mut Context) -> JsResult<Option<Self>> {
+        let Some(object) = value.as_object() else { return Ok(None) };
+        let state = object.get(STATE_KEY.with(JsSymbol::clone), context)?.as_object();
+        Ok(state.and_then(|state| state.downcast().ok()).map(|state| Self { object, state }))
+    }
+
+    /// Borrows the state. The borrow must end before any JavaScript runs.
+    pub(super) fn state(&self) -> RefMut<'_, T> {
+        RefMut::map(self.state.borrow_mut(), Object::data_mut)
+    }
+
+    pub(super) fn value(&self) -> JsValue {
+        self.object.clone().into()
+    }
+}
+
+/// Adds an own, plain property, whatever the prototype has under that name.
+pub(super) fn define_own(object: &JsObject, name: JsString, value: impl Into<JsValue>) {
+    let property = PropertyDescriptor::builder().value(value).writable(true).enumerable(true).configurable(true);
+    object.insert_property(name, property);
+}
+
+/// Adds an accessor for some of the state. On an object with no state it behaves as a property that was never set.
+pub(super) fn define_accessor<T: NativeObject>(
+    prototype: &JsObject,
+    name: &'static str,
+    get: impl Fn(&Hidden<T>, &mut Context) -> JsResult<JsValue> + Copy + 'static,
+    set: impl Fn(&Hidden<T>, &JsValue, &mut Context) -> JsResult<()> + Copy + 'static,
+    context: &Context,
+) {
+    let getter = NativeFunction::from_copy_closure(move |this, _, context| {
+        Hidden::find(this, context)?.map_or(Ok(JsValue::undefined()), |hidden| get(&hidden, context))
+    });
+    let setter = NativeFunction::from_copy_closure(move |this, args, context| {
+        let value = args.get_or_undefined(0);
+        match Hidden::find(this, context)? {
+            Some(hidden) => set(&hidden, value, context)?,
+            None => {
+                drop(this.to_object(context)?.create_data_property(JsString::from(name), value.clone(), context)?)
+            }
+        }
+        Ok(JsValue::undefined())
+    });
+    let property = PropertyDescriptor::builder()
+        .get(native_function(name, 0, getter, context))
+        .set(native_function(name, 1, setter, context));
+    prototype.insert_property(JsString::from(name), property.enumerable(false).configurable(true));
+}

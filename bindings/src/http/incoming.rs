@@ -1,0 +1,348 @@
+//! `IncomingMessage`: a decoded head, from which each property is built when it is first read.
+
+use std::cell::OnceCell;
+
+use boa_engine::builtins::object::OrdinaryObject;
+use boa_engine::object::builtins::JsArray;
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
+use boa_gc::{Finalize, Trace};
+use minode_host::{Exports, builtins, host, new_object};
+
+use super::framing::{Fields, Head};
+use super::hidden::{Hidden, define_accessor, define_own};
+use super::parser::Parser;
+use crate::bytes::new_buffer;
+use crate::events;
+
+/// Headers of which only the first is kept.
+#[rustfmt::skip]
+const SINGLE_VALUED: [&str; 18] = [
+    "age", "authorization", "content-length", "content-type", "etag", "expires", "from", "host", "if-modified-since",
+    "if-unmodified-since", "last-modified", "location", "max-forwards", "proxy-authorization", "referer", "retry-after",
+    "server", "user-agent",
+];
+
+/// A request on a server, or a response on a client.
+pub(super) type Incoming = Hidden<State>;
+
+/// How fields become the `headers` and `trailers` objects.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Merging {
+    /// How many fields count; 0 for all.
+    pub(super) limit: usize,
+    /// Whether even single-valued headers are joined.
+    pub(super) joins_all: bool,
+}
+
+#[derive(Default, Trace, Finalize, JsData)]
+pub(super) struct State {
+    /// Properties that have been built or assigned.
+    #[unsafe_ignore_trace]
+    known_names: Vec<&'static str>,
+    known_values: Vec<JsValue>,
+    /// The parser that is still delivering the body.
+    source: Option<Parser>,
+    #[unsafe_ignore_trace]
+    pub(super) head: Option<Head>,
+    #[unsafe_ignore_trace]
+    trailers: Fields,
+    #[unsafe_ignore_trace]
+    merging: Merging,
+    complete: bool,
+    pub(super) upgrade: bool,
+    /// Nobody wants the body.
+    dumped: bool,
+    /// The Readable state exists.
+    is_stream: bool,
+    /// The message is over, and was never a stream: one built now starts out ended and closed.
+    pub(super) discarded: bool,
+}
+
+/// What the library file hands over when it loads.
+#[derive(Default)]
+struct Class(OnceCell<(JsObject, JsObject)>);
+
+type Build = fn(&Incoming, &mut Context) -> JsResult<JsValue>;
+
+/// Properties that are built once, and may be replaced.
+const LAZY: [(&str, Build); 9] = [
+    ("headers", |message, context| merged(&message.headers(), message.merging(), context)),
+    ("headersDistinct", |message, context| distinct(&message.headers(), message.merging(), context)),
+    ("rawHeaders", |message, context| Ok(raw(&message.headers(), context))),
+    ("trailers", |message, context| merged(&message.trailers(), message.merging(), context)),
+    ("trailersDistinct", |message, context| distinct(&message.trailers(), message.merging(), context)),
+    ("rawTrailers", |message, context| Ok(raw(&message.trailers(), context))),
+    ("httpVersion", |message, _| Ok(message.version(|major, minor| JsString::from(format!("{major}.{minor}")).into()))),
+    ("httpVersionMajor", |message, _| Ok(message.version(|major, _| major.into()))),
+    ("httpVersionMinor", |message, _| Ok(message.version(|_, minor| minor.into()))),
+];
+
+type Flag = fn(&mut State) -> &mut bool;
+
+const FLAGS: [(&str, Flag); 3] = [
+    ("complete", |state| &mut state.complete),
+    ("upgrade", |state| &mut state.upgrade),
+    ("_dumped", |state| &mut state.dumped),
+];
+
+pub(super) fn exports(exports: &mut Exports) {
+    exports
+        .function("defineIncoming", define)
+        .function("initIncoming", |message: JsObject, context: &mut Context| {
+            Incoming::attach(message, State::default(), context).build_stream(context).map(drop)
+        })
+        .raw("wantBody", |_, args, context| {
+            let source =
+                Incoming::find(args.get_or_undefined(0), context)?.and_then(|found| found.state().source.clone());
+            source.map_or(Ok(()), |parser| parser.set_body_waiting(false, context))?;
+            Ok(JsValue::undefined())
+        });
+}
+
+fn define(prototype: JsObject, build_stream: JsObject, context: &mut Context) {
+    for (name, build) in LAZY {
+        let get = move |message: &Incoming, context: &mut Context| message.recall(name, build, context);
+        let set = move |message: &Incoming, value: &JsValue, _: &mut Context| {
+            message.remember(name, value.clone());
+            Ok(())
+        };
+        define_accessor(&prototype, name, get, set, context);
+    }
+    for (name, flag) in FLAGS {
+        let get = move |message: &Incoming, _: &mut Context| Ok((*flag(&mut message.state())).into());
+        let set = move |message: &Incoming, value: &JsValue, _: &mut Context| {
+            *flag(&mut message.state()) = value.to_boolean();
+            Ok(())
+        };
+        define_accessor(&prototype, name, get, set, context);
+    }
+    let adopt_state = |message: &Incoming, value: &JsValue, context: &mut Context| {
+        message.state().is_stream = true;
+        message.object.create_data_property(js_string!("_readableState"), value.clone(), context).map(drop)
+    };
+    define_accessor(&prototype, "_readableState", Incoming::build_stream, adopt_state, context);
+    Exports::on(&prototype, context).raw("_addHeaderLine", |this, args, context| {
+        let name = args.get_or_undefined(0).to_string(context)?.to_std_string_lossy().to_ascii_lowercase();
+        let joins_all = Incoming::find(this, context)?.is_some_and(|message| message.merging().joins_all);
+        let target = args.get_or_undefined(2).to_object(context)?;
+        merge(&target, name.as_bytes(), args.get_or_undefined(1).clone(), joins_all, context)?;
+        Ok(JsValue::undefined())
+    });
+    host().state::<Class>().0.get_or_init(|| (prototype, build_stream));
+}
+
+/// `IncomingMessage.prototype` and the function that builds a message's Readable state.
+fn class(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
+    let class = host().state::<Class>();
+    if class.0.get().is_none() {
+        builtins::require("internal/http/incoming", context)?;
+    }
+    class.0.get().cloned().ok_or_else(|| boa_engine::js_error!(Error: "IncomingMessage is still being defined"))
+}
+
+impl Incoming {
+    /// Makes the message for a head that `source` has read, as an instance of `custom_class` if there is one.
+    pub(super) fn from_head(
+        head: Head,
+        source: &Parser,
+        merging: Merging,
+        custom_class: Option<JsObject>,
+        context: &mut Context,
+    ) -> JsResult<Self> {
+        let socket = source.socket();
+        let message = match custom_class {
+            Some(class) => {
+                let object = class.construct(&[socket.into()], None, context)?;
+                let found = Self::find(&object.clone().into(), context)?;
+                found.unwrap_or_else(|| Self::attach(object, State::default(), context))
+            }
+            None => {
+                let message = Self::create(class(context)?.0, State::default(), context);
+                define_own(&message.object, js_string!("socket"), socket);
+                message
+            }
+        };
+        if head.method.is_empty() {
+            define_own(&message.object, js_string!("statusCode"), head.status);
+            define_own(&message.object, js_string!("statusMessage"), latin1(&head.text));
+        } else {
+            define_own(&message.object, js_string!("method"), JsString::from(head.method));
+            define_own(&message.object, js_string!("url"), latin1(&head.text));
+        }
+        let mut state = message.state();
+        state.known_names.clear();
+        state.known_values.clear();
+        (state.upgrade, state.merging, state.source) = (head.upgrade, merging, Some(source.clone()));
+        state.head = Some(head);
+        drop(state);
+        Ok(message)
+    }
+
+    /// Delivers some of the body, and tells whether more is welcome.
+    pub(super) fn push(&self, body: &[u8], context: &mut Context) -> JsResult<bool> {
+        if self.state().dumped {
+            return Ok(true);
+        }
+        let chunk = new_buffer(body, context)?;
+        Ok(events::invoke(&self.object, js_string!("push"), &[chunk], context)?.to_boolean())
+    }
+
+    /// Delivers the end of the message.
+    pub(super) fn finish(&self, trailers: Fields, context: &mut Context) -> JsResult<()> {
+        let needs_end = {
+            let mut state = self.state();
+            (state.complete, state.source) = (true, None);
+            if trailers != state.trailers {
+                state.trailers = trailers;
+                state.forget(|name| name.contains("railers"));
+            }
+            state.is_stream && !state.discarded
+        };
+        if needs_end {
+            events::invoke(&self.object, js_string!("push"), &[JsValue::null()], context)?;
+        }
+        self.settle(context)
+    }
+
+    /// Throws the body away, unless something has begun to read it.
+    pub(super) fn dump_if_unread(&self, context: &mut Context) -> JsResult<()> {
+        let is_stream = self.state().is_stream;
+        if !is_stream && !events::has_any_listener(&self.object, context)? {
+            self.state().dumped = true;
+        } else if !self.object.get(js_string!("_consuming"), context)?.to_boolean() {
+            events::invoke(&self.object, js_string!("_dump"), &[], context)?;
+        }
+        Ok(())
+    }
+
+    /// Declares that nobody will read the message, which is known to have no body.
+    pub(super) fn discard(&self) {
+        let mut state = self.state();
+        state.dumped = true;
+        state.discarded = !state.is_stream;
+    }
+
+    /// Lets a dumped message that has ended skip its closing events, unless someone has come to listen for them.
+    pub(super) fn settle(&self, context: &mut Context) -> JsResult<()> {
+        let is_due = {
+            let state = self.state();
+            state.dumped && state.complete && !state.is_stream && !state.discarded
+        };
+        if is_due && events::has_any_listener(&self.object, context)? {
+            self.build_stream(context)?;
+        } else if is_due {
+            self.state().discarded = true;
+        }
+        Ok(())
+    }
+
+    fn build_stream(&self, context: &mut Context) -> JsResult<JsValue> {
+        if !std::mem::replace(&mut self.state().is_stream, true) {
+            let args = [self.value(), self.state().discarded.into()];
+            class(context)?.1.call(&JsValue::undefined(), &args, context)?;
+        }
+        let own = self.object.borrow().properties().get(&js_string!("_readableState").into());
+        Ok(own.and_then(|own| own.value().cloned()).unwrap_or_default())
+    }
+
+    fn recall(&self, name: &'static str, build: Build, context: &mut Context) -> JsResult<JsValue> {
+        let position = self.state().known_names.iter().position(|known| *known == name);
+        if let Some(position) = position {
+            return Ok(self.state().known_values[position].clone());
+        }
+        let value = build(self, context)?;
+        self.remember(name, value.clone());
+        Ok(value)
+    }
+
+    fn remember(&self, name: &'static str, value: JsValue) {
+        let mut state = self.state();
+        state.forget(|known| known == name);
+        state.known_names.push(name);
+        state.known_values.push(value);
+    }
+
+    fn headers(&self) -> Fields {
+        self.state().head.as_ref().map(|head| head.fields.clone()).unwrap_or_default()
+    }
+
+    fn trailers(&self) -> Fields {
+        self.state().trailers.clone()
+    }
+
+    fn merging(&self) -> Merging {
+        self.state().merging
+    }
+
+    fn version(&self, show: fn(u8, u8) -> JsValue) -> JsValue {
+        self.state().head.as_ref().map_or(JsValue::null(), |head| show(head.version.0, head.version.1))
+    }
+}
+
+impl State {
+    fn forget(&mut self, test: impl Fn(&str) -> bool) {
+        while let Some(position) = self.known_names.iter().position(|name| test(name)) {
+            self.known_names.swap_remove(position);
+            self.known_values.swap_remove(position);
+        }
+    }
+}
+
+fn latin1(bytes: &[u8]) -> JsString {
+    JsStr::latin1(bytes).into()
+}
+
+fn limited(fields: &Fields, merging: Merging) -> impl Iterator<Item = (Vec<u8>, JsValue)> {
+    let count = if merging.limit == 0 { usize::MAX } else { merging.limit };
+    fields.iter().take(count).map(|(name, value)| (name.to_ascii_lowercase(), latin1(value).into()))
+}
+
+fn raw(fields: &Fields, context: &mut Context) -> JsValue {
+    JsArray::from_iter(fields.iter().flat_map(|(name, value)| [latin1(name).into(), latin1(value).into()]), context)
+        .into()
+}
+
+fn merged(fields: &Fields, merging: Merging, context: &mut Context) -> JsResult<JsValue> {
+    let target = new_object(context);
+    for (name, value) in limited(fields, merging) {
+        merge(&target, &name, value, merging.joins_all, context)?;
+    }
+    Ok(target.into())
+}
+
+fn distinct(fields: &Fields, merging: Merging, context: &mut Context) -> JsResult<JsValue> {
+    let target = JsObject::new(context.root_shape(), None, OrdinaryObject).upcast();
+    for (name, value) in limited(fields, merging) {
+        append(&target, latin1(&name).into(), value, context)?;
+    }
+    Ok(target.into())
+}
+
+fn own_value(target: &JsObject, key: &PropertyKey) -> Option<JsValue> {
+    target.borrow().properties().get(key).and_then(|own| own.value().cloned()).filter(|value| !value.is_undefined())
+}
+
+fn append(target: &JsObject, key: PropertyKey, value: JsValue, context: &mut Context) -> JsResult<()> {
+    match own_value(target, &key) {
+        Some(list) => JsArray::from_object(list.to_object(context)?)?.push(value, context).map(drop),
+        None => target.create_data_property(key, JsArray::from_iter([value], context), context).map(drop),
+    }
+}
+
+/// Adds a field, whose name is in lower case, to a `headers` object.
+fn merge(target: &JsObject, name: &[u8], value: JsValue, joins_all: bool, context: &mut Context) -> JsResult<()> {
+    let key = PropertyKey::from(latin1(name));
+    let value = match own_value(target, &key) {
+        _ if name == b"set-cookie" => return append(target, key, value, context),
+        // Copying such a property with an assignment would change the copy's prototype.
+        _ if name == b"__proto__" => return Ok(()),
+        None => value,
+        Some(_) if !joins_all && SINGLE_VALUED.iter().any(|single| single.as_bytes() == name) => return Ok(()),
+        Some(earlier) => {
+            let separator = if name == b"cookie" { js_string!("; ") } else { js_string!(", ") };
+            js_string!(&earlier.to_string(context)?, &separator, &value.to_string(context)?).into()
+        }
+    };
+    target.create_data_property(key, value, context).map(drop)
+}

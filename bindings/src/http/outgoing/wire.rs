@@ -1,0 +1,361 @@
+//! Getting a message's bytes to its socket, in order, and telling the program when they have left.
+//!
+//! Bytes wait in a backlog until the message has its turn on a socket. Then they go through the socket's `write`, unless
+//! that would only pass them straight down to one of our own streams, in which case they go to that stream.
+
+use boa_engine::native_function::NativeFunctionObject;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
+use boa_gc::{Finalize, Trace};
+use minode_host::errors::{errno_error, errno_of};
+use minode_host::{Exports, Task, TaskKind, native_function, new_object, next_tick, next_tick_native};
+use rustix::io::Errno;
+use smallvec::SmallVec;
+
+use super::super::parser::native_stream;
+use super::Outgoing;
+use crate::bytes::new_buffer;
+use crate::net::{Done, Written};
+use crate::{events, net, stream};
+
+/// What to send.
+#[derive(Clone, Trace, Finalize)]
+pub(super) enum Payload {
+    /// Bytes made here.
+    Framed(#[unsafe_ignore_trace] Vec<u8>),
+    /// A large chunk, as the program gave it.
+    Given { chunk: JsValue, encoding: JsValue, length: usize },
+}
+
+impl Payload {
+    fn len(&self) -> usize {
+        match self {
+            Self::Framed(bytes) => bytes.len(),
+            Self::Given { length, .. } => *length,
+        }
+    }
+
+    /// The chunk and the encoding for a socket's `write`.
+    fn to_arguments(&self, context: &mut Context) -> JsResult<(JsValue, JsValue)> {
+        Ok(match self {
+            Self::Framed(bytes) => (new_buffer(bytes, context)?, JsValue::undefined()),
+            Self::Given { chunk, encoding, .. } => (chunk.clone(), encoding.clone()),
+        })
+    }
+}
+
+/// Who is told that a piece has left.
+#[derive(Clone, Trace, Finalize)]
+pub(super) enum Receipt {
+    Callback(JsObject),
+    /// The piece was the last, so the message emits 'finish'.
+    Finish,
+}
+
+#[derive(Clone, Trace, Finalize)]
+pub(super) struct Piece {
+    pub(super) payload: Payload,
+    pub(super) receipt: Option<Receipt>,
+}
+
+pub(super) type Pieces = SmallVec<[Piece; 2]>;
+
+/// When pieces must reach the kernel.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Urgency {
+    /// At the end of the tick, together with whatever else is written before then.
+    ThisTick,
+    /// At once, unless the program has corked the socket.
+    Now,
+    /// At once, corked or not.
+    Last,
+}
+
+/// A message's bytes on their way.
+#[derive(Default, Trace, Finalize)]
+pub(super) struct Output {
+    backlog: Vec<Piece>,
+    backlog_bytes: usize,
+    /// The stream that holds bytes of ours, until it is told to send them.
+    #[unsafe_ignore_trace]
+    holder: Option<net::Stream>,
+    held_bytes: usize,
+    held_callbacks: Vec<JsObject>,
+    holds_finish: bool,
+}
+
+/// Where pieces can go now.
+enum Route {
+    Backlog,
+    /// The socket has been destroyed.
+    Nowhere,
+    Socket(JsObject),
+    /// An idle socket of ours, with its stream and its high-water mark.
+    Stream(JsObject, net::Stream, usize),
+}
+
+impl Outgoing {
+    pub(in super::super) fn backlog_bytes(&self) -> usize {
+        self.state().output.backlog_bytes
+    }
+
+    /// The backlog, as `outputData` shows it.
+    pub(super) fn backlog_chunks(&self, context: &mut Context) -> JsResult<Vec<JsValue>> {
+        let backlog = self.state().output.backlog.clone();
+        let show = |piece: &Piece| {
+            let (data, encoding) = piece.payload.to_arguments(context)?;
+            Ok(Exports::on(&new_object(context), context)
+                .value("data", data)
+                .value("encoding", encoding)
+                .finish()?
+                .into())
+        };
+        backlog.iter().map(show).collect()
+    }
+
+    /// How much has been written that the kernel has not taken.
+    pub(super) fn unsent_bytes(&self, context: &mut Context) -> JsResult<usize> {
+        let state = self.state();
+        let (own, socket) = (state.output.backlog_bytes + state.output.held_bytes, state.socket.clone());
+        drop(state);
+        let Some(socket) = socket else { return Ok(own) };
+        let buffered = socket.get(js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize;
+        let queued = native_stream(&socket, context)?.map_or(0, |stream| stream.queued_bytes());
+        // What the socket buffers includes what it has passed to its stream.
+        Ok(own + buffered.max(queued))
+    }
+
+    /// Sends `pieces` after any that wait, and tells whether more are welcome.
+    pub(super) fn send(&self, mut pieces: Pieces, urgency: Urgency, context: &mut Context) -> JsResult<bool> {
+        let route = self.route(context)?;
+        if matches!(route, Route::Socket(_) | Route::Stream(..)) {
+            pieces.insert_many(0, self.take_backlog());
+        }
+        let is_small = pieces.iter().all(|piece| matches!(piece.payload, Payload::Framed(_)));
+        match route {
+            Route::Nowhere => Ok(false),
+            Route::Backlog => self.add_to_backlog(pieces, context),
+            Route::Stream(_, stream, mark) if is_small => {
+                let held_bytes = self.hold(stream, &pieces, urgency, context)?;
+                Ok(held_bytes < mark)
+            }
+            Route::Socket(socket) | Route::Stream(socket, ..) => {
+                self.release_held(context)?;
+                self.write_to(&socket, &pieces, urgency, context)
+            }
+        }
+    }
+
+    /// Sends what was written before the message had its turn.
+    pub(super) fn flush_backlog(&self, context: &mut Context) -> JsResult<()> {
+        let is_empty = self.state().output.backlog.is_empty();
+        let has_room = is_empty || self.send(Pieces::new(), Urgency::Now, context)?;
+        if self.state().finished {
+            self.announce_if_handed_over(context)
+        } else if has_room {
+            self.emit_drain(context)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Emits 'prefinish' for an ended message if its socket has all of it.
+    pub(super) fn announce_if_handed_over(&self, context: &mut Context) -> JsResult<()> {
+        if self.state().socket.is_some() && self.state().output.backlog.is_empty() {
+            events::invoke(&self.object, js_string!("_finish"), &[], context)?;
+        }
+        Ok(())
+    }
+
+    fn route(&self, context: &mut Context) -> JsResult<Route> {
+        let Some(socket) = self.state().socket.clone() else { return Ok(Route::Backlog) };
+        let has_turn = socket.get(js_string!("_httpMessage"), context)?.as_object().as_ref() == Some(&self.object);
+        if has_turn && let Some((stream, mark)) = idle_stream(&socket, context)? {
+            return Ok(Route::Stream(socket, stream, mark));
+        }
+        Ok(if socket.get(js_string!("destroyed"), context)?.to_boolean() {
+            Route::Nowhere
+        } else if has_turn && socket.get(js_string!("writable"), context)?.to_boolean() {
+            Route::Socket(socket)
+        } else {
+            Route::Backlog
+        })
+    }
+
+    fn add_to_backlog(&self, pieces: Pieces, context: &mut Context) -> JsResult<bool> {
+        let added: usize = pieces.iter().map(|piece| piece.payload.len()).sum();
+        let mut state = self.state();
+        state.output.backlog.extend(pieces);
+        state.output.backlog_bytes += added;
+        let (total, connection) = (state.output.backlog_bytes, state.connection.clone());
+        drop(state);
+        connection.inspect(|connection| connection.count_backlog(added, 0));
+        Ok((total as f64) < self.object.get(js_string!("writableHighWaterMark"), context)?.to_number(context)?)
+    }
+
+    fn take_backlog(&self) -> Vec<Piece> {
+        let state = &mut *self.state();
+        if let Some(connection) = &state.connection {
+            connection.count_backlog(0, state.output.backlog_bytes);
+        }
+        state.output.backlog_bytes = 0;
+        std::mem::take(&mut state.output.backlog)
+    }
+
+    /// Puts small pieces on a stream, which keeps them ahead of anything that is written to it later.
+    fn hold(&self, stream: net::Stream, pieces: &[Piece], urgency: Urgency, context: &mut Context) -> JsResult<usize> {
+        let mut state = self.state();
+        let output = &mut state.output;
+        for piece in pieces {
+            if let Payload::Framed(bytes) = &piece.payload {
+                stream.hold(bytes);
+                output.held_bytes += bytes.len();
+            }
+            match &piece.receipt {
+                Some(Receipt::Callback(callback)) => output.held_callbacks.push(callback.clone()),
+                Some(Receipt::Finish) => output.holds_finish = true,
+                None => {}
+            }
+        }
+        let (is_first, held_bytes) = (output.holder.replace(stream).is_none(), output.held_bytes);
+        drop(state);
+        if urgency != Urgency::ThisTick {
+            self.release_held(context)?;
+            return Ok(0);
+        }
+        if is_first {
+            let release = |args: &[JsValue], context: &mut Context| {
+                Self::of(args.get_or_undefined(0), context)?.release_held(context)
+            };
+            next_tick_native(release, &[self.value()], context);
+        }
+        Ok(held_bytes)
+    }
+
+    /// Has the stream send what it holds.
+    fn release_held(&self, context: &mut Context) -> JsResult<()> {
+        let mut state = self.state();
+        let Some(stream) = state.output.holder.take() else { return Ok(()) };
+        state.output.held_bytes = 0;
+        // The arguments of `acknowledge_held`, with room for an error.
+        let mut receipts: SmallVec<[JsValue; 4]> = SmallVec::new();
+        receipts.extend([self.value(), JsValue::null(), std::mem::take(&mut state.output.holds_finish).into()]);
+        receipts.extend(state.output.held_callbacks.drain(..).map(JsValue::from));
+        drop(state);
+
+        let task = Task::new(TaskKind::Io, "socket.write", context);
+        let when_queued = || -> Done {
+            let (stream, mut receipts) = (stream.clone(), receipts.clone());
+            Box::new(move |outcome, context| {
+                task.run(context, |context| {
+                    receipts[1] = fail_stream(&stream, outcome.err(), context)?;
+                    acknowledge_held(&receipts, context)
+                });
+            })
+        };
+        match stream.write(&[], when_queued, context) {
+            Ok(Written::Queued) => return Ok(()),
+            Ok(Written::All) => {}
+            Err(errno) => receipts[1] = fail_stream(&stream, Some(errno), context)?,
+        }
+        next_tick_native(acknowledge_held, &receipts, context);
+        Ok(())
+    }
+
+    /// Passes pieces to the socket's `write`, corked so that they leave together.
+    fn write_to(&self, socket: &JsObject, pieces: &[Piece], urgency: Urgency, context: &mut Context) -> JsResult<bool> {
+        let corks = socket.get(js_string!("writableCorked"), context)?.to_u32(context)?;
+        let adds_cork = urgency != Urgency::ThisTick || corks == 0;
+        if adds_cork {
+            events::invoke(socket, js_string!("cork"), &[], context)?;
+        }
+        if adds_cork && urgency == Urgency::ThisTick {
+            let uncork = |args: &[JsValue], context: &mut Context| {
+                events::invoke(&args.get_or_undefined(0).to_object(context)?, js_string!("uncork"), &[], context)
+                    .map(drop)
+            };
+            next_tick_native(uncork, &[socket.clone().into()], context);
+        }
+        let mut has_room = true;
+        for piece in pieces {
+            let (chunk, encoding) = piece.payload.to_arguments(context)?;
+            let callback = piece
+                .receipt
+                .as_ref()
+                .map_or_else(JsValue::undefined, |receipt| self.callback_for(receipt, context).into());
+            has_room = events::invoke(socket, js_string!("write"), &[chunk, encoding, callback], context)?.to_boolean();
+        }
+        let uncorks = match urgency {
+            Urgency::ThisTick => 0,
+            Urgency::Now => 1,
+            Urgency::Last => corks.saturating_add(1),
+        };
+        (0..uncorks).try_for_each(|_| events::invoke(socket, js_string!("uncork"), &[], context).map(drop))?;
+        Ok(has_room)
+    }
+
+    fn callback_for(&self, receipt: &Receipt, context: &Context) -> JsObject {
+        let Receipt::Callback(callback) = receipt else {
+            let finish = NativeFunction::from_copy_closure_with_captures(
+                |_, _, message: &Self, context| message.emit_finish(context).map(|()| JsValue::undefined()),
+                self.clone(),
+            );
+            return native_function("finish", 0, finish, context).into();
+        };
+        callback.clone()
+    }
+
+    pub(super) fn finish_later(&self, context: &Context) {
+        next_tick(self.callback_for(&Receipt::Finish, context), &[], context);
+    }
+
+    fn emit_finish(&self, context: &mut Context) -> JsResult<()> {
+        let socket = self.state().socket.clone();
+        if let Some(socket) = socket
+            && socket.get(js_string!("_hadError"), context)?.to_boolean()
+        {
+            return Ok(());
+        }
+        let connection = self.state().connection.take();
+        connection.map_or(Ok(()), |connection| connection.retire_response(context))?;
+        events::emit(&self.object, js_string!("finish"), &[], context).map(drop)
+    }
+}
+
+/// The stream under a socket, and the socket's high-water mark, if a `write` on it would go straight to that stream.
+fn idle_stream(socket: &JsObject, context: &mut Context) -> JsResult<Option<(net::Stream, usize)>> {
+    let Some(native) = native_stream(socket, context)? else { return Ok(None) };
+    // A `write` that the program has replaced must see the bytes.
+    let has_own_write =
+        !socket.get(js_string!("write"), context)?.as_object().is_some_and(|write| write.is::<NativeFunctionObject>());
+    if has_own_write || !native.is_writable() || native.queued_bytes() > 0 {
+        return Ok(None);
+    }
+    let duplex = stream::Stream::of(&socket.clone().into(), context)?;
+    let writer = &duplex.writer;
+    let is_idle = duplex.life.is_sound() && writer.gauge.is_empty() && writer.corked.get() == 0;
+    Ok((is_idle && !writer.writing.get() && !writer.ending.get()).then(|| (native, writer.gauge.high_water_mark.get())))
+}
+
+/// Destroys the socket of a stream whose write failed, and gives the error; or null if there is none.
+fn fail_stream(stream: &net::Stream, failure: Option<Errno>, context: &mut Context) -> JsResult<JsValue> {
+    let Some(errno) = failure else { return Ok(JsValue::null()) };
+    let error = JsValue::from(errno_error(errno_of(errno), "write", None, context));
+    if let Some(socket) = stream.owner() {
+        events::invoke(&socket, js_string!("destroy"), std::slice::from_ref(&error), context)?;
+    }
+    Ok(error)
+}
+
+/// Tells the program that held bytes have left. Takes the message, an error or null, whether the message has ended, and
+/// the callbacks.
+fn acknowledge_held(args: &[JsValue], context: &mut Context) -> JsResult<()> {
+    let [message, error, has_ended, callbacks @ ..] = args else { return Ok(()) };
+    let message = Outgoing::of(message, context)?;
+    if error.is_null() && message.state().needs_drain && message.unsent_bytes(context)? == 0 {
+        message.emit_drain(context)?;
+    }
+    for callback in callbacks.iter().filter_map(JsValue::as_callable) {
+        callback.call(&JsValue::undefined(), std::slice::from_ref(error), context)?;
+    }
+    if has_ended.to_boolean() { message.emit_finish(context) } else { Ok(()) }
+}

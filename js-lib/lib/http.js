@@ -1,0 +1,66 @@
+const binding = internalBinding('http');
+
+/** @type {Http.Agent | undefined} */
+let globalAgent;
+
+/**
+ * @param {Http.ServerOptions | Function} [options]
+ * @param {Function} [requestListener]
+ */
+function createServer(options, requestListener) {
+  const { Server } = require('internal/http/server');
+  return new Server(options, requestListener);
+}
+
+/**
+ * @param {...unknown} args a URL, options and a response listener, each optional
+ * @returns {Http.Request}
+ */
+function request(...args) {
+  const { ClientRequest } = require('internal/http/request');
+  return new ClientRequest(...args);
+}
+
+/** @param {...unknown} args as for `request` */
+function get(...args) {
+  const req = request(...args);
+  req.end();
+  return req;
+}
+
+/**
+ * Parsers are not pooled here, so every limit is already kept.
+ * @param {number} limit
+ */
+function setMaxIdleHTTPParsers(limit) {
+  internalBinding('validate').checkInteger(limit, 'max', 1);
+}
+
+module.exports = {
+  METHODS: binding.methods(),
+  createServer,
+  request,
+  get,
+  validateHeaderName: binding.validateHeaderName,
+  validateHeaderValue: binding.validateHeaderValue,
+  setMaxIdleHTTPParsers,
+  get maxHeaderSize() {
+    return require('internal/http/common').defaultMaxHeaderSize();
+  },
+  get globalAgent() {
+    const { Agent, GLOBAL_AGENT_OPTIONS } = require('internal/http/agent');
+    return (globalAgent ??= new Agent(GLOBAL_AGENT_OPTIONS));
+  },
+  set globalAgent(agent) {
+    globalAgent = agent;
+  },
+};
+
+lazy.values(module.exports, 'internal/http/status-codes', ['STATUS_CODES']);
+lazy.values(module.exports, 'internal/http/agent', ['Agent']);
+lazy.values(module.exports, 'internal/http/request', ['ClientRequest']);
+lazy.values(module.exports, 'internal/http/incoming', ['IncomingMessage']);
+lazy.values(module.exports, 'internal/http/outgoing', ['OutgoingMessage']);
+lazy.values(module.exports, 'internal/http/server', ['Server']);
+lazy.values(module.exports, 'internal/http/response', ['ServerResponse']);
+lazy.functions(module.exports, 'internal/http/connection', ['_connectionListener']);

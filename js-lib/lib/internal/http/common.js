@@ -1,0 +1,85 @@
+// What the client and the server share.
+
+const { error } = internalBinding('errors');
+const { flag } = internalBinding('process');
+
+const DEFAULT_MAX_HEADER_SIZE = 16 * 1024;
+
+/** @param {string} message */
+function connectionReset(message) {
+  return Object.assign(new Error(message), { code: 'ECONNRESET' });
+}
+
+/** @param {string} action what was to be done to the headers */
+function headersSent(action) {
+  return error('ERR_HTTP_HEADERS_SENT', `Cannot ${action} headers after they are sent to the client`);
+}
+
+/** @returns {number} */
+function defaultMaxHeaderSize() {
+  return Number(flag('--max-http-header-size') ?? DEFAULT_MAX_HEADER_SIZE);
+}
+
+let warnedOfLenience = false;
+
+/**
+ * What a parser accepts, from the options of a server or a request.
+ * @param {Http.Server | Http.Request} owner
+ * @returns {Http.ParserOptions}
+ */
+function parserOptions(owner) {
+  const lenientByFlag = owner.insecureHTTPParser === undefined && Boolean(flag('--insecure-http-parser'));
+  if (lenientByFlag && !warnedOfLenience) {
+    warnedOfLenience = true;
+    process.emitWarning('Using insecure HTTP parsing');
+  }
+  return {
+    maxHeaderSize: owner.maxHeaderSize || defaultMaxHeaderSize(),
+    lenient: lenientByFlag || owner.insecureHTTPParser === true,
+    maxHeadersCount: typeof owner.maxHeadersCount === 'number' ? owner.maxHeadersCount : 1000,
+    joinDuplicateHeaders: Boolean(owner.joinDuplicateHeaders),
+  };
+}
+
+/**
+ * Checks the parser's options and copies them to a server or a request.
+ * @param {Record<string, any>} owner
+ * @param {Record<string, any>} options
+ */
+function adoptParserOptions(owner, { maxHeaderSize, insecureHTTPParser, joinDuplicateHeaders }) {
+  const { checkBoolean, checkInteger } = internalBinding('validate');
+  if (maxHeaderSize !== undefined) checkInteger(maxHeaderSize, 'maxHeaderSize', 0);
+  if (insecureHTTPParser !== undefined) checkBoolean(insecureHTTPParser, 'options.insecureHTTPParser');
+  if (joinDuplicateHeaders !== undefined) checkBoolean(joinDuplicateHeaders, 'options.joinDuplicateHeaders');
+  owner.maxHeaderSize = maxHeaderSize;
+  owner.insecureHTTPParser = insecureHTTPParser;
+  owner.joinDuplicateHeaders = joinDuplicateHeaders;
+}
+
+/**
+ * Publishes on a diagnostics channel, without loading that module unless something has subscribed.
+ * @param {string} name
+ * @param {object} message
+ */
+function publish(name, message) {
+  if (internalBinding('events').diagnosticsActive()) require('diagnostics_channel').channel(name).publish(message);
+}
+
+/**
+ * Ends a connection once what was written has left.
+ * @param {Http.Socket} socket
+ */
+function closeAfterWrites(socket) {
+  if (typeof socket.destroySoon === 'function') socket.destroySoon();
+  else socket.end();
+}
+
+module.exports = {
+  adoptParserOptions,
+  closeAfterWrites,
+  connectionReset,
+  defaultMaxHeaderSize,
+  headersSent,
+  parserOptions,
+  publish,
+};

@@ -1,0 +1,135 @@
+// IncomingMessage. The binding keeps the head and builds `headers` and its relatives on first use. Most requests are
+// never read as streams, so a parsed message gets its Readable state only when something asks for it.
+
+const stream = require('stream');
+const { connectionReset } = require('internal/http/common');
+const { inherit } = require('internal/net/arguments');
+
+const binding = internalBinding('http');
+const { Readable } = stream;
+
+/**
+ * @constructor
+ * @this {Http.Incoming}
+ * @param {Http.Socket} [socket]
+ */
+function IncomingMessage(socket) {
+  this.socket = socket;
+  binding.initIncoming(this);
+}
+
+/**
+ * Gives a message its Readable state, caught up with what has happened to it so far.
+ * @param {Http.Incoming} message
+ * @param {boolean} discarded the whole body went by with nobody listening
+ */
+function buildStream(message, discarded) {
+  Readable.call(message, { highWaterMark: message.socket?.readableHighWaterMark });
+  const state = message._readableState;
+  // Reading ahead would make an ignored body look wanted, and it would then never be skipped.
+  state.readingMore = true;
+  state.ended = message.complete || discarded;
+  if (discarded) {
+    state.endEmitted = state.destroyed = state.closed = state.closeEmitted = true;
+  } else if (message._dumped) {
+    message.resume();
+  }
+}
+
+/**
+ * Finishes `destroy`. An aborted message is an error only to those who listen for one.
+ * @param {Http.Incoming} message
+ * @param {Error | null | undefined} error
+ * @param {(error?: Error | null) => void} callback
+ */
+function reportDestroyed(message, error, callback) {
+  callback(message.listenerCount('error') > 0 ? error : undefined);
+}
+
+/** @type {ThisType<Http.Incoming> & Record<string, unknown>} */
+const members = {
+  aborted: false,
+  method: null,
+  url: '',
+  statusCode: null,
+  statusMessage: null,
+  _consuming: false,
+
+  get connection() {
+    return this.socket;
+  },
+  set connection(socket) {
+    this.socket = socket;
+  },
+
+  /**
+   * @param {number} msecs
+   * @param {Function} [callback]
+   */
+  setTimeout(msecs, callback) {
+    if (callback) this.on('timeout', callback);
+    this.socket?.setTimeout(msecs);
+    return this;
+  },
+
+  _read() {
+    if (!this._consuming) {
+      this._consuming = true;
+      this._readableState.readingMore = false;
+    }
+    binding.wantBody(this);
+  },
+
+  /**
+   * @param {Error | null} error
+   * @param {(error?: Error | null) => void} callback
+   */
+  _destroy(error, callback) {
+    if (!this.complete || !this.readableEnded) {
+      this.aborted = true;
+      this.emit('aborted');
+    }
+    const { socket } = this;
+    if (!this.aborted || !socket || socket.destroyed) {
+      process.nextTick(reportDestroyed, this, error, callback);
+      return;
+    }
+    socket.destroy(error);
+    const stopWatching = stream.finished(socket, (/** @type {Http.Error | undefined} */ failure) => {
+      stopWatching();
+      const cause = failure && failure.code !== 'ERR_STREAM_PREMATURE_CLOSE' ? failure : error;
+      process.nextTick(reportDestroyed, this, cause, callback);
+    });
+  },
+
+  /** Throws the rest of the body away. */
+  _dump() {
+    if (this._dumped) return;
+    this.removeAllListeners('data').resume();
+    this._dumped = true;
+  },
+
+  /**
+   * @param {string[]} lines names and values in turn
+   * @param {number} count how many entries of `lines` to use
+   */
+  _addHeaderLines(lines, count) {
+    if (!lines?.length) return;
+    this[this.complete ? 'rawTrailers' : 'rawHeaders'] = lines;
+    const merged = this.complete ? this.trailers : this.headers;
+    for (let index = 0; index < count; index += 2) this._addHeaderLine(lines[index], lines[index + 1], merged);
+  },
+};
+
+inherit(IncomingMessage, Readable, members);
+binding.defineIncoming(IncomingMessage.prototype, buildStream);
+
+/**
+ * Destroys a message whose connection closed under it.
+ * @param {Http.Incoming} message
+ */
+function abort(message) {
+  message.destroy(connectionReset('aborted'));
+}
+
+module.exports = { IncomingMessage, abort };

@@ -1,0 +1,139 @@
+// OutgoingMessage. Headers, `write` and `end` are native; what is here is built on top of them.
+
+const stream = require('stream');
+const { headersSent } = require('internal/http/common');
+const { inherit } = require('internal/net/arguments');
+
+const binding = internalBinding('http');
+const { error, invalidArgType } = internalBinding('errors');
+
+const kHighWaterMark = Symbol('highWaterMark');
+
+/**
+ * @constructor
+ * @this {Http.Outgoing}
+ * @param {{ highWaterMark?: number, rejectNonStandardBodyWrites?: boolean, uniqueHeaders?: unknown }} [options]
+ */
+function OutgoingMessage(options) {
+  binding.initOutgoing(this, options);
+  if (options?.highWaterMark !== undefined) this[kHighWaterMark] = options.highWaterMark;
+}
+
+/**
+ * Calls `action` with a message's socket, as soon as it has one.
+ * @param {Http.Outgoing} message
+ * @param {(socket: Http.Socket) => void} action
+ */
+function withSocket(message, action) {
+  if (message.socket) action(message.socket);
+  else message.once('socket', action);
+}
+
+/** @type {ThisType<Http.Outgoing> & Record<string | symbol, unknown>} */
+const members = {
+  // This stays true after the end, since code written for old streams relies on it.
+  writable: true,
+  _defaultKeepAlive: true,
+
+  get connection() {
+    return this.socket;
+  },
+  set connection(socket) {
+    this.socket = socket;
+  },
+  get closed() {
+    return this._closed;
+  },
+  get writableEnded() {
+    return this.finished;
+  },
+  get writableFinished() {
+    return this.finished && this.writableLength === 0;
+  },
+  get writableObjectMode() {
+    return false;
+  },
+  get writableHighWaterMark() {
+    return this.socket?.writableHighWaterMark ?? this[kHighWaterMark] ?? stream.getDefaultHighWaterMark();
+  },
+
+  /**
+   * @param {string} name
+   * @param {Http.HeaderValue} value
+   */
+  appendHeader(name, value) {
+    if (this.headersSent) throw headersSent('append');
+    binding.validateHeaderName(name);
+    binding.validateHeaderValue(name, value);
+    const present = this.getHeader(name);
+    if (present === undefined) return this.setHeader(name, value);
+    const spelling = this.getRawHeaderNames()[this.getHeaderNames().indexOf(name.toLowerCase())];
+    return this.setHeader(spelling, [present, value].flat());
+  },
+
+  /** @param {Map<string, Http.HeaderValue>} headers a `Map`, or anything else that iterates like `Headers` */
+  setHeaders(headers) {
+    if (this.headersSent) throw headersSent('set');
+    if (Array.isArray(headers) || typeof headers?.keys !== 'function' || typeof headers.get !== 'function') {
+      throw invalidArgType('headers', ['Headers', 'Map'], headers);
+    }
+    const cookies = [];
+    for (const [name, value] of headers) {
+      if (name === 'set-cookie') cookies.push(value);
+      else this.setHeader(name, value);
+    }
+    return cookies.length > 0 ? this.setHeader('set-cookie', cookies.flat()) : this;
+  },
+
+  flushHeaders() {
+    if (!this.headersSent) this._implicitHeader();
+    this._send('');
+  },
+
+  cork() {
+    this.writableCorked++;
+    this.socket?.cork();
+  },
+
+  uncork() {
+    if (this.writableCorked > 0) this.writableCorked--;
+    this.socket?.uncork();
+  },
+
+  /**
+   * @param {number} msecs
+   * @param {Function} [callback]
+   */
+  setTimeout(msecs, callback) {
+    if (callback) this.on('timeout', callback);
+    withSocket(this, (socket) => socket.setTimeout(msecs));
+    return this;
+  },
+
+  /** @param {Error} [cause] */
+  destroy(cause) {
+    if (this.destroyed) return this;
+    this.destroyed = true;
+    this.errored = cause;
+    withSocket(this, (socket) => socket.destroy(cause));
+    return this;
+  },
+
+  pipe() {
+    this.emit('error', error('ERR_STREAM_CANNOT_PIPE', 'Cannot pipe, not readable'));
+  },
+
+  _implicitHeader() {
+    throw error('ERR_METHOD_NOT_IMPLEMENTED', 'The _implicitHeader() method is not implemented');
+  },
+
+  /** @param {Error} cause */
+  [Symbol.for('nodejs.rejection')](cause) {
+    this.destroy(cause);
+  },
+};
+
+inherit(OutgoingMessage, stream.Stream, members);
+binding.defineOutgoing(OutgoingMessage.prototype);
+
+module.exports = { OutgoingMessage, withSocket };

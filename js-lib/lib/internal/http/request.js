@@ -1,0 +1,277 @@
+// ClientRequest: from the arguments of `http.request` to a head and the search for a socket. What happens on the socket
+// is in exchange.js.
+
+const { adoptParserOptions, publish } = require('internal/http/common');
+const { beginExchange, fail, watchTimeout } = require('internal/http/exchange');
+const { OutgoingMessage, withSocket } = require('internal/http/outgoing');
+const { inherit, timerDuration } = require('internal/net/arguments');
+
+const binding = internalBinding('http');
+const { abortError, invalidArgType, typeError } = internalBinding('errors');
+const { checkAbortSignal, checkString } = internalBinding('validate');
+
+/** Requests with these methods are assumed to have no body unless their headers say so. */
+const BODILESS_METHODS = ['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT'];
+
+/**
+ * Whether `value` is a WHATWG URL, as opposed to options or the result of `url.parse`.
+ * @param {any} value
+ */
+function isUrl(value) {
+  return Boolean(value?.href && value.protocol && value.auth === undefined && value.path === undefined);
+}
+
+/**
+ * Merges `(url?, options?, callback?)` into a fresh options object and the callback.
+ * @param {any[]} args
+ * @returns {[Http.RequestOptions, Function | undefined]}
+ */
+function requestArguments([first, second, third]) {
+  const url = typeof first === 'string' ? new URL(first) : first;
+  if (isUrl(url)) {
+    const options = require('url').urlToHttpOptions(url);
+    return typeof second === 'function' ? [options, second] : [Object.assign(options, second), third];
+  }
+  if (typeof first === 'function') return [{}, first];
+  return [{ ...first }, second];
+}
+
+/**
+ * @param {Http.RequestOptions} options
+ * @param {Http.Agent} defaultAgent
+ * @returns {Http.Agent | undefined}
+ */
+function chooseAgent({ agent, createConnection }, defaultAgent) {
+  if (agent === false) return Reflect.construct(defaultAgent.constructor, []);
+  if (agent === undefined || agent === null) return typeof createConnection === 'function' ? undefined : defaultAgent;
+  if (typeof agent.addRequest === 'function') return agent;
+  throw invalidArgType('options.agent', ['Agent-like Object', 'undefined', 'false'], agent);
+}
+
+/**
+ * @param {Http.RequestOptions} options
+ * @param {'host' | 'hostname'} name
+ * @returns {string | undefined}
+ */
+function hostOption(options, name) {
+  const value = options[name] ?? undefined;
+  if (value === undefined || typeof value === 'string') return value;
+  throw invalidArgType(`options.${name}`, ['string', 'undefined', 'null'], value);
+}
+
+/** @param {Http.RequestOptions} options */
+function methodOption({ method }) {
+  if (method === undefined || method === null || method === '') return 'GET';
+  checkString(method, 'options.method');
+  binding.validateHeaderName(method, 'Method');
+  return method.toUpperCase();
+}
+
+/**
+ * @param {string} host
+ * @param {number | string} port
+ * @param {number | undefined} defaultPort
+ */
+function hostHeader(host, port, defaultPort) {
+  const isBareIPv6 = host.indexOf(':') !== host.lastIndexOf(':') && !host.startsWith('[');
+  const name = isBareIPv6 ? `[${host}]` : host;
+  return Number(port) === defaultPort ? name : `${name}:${port}`;
+}
+
+/**
+ * @param {Http.Request} req
+ * @param {Http.RequestOptions} options
+ * @param {number | undefined} defaultPort
+ */
+function setInitialHeaders(req, options, defaultPort) {
+  const { headers, setDefaultHeaders = true, setHost = setDefaultHeaders } = options;
+  if (!setDefaultHeaders) req._removedConnection = req._removedContLen = req._removedTE = true;
+  if (Array.isArray(headers)) {
+    req._storeHeader(requestLine(req), headers);
+    return;
+  }
+  if (headers) Object.keys(headers).forEach((name) => req.setHeader(name, headers[name]));
+  if (setHost && !req.getHeader('host')) req.setHeader('Host', hostHeader(req.host, options.port, defaultPort));
+  if (options.auth && !req.getHeader('authorization')) {
+    req.setHeader('Authorization', `Basic ${Buffer.from(options.auth).toString('base64')}`);
+  }
+  if (req.getHeader('expect')) req._implicitHeader();
+}
+
+/** @param {Http.Request} req */
+function requestLine(req) {
+  return `${req.method} ${checkedPath(req.path)} HTTP/1.1\r\n`;
+}
+
+/** @param {unknown} path */
+function checkedPath(path) {
+  if (binding.isRequestTarget(String(path))) return path;
+  throw typeError('ERR_UNESCAPED_CHARACTERS', 'Request path contains unescaped characters');
+}
+
+/**
+ * @param {Http.Request} req
+ * @param {AbortSignal} signal
+ */
+function destroyOnAbort(req, signal) {
+  checkAbortSignal(signal, 'signal');
+  const onAbort = () => req.destroy(abortError(signal.reason));
+  if (signal.aborted) {
+    onAbort();
+    return;
+  }
+  signal.addEventListener('abort', onAbort, { once: true });
+  req.once('close', () => signal.removeEventListener('abort', onAbort));
+}
+
+/**
+ * Gets a socket from the `createConnection` option, which may return it, call back with it, or both.
+ * @param {Http.Request} req
+ * @param {Http.RequestOptions} options
+ */
+function connectWithoutAgent(req, options) {
+  let isSettled = false;
+  const settle = (/** @type {unknown} */ cause, /** @type {Http.Socket | undefined} */ socket) => {
+    if (isSettled) return;
+    isSettled = true;
+    if (cause) process.nextTick(fail, req, cause);
+    else req.onSocket(socket);
+  };
+  try {
+    const socket = options.createConnection({ ...options, path: options.socketPath }, settle);
+    if (socket) settle(null, socket);
+  } catch (cause) {
+    settle(cause, undefined);
+  }
+}
+
+/**
+ * @constructor
+ * @this {Http.Request}
+ * @param {...any} args a URL, options and a response listener, each optional
+ */
+function ClientRequest(...args) {
+  const [{ signal, ...options }, callback] = requestArguments(args);
+  OutgoingMessage.call(this, options);
+  const defaultAgent = options._defaultAgent || require('http').globalAgent;
+  const agent = (this.agent = chooseAgent(options, defaultAgent));
+
+  this.path = checkedPath(options.path || '/');
+  this.protocol = options.protocol || defaultAgent.protocol;
+  const expectedProtocol = agent?.protocol || defaultAgent.protocol;
+  if (this.protocol !== expectedProtocol) {
+    throw typeError('ERR_INVALID_PROTOCOL', `Protocol "${this.protocol}" not supported. Expected "${expectedProtocol}"`);
+  }
+  const defaultPort = options.defaultPort || agent?.defaultPort;
+  options.port ||= defaultPort || 80;
+  this.host = options.host = hostOption(options, 'hostname') || hostOption(options, 'host') || 'localhost';
+  this.socketPath = options.socketPath;
+  if (options.timeout !== undefined) this.timeout = timerDuration(options.timeout, 'timeout');
+  this.method = methodOption(options);
+  adoptParserOptions(this, options);
+
+  this.useChunkedEncodingByDefault = !BODILESS_METHODS.includes(this.method);
+  // Without keep-alive, a connection is still worth keeping when other requests may be queued for it.
+  this.shouldKeepAlive = Boolean(agent && (agent.keepAlive || Number.isFinite(agent.maxSockets)));
+  this._last = !this.shouldKeepAlive;
+  this._pooled = Boolean(agent);
+  setInitialHeaders(this, options, defaultPort);
+
+  if (signal) destroyOnAbort(this, signal);
+  if (callback) this.once('response', callback);
+  if (agent) agent.addRequest(this, options);
+  else connectWithoutAgent(this, options);
+  publish('http.client.request.created', { request: this });
+}
+
+/**
+ * Calls `action` with a request's socket once that is connected.
+ * @param {Http.Request} req
+ * @param {(socket: Http.Socket) => void} action
+ */
+function whenConnected(req, action) {
+  withSocket(req, (socket) => {
+    if (socket.connecting) socket.once('connect', () => action(socket));
+    else action(socket);
+  });
+}
+
+/** @type {ThisType<Http.Request> & Record<string, unknown>} */
+const members = {
+  aborted: false,
+  maxHeadersCount: null,
+  parser: null,
+  res: null,
+  reusedSocket: false,
+  timeoutCb: null,
+  upgradeOrConnect: false,
+
+  _implicitHeader() {
+    this._storeHeader(requestLine(this));
+  },
+
+  _finish() {
+    OutgoingMessage.prototype._finish.call(this);
+    publish('http.client.request.start', { request: this });
+  },
+
+  /**
+   * Called by an agent with the socket that it found, or the reason that it found none.
+   * @param {Http.Socket | undefined} socket
+   * @param {Error} [cause]
+   */
+  onSocket(socket, cause) {
+    process.nextTick(beginExchange, this, socket, cause);
+  },
+
+  abort() {
+    if (!this.aborted) process.nextTick(() => this.emit('abort'));
+    this.aborted = true;
+    this.destroy();
+  },
+
+  /** @param {Error} [cause] */
+  destroy(cause) {
+    if (this.destroyed) return this;
+    this.destroyed = true;
+    this.res?._dump();
+    if (this.socket) this.socket.destroy(cause);
+    else if (cause) this.errored = cause;
+    return this;
+  },
+
+  /**
+   * @param {number} msecs
+   * @param {Function} [callback]
+   */
+  setTimeout(msecs, callback) {
+    if (this.res?.readableEnded) return this;
+    const duration = timerDuration(msecs, 'msecs');
+    watchTimeout(this);
+    if (callback) this.once('timeout', callback);
+    whenConnected(this, (socket) => socket.setTimeout(duration));
+    return this;
+  },
+
+  /** @param {Function} [callback] */
+  clearTimeout(callback) {
+    this.setTimeout(0, callback);
+  },
+
+  /** @param {boolean} [noDelay] */
+  setNoDelay(noDelay) {
+    whenConnected(this, (socket) => socket.setNoDelay(noDelay));
+  },
+
+  /**
+   * @param {boolean} [enable]
+   * @param {number} [initialDelay]
+   */
+  setSocketKeepAlive(enable, initialDelay) {
+    whenConnected(this, (socket) => socket.setKeepAlive(enable, initialDelay));
+  },
+};
+
+inherit(ClientRequest, OutgoingMessage, members);
+
+module.exports = { ClientRequest, requestArguments };

@@ -1,0 +1,190 @@
+// http.Server: its options, and the upkeep of its connections. https.Server shares all of this.
+
+const net = require('net');
+const { adoptParserOptions } = require('internal/http/common');
+const { _connectionListener, kConnections, kMessageOptions, timeOut } = require('internal/http/connection');
+const { STATUS_CODES } = require('internal/http/status-codes');
+const { inherit } = require('internal/net/arguments');
+
+const { invalidArgType, outOfRange } = internalBinding('errors');
+const { checkBoolean, checkFunction, checkInteger, checkObject } = internalBinding('validate');
+
+const kSweeper = Symbol('sweeper');
+const onRejection = Symbol.for('nodejs.rejection');
+
+/**
+ * @param {Record<string, any>} options
+ * @param {string} name
+ * @param {number} fallback
+ */
+function duration(options, name, fallback) {
+  if (options[name] === undefined) return fallback;
+  checkInteger(options[name], name, 0);
+  return options[name];
+}
+
+/**
+ * @param {Record<string, any>} options
+ * @param {string} name
+ * @param {boolean} fallback
+ */
+function toggle(options, name, fallback) {
+  if (options[name] === undefined) return fallback;
+  checkBoolean(options[name], `options.${name}`);
+  return options[name];
+}
+
+/** @this {Http.Server} */
+function hasUpgradeListener() {
+  return this.listenerCount('upgrade') > 0;
+}
+
+/**
+ * Splits a server constructor's arguments into its options and its request listener.
+ * @param {unknown} options
+ * @param {Function} [listener]
+ * @returns {[Http.ServerOptions, Function | undefined]}
+ */
+function serverArguments(options, listener) {
+  if (typeof options === 'function') return [{}, options];
+  if (options === undefined || options === null) return [{}, listener];
+  if (typeof options !== 'object' || Array.isArray(options)) throw invalidArgType('options', 'object', options);
+  return [options, listener];
+}
+
+/**
+ * Makes a net or TLS server speak HTTP on the sockets that it emits as `event`.
+ * @param {Http.Server} server
+ * @param {string} event
+ * @param {Http.ServerOptions} options
+ * @param {Function} [requestListener]
+ */
+function serveHttp(server, event, options, requestListener) {
+  checkObject(options, 'options');
+  adoptParserOptions(server, options);
+  server.requestTimeout = duration(options, 'requestTimeout', 300_000);
+  server.headersTimeout = duration(options, 'headersTimeout', Math.min(60_000, server.requestTimeout));
+  if (server.requestTimeout > 0 && server.headersTimeout > server.requestTimeout) {
+    throw outOfRange('headersTimeout', '<= requestTimeout', server.headersTimeout);
+  }
+  server.keepAliveTimeout = duration(options, 'keepAliveTimeout', 5000);
+  server.keepAliveTimeoutBuffer = duration(options, 'keepAliveTimeoutBuffer', 1000);
+  server.connectionsCheckingInterval = duration(options, 'connectionsCheckingInterval', 30_000);
+  server.requireHostHeader = toggle(options, 'requireHostHeader', true);
+  server.rejectNonStandardBodyWrites = toggle(options, 'rejectNonStandardBodyWrites', false);
+  server.shouldUpgradeCallback = options.shouldUpgradeCallback ?? hasUpgradeListener;
+  checkFunction(server.shouldUpgradeCallback, 'options.shouldUpgradeCallback');
+  server.httpAllowHalfOpen = false;
+  server.timeout = 0;
+  server.maxHeadersCount = null;
+  server.maxRequestsPerSocket = 0;
+  server[kConnections] = new Set();
+  server[kMessageOptions] = {
+    IncomingMessage: options.IncomingMessage,
+    ServerResponse: options.ServerResponse,
+    highWaterMark: options.highWaterMark,
+    optimizeEmptyRequests: toggle(options, 'optimizeEmptyRequests', false),
+    rejectNonStandardBodyWrites: server.rejectNonStandardBodyWrites,
+    uniqueHeaders: options.uniqueHeaders,
+  };
+  if (requestListener) server.on('request', requestListener);
+  server.on(event, _connectionListener);
+  server.on('listening', startSweeping);
+}
+
+/** @this {Http.Server} */
+function startSweeping() {
+  clearInterval(this[kSweeper]);
+  this[kSweeper] = setInterval(sweep, this.connectionsCheckingInterval, this).unref();
+}
+
+/**
+ * Ends the connections whose request is taking too long to arrive.
+ * @param {Http.Server} server
+ */
+function sweep(server) {
+  for (const socket of [...server[kConnections]]) {
+    if (socket.parser?.expire(server.headersTimeout, server.requestTimeout)) timeOut(socket);
+  }
+}
+
+/**
+ * Answers for a request listener whose promise was rejected.
+ * @param {Http.Outgoing} res
+ */
+function answerRejection(res) {
+  if (res.headersSent) {
+    res.destroy();
+    return;
+  }
+  // The headers set so far describe a response that is not going to be sent.
+  for (const name of res.getHeaderNames()) res.removeHeader(name);
+  res.statusCode = 500;
+  res.end(STATUS_CODES[500]);
+}
+
+/**
+ * The methods of an HTTP server built on `Base`.
+ * @param {Function} Base `net.Server` or `tls.Server`
+ * @returns {ThisType<Http.Server> & Record<string | symbol, unknown>}
+ */
+function serverMembers(Base) {
+  return {
+    /** @param {Function} [callback] */
+    close(callback) {
+      this.closeIdleConnections();
+      clearInterval(this[kSweeper]);
+      Base.prototype.close.call(this, callback);
+      return this;
+    },
+
+    closeAllConnections() {
+      for (const socket of [...this[kConnections]]) socket.destroy();
+    },
+
+    closeIdleConnections() {
+      for (const socket of [...this[kConnections]]) {
+        const isAnswering = socket._httpMessage && !socket._httpMessage.finished;
+        if (!isAnswering && socket.parser?.isIdle()) socket.destroy();
+      }
+    },
+
+    /**
+     * @param {number} msecs
+     * @param {Function} [callback]
+     */
+    setTimeout(msecs, callback) {
+      this.timeout = msecs;
+      if (callback) this.on('timeout', callback);
+      return this;
+    },
+
+    /**
+     * @param {Error} cause
+     * @param {string} event
+     * @param {...any} args
+     */
+    [onRejection](cause, event, ...args) {
+      if (event === 'request') answerRejection(args[1]);
+      else Base.prototype[onRejection].call(this, cause, event, ...args);
+    },
+  };
+}
+
+/**
+ * @constructor
+ * @this {Http.Server}
+ * @param {Http.ServerOptions | Function} [optionsOrListener]
+ * @param {Function} [listener]
+ */
+function Server(optionsOrListener, listener) {
+  if (!(this instanceof Server)) return new Server(optionsOrListener, listener);
+  const [options, requestListener] = serverArguments(optionsOrListener, listener);
+  const { noDelay = true, keepAlive, keepAliveInitialDelay, highWaterMark } = options;
+  net.Server.call(this, { allowHalfOpen: true, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark });
+  serveHttp(this, 'connection', options, requestListener);
+}
+
+inherit(Server, net.Server, serverMembers(net.Server));
+
+module.exports = { Server, serveHttp, serverArguments, serverMembers };
