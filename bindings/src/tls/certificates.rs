@@ -1,0 +1,90 @@
+//! Certificates for JavaScript: PEM and DER, their contents, and the default roots.
+
+use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
+
+use boa_engine::object::builtins::JsArray;
+use boa_engine::{Context, JsResult, JsString, JsValue};
+use minode_host::{Exports, host};
+use rustls::pki_types::CertificateDer;
+use webpki_root_certs::TLS_SERVER_ROOT_CERTS;
+use x509_parser::prelude::{FromDer, SubjectPublicKeyInfo, X509Certificate};
+
+use super::errors::Failure;
+use super::x509::{self, Authorities, PemError};
+use crate::bytes::{Bytes, new_buffer};
+
+/// What is trusted when no `ca` is given. It is indexed when a chain is first checked against it.
+#[derive(Default)]
+struct DefaultRoots {
+    includes_bundled: bool,
+    others: Vec<CertificateDer<'static>>,
+    indexed: OnceCell<Arc<Authorities>>,
+}
+
+pub(super) fn default_authorities() -> Arc<Authorities> {
+    let roots = host().state::<RefCell<DefaultRoots>>();
+    let roots = roots.borrow();
+    let bundled = if roots.includes_bundled { TLS_SERVER_ROOT_CERTS } else { &[] };
+    roots.indexed.get_or_init(|| Arc::new(bundled.iter().chain(&roots.others).cloned().collect())).clone()
+}
+
+pub(super) fn exports(exports: &mut Exports) {
+    exports
+        .function("bundledRoots", |context: &mut Context| {
+            buffers(TLS_SERVER_ROOT_CERTS.iter().map(|der| &**der), context)
+        })
+        .function("setDefaultRoots", |includes_bundled: bool, others: Vec<Bytes>| {
+            let others = others.iter().map(|der| der.to_vec().into()).collect();
+            host().state::<RefCell<DefaultRoots>>().replace(DefaultRoots {
+                includes_bundled,
+                others,
+                indexed: OnceCell::new(),
+            });
+        })
+        .function("readCertificates", |pem: Bytes, context: &mut Context| {
+            let certificates = read_all(&pem).map_err(|error| Failure::of_certificate(error).into_js(context))?;
+            buffers(certificates.iter().map(|der| &**der), context)
+        })
+        .function("toPem", |der: Bytes| JsString::from(der.with(to_pem)))
+        .function("describe", |der: Bytes, context: &mut Context| {
+            JsValue::from_json(&with_parsed(&der, x509::describe, context)?, context)
+        })
+        .function("isIssuedBy", |subject: Bytes, issuer: Bytes, context: &mut Context| {
+            let issuer = issuer.to_vec();
+            let is_issued = |subject: &X509Certificate<'_>| {
+                x509::parse(&issuer).is_some_and(|issuer| x509::is_issued_by(subject, &issuer))
+            };
+            with_parsed(&subject, is_issued, context)
+        })
+        .function("isSignedBy", |subject: Bytes, key: Bytes, context: &mut Context| {
+            let key = key.to_vec();
+            let is_signed = |subject: &X509Certificate<'_>| {
+                SubjectPublicKeyInfo::from_der(&key).is_ok_and(|(_, key)| x509::is_signed_by_key(subject, &key))
+            };
+            with_parsed(&subject, is_signed, context)
+        });
+}
+
+/// Every certificate in some PEM text, or why one of them cannot be read.
+pub(super) fn read_all(pem: &Bytes) -> Result<Vec<CertificateDer<'static>>, PemError> {
+    pem.with(|text| x509::read_certificates(text).collect())
+}
+
+/// An array of Buffers.
+pub(super) fn buffers<'a>(items: impl Iterator<Item = &'a [u8]>, context: &mut Context) -> JsResult<JsValue> {
+    let buffers = items.map(|bytes| new_buffer(bytes, context)).collect::<JsResult<Vec<_>>>()?;
+    Ok(JsArray::from_iter(buffers, context).into())
+}
+
+fn with_parsed<T>(der: &Bytes, read: impl FnOnce(&X509Certificate<'_>) -> T, context: &mut Context) -> JsResult<T> {
+    let result = der.with(|der| x509::parse(der).as_ref().map(read));
+    result.ok_or_else(|| Failure::of_certificate(PemError::Absent).into_js(context))
+}
+
+fn to_pem(der: &[u8]) -> String {
+    const BYTES_PER_LINE: usize = 48;
+    let lines: Vec<String> =
+        der.chunks(BYTES_PER_LINE).map(|line| base64_simd::STANDARD.encode_to_string(line)).collect();
+    format!("-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----\n", lines.join("\n"))
+}

@@ -1,0 +1,169 @@
+// From OpenSSL's ways of naming versions, ciphers and curves to the few that rustls has.
+
+const tls = require('tls');
+const { CORE_CIPHERS, SUITES } = require('internal/tls/defaults');
+
+const { error, invalidArgValue, typeError } = internalBinding('errors');
+const { checkString } = internalBinding('validate');
+
+const VERSIONS = ['TLSv1', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3'];
+/** The bits of `secureOptions` that switch a version off. */
+const VERSION_OFF = { 'TLSv1.2': 0x8000000, 'TLSv1.3': 0x20000000 };
+
+const GROUPS = [
+  { names: ['X25519'], number: 29, size: 253 },
+  { names: ['prime256v1', 'P-256', 'secp256r1'], number: 23, size: 256 },
+  { names: ['secp384r1', 'P-384'], number: 24, size: 384 },
+];
+
+/** Words of a cipher list that match every TLS 1.2 suite here. */
+const MATCH_ALL = ['ALL', 'DEFAULT', 'HIGH', 'TLSv1.2', 'ECDH', 'ECDHE', 'EECDH', 'kECDHE', 'kEECDH'];
+/** Words that match the suites whose name has the given part. */
+const MATCH_PART = {
+  __proto__: null,
+  AES: 'AES',
+  AES128: 'AES128',
+  AES256: 'AES256',
+  AESGCM: 'GCM',
+  CHACHA20: 'CHACHA20',
+  ECDSA: 'ECDSA',
+  aECDSA: 'ECDSA',
+  aRSA: 'RSA',
+};
+/** How the names of OpenSSL's other ciphers and classes begin. A list of only these is valid, but enables nothing. */
+const OTHER_CIPHER = /^(?:[ake]?(?:A?EC)?[AE]?DH|[ak]?RSA|AES|ARIA|CAMELLIA|3?DES|[ae]?NULL|[ak]?PSK|SRP|RC4|SHA|MEDIUM|TLS)/;
+
+function getCiphers() {
+  return SUITES.map((suite) => suite.name.toLowerCase()).sort();
+}
+
+/**
+ * @param {unknown} version
+ * @param {string} which
+ */
+function versionIndex(version, which) {
+  const index = VERSIONS.indexOf(/** @type {string} */ (version));
+  if (index >= 0) return index;
+  const message = `${JSON.stringify(version)} is not a valid ${which} TLS protocol version`;
+  throw typeError('ERR_TLS_INVALID_PROTOCOL_VERSION', message);
+}
+
+/**
+ * The lowest and highest version that a `secureProtocol` allows.
+ * @param {string} method
+ * @returns {string[]}
+ */
+function methodRange(method) {
+  checkString(method, 'options.secureProtocol');
+  const family = /^(SSLv2|SSLv3|SSLv23|TLS|TLSv1|TLSv1_1|TLSv1_2)(?:_server|_client)?_method$/.exec(method)?.[1];
+  if (family === 'TLS') return ['TLSv1', 'TLSv1.3'];
+  if (family === 'SSLv23') return [tls.DEFAULT_MIN_VERSION, 'TLSv1.2'];
+  if (family?.startsWith('TLS')) return [family.replace('_', '.'), family.replace('_', '.')];
+  throw typeError('ERR_TLS_INVALID_PROTOCOL_METHOD', family ? `${family} methods disabled` : `Unknown method: ${method}`);
+}
+
+/**
+ * @param {Tls.Options} options
+ * @returns {string[]}
+ */
+function allowedVersions({ minVersion, maxVersion, secureProtocol, secureOptions }) {
+  const bound = minVersion ?? maxVersion;
+  if (secureProtocol && bound !== undefined && bound !== null) {
+    const message = `TLS protocol version ${JSON.stringify(bound)} conflicts with secureProtocol ${JSON.stringify(secureProtocol)}`;
+    throw typeError('ERR_TLS_PROTOCOL_VERSION_CONFLICT', message);
+  }
+  const [lowest, highest] = secureProtocol
+    ? methodRange(secureProtocol)
+    : [minVersion ?? tls.DEFAULT_MIN_VERSION, maxVersion ?? tls.DEFAULT_MAX_VERSION];
+  const range = VERSIONS.slice(versionIndex(lowest, 'minimum'), versionIndex(highest, 'maximum') + 1);
+  return range.filter((version) => !(secureOptions & VERSION_OFF[version]));
+}
+
+/** @param {Tls.Suite} suite */
+function versionOf(suite) {
+  return suite.standardName ? 'TLSv1.2' : 'TLSv1.3';
+}
+
+/**
+ * Applies the items of an OpenSSL cipher list to `candidates`.
+ * @param {string[]} items
+ * @param {Tls.Suite[]} candidates
+ */
+function evaluate(items, candidates) {
+  /** @type {Tls.Suite[]} */
+  let chosen = [];
+  let available = candidates;
+  for (const item of items) {
+    const operator = '!-+'.includes(item[0]) ? item[0] : '';
+    const words = item.slice(operator.length).split('+');
+    const matches = (/** @type {Tls.Suite} */ { name }) =>
+      words.every((word) => word === name || MATCH_ALL.includes(word) || (word in MATCH_PART && name.includes(MATCH_PART[word])));
+    const others = chosen.filter((suite) => !matches(suite));
+    if (operator === '') chosen = [...new Set([...chosen, ...available.filter(matches)])];
+    else if (operator === '+') chosen = [...others, ...chosen.filter(matches)];
+    else chosen = others;
+    if (operator === '!') available = available.filter((suite) => !matches(suite));
+  }
+  return chosen;
+}
+
+/**
+ * The suites that a `ciphers` option enables. TLS 1.3 keeps all of its own unless some are named.
+ * @param {string} list
+ */
+function listedSuites(list) {
+  const items = list.split(/[:, @]/).filter((item) => item && item !== 'STRENGTH' && !item.startsWith('SECLEVEL='));
+  if (items.length === 0) throw invalidArgValue('options.ciphers', list);
+  const modern = items.filter((item) => /^!?TLS_/.test(item));
+  const classic = items.filter((item) => !modern.includes(item));
+  const ofVersion = (/** @type {string} */ version) => SUITES.filter((suite) => versionOf(suite) === version);
+  const chosen = evaluate(classic, ofVersion('TLSv1.2'));
+  if (classic.length > 0 && chosen.length === 0 && !classic.some((item) => OTHER_CIPHER.test(item))) {
+    throw internalBinding('tls').sslError(0xb9, 'no cipher match');
+  }
+  const namesModern = modern.some((item) => item[0] !== '!');
+  return [...evaluate(namesModern ? modern : ['ALL', ...modern], ofVersion('TLSv1.3')), ...chosen];
+}
+
+/**
+ * The numbers of the suites that `options` allow. Which protocol versions are spoken follows from them.
+ * @param {Tls.Options} options
+ * @param {string} ciphers
+ */
+function chooseSuites(options, ciphers) {
+  const versions = allowedVersions(options);
+  const suites = ciphers === CORE_CIPHERS ? SUITES : listedSuites(ciphers);
+  return suites.filter((suite) => versions.includes(versionOf(suite))).map((suite) => suite.number);
+}
+
+/**
+ * The numbers of the key exchange groups that an `ecdhCurve` option names.
+ * @param {string} curves
+ */
+function chooseGroups(curves) {
+  checkString(curves, 'options.ecdhCurve');
+  if (curves === 'auto') return GROUPS.map((group) => group.number);
+  const named = curves.split(':').flatMap((curve) => GROUPS.filter((group) => group.names.includes(curve)));
+  if (named.length === 0) throw error('ERR_CRYPTO_OPERATION_FAILED', 'Failed to set ECDH curve');
+  return named.map((group) => group.number);
+}
+
+/**
+ * What `getCipher` returns.
+ * @param {number | null} number
+ */
+function describeSuite(number) {
+  const suite = SUITES.find((candidate) => candidate.number === number);
+  return suite && { name: suite.name, standardName: suite.standardName ?? suite.name, version: versionOf(suite) };
+}
+
+/**
+ * What `getEphemeralKeyInfo` returns.
+ * @param {number | null} number
+ */
+function describeGroup(number) {
+  const group = GROUPS.find((candidate) => candidate.number === number);
+  return group ? { type: 'ECDH', name: group.names[0], size: group.size } : {};
+}
+
+module.exports = { chooseGroups, chooseSuites, describeGroup, describeSuite, getCiphers };

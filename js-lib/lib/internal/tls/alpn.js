@@ -1,0 +1,42 @@
+// Lists of application protocols, which Node keeps in their wire form: each name after a byte with its length.
+
+const { rangeError } = internalBinding('errors');
+
+/**
+ * @param {string} protocol
+ * @param {number} index
+ */
+function encode(protocol, index) {
+  const name = Buffer.from(protocol);
+  if (name.length <= 255) return [Buffer.of(name.length), name];
+  const message = `The byte length of the protocol at index ${index} exceeds the maximum length. It must be <= 255.`;
+  throw rangeError('ERR_OUT_OF_RANGE', `${message} Received ${name.length}`);
+}
+
+/**
+ * Sets `target.ALPNProtocols`.
+ * @param {string[] | ArrayBufferView | undefined} protocols
+ * @param {{ ALPNProtocols?: Buffer }} target
+ */
+function convertALPNProtocols(protocols, target) {
+  if (Array.isArray(protocols)) {
+    target.ALPNProtocols = Buffer.concat(protocols.flatMap(encode));
+  } else if (ArrayBuffer.isView(protocols)) {
+    target.ALPNProtocols = Buffer.from(new Uint8Array(protocols.buffer, protocols.byteOffset, protocols.byteLength));
+  }
+}
+
+/**
+ * The names in a list, leaving out empty ones, which may not be sent.
+ * @param {Buffer} [list]
+ * @returns {Uint8Array[]}
+ */
+function protocolNames(list) {
+  const names = [];
+  for (let start = 0; start < list?.length; start += 1 + list[start]) {
+    names.push(list.subarray(start + 1, start + 1 + list[start]));
+  }
+  return names.filter((name) => name.length > 0);
+}
+
+module.exports = { convertALPNProtocols, protocolNames };

@@ -1,0 +1,76 @@
+// The plain objects that describe certificates, as `getPeerCertificate` returns them.
+
+const binding = internalBinding('tls');
+
+/**
+ * A name that could be mistaken for several is written as a JSON string.
+ * @param {string} text
+ */
+function quoteIfAmbiguous(text) {
+  return /[^ -~]|["',\\]/.test(text) ? JSON.stringify(text).replaceAll(',', '\\u002c') : text;
+}
+
+/**
+ * @param {[string, string][] | null} names each a kind and a text
+ * @param {string} separator
+ * @returns {string | undefined}
+ */
+function spellNames(names, separator) {
+  return names?.map(([kind, text]) => `${kind}:${quoteIfAmbiguous(text)}`).join(separator);
+}
+
+/**
+ * @param {[string, string][]} entries
+ * @param {boolean} unwrapsSingle whether a key with one value holds that, and not an array
+ */
+function group(entries, unwrapsSingle) {
+  const groups = Object.create(null);
+  for (const [key, value] of entries) groups[key] = key in groups || !unwrapsSingle ? [groups[key] ?? [], value].flat() : value;
+  return groups;
+}
+
+/**
+ * @param {Buffer} raw
+ * @returns {Tls.Certificate}
+ */
+function describeCertificate(raw) {
+  const details = binding.describe(raw);
+  const { key } = details;
+  return {
+    subject: group(details.subject, true),
+    issuer: group(details.issuer, true),
+    subjectaltname: spellNames(details.altNames, ', '),
+    infoAccess: details.infoAccess ? group(details.infoAccess, false) : undefined,
+    ca: details.ca,
+    modulus: key.modulus,
+    exponent: key.exponent,
+    pubkey: key.bytes && Buffer.from(key.bytes, 'hex'),
+    bits: key.bits,
+    valid_from: details.validFrom,
+    valid_to: details.validTo,
+    fingerprint: details.fingerprint,
+    fingerprint256: details.fingerprint256,
+    fingerprint512: details.fingerprint512,
+    ext_key_usage: details.extendedKeyUsage ?? undefined,
+    serialNumber: details.serialNumber,
+    raw,
+    asn1Curve: key.asn1Curve,
+    nistCurve: key.nistCurve,
+  };
+}
+
+/**
+ * The first certificate of a chain, with each linked to its issuer. A root is its own issuer.
+ * @param {Buffer[]} chain
+ * @returns {Tls.Certificate}
+ */
+function describeChain(chain) {
+  const described = chain.map(describeCertificate);
+  described.forEach((certificate, index) => {
+    const issuer = described[index + 1] ?? (binding.isIssuedBy(certificate.raw, certificate.raw) && certificate);
+    if (issuer) certificate.issuerCertificate = issuer;
+  });
+  return described[0] ?? {};
+}
+
+module.exports = { describeCertificate, describeChain, spellNames };

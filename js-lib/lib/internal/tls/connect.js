@@ -1,0 +1,100 @@
+// tls.connect: makes a client's socket, and decides whether the server is who it should be.
+
+const net = require('net');
+const tls = require('tls');
+const { normalizeConnectArgs } = require('internal/net/arguments');
+const { TLSSocket, kAdmit } = require('internal/tls/socket');
+
+const { notBuilt } = internalBinding('errors');
+const { checkFunction } = internalBinding('validate');
+
+/** @type {Set<string>} */
+const warningsGiven = new Set();
+
+/**
+ * @param {string} message
+ * @param {...string} typeAndCode
+ */
+function warnOnce(message, ...typeAndCode) {
+  if (warningsGiven.has(message)) return;
+  warningsGiven.add(message);
+  process.emitWarning(message, ...typeAndCode);
+}
+
+function verifiesByDefault() {
+  if (process.env.NODE_TLS_REJECT_UNAUTHORIZED !== '0') return true;
+  warnOnce(
+    "Setting the NODE_TLS_REJECT_UNAUTHORIZED environment variable to '0' makes TLS connections and HTTPS requests " +
+      'insecure by disabling certificate verification.',
+  );
+  return false;
+}
+
+/**
+ * Takes what `net.connect` takes, with more options allowed after a port, a host or a path.
+ * @param {any[]} args
+ * @returns {[Tls.Options, Function | undefined]}
+ */
+function connectArguments(args) {
+  const [address, callback] = normalizeConnectArgs(args);
+  const extra = args.slice(1, 3).find((argument) => typeof argument === 'object' && argument !== null);
+  const options = { rejectUnauthorized: verifiesByDefault(), ciphers: tls.DEFAULT_CIPHERS, ...address, ...extra };
+  options.rejectUnauthorized = options.rejectUnauthorized !== false;
+  options.checkServerIdentity ??= tls.checkServerIdentity;
+  checkFunction(options.checkServerIdentity, 'options.checkServerIdentity');
+  return [options, callback];
+}
+
+/** @this {Tls.Socket} */
+function admitServer() {
+  const { servername, host, socket: raw, checkServerIdentity, rejectUnauthorized } = this._tlsOptions;
+  const expected = servername || host || raw?._host || 'localhost';
+  // A resumed session still has its certificate, so it is checked like any other.
+  const failure = this.ssl.verifyError() ?? checkServerIdentity(expected, this.getPeerCertificate(true));
+  this.authorized = !failure;
+  if (failure) this.authorizationError = failure.code || failure.message;
+  if (failure && rejectUnauthorized) return void this.destroy(failure);
+  this.secureConnecting = false;
+  this.removeListener('end', reportEarlyEnd);
+  return () => this.emit('secureConnect');
+}
+
+/** @this {Tls.Socket} */
+function reportEarlyEnd() {
+  if (this._hadError) return;
+  this._hadError = true;
+  const { path, host, port, localAddress } = this._tlsOptions;
+  const error = new Error('Client network socket disconnected before secure TLS connection was established');
+  this.destroy(Object.assign(error, { code: 'ECONNRESET', path, host, port, localAddress }));
+}
+
+/**
+ * @param {...any} args
+ * @returns {Tls.Socket}
+ */
+function connect(...args) {
+  const [options, callback] = connectArguments(args);
+  const secureContext = options.secureContext || tls.createSecureContext(options);
+  const socket = Reflect.construct(TLSSocket, [options.socket, { ...options, secureContext, isServer: false }]);
+  socket.secureConnecting = true;
+  socket[kAdmit] = admitServer;
+  socket._releaseControl();
+  socket.prependListener('end', reportEarlyEnd);
+  if (options.requestOCSP) socket.on('newListener', refuseOcspListener);
+  if (callback) socket.once('secureConnect', callback);
+  if (options.servername) socket.setServername(options.servername);
+  if (options.servername && net.isIP(options.servername)) {
+    const message = 'Setting the TLS ServerName to an IP address is not permitted by RFC 6066.';
+    warnOnce(`${message} This will be ignored in a future version.`, 'DeprecationWarning', 'DEP0123');
+  }
+  if (options.socket) return socket;
+  if (options.timeout) socket.setTimeout(options.timeout);
+  return socket.connect(options);
+}
+
+/** @param {string} event */
+function refuseOcspListener(event) {
+  if (event === 'OCSPResponse') throw notBuilt('OCSP stapling');
+}
+
+module.exports = { connect };
