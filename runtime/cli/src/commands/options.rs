@@ -90,7 +90,8 @@ impl Options {
         })
     }
 
-    fn parsed<T>(&self, name: &str, wanted: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, String> {
+    /// The option as `parse` reads it. `wanted` says what it takes, for when that fails.
+    pub fn parsed<T>(&self, name: &str, wanted: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, String> {
         self.text(name)
             .map(|text| parse(text).ok_or_else(|| format!("{name} takes {wanted}, not '{text}'")))
             .transpose()

@@ -5,7 +5,7 @@
 
 mod ring;
 mod sender;
-mod sys;
+pub(crate) mod sys;
 mod wire;
 
 use std::fmt;

@@ -15,14 +15,14 @@ const PIPE_BYTES: usize = 1 << 20;
 const STOP_SIGNALS: [Signal; 4] = [Signal::INT, Signal::TERM, Signal::HUP, Signal::QUIT];
 
 /// A pipe so large that a script's writes rarely have to queue, which would part them from their callback.
-pub(super) fn roomy_pipe() -> io::Result<(OwnedFd, OwnedFd)> {
+pub(crate) fn roomy_pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     let (read_end, write_end) = pipe_with(PipeFlags::CLOEXEC)?;
     // The system may allow less, and the usual size works too.
     let _ = fcntl_setpipe_size(&write_end, PIPE_BYTES);
     Ok((read_end, write_end))
 }
 
-pub(super) fn has_no_writer(pipe: impl AsFd) -> io::Result<bool> {
+pub(crate) fn has_no_writer(pipe: impl AsFd) -> io::Result<bool> {
     let mut watched = [PollFd::new(&pipe, PollFlags::IN)];
     poll(&mut watched, Some(&Timespec::default()))?;
     Ok(watched[0].revents().contains(PollFlags::HUP))
@@ -32,7 +32,7 @@ pub(super) fn has_no_writer(pipe: impl AsFd) -> io::Result<bool> {
 ///
 /// The child leads a session of its own. So it gets the terminal's signals once, through us, and can be signalled
 /// together with its descendants. Unlike a background process group, it may still read from the terminal.
-pub(super) fn fork_session() -> io::Result<Option<Pid>> {
+pub(crate) fn fork_session() -> io::Result<Option<Pid>> {
     // SAFETY: the process has one thread, so the child inherits no lock that another thread holds.
     let child = unsafe { libc::fork() };
     if child < 0 {
@@ -48,13 +48,13 @@ pub(super) fn fork_session() -> io::Result<Option<Pid>> {
 /// Holds back the signals that stop a watch, and the child's exit, so that they can be waited for.
 ///
 /// A handler would do too, but a child forked later would inherit it.
-pub(super) struct BlockedSignals {
+pub(crate) struct BlockedSignals {
     blocked: libc::sigset_t,
     before: libc::sigset_t,
 }
 
 impl BlockedSignals {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let (mut blocked, mut before) = (MaybeUninit::zeroed(), MaybeUninit::zeroed());
         // SAFETY: both sets are zeroed, which is a valid value, and outlive the calls.
         unsafe {
@@ -68,7 +68,7 @@ impl BlockedSignals {
     }
 
     /// Sleeps until a child exits or `patience` is over, or until a stop signal comes, which it returns.
-    pub(super) fn wait(&self, patience: Duration) -> Option<Signal> {
+    pub(crate) fn wait(&self, patience: Duration) -> Option<Signal> {
         let patience = libc::timespec { tv_sec: patience.as_secs() as _, tv_nsec: patience.subsec_nanos() as _ };
         // SAFETY: the set and the time are valid, and the signal's details may be left out.
         let caught = unsafe { libc::sigtimedwait(&self.blocked, ptr::null_mut(), &patience) };
