@@ -1,10 +1,36 @@
 //! Entering and leaving JavaScript.
 
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
 use boa_engine::error::{EngineError, RuntimeLimitError};
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
+use smallvec::SmallVec;
+
+use crate::errors::{error_value, user_position};
+use crate::realm::engine;
 
 /// Address space only: pages are touched as recursion reaches them.
-const STACK_BYTES: usize = 1 << 30;
+const STACK_BYTES: usize = 256 << 20;
+
+/// How many failed calls may leave their operands on the VM's stack before calls start to pay for a frame.
+const TOLERATED_LEAKS: u32 = 64;
+
+struct PendingCall {
+    function: JsObject,
+    this: JsValue,
+    args: SmallVec<[JsValue; 4]>,
+}
+
+thread_local! {
+    static LEAKS: Cell<u32> = const { Cell::new(0) };
+    // Both are emptied within one call, so neither holds an object when the thread's heap is dropped.
+    static PENDING: Cell<Option<PendingCall>> = const { Cell::new(None) };
+    static OUTCOME: Cell<Option<JsResult<JsValue>>> = const { Cell::new(None) };
+    /// `Some` inside [`catch_panic`], where it receives the panic's description.
+    static PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
+}
 
 /// Runs `work` on this thread, on a stack deep enough for the engine's recursion limit.
 pub fn on_big_stack<R>(work: impl FnOnce() -> R) -> R {
@@ -12,8 +38,37 @@ pub fn on_big_stack<R>(work: impl FnOnce() -> R) -> R {
 }
 
 /// Calls `function` for host code that handles the error itself instead of passing it on.
+///
+/// When an error crosses two JavaScript frames on its way to native code, Boa leaves their operands on its stack.
+/// Under a running script they would be taken for its own; with no script running they only leak. A stack overflow
+/// comes back as an ordinary `RangeError`.
 pub fn call(function: &JsObject, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    function.call(this, args, context)
+    let result = if LEAKS.get() < TOLERATED_LEAKS && context.stack_trace().next().is_none() {
+        function.call(this, args, context).inspect_err(|_| LEAKS.set(LEAKS.get() + 1))
+    } else {
+        call_under_frame(function, this, args, context)
+    };
+    result.map_err(|error| match error.as_engine() {
+        Some(_) => error_value(error, context).map_or_else(|termination| termination, JsError::from_opaque),
+        None => error,
+    })
+}
+
+/// Makes the call beneath a JavaScript frame that always returns normally, which clears everything above it.
+fn call_under_frame(function: &JsObject, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let frame = engine(context).frame.clone();
+    PENDING.set(Some(PendingCall { function: function.clone(), this: this.clone(), args: args.into() }));
+    let entered = frame.call(&JsValue::undefined(), &[], context);
+    PENDING.take();
+    OUTCOME.take().unwrap_or(entered)
+}
+
+/// The native function that the frame of [`call_under_frame`] calls.
+pub(crate) fn run_pending_call(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if let Some(PendingCall { function, this, args }) = PENDING.take() {
+        OUTCOME.set(Some(function.call(&this, &args, context)));
+    }
+    Ok(JsValue::undefined())
 }
 
 /// An error that no script can catch, which unwinds all running JavaScript.
@@ -25,4 +80,29 @@ pub fn termination() -> JsError {
 /// Whether `error` came from [`termination`].
 pub fn is_termination(error: &JsError) -> bool {
     matches!(error.as_engine(), Some(EngineError::RuntimeLimit(RuntimeLimitError::LoopIteration)))
+}
+
+/// Runs `work`, and turns a panic into one line that names the script position.
+///
+/// # Errors
+/// After a panic, when the context is only good for dropping.
+pub fn catch_panic<R>(context: &mut Context, work: impl FnOnce(&mut Context) -> R) -> Result<R, String> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            PANIC.with_borrow_mut(|slot| match slot {
+                Some(description) => *description = info.to_string().replace('\n', " "),
+                None => report(info),
+            });
+        }));
+    });
+    let outer = PANIC.replace(Some(String::new()));
+    let result = panic::catch_unwind(AssertUnwindSafe(|| work(context)));
+    let description = PANIC.replace(outer).unwrap_or_default();
+    // Unwinding pops none of the VM's frames, so they still say where the script was.
+    result.map_err(|_| match user_position(context) {
+        Some(at) => format!("internal error at {}:{}:{} ({description})", at.file, at.line, at.column),
+        None => format!("internal error ({description})"),
+    })
 }

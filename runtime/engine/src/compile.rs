@@ -1,23 +1,128 @@
 //! Turns source text into scripts, functions and modules.
 
+use std::cell::{Cell, RefCell};
 use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use boa_engine::{Context, JsNativeError, JsObject, JsResult, Module, Script, Source};
+use boa_engine::vm::SourcePath;
+use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, Module, Script};
 
-/// Compiles a classic script in the current realm.
+use crate::errors::syntax_error;
+use crate::patch::callable;
+use crate::rewrite::{Options, rewrite};
+use crate::source::{self, Goal, Origin, Source, SyntaxProblem, registry};
+
+thread_local! {
+    static MARK_POSITIONS: Cell<bool> = const { Cell::new(false) };
+    static INTERRUPT: RefCell<Option<Arc<AtomicBool>>> = const { RefCell::new(None) };
+}
+
+/// Makes user code compiled from now on, on this thread, report exact positions to [`crate::user_position`] at awaits
+/// and at calls whose result is passed straight on. It costs a few instructions at each.
+pub fn mark_positions() {
+    MARK_POSITIONS.set(true);
+}
+
+/// While a flag is set for this thread, user code is compiled with a check in each loop, which raises
+/// [`crate::termination`] for as long as the flag is true.
+pub fn set_interrupt_flag(flag: Option<Arc<AtomicBool>>) {
+    INTERRUPT.set(flag);
+}
+
+pub(crate) fn is_interrupted() -> bool {
+    INTERRUPT.with_borrow(|flag| flag.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)))
+}
+
+/// Compiles a classic script in the current realm, where it declares its top-level `let`, `const` and `class`.
 pub fn compile_script(source: &str, name: &str, context: &mut Context) -> JsResult<Script> {
-    Script::parse(Source::from_bytes(source).with_path(Path::new(name)), None, context)
+    compile_script_at(source, Origin::named(name), context)
+}
+
+/// [`compile_script`] for text that starts somewhere inside a file.
+pub fn compile_script_at(source: &str, origin: Origin<'_>, context: &mut Context) -> JsResult<Script> {
+    compile(source, origin, Goal::Script, context)
 }
 
 /// Compiles `body` as a function of `parameters`, as for a CommonJS file. It may start with a shebang.
 pub fn compile_function(body: &str, name: &str, parameters: &[&str], context: &mut Context) -> JsResult<JsObject> {
-    let comment = if body.starts_with("#!") { "//" } else { "" };
-    let source = format!("(function({}){{{comment}{body}\n}})", parameters.join(","));
-    let function = compile_script(&source, name, context)?.evaluate(context)?;
-    function.as_callable().ok_or_else(|| JsNativeError::syntax().with_message("Unexpected token '}'").into())
+    compile_function_at(body, Origin::named(name), parameters, context)
+}
+
+/// [`compile_function`] for text that starts somewhere inside a file.
+pub fn compile_function_at(
+    body: &str,
+    origin: Origin<'_>,
+    parameters: &[&str],
+    context: &mut Context,
+) -> JsResult<JsObject> {
+    callable(&compile(body, origin, Goal::FunctionBody(parameters), context)?.evaluate(context)?)
 }
 
 /// Compiles an ES module in the current realm.
 pub fn compile_module(source: &str, name: &str, context: &mut Context) -> JsResult<Module> {
-    Module::parse(Source::from_bytes(source).with_path(Path::new(name)), None, context)
+    let source = prepare(source, Origin::named(name), Goal::Module, context)?;
+    let path = registry::path_for(&source);
+    let text = boa_engine::Source::from_bytes(source.generated()).with_path(Path::new(&path));
+    let module = Module::parse(text, None, context).map_err(|error| reword(error, &source, context))?;
+    registry::add(path, source, None);
+    Ok(module)
+}
+
+/// Reports the syntax error of a classic script, if it has one, without declaring anything.
+pub fn check_syntax(source: &str, origin: Origin<'_>, context: &mut Context) -> JsResult<()> {
+    let source = prepare(source, origin, Goal::Script, context)?;
+    let mut parser = boa_engine::parser::Parser::new(boa_engine::Source::from_bytes(source.generated()));
+    let parsed = parser.parse_script(&boa_engine::ast::scope::Scope::new_global(), context.interner_mut());
+    parsed.map(drop).map_err(|error| reword(error.into(), &source, context))
+}
+
+/// Evaluates the text of one function, as the `Function` constructor has put it together.
+pub(crate) fn evaluate_function_text(text: &str, context: &mut Context) -> JsResult<JsValue> {
+    compile(text, Origin::named(source::ANONYMOUS), Goal::FunctionText, context)?.evaluate(context)
+}
+
+/// The text to give `eval`, or `None` to leave it as it is.
+///
+/// Only Boa knows whether `super` or `new.target` is allowed where the call stands, so errors are left to it.
+pub(crate) fn rewrite_for_eval(text: &str, strict: bool) -> Option<Rc<Source>> {
+    let origin = Origin::named(source::ANONYMOUS);
+    let source = Rc::new(rewrite(text, origin, Goal::Eval { strict }, options(origin)).ok()?);
+    registry::add_eval(&source);
+    Some(source)
+}
+
+fn options(origin: Origin<'_>) -> Options {
+    let is_user_code = origin.is_user_code();
+    Options {
+        is_user_code,
+        mark_positions: is_user_code && MARK_POSITIONS.get(),
+        poll_in_loops: is_user_code && INTERRUPT.with_borrow(Option::is_some),
+    }
+}
+
+fn prepare(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context) -> JsResult<Source> {
+    rewrite(text, origin, goal, options(origin))
+        .map_err(|problem| syntax_error(&problem, &Source::unedited(text, origin), context))
+}
+
+fn compile(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context) -> JsResult<Script> {
+    let source = prepare(text, origin, goal, context)?;
+    let path = registry::path_for(&source);
+    let text = boa_engine::Source::from_bytes(source.generated()).with_path(Path::new(&path));
+    let script = Script::parse(text, None, context).map_err(|error| reword(error, &source, context))?;
+    // Every function of the script shares this one allocation, so it tells when the last of them is gone.
+    if let SourcePath::Path(shared) = script.codeblock(context)?.path() {
+        registry::add(path, source, Some(Rc::downgrade(shared)));
+    }
+    Ok(script)
+}
+
+/// Gives an error that only Boa's parser finds the same form as the others.
+fn reword(error: JsError, source: &Source, context: &mut Context) -> JsError {
+    let Some(native) = error.as_native().filter(|native| native.is_syntax()) else { return error };
+    let globals = context.realm().scope().clone();
+    let problem = SyntaxProblem::from_engine(native.message(), source, &|name| globals.has_binding(&name.into()));
+    syntax_error(&problem, source, context)
 }

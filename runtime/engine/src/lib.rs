@@ -1,17 +1,44 @@
 //! The Boa JavaScript engine, made to give V8's answers.
 //!
+//! Boa itself is unmodified. Its faults are worked around in two ways: `rewrite` edits source text before Boa sees
+//! it, and `builtins` replaces functions of each realm. `docs/engine.md` lists them.
+//!
 //! Scripts whose name starts with `node:` are minode's own library; everything else is user code.
 
+mod builtins;
 mod calls;
 mod compile;
 mod errors;
+mod helpers;
 mod memory;
+mod patch;
 mod realm;
+mod rewrite;
+mod source;
+mod text;
 mod zone;
 
-pub use calls::{call, is_termination, on_big_stack, termination};
-pub use compile::{compile_function, compile_module, compile_script};
-pub use errors::{UserPosition, error_frame, error_value, new_error, set_stack_name, user_position};
-pub use memory::{collect_if_due, note_allocation};
+pub use builtins::collections::{
+    IteratorPreview, is_map, is_set, iterator_preview, map_entries, map_set, new_map, new_set, set_add, set_values,
+};
+pub use builtins::function::{function_source, is_class};
+pub use builtins::json::parse_json;
+pub use builtins::proxy::proxy_parts;
+pub use builtins::regexp::regexp_parts;
+pub use builtins::shapes::is_hidden_key;
+pub use calls::{call, catch_panic, is_termination, on_big_stack, termination};
+pub use compile::{
+    check_syntax, compile_function, compile_function_at, compile_module, compile_script, compile_script_at,
+    mark_positions, set_interrupt_flag,
+};
+pub use errors::{
+    CallSite, UserPosition, call_sites, error_frame, error_value, is_awaiting, is_in_user_code, new_error,
+    polish_error, set_stack_name, user_position,
+};
+pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
 pub use realm::{build_context, create_realm};
+pub use source::{
+    CommonJsExports, ImportedName, ModuleOutline, Origin, commonjs_exports, has_module_syntax, is_incomplete,
+    module_outline, source_name, wrap_top_level_await,
+};
 pub use zone::{set_time_zone, zone_offset_seconds};

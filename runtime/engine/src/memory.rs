@@ -1,22 +1,99 @@
 //! Makes memory outside the collector's heap count towards a collection.
+//!
+//! Boa collects when its own cells have grown. The bytes behind buffers and strings are not cells, so a loop that
+//! makes large ones would otherwise fill the machine first.
 
+use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-const COLLECT_AFTER_BYTES: usize = 64 << 20;
+/// Smaller blocks are not counted: the cells that own them bring on a collection soon enough.
+const LARGE_BLOCK: usize = 4096;
+const MINIMUM_GROWTH: usize = 32 << 20;
+
+static LARGE_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
-    static ALLOCATED: Cell<usize> = const { Cell::new(0) };
+    /// The least that `LARGE_BYTES` has been seen to hold since this thread last collected.
+    static BASELINE: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Reports `bytes` newly held by a JavaScript object.
+/// A global allocator that counts the large blocks of another, for [`collect_if_due`].
+pub struct Metered<A>(pub A);
+
+fn count_allocated(size: usize) {
+    if size >= LARGE_BLOCK {
+        LARGE_BYTES.fetch_add(size, Relaxed);
+    }
+}
+
+fn count_freed(size: usize) {
+    if size >= LARGE_BLOCK {
+        LARGE_BYTES.fetch_sub(size, Relaxed);
+    }
+}
+
+// SAFETY: every request goes to the inner allocator unchanged, and counting neither allocates nor panics.
+unsafe impl<A: GlobalAlloc> GlobalAlloc for Metered<A> {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's contract is the inner allocator's.
+        let block = unsafe { self.0.alloc(layout) };
+        if !block.is_null() {
+            count_allocated(layout.size());
+        }
+        block
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as in `alloc`.
+        let block = unsafe { self.0.alloc_zeroed(layout) };
+        if !block.is_null() {
+            count_allocated(layout.size());
+        }
+        block
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        count_freed(layout.size());
+        // SAFETY: as in `alloc`.
+        unsafe { self.0.dealloc(block, layout) }
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        // SAFETY: as in `alloc`.
+        let moved = unsafe { self.0.realloc(block, layout, new_size) };
+        if !moved.is_null() {
+            count_allocated(new_size);
+            count_freed(layout.size());
+        }
+        moved
+    }
+}
+
+/// The bytes that the process holds in large blocks, such as buffers, long strings and the collector's tables.
+pub fn allocated_bytes() -> usize {
+    LARGE_BYTES.load(Relaxed)
+}
+
+/// Tells the engine that a script has just obtained `bytes`, which is a moment to collect even inside a long loop.
 pub fn note_allocation(bytes: usize) {
-    ALLOCATED.set(ALLOCATED.get().saturating_add(bytes));
+    if bytes >= LARGE_BLOCK {
+        collect_if_due();
+    }
 }
 
-/// Collects garbage if enough has been reported since the last time.
+/// Collects garbage if large blocks have doubled since the last time.
 pub fn collect_if_due() {
-    if ALLOCATED.get() >= COLLECT_AFTER_BYTES {
-        ALLOCATED.set(0);
+    let held = LARGE_BYTES.load(Relaxed);
+    let baseline = BASELINE.get();
+    if held < baseline {
+        BASELINE.set(held);
+    } else if held - baseline > baseline.max(MINIMUM_GROWTH) {
         boa_gc::force_collect();
+        BASELINE.set(LARGE_BYTES.load(Relaxed));
     }
 }

@@ -1,21 +1,62 @@
-//! Builds contexts and realms.
+//! Builds contexts and realms, and holds what the corrections share.
+
+use std::rc::Rc;
 
 use boa_engine::context::ContextBuilder;
 use boa_engine::optimizer::OptimizerOptions;
 use boa_engine::realm::Realm;
-use boa_engine::{Context, JsResult};
+use boa_engine::{Context, JsObject, JsResult};
+
+use crate::builtins::{self, Originals};
+use crate::{errors, helpers};
+
+/// Boa's own limit cannot be caught, so it lies well beyond the depth at which rewritten code throws.
+const RECURSION_LIMIT: usize = 3 * helpers::MAX_DEPTH;
+const STACK_SLOTS: usize = 1 << 26;
+
+/// State of one context. It lives there, not in a thread-local, so that it is dropped before the heap is.
+pub(crate) struct Engine {
+    /// A JavaScript function that runs the pending call of `calls`.
+    pub(crate) frame: JsObject,
+    pub(crate) originals: Originals,
+    pub(crate) errors: errors::State,
+    pub(crate) regexps: builtins::regexp::State,
+    pub(crate) proxies: builtins::proxy::State,
+    pub(crate) shapes: builtins::shapes::State,
+}
+
+pub(crate) fn engine(context: &Context) -> Rc<Engine> {
+    context.get_data::<Rc<Engine>>().expect("contexts come from build_context").clone()
+}
 
 /// Finishes a context whose hooks, executor, clock and module loader are already set.
 pub fn build_context(builder: ContextBuilder) -> JsResult<Context> {
     let mut context = builder.build()?;
+    // The optimiser changes results: it turns `x ** 2` into `x * x`, and keeps `this` in `(true && o.m)()`.
     context.set_optimizer_options(OptimizerOptions::empty());
     let limits = context.runtime_limits_mut();
-    limits.set_recursion_limit(12_000);
-    limits.set_stack_size_limit(1 << 26);
+    limits.set_recursion_limit(RECURSION_LIMIT);
+    limits.set_stack_size_limit(STACK_SLOTS);
+    limits.set_backtrace_limit(errors::THROW_BACKTRACE_LIMIT);
+
+    let originals = builtins::install(&mut context)?;
+    let engine = Engine {
+        frame: helpers::install(&mut context)?,
+        originals,
+        errors: errors::State::default(),
+        regexps: builtins::regexp::State::new(&mut context),
+        proxies: builtins::proxy::State::new(&mut context),
+        shapes: builtins::shapes::State::new(&mut context),
+    };
+    context.insert_data(Rc::new(engine));
     Ok(context)
 }
 
-/// A new realm with the same corrections as the first.
+/// A new realm with the same corrections as the first. Compiled code needs them: it cannot run in any other realm.
 pub fn create_realm(context: &mut Context) -> JsResult<Realm> {
-    context.create_realm()
+    let realm = context.create_realm()?;
+    let outer = context.enter_realm(realm);
+    let installed = builtins::install(context).and_then(|_| helpers::install(context));
+    let realm = context.enter_realm(outer);
+    installed.map(|_| realm)
 }

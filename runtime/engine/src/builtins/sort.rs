@@ -1,0 +1,169 @@
+//! Sorting that tolerates any comparator. Rust's sort, which Boa uses, panics on an inconsistent one.
+//!
+//! Runs are found and extended by binary insertion as in V8, so an array of fewer than 64 elements gets the same calls
+//! of its comparator, and the same result from a faulty one.
+
+use boa_engine::object::builtins::JsTypedArray;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
+
+use crate::patch::{Patch, length_of, new_array, range_error, type_error};
+
+pub(super) fn install(context: &Context) {
+    let constructors = context.intrinsics().constructors();
+    Patch::new(constructors.array().prototype(), context).replace("sort", sort).replace("toSorted", to_sorted);
+    Patch::new(constructors.typed_array().prototype(), context)
+        .wrap("sort", sort_typed)
+        .wrap("toSorted", to_sorted_typed);
+}
+
+/// Whether the first item belongs before the second.
+type Precedes<'a, T> = &'a mut dyn FnMut(&T, &T) -> JsResult<bool>;
+
+fn shortest_run(mut length: usize) -> usize {
+    let mut remainder = 0;
+    while length >= 64 {
+        remainder |= length & 1;
+        length /= 2;
+    }
+    length + remainder
+}
+
+/// Sorts at least `shortest` items at the start of `items`, and returns how many.
+fn make_run<T>(items: &mut [T], shortest: usize, precedes: Precedes<'_, T>) -> JsResult<usize> {
+    if items.len() < 2 {
+        return Ok(items.len());
+    }
+    let descends = precedes(&items[1], &items[0])?;
+    let mut end = 2;
+    while end < items.len() && precedes(&items[end], &items[end - 1])? == descends {
+        end += 1;
+    }
+    if descends {
+        items[..end].reverse();
+    }
+    while end < shortest.min(items.len()) {
+        let (mut low, mut high) = (0, end);
+        while low < high {
+            let middle = low.midpoint(high);
+            if precedes(&items[end], &items[middle])? { high = middle } else { low = middle + 1 }
+        }
+        items[low..=end].rotate_right(1);
+        end += 1;
+    }
+    Ok(end)
+}
+
+fn merge<T>(left: Vec<T>, right: Vec<T>, precedes: Precedes<'_, T>) -> JsResult<Vec<T>> {
+    let mut merged = Vec::with_capacity(left.len() + right.len());
+    let (mut left, mut right) = (left.into_iter().peekable(), right.into_iter().peekable());
+    while let (Some(first), Some(second)) = (left.peek(), right.peek()) {
+        merged.extend(if precedes(second, first)? { right.next() } else { left.next() });
+    }
+    merged.extend(left.chain(right));
+    Ok(merged)
+}
+
+fn merge_sort<T: Clone>(mut items: Vec<T>, precedes: Precedes<'_, T>) -> JsResult<Vec<T>> {
+    let shortest = shortest_run(items.len());
+    let mut runs = Vec::new();
+    let mut rest = items.as_mut_slice();
+    while !rest.is_empty() {
+        let length = make_run(rest, shortest, precedes)?;
+        let (run, after) = rest.split_at_mut(length);
+        runs.push(run.to_vec());
+        rest = after;
+    }
+    while runs.len() > 1 {
+        let mut unmerged = std::mem::take(&mut runs).into_iter();
+        while let Some(left) = unmerged.next() {
+            runs.push(merge(left, unmerged.next().unwrap_or_default(), precedes)?);
+        }
+    }
+    Ok(runs.pop().unwrap_or_default())
+}
+
+fn comparator(args: &[JsValue]) -> JsResult<Option<JsObject>> {
+    match args.get_or_undefined(0) {
+        absent if absent.is_undefined() => Ok(None),
+        given => given
+            .as_callable()
+            .map(Some)
+            .ok_or_else(|| type_error("The comparison function must be either a function or undefined")),
+    }
+}
+
+fn sorted(mut values: Vec<JsValue>, comparator: Option<&JsObject>, context: &mut Context) -> JsResult<Vec<JsValue>> {
+    let count = values.len();
+    values.retain(|value| !value.is_undefined());
+    let mut values = match comparator {
+        Some(comparator) => merge_sort(values, &mut |a, b| {
+            Ok(comparator.call(&JsValue::undefined(), &[a.clone(), b.clone()], context)?.to_number(context)? < 0.0)
+        })?,
+        None if values.len() < 2 => values,
+        None => {
+            let with_text = |value: JsValue| Ok((value.to_string(context)?, value));
+            let mut keyed = values.into_iter().map(with_text).collect::<JsResult<Vec<_>>>()?;
+            keyed.sort_by(|a, b| a.0.cmp(&b.0));
+            keyed.into_iter().map(|(_, value)| value).collect()
+        }
+    };
+    values.resize(count, JsValue::undefined());
+    Ok(values)
+}
+
+fn read_all(array: &JsObject, length: u64, context: &mut Context) -> JsResult<Vec<JsValue>> {
+    (0..length).map(|index| array.get(index, context)).collect()
+}
+
+fn write_all(array: &JsObject, values: Vec<JsValue>, context: &mut Context) -> JsResult<()> {
+    values.into_iter().enumerate().try_for_each(|(index, value)| array.set(index, value, true, context).map(drop))
+}
+
+fn sort(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let comparator = comparator(args)?;
+    let array = this.to_object(context)?;
+    let length = length_of(&array, context)?;
+    if length < 2 {
+        return Ok(array.into());
+    }
+    let mut values = Vec::new();
+    for index in 0..length {
+        if array.has_property(index, context)? {
+            values.push(array.get(index, context)?);
+        }
+    }
+    let present = values.len() as u64;
+    write_all(&array, sorted(values, comparator.as_ref(), context)?, context)?;
+    for hole in present..length {
+        array.delete_property_or_throw(hole, context)?;
+    }
+    Ok(array.into())
+}
+
+fn to_sorted(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let comparator = comparator(args)?;
+    let array = this.to_object(context)?;
+    let length = u32::try_from(length_of(&array, context)?).map_err(|_| range_error("Invalid array length"))?;
+    let values = sorted(read_all(&array, length.into(), context)?, comparator.as_ref(), context)?;
+    Ok(new_array(values, context).into())
+}
+
+fn sort_typed(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let array = this.as_object().and_then(|object| JsTypedArray::from_object(object).ok());
+    let (Some(comparator), Some(array)) = (comparator(args)?, array) else { return original.call(this, &[], context) };
+    let values = read_all(&array, array.length(context)? as u64, context)?;
+    write_all(&array, sorted(values, Some(&comparator), context)?, context)?;
+    Ok(this.clone())
+}
+
+fn to_sorted_typed(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let comparator = comparator(args)?;
+    // Sorting the copy by value first is harmless: it is how a copy of the right type is to be had.
+    let copy = original.call(this, &[], context)?;
+    if let (Some(comparator), Some(source), Some(target)) = (comparator, this.as_object(), copy.as_object()) {
+        let length = JsTypedArray::from_object(target.clone())?.length(context)?;
+        let values = sorted(read_all(&source, length as u64, context)?, Some(&comparator), context)?;
+        write_all(&target, values, context)?;
+    }
+    Ok(copy)
+}

@@ -1,0 +1,70 @@
+//! Typed array methods that Boa runs one property access at a time.
+
+use std::ops::Range;
+
+use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
+use boa_engine::object::builtins::{JsArrayBuffer, JsTypedArray};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
+
+use crate::patch::{Patch, relative_index};
+
+pub(super) fn install(context: &Context) {
+    Patch::new(context.intrinsics().constructors().typed_array().prototype(), context)
+        .wrap("fill", fill)
+        .wrap("includes", |this, args, original, context| match find_byte(this, args, context)? {
+            Some(found) => Ok(found.is_some().into()),
+            None => original.call(this, args, context),
+        })
+        .wrap("indexOf", |this, args, original, context| match find_byte(this, args, context)? {
+            Some(found) => Ok(found.map_or(JsValue::from(-1), JsValue::from)),
+            None => original.call(this, args, context),
+        });
+}
+
+struct View {
+    buffer: JsArrayBuffer,
+    bytes: Range<usize>,
+    length: usize,
+}
+
+/// The memory of a typed array that is not empty or shared, provided that converting `args` can run no script.
+fn view(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Option<View>> {
+    let array = this.as_object().and_then(|object| JsTypedArray::from_object(object).ok());
+    let Some(array) = array.filter(|_| !args.iter().any(JsValue::is_object)) else { return Ok(None) };
+    let buffer = array.buffer(context)?.as_object().and_then(|buffer| JsArrayBuffer::from_object(buffer).ok());
+    let (start, length) = (array.byte_offset(context)?, array.length(context)?);
+    let bytes = start..start + array.byte_length(context)?;
+    Ok(buffer.filter(|_| length > 0).map(|buffer| View { buffer, bytes, length }))
+}
+
+/// Lets Boa convert and store the first element, and copies its bytes to the rest.
+fn fill(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let Some(view) = view(this, args, context)? else { return original.call(this, args, context) };
+    let start = relative_index(args.get_or_undefined(1), view.length, context)?;
+    let end = args.get(2).filter(|end| !end.is_undefined());
+    let end = end.map_or(Ok(view.length), |end| relative_index(end, view.length, context))?.max(start);
+    original.call(this, &[args.get_or_undefined(0).clone(), start.into(), end.min(start + 1).into()], context)?;
+    let size = view.bytes.len() / view.length;
+    if let Some(mut data) = view.buffer.data_mut() {
+        let bytes = &mut data[view.bytes][start * size..end * size];
+        let mut filled = size;
+        while filled < bytes.len() {
+            let count = filled.min(bytes.len() - filled);
+            bytes.copy_within(..count, filled);
+            filled += count;
+        }
+    }
+    Ok(this.clone())
+}
+
+/// The outcome of a search, if it is for a byte in a `Uint8Array`.
+fn find_byte(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Option<Option<usize>>> {
+    let kind = this.as_object().and_then(|array| array.downcast_ref::<TypedArray>().map(|array| array.kind()));
+    let byte = args.get_or_undefined(0).as_i32().and_then(|byte| u8::try_from(byte).ok());
+    let (Some(TypedArrayKind::Uint8), Some(byte)) = (kind, byte) else { return Ok(None) };
+    let Some(view) = view(this, args, context)? else { return Ok(None) };
+    let from = relative_index(args.get_or_undefined(1), view.length, context)?;
+    let found =
+        view.buffer.data().map(|data| memchr::memchr(byte, &data[view.bytes][from..]).map(|index| index + from));
+    Ok(found)
+}

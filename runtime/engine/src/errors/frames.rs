@@ -1,0 +1,226 @@
+//! Stack frames: read from Boa's backtraces, and written as V8 writes them.
+//!
+//! Boa offers a backtrace only as text. Its live frames would be cheaper, but they omit native functions and misplace a
+//! call whose result is returned.
+
+use std::fmt::{self, Write};
+use std::rc::Rc;
+
+use boa_engine::builtins::function::OrdinaryFunction;
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_str, js_string};
+use oxc_span::Span;
+
+use super::THROW_BACKTRACE_LIMIT;
+use crate::patch::own_value;
+use crate::realm::engine;
+use crate::source::{ANONYMOUS, Source, registry};
+
+/// Native functions that call back into scripts, and so appear in stacks.
+const ARRAY_METHODS: &[&str] =
+    &["forEach", "map", "filter", "reduce", "find", "findIndex", "some", "every", "flatMap", "sort"];
+
+#[derive(Clone)]
+pub(super) enum Place {
+    Native,
+    /// Code of an `eval`, with Boa's line and column.
+    Eval(u32, u32),
+    /// `at` is Boa's line and column, and `exact` an original offset that is known to be better.
+    Source {
+        source: Rc<Source>,
+        at: Option<(u32, u32)>,
+        exact: Option<u32>,
+    },
+}
+
+#[derive(Clone)]
+pub(super) struct Frame {
+    name: String,
+    pub(super) place: Place,
+}
+
+impl Frame {
+    /// `None` for a function that is not shown.
+    fn native(name: &str) -> Option<Self> {
+        let name = match name {
+            "Promise" => "new Promise".to_owned(),
+            "parse" | "stringify" => format!("JSON.{name}"),
+            _ if ARRAY_METHODS.contains(&name) => format!("Array.{name}"),
+            _ => return None,
+        };
+        Some(Self { name, place: Place::Native })
+    }
+
+    /// Reads "name (path:line:column)". Either part may itself hold " (", so each split is tried.
+    fn script(line: &str) -> Option<Self> {
+        let mut parts = line.strip_suffix(')')?.rsplitn(3, ':');
+        let (column, row, rest) = (parts.next()?.parse().ok(), parts.next()?.parse().ok(), parts.next()?);
+        let at = row.zip(column);
+        rest.match_indices(" (").find_map(|(split, _)| {
+            let name = Some(&rest[..split]).filter(|&name| name != "<main>").unwrap_or_default();
+            let place = match &rest[split + 2..] {
+                "eval at " => at.map_or(Place::Eval(1, 1), |(line, column)| Place::Eval(line, column)),
+                path => Place::Source { source: registry::by_path(path)?, at, exact: None },
+            };
+            Some(Self { name: name.to_owned(), place })
+        })
+    }
+
+    fn offset(&self) -> Option<(&Rc<Source>, u32)> {
+        let Place::Source { source, at, exact } = &self.place else { return None };
+        let reported = || at.map(|(line, column)| source.shown_offset(source.generated_offset(line, column)));
+        Some((source, exact.or_else(reported).unwrap_or(0)))
+    }
+
+    pub(super) fn is_user_code(&self) -> bool {
+        matches!(&self.place, Place::Source { source, .. } if source.is_user_code)
+    }
+
+    pub(super) fn file(&self) -> Option<Rc<str>> {
+        self.offset().map(|(source, _)| source.name.clone())
+    }
+
+    pub(super) fn line_and_column(&self) -> Option<(u32, u32)> {
+        match &self.place {
+            Place::Native => None,
+            Place::Eval(line, column) => Some((*line, *column)),
+            Place::Source { source, at: Some((line, column)), exact: None } => Some(source.position(*line, *column)),
+            Place::Source { source, exact, .. } => Some(source.line_and_column(exact.unwrap_or(0))),
+        }
+    }
+
+    /// The function's name with its class or object, as in `Server.listen` or `new Server`. Empty if it has none.
+    pub(super) fn label(&self) -> &str {
+        let Some((source, offset)) = self.offset() else {
+            return if self.name.is_empty() { "eval" } else { &self.name };
+        };
+        match source.function_at(offset) {
+            Some(function) => function.label.as_deref().unwrap_or(&self.name),
+            None if source.wrapper.is_some() && source.is_user_code => "Object.<anonymous>",
+            None => "",
+        }
+    }
+
+    /// The start of the `throw` that this frame stands at. Boa reports the start of the thrown expression.
+    fn throw_keyword(&self) -> Option<u32> {
+        let (source, offset) = self.offset()?;
+        let before = source.original().get(..offset as usize)?.trim_end_matches([' ', '\t', '(']);
+        before.strip_suffix("throw").map(|before| before.len() as u32)
+    }
+
+    pub(super) fn is_at_throw(&self) -> bool {
+        self.throw_keyword().is_some()
+    }
+
+    pub(super) fn code_frame(&self) -> Option<String> {
+        let (source, offset) = self.offset().filter(|_| self.is_user_code())?;
+        Some(source.frame(Span::sized(self.throw_keyword().unwrap_or(offset), 1)))
+    }
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = self.label();
+        if !label.is_empty() {
+            write!(out, "{label} (")?;
+        }
+        out.write_str(self.file().as_deref().unwrap_or(ANONYMOUS))?;
+        if let Some((line, column)) = self.line_and_column() {
+            write!(out, ":{line}:{column}")?;
+        }
+        out.write_str(if label.is_empty() { "" } else { ")" })
+    }
+}
+
+fn entries(backtrace: &str) -> impl Iterator<Item = &str> {
+    backtrace.split('\n').filter_map(|line| line.strip_prefix("    at "))
+}
+
+fn native_name(entry: &str) -> Option<&str> {
+    entry.strip_suffix(" (native)")
+}
+
+fn to_frames<'a>(entries: impl Iterator<Item = &'a str>) -> Vec<Frame> {
+    let mut frames: Vec<_> =
+        entries.filter_map(|entry| native_name(entry).map_or_else(|| Frame::script(entry), Frame::native)).collect();
+    // A replaced built-in that calls Boa's own is on the stack twice.
+    frames.dedup_by(|a, b| matches!((&a.place, &b.place), (Place::Native, Place::Native)) && a.name == b.name);
+    frames
+}
+
+pub(super) fn parse(backtrace: &str) -> Vec<Frame> {
+    to_frames(entries(backtrace))
+}
+
+/// The code frame for the first user position in a stack that [`format`] wrote.
+pub(super) fn parse_shown(stack: &str) -> Option<String> {
+    entries(stack).find_map(|entry| {
+        let mut parts = entry.trim_end_matches(')').rsplitn(3, ':');
+        let (column, line, rest) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?, parts.next()?);
+        let source = registry::by_name(rest).or_else(|| registry::by_name(rest.split_once(" (")?.1))?;
+        let offset = source.offset_of(line, column).filter(|_| source.is_user_code)?;
+        Some(source.frame(Span::sized(offset, 1)))
+    })
+}
+
+fn backtrace_of(error: &JsObject, context: &mut Context) -> String {
+    let text = engine(context).originals.backtrace.call(&error.clone().into(), &[], context);
+    text.ok().and_then(|text| text.as_string()).map(|text| text.to_std_string_lossy()).unwrap_or_default()
+}
+
+/// The frames that Boa recorded when `error` was first thrown.
+pub(super) fn at_throw(error: &JsObject, context: &mut Context) -> Vec<Frame> {
+    parse(&backtrace_of(error, context))
+}
+
+/// `Error.stackTraceLimit`, or `None` if it is not a number, in which case errors have no stack.
+pub(super) fn limit(context: &Context) -> Option<usize> {
+    let constructor = context.intrinsics().constructors().error().constructor();
+    Some(own_value(&constructor, &js_string!("stackTraceLimit").into())?.as_number()? as usize)
+}
+
+/// The frames now on the stack, leaving out the latest call of `above` and everything that it called.
+pub(super) fn capture(above: Option<&JsObject>, context: &mut Context) -> Vec<Frame> {
+    match limit(context) {
+        None | Some(0) => Vec::new(),
+        Some(limit) => capture_at_least(limit, above, context),
+    }
+}
+
+pub(super) fn capture_at_least(count: usize, above: Option<&JsObject>, context: &mut Context) -> Vec<Frame> {
+    let skipped = above.and_then(|function| {
+        let function = function.downcast_ref::<OrdinaryFunction>()?;
+        let is_its_frame =
+            |frame: &boa_engine::vm::CallFrame| std::ptr::eq(&**frame.code_block(), function.codeblock());
+        context.stack_trace().position(is_its_frame).map(|index| index + 1)
+    });
+    let mut to_skip = skipped.unwrap_or(0);
+    context.runtime_limits_mut().set_backtrace_limit(count.saturating_add(to_skip + 2).saturating_mul(2));
+    let marker = engine(context).originals.error.construct(&[], None, context);
+    context.runtime_limits_mut().set_backtrace_limit(THROW_BACKTRACE_LIMIT);
+    let backtrace = marker.map(|marker| backtrace_of(&marker, context)).unwrap_or_default();
+    to_frames(entries(&backtrace).skip_while(|entry| {
+        let skips = to_skip > 0;
+        to_skip -= usize::from(skips && native_name(entry).is_none());
+        skips
+    }))
+}
+
+pub(super) fn format(header: &JsString, frames: &[Frame]) -> JsString {
+    let mut lines = String::new();
+    for frame in frames {
+        let _ = write!(lines, "\n    at {frame}");
+    }
+    JsString::concat(header.as_str(), JsString::from(lines).as_str())
+}
+
+/// The value for the `stack` property of `error`.
+pub(super) fn stack_of(error: &JsObject, mut frames: Vec<Frame>, context: &mut Context) -> JsResult<JsValue> {
+    let Some(limit) = limit(context) else { return Ok(JsValue::undefined()) };
+    frames.truncate(limit);
+    if let Some(prepared) = super::prepare(error, &frames, context) {
+        return prepared;
+    }
+    let header = crate::call(&engine(context).originals.error_to_string, &error.clone().into(), &[], context);
+    let header = header.ok().and_then(|header| header.as_string()).unwrap_or_else(|| js_str!("<error>").into());
+    Ok(format(&header, &frames).into())
+}

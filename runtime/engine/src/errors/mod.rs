@@ -1,0 +1,150 @@
+//! Errors and positions as users see them.
+
+mod call_site;
+mod constructors;
+mod frames;
+mod position;
+mod sites;
+mod wording;
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use boa_engine::builtins::error::{Error, ErrorKind};
+use boa_engine::error::EngineError;
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsString, JsValue, js_string};
+use oxc_span::Span;
+
+use crate::calls::{call, is_termination};
+use crate::patch::{hidden, own_property, own_value};
+use crate::realm::engine;
+use crate::source::{Source, SyntaxProblem};
+pub use call_site::{CallSite, call_sites};
+pub(crate) use constructors::install;
+use frames::Frame;
+pub use position::{UserPosition, is_awaiting, is_in_user_code, user_position};
+pub(crate) use sites::Explanation;
+
+/// How many frames Boa records at a throw: the ten of a stack, and room for native ones that are not shown.
+pub(crate) const THROW_BACKTRACE_LIMIT: usize = 24;
+
+#[derive(Default)]
+pub(crate) struct State {
+    call_site_prototype: OnceCell<JsObject>,
+    /// Set while `Error.prepareStackTrace` runs, so that errors made in it do not call it again.
+    is_preparing: Cell<bool>,
+    /// The latest thrown value that is no object, and so cannot remember where it was thrown.
+    last_primitive: RefCell<Option<(JsValue, Vec<Frame>)>>,
+}
+
+/// The thrown value as users should see it.
+///
+/// # Errors
+/// Only for a termination.
+pub fn error_value(error: JsError, context: &mut Context) -> Result<JsValue, JsError> {
+    if is_termination(&error) {
+        return Err(error);
+    }
+    if let Some(primitive) = error.as_opaque().filter(|value| !value.is_object()) {
+        let frames = frames::parse(&error.to_string());
+        engine(context).errors.last_primitive.replace(Some((primitive.clone(), frames)));
+    }
+    let native = match error.as_engine() {
+        None => return error.into_opaque(context).inspect(|value| polish_error(value, context)),
+        Some(EngineError::RuntimeLimit(_)) => JsNativeError::range().with_message("Maximum call stack size exceeded"),
+        Some(other) => JsNativeError::error().with_message(other.to_string()),
+    };
+    let object = native.into_opaque(context);
+    attach_stack_quietly(&object, frames::parse(&error.to_string()), context);
+    Ok(object.into())
+}
+
+/// Gives an error that Boa itself made V8's wording and a stack. Any other value is left alone, quickly.
+pub fn polish_error(value: &JsValue, context: &mut Context) {
+    let Some(error) = value.as_object().filter(JsObject::is::<Error>) else { return };
+    if own_property(&error, &js_string!("stack").into()).is_some() || !error.is_extensible(context).unwrap_or(false) {
+        return;
+    }
+    let mut frames = frames::at_throw(&error, context);
+    if let Some(message) = own_value(&error, &js_string!("message").into()).and_then(|message| message.as_string())
+        && let Some(message) = wording::reword(&message.to_std_string_lossy(), frames.first_mut())
+    {
+        error.insert_property(js_string!("message"), hidden(JsString::from(message)));
+    }
+    attach_stack_quietly(&error, frames, context);
+}
+
+/// For callers that cannot throw: a `prepareStackTrace` that fails leaves the stack undefined.
+fn attach_stack_quietly(error: &JsObject, frames: Vec<Frame>, context: &mut Context) {
+    error.insert_property(js_string!("stack"), hidden(JsValue::undefined()));
+    if let Ok(stack) = frames::stack_of(error, frames, context) {
+        error.insert_property(js_string!("stack"), hidden(stack));
+    }
+}
+
+/// An instance of `constructor` whose stack is captured here.
+pub fn new_error(constructor: &JsObject, message: &str, context: &mut Context) -> JsObject {
+    constructor
+        .construct(&[JsString::from(message).into()], None, context)
+        .unwrap_or_else(|_| JsNativeError::error().with_message(message.to_owned()).into_opaque(context))
+}
+
+/// Makes the stack of `error` start with `name` in place of the error's own name.
+pub fn set_stack_name(error: &JsObject, name: &str, context: &mut Context) {
+    polish_error(&error.clone().into(), context);
+    let Some(stack) = own_value(error, &js_string!("stack").into()).and_then(|stack| stack.as_string()) else { return };
+    let name_end =
+        stack.iter().position(|unit| unit == u16::from(b':') || unit == u16::from(b'\n')).unwrap_or(stack.len());
+    let renamed =
+        JsString::concat(JsString::from(name).as_str(), crate::text::part(stack.as_str(), name_end..stack.len()));
+    error.insert_property(js_string!("stack"), hidden(renamed));
+}
+
+/// The "file:line", source line and caret that Node prints above an uncaught error, if its position is known.
+///
+/// A syntax error in compiled text has none, because its stack starts with one.
+pub fn error_frame(error: &JsValue, context: &mut Context) -> Option<String> {
+    let Some(object) = error.as_object() else {
+        let engine = engine(context);
+        let last = engine.errors.last_primitive.borrow();
+        let (_, frames) = last.as_ref().filter(|(value, _)| JsValue::same_value(value, error))?;
+        return frames.iter().find_map(Frame::code_frame);
+    };
+    let stack = own_value(&object, &js_string!("stack").into()).and_then(|stack| stack.as_string());
+    let stack = stack.map(|stack| stack.to_std_string_lossy()).unwrap_or_default();
+    if stack.contains("\n\nSyntaxError: ") {
+        return None;
+    }
+    let mut thrown = frames::at_throw(&object, context);
+    match (thrown.first_mut(), frames::parse_shown(&stack)) {
+        // An operation that Boa failed has been located more exactly for the stack.
+        (Some(frame), Some(shown)) if !frame.is_at_throw() && frame.is_user_code() => Some(shown),
+        (_, shown) => thrown.iter().find_map(Frame::code_frame).or(shown),
+    }
+}
+
+/// A `SyntaxError` whose stack starts with the offending line, as Node's do.
+pub(crate) fn syntax_error(problem: &SyntaxProblem, source: &Source, context: &mut Context) -> JsError {
+    let prototype = context.intrinsics().constructors().syntax_error().prototype();
+    let error = JsObject::new(context.root_shape(), prototype, Error::new(ErrorKind::Syntax)).upcast();
+    let span = Span::new(problem.span.start, problem.span.end.max(problem.span.start));
+    let header = format!("{}\nSyntaxError: {}", source.frame(span), problem.message);
+    let frames = frames::capture(None, context);
+    let stack = frames::format(&header.into(), &frames[..frames.len().min(frames::limit(context).unwrap_or(0))]);
+    error.insert_property(js_string!("stack"), hidden(stack));
+    error.insert_property(js_string!("message"), hidden(JsString::from(problem.message.as_str())));
+    JsError::from_opaque(error.into())
+}
+
+/// `Error.prepareStackTrace(error, callSites)`, if there is one and it is not running already.
+fn prepare(error: &JsObject, frames: &[Frame], context: &mut Context) -> Option<boa_engine::JsResult<JsValue>> {
+    let constructor = context.intrinsics().constructors().error().constructor();
+    let prepare = constructor.get(js_string!("prepareStackTrace"), context).ok()?.as_callable()?;
+    let engine = engine(context);
+    if engine.errors.is_preparing.replace(true) {
+        return None;
+    }
+    let sites = call_site::to_array(frames, context);
+    let stack = call(&prepare, &constructor.into(), &[error.clone().into(), sites.into()], context);
+    engine.errors.is_preparing.set(false);
+    Some(stack)
+}

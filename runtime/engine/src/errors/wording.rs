@@ -1,0 +1,106 @@
+//! V8's wording for the errors that Boa raises.
+
+use super::frames::{Frame, Place};
+use super::sites::{Fault, explain};
+
+/// Boa's message and V8's. `{}` stands for the same text in both.
+const WORDING: &[(&str, &str)] = &[
+    ("cannot convert 'null' or 'undefined' to object", "Cannot convert undefined or null to object"),
+    ("cannot convert null or undefined to Object", "Cannot convert undefined or null to object"),
+    ("cannot mutate an immutable binding '{}'", "Assignment to constant variable."),
+    ("cannot set non-writable property: {}", "Cannot assign to read only property '{}' of object '#<Object>'"),
+    ("cannot redefine property: {}", "Cannot redefine property: {}"),
+    ("value with type `{}` is not iterable", "{} is not iterable (cannot read property Symbol(Symbol.iterator))"),
+    ("value with type `{}` is not callable", "{} is not a function"),
+    ("Cannot destructure '{}' value", "Cannot destructure '{}' as it is {}."),
+    ("class constructor cannot be invoked without 'new'", "Class constructor cannot be invoked without 'new'"),
+    (
+        "cannot mix BigInt and other types, use explicit conversions",
+        "Cannot mix BigInt and other types, use explicit conversions",
+    ),
+    ("BigInt division by zero", "Division by zero"),
+    ("argument must not be a bigint", "Cannot convert a BigInt value to a number"),
+    ("argument must not be a symbol", "Cannot convert a Symbol value to a number"),
+    ("can't convert symbol to string", "Cannot convert a Symbol value to a string"),
+    ("cannot convert object to primitive value", "Cannot convert object to primitive value"),
+    ("cannot convert string '{}' to bigint primitive", "Cannot convert {} to a BigInt"),
+    ("cannot convert undefined to a BigInt", "Cannot convert undefined to a BigInt"),
+    ("cannot convert null to a BigInt", "Cannot convert null to a BigInt"),
+    ("cannot convert {} to a BigInt", "The number {} cannot be converted to a BigInt because it is not an integer"),
+    ("bad length for array", "Invalid array length"),
+    ("invalid array length", "Invalid array length"),
+    ("array exceeded max size", "Invalid array length"),
+    (
+        "right-hand side of 'instanceof' should be an object, got `{}`",
+        "Right-hand side of 'instanceof' is not an object",
+    ),
+    ("right-hand side of 'instanceof' is not callable", "Right-hand side of 'instanceof' is not callable"),
+    ("right-hand side of 'in' should be an object, got `{}`", "Cannot use 'in' operator to search for a key in {}"),
+    ("superclass must be a constructor", "Class extends value is not a constructor or null"),
+    ("cannot reinitialize `this` binding", "Super constructor may only be called once"),
+    (
+        "derived constructor can only return an Object or undefined",
+        "Derived constructors may only return object or undefined",
+    ),
+    ("Generator should not be executing", "Generator is already running"),
+    ("SameValue(resolution, promise) is true", "Chaining cycle detected for promise #<Promise>"),
+    ("Promise NewTarget cannot be undefined", "Promise constructor cannot be invoked without 'new'"),
+    ("Promise executor is not callable", "Promise resolver is not a function"),
+    ("no promise in Promise.any was fulfilled.", "All promises were rejected"),
+    (
+        "Array.prototype.reduce: called on an empty array and with no initial value",
+        "Reduce of empty array with no initial value",
+    ),
+    (
+        "Array.prototype.reduceRight: called on an empty array and with no initial value",
+        "Reduce of empty array with no initial value",
+    ),
+    (
+        "radix must be an integer at least 2 and no greater than 36",
+        "toString() radix argument must be between 2 and 36",
+    ),
+    ("codepoint `{}` outside of Unicode range", "Invalid code point {}"),
+    ("codepoint `{}` is not an integer", "Invalid code point {}"),
+    ("cannot allocate a buffer that exceeds the maximum buffer size", "Array buffer allocation failed"),
+    ("trying to encode an invalid string", "URI malformed"),
+    ("escape characters must be preceded with a % sign", "URI malformed"),
+    ("non-terminated escape character found", "URI malformed"),
+    ("invalid {} found", "URI malformed"),
+];
+
+/// What stands for `{}` if `message` fits `pattern`.
+fn fit<'a>(pattern: &str, message: &'a str) -> Option<&'a str> {
+    match pattern.split_once("{}") {
+        Some((start, end)) => message.strip_prefix(start)?.strip_suffix(end),
+        None => (pattern == message).then_some(""),
+    }
+}
+
+fn fault(message: &str) -> Option<Fault<'_>> {
+    match message {
+        "cannot convert 'null' or 'undefined' to object" => Some(Fault::Nullish),
+        "not a callable function" => Some(Fault::NotCallable),
+        "not a constructor" => Some(Fault::NotConstructor),
+        "class constructor cannot be invoked without 'new'" => Some(Fault::ClassCalled),
+        "access of uninitialized binding" => Some(Fault::Uninitialized),
+        _ => (fit("{} is not defined", message).map(Fault::Undeclared))
+            .or_else(|| fit("value with type `{}` is not iterable", message).map(Fault::NotIterable))
+            .or_else(|| fit("Cannot destructure '{}' value", message).map(Fault::Destructure)),
+    }
+}
+
+/// V8's message for one of Boa's. `frame` is where it was raised, and is moved to the exact operation if that is found.
+pub(super) fn reword(message: &str, frame: Option<&mut Frame>) -> Option<String> {
+    if let Some(fault) = fault(message)
+        && let Some(Frame { place: Place::Source { source, at, exact }, .. }) = frame
+    {
+        let offset = at.map(|(line, column)| source.generated_offset(line, column));
+        let mut known = source.explanations.borrow_mut();
+        let explanation = known.entry((offset, message.to_owned())).or_insert_with(|| explain(fault, source, offset));
+        *exact = explanation.offset;
+        if let Some(message) = &explanation.message {
+            return Some(message.clone());
+        }
+    }
+    WORDING.iter().find_map(|(pattern, wording)| Some(wording.replace("{}", fit(pattern, message)?)))
+}

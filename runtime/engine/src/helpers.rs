@@ -1,0 +1,64 @@
+//! The run-time support of rewritten code.
+
+use boa_engine::object::FunctionObjectBuilder;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, Source};
+
+use crate::builtins::{append, disposal, function, regexp, shapes};
+use crate::calls::{run_pending_call, termination};
+use crate::compile::is_interrupted;
+use crate::errors::polish_error;
+use crate::patch::{Patch, callable, new_object, stack_overflow};
+use crate::rewrite::{CHECK_DEPTH, HELPERS, TEMPORARY};
+
+/// About as many frames as Node has room for.
+pub(crate) const MAX_DEPTH: usize = 10_400;
+
+/// Declares the variables that rewritten code uses in the current realm, and returns the frame function of `calls`.
+///
+/// They are lexical, so they are not properties of the global object.
+pub(crate) fn install(context: &mut Context) -> JsResult<JsObject> {
+    let helpers = new_object(None, context);
+    Patch::new(helpers.clone(), context)
+        .add("append", 2, append::append)
+        .add("asPrototype", 1, shapes::as_prototype)
+        .add("caught", 1, caught)
+        .add("define", 4, function::define_class)
+        .add("eval", 3, function::direct_eval_source)
+        .add("float", 1, float)
+        .add("poll", 0, poll)
+        .add("regexp", 1, regexp::literal)
+        .add("remove", 3, shapes::delete_operator)
+        .add("reshape", 1, shapes::reshape);
+    disposal::install(&helpers, context)?;
+
+    let script = format!(
+        "let {HELPERS},{CHECK_DEPTH},{TEMPORARY};(m,d,run)=>{{{HELPERS}=m;{CHECK_DEPTH}=d;m.construct=(C,f)=>new C(f);return()=>run()}}"
+    );
+    let declare = callable(&context.eval(Source::from_bytes(&script))?)?;
+    let native = |body| {
+        let builder = FunctionObjectBuilder::new(context.realm(), NativeFunction::from_fn_ptr(body));
+        JsValue::from(builder.name(JsString::default()).build())
+    };
+    let arguments = [helpers.into(), native(check_depth), native(run_pending_call)];
+    callable(&declare.call(&JsValue::undefined(), &arguments, context)?)
+}
+
+fn check_depth(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let (depth, _) = context.stack_trace().size_hint();
+    if depth > MAX_DEPTH { Err(stack_overflow()) } else { Ok(JsValue::undefined()) }
+}
+
+fn caught(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    polish_error(args.get_or_undefined(0), context);
+    Ok(JsValue::undefined())
+}
+
+/// The same value, held as a float if it is a number.
+fn float(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    let value = args.get_or_undefined(0);
+    Ok(value.as_number().map_or_else(|| value.clone(), JsValue::rational))
+}
+
+fn poll(_: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    if is_interrupted() { Err(termination()) } else { Ok(JsValue::undefined()) }
+}

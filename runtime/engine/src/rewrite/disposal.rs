@@ -1,0 +1,79 @@
+//! Lowers `using` declarations, which Boa parses but never disposes.
+
+use oxc_ast::ast::*;
+use oxc_span::{GetSpan, Span};
+
+use super::{HELPERS, Rewriter};
+
+const SCOPE: &str = "$_u$";
+const ERROR: &str = "$_e$";
+
+fn as_using<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s VariableDeclaration<'a>> {
+    match statement {
+        Statement::VariableDeclaration(declaration) if declaration.kind.is_using() => Some(declaration),
+        _ => None,
+    }
+}
+
+fn open_scope() -> String {
+    format!("const {SCOPE}={HELPERS}.disposal().open();")
+}
+
+fn dispose(is_async: bool) -> String {
+    let awaited = format!("while({SCOPE}.next())try{{await {SCOPE}.result}}catch({ERROR}){{{SCOPE}.fail({ERROR})}}");
+    format!("{}{SCOPE}.finish()", if is_async { &awaited } else { "" })
+}
+
+fn close_scope(is_async: bool) -> String {
+    format!("}}catch({ERROR}){{{SCOPE}.fail({ERROR})}}finally{{{}}}", dispose(is_async))
+}
+
+fn register(kind: VariableDeclarationKind) -> String {
+    format!("{SCOPE}.{}(", if kind.is_await() { "useAsync" } else { "use" })
+}
+
+impl<'a> Rewriter<'a> {
+    /// Disposes the resources that `statements` declare when they end.
+    pub(super) fn dispose_after(&mut self, statements: &[Statement<'a>]) {
+        let Some(first) = statements.iter().position(|statement| as_using(statement).is_some()) else { return };
+        let is_async = statements.iter().filter_map(as_using).any(|declaration| declaration.kind.is_await());
+        let from =
+            |index: usize| Span::new(statements[index].span().start, statements[statements.len() - 1].span().end);
+        match statements.iter().rposition(Statement::is_module_declaration) {
+            // Imports and exports cannot stand in a `try`. A module that has them later disposes only if it completes.
+            Some(last) if last > first => self.edits.wrap(from(first), open_scope(), format!(";{}", dispose(is_async))),
+            last => {
+                let span = from(last.map_or(0, |last| last + 1));
+                self.edits.wrap(span, format!("{}try{{", open_scope()), close_scope(is_async));
+            }
+        }
+    }
+
+    pub(super) fn edit_using(&mut self, declaration: &VariableDeclaration<'a>) {
+        let Some(first) = declaration.declarations.first().filter(|_| declaration.kind.is_using()) else { return };
+        self.edits.replace(Span::new(declaration.span.start, first.span.start), "const ");
+        for value in declaration.declarations.iter().filter_map(|declarator| declarator.init.as_ref()) {
+            self.wrap(value.span(), register(declaration.kind), ")");
+        }
+    }
+
+    pub(super) fn dispose_after_loop(&mut self, statement: &ForStatement<'a>) {
+        if let Some(ForStatementInit::VariableDeclaration(declaration)) = &statement.init
+            && declaration.kind.is_using()
+        {
+            let close = format!("{}}}", close_scope(declaration.kind.is_await()));
+            self.edits.wrap(statement.span, format!("{{{}try{{", open_scope()), close);
+        }
+    }
+
+    pub(super) fn dispose_after_iteration(&mut self, statement: &ForOfStatement<'a>) {
+        if let ForStatementLeft::VariableDeclaration(declaration) = &statement.left
+            && declaration.kind.is_using()
+            && let Some(declarator) = declaration.declarations.first()
+        {
+            let resource = self.text_of(declarator.id.span());
+            let open = format!("{{{}try{{{}{resource});", open_scope(), register(declaration.kind));
+            self.edits.wrap(statement.body.span(), open, format!("{}}}", close_scope(declaration.kind.is_await())));
+        }
+    }
+}

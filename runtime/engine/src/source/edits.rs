@@ -1,0 +1,113 @@
+//! Changes to source text, and the map that undoes them.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use oxc_span::Span;
+
+use super::is_identifier_part;
+
+type Text = Cow<'static, str>;
+
+/// Orders the edits at one offset, so that wrappers nest as the expressions they wrap do.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Close { start: Reverse<u32>, layer: Reverse<i32> },
+    Between,
+    Open { end: Reverse<u32>, layer: i32 },
+    Replace,
+}
+
+struct Edit {
+    span: Span,
+    place: Place,
+    text: Text,
+}
+
+/// Edits to one text, in any order. Replaced spans must not overlap or hold other edits.
+#[derive(Default)]
+pub(crate) struct Edits {
+    edits: Vec<Edit>,
+    layers: i32,
+}
+
+impl Edits {
+    /// Puts text around `span`, inside any earlier wrapper of the same span.
+    pub(crate) fn wrap(&mut self, span: Span, open: impl Into<Text>, close: impl Into<Text>) {
+        self.layers += 1;
+        self.add_layer(span, self.layers, open.into(), close.into());
+    }
+
+    /// Puts text around `span`, outside any earlier wrapper of the same span.
+    pub(crate) fn enclose(&mut self, span: Span, open: impl Into<Text>, close: impl Into<Text>) {
+        self.layers += 1;
+        self.add_layer(span, -self.layers, open.into(), close.into());
+    }
+
+    fn add_layer(&mut self, span: Span, layer: i32, open: Text, close: Text) {
+        if span.is_empty() {
+            return self.insert(span.start, format!("{open}{close}"));
+        }
+        let place = Place::Open { end: Reverse(span.end), layer };
+        self.edits.push(Edit { span: Span::empty(span.start), place, text: open });
+        if !close.is_empty() {
+            let place = Place::Close { start: Reverse(span.start), layer: Reverse(layer) };
+            self.edits.push(Edit { span: Span::empty(span.end), place, text: close });
+        }
+    }
+
+    /// Inserts text after whatever ends at `offset` and before whatever starts there.
+    pub(crate) fn insert(&mut self, offset: u32, text: impl Into<Text>) {
+        self.edits.push(Edit { span: Span::empty(offset), place: Place::Between, text: text.into() });
+    }
+
+    pub(crate) fn replace(&mut self, span: Span, text: impl Into<Text>) {
+        self.edits.push(Edit { span, place: Place::Replace, text: text.into() });
+    }
+
+    /// The edited text between `head` and `tail`.
+    pub(crate) fn apply(mut self, original: &str, head: &str, tail: &str) -> (String, OffsetMap) {
+        self.edits.sort_by(|a, b| (a.span.start, &a.place).cmp(&(b.span.start, &b.place)));
+        let mut text = String::with_capacity(head.len() + original.len() + 16 * self.edits.len() + tail.len());
+        text.push_str(head);
+        let mut splices = Vec::with_capacity(self.edits.len() + 1);
+        splices.push(Splice { generated: Span::new(0, text.len() as u32), original: Span::empty(0) });
+        let mut copied = 0;
+        for edit in &self.edits {
+            text.push_str(original.get(copied..edit.span.start as usize).unwrap_or_default());
+            let start = text.len() as u32;
+            if text.ends_with(is_identifier_part) && edit.text.starts_with(is_identifier_part) {
+                text.push(' ');
+            }
+            text.push_str(&edit.text);
+            splices.push(Splice { generated: Span::new(start, text.len() as u32), original: edit.span });
+            copied = copied.max(edit.span.end as usize);
+        }
+        text.push_str(&original[copied..]);
+        text.push_str(tail);
+        (text, OffsetMap { splices: splices.into(), original_length: original.len() as u32 })
+    }
+}
+
+struct Splice {
+    generated: Span,
+    original: Span,
+}
+
+/// Finds the original of an offset in edited text.
+pub(crate) struct OffsetMap {
+    splices: Box<[Splice]>,
+    original_length: u32,
+}
+
+impl OffsetMap {
+    /// Inserted text stands for the place at which it was inserted.
+    pub(crate) fn original(&self, generated: u32) -> u32 {
+        let started = self.splices.partition_point(|splice| splice.generated.start <= generated);
+        let splice = &self.splices[started - 1];
+        match generated.checked_sub(splice.generated.end) {
+            Some(beyond) => (splice.original.end + beyond).min(self.original_length),
+            None => splice.original.start,
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Source text: parsing it, asking questions of it, and mapping what Boa ran back to what was written.
+
+mod edits;
+mod exports;
+mod outline;
+mod parse;
+mod record;
+pub(crate) mod registry;
+mod repl;
+
+pub(crate) use edits::Edits;
+pub use exports::{CommonJsExports, commonjs_exports};
+pub use outline::{ImportedName, ModuleOutline, module_outline};
+pub use parse::has_module_syntax;
+pub(crate) use parse::{Goal, SyntaxProblem, parse};
+pub use record::Origin;
+pub(crate) use record::{ANONYMOUS, FunctionLabel, Source, is_identifier_part};
+pub use registry::source_name;
+pub use repl::{is_incomplete, wrap_top_level_await};

@@ -1,0 +1,218 @@
+//! One compiled text, in the form that was written and the form that Boa ran.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use oxc_span::Span;
+use rustc_hash::FxHashMap;
+
+use super::edits::{Edits, OffsetMap};
+
+/// The name of code made from a string.
+pub(crate) const ANONYMOUS: &str = "<anonymous>";
+
+/// Where a text comes from.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin<'a> {
+    /// The file name or URL that stacks show.
+    pub name: &'a str,
+    /// Added to every reported line.
+    pub line_offset: i32,
+    /// Added to columns on the first line.
+    pub column_offset: i32,
+}
+
+impl<'a> Origin<'a> {
+    /// The start of the file `name`.
+    pub fn named(name: &'a str) -> Self {
+        Self { name, line_offset: 0, column_offset: 0 }
+    }
+
+    pub(crate) fn is_user_code(self) -> bool {
+        !self.name.starts_with("node:")
+    }
+}
+
+pub(crate) fn is_identifier_part(character: char) -> bool {
+    oxc_syntax::identifier::is_identifier_part(character)
+}
+
+/// A function's extent, with the name for its stack frames if that is more than the function's own name.
+pub(crate) struct FunctionLabel {
+    pub(crate) span: Span,
+    pub(crate) label: Option<Box<str>>,
+}
+
+/// A text with its lines, found on first use.
+struct Lines {
+    text: Box<str>,
+    is_ascii: bool,
+    starts: OnceCell<Vec<u32>>,
+}
+
+impl Lines {
+    fn new(text: Box<str>) -> Self {
+        Self { is_ascii: text.is_ascii(), text, starts: OnceCell::new() }
+    }
+
+    fn starts(&self) -> &[u32] {
+        self.starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let breaks = memchr::memchr3_iter(b'\n', b'\r', 0xe2, bytes).filter_map(|at| match bytes[at..] {
+                [b'\r', b'\n', ..] => None,
+                [b'\n' | b'\r', ..] => Some(at as u32 + 1),
+                [0xe2, 0x80, 0xa8 | 0xa9, ..] => Some(at as u32 + 3),
+                _ => None,
+            });
+            std::iter::once(0).chain(breaks).collect()
+        })
+    }
+
+    /// The index and start of the line that holds `offset`.
+    fn line_at(&self, offset: u32) -> (usize, usize) {
+        let index = self.starts().partition_point(|&start| start <= offset) - 1;
+        (index, self.starts()[index] as usize)
+    }
+
+    fn utf16_length(&self, start: usize, end: usize) -> usize {
+        let text = self.text.get(start..end).unwrap_or_default();
+        if self.is_ascii { text.len() } else { text.encode_utf16().count() }
+    }
+}
+
+pub(crate) struct Source {
+    /// Unique on this thread. Rewritten code refers to its source by it.
+    pub(crate) id: u32,
+    pub(crate) name: Rc<str>,
+    pub(crate) is_user_code: bool,
+    pub(crate) is_module: bool,
+    /// The head of the function that the text is the body of, if it is one.
+    pub(crate) wrapper: Option<Box<str>>,
+    /// In order of their starts.
+    pub(crate) functions: Vec<FunctionLabel>,
+    /// Error messages worked out so far, by generated offset and Boa's message.
+    pub(crate) explanations: RefCell<FxHashMap<(Option<u32>, String), crate::errors::Explanation>>,
+    line_offset: i32,
+    column_offset: i32,
+    original: Lines,
+    generated: Lines,
+    map: OffsetMap,
+    positions: RefCell<FxHashMap<(u32, u32), (u32, u32)>>,
+}
+
+impl Source {
+    pub(crate) fn new(id: u32, text: &str, origin: Origin<'_>, (generated, map): (String, OffsetMap)) -> Self {
+        Self {
+            id,
+            name: origin.name.into(),
+            is_user_code: origin.is_user_code(),
+            is_module: false,
+            wrapper: None,
+            functions: Vec::new(),
+            explanations: RefCell::default(),
+            line_offset: origin.line_offset,
+            column_offset: origin.column_offset,
+            original: Lines::new(text.into()),
+            generated: Lines::new(generated.into()),
+            map,
+            positions: RefCell::default(),
+        }
+    }
+
+    /// A record of text that will not run, for showing what is wrong with it.
+    pub(crate) fn unedited(text: &str, origin: Origin<'_>) -> Self {
+        Self::new(0, text, origin, Edits::default().apply(text, "", ""))
+    }
+
+    pub(crate) fn original(&self) -> &str {
+        &self.original.text
+    }
+
+    pub(crate) fn generated(&self) -> &str {
+        &self.generated.text
+    }
+
+    pub(crate) fn to_original(&self, generated: u32) -> u32 {
+        self.map.original(generated)
+    }
+
+    /// What was written for a stretch of the generated text.
+    pub(crate) fn original_of(&self, generated: Span) -> &str {
+        let range = self.to_original(generated.start) as usize..self.to_original(generated.end) as usize;
+        self.original().get(range).unwrap_or_default()
+    }
+
+    /// The generated offset of one of Boa's positions, whose columns count code points.
+    pub(crate) fn generated_offset(&self, line: u32, column: u32) -> u32 {
+        let start = self.generated.starts().get(line.saturating_sub(1) as usize).copied().unwrap_or(0);
+        let column = column.saturating_sub(1);
+        if self.generated.is_ascii {
+            return start + column;
+        }
+        let rest = &self.generated()[start as usize..];
+        start + rest.char_indices().nth(column as usize).map_or(rest.len(), |(offset, _)| offset) as u32
+    }
+
+    /// The line and column that users see for one of Boa's positions.
+    pub(crate) fn position(&self, line: u32, column: u32) -> (u32, u32) {
+        *self.positions.borrow_mut().entry((line, column)).or_insert_with(|| {
+            let generated = self.generated_offset(line, column);
+            self.line_and_column(self.awaiting_loop(generated).unwrap_or_else(|| self.shown_offset(generated)))
+        })
+    }
+
+    /// A `for await` has no position, so a function that is in one appears to stand at its own opening brace.
+    fn awaiting_loop(&self, generated: u32) -> Option<u32> {
+        self.generated().get(generated as usize..).filter(|rest| rest.starts_with('{'))?;
+        let start = self.to_original(generated);
+        let body = self.original().get(start as usize..self.function_at(start)?.span.end as usize)?;
+        Some(start + body.find("for await")? as u32)
+    }
+
+    /// The original offset at which V8 would report an operation. Boa places a call at its parenthesis, V8 at the name.
+    pub(crate) fn shown_offset(&self, generated: u32) -> u32 {
+        let offset = self.to_original(generated);
+        match self.original().split_at_checked(offset as usize) {
+            Some((before, after)) if after.starts_with('(') => before.trim_end_matches(is_identifier_part).len() as u32,
+            _ => offset,
+        }
+    }
+
+    /// The line and column of an original offset, both counted from 1.
+    pub(crate) fn line_and_column(&self, offset: u32) -> (u32, u32) {
+        let (index, start) = self.original.line_at(offset);
+        let column = self.original.utf16_length(start, offset as usize) as u32 + 1;
+        let column_offset = if index == 0 { self.column_offset } else { 0 };
+        ((index as u32 + 1).saturating_add_signed(self.line_offset), column.saturating_add_signed(column_offset))
+    }
+
+    /// The reverse of `line_and_column`.
+    pub(crate) fn offset_of(&self, line: u32, column: u32) -> Option<u32> {
+        let index = line.checked_add_signed(self.line_offset.saturating_neg())?.checked_sub(1)?;
+        let column = column.checked_add_signed(if index == 0 { self.column_offset.saturating_neg() } else { 0 })?;
+        let start = *self.original.starts().get(index as usize)?;
+        let mut units = 0;
+        let (offset, _) = self.original()[start as usize..].char_indices().find(|(_, character)| {
+            units += character.len_utf16() as u32;
+            units >= column
+        })?;
+        Some(start + offset as u32)
+    }
+
+    /// The innermost function around an original offset.
+    pub(crate) fn function_at(&self, offset: u32) -> Option<&FunctionLabel> {
+        let started = self.functions.partition_point(|function| function.span.start <= offset);
+        self.functions[..started].iter().rev().find(|function| offset < function.span.end)
+    }
+
+    /// The file and line, the line's text, and carets under `span`: three lines, as Node prints them.
+    pub(crate) fn frame(&self, span: Span) -> String {
+        let (_, start) = self.original.line_at(span.start);
+        let line = self.original()[start..].split(['\n', '\r', '\u{2028}', '\u{2029}']).next().unwrap_or_default();
+        let before = line.get(..span.start as usize - start).unwrap_or(line);
+        let indent: String = before.encode_utf16().map(|unit| if unit == 9 { '\t' } else { ' ' }).collect();
+        let width = self.original.utf16_length(span.start as usize, (span.end as usize).min(start + line.len()));
+        let number = self.line_and_column(span.start).0;
+        format!("{}:{number}\n{line}\n{indent}{}\n", self.name, "^".repeat(width))
+    }
+}
