@@ -1,4 +1,4 @@
-const { dlopen, errno, priority, signals } = require('os').constants;
+const { dlopen, errno, priority, signals } = internalBinding('os').constants;
 
 module.exports = Object.freeze({
   ...dlopen,

@@ -1,7 +1,9 @@
 const { invalidArgValue, missingArgs, notBuilt, received, typeError } = internalBinding('errors');
 const { isAnyArrayBuffer } = internalBinding('types');
 const { Buffer } = require('buffer');
-const defineInterface = require('internal/buffer/interface');
+const { exposeWebClass, showWebObject } = require('internal/events/web-class');
+
+const CLONE = Symbol.for('minode.clone');
 
 /** @typedef {{ type?: string, endings?: string, lastModified?: number } | null} BlobOptions */
 
@@ -80,6 +82,19 @@ class Blob {
   stream() {
     throw notBuilt('blob.stream()');
   }
+
+  /** @returns {[string, object]} */
+  [CLONE]() {
+    return ['internal/buffer/blob', { bytes: new Uint8Array(this.#bytes), type: this.#type }];
+  }
+
+  /**
+   * @param {number} depth
+   * @param {object} options
+   */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    return showWebObject(this, { size: this.size, type: this.type }, depth, options);
+  }
 }
 
 class File extends Blob {
@@ -106,9 +121,31 @@ class File extends Blob {
   get lastModified() {
     return this.#lastModified;
   }
+
+  /** @returns {[string, object]} */
+  [CLONE]() {
+    const [file, data] = super[CLONE]();
+    return [file, { ...data, name: this.#name, lastModified: this.#lastModified }];
+  }
+
+  /**
+   * @param {number} depth
+   * @param {object} options
+   */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    return showWebObject(this, { size: this.size, type: this.type, name: this.name, lastModified: this.lastModified }, depth, options);
+  }
 }
 
-defineInterface(Blob, ['size', 'type']);
-defineInterface(File, ['size', 'type', 'name', 'lastModified']);
+exposeWebClass(Blob);
+exposeWebClass(File);
 
-module.exports = { Blob, File };
+/**
+ * Makes the copy in a structured clone.
+ * @param {{ bytes: Uint8Array, type: string, name?: string, lastModified?: number }} data
+ */
+function revive({ bytes, name, ...options }) {
+  return name === undefined ? new Blob([bytes], options) : new File([bytes], name, options);
+}
+
+module.exports = { Blob, File, revive };

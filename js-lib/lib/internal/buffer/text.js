@@ -1,6 +1,6 @@
 const { createDecoder, decodeWith, encodeUtf8, encodeUtf8Into } = internalBinding('buffer');
 const { invalidArgType } = internalBinding('errors');
-const defineInterface = require('internal/buffer/interface');
+const { exposeWebClass, showWebObject } = require('internal/events/web-class');
 
 const NOTHING = new Uint8Array(0);
 
@@ -24,6 +24,10 @@ class TextEncoder {
    */
   encodeInto(source, destination) {
     return encodeUtf8Into(source, destination);
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')]() {
+    return { encoding: this.encoding };
   }
 }
 
@@ -60,9 +64,17 @@ class TextDecoder {
   get ignoreBOM() {
     return this.#ignoreBOM;
   }
+
+  /**
+   * @param {number} depth
+   * @param {object} options
+   */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    return showWebObject(this, { encoding: this.encoding, fatal: this.fatal, ignoreBOM: this.ignoreBOM }, depth, options);
+  }
 }
 
-defineInterface(TextEncoder, ['encoding']);
-defineInterface(TextDecoder, ['encoding', 'fatal', 'ignoreBOM']);
+exposeWebClass(TextEncoder);
+exposeWebClass(TextDecoder);
 
 module.exports = { TextEncoder, TextDecoder };

@@ -1,5 +1,5 @@
 const { toOptions, toPath } = internalBinding('fs');
-const { error, typeError } = internalBinding('errors');
+const { error } = internalBinding('errors');
 const { checkFunction, checkUint32 } = internalBinding('validate');
 const { asyncIo, callBack, inAllForms, runAsync, runSync, syncIo } = require('internal/fs/forms');
 
@@ -31,7 +31,7 @@ class Dir {
   }
 
   get path() {
-    if (!(#path in this)) throw typeError('ERR_INVALID_THIS', 'Value of "this" must be of type Dir');
+    if (!(#path in this)) throw require('internal/events/web-class').invalidThis('Dir');
     return this.#path;
   }
 

@@ -11,7 +11,8 @@ const IS_HANDLE = Symbol.for('minode.fs.handle');
 const HOLD = Symbol('hold');
 
 const forgotten = new FinalizationRegistry((/** @type {number} */ fd) => {
-  io.close(fd).finally(() => process.emitWarning(`Closing file descriptor ${fd} on garbage collection`)).catch(() => {});
+  const warn = () => process.emitWarning(`Closing file descriptor ${fd} on garbage collection`);
+  io.close(fd).then(warn, warn);
 });
 
 class FileHandle extends EventEmitter {
@@ -151,6 +152,15 @@ class FileHandle extends EventEmitter {
     return this.close();
   }
 
+  [Symbol.for('minode.transfer')]() {
+    if (this.#holders > 0 || this.#closing) throw new DOMException('Cannot transfer FileHandle while in use', 'DataCloneError');
+    const detach = () => {
+      forgotten.unregister(this);
+      this.#fd = -1;
+    };
+    return ['internal/fs/file-handle', this.#fd, detach];
+  }
+
   [HOLD]() {
     this.#holders++;
     return () => {
@@ -240,6 +250,8 @@ module.exports = {
   HOLD,
   open,
   writeFile,
+  /** Makes the receiving end of a transfer. @type {(fd: number) => FileHandle} */
+  revive: (fd) => new FileHandle(fd),
   /** @type {(file: unknown, data: unknown, options: unknown) => Promise<void>} */
   appendFile: (file, data, options) => writeFile(file, data, options, 'a'),
   /** @type {(handle: FileHandle, options: unknown) => Promise<unknown>} */

@@ -3,7 +3,7 @@
 // They call `fs.open`, `fs.read` and the rest by name each time, because programs replace those.
 
 const { toPath } = internalBinding('fs');
-const { invalidArgType, typeError } = internalBinding('errors');
+const { invalidArgType } = internalBinding('errors');
 const { checkFunction, checkInt32, checkInteger } = internalBinding('validate');
 const fs = require('fs');
 
@@ -156,7 +156,7 @@ function extend(Class, Base, stateKey) {
 
   /** @param {FileStream} stream */
   function stateOf(stream) {
-    if (!(stream instanceof Class)) throw typeError('ERR_INVALID_THIS', `Value of "this" must be of type ${name}`);
+    if (!(stream instanceof Class)) throw require('internal/events/web-class').invalidThis(name);
     return stream[stateKey];
   }
   Object.defineProperties(prototype, {

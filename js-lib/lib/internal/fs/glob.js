@@ -1,0 +1,179 @@
+const { publicModule: fs, toPath } = internalBinding('fs');
+const { invalidArgType } = internalBinding('errors');
+const { checkObject, checkString } = internalBinding('validate');
+const { basename, dirname, join, resolve } = require('path');
+const { asyncIo, inAllForms, runAsync } = require('internal/fs/forms');
+const { ANY_DEPTH, compile, toMatcher } = require('internal/fs/glob-pattern');
+
+/** @typedef {import('internal/fs/forms').Io} Io */
+/** @typedef {import('internal/fs/forms').Steps} Steps */
+/** @typedef {import('internal/fs/glob-pattern').Segment} Segment */
+/** @typedef {Record<string, any>} Dirent */
+
+/**
+ * A path that matches the segments before `index`. `entry` is known if the path came from a listing.
+ * @typedef {{ path: string, entry?: Dirent, segments: Segment[], index: number }} Lead
+ */
+
+/** The tests for each kind of file, in the order of the `UV_DIRENT_` constants. */
+const KIND_TESTS = ['isFile', 'isDirectory', 'isSymbolicLink', 'isFIFO', 'isSocket', 'isCharacterDevice', 'isBlockDevice'];
+
+/**
+ * @param {any} patterns
+ * @param {string} name
+ * @returns {string[]}
+ */
+function toList(patterns, name) {
+  if (!Array.isArray(patterns)) return [checkString(patterns, name)];
+  return patterns.map((pattern, index) => checkString(pattern, `${name}[${index}]`));
+}
+
+/**
+ * What cannot be read matches nothing.
+ * @param {() => unknown} operation
+ * @returns {Steps}
+ */
+function* attempt(operation) {
+  try {
+    return yield operation();
+  } catch {
+    return undefined;
+  }
+}
+
+class Search {
+  #io;
+  #cwd;
+  #withFileTypes;
+  /** @type {(path: string, entry: Dirent) => unknown} */
+  #excludes;
+  /** @type {Lead[]} */
+  #leads;
+  /** @type {Map<string, Dirent[]>} */
+  #listings = new Map();
+  #found = new Set();
+
+  /**
+   * @param {Io} io
+   * @param {unknown} patterns
+   * @param {{ cwd?: unknown, exclude?: any, withFileTypes?: boolean }} [options]
+   */
+  constructor(io, patterns, options = {}) {
+    const { cwd, exclude, withFileTypes } = checkObject(options, 'options');
+    this.#io = io;
+    this.#cwd = `${toPath(cwd ?? '.', 'options.cwd')}`;
+    this.#withFileTypes = Boolean(withFileTypes);
+    this.#excludes = this.#toExclusion(exclude ?? []);
+    this.#leads = toList(patterns, 'patterns')
+      .flatMap(compile)
+      .filter((segments) => segments.length > 1 || segments[0] !== '')
+      .map((segments) => (segments[0] === '' ? { path: '/', segments, index: 1 } : { path: '.', segments, index: 0 }))
+      .reverse();
+  }
+
+  /** @param {any} exclude */
+  #toExclusion(exclude) {
+    if (typeof exclude === 'function') {
+      return (/** @type {string} */ path, /** @type {Dirent} */ entry) => exclude(this.#withFileTypes ? entry : path);
+    }
+    if (!Array.isArray(exclude)) throw invalidArgType('options.exclude', ['string[]', 'function'], exclude);
+    const tests = toList(exclude, 'options.exclude').map((pattern) => toMatcher(resolve(this.#cwd, pattern)));
+    return (/** @type {string} */ path) => tests.some((test) => test(resolve(this.#cwd, path)));
+  }
+
+  /**
+   * Gives the next match, or undefined at the end.
+   * @returns {Steps}
+   */
+  *next() {
+    while (this.#leads.length > 0) {
+      const lead = this.#leads.pop();
+      if (lead.index < lead.segments.length) {
+        for (const further of (yield* this.#follow(lead)).reverse()) this.#leads.push(further);
+      } else if (!this.#found.has(lead.path)) {
+        this.#found.add(lead.path);
+        const entry = lead.entry ?? (yield* this.#describe(lead.path));
+        if (entry) return this.#withFileTypes ? entry : lead.path;
+      }
+    }
+    return undefined;
+  }
+
+  /** @returns {Steps} */
+  *all() {
+    const matches = [];
+    for (let match = yield* this.next(); match; match = yield* this.next()) matches.push(match);
+    return matches;
+  }
+
+  /**
+   * Matches one more segment.
+   * @param {Lead} lead
+   * @returns {Generator<any, Lead[], any>}
+   */
+  *#follow({ path, entry, segments, index }) {
+    const segment = segments[index];
+    const past = { path, entry, segments, index: index + 1 };
+    if (typeof segment === 'string' && !['', '.', '..'].includes(segment)) {
+      const child = join(path, segment);
+      const found = yield* this.#describe(child);
+      return found && !this.#excludes(child, found) ? [{ ...past, path: child, entry: found }] : [];
+    }
+    const entries = yield* this.#list(path, entry);
+    if (!entries) return [];
+    if (typeof segment === 'string') return [segment === '..' ? { ...past, path: join(path, '..'), entry: undefined } : past];
+
+    const isDeep = segment === ANY_DEPTH;
+    const leads = isDeep ? [past] : [];
+    for (const child of entries) {
+      // `**` does not follow links, which could lead in a circle.
+      const descends = isDeep && child.isDirectory();
+      const fits = isDeep ? child.name[0] !== '.' && (descends || past.index === segments.length) : segment.test(child.name);
+      const lead = fits && { path: join(path, child.name), entry: child, segments, index: descends ? index : past.index };
+      if (lead && !this.#excludes(lead.path, child)) leads.push(lead);
+    }
+    return leads;
+  }
+
+  /** @param {string} path */
+  #locate(path) {
+    return path[0] === '/' ? path : join(this.#cwd, path);
+  }
+
+  /**
+   * @param {string} path
+   * @param {Dirent} [entry]
+   * @returns {Steps}
+   */
+  *#list(path, entry) {
+    if (entry?.isFile()) return undefined;
+    if (!this.#listings.has(path)) {
+      this.#listings.set(path, yield* attempt(() => this.#io.readdir(this.#locate(path), { withFileTypes: true })));
+    }
+    return this.#listings.get(path);
+  }
+
+  /**
+   * @param {string} path
+   * @returns {Steps}
+   */
+  *#describe(path) {
+    const located = this.#locate(path);
+    const stats = yield* attempt(() => this.#io.lstat(located, { throwIfNoEntry: false }));
+    return stats && new fs.Dirent(basename(located), KIND_TESTS.findIndex((test) => stats[test]()) + 1, dirname(located));
+  }
+}
+
+const glob = inAllForms((io, patterns, options) => new Search(io, patterns, options).all());
+
+/**
+ * `fs.promises.glob`.
+ * @param {unknown} patterns
+ * @param {object} [options]
+ */
+async function* globIterator(patterns, options) {
+  const search = new Search(asyncIo, patterns, options);
+  for (let match = await runAsync(search.next()); match; match = await runAsync(search.next())) yield match;
+}
+
+module.exports = { glob: glob.callback, globIterator, globSync: glob.sync };
