@@ -1,4 +1,6 @@
 // Calls, arithmetic, arrays and objects, with no help from the runtime.
+const SCALE = Number(process.env.BENCH_SCALE ?? 1);
+
 const fibonacci = (n) => (n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2));
 
 function countPrimes(limit) {
@@ -18,4 +20,4 @@ function walk(steps) {
   return point.x + point.y;
 }
 
-console.log(fibonacci(27), countPrimes(500_000), walk(300_000));
+for (let round = 0; round < SCALE; round++) console.log(fibonacci(27), countPrimes(500_000), walk(300_000));
