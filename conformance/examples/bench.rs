@@ -152,7 +152,10 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     if options.growth {
         println!("| Script | Time at 10× the work | Memory |\n|---|--:|--:|");
     } else {
-        println!("| Script | minode | Node | Speed ÷ Node's | ÷ Bun's | ÷ Deno's | Memory ÷ Node's |\n|---|{}", "--:|".repeat(6));
+        println!(
+            "| Script | minode | Node | Speed ÷ Node's | ÷ Bun's | ÷ Deno's | Memory ÷ Node's |\n|---|{}",
+            "--:|".repeat(6)
+        );
     }
     let mut all_well = true;
     for script in scripts.iter().filter(|script| script.is_file()) {

@@ -71,7 +71,7 @@ pub fn now(code: i32, context: &mut Context) -> JsError {
     }
     if !host.options().is_worker {
         event_loop.schedule().join_pool();
-        std::process::exit(event_loop.tracer().end(code));
+        std::process::exit(code);
     }
     minode_engine::termination()
 }

@@ -3,6 +3,7 @@
 mod conform;
 mod doctor;
 mod explain;
+pub mod explore;
 mod options;
 mod output;
 
@@ -19,7 +20,7 @@ pub struct Command {
 }
 
 /// Every subcommand, in the order of the help.
-pub const COMMANDS: &[Command] = &[explain::COMMAND, doctor::COMMAND, conform::COMMAND];
+pub const COMMANDS: &[Command] = &[explain::COMMAND, doctor::COMMAND, explore::COMMAND, conform::COMMAND];
 
 /// The subcommand called `name`.
 pub fn find(name: &str) -> Option<&'static Command> {

@@ -156,7 +156,7 @@ impl World {
         self.clock.forget(task);
         self.clock.allow(self.slack.stall);
         if let Some((length, _)) = self.choose_jump(Kind::TimerStart, 0, &self.clock.jumps_before_start(delay)) {
-            self.choices.describe(|names| format!("{length} ms pass before {} starts", names.of(task)));
+            self.choices.describe(|names| format!("the clock gains {length} ms before {} starts", names.of(task)));
         }
         let clock = &mut self.clock;
         clock.starts += 1;
@@ -168,7 +168,9 @@ impl World {
         self.clock.allow(self.slack.stall);
         let wait = next.saturating_sub(millis(self.clock.now()));
         if let Some((length, timer)) = self.choose_jump(Kind::Timers, wait, &self.clock.jumps_before_pass(next)) {
-            self.choices.describe(|names| format!("{length} ms pass, so {} is due {}", names.of(timer), names.pass()));
+            self.choices.describe(|names| {
+                format!("the clock gains {length} ms, so {} is due {}", names.of(timer), names.pass())
+            });
         }
     }
 

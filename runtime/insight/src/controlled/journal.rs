@@ -56,8 +56,8 @@ impl Journal {
     /// The most choices of one run that the search can branch on.
     pub(crate) const MOST_POINTS: u32 = 20_000;
 
-    pub(crate) fn new(file: File) -> Self {
-        Self { file: Arc::new(file), names: Arc::default() }
+    pub(crate) fn new(file: File, names: Names) -> Self {
+        Self { file: Arc::new(file), names: Arc::new(Mutex::new(names)) }
     }
 
     pub(crate) fn write(&self, record: &Record) {

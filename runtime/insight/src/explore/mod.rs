@@ -11,6 +11,7 @@ mod runs;
 mod search;
 
 use std::io;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -72,13 +73,12 @@ pub struct Explorer {
     observer: Arc<Observer>,
 }
 
-impl Default for Explorer {
-    fn default() -> Self {
-        Self { schedule: Rc::new(Controlled::virtual_time()), observer: Arc::default() }
-    }
-}
-
 impl Explorer {
+    /// An explorer that names places from the folder of `script`.
+    pub fn new(script: &Path) -> Self {
+        Self { schedule: Rc::new(Controlled::virtual_time()), observer: Arc::new(Observer::new(script)) }
+    }
+
     /// The schedule for the runner's loop.
     pub fn schedule(&self) -> Rc<Controlled> {
         Rc::clone(&self.schedule)

@@ -1,68 +1,46 @@
 //! Words for the things that a schedule moves, taken from the trace.
 
 use std::path::Path;
+use std::time::Duration;
 
-use minode_loop::trace::{Event, Position, TaskId};
-use rustc_hash::FxHashMap;
+use minode_loop::trace::{Event, TaskId};
 
+use crate::Line;
 use crate::controlled::Step;
+use crate::tracker::Tracker;
 
-/// A call as the user knows it.
-#[derive(Clone, Copy)]
-struct Origin {
-    label: &'static str,
-    at: Option<Position>,
-}
-
-#[derive(Default)]
 pub(crate) struct Names {
-    files: FxHashMap<u32, String>,
-    origins: FxHashMap<TaskId, Origin>,
-    running: Vec<TaskId>,
-    sync_call: Option<Origin>,
-    turn: u64,
+    tracker: Tracker<()>,
+    sync_call: Option<(&'static str, Option<Line>)>,
 }
 
 impl Names {
-    pub(super) fn read(&mut self, event: &Event) {
+    pub(super) fn new(script: &Path) -> Self {
+        Self { tracker: Tracker::new(script), sync_call: None }
+    }
+
+    pub(super) fn read(&mut self, time: Duration, event: &Event) {
+        self.tracker.apply(time, event);
         match *event {
-            Event::File { file, ref name } => {
-                let short = Path::new(&**name).file_name().unwrap_or_default();
-                self.files.insert(file, short.to_string_lossy().into_owned());
-            }
-            Event::Phase { turn, .. } => self.turn = turn,
-            Event::Queued { task, label, at, .. } => {
-                self.origins.insert(task, Origin { label, at: at.or_else(|| self.inherited()) });
-            }
-            Event::Started { task } => self.running.push(task),
-            Event::Finished { .. } => drop(self.running.pop()),
-            Event::SyncStarted { label, at } => {
-                self.sync_call = Some(Origin { label, at: at.or_else(|| self.inherited()) })
-            }
+            Event::SyncStarted { label, at } => self.sync_call = Some((label, at.map(Line::from))),
             Event::SyncFinished => self.sync_call = None,
             _ => {}
         }
     }
 
-    /// What the runtime does on its own is placed where the user's call was.
-    fn inherited(&self) -> Option<Position> {
-        self.origins.get(self.running.last()?)?.at
-    }
-
-    fn show(&self, origin: Origin) -> String {
-        match origin.at.and_then(|at| Some((self.files.get(&at.file)?, at.line))) {
-            Some((file, line)) => format!("{} ({file}:{line})", origin.label),
-            None => origin.label.to_owned(),
-        }
+    fn show(&self, label: &str, at: Option<Line>) -> String {
+        at.map_or_else(|| label.to_owned(), |line| format!("{label} ({})", self.tracker.places.full(line)))
     }
 
     pub(crate) fn of(&self, task: TaskId) -> String {
-        self.origins.get(&task).map_or_else(|| "something inside minode".to_owned(), |&origin| self.show(origin))
+        self.tracker
+            .task(task)
+            .map_or_else(|| "something inside minode".to_owned(), |task| self.show(task.label, task.at))
     }
 
     pub(crate) fn trip(&self, step: Step, label: &str) -> String {
         let task = TaskId(step.task);
-        match self.origins.get(&task) {
+        match self.tracker.task(task) {
             Some(origin) if !origin.label.ends_with(label) => format!("the {label} of {}", self.of(task)),
             _ => self.of(task),
         }
@@ -77,14 +55,22 @@ impl Names {
     }
 
     pub(crate) fn sync_call(&self) -> String {
-        self.sync_call.map_or_else(|| "a synchronous call".to_owned(), |origin| self.show(origin))
+        self.sync_call.map_or_else(|| "a synchronous call".to_owned(), |(label, at)| self.show(label, at))
     }
 
     pub(crate) fn poll(&self) -> String {
-        if self.turn == 1 { "the first poll".to_owned() } else { format!("the poll of turn {}", self.turn) }
+        if self.tracker.turn == 1 {
+            "the first poll".to_owned()
+        } else {
+            format!("the poll of turn {}", self.tracker.turn)
+        }
     }
 
     pub(crate) fn pass(&self) -> String {
-        if self.turn == 0 { "at the first timers pass".to_owned() } else { format!("at the end of turn {}", self.turn) }
+        if self.tracker.turn == 0 {
+            "at the first timers pass".to_owned()
+        } else {
+            format!("at the end of turn {}", self.tracker.turn)
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The trace reader inside an explored run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -9,17 +9,23 @@ use minode_loop::trace::{Event, TraceSink};
 use super::guarantees::Checker;
 use crate::controlled::{Journal, Record};
 
-#[derive(Default)]
 pub(super) struct Observer {
     /// Set in the forked child.
     pub(super) journal: OnceLock<Journal>,
+    pub(super) script: PathBuf,
     checker: Mutex<Checker>,
+}
+
+impl Observer {
+    pub(super) fn new(script: &Path) -> Self {
+        Self { journal: OnceLock::new(), script: script.to_owned(), checker: Mutex::default() }
+    }
 }
 
 impl TraceSink for Observer {
     fn record(&self, time: Duration, event: Event) {
         let Some(journal) = self.journal.get() else { return };
-        journal.names().read(&event);
+        journal.names().read(time, &event);
         if let Err(broken) = self.checker.lock().unwrap_or_else(PoisonError::into_inner).check(time, &event) {
             journal.write(&Record::Violation(broken.to_owned()));
         }

@@ -4,12 +4,13 @@ use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 use serde_json::{Value, json};
 
 use super::always::fixed_pairs;
 use super::{Ending, Outcome};
 use crate::controlled::Slack;
+use crate::text::{Palette, counted, harmless};
 
 /// The text report lists this many outcomes, and this much of each.
 const MOST_OUTCOMES: usize = 40;
@@ -114,21 +115,21 @@ impl Report {
         })
     }
 
-    /// Writes the report for people. `command` is what follows `minode --replay ID` to run the script.
-    pub fn write_text(&self, out: &mut dyn Write, command: &str, colour: bool) -> io::Result<()> {
-        let paint = |style: Style| if colour { style } else { Style::new() };
-        let (bold, dim) = (paint(Style::new().bold()), paint(Style::new().dimmed()));
-        let red = paint(AnsiColor::Red.on_default().bold());
-        self.write_headline(
-            out,
-            paint(if self.is_complete() { AnsiColor::Green } else { AnsiColor::Yellow }.on_default().bold()),
-        )?;
+    /// At most `most` outcomes with their indices, in order: the default one, then failing ones by preference.
+    pub fn most_telling(&self, most: usize) -> Vec<(usize, &Outcome)> {
+        let mut outcomes: Vec<_> = self.outcomes.iter().enumerate().collect();
+        outcomes.sort_by_key(|(index, outcome)| *index > 0 && !outcome.fails());
+        outcomes.truncate(most);
+        outcomes.sort_by_key(|&(index, _)| index);
+        outcomes
+    }
 
-        let shared = SharedLines::of(&self.outcomes);
-        let mut listed: Vec<_> = self.outcomes.iter().enumerate().collect();
-        listed.sort_by_key(|(index, outcome)| *index > 0 && !outcome.fails());
-        listed.truncate(MOST_OUTCOMES);
-        listed.sort_by_key(|&(index, _)| index);
+    /// Writes the report for people. `command` is what follows `minode --replay ID` to run the script.
+    pub fn write_text(&self, out: &mut dyn Write, command: &str, palette: &Palette) -> io::Result<()> {
+        let Palette { strong: bold, faint: dim, bad: red, .. } = palette;
+        self.write_headline(out, if self.is_complete() { palette.good } else { palette.doubtful })?;
+
+        let (shared, listed) = (SharedLines::of(&self.outcomes), self.most_telling(MOST_OUTCOMES));
         for &(index, outcome) in &listed {
             let verdict = if outcome.fails() { format!("  {red}FAILS{red:#}") } else { String::new() };
             writeln!(out, "\n{bold}{:<3}{bold:#}{dim}replay {}{dim:#}{verdict}", Self::name(index), outcome.replay)?;
@@ -168,18 +169,17 @@ impl Report {
     }
 
     fn write_headline(&self, out: &mut dyn Write, style: Style) -> io::Result<()> {
-        let count = |number: u64, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
-        let effort = format!("{}, {:.1} s", count(self.schedules, "schedule"), self.time.as_secs_f64());
+        let effort = format!("{}, {:.1} s", counted(self.schedules, "schedule"), self.time.as_secs_f64());
         let outputs = self.outcomes.len() as u64;
         if self.is_complete() {
             let slack = if self.slack == Slack::default() { "the default slack" } else { "the given slack" };
             writeln!(
                 out,
                 "{}. {style}COMPLETE{style:#} within {slack} ({effort}).",
-                count(outputs, "possible output")
+                counted(outputs, "possible output")
             )?;
         } else {
-            writeln!(out, "{} so far. {style}INCOMPLETE{style:#} ({effort}):", count(outputs, "output"))?;
+            writeln!(out, "{} so far. {style}INCOMPLETE{style:#} ({effort}):", counted(outputs, "output"))?;
             self.gaps.iter().try_for_each(|gap| writeln!(out, "  {gap}"))?;
         }
         let Slack { stall, slow_step, io } = self.slack;
@@ -229,8 +229,7 @@ fn write_departures(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
 
 /// A line of the script's, cut to fit, with nothing left in it that a terminal would act on.
 fn plain(line: &str) -> String {
-    let shown = line.chars().take(WIDTH).map(|letter| if letter.is_control() { '\u{fffd}' } else { letter });
-    shown.chain(line.chars().nth(WIDTH).map(|_| '…')).collect()
+    harmless(&line.chars().take(WIDTH).chain(line.chars().nth(WIDTH).map(|_| '…')).collect::<String>())
 }
 
 /// How many lines at the start all outputs share. Long outputs are shown from just before they part.

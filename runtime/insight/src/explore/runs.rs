@@ -2,8 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Seek};
-use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::ExitStatus;
@@ -11,11 +10,14 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{MemfdFlags, memfd_create};
-use rustix::process::{Pid, PidfdFlags, Signal, WaitOptions, kill_process_group, pidfd_open, waitpid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group, waitid, waitpid,
+};
 use tempfile::TempDir;
 
-use super::{Ending, Explorer, Options, Runner};
+use super::{Ending, Explorer, Names, Options, Runner};
 use crate::controlled::{Choices, Journal, Plan, Record};
+use crate::watch::sys::{BlockedSignals, fork_session};
 
 /// Output beyond this is not compared.
 const MOST_OUTPUT: u64 = 16 << 20;
@@ -32,7 +34,6 @@ pub(super) struct Run {
 
 struct Child {
     pid: Pid,
-    exited: OwnedFd,
     deadline: Instant,
     slot: usize,
     /// Standard output, standard error and the journal.
@@ -45,7 +46,8 @@ pub(super) struct Runs<'a> {
     options: &'a Options,
     stdin: File,
     scratch: TempDir,
-    interrupts: Interrupts,
+    /// Dropped in each child, which gets its signals as usual.
+    signals: Option<BlockedSignals>,
     children: Vec<Child>,
 }
 
@@ -73,9 +75,9 @@ fn capture_stdin() -> io::Result<File> {
 impl<'a> Runs<'a> {
     pub(super) fn new(explorer: &'a Explorer, runner: &'a mut dyn Runner, options: &'a Options) -> io::Result<Self> {
         let stdin = capture_stdin()?;
-        let interrupts = Interrupts::catch()?;
+        let signals = Some(BlockedSignals::new());
         let scratch = tempfile::Builder::new().prefix("minode-").tempdir()?;
-        Ok(Self { explorer, runner, options, stdin, scratch, interrupts, children: Vec::new() })
+        Ok(Self { explorer, runner, options, stdin, scratch, signals, children: Vec::new() })
     }
 
     pub(super) fn warm_up(&mut self, hints: &[String]) {
@@ -94,23 +96,13 @@ impl<'a> Runs<'a> {
         let slot = (0..).find(|&slot| self.children.iter().all(|child| child.slot != slot)).unwrap_or_default();
         fs::create_dir_all(self.temporary_folder(slot))?;
         let files = [memory_file()?, memory_file()?, memory_file()?];
-        // SAFETY: this process has one thread, as `Explorer::explore` requires, so the child's copy of it is whole.
-        let pid = match unsafe { libc::fork() } {
-            -1 => return Err(io::Error::last_os_error()),
-            0 => self.become_run(plan, slot, files),
-            pid => Pid::from_raw(pid).ok_or_else(io::Error::last_os_error)?,
-        };
-        // The child does this too; whichever is first, the group exists before anything could kill it.
-        let _ = rustix::process::setpgid(Some(pid), Some(pid));
-        let exited = pidfd_open(pid, PidfdFlags::empty())?;
-        self.children.push(Child { pid, exited, deadline: Instant::now() + self.options.run_timeout, slot, files });
+        let Some(pid) = fork_session()? else { self.become_run(plan, slot, files) };
+        self.children.push(Child { pid, deadline: Instant::now() + self.options.run_timeout, slot, files });
         Ok(())
     }
 
     fn become_run(&mut self, plan: Plan, slot: usize, [stdout, stderr, journal]: [File; 3]) -> ! {
         let isolate = || -> io::Result<()> {
-            rustix::process::setpgid(None, None)?;
-            rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
             // Opened anew, so that each run has a position of its own in it.
             rustix::stdio::dup2_stdin(File::open(format!("/proc/self/fd/{}", self.stdin.as_raw_fd()))?)?;
             rustix::stdio::dup2_stdout(stdout)?;
@@ -120,29 +112,33 @@ impl<'a> Runs<'a> {
             eprintln!("minode: cannot start a run: {error}");
             std::process::exit(1);
         }
-        self.interrupts.release();
+        self.signals = None;
         // SAFETY: the child has one thread.
         unsafe { std::env::set_var("TMPDIR", self.temporary_folder(slot)) };
-        let journal = self.explorer.observer.journal.get_or_init(|| Journal::new(journal)).clone();
+        let observer = &self.explorer.observer;
+        let journal = observer.journal.get_or_init(|| Journal::new(journal, Names::new(&observer.script))).clone();
         self.explorer.schedule.begin(self.options.slack, Choices::exploring(plan, journal));
         self.runner.run()
     }
 
     /// Waits for one of the runs under way. Gives `None` if the user has interrupted the search.
     pub(super) fn wait(&mut self) -> io::Result<Option<Run>> {
-        let soonest =
-            (0..self.children.len()).min_by_key(|&at| self.children[at].deadline).ok_or(io::ErrorKind::NotFound)?;
-        let timeout =
-            Timespec::try_from(self.children[soonest].deadline.saturating_duration_since(Instant::now())).ok();
-        let watched = self.children.iter().map(|child| &child.exited).chain([&self.interrupts.signals]);
-        let mut watched: Vec<_> = watched.map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
-        rustix::io::retry_on_intr(|| poll(&mut watched, timeout.as_ref()))?;
-        if watched.pop().is_some_and(|signals| !signals.revents().is_empty()) {
-            return Ok(None);
+        loop {
+            let deadline = self.children.iter().map(|child| child.deadline).min().ok_or(io::ErrorKind::NotFound)?;
+            let ended = self.children.iter().position(|child| has_ended(child.pid));
+            let patience = deadline.saturating_duration_since(Instant::now());
+            // Also with a run at hand, so that a flood of quick runs cannot hide a Ctrl-C.
+            let patience = if ended.is_some() { Duration::ZERO } else { patience };
+            if self.signals.as_ref().and_then(|signals| signals.wait(patience)).is_some() {
+                return Ok(None);
+            }
+            let overdue =
+                || self.children.iter().position(|child| child.deadline <= Instant::now() && !has_ended(child.pid));
+            if let Some(at) = ended.or_else(overdue) {
+                let child = self.children.remove(at);
+                return self.collect(child, ended.is_none()).map(Some);
+            }
         }
-        let exited = watched.iter().position(|fd| !fd.revents().is_empty());
-        let child = self.children.remove(exited.unwrap_or(soonest));
-        self.collect(child, exited.is_none()).map(Some)
     }
 
     fn collect(&self, child: Child, timed_out: bool) -> io::Result<Run> {
@@ -182,46 +178,19 @@ impl Drop for Runs<'_> {
     }
 }
 
+/// Leaves the child unreaped, so that its id still names its group.
+fn has_ended(child: Pid) -> bool {
+    !matches!(
+        waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT),
+        Ok(None)
+    )
+}
+
 /// Kills a run with whatever it started, and reaps it.
 fn end_group(leader: Pid) -> io::Result<ExitStatus> {
+    // It may not lead a group yet.
+    let _ = kill_process(leader, Signal::KILL);
     let _ = kill_process_group(leader, Signal::KILL);
     let status = rustix::io::retry_on_intr(|| waitpid(Some(leader), WaitOptions::empty()))?;
     Ok(ExitStatus::from_raw(status.map_or(0, |(_, status)| status.as_raw())))
-}
-
-/// Ctrl-C and its kin, blocked and read from a descriptor. A handler would be inherited by the runs.
-struct Interrupts {
-    signals: OwnedFd,
-    previous: libc::sigset_t,
-}
-
-impl Interrupts {
-    fn catch() -> io::Result<Self> {
-        let (mut set, mut previous) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-        // SAFETY: `sigemptyset` and `sigprocmask` initialise the two sets, and a descriptor from `signalfd` is ours alone.
-        unsafe {
-            libc::sigemptyset(set.as_mut_ptr());
-            for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-                libc::sigaddset(set.as_mut_ptr(), signal);
-            }
-            libc::sigprocmask(libc::SIG_BLOCK, set.as_ptr(), previous.as_mut_ptr());
-            match libc::signalfd(-1, set.as_ptr(), libc::SFD_CLOEXEC | libc::SFD_NONBLOCK) {
-                -1 => Err(io::Error::last_os_error()),
-                fd => Ok(Self { signals: OwnedFd::from_raw_fd(fd), previous: previous.assume_init() }),
-            }
-        }
-    }
-
-    fn release(&self) {
-        // SAFETY: the set is initialised, and no old set is asked for.
-        unsafe { libc::sigprocmask(libc::SIG_SETMASK, &self.previous, std::ptr::null_mut()) };
-    }
-}
-
-impl Drop for Interrupts {
-    fn drop(&mut self) {
-        // A signal that has been acted on must not strike again once it is unblocked.
-        while rustix::io::read(&self.signals, &mut [0; size_of::<libc::signalfd_siginfo>()]).is_ok() {}
-        self.release();
-    }
 }

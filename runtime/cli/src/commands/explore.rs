@@ -1,0 +1,186 @@
+//! `minode explore`, and the flags that put any run on the controlled schedule.
+
+use std::io;
+use std::path::Path;
+use std::rc::Rc;
+use std::time::Duration;
+
+use minode_host::{Runtime, Setup, builtins, exit, host};
+use minode_insight::controlled::{Controlled, ReplayId, Slack};
+use minode_insight::explain::{self, Explanation};
+use minode_insight::explore::{self, Explorer, Report, Runner};
+use minode_insight::text::Palette;
+use minode_loop::trace::Trace;
+
+use super::explain::{explain_run, invocation_of, script_path};
+use super::options::{self, Options, Outcome};
+use super::{Command, output};
+use crate::launch::{self, Invocation};
+
+/// `minode explore`.
+pub const COMMAND: Command = Command {
+    name: "explore",
+    summary: "list every output that a racy script can have, each with an id to replay it",
+    flags: &[
+        "--json",
+        "--html",
+        "--runs",
+        "--time",
+        "--run-timeout",
+        "--fail-fast",
+        "--jobs",
+        "--slack",
+        "--stall",
+        "--slow-step",
+        "--io-slack",
+        "--seed",
+        "--allow-net",
+    ],
+    run: |args| options::exit_code("explore", run(args)),
+};
+
+const HELP: &str = "\
+Runs a script once for each order that timing could give it, and lists its outputs.
+What the script does to files is real, and is done on every run.
+
+Usage: minode explore [options] script [arguments]
+
+Options:
+  --json              print the report as JSON
+  --html FILE         write a viewer with every output
+  --runs N            stop after N schedules (100000)
+  --time TIME         stop after this long (30s)
+  --run-timeout TIME  count a run as hanging after this long (5s)
+  --fail-fast         stop at the first failing run
+  --jobs N            run N schedules at once; they share the script's files (1)
+  --stall TIME        how long JavaScript may stall between two clock readings (2ms)
+  --slow-step TIME    the same at the first output and at a module load (10ms)
+  --io-slack TIME     how late a call's I/O may be (50ms)
+  --slack N           multiply all three by N
+  --seed N            the seed of Math.random (0)
+  --allow-net         allow connections beyond loopback
+
+Exit codes: 0 complete, 1 a run fails, 2 bad usage, 3 cut off with no failure found.
+
+Examples:
+  minode explore examples/quiz-1.cjs
+  minode explore --html orders.html examples/quiz-3.cjs
+  minode explore --fail-fast flaky.test.js
+";
+
+const SWITCHES: [&str; 3] = ["--json", "--fail-fast", "--allow-net"];
+const MOST_JOBS: usize = 256;
+/// The longest slack or timeout.
+const MOST_TIME: Duration = Duration::from_secs(24 * 3600);
+/// The viewer holds this many outcomes, the failing ones first.
+const MOST_VIEWED: usize = 26;
+
+/// Puts the run on the controlled schedule if `--replay` or `--virtual-time` asks for it.
+pub fn apply_schedule(invocation: &Invocation, setup: &mut Setup) -> Result<(), String> {
+    if let Some(id) = &invocation.replay {
+        let id: ReplayId = id.parse()?;
+        (setup.schedule, setup.options.seed) = (Rc::new(Controlled::replay(&id)), Some(id.seed()));
+    } else if invocation.virtual_time {
+        (setup.schedule, setup.options.seed) = (Rc::new(Controlled::virtual_time()), Some(0));
+    }
+    Ok(())
+}
+
+fn run(args: &[String]) -> Outcome {
+    let valued: Vec<_> = COMMAND.flags.iter().copied().filter(|flag| !SWITCHES.contains(flag)).collect();
+    let options = Options::split(args, &SWITCHES, &valued)?;
+    if options.wants_help() {
+        return options::help(HELP);
+    }
+    let (invocation, bounds) = (invocation_of(&options)?, bounds(&options)?);
+    if invocation.replay.is_some() || invocation.virtual_time {
+        return Err("it chooses its own schedules, so it takes neither --replay nor --virtual-time".into());
+    }
+    let report = minode_engine::on_big_stack(|| search(&invocation, &bounds, options.has("--allow-net")))?;
+
+    let command = shlex::try_join(options.rest.iter().map(String::as_str))?;
+    output::print(|out| match options.has("--json") {
+        true => writeln!(out, "{:#}", report.to_json()),
+        false => report.write_text(out, &command, &Palette::new(output::colour_wanted())),
+    })?;
+    if let Some(path) = options.text("--html") {
+        write_viewer(Path::new(path), &report, invocation, bounds.run_timeout)?;
+    }
+    Ok(report.exit_code().into())
+}
+
+fn bounds(options: &Options) -> Result<explore::Options, String> {
+    let usual = explore::Options::default();
+    let factor = options.count("--slack")?.map_or(1, |factor| factor.try_into().unwrap_or(u32::MAX));
+    // In whole milliseconds, as a replay id holds it.
+    let slack = |name, usual: Duration| {
+        let time = options.duration(name)?.unwrap_or(usual).saturating_mul(factor).min(MOST_TIME);
+        Ok::<_, String>(Duration::from_millis(time.as_millis() as u64))
+    };
+    Ok(explore::Options {
+        slack: Slack {
+            stall: slack("--stall", usual.slack.stall)?,
+            slow_step: slack("--slow-step", usual.slack.slow_step)?,
+            io: slack("--io-slack", usual.slack.io)?,
+        },
+        seed: options.parsed("--seed", "a whole number", |text| text.parse().ok())?.unwrap_or(usual.seed),
+        most_runs: options.count("--runs")?.map_or(usual.most_runs, |runs| runs as u64),
+        most_time: options.duration("--time")?.unwrap_or(usual.most_time),
+        run_timeout: options.duration("--run-timeout")?.unwrap_or(usual.run_timeout).min(MOST_TIME),
+        jobs: options.count("--jobs")?.unwrap_or(usual.jobs).min(MOST_JOBS),
+        fail_fast: options.has("--fail-fast"),
+    })
+}
+
+fn search(invocation: &Invocation, bounds: &explore::Options, allow_net: bool) -> io::Result<Report> {
+    let explorer = Explorer::new(&script_path(invocation));
+    let mut setup = launch::setup();
+    (setup.schedule, setup.trace) = (explorer.schedule(), Trace::to(explorer.sink()));
+    (setup.options.seed, setup.options.loopback_only) = (Some(bounds.seed), !allow_net);
+    let mut runner =
+        Prepared { runtime: launch::prepare(invocation, setup), invocation, schedule: explorer.schedule() };
+    explorer.explore(&mut runner, bounds)
+}
+
+/// Replays each outcome under `explain`, and writes them as one page.
+fn write_viewer(path: &Path, report: &Report, mut invocation: Invocation, timeout: Duration) -> io::Result<()> {
+    let shown = report.most_telling(MOST_VIEWED);
+    let explain = |&(_, outcome): &(usize, &explore::Outcome)| {
+        invocation.replay = Some(outcome.replay.to_string());
+        explain_run(&invocation, explain::Options { queues: true, ..Default::default() }, Some(timeout))
+    };
+    let explanations: Vec<Explanation> = shown.iter().map(explain).collect::<io::Result<_>>()?;
+    let outcomes = shown.iter().zip(&explanations).map(|(&(index, outcome), explanation)| explain::Outcome {
+        name: Report::name(index),
+        note: if index == 0 { "the default order".to_owned() } else { outcome.departures.join("; ") },
+        replay: Some(outcome.replay.to_string()),
+        fails: outcome.fails(),
+        explanation,
+    });
+    output::write_whole(path, |out| explain::write_page(out, &outcomes.collect::<Vec<_>>()))
+}
+
+/// The runtime that every run is a fork of.
+struct Prepared<'a> {
+    runtime: Runtime,
+    invocation: &'a Invocation,
+    schedule: Rc<Controlled>,
+}
+
+impl Runner for Prepared<'_> {
+    fn run(&mut self) -> ! {
+        if let Err(error) = host().event_loop().after_fork() {
+            launch::refuse(&format!("cannot start a run: {error}"));
+        }
+        let schedule = Rc::clone(&self.schedule);
+        exit::at_exit(move |_| schedule.suggest_warm_up(builtins::loaded()));
+        launch::run(&mut self.runtime, self.invocation)
+    }
+
+    fn warm_up(&mut self, files: &[String]) {
+        for id in files {
+            // A file that cannot be compiled now fails again in the run, which reports it.
+            let _ = builtins::precompile(id, self.runtime.context());
+        }
+    }
+}
