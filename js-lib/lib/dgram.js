@@ -147,7 +147,7 @@ function connectToHost(socket, host, port, callback) {
 
 /** @param {any} value @param {string} name @param {unknown} shown @returns {ArrayBufferView} */
 function toBytes(value, name, shown) {
-  if (typeof value === 'string') return require('buffer').Buffer.from(value);
+  if (typeof value === 'string') return internalBinding('buffer').Buffer.from(value);
   if (ArrayBuffer.isView(value)) return value;
   throw invalidArgType(name, ['Buffer', 'TypedArray', 'DataView', 'string'], shown);
 }

@@ -1,5 +1,5 @@
 // exec() and execFile(): a child whose output is collected for one callback.
-const { Buffer } = require('buffer');
+const { Buffer } = internalBinding('buffer');
 const { spawn } = require('internal/child_process/child');
 const { checkLimits, sortArguments, toShellOptions } = require('internal/child_process/options');
 const { errnoName, rangeError } = internalBinding('errors');

@@ -1,5 +1,5 @@
 // How messages are written to a channel and cut out of its bytes.
-const { Buffer } = require('buffer');
+const { Buffer } = internalBinding('buffer');
 
 const NEWLINE = 10;
 const HEADER = 4;

@@ -26,7 +26,7 @@ function checkText(value, name) {
 /** @param {any} value a string, file URL or byte array @param {string} name @returns {string} */
 function toPathText(value, name) {
   const { fileURLToPath, isURL } = internalBinding('url');
-  if (value instanceof Uint8Array) return toPathText(require('buffer').Buffer.from(value).toString(), name);
+  if (value instanceof Uint8Array) return toPathText(internalBinding('buffer').Buffer.from(value).toString(), name);
   const path = isURL(value) ? fileURLToPath(value) : value;
   if (typeof path !== 'string') throw invalidArgType(name, ['string', 'Buffer', 'URL'], value);
   refuseNullByte(path, name);

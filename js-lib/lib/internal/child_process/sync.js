@@ -1,5 +1,5 @@
 // The forms that wait for the child.
-const { Buffer } = require('buffer');
+const { Buffer } = internalBinding('buffer');
 const { checkLimits, sortArguments, toCommand, toShellOptions } = require('internal/child_process/options');
 const { spawnError, toSlots } = require('internal/child_process/slots');
 const { invalidArgType } = internalBinding('errors');

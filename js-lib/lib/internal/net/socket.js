@@ -94,7 +94,7 @@ function closedError() {
 
 /** @param {{ chunk: any, encoding: any }[]} [chunks] @returns {number} */
 function byteCount(chunks = []) {
-  const { Buffer } = require('buffer');
+  const { Buffer } = internalBinding('buffer');
   return chunks.reduce((sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding), 0);
 }
 
