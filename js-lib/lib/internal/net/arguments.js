@@ -70,7 +70,7 @@ function toBlockList(list, name) {
  */
 function blockedError(list, address) {
   if (!list?.check(address, address.includes(':') ? 'ipv6' : 'ipv4')) return undefined;
-  return error('ERR_IP_BLOCKED', `IP is blocked by net.BlockList: ${address}`);
+  return error('ERR_IP_BLOCKED', `IP(${address}) is blocked by net.BlockList`);
 }
 
 /**
