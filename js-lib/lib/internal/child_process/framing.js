@@ -54,7 +54,7 @@ class Clones {
 
   /** @param {unknown} message @returns {Uint8Array} */
   encode(message) {
-    const body = require('internal/child_process/clone').serialize(message);
+    const body = require('v8').serialize(message);
     const header = Buffer.alloc(HEADER);
     header.writeUInt32BE(body.length);
     return Buffer.concat([header, body]);
@@ -69,7 +69,7 @@ class Clones {
     for (;;) {
       this.#needed = HEADER + (bytes.length < HEADER ? 0 : bytes.readUInt32BE());
       if (bytes.length < this.#needed) break;
-      messages.push(require('internal/child_process/clone').deserialize(bytes.subarray(HEADER, this.#needed)));
+      messages.push(require('v8').deserialize(bytes.subarray(HEADER, this.#needed)));
       bytes = bytes.subarray(this.#needed);
     }
     this.backlog.add(bytes);
