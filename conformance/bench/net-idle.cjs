@@ -1,7 +1,8 @@
 // 10,000 open sockets (both ends of 5,000 connections), for the memory that they take. Needs that many descriptors.
 const net = require('net');
 
-const CONNECTIONS = 5000;
+const SCALE = Number(process.env.BENCH_SCALE ?? 1);
+const CONNECTIONS = 5000 * SCALE;
 let accepted = 0;
 const server = net.createServer((peer) => {
   peer.resume();
@@ -9,5 +10,7 @@ const server = net.createServer((peer) => {
   console.log(accepted);
   process.exit();
 });
-const connect = () => net.connect(server.address().port, '127.0.0.1').resume();
+// Each local address has only so many ports.
+const localAddress = () => `127.0.0.${1 + Math.floor(accepted / 5000)}`;
+const connect = () => net.connect({ port: server.address().port, host: '127.0.0.1', localAddress: localAddress() }).resume();
 server.listen(0, '127.0.0.1', connect);

@@ -1,2 +1,4 @@
 // 100,000 short writes to standard output.
-for (let line = 0; line < 100000; line++) process.stdout.write(`${line % 10}\n`);
+const SCALE = Number(process.env.BENCH_SCALE ?? 1);
+
+for (let line = 0; line < 100000 * SCALE; line++) process.stdout.write(`${line % 10}\n`);

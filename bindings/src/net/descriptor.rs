@@ -102,6 +102,10 @@ impl Descriptor {
     pub(super) fn open(self: &Rc<Self>, fd: RawFd) {
         let this = Rc::clone(self);
         self.endpoint.open(fd, move |ready, context| this.on_ready(ready, context));
+        if self.endpoint.kind == Kind::Tcp && host().options().seed.is_some() {
+            // Nagle's delay is in real time, which a controlled schedule does not have.
+            let _ = self.endpoint.with_socket(|socket| socket.set_tcp_nodelay(true));
+        }
     }
 
     pub(super) fn inherit(self: &Rc<Self>, fd: RawFd) {

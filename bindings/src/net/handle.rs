@@ -8,7 +8,7 @@ use std::time::Duration;
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use minode_host::errors::{errno_error, errno_of, invalid_arg_type};
-use minode_host::{Exports, SystemError, Task, TaskKind};
+use minode_host::{Exports, SystemError, Task, TaskKind, host};
 use rustix::io::Errno;
 use socket2::{SockAddr, Socket, TcpKeepalive};
 
@@ -256,7 +256,7 @@ impl Class for Stream {
             .function("connect", connect)
             .function("connectPath", connect_path)
             .function("setNoDelay", |this: This<Self>, on: bool| {
-                configure(&this.0, |socket| socket.set_tcp_nodelay(on))
+                configure(&this.0, |socket| socket.set_tcp_nodelay(on || host().options().seed.is_some()))
             })
             .function("setKeepAlive", set_keep_alive)
             .function("setBlocking", |this: This<Self>, on: JsValue| {

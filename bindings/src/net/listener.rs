@@ -71,7 +71,7 @@ impl Listener {
             let args = match accepted {
                 Ok((socket, peer)) => {
                     peer.as_socket().inspect(|peer| address::note_peer(peer.ip()));
-                    let task = Task::new(TaskKind::Handle, "connection", context);
+                    let task = Task::new(TaskKind::Handle, "connection", context).without_context();
                     [0.into(), Stream::connected(socket.into(), self.0.endpoint.kind, task).object(context).into()]
                 }
                 Err(errno) => [errno_of(errno).into(), JsValue::undefined()],

@@ -1,5 +1,7 @@
 //! Signals by name, and listening for them.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use boa_engine::{Context, JsObject, JsValue, NativeFunction};
 use minode_host::errors::errno_of;
 use minode_host::{Exports, Task, TaskKind, host, native_function};
@@ -41,6 +43,24 @@ pub(crate) const SIGNALS: [(&str, i32); 33] = [
     ("SIGSYS", libc::SIGSYS),
 ];
 
+/// How many listeners each signal has, in all threads. Signal handlers read it.
+static LISTENERS: [AtomicUsize; 32] = [const { AtomicUsize::new(0) }; 32];
+
+/// Runs `clean_up` when `signal` is about to end the process because nobody listens for it.
+///
+/// # Safety
+/// `clean_up` runs in a signal handler, so it must be async-signal-safe.
+pub(crate) unsafe fn before_dying_of(signal: i32, clean_up: impl Fn() + Send + Sync + 'static) {
+    let handler = move || {
+        if LISTENERS.get(signal as usize).is_some_and(|count| count.load(Ordering::SeqCst) == 0) {
+            clean_up();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    };
+    // SAFETY: besides `clean_up`, the handler reads an atomic and makes async-signal-safe calls.
+    let _ = unsafe { signal_hook::low_level::register(signal, handler) };
+}
+
 fn numbers(context: &mut Context) -> JsObject {
     let table = JsObject::with_null_proto();
     for (name, number) in SIGNALS {
@@ -51,6 +71,7 @@ fn numbers(context: &mut Context) -> JsObject {
 
 /// Returns a function that stops listening, or the number of an error.
 fn listen(signal: i32, listener: JsObject, context: &mut Context) -> JsValue {
+    let Some(count) = LISTENERS.get(signal as usize) else { return (-libc::EINVAL).into() };
     let host = host();
     let task = Task::new(TaskKind::Handle, "process.on(signal)", context);
     let tag = task.tag("SignalWrap", None);
@@ -61,7 +82,9 @@ fn listen(signal: i32, listener: JsObject, context: &mut Context) -> JsValue {
     };
     host.event_loop().set_referenced(handle, false);
     host.event_loop().set_tag(handle, tag);
+    count.fetch_add(1, Ordering::SeqCst);
     let stop = NativeFunction::from_copy_closure(move |_, _, _| {
+        count.fetch_sub(1, Ordering::SeqCst);
         minode_host::host().event_loop().close(handle, |_| {});
         Ok(JsValue::undefined())
     });

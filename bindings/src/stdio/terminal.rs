@@ -29,6 +29,19 @@ fn make_raw(mode: &mut Termios) {
     mode.special_codes[SpecialCodeIndex::VTIME] = 0;
 }
 
+/// A shell that gets its terminal back raw shows nothing of what is typed.
+fn restore_at_end(fd: RawFd, original: &Termios) {
+    let original = original.clone();
+    let restore = move || {
+        let _ = tcsetattr(kind::borrow(fd), OptionalActions::Now, &original);
+    };
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        // SAFETY: `tcsetattr` is async-signal-safe.
+        unsafe { crate::signals::before_dying_of(signal, restore.clone()) };
+    }
+    exit::at_exit(move |_| restore());
+}
+
 fn set_raw_mode(fd: RawFd, raw: bool) -> Result<(), Errno> {
     let originals = host().state::<Originals>();
     let known = originals.0.borrow().get(&fd).cloned();
@@ -38,9 +51,7 @@ fn set_raw_mode(fd: RawFd, raw: bool) -> Result<(), Errno> {
         None => {
             let original = tcgetattr(kind::borrow(fd))?;
             originals.0.borrow_mut().insert(fd, original.clone());
-            exit::at_exit(move |_| {
-                let _ = set_raw_mode(fd, false);
-            });
+            restore_at_end(fd, &original);
             original
         }
     };

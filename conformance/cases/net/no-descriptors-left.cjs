@@ -12,7 +12,10 @@ async function main() {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address();
   console.log('at first', String(await net.connect(port, '127.0.0.1').toArray()));
+  // A debug build reads its library from disk, so what is needed later is used once now.
   await once(spawn('true'), 'close');
+  await failure(net.createServer().listen(port, '127.0.0.1'));
+  spawnSync('true');
 
   const taken = [];
   try {
