@@ -162,7 +162,7 @@ impl Inspector<'_> {
             if is_builtin_prototype(prototype, self.context)? {
                 break;
             }
-            for key in prototype.own_property_keys(self.context)? {
+            for key in super::kind::own_keys(prototype, self.context)? {
                 if taken.contains(&key) || object.has_own_property(key.clone(), self.context)? {
                     continue;
                 }

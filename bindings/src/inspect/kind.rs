@@ -7,17 +7,18 @@ use boa_engine::builtins::date::Date;
 use boa_engine::builtins::error::Error;
 use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::builtins::generator::Generator;
-use boa_engine::builtins::map::ordered_map::OrderedMap;
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::builtins::promise::Promise;
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::builtins::regexp::RegExp;
-use boa_engine::builtins::set::ordered_set::OrderedSet;
 use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
 use boa_engine::module::ModuleNamespace;
-use boa_engine::object::builtins::{JsDate, JsRegExp};
+use boa_engine::object::builtins::{JsDate, JsWeakMap, JsWeakSet};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue};
+use minode_engine::{is_hidden_key, proxy_parts};
+
+use super::text::lossy;
 
 /// The internal type of an object, which no change of prototype can alter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +62,8 @@ impl Kind {
             () if object.is::<Error>() => Self::Error,
             () if object.is::<Date>() => Self::Date,
             () if object.is::<RegExp>() => Self::RegExp,
-            () if object.is::<OrderedMap<JsValue>>() => Self::Map,
-            () if object.is::<OrderedSet>() => Self::Set,
+            () if minode_engine::is_map(object) => Self::Map,
+            () if minode_engine::is_set(object) => Self::Set,
             () if object.is::<Promise>() => Self::Promise,
             () if object.is::<Generator>() || object.is::<AsyncGenerator>() => Self::Generator,
             () if object.is::<DataView>() => Self::DataView,
@@ -74,20 +75,15 @@ impl Kind {
             () if object.is::<bool>() => Self::Boxed("Boolean"),
             () if object.is::<JsBigInt>() => Self::Boxed("BigInt"),
             () if object.is::<JsSymbol>() => Self::Boxed("Symbol"),
+            () if JsWeakMap::from_object(object.clone()).is_ok() => Self::WeakMap,
+            () if JsWeakSet::from_object(object.clone()).is_ok() => Self::WeakSet,
             () if object.is::<Proxy>() => Self::Plain,
-            () => Self::by_tag(object, context),
-        }
-    }
-
-    /// Boa keeps the data types of these private, so the tag of a non-ordinary object has to tell.
-    fn by_tag(object: &JsObject, context: &mut Context) -> Self {
-        match type_tag(object, context).unwrap_or_default().to_std_string_lossy().as_str() {
-            "[object Arguments]" => Self::Arguments,
-            "[object WeakMap]" => Self::WeakMap,
-            "[object WeakSet]" => Self::WeakSet,
-            "[object Map Iterator]" => Self::MapIterator,
-            "[object Set Iterator]" => Self::SetIterator,
-            _ => Self::Plain,
+            () if let Some(preview) = minode_engine::iterator_preview(object) => {
+                if preview.of_map { Self::MapIterator } else { Self::SetIterator }
+            }
+            // Boa keeps the data type of these private.
+            () if type_tag(object, context).is_ok_and(|tag| tag == "[object Arguments]") => Self::Arguments,
+            () => Self::Plain,
         }
     }
 
@@ -162,7 +158,16 @@ pub(crate) fn is_enumerable(object: &JsObject, key: &PropertyKey, context: &mut 
 
 /// The own keys that are not indices, strings before symbols. Costs nothing per element.
 pub(crate) fn named_keys(object: &JsObject) -> Vec<PropertyKey> {
-    object.borrow().shape().keys()
+    let mut keys = object.borrow().shape().keys();
+    keys.retain(|key| !is_hidden_key(key));
+    keys
+}
+
+/// All own keys, as `Reflect.ownKeys` gives them.
+pub(crate) fn own_keys(object: &JsObject, context: &mut Context) -> JsResult<Vec<PropertyKey>> {
+    let mut keys = object.own_property_keys(context)?;
+    keys.retain(|key| !is_hidden_key(key));
+    Ok(keys)
 }
 
 /// `[[GetPrototypeOf]]`.
@@ -200,29 +205,20 @@ pub(crate) fn date_value(date: &JsObject, context: &mut Context) -> JsResult<f64
 }
 
 /// A regular expression as a literal.
-pub(crate) fn regexp_text(regexp: &JsObject, context: &mut Context) -> JsResult<String> {
-    let constructor = context.intrinsics().constructors().regexp().constructor();
-    // The copy has the original accessors, whatever became of the prototype of `regexp`.
-    let copy = constructor.construct(&[regexp.clone().into()], None, context)?;
-    JsRegExp::from_object(copy)?.to_string(context)
+pub(crate) fn regexp_text(regexp: &JsObject, context: &mut Context) -> String {
+    let (source, flags) = minode_engine::regexp_parts(regexp, context).unwrap_or_default();
+    format!("/{}/{}", lossy(&source), lossy(&flags))
 }
 
 /// The entries of a `Map`, or the members of a `Set` each paired with itself.
 pub(crate) fn entries(collection: &JsObject) -> Vec<(JsValue, JsValue)> {
-    if let Some(set) = collection.downcast_ref::<OrderedSet>() {
-        return set.iter().map(|member| (member.clone(), member.clone())).collect();
-    }
-    let entries = collection.downcast_ref::<OrderedMap<JsValue>>();
-    entries.map(|map| map.iter().map(|(key, value)| (key.clone(), value.clone())).collect()).unwrap_or_default()
+    let members = || minode_engine::set_values(collection).unwrap_or_default().into_iter();
+    minode_engine::map_entries(collection).unwrap_or_else(|| members().map(|member| (member.clone(), member)).collect())
 }
 
 /// What an iterator over a map or set has left, and whether it yields pairs.
-pub(crate) fn pending(_iterator: &JsObject) -> Option<(bool, Vec<(JsValue, JsValue)>)> {
-    None
-}
-
-pub(crate) fn proxy_parts(_proxy: &JsObject, _: &mut Context) -> Option<(JsValue, JsValue)> {
-    None
+pub(crate) fn pending(iterator: &JsObject) -> Option<(bool, Vec<(JsValue, JsValue)>)> {
+    minode_engine::iterator_preview(iterator).map(|preview| (preview.pairs, preview.items))
 }
 
 /// The object behind any number of proxies, or `None` if one is revoked.
@@ -232,12 +228,6 @@ pub(crate) fn proxy_target(object: &JsObject, context: &mut Context) -> Option<J
         object = target.as_object()?;
     }
     Some(object)
-}
-
-/// Whether `function` was written with `class`: only then is its own `prototype` read-only.
-pub(crate) fn is_class(function: &JsObject) -> bool {
-    let prototype = function.borrow().properties().get(&js_string!("prototype").into());
-    function.is::<OrdinaryFunction>() && prototype.is_some_and(|property| property.writable() == Some(false))
 }
 
 /// `Function`, `AsyncFunction`, `GeneratorFunction` or `AsyncGeneratorFunction`.

@@ -66,7 +66,7 @@ impl Inspector<'_> {
     pub(super) fn outline(&mut self, object: &JsObject, kind: Kind, label: &Label) -> JsResult<Outline> {
         let collection = self.collection_outline(object, kind, label)?;
         let is_indexed = collection.as_ref().is_some_and(Outline::is_list) || kind == Kind::Boxed("String");
-        let mut keys = if is_indexed { kind::named_keys(object) } else { object.own_property_keys(self.context)? };
+        let mut keys = if is_indexed { kind::named_keys(object) } else { kind::own_keys(object, self.context)? };
         if !self.options.show_hidden && kind != Kind::Namespace {
             keys = self.enumerable(object, keys)?;
         } else if !self.options.show_hidden {
@@ -141,7 +141,7 @@ impl Inspector<'_> {
             Kind::Arguments if label.is("Object") => Outline::titled("[Arguments]".to_owned(), Contents::Nothing),
             _ if label.is("Object") && label.tag.is_empty() => Outline::titled(String::new(), Contents::Nothing),
             _ if label.is("Object") => titled(Contents::Nothing),
-            Kind::RegExp => Outline::headed(with_class(kind::regexp_text(object, self.context)?), Some("regexp")),
+            Kind::RegExp => Outline::headed(with_class(kind::regexp_text(object, self.context)), Some("regexp")),
             Kind::Date => Outline::headed(with_class(self.date_text(object)?), Some("date")),
             _ if kind::is_error_like(object, self.context) => {
                 Outline::headed(self.error_heading(object, label, keys)?, None)
@@ -174,7 +174,7 @@ impl Inspector<'_> {
     }
 
     fn function_heading(&mut self, function: &JsObject, label: &Label) -> JsResult<String> {
-        if kind::is_class(function) {
+        if minode_engine::is_class(function, self.context) {
             return self.class_heading(function, label);
         }
         let flavour = kind::function_flavour(function, self.context);

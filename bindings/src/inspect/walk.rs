@@ -125,7 +125,7 @@ impl<'a> Inspector<'a> {
     fn object(&mut self, receiver: &JsObject, level: usize) -> JsResult<String> {
         // Looking at the target triggers no trap.
         let mut object = receiver.clone();
-        while let Some((target, handler)) = super::kind::proxy_parts(&object, self.context) {
+        while let Some((target, handler)) = minode_engine::proxy_parts(&object, self.context) {
             let Some(inner) = target.as_object() else { return self.paint("<Revoked Proxy>".to_owned(), "special") };
             if self.options.show_proxy {
                 return self.proxy(&target, &handler, level);

@@ -124,7 +124,7 @@ impl Comparison<'_> {
                 Ok(JsValue::same_value(&time.into(), &kind::date_value(expected, self.context)?.into()))
             }
             Kind::RegExp => {
-                require!(kind::regexp_text(actual, self.context)? == kind::regexp_text(expected, self.context)?);
+                require!(kind::regexp_text(actual, self.context) == kind::regexp_text(expected, self.context));
                 self.field(actual, expected, &js_string!("lastIndex").into())
             }
             Kind::Boxed(_) => Ok(JsValue::same_value(&kind::unbox(actual), &kind::unbox(expected))),
