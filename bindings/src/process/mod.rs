@@ -69,9 +69,9 @@ pub(crate) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
         .part(usage::methods)
         .part(resources::methods)
         .raw_with_length("getBuiltinModule", 1, get_builtin_module)
-        .accessor("stdin", |_, _, context| call_library("internal/stdio", "getStdin", &[], context), None)
-        .accessor("stdout", |_, _, context| call_library("internal/stdio", "getStdout", &[], context), None)
-        .accessor("stderr", |_, _, context| call_library("internal/stdio", "getStderr", &[], context), None);
+        .accessor("stdin", |_, _, context| standard_stream("getStdin", context), None)
+        .accessor("stdout", |_, _, context| standard_stream("getStdout", context), None)
+        .accessor("stderr", |_, _, context| standard_stream("getStderr", context), None);
     for &(file, names) in LIBRARY_METHODS {
         for &name in names {
             properties.native(name, 0, library_function(file, name));
@@ -118,6 +118,11 @@ fn arguments(process: &mut Exports<'_>) {
             process.value(property, true);
         }
     }
+}
+
+fn standard_stream(getter: &str, context: &mut Context) -> JsResult<JsValue> {
+    let file = if host().options().is_worker { "internal/worker/stdio" } else { "internal/stdio" };
+    call_library(file, getter, &[], context)
 }
 
 /// A function that loads a js-lib file when it is called, and forwards to its export.

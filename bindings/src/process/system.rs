@@ -7,10 +7,11 @@ use std::sync::{Mutex, PoisonError};
 
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsString, JsValue, js_string};
 use minode_host::modules::invoke;
-use minode_host::{Exports, SystemError, builtins, errors, host, validate};
+use minode_host::{Exports, SystemError, errors, host, validate};
 use rustix::fs::Mode;
 
 use super::refuse_in_worker;
+use crate::signals::SIGNALS;
 
 static TITLE: Mutex<Option<String>> = Mutex::new(None);
 
@@ -97,10 +98,8 @@ fn kill(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValu
 
 fn signal_number(signal: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     let name = if signal.to_boolean() { signal.to_string(context)? } else { js_string!("SIGTERM") };
-    let table = invoke(&builtins::binding("signals", context)?, js_string!("numbers"), &[], context)?;
-    let number = table.to_object(context)?.get(name.clone(), context)?;
-    if number.is_number() {
-        return Ok(number);
+    if let Some(&(_, number)) = SIGNALS.iter().find(|(known, _)| name == *known) {
+        return Ok(number.into());
     }
     Err(errors::type_error("ERR_UNKNOWN_SIGNAL", &format!("Unknown signal: {}", name.display_lossy()), context))
 }

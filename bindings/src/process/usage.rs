@@ -21,7 +21,7 @@ pub(super) fn methods(process: &mut Exports<'_>) {
         .raw("uptime", |_, _, _| Ok(now().saturating_sub(origin().0).as_secs_f64().into()))
         .try_value("memoryUsage", |context| {
             let usage = native_function("memoryUsage", 0, NativeFunction::from_fn_ptr(memory_usage), context);
-            Exports::on(&usage, context).raw("rss", |_, _, context| resident_bytes(context).map(JsValue::from)).finish()
+            Exports::on(&usage, context).raw("rss", |_, _, context| Ok(resident_bytes(context)?.0.into())).finish()
         })
         .raw("cpuUsage", |_, args, context| cpu_usage(libc::RUSAGE_SELF, args.get_or_undefined(0), context))
         .raw("threadCpuUsage", |_, args, context| cpu_usage(libc::RUSAGE_THREAD, args.get_or_undefined(0), context))
@@ -60,19 +60,22 @@ fn numbers(fields: &[(&str, f64)], context: &mut Context) -> JsObject {
     object
 }
 
-fn resident_bytes(context: &mut Context) -> JsResult<f64> {
+/// The resident bytes, and those of them that no file backs.
+fn resident_bytes(context: &mut Context) -> JsResult<(f64, f64)> {
     let statm = std::fs::read_to_string("/proc/self/statm")
         .map_err(|error| SystemError::new(error, "uv_resident_set_memory").into_js(context))?;
-    let pages = statm.split(' ').nth(1).and_then(|pages| pages.parse::<usize>().ok()).unwrap_or(0);
-    Ok((pages * rustix::param::page_size()) as f64)
+    let bytes = |field| {
+        let pages = statm.split(' ').nth(field).and_then(|pages| pages.parse::<usize>().ok());
+        (pages.unwrap_or(0) * rustix::param::page_size()) as f64
+    };
+    Ok((bytes(1), bytes(1) - bytes(2)))
 }
 
-/// Boa keeps objects, strings and buffers in the one allocator, so nothing counts as outside the heap.
+/// Boa has no heap apart from the process's own, and large blocks are the nearest thing to buffers that is counted.
 fn memory_usage(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let rss = resident_bytes(context)?;
-    let used = rss;
-    let fields =
-        [("rss", rss), ("heapTotal", rss.max(used)), ("heapUsed", used), ("external", 0.0), ("arrayBuffers", 0.0)];
+    let (rss, heap) = resident_bytes(context)?;
+    let large = minode_engine::allocated_bytes() as f64;
+    let fields = [("rss", rss), ("heapTotal", heap), ("heapUsed", heap), ("external", large), ("arrayBuffers", large)];
     Ok(numbers(&fields, context).into())
 }
 

@@ -1,3 +1,94 @@
-//! Not written yet.
+//! The native half of `vm`: realms, and compiling and running text in them.
 
-pub(crate) fn exports(_: &mut minode_host::Exports<'_>) {}
+mod deadline;
+
+use boa_engine::realm::Realm;
+use boa_engine::value::TryFromJs;
+use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue};
+use boa_gc::{Finalize, Trace};
+use minode_engine::Origin;
+use minode_host::{Exports, host};
+
+#[derive(Default)]
+struct NextGlobal(std::cell::RefCell<Option<JsObject>>);
+
+pub(crate) fn exports(exports: &mut Exports<'_>) {
+    exports
+        .function("createRealm", create_realm)
+        .function("checkSyntax", |source: SourceText, context: &mut Context| {
+            source.read(|code, origin| minode_engine::check_syntax(code, origin, context))
+        })
+        .function("run", run)
+        .function("compileFunction", compile_function);
+}
+
+#[derive(Trace, Finalize, JsData)]
+struct RealmHandle(Realm);
+
+#[derive(TryFromJs)]
+#[boa(rename_all = "camelCase")]
+struct SourceText {
+    code: JsString,
+    filename: JsString,
+    line_offset: i32,
+    column_offset: i32,
+}
+
+impl SourceText {
+    fn read<T>(&self, work: impl FnOnce(&str, Origin<'_>) -> T) -> T {
+        let name = &self.filename.to_std_string_lossy();
+        work(
+            &self.code.to_std_string_lossy(),
+            Origin { name, line_offset: self.line_offset, column_offset: self.column_offset },
+        )
+    }
+}
+
+/// Makes a realm whose global object is `global`, which is `target` or a proxy of it.
+fn create_realm(global: JsObject, target: JsObject, context: &mut Context) -> JsResult<JsObject> {
+    host().state::<NextGlobal>().0.replace(Some(global.clone()));
+    let realm = minode_engine::create_realm(context)?;
+    // The engine writes the built-ins that it replaces straight into the global object, where a proxy never looks.
+    let keys = global.borrow().shape().keys();
+    for key in keys {
+        let property = global.borrow().properties().get(&key);
+        property.map(|property| target.insert_property(key, property));
+    }
+    target.set_prototype(Some(realm.intrinsics().constructors().object().prototype()));
+    Ok(JsObject::from_proto_and_data(None, RealmHandle(realm)))
+}
+
+/// Runs `work` in the realm of `handle`, or in this one.
+fn within<T>(handle: Option<&JsObject>, context: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
+    let Some(realm) = handle.and_then(|handle| Some(handle.downcast_ref::<RealmHandle>()?.0.clone())) else {
+        return work(context);
+    };
+    let outer = context.enter_realm(realm);
+    let result = work(context);
+    context.enter_realm(outer);
+    result
+}
+
+fn run(source: SourceText, realm: Option<JsObject>, timeout: Option<u32>, context: &mut Context) -> JsResult<JsValue> {
+    let evaluate = move |context: &mut Context| {
+        within(realm.as_ref(), context, |context| {
+            source.read(|code, origin| minode_engine::compile_script_at(code, origin, context))?.evaluate(context)
+        })
+    };
+    match timeout {
+        Some(milliseconds) => deadline::run_within(milliseconds, evaluate, context),
+        None => evaluate(context),
+    }
+}
+
+fn compile_function(
+    source: SourceText,
+    parameters: Vec<String>,
+    realm: Option<JsObject>,
+    context: &mut Context,
+) -> JsResult<JsObject> {
+    let parameters: Vec<_> = parameters.iter().map(String::as_str).collect();
+    within(realm.as_ref(), context, |context| {
+        source.read(|code, origin| minode_engine::compile_function_at(code, origin, &parameters, context))
+    })
+}

@@ -26,7 +26,13 @@ pub fn launch(invocation: &Invocation, setup: Setup) -> ! {
 
 /// Builds the runtime, inside `on_big_stack`. It starts no thread, so the process can still fork.
 pub fn prepare(invocation: &Invocation, mut setup: Setup) -> Runtime {
+    if let Err(problem) = crate::commands::explore::apply_schedule(invocation, &mut setup) {
+        refuse(&problem);
+    }
     setup.options.rejections = invocation.startup.rejection_mode().unwrap_or_default();
+    if setup.trace.is_on() {
+        minode_engine::mark_positions();
+    }
     let runtime = Runtime::new(setup).unwrap_or_else(|error| {
         eprintln!("minode: cannot start: {error}");
         std::process::exit(1)

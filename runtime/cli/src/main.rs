@@ -8,9 +8,11 @@ mod launch;
 use std::io::Write;
 
 use invocation::Invocation;
+use mimalloc::MiMalloc;
+use minode_engine::Metered;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Metered<MiMalloc> = Metered(MiMalloc);
 
 fn main() {
     let args: Vec<String> = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();

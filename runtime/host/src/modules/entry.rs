@@ -93,7 +93,7 @@ fn run_text(
 }
 
 fn is_module(format: Option<Format>, text: &str) -> bool {
-    format.map_or_else(|| crate::modules::syntax::has_module_syntax(text), |format| format == Format::Module)
+    format.map_or_else(|| minode_engine::has_module_syntax(text), |format| format == Format::Module)
 }
 
 /// Prints at the end, so that a promise shows what it came to.

@@ -6,10 +6,10 @@ mod commonjs;
 mod entry;
 mod esm;
 mod failure;
+mod once;
 mod paths;
 mod resolve;
 mod source;
-mod syntax;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -21,6 +21,7 @@ pub(crate) use crate::run_engine_job as enqueue_load;
 pub use commonjs::{builtin, invoke, main_module, module_class};
 pub use entry::{Entry, absolute_path, install_script_globals, run_entry};
 pub(crate) use esm::Loader;
+pub use once::function_once;
 
 use crate::host;
 

@@ -37,8 +37,7 @@ pub(super) fn read(path: &str, context: &mut Context) -> JsResult<String> {
 
 /// Parses a JSON module. A syntax error names the file.
 pub(super) fn parse_json(text: &str, name: &str, context: &mut Context) -> JsResult<JsValue> {
-    let parse = context.intrinsics().objects().json().get(JsString::from("parse"), context)?.to_object(context)?;
-    minode_engine::call(&parse, &JsValue::undefined(), &[JsString::from(text).into()], context).or_else(|error| {
+    minode_engine::parse_json(&text.into(), context).or_else(|error| {
         let error = minode_engine::error_value(error, context)?.to_object(context)?;
         let message = error.get(JsString::from("message"), context)?.to_string(context)?.to_std_string_lossy();
         Exports::on(&error, context).enumerable(false).value("message", JsString::from(format!("{name}: {message}")));

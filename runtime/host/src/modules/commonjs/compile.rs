@@ -70,7 +70,7 @@ pub(super) fn compile_method(this: &JsValue, args: &[JsValue], context: &mut Con
     }
     let function = match compile(&text, &filename, context) {
         Ok(function) => function,
-        Err(error) if !crate::modules::syntax::has_module_syntax(&text) => return Err(error),
+        Err(error) if !minode_engine::has_module_syntax(&text) => return Err(error),
         Err(_) if format.is_none() => return run_as_module(&module, filename, text, context),
         Err(error) => {
             let advice = format!(

@@ -9,9 +9,16 @@ use crate::modules::resolve::{builtin_name, package};
 use crate::modules::{Format, esm, paths, settings};
 use crate::{builtins, host, validate};
 
+/// Any other built-in takes Node long enough to load that a timer may fall due meanwhile.
+const PRELOADED_IN_NODE: [&str; 9] = ["buffer", "events", "fs", "module", "path", "process", "timers", "url", "util"];
+
 /// The exports of the built-in module that `specifier` names, with or without `node:`.
 pub fn builtin(specifier: &str, context: &mut Context) -> JsResult<Option<JsValue>> {
-    builtin_name(specifier).map(|name| builtins::require(name, context)).transpose()
+    let Some(name) = builtin_name(specifier) else { return Ok(None) };
+    if !PRELOADED_IN_NODE.contains(&name) && !builtins::is_loaded(name) {
+        host().note_slow_step();
+    }
+    builtins::require(name, context).map(Some)
 }
 
 /// The entry of `require.cache` for a file.

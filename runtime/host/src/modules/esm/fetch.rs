@@ -9,7 +9,7 @@ use url::Url;
 use super::graph::{Kind, Record, registry};
 use super::synthetic;
 use crate::modules::failure::{Failure, OrThrow, Resolved};
-use crate::modules::resolve::{builtin_name, import, package};
+use crate::modules::resolve::{import, package};
 use crate::modules::{Format, commonjs, paths, source};
 
 /// The module that `request` names from `parent`.
@@ -29,13 +29,15 @@ pub(super) fn at(url: Url, context: &mut Context) -> JsResult<Rc<Record>> {
         "file" => file(url, context),
         "data" => data(url, context),
         "node" => {
-            let name = builtin_name(url.as_str()).ok_or_else(|| Failure::unknown_builtin(url.as_str()));
-            let exports = crate::builtins::require(name.or_throw(context)?, context)?;
+            let exports = commonjs::builtin(url.as_str(), context)?;
+            let exports = exports.ok_or_else(|| Failure::unknown_builtin(url.as_str())).or_throw(context)?;
             synthetic::builtin(url, &exports, context)
         }
         scheme => {
+            // Node's own list differs for the schemes of the web.
+            let schemes = if scheme.starts_with("http") { "file and data" } else { "file, data, and node" };
             let message = format!(
-                "Only URLs with a scheme in: file and data are supported by the default ESM loader. \
+                "Only URLs with a scheme in: {schemes} are supported by the default ESM loader. \
                  Received protocol '{scheme}:'"
             );
             Err(Failure::error("ERR_UNSUPPORTED_ESM_URL_SCHEME", message).into_js(context))
@@ -49,7 +51,7 @@ pub(super) fn source_module(url: Url, text: String, context: &mut Context) -> Js
         return Ok(record);
     }
     let module = minode_engine::compile_module(&text, url.as_str(), context)?;
-    Ok(registry().add(url, module, Kind::Source(crate::modules::syntax::module_outline(&text))))
+    Ok(registry().add(url, module, Kind::Source(minode_engine::module_outline(&text))))
 }
 
 fn file(url: Url, context: &mut Context) -> JsResult<Rc<Record>> {
@@ -70,7 +72,7 @@ fn file(url: Url, context: &mut Context) -> JsResult<Rc<Record>> {
     }
     match package::declared_format(&path).or_throw(context)? {
         Some(Format::Module) => source_module(url, text, context),
-        None if crate::modules::syntax::has_module_syntax(&text) => source_module(url, text, context),
+        None if minode_engine::has_module_syntax(&text) => source_module(url, text, context),
         _ => Ok(synthetic::commonjs(url, path, &text, context)),
     }
 }

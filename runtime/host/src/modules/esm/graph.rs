@@ -3,12 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use crate::modules::syntax::ModuleOutline;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::module::{ModuleRequest, Referrer};
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::vm::SourcePath;
 use boa_engine::{Context, JsError, JsResult, JsString, JsValue, Module, NativeFunction, js_string};
+use minode_engine::ModuleOutline;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
@@ -180,7 +180,7 @@ fn running_bodies(context: &Context) -> Vec<String> {
         context.stack_trace().map(|frame| frame.position()).filter(|at| at.function_name == js_string!("<main>"));
     bodies
         .filter_map(|at| match &at.path {
-            SourcePath::Path(path) => Some(crate::modules::syntax::source_name(path).to_owned()),
+            SourcePath::Path(path) => Some(minode_engine::source_name(path).to_owned()),
             _ => None,
         })
         .collect()

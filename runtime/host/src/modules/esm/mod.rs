@@ -52,7 +52,7 @@ impl ModuleLoader for Loader {
 
 /// What specifiers in the referring code are relative to. Code without a file counts as in the working directory.
 fn base_url(referrer: &Referrer) -> Url {
-    let name = referrer.path().map_or("[eval]", crate::modules::syntax::source_name);
+    let name = referrer.path().map_or("[eval]", minode_engine::source_name);
     let is_url = name.starts_with("file:") || name.starts_with("data:");
     Url::parse(name).ok().filter(|_| is_url).unwrap_or_else(|| paths::to_url(name))
 }

@@ -6,15 +6,14 @@ use std::rc::Rc;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::module::{ModuleRequest, SyntheticModuleInitializer};
 use boa_engine::object::builtins::JsFunction;
-use boa_engine::{Context, JsArgs, JsError, JsResult, JsString, JsValue, Module, NativeFunction, js_string};
-use boa_gc::{Finalize, Trace};
+use boa_engine::{Context, JsArgs, JsError, JsResult, JsString, JsValue, Module, js_string};
 use url::Url;
 
 use super::fetch;
 use super::graph::{Kind, Record, registry};
-use crate::modules::{paths, settings};
+use crate::modules::{function_once, paths, settings};
 use crate::uncaught::{self, Origin};
-use crate::{exit, host, native_function, queue_microtask};
+use crate::{exit, host, queue_microtask};
 
 /// The exit code when the loop runs dry under a top-level `await`.
 const UNSETTLED: i32 = 13;
@@ -39,18 +38,8 @@ pub(in crate::modules) enum Main {
     Text(String),
 }
 
-/// Rust code that waits for a microtask. It keeps what it holds alive until it has run.
-#[derive(Trace, Finalize)]
-struct Step(#[unsafe_ignore_trace] RefCell<Option<StepBody>>);
-
-type StepBody = Box<dyn FnOnce(&[JsValue], &mut Context) -> JsResult<()>>;
-
 fn once(body: impl FnOnce(&[JsValue], &mut Context) -> JsResult<()> + 'static, context: &Context) -> JsFunction {
-    let run = |_: &JsValue, args: &[JsValue], step: &Step, context: &mut Context| {
-        step.0.take().map_or(Ok(()), |body| body(args, context)).map(|()| JsValue::undefined())
-    };
-    let step = Step(RefCell::new(Some(Box::new(body))));
-    native_function("", 0, NativeFunction::from_copy_closure_with_captures(run, step), context)
+    function_once(|args, context| body(args, context).map(|()| JsValue::undefined()), context)
 }
 
 type Next<T> = Box<dyn FnOnce(T, &mut Context) -> JsResult<()>>;

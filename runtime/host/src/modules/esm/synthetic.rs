@@ -90,7 +90,7 @@ fn collect_names(
     seen: &mut FxHashSet<String>,
     context: &mut Context,
 ) {
-    let found = crate::modules::syntax::commonjs_exports(text);
+    let found = minode_engine::commonjs_exports(text);
     names.extend(found.names);
     for request in found.reexports {
         // What cannot be found or read adds no names. Running the file will report it.

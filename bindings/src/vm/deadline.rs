@@ -1,0 +1,49 @@
+//! The `timeout` of a script. Only loops in code that is compiled under it can be interrupted.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use boa_engine::{Context, JsError, JsResult, JsValue};
+use minode_host::modules::function_once;
+use minode_host::{errors, host};
+
+/// The flag of the innermost script that has a timeout.
+#[derive(Default)]
+struct Innermost(RefCell<Option<Arc<AtomicBool>>>);
+
+pub(super) fn run_within(
+    milliseconds: u32,
+    work: impl FnOnce(&mut Context) -> JsResult<JsValue> + 'static,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let host = host();
+    host.event_loop().note_outside("a vm timeout");
+    let expired = Arc::new(AtomicBool::new(false));
+    // Dropping the sender ends the watch.
+    let (_running, ended) = mpsc::channel::<()>();
+    let flag = expired.clone();
+    let watch = move || {
+        let outcome = ended.recv_timeout(Duration::from_millis(milliseconds.into()));
+        flag.store(outcome == Err(RecvTimeoutError::Timeout), Ordering::Relaxed);
+    };
+    std::thread::Builder::new().spawn(watch).map_err(JsError::from_rust)?;
+
+    let innermost = host.state::<Innermost>();
+    let outer = innermost.0.replace(Some(expired.clone()));
+    minode_engine::set_interrupt_flag(Some(expired));
+    let body = function_once(|_, context| work(context), context);
+    let result = minode_engine::call(&body, &JsValue::undefined(), &[], context);
+    innermost.0.replace(outer.clone());
+    minode_engine::set_interrupt_flag(outer.or_else(|| host.options().is_worker.then(|| host.options().stop.clone())));
+
+    match result {
+        Err(error) if minode_engine::is_termination(&error) && !host.is_stopped() => {
+            let message = format!("Script execution timed out after {milliseconds}ms");
+            Err(errors::error("ERR_SCRIPT_EXECUTION_TIMEOUT", &message, context))
+        }
+        other => other,
+    }
+}

@@ -1,0 +1,31 @@
+// Lays out files in a scratch folder, and reports what loading them gives.
+const fs = require('fs');
+const path = require('path');
+const { createRequire } = require('module');
+const { dir } = require('../../../helpers/scratch.cjs');
+
+const root = fs.realpathSync(dir);
+
+/** Writes each file; an object is written as JSON. Returns a `require` and an `import` that start from the folder. */
+function tree(files) {
+  for (const [name, content] of Object.entries({ 'importer.cjs': 'module.exports = (...a) => import(a[0], a[1])', ...files })) {
+    const file = path.join(root, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content));
+  }
+  const load = createRequire(path.join(root, 'main.cjs'));
+  return { load, loadModule: load('./importer.cjs') };
+}
+
+/** Prints what `work` returns or throws, with the scratch folder as `~`. */
+async function show(label, work) {
+  let text;
+  try {
+    text = require('util').inspect(await work(), { breakLength: Infinity });
+  } catch (error) {
+    text = `${error.name} ${error.code}: ${error.message.split('\n')[0]}`;
+  }
+  console.log(`${label}: ${text}`.replaceAll(root, '~'));
+}
+
+module.exports = { root, show, tree };

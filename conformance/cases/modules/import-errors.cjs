@@ -1,0 +1,28 @@
+// What import refuses, and that a failure is the same the second time.
+const { show, tree } = require('./helpers/tree.cjs');
+
+const { loadModule } = tree({
+  'a.mjs': 'export const a = 1',
+  'a.cjs': '',
+  'a.json': '{"a":1}',
+  'a.txt': '',
+  'folder/index.js': '',
+  'wrong-name.mjs': 'import { b } from "./a.mjs"',
+  'wrong-commonjs-name.mjs': 'import { b } from "./a.cjs"',
+  'ring-a.mjs': 'import { missing } from "./ring-b.mjs"',
+  'ring-b.mjs': 'import "./ring-a.mjs"',
+  'throws.mjs': 'throw new Error(`run ${(globalThis.runs = (globalThis.runs ?? 0) + 1)}`)',
+  'meta.mjs': 'export default [import.meta.filename, import.meta.url, import.meta.main, import.meta.resolve("./x")]',
+});
+
+(async () => {
+  const files = ['a', 'a.json', 'a.txt', 'folder', 'wrong-name.mjs', 'wrong-commonjs-name.mjs', 'ring-a.mjs'];
+  for (const file of [...files, 'throws.mjs', 'throws.mjs', 'meta.mjs?query']) {
+    await show(file, async () => (await loadModule(`./${file}`)).default);
+  }
+  for (const specifier of ['absent', 'node:absent', 'other:x', 'data:text/plain,1', 'data:text/javascript;base64,ZXhwb3J0IGRlZmF1bHQgMQ']) {
+    await show(specifier, async () => (await loadModule(specifier)).default);
+  }
+  await show('json', async () => (await loadModule('./a.json', { with: { type: 'json' } })).default);
+  await show('not json', () => loadModule('./a.mjs', { with: { type: 'json' } }));
+})();

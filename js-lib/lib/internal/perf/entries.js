@@ -1,0 +1,106 @@
+// The entries of the performance timeline.
+
+const { now } = internalBinding('perf_hooks');
+const { missingArgs, typeError } = internalBinding('errors');
+const { checkNumber, checkObject } = internalBinding('validate');
+const { exposeWebClass, showWebObject } = require('internal/events/web-class');
+
+/** Passed first to a constructor that programs may not call. */
+const INTERNAL = Symbol('internal');
+
+/** @typedef {{ name: string, entryType: string, startTime: number, duration: number, detail: unknown }} Fields */
+
+class PerformanceEntry {
+  #fields;
+
+  /**
+   * @param {symbol} key
+   * @param {Fields} fields
+   */
+  constructor(key, fields) {
+    if (key !== INTERNAL) throw typeError('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+    this.#fields = fields;
+  }
+
+  get name() {
+    return this.#fields.name;
+  }
+
+  get entryType() {
+    return this.#fields.entryType;
+  }
+
+  get startTime() {
+    return this.#fields.startTime;
+  }
+
+  get duration() {
+    return this.#fields.duration;
+  }
+
+  get detail() {
+    return this.#fields.detail;
+  }
+
+  toJSON() {
+    return { ...this.#fields };
+  }
+
+  /**
+   * @param {number} depth
+   * @param {object} options
+   */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    return showWebObject(this, this.toJSON(), depth, options);
+  }
+}
+
+/**
+ * @param {number} time
+ * @param {string} name
+ */
+function checkTimestamp(time, name) {
+  if (checkNumber(time, name) < 0) throw typeError('ERR_PERFORMANCE_INVALID_TIMESTAMP', `${time} is not a valid timestamp`);
+  return time;
+}
+
+/** @param {unknown} detail */
+function copyDetail(detail) {
+  return detail === undefined || detail === null ? null : structuredClone(detail);
+}
+
+class PerformanceMark extends PerformanceEntry {
+  /**
+   * @param {string} name
+   * @param {{ startTime?: number, detail?: unknown }} [options]
+   */
+  constructor(name, options = undefined) {
+    if (arguments.length === 0) throw missingArgs('name');
+    const { startTime, detail } = checkObject(options ?? {}, 'options');
+    super(INTERNAL, {
+      name: `${name}`,
+      entryType: 'mark',
+      startTime: checkTimestamp(startTime ?? now(), 'startTime'),
+      duration: 0,
+      detail: copyDetail(detail),
+    });
+  }
+}
+
+class PerformanceMeasure extends PerformanceEntry {}
+
+[PerformanceEntry, PerformanceMark, PerformanceMeasure].forEach((type) => exposeWebClass(type));
+
+/**
+ * The entries with this name and type, where either is given, by start time.
+ * @param {PerformanceEntry[]} entries
+ * @param {unknown} [name]
+ * @param {unknown} [type]
+ */
+function select(entries, name, type) {
+  return entries
+    .filter((entry) => (name === undefined || entry.name === `${name}`) && (type === undefined || entry.entryType === `${type}`))
+    .sort((first, second) => first.startTime - second.startTime);
+}
+
+module.exports = { INTERNAL, PerformanceEntry, PerformanceMark, PerformanceMeasure, checkTimestamp, copyDetail, select };

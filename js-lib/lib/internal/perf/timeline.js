@@ -1,0 +1,133 @@
+// Marks, measures and timed functions.
+
+const { now } = internalBinding('perf_hooks');
+const { invalidArgType, missingArgs, typeError } = internalBinding('errors');
+const { checkFunction, checkObject, checkString } = internalBinding('validate');
+const entryTypes = require('internal/perf/entries');
+
+const { INTERNAL, PerformanceEntry, PerformanceMark, PerformanceMeasure, checkTimestamp, copyDetail, select } = entryTypes;
+
+/** @type {any[]} */
+let entries = [];
+/** The time of the latest mark of each name. @type {Map<string, number>} */
+const markTimes = new Map();
+
+/** @param {any} entry */
+function publish(entry) {
+  if (require.loaded('internal/perf/observer')) require('internal/perf/observer').publish(entry);
+  return entry;
+}
+
+/** @param {[name: string, options?: object]} args */
+function mark(...args) {
+  const entry = new PerformanceMark(...args);
+  markTimes.set(entry.name, entry.startTime);
+  entries.push(entry);
+  return publish(entry);
+}
+
+/** @param {unknown} point a time, or the name of a mark */
+function timeOf(point) {
+  if (typeof point === 'number') return checkTimestamp(point, 'time');
+  if (!markTimes.has(`${point}`)) throw new DOMException(`The "${point}" performance mark has not been set`, 'SyntaxError');
+  return markTimes.get(`${point}`);
+}
+
+/**
+ * @param {{ start?: unknown, end?: unknown, duration?: unknown }} span
+ * @returns {[start: number, end: number]}
+ */
+function resolveSpan({ start, end, duration }) {
+  const [from, to, length] = [start, end, duration].map((point) => (point === undefined ? undefined : timeOf(point)));
+  if (length === undefined || (from === undefined && to === undefined)) return [from ?? 0, to ?? now()];
+  if (from === undefined || to === undefined) return [from ?? to - length, to ?? from + length];
+  throw invalidOptions('Must not have options.start, options.end, and options.duration specified');
+}
+
+/** @param {string} message */
+const invalidOptions = (message) => typeError('ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS', message);
+
+/**
+ * @param {string} name
+ * @param {any} [start] a mark, or `{ start, end, duration, detail }`
+ * @param {unknown} [end]
+ */
+function measure(name, start, end) {
+  checkString(name, 'name');
+  const options = typeof start === 'object' ? { ...start } : { start };
+  if (end !== undefined && typeof start === 'object' && (options.start ?? options.end) !== undefined) {
+    throw invalidOptions('endMark must not be specified');
+  }
+  const [startTime, endTime] = resolveSpan({ ...options, end: end ?? options.end });
+  const fields = { name, entryType: 'measure', startTime, duration: endTime - startTime, detail: copyDetail(options.detail) };
+  entries.push(new PerformanceMeasure(INTERNAL, fields));
+  return publish(entries.at(-1));
+}
+
+/**
+ * @param {string} type
+ * @param {unknown} name
+ */
+function clear(type, name) {
+  entries = entries.filter((entry) => entry.entryType !== type || (name !== undefined && entry.name !== `${name}`));
+}
+
+/** @param {string} [name] */
+function clearMarks(name) {
+  clear('mark', name);
+  if (name === undefined) markTimes.clear();
+  else markTimes.delete(`${name}`);
+}
+
+/**
+ * @param {string} name
+ * @param {string} [type]
+ */
+function getEntriesByName(name, type) {
+  if (arguments.length === 0) throw missingArgs('name');
+  return select(entries, `${name}`, type);
+}
+
+/** @param {string} type */
+function getEntriesByType(type) {
+  if (arguments.length === 0) throw missingArgs('type');
+  return select(entries, undefined, `${type}`);
+}
+
+/**
+ * @param {Function} fn
+ * @param {{ histogram?: any }} [options]
+ */
+function timerify(fn, options = {}) {
+  checkFunction(fn, 'fn');
+  const { histogram } = checkObject(options, 'options');
+  if (histogram !== undefined && typeof histogram?.record !== 'function') {
+    throw invalidArgType('options.histogram', 'RecordableHistogram', histogram);
+  }
+  /** @this {unknown} @param {...unknown} args */
+  function timed(...args) {
+    const startTime = now();
+    const finish = () => {
+      const duration = now() - startTime;
+      histogram?.record(Math.max(1, Math.ceil(duration * 1e6)));
+      const fields = { name: fn.name, entryType: 'function', startTime, duration, detail: args };
+      publish(Object.assign(new PerformanceEntry(INTERNAL, fields), args));
+    };
+    const result = new.target ? Reflect.construct(fn, args) : fn.apply(this, args);
+    if (!new.target && typeof result?.finally === 'function') return result.finally(finish);
+    finish();
+    return result;
+  }
+  return Object.defineProperties(timed, { length: { value: fn.length }, name: { value: `timerified ${fn.name}` } });
+}
+
+module.exports = {
+  clearMarks,
+  clearMeasures: (/** @type {string} */ name) => clear('measure', name),
+  getEntries: () => select(entries),
+  getEntriesByName,
+  getEntriesByType,
+  mark,
+  measure,
+  timerify,
+};

@@ -1,0 +1,55 @@
+// A worker's standard streams, which lead to its parent.
+
+const binding = internalBinding('worker');
+const { route } = internalBinding('stdio');
+const { Readable, Writable } = require('stream');
+const { given, ports, tellParent } = require('internal/worker/inside');
+const { serve } = require('internal/worker/link');
+
+/** @type {any[]} */
+const streams = [];
+
+/** @param {number} fd */
+function openOutput(fd) {
+  const stream = new Writable({
+    write(/** @type {Buffer} */ chunk, /** @type {string} */ _, /** @type {Function} */ callback) {
+      // A copy, since cloning a view would send the whole slab behind it.
+      const bytes = new Uint8Array(chunk);
+      binding.post(ports.control, ['output', fd, bytes], [bytes.buffer]);
+      callback();
+    },
+    final(/** @type {Function} */ callback) {
+      tellParent('output', fd, null);
+      callback();
+    },
+  });
+  route(fd, (/** @type {string} */ text) => stream.write(text));
+  return stream;
+}
+
+/** It holds the loop only while it is being read. Each read lets the parent's next write through. */
+function openInput() {
+  let owesAnswer = false;
+  const stream = new Readable({
+    read() {
+      binding.setRef(ports.input, true);
+      if (owesAnswer) binding.post(ports.input, ['taken']);
+      owesAnswer = false;
+    },
+  });
+  if (!given.hasInput) stream.push(null);
+  serve(ports.input, {
+    input(/** @type {Uint8Array | null} */ chunk) {
+      binding.setRef(ports.input, false);
+      owesAnswer = true;
+      stream.push(chunk);
+    },
+  });
+  return stream;
+}
+
+module.exports = {
+  getStdin: () => (streams[0] ??= openInput()),
+  getStdout: () => (streams[1] ??= openOutput(1)),
+  getStderr: () => (streams[2] ??= openOutput(2)),
+};

@@ -1,0 +1,20 @@
+// The part of `v8` that is not about V8 itself: its format for storing values.
+
+const binding = internalBinding('worker');
+const { typeError } = internalBinding('errors');
+
+/**
+ * @param {unknown} value
+ * @returns {Buffer}
+ */
+function serialize(value) {
+  return binding.serialize(value);
+}
+
+/** @param {ArrayBufferView} buffer */
+function deserialize(buffer) {
+  if (!ArrayBuffer.isView(buffer)) throw typeError('ERR_INVALID_ARG_TYPE', 'buffer must be a TypedArray or a DataView');
+  return binding.deserialize(buffer);
+}
+
+module.exports = { deserialize, serialize };
