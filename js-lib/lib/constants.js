@@ -6,5 +6,4 @@ module.exports = Object.freeze({
   ...priority,
   ...signals,
   ...require('fs').constants,
-  ...require('crypto').constants,
 });

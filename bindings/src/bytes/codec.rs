@@ -17,10 +17,10 @@ pub(crate) const MAX_STRING_LENGTH: usize = 0x1fff_ffe8;
 pub(crate) fn encode(text: &JsString, encoding: Encoding) -> Cow<'_, [u8]> {
     match encoding {
         Encoding::Utf8 => encode_utf8(text),
-        Encoding::Latin1 | Encoding::Ascii => low_bytes(text),
+        Encoding::Latin1 | Encoding::Ascii => narrow(text, |unit| unit as u8),
         Encoding::Utf16Le => text.iter().flat_map(u16::to_le_bytes).collect(),
-        Encoding::Base64 | Encoding::Base64Url => parse_base64(&low_bytes(text)).into(),
-        Encoding::Hex => parse_hex(&low_bytes(text)).into(),
+        Encoding::Base64 | Encoding::Base64Url => parse_base64(&digits_of(text)).into(),
+        Encoding::Hex => parse_hex(&digits_of(text)).into(),
     }
 }
 
@@ -129,10 +129,15 @@ fn encode_utf8(text: &JsString) -> Cow<'_, [u8]> {
     encoded.into()
 }
 
-fn low_bytes(text: &JsString) -> Cow<'_, [u8]> {
+/// A character beyond Latin-1 must not pass for the digit in its low byte.
+fn digits_of(text: &JsString) -> Cow<'_, [u8]> {
+    narrow(text, |unit| u8::try_from(unit).unwrap_or(u8::MAX))
+}
+
+fn narrow(text: &JsString, to_byte: impl Fn(u16) -> u8) -> Cow<'_, [u8]> {
     match text.variant() {
         JsStrVariant::Latin1(bytes) => bytes.into(),
-        JsStrVariant::Utf16(units) => units.iter().map(|&unit| unit as u8).collect(),
+        JsStrVariant::Utf16(units) => units.iter().copied().map(to_byte).collect(),
     }
 }
 
