@@ -1,7 +1,8 @@
 interface Bindings {
   buffer: {
     Buffer: any;
-    StringDecoder: any;
+    decoderPrototype: any;
+    initializeDecoder(instance: object, encoding: unknown): void;
     /** The native part of what `require('buffer')` gives. */
     publicModule: Record<string, any>;
     /** The canonical name, with UTF-8 for none, or undefined if there is no such encoding. */

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string};
+use boa_engine::{
+    Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string,
+};
 use minode_host::{Exports, RawFunction, errors, host};
 
 use super::{create, deprecate_once, edit, inspect, numbers, pool, search, strings};
@@ -84,9 +86,11 @@ pub(crate) fn define_class(
     (class.constructor(), class.prototype())
 }
 
-/// The object that such a constructor is to fill in. Under `new`, Boa passes `new.target` as `this`.
+/// The object that such a constructor is to fill in. Boa passes `new.target` as `this`.
 pub(crate) fn instance_for(this: &JsValue, context: &mut Context) -> JsResult<JsObject> {
-    let Some(new_target) = this.as_constructor() else { return this.to_object(context) };
+    let Some(new_target) = this.as_constructor() else {
+        return Err(JsNativeError::typ().with_message("Constructor requires 'new'").into());
+    };
     let prototype = new_target.get(js_string!("prototype"), context)?.as_object();
     Ok(JsObject::new(context.root_shape(), prototype, OrdinaryObject).upcast())
 }

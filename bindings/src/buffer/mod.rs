@@ -27,7 +27,8 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
         .part(buffer_class)
         .nest("publicModule", public_module)
-        .try_value("StringDecoder", string_decoder::class)
+        .nest("decoderPrototype", string_decoder::define_methods)
+        .raw("initializeDecoder", string_decoder::initialize)
         .part(text::define)
         .raw("normalizeEncoding", |_, args, _| {
             let encoding = Encoding::from_optional(args.get_or_undefined(0));

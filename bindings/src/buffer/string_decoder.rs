@@ -5,7 +5,7 @@ use boa_gc::{Finalize, Trace};
 use minode_host::{Exports, host};
 
 use super::arguments::{any_view, coerced};
-use super::{define_class, instance_for, invalid_this};
+use super::invalid_this;
 use crate::bytes::{self, Bytes, Decoder, Encoding};
 
 #[derive(Trace, Finalize, JsData)]
@@ -20,16 +20,15 @@ impl Default for StateKey {
     }
 }
 
-pub(super) fn class(context: &mut Context) -> JsResult<JsObject> {
-    let (constructor, prototype) = define_class("StringDecoder", 1, construct, context);
-    Exports::on(&prototype, context)
+/// Fills in the prototype. The constructor is JavaScript, since Boa hides `this` from a native one.
+pub(super) fn define_methods(prototype: &mut Exports<'_>) {
+    prototype
         .raw_with_length("write", 1, |this, args, context| Ok(write(this, args.get_or_undefined(0), context)?.into()))
         .raw_with_length("end", 1, end)
         .raw_with_length("text", 2, text)
         .accessor("lastChar", last_char, None)
         .accessor("lastNeed", last_need, None)
         .accessor("lastTotal", last_total, None);
-    Ok(constructor)
 }
 
 fn last_char(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -46,13 +45,14 @@ fn last_total(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<
     with_decoder(this, context, |decoder, _| Ok(decoder.held_total().into()))
 }
 
-fn construct(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let encoding: Encoding = args.get_or_undefined(0).try_js_into(context)?;
-    let instance = instance_for(this, context)?;
+/// `initializeDecoder(instance, encoding)`.
+pub(super) fn initialize(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let encoding: Encoding = args.get_or_undefined(1).try_js_into(context)?;
+    let instance = args.get_or_undefined(0).to_object(context)?;
     let state = JsObject::new(context.root_shape(), None, State(Decoder::new(encoding))).upcast();
     instance.set(js_string!("encoding"), JsString::from(encoding.name()), true, context)?;
     Exports::on(&instance, context).enumerable(false).keyed(host().state::<StateKey>().0.clone(), state);
-    Ok(instance.into())
+    Ok(JsValue::undefined())
 }
 
 fn with_decoder<T>(

@@ -58,7 +58,8 @@ impl Decoder {
                 last_start.filter(|(first, have)| *have < utf8_length(**first)).map_or(0, |(_, have)| have)
             }
             Encoding::Utf16Le => match *bytes {
-                [_, high, _] if !self.held.is_empty() && is_high_surrogate(high) => 3,
+                [_, _] if self.held.len() == 1 => 0,
+                [_, high, _] if self.held.len() >= 2 && is_high_surrogate(high) => 3,
                 _ if bytes.len() % 2 == 1 => 1,
                 [.., high] if is_high_surrogate(high) => 2,
                 _ => 0,
