@@ -1,6 +1,7 @@
 // UDP sockets.
 const EventEmitter = require('events');
 const { blockedError, inherit, toBlockList, toPort } = require('internal/net/arguments');
+const { publish } = require('internal/net/probes');
 const { error, errnoError, invalidArgType, missingArgs, rangeError, typeError } = internalBinding('errors');
 const { checkAbortSignal, checkFunction, checkNumber, checkString, checkUint32 } = internalBinding('validate');
 const { isIP } = internalBinding('net');
@@ -34,6 +35,7 @@ function Socket(type, listener) {
   };
   if (typeof listener === 'function') /** @type {any} */ (this).on('message', listener);
   if (options.signal) closeOnAbort(this, options.signal);
+  publish('udp.socket', { socket: this });
 }
 
 /** @param {any} socket @param {AbortSignal} signal */

@@ -1,6 +1,7 @@
 // ChildProcess and spawn().
 const EventEmitter = require('events');
 const { inherit } = require('internal/net/arguments');
+const { publish } = require('internal/net/probes');
 const { checkLimits, toCommand } = require('internal/child_process/options');
 const { spawnError, toSlots } = require('internal/child_process/slots');
 const { abortError, errnoError, errnoName } = internalBinding('errors');
@@ -24,6 +25,7 @@ function ChildProcess() {
   this.exitCode = null;
   this.killed = false;
   this.spawnfile = null;
+  publish('child_process', { process: this });
 }
 
 /** @param {any} child */

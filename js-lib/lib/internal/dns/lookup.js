@@ -1,4 +1,5 @@
 // Lookups through the system's resolver, which run on the thread pool.
+const { timed } = require('internal/net/probes');
 const { invalidArgType, invalidArgValue, missingArgs } = internalBinding('errors');
 const { checkBoolean, checkFunction, checkNumber, checkOneOf, checkString } = internalBinding('validate');
 const { isIP } = internalBinding('net');
@@ -64,11 +65,18 @@ function startLookup({ hostname, family, hints, all, order }, callback, soon) {
   if (all && (literal || !hostname)) return soon(callback, null, literal ? [{ address: hostname, family: literal }] : []);
   if (literal || !hostname) return soon(callback, null, hostname || null, literal || (family === 6 ? 6 : 4));
 
-  binding.lookup(hostname, family, hints, order, (failure, found) => {
+  /** @param {Error | null} failure @param {{ address: string, family: number }[]} found */
+  const settle = (failure, found) => {
     if (failure) callback(failure);
     else if (all) callback(null, found);
     else callback(null, found[0].address, found[0].family);
-  });
+  };
+  /** @param {{ address: string }[]} found */
+  const describe = (found) => {
+    const addresses = found.map(({ address }) => address);
+    return { hostname, family, hints, verbatim: order === 'verbatim', order, addresses };
+  };
+  binding.lookup(hostname, family, hints, order, timed('dns', 'lookup', settle, describe));
 }
 
 /** @param {unknown} hostname @param {any} options @param {any} [callback] @returns {object} */
@@ -88,7 +96,8 @@ function toService(address, port) {
 
 /** @param {{ address: string, port: number }} request @param {Function} callback */
 function startServiceLookup({ address, port }, callback) {
-  binding.lookupService(address, port, (failure, names) => (failure ? callback(failure) : callback(null, names[0], names[1])));
+  const done = timed('dns', 'lookupService', callback, (hostname, service) => ({ host: address, port, hostname, service }));
+  binding.lookupService(address, port, (failure, names) => (failure ? done(failure) : done(null, names[0], names[1])));
 }
 
 /** @param {...any} args the address, the port and the callback @returns {object} */

@@ -1,5 +1,6 @@
 // What the callback and promise resolvers share: servers, options, and queries sent from the loop.
 const { toPort } = require('internal/net/arguments');
+const { timed } = require('internal/net/probes');
 const { recordTypes, resolverMethods } = require('internal/dns/names');
 const { errnoError, error, invalidArgValue, typeError } = internalBinding('errors');
 const { checkArray, checkInt32, checkString, checkUint32 } = internalBinding('validate');
@@ -100,11 +101,12 @@ function shape(type, records, ttl) {
 function ask(resolver, { name, type, ttl }, callback) {
   const syscall = type === 'REVERSE' ? 'getHostByAddr' : `query${type[0]}${type.slice(1).toLowerCase()}`;
   if (type === 'REVERSE' && !isIP(name)) throw Object.assign(errnoError(EINVAL, syscall, name), { hostname: name });
+  const done = timed('dns', syscall, callback, (result) => ({ host: name, ttl, result }));
   resolver._handle.query(name, type, (/** @type {any} */ outcome) => {
-    if (Array.isArray(outcome)) return callback(null, shape(type, outcome, ttl));
-    if (outcome instanceof Error) return callback(outcome);
+    if (Array.isArray(outcome)) return done(null, shape(type, outcome, ttl));
+    if (outcome instanceof Error) return done(outcome);
     const failure = new Error(`${syscall} ${outcome}${name && ` ${name}`}`);
-    callback(Object.assign(failure, { errno: undefined, code: outcome, syscall }, name ? { hostname: name } : null));
+    done(Object.assign(failure, { errno: undefined, code: outcome, syscall }, name ? { hostname: name } : null));
   });
 }
 

@@ -1,5 +1,6 @@
 // socket.connect(): checking the options, finding the address and making one attempt.
 const { blockedError, normalizeConnectArgs, toPort } = require('internal/net/arguments');
+const { publish, timed } = require('internal/net/probes');
 const { invalidArgType, rangeError, typeError } = internalBinding('errors');
 const { checkBoolean, checkFunction, checkInt32, checkNumber, checkString } = internalBinding('validate');
 const { isIP, ADDRCONFIG } = internalBinding('net');
@@ -12,6 +13,7 @@ const { isIP, ADDRCONFIG } = internalBinding('net');
 /** @param {any} socket @param {any[]} args */
 function connect(socket, args) {
   const [options, callback] = normalizeConnectArgs(args);
+  publish('net.client.socket', { socket });
   if (callback !== null) socket.once('connect', callback);
   const { path } = options;
   if (options.port === undefined && (path === undefined || path === null)) {
@@ -125,7 +127,8 @@ function answerError({ host, port }, address, family) {
 /** @param {any} socket @param {Route} route @param {string} address */
 function connectToAddress(socket, route, address) {
   if (!socket.connecting) return;
-  attempt(socket, route, address, (failure) => (failure ? fail(socket, failure) : finish(socket)));
+  const settle = (/** @type {Error} */ failure) => (failure ? fail(socket, failure) : finish(socket));
+  attempt(socket, route, address, timed('net', 'connect', settle, () => ({ host: address, port: route.port })));
 }
 
 /**

@@ -1,6 +1,7 @@
 // net.Server: listening, accepting and counting connections.
 const EventEmitter = require('events');
 const { inherit, isPath, normalizeConnectArgs, toBlockList, toPort } = require('internal/net/arguments');
+const { publish } = require('internal/net/probes');
 const { error, errnoError, errnoName, invalidArgType, invalidArgValue } = internalBinding('errors');
 const { checkAbortSignal, checkNumber } = internalBinding('validate');
 const binding = internalBinding('net');
@@ -97,8 +98,10 @@ function listenOnPath(server, options, backlog) {
 function start(server, listener, address, port) {
   if (typeof listener === 'number') {
     const failure = require('internal/net/errors').listenError(listener, address, port);
+    publish('tracing:net.server.listen:error', { server, error: failure });
     return process.nextTick(() => server.emit('error', failure));
   }
+  publish('tracing:net.server.listen:asyncEnd', { server });
   server._handle = listener;
   listener.onconnection = (/** @type {number} */ status, /** @type {any} */ handle) => accept(server, status, handle);
   listener.attach(server);
@@ -119,6 +122,7 @@ function accept(server, status, handle) {
   socket.server = server;
   socket._server = server;
   server.emit('connection', socket);
+  publish('net.server.socket', { socket });
 }
 
 /** @param {any} list @param {any} handle @returns {boolean} */
@@ -166,6 +170,7 @@ inherit(Server, EventEmitter, {
   listen(...args) {
     const [options, callback] = normalizeConnectArgs(args);
     if (this._handle) throw error('ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
+    publish('tracing:net.server.listen:asyncStart', { server: this, options });
     if (callback !== null) this.once('listening', callback);
     if (options.signal !== undefined) closeOnAbort(this, options.signal);
     this._listenCount++;
