@@ -1,3 +1,21 @@
-//! Not written yet.
+//! Compression: deflate in its three wrappers, Brotli and Zstandard.
 
-pub(crate) fn exports(_: &mut minode_host::Exports<'_>) {}
+mod brotli;
+mod codec;
+mod constants;
+mod deflate;
+mod engine;
+mod handle;
+mod zstd;
+
+use minode_host::Exports;
+
+use crate::bytes::Bytes;
+
+pub(crate) fn exports(exports: &mut Exports<'_>) {
+    exports
+        .function("open", handle::open)
+        .function("crc32", |data: Bytes, start: u32| data.with(|data| zlib_rs::crc32::crc32(start, data)))
+        .nest("constants", constants::all)
+        .nest("codes", constants::codes);
+}
