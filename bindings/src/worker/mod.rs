@@ -2,6 +2,7 @@
 
 mod channel;
 mod clone;
+pub(crate) mod descriptors;
 mod port;
 mod spawn;
 mod thread;

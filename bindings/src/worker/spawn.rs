@@ -32,6 +32,7 @@ struct Request {
     exec_argv: Option<Vec<JsString>>,
     env: Option<Vec<(JsString, JsString)>>,
     shares_env: bool,
+    tracks_descriptors: bool,
     data: JsValue,
     transfer: Vec<JsValue>,
 }
@@ -96,7 +97,8 @@ fn spawn(request: Request, owner: JsObject, on_exit: JsObject, context: &mut Con
     let mut endpoints = far;
     endpoints.push(Endpoint::join(thread_group(id)));
     let entry = entry(&request, &startup.flags);
-    Plan { id, entry, startup, env, options, services: host.services(), data, endpoints }.start(control);
+    let (services, tracks_descriptors) = (host.services(), request.tracks_descriptors);
+    Plan { id, entry, startup, env, options, services, tracks_descriptors, data, endpoints }.start(control);
     Ok(JsArray::from_iter([id].into_iter().chain(ports).map(JsValue::from), context))
 }
 

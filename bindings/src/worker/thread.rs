@@ -13,7 +13,7 @@ use minode_loop::Waker;
 
 use super::channel::{Endpoint, lock};
 use super::clone::Message;
-use super::port;
+use super::{descriptors, port};
 use crate::process::env::Store;
 use crate::process::{Startup, call_library, run_program};
 
@@ -68,6 +68,7 @@ pub(super) struct Plan {
     pub env: Store,
     pub options: Options,
     pub services: Services,
+    pub tracks_descriptors: bool,
     pub data: Message,
     pub endpoints: Vec<Endpoint>,
 }
@@ -100,6 +101,9 @@ impl Plan {
         host().state::<ThreadId>().0.set(self.id);
         self.env.adopt();
         self.startup.apply();
+        if self.tracks_descriptors {
+            descriptors::track();
+        }
         let was_terminated = watch_for_termination(control);
         uncaught::set_reporter(Rc::new(|error, context| {
             // If even this fails, the exit code still tells the parent.

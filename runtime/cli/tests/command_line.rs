@@ -88,7 +88,8 @@ fn a_bad_command_line_exits_with_9() {
 
 #[test]
 fn what_cannot_be_loaded_is_named() {
-    let folder = Folder::with(&[("wide.js", "1\0;\0"), ("typed.ts", ""), ("http2.js", "require('node:http2')")]);
+    let folder =
+        Folder::with(&[("wide.js", "1\0;\0"), ("typed.ts", "let a: number"), ("http2.js", "require('node:http2')")]);
     for (script, message) in [
         ("missing.js", "Cannot find module"),
         ("wide.js", "saved as UTF-16"),

@@ -4,7 +4,7 @@ const { invalidArgType, invalidArgValue, missingArgs, typeError } = internalBind
 const { checkFunction, checkObject } = internalBinding('validate');
 const { INTERNAL, select } = require('internal/perf/entries');
 
-const SUPPORTED = Object.freeze(['function', 'mark', 'measure']);
+const SUPPORTED = Object.freeze(['dns', 'function', 'mark', 'measure', 'net']);
 
 /** @typedef {{ callback: Function, types: Set<string>, entries: any[] }} Subscription */
 

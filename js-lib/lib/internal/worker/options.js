@@ -62,6 +62,7 @@ function toRequest(filename, options) {
     execArgv,
     env: toVariables(options.env),
     sharesEnv: options.env === SHARE_ENV,
+    tracksDescriptors: Boolean(options.trackUnmanagedFds ?? true),
     transfer: [...(options.transferList ?? [])],
     data: {
       name: options.name ? checkString(options.name, 'options.name').trim() : '',

@@ -1,6 +1,7 @@
 //! Starting a program: preloads first, then a file, a URL or a piece of text.
 
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, NativeFunction, js_string};
+use minode_engine::Origin;
 
 use super::commonjs::{self, invoke};
 use super::failure::OrThrow;
@@ -71,7 +72,9 @@ fn run_text(
     print: bool,
     context: &mut Context,
 ) -> JsResult<()> {
-    if is_module(format, &text) {
+    // Unlike a file, a script may declare `require` or `__filename` for itself.
+    let is_script = format.is_none() && minode_engine::check_syntax(&text, Origin::named(name), context).is_ok();
+    if !is_script && is_module(format, &text) {
         if print {
             return Err(crate::errors::error(
                 "ERR_EVAL_ESM_CANNOT_PRINT",

@@ -3,7 +3,7 @@
 use boa_engine::{Context, JsResult, JsString, JsValue};
 
 use super::failure::{Failure, OrThrow};
-use crate::{Exports, SystemError, errors, host};
+use crate::{Exports, SystemError, host};
 
 pub(super) const UTF16_ADVICE: &str = "The file is saved as UTF-16. Save it as UTF-8.";
 
@@ -26,9 +26,6 @@ pub(super) fn text_of(bytes: Vec<u8>, name: &str, context: &mut Context) -> JsRe
 }
 
 pub(super) fn read(path: &str, context: &mut Context) -> JsResult<String> {
-    if matches!(super::paths::extension(path), ".ts" | ".mts" | ".cts") {
-        return Err(errors::not_built(&format!("Loading TypeScript ({path})"), context));
-    }
     let bytes =
         std::fs::read(path).map_err(|error| SystemError::new(error, "open").with_path(path).into_js(context))?;
     host().note_slow_step();

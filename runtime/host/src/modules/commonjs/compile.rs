@@ -70,6 +70,10 @@ pub(super) fn compile_method(this: &JsValue, args: &[JsValue], context: &mut Con
     }
     let function = match compile(&text, &filename, context) {
         Ok(function) => function,
+        // Not refused earlier, because tools compile such files and pass the result on under the same name.
+        Err(_) if matches!(paths::extension(&filename), ".ts" | ".mts" | ".cts") => {
+            return Err(errors::not_built(&format!("Running TypeScript ({filename})"), context));
+        }
         Err(error) if !minode_engine::has_module_syntax(&text) => return Err(error),
         Err(_) if format.is_none() => return run_as_module(&module, filename, text, context),
         Err(error) => {
