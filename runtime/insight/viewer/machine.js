@@ -52,9 +52,9 @@ function chipList(groups, draw, whenEmpty) {
  * @returns {HTMLElement}
  */
 function waitChip(wait, count, step) {
-  const node = chip(wait, wait.queue, count);
+  const node = chip({ label: shortLabel(wait.label), at: wait.at }, wait.queue, count);
   node.classList.toggle('internal', wait.internal);
-  if (wait.delayMs !== undefined) node.append(element('span', 'place', formatMs(wait.delayMs)));
+  if (wait.delayMs !== undefined) node.append(element('span', 'place', `· ${formatMs(wait.delayMs)}`));
   if (wait.fromMs > step.startMs) node.append(element('span', 'new', 'new'));
   return node;
 }

@@ -25,6 +25,15 @@ function shortPlace(place) {
 }
 
 /**
+ * A label without its module or object, for where room is short: `nextTick`, `readFile`.
+ * @param {string} label
+ * @returns {string}
+ */
+function shortLabel(label) {
+  return label.slice(label.lastIndexOf('.') + 1);
+}
+
+/**
  * @param {Step} step
  * @returns {Named}
  */

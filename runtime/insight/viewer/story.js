@@ -40,6 +40,20 @@ function stepLink(index, navigate) {
 }
 
 /**
+ * Says how firm the step's place is. Where I/O has a say, it holds only as long as that I/O is reasonably prompt.
+ * @param {Explanation} run
+ * @param {Step} step
+ * @returns {HTMLElement}
+ */
+function badge(run, step) {
+  if (step.race) return element('span', 'badge race', '? A race');
+  const family = familyOf(step.kind);
+  const besideIo = family === 'timers' && waitsAt(run, step.startMs).some((wait) => wait.queue === 'io');
+  if (family === 'io' || besideIo || step.kind === 'output') return element('span', 'badge likely', 'No close race');
+  return element('span', 'badge', '✓ Guaranteed');
+}
+
+/**
  * @param {Explanation} run
  * @param {View} view
  * @param {Navigate} navigate
@@ -59,7 +73,7 @@ function drawWhy(run, view, navigate) {
   panel.replaceChildren(
     element('div', 'who', element('small', '', whenOf(step)), stepChip(step)),
     element('div', 'reason', element('p', '', step.why), element('small', '', ...notes)),
-    element('span', step.race ? 'badge race' : 'badge', step.race ? '? A race' : '✓ Guaranteed'));
+    badge(run, step));
 }
 
 /**

@@ -5,8 +5,9 @@ const STEPS_IN_WINDOW = 14;
 const JOBS_IN_WINDOW = 300;
 const THREAD_LANES = 4;
 
-/** How much wider a step is drawn than the gap between two other events, when the timeline is not to scale. */
-const STEP_WEIGHT = 7;
+/** How much wider a step and a job are drawn than a gap between events, when the timeline is not to scale. */
+const STEP_WEIGHT = 10;
+const JOB_WEIGHT = 4;
 
 /**
  * Maps a time to a share of the width, from 0 to 1.
@@ -16,17 +17,23 @@ const STEP_WEIGHT = 7;
 /**
  * An axis on which every event gets room, however short: callbacks take microseconds and waits take seconds.
  * @param {Step[]} steps
- * @param {number[]} otherTimes
+ * @param {Job[]} jobs
+ * @param {(time: number | null) => number} clamp
  * @returns {Axis}
  */
-function evenAxis(steps, otherTimes) {
-  const stepEnds = new Set(steps.map((step) => step.endMs));
-  const times = [...new Set([...steps.map((step) => step.startMs), ...stepEnds, ...otherTimes])];
+function evenAxis(steps, jobs, clamp) {
+  /**
+   * The room before each event.
+   * @type {Map<number, number>}
+   */
+  const weights = new Map();
+  for (const job of jobs) weights.set(clamp(job.queuedMs), 1).set(clamp(job.startedMs), 1).set(clamp(job.finishedMs), JOB_WEIGHT);
+  for (const step of steps) weights.set(step.startMs, 1).set(step.endMs, STEP_WEIGHT);
   /** @type {Map<number, number>} */
   const offsets = new Map();
   let width = 0;
-  for (const time of times.sort((one, other) => one - other)) {
-    if (offsets.size > 0) width += stepEnds.has(time) ? STEP_WEIGHT : 1;
+  for (const [time, weight] of [...weights].sort(([one], [other]) => one - other)) {
+    if (offsets.size > 0) width += weight;
     offsets.set(time, width);
   }
   return (time) => (offsets.get(time) ?? 0) / width;
@@ -73,10 +80,10 @@ function poolLanes(jobs, threads, axis, clamp) {
    */
   const block = (job, className, from, until) => {
     if (clamp(from) === clamp(until)) return [];
-    const node = element('span', className, job.label);
-    return [placeOn(node, axis, clamp(from), clamp(until))];
+    return [placeOn(element('span', className, job.label), axis, clamp(from), clamp(until))];
   };
-  const waiting = lane('waiting', jobs.flatMap((job) => block(job, 'block waiting', job.queuedMs, job.startedMs)));
+  // The oldest job is drawn last, on top, so that the lane reads as the head of the queue.
+  const waiting = lane('waiting', jobs.toReversed().flatMap((job) => block(job, 'block waiting', job.queuedMs, job.startedMs)));
   const lanes = Math.min(threads, THREAD_LANES);
   const working = Array.from({ length: lanes }, (_, index) => {
     const isOverflow = index === lanes - 1 && threads > lanes;
@@ -103,15 +110,14 @@ function drawTimeline(run, view, navigate) {
 
   const inWindow = run.jobs.filter((job) => job.queuedMs < until && clamp(job.finishedMs) > from);
   const jobs = inWindow.slice(0, JOBS_IN_WINDOW);
-  const jobTimes = jobs.flatMap((job) => [job.queuedMs, job.startedMs, job.finishedMs].map(clamp));
   /** @type {Axis} */
-  const axis = view.toScale ? (time) => (time - from) / (until - from) : evenAxis(steps, jobTimes);
+  const axis = view.toScale ? (time) => (time - from) / (until - from) : evenAxis(steps, jobs, clamp);
 
   const blocks = steps.map((step, offset) => {
     const index = first + offset;
     const className = classes({ block: true, current: index === view.step, future: index > view.step });
     const node = button(className, () => navigate({ step: index }),
-      step.race && element('b', 'race-mark', '?'), `${formatCount(index + 1)} ${step.label}`);
+      step.race && element('b', 'race-mark', '?'), `${formatCount(index + 1)} ${shortLabel(step.label)}`);
     node.dataset.family = familyOf(step.kind);
     return placeOn(node, axis, step.startMs, step.endMs);
   });
