@@ -9,9 +9,9 @@ use boa_engine::context::{Clock, HostHooks};
 use boa_engine::job::{Job, JobCallback, JobExecutor};
 use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::object::builtins::JsFunction;
-use boa_engine::{Context, JsData, JsError, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsData, JsError, JsObject, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_loop::trace::{Event, Position};
+use minode_loop::trace::Event;
 
 use crate::{Host, drain, engine_jobs, host, modules};
 
@@ -25,21 +25,30 @@ struct Reaction {
 #[derive(Default)]
 pub(crate) struct Hooks {
     last_reaction: Cell<u64>,
-    /// An `await` attaches two native handlers, which are one reaction. This is the position of a first one.
-    half_await: Cell<Option<Option<Position>>>,
+    /// An `await` attaches two handlers, which are one reaction. This is set between the two.
+    half_await: Cell<bool>,
 }
 
 impl Hooks {
-    fn trace_subscription(&self, host: &Host, handler: &JsFunction, context: &Context) -> u64 {
-        let at = host.position(context);
-        let awaits = handler.is::<NativeFunctionObject>();
-        if self.half_await.take() != Some(at) || !awaits {
-            self.half_await.set(awaits.then_some(at));
+    fn trace_subscription(&self, host: &Host, handler: &JsFunction, context: &mut Context) -> u64 {
+        if !self.half_await.take() {
+            let awaits = resumes_await(handler, context);
+            self.half_await.set(awaits);
             self.last_reaction.set(self.last_reaction.get() + 1);
-            host.event_loop().emit(|| Event::Subscribed { reaction: self.last_reaction.get(), awaits, at });
+            let reaction = self.last_reaction.get();
+            host.event_loop().emit(|| Event::Subscribed { reaction, awaits, at: host.position(context) });
         }
         self.last_reaction.get()
     }
+}
+
+/// An `await` has nameless native handlers. The `then` of a thenable that it is given comes this way too.
+fn resumes_await(handler: &JsFunction, context: &mut Context) -> bool {
+    handler.is::<NativeFunctionObject>()
+        && minode_engine::is_awaiting(context)
+        && handler
+            .get(js_string!("name"), context)
+            .is_ok_and(|name| name.as_string().is_some_and(|name| name.is_empty()))
 }
 
 impl HostHooks for Hooks {

@@ -95,6 +95,9 @@ pub struct Host {
 
 impl Host {
     pub(crate) fn new(setup: Setup) -> std::io::Result<Self> {
+        if setup.trace.is_on() {
+            minode_engine::mark_positions();
+        }
         let event_loop = Loop::with(setup.schedule, setup.trace)?;
         Ok(Self {
             timeouts: Timeouts::new(&event_loop),
@@ -173,12 +176,13 @@ impl Host {
     /// The innermost position in the user's code, for the trace.
     pub fn position(&self, context: &Context) -> Option<Position> {
         let position = minode_engine::user_position(context)?;
+        let direct = minode_engine::is_in_user_code(context);
         let mut files = self.files.borrow_mut();
         let next = files.len() as u32;
         let file = *files.entry(position.file).or_insert_with_key(|name| {
             self.event_loop.emit(|| Event::File { file: next, name: Arc::from(&**name) });
             next
         });
-        Some(Position { file, line: position.line, column: position.column })
+        Some(Position { file, line: position.line, column: position.column, direct })
     }
 }

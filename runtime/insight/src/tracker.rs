@@ -14,6 +14,10 @@ const REMEMBERED: u64 = 50_000;
 /// An `await` that never resumes is worth a report, so those are kept for longer.
 const REMEMBERED_AWAITS: u64 = 10 * REMEMBERED;
 
+/// The labels of what the library's native half queues, which has no frame on the stack to tell it by.
+const LIBRARY_TICK: &str = "tick";
+const LIBRARY_MICROTASK: &str = "microtask";
+
 /// Who made a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
@@ -28,7 +32,8 @@ pub(crate) enum Origin {
 impl Origin {
     fn of(at: Option<Position>) -> Self {
         match at {
-            Some(_) => Self::User,
+            Some(position) if position.direct => Self::User,
+            Some(_) => Self::Library,
             None => Self::Runtime,
         }
     }
@@ -175,7 +180,12 @@ impl<Notes: Default> Tracker<Notes> {
         if id.0 >= self.sweep_tasks_at {
             self.sweep_tasks(id);
         }
-        let (at, origin) = (self.line_for(at), Origin::of(at));
+        let origin = match Origin::of(at) {
+            Origin::User if matches!(label, LIBRARY_TICK | LIBRARY_MICROTASK) => Origin::Library,
+            origin => origin,
+        };
+        let label = if kind == TaskKind::Tick && origin != Origin::User { LIBRARY_TICK } else { label };
+        let at = self.line_for(at);
         self.tasks.insert(id, Task { kind, label, at, origin, holds: 0, live: false, notes: Notes::default() });
     }
 

@@ -71,6 +71,8 @@ pub struct Position {
     pub line: u32,
     /// Counted from 1.
     pub column: u32,
+    /// Whether this is the innermost frame, and not one that has called into the library.
+    pub direct: bool,
 }
 
 /// Something that happened. An event's cause is the innermost task that has started and not finished.
@@ -91,7 +93,7 @@ pub enum Event {
     Started { task: TaskId },
     /// That callback returned, or threw an error that nothing caught.
     Finished { task: TaskId, threw: bool },
-    /// A handler was attached to a promise. `awaits` tells an `await` from `then` and its kin.
+    /// A handler was attached to a promise. `awaits` tells an `await` in the user's code from all others.
     Subscribed { reaction: u64, awaits: bool, at: Option<Position> },
     /// The running microtask is this reaction.
     Reacted { reaction: u64 },
@@ -125,11 +127,6 @@ pub enum Event {
 pub trait TraceSink: Send + Sync {
     /// Takes one event, with the time on the schedule's clock.
     fn record(&self, time: Duration, event: Event);
-
-    /// Called on the loop's thread as the last thing before the process ends. Returns the exit code to use.
-    fn end(&self, code: i32) -> i32 {
-        code
-    }
 }
 
 /// Where events go, if anywhere.
@@ -154,10 +151,5 @@ impl Trace {
         if let Some(sink) = &self.0 {
             sink.record(time(), event());
         }
-    }
-
-    /// See [`TraceSink::end`].
-    pub fn end(&self, code: i32) -> i32 {
-        self.0.as_ref().map_or(code, |sink| sink.end(code))
     }
 }

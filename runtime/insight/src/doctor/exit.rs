@@ -6,9 +6,8 @@ use std::time::Duration;
 use minode_loop::trace::{Event, Phase, TaskId, TaskKind};
 
 use super::finding::{Finding, Kind};
-use super::{Notes, Site, Tracker};
+use super::{Site, Tracker};
 use crate::text::grouped;
-use crate::tracker::Task;
 use crate::watch::{Ending, Stop};
 
 /// The labels by which the trace tells a server, its connections, and the script's own clients.
@@ -24,7 +23,9 @@ pub(super) struct ExitWatch {
     exiting: bool,
     /// Whether the exit came from `process.exit()` or an uncaught error, and not from a loop that ran dry.
     cut_short: bool,
-    last_served: Option<Duration>,
+    has_served: bool,
+    /// When a handle last had an event.
+    last_traffic: Duration,
     has_own_clients: bool,
     /// The site of the last server that was closed.
     closed_server: Option<Site>,
@@ -32,11 +33,13 @@ pub(super) struct ExitWatch {
 
 impl ExitWatch {
     pub(super) fn event(&mut self, tracker: &Tracker, event: &Event) {
-        let serves = |task: &&Task<Notes>| SERVERS.contains(&task.label) || task.label == ACCEPTED;
         match *event {
             Event::Queued { label, .. } => self.has_own_clients |= label == CLIENT,
-            Event::Started { task } if tracker.phase == Phase::Poll && tracker.task(task).filter(serves).is_some() => {
-                self.last_served = Some(tracker.now);
+            Event::Started { task } if tracker.phase == Phase::Poll => {
+                if let Some(handle) = tracker.task(task).filter(|task| task.kind == TaskKind::Handle) {
+                    self.has_served |= SERVERS.contains(&handle.label);
+                    self.last_traffic = tracker.now;
+                }
             }
             Event::Closed { task } => {
                 let server = tracker.task(task).filter(|task| SERVERS.contains(&task.label));
@@ -77,8 +80,8 @@ impl ExitWatch {
     /// the script's own clients used, some time ago, has more likely been forgotten.
     fn is_in_service(&self, tracker: &Tracker, stop: Stop) -> bool {
         let listening = tracker.holders().any(|(_, task)| SERVERS.contains(&task.label));
-        let Some(served) = self.last_served.filter(|_| listening) else { return false };
-        stop == Stop::Interrupted || !self.has_own_clients || tracker.now - served <= RECENTLY.min(tracker.now / 5)
+        let busy = tracker.now - self.last_traffic <= RECENTLY.min(tracker.now / 5);
+        listening && self.has_served && (busy || stop == Stop::Interrupted || !self.has_own_clients)
     }
 
     fn describe_holder(&self, tracker: &Tracker, site: Site, kind: TaskKind, count: u64) -> Finding {

@@ -55,6 +55,8 @@ struct Current {
     task: TaskId,
     kind: TaskKind,
     ran: Moment,
+    /// The index of the nearest step among its causes, and that step's kind.
+    cause: Option<(usize, TaskKind)>,
     ticks_waiting: bool,
     microtasks_waiting: bool,
     ran_user_code: bool,
@@ -95,6 +97,7 @@ pub struct Explainer {
     current: Option<Current>,
     opener: Opener,
     drain: u64,
+    /// How many of the user's ticks are queued.
     ticks: usize,
     microtasks: usize,
     /// Output that no step has taken yet.
@@ -247,12 +250,12 @@ impl Explainer {
 
     fn queued(&mut self, task: TaskId, kind: TaskKind, at: Option<Position>) {
         self.passed(at);
-        self.ticks += usize::from(kind == TaskKind::Tick);
         self.microtasks += usize::from(kind == TaskKind::Microtask);
         let cause = self.current.as_ref().map(|current| (self.shown_as.len(), current.kind));
         let (queued, drain) = (self.moment(), self.drain);
-        let notes = &mut self.tracker.task_mut(task).notes;
-        (notes.cause, notes.queued, notes.drain) = (cause, queued, drain);
+        let task = self.tracker.task_mut(task);
+        self.ticks += usize::from(is_users_tick(task));
+        (task.notes.cause, task.notes.queued, task.notes.drain) = (cause, queued, drain);
     }
 
     fn timer_set(&mut self, task: TaskId, delay: u64, due: u64) {
@@ -297,7 +300,7 @@ impl Explainer {
         let ran = self.moment();
         let depth = self.tracker.depth();
         let task = self.tracker.task_mut(id);
-        self.ticks = self.ticks.saturating_sub(usize::from(task.kind == TaskKind::Tick));
+        self.ticks = self.ticks.saturating_sub(usize::from(is_users_tick(task)));
         self.microtasks = self.microtasks.saturating_sub(usize::from(task.kind == TaskKind::Microtask));
         if depth > 1 {
             return;
@@ -307,7 +310,10 @@ impl Explainer {
             let timer = task.notes.timer.map(|timer| (task.notes.queued.time, timer.delay));
             self.opener = Opener { arrival: arrival_of(task, ran), folded: None, timer };
         }
+        let cause =
+            task.notes.cause.and_then(|(callback, _)| *self.shown_as.get(callback)?).map(|index| index as usize);
         self.current = Some(Current {
+            cause: cause.and_then(|index| Some((index, self.steps[index].kind?))),
             task: id,
             kind: task.kind,
             ran,
@@ -323,7 +329,7 @@ impl Explainer {
         let printed = self.take_output();
         let end = self.tracker.now;
         let task = self.tracker.task_mut(current.task);
-        let cause = task.notes.cause.and_then(|(callback, _)| *self.shown_as.get(callback)?);
+        let cause = current.cause.map(|(index, _)| index);
         let why = match self.opener.folded {
             Some(label) => Why::DrainedAfter(label),
             None => why_of(task, &current, self.drain, self.opener.arrival.as_ref()),
@@ -332,12 +338,22 @@ impl Explainer {
         (task.notes.waited, task.notes.computed) = Default::default();
         task.notes.trips.clear();
 
+        // The entry script only loads an ES module. Its body is what the user knows as the script.
+        let is_module_body = task.kind == TaskKind::Microtask && task.at.is_none() && current.ran_user_code;
+        if let ([script], true) = (self.steps.as_mut_slice(), is_module_body && !self.options.all) {
+            script.printed += &printed;
+            script.ran_at.extend(current.ran_at);
+            (script.why, script.end) = (Why::Rule(rule::MODULE), end);
+            self.folded += 1;
+            self.shown_as.push(Some(0));
+            return;
+        }
         if !(self.options.all || !is_internal(task) || current.ran_user_code || threw || !printed.is_empty()) {
             if self.opener.arrival.is_some() && !task.is_drained() {
                 self.opener.folded = Some(task.label);
             }
             self.folded += 1;
-            self.shown_as.push(cause);
+            self.shown_as.push(cause.map(|index| index as u32));
             return;
         }
         let index = self.steps.len();
@@ -348,7 +364,7 @@ impl Explainer {
             kind: Some(task.kind),
             label: task.label,
             scheduled_at: task.at,
-            cause: cause.map(|index| index as usize),
+            cause,
             printed,
             why,
             races: false,
@@ -364,6 +380,10 @@ impl Explainer {
             self.races.push(race);
         }
     }
+}
+
+fn is_users_tick(task: &Task<Notes>) -> bool {
+    task.kind == TaskKind::Tick && task.origin == Origin::User
 }
 
 /// The timing of a callback that the clock, the pool or the kernel has a say in.
@@ -417,7 +437,9 @@ fn drain_rule(task: &Task<Notes>, current: &Current, drain: u64) -> &'static str
         (TaskKind::Tick, _) if current.microtasks_waiting => rule::TICK_BEFORE_MICROTASKS,
         (TaskKind::Tick, _) => rule::TICK,
         _ if current.ticks_waiting => rule::MICROTASK_BEFORE_TICKS,
-        (_, Some(TaskKind::Microtask)) => rule::MICROTASK_FROM_MICROTASK,
+        (_, Some(TaskKind::Microtask)) if matches!(current.cause, Some((_, TaskKind::Microtask))) => {
+            rule::MICROTASK_FROM_MICROTASK
+        }
         _ if current.ran.phase == Phase::Main => rule::MICROTASK_AFTER_MAIN,
         _ => rule::MICROTASK,
     }

@@ -33,6 +33,7 @@ pub enum Why {
 
 pub(super) mod rule {
     pub const SCRIPT: &str = "synchronous code runs to its end first";
+    pub const MODULE: &str = "an ES module's body runs first, as a microtask";
     pub const TICK: &str = "ticks drain as soon as the running code returns";
     pub const TICK_BEFORE_MICROTASKS: &str = "ticks drain before the waiting microtasks";
     pub const TICK_FROM_TICK: &str = "a tick queued by a tick joins the same drain";

@@ -177,13 +177,14 @@ wire_enum!(Event:
 
 impl Wire for Position {
     fn put(&self, out: &mut Vec<u8>) {
-        let Self { file, line, column } = self;
+        let Self { file, line, column, direct } = self;
         [file, line, column].into_iter().for_each(|number| number.put(out));
+        direct.put(out);
     }
 
     fn take(input: &mut Input<'_>) -> Option<Self> {
         let (file, line, column) = (u32::take(input)?, u32::take(input)?, u32::take(input)?);
-        Some(Self { file, line, column })
+        Some(Self { file, line, column, direct: bool::take(input)? })
     }
 }
 
@@ -232,7 +233,7 @@ mod tests {
 
     #[test]
     fn messages_survive_being_split_at_any_byte() {
-        let at = Some(Position { file: 1, line: 2, column: 3 });
+        let at = Some(Position { file: 1, line: 2, column: 3, direct: true });
         let events = [
             Event::File { file: 1, name: "é.js".into() },
             Event::Queued { task: TaskId(7), kind: TaskKind::Tick, label: "process.nextTick", at },
