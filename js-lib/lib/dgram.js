@@ -1,8 +1,9 @@
 // UDP sockets.
 const EventEmitter = require('events');
 const { blockedError, inherit, toBlockList, toPort } = require('internal/net/arguments');
+const { running, throwIfFailed } = require('internal/dgram/checks');
 const { publish } = require('internal/net/probes');
-const { error, errnoError, invalidArgType, missingArgs, rangeError, typeError } = internalBinding('errors');
+const { error, errnoError, invalidArgType, rangeError, typeError } = internalBinding('errors');
 const { checkAbortSignal, checkFunction, checkNumber, checkString, checkUint32 } = internalBinding('validate');
 const { isIP } = internalBinding('net');
 const binding = internalBinding('dgram');
@@ -44,17 +45,6 @@ function closeOnAbort(socket, signal) {
   if (signal.aborted) return void close();
   const subscription = require('internal/events/abort-listener')(signal, close);
   socket.once('close', () => subscription[Symbol.dispose]());
-}
-
-/** @param {any} socket @returns {any} the native socket */
-function running(socket) {
-  if (!socket._native) throw error('ERR_SOCKET_DGRAM_NOT_RUNNING', 'Not running');
-  return socket._native;
-}
-
-/** @param {number} status @param {string} syscall */
-function throwIfFailed(status, syscall) {
-  if (status < 0) throw errnoError(status, syscall);
 }
 
 /** @param {number} errno @param {string} syscall @param {string} [address] @param {number} [port] @returns {Error} */
@@ -199,39 +189,6 @@ function transmit(socket, parts, { host, address, port }, callback) {
   else if (!blocked && typeof outcome !== 'number') process.nextTick(() => socket.emit('error', outcome));
 }
 
-/** @param {any} socket @param {string} name @param {number} [size] @returns {number} */
-function bufferSize(socket, name, size) {
-  const outcome = running(socket).bufferSize(name === 'recv', size);
-  if (outcome >= 0) return outcome;
-  const { systemError } = require('internal/net/errors');
-  throw systemError('ERR_SOCKET_BUFFER_SIZE', 'Could not get or set buffer size', outcome, `uv_${name}_buffer_size`);
-}
-
-/** @param {any} socket @param {string} name @param {number} size */
-function setBufferSize(socket, name, size) {
-  if (size >>> 0 !== size) throw typeError('ERR_SOCKET_BAD_BUFFER_SIZE', 'Buffer size must be a positive integer');
-  bufferSize(socket, name, size);
-}
-
-/** @param {any} socket @param {string} call @param {number} value */
-function setOption(socket, call, value) {
-  throwIfFailed(running(socket).setOption(call, value), call);
-}
-
-/** @param {any} socket @param {string} call @param {unknown} group @param {unknown} device @param {string} [source] */
-function setMembership(socket, call, group, device, source) {
-  const native = running(socket);
-  if (!group) throw missingArgs('multicastAddress');
-  throwIfFailed(native.setMembership(call.startsWith('add'), `${group}`, device ? `${device}` : undefined, source), call);
-}
-
-/** @param {any} socket @param {string} call @param {string} source @param {unknown} group @param {unknown} device */
-function setSourceMembership(socket, call, source, group, device) {
-  checkString(source, 'sourceAddress');
-  checkString(group, 'groupAddress');
-  setMembership(socket, call, group, device, source);
-}
-
 /** @param {any} socket @param {'getsockname' | 'getpeername'} syscall @returns {object} */
 function nameOf(socket, syscall) {
   const address = {};
@@ -337,84 +294,6 @@ inherit(Socket, EventEmitter, {
     return nameOf(this, 'getpeername');
   },
 
-  /** @param {unknown} flag */
-  setBroadcast(flag) {
-    setOption(this, 'setBroadcast', flag ? 1 : 0);
-  },
-
-  /** @param {number} ttl */
-  setTTL(ttl) {
-    checkNumber(ttl, 'ttl');
-    setOption(this, 'setTTL', ttl | 0);
-    return ttl;
-  },
-
-  /** @param {number} ttl */
-  setMulticastTTL(ttl) {
-    checkNumber(ttl, 'ttl');
-    setOption(this, 'setMulticastTTL', ttl | 0);
-    return ttl;
-  },
-
-  /** @param {unknown} flag */
-  setMulticastLoopback(flag) {
-    setOption(this, 'setMulticastLoopback', flag ? 1 : 0);
-    return flag;
-  },
-
-  /** @param {string} interfaceAddress */
-  setMulticastInterface(interfaceAddress) {
-    const native = running(this);
-    checkString(interfaceAddress, 'interfaceAddress');
-    throwIfFailed(native.setMulticastInterface(interfaceAddress), 'setMulticastInterface');
-  },
-
-  /** @param {string} group @param {string} [device] */
-  addMembership(group, device) {
-    setMembership(this, 'addMembership', group, device);
-  },
-
-  /** @param {string} group @param {string} [device] */
-  dropMembership(group, device) {
-    setMembership(this, 'dropMembership', group, device);
-  },
-
-  /** @param {string} source @param {string} group @param {string} [device] */
-  addSourceSpecificMembership(source, group, device) {
-    setSourceMembership(this, 'addSourceSpecificMembership', source, group, device);
-  },
-
-  /** @param {string} source @param {string} group @param {string} [device] */
-  dropSourceSpecificMembership(source, group, device) {
-    setSourceMembership(this, 'dropSourceSpecificMembership', source, group, device);
-  },
-
-  /** @param {number} size */
-  setRecvBufferSize(size) {
-    setBufferSize(this, 'recv', size);
-  },
-
-  /** @param {number} size */
-  setSendBufferSize(size) {
-    setBufferSize(this, 'send', size);
-  },
-
-  getRecvBufferSize() {
-    return bufferSize(this, 'recv');
-  },
-
-  getSendBufferSize() {
-    return bufferSize(this, 'send');
-  },
-
-  getSendQueueSize() {
-    return running(this).sendQueueSize;
-  },
-
-  getSendQueueCount() {
-    return running(this).sendQueueCount;
-  },
-
   ref() {
     this._native?.ref();
     return this;
@@ -425,6 +304,24 @@ inherit(Socket, EventEmitter, {
     return this;
   },
 });
+
+lazy.functions(Socket.prototype, 'internal/dgram/options', [
+  'setBroadcast',
+  'setTTL',
+  'setMulticastTTL',
+  'setMulticastLoopback',
+  'setMulticastInterface',
+  'addMembership',
+  'dropMembership',
+  'addSourceSpecificMembership',
+  'dropSourceSpecificMembership',
+  'setRecvBufferSize',
+  'setSendBufferSize',
+  'getRecvBufferSize',
+  'getSendBufferSize',
+  'getSendQueueSize',
+  'getSendQueueCount',
+]);
 
 /** @param {any} type @param {Function} [listener] @returns {any} */
 function createSocket(type, listener) {

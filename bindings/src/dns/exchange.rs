@@ -15,6 +15,8 @@ use hickory_resolver::proto::rr::Record;
 
 use super::sockets::OnLoop;
 
+const LARGEST_UDP_ANSWER: u16 = 4096;
+
 /// An error's `code`, such as `ENOTFOUND`.
 pub(super) type Code = &'static str;
 
@@ -57,15 +59,19 @@ async fn ask_one(
     timeout: Duration,
     query: &Query,
 ) -> Result<DnsResponse, NetError> {
-    let request = || DnsRequest::from_query(query.clone(), DnsRequestOptions::default());
+    let request = |over_udp| {
+        let mut options = DnsRequestOptions::default();
+        (options.use_edns, options.edns_payload_len) = (over_udp, LARGEST_UDP_ANSWER);
+        DnsRequest::from_query(query.clone(), options)
+    };
     let udp = UdpClientStream::builder(server, OnLoop).with_timeout(Some(timeout)).with_bind_addr(local);
     let response =
-        udp.with_os_port_selection(true).with_max_retries(1).build().send_message(request()).first_answer().await?;
+        udp.with_os_port_selection(true).with_max_retries(1).build().send_message(request(true)).first_answer().await?;
     if !response.metadata.truncation {
         return Ok(response);
     }
     let tcp = TcpClientStream::exchange(server, local, timeout, None, OnLoop).await?;
-    tcp.send(request()).first_answer().await
+    tcp.send(request(false)).first_answer().await
 }
 
 fn answers(response: DnsResponse) -> Result<Vec<Record>, Code> {

@@ -67,7 +67,11 @@ impl DnsUdpSocket for Connection {
     }
 
     fn poll_send_to(&self, context: &mut Context<'_>, packet: &[u8], _: SocketAddr) -> Poll<io::Result<usize>> {
-        self.poll_io(Interest::WRITABLE, context, self.socket.send(packet))
+        // Node's queries have no EDNS record, but hickory sizes its buffer by it, and some servers answer at length.
+        let mut query = Message::from_vec(packet).map_err(io::Error::other)?;
+        query.edns = None;
+        let sent = self.socket.send(&query.to_vec().map_err(io::Error::other)?);
+        self.poll_io(Interest::WRITABLE, context, sent.map(|_| packet.len()))
     }
 }
 

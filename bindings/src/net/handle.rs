@@ -152,6 +152,11 @@ fn notify(task: Task, callback: Option<JsObject>) -> Done {
     })
 }
 
+fn read_start(this: This<Stream>, context: &mut Context) -> i32 {
+    this.0.read_start(context);
+    status(if this.0.is_closed() { Err(Errno::INVAL) } else { Ok(()) })
+}
+
 fn shutdown(this: This<Stream>, callback: JsObject, context: &mut Context) -> i32 {
     let done = notify(Task::new(TaskKind::Io, "socket.end", context), Some(callback));
     status(this.0.shutdown(done, context))
@@ -246,7 +251,7 @@ impl Class for Stream {
                 this.0.set_idle_timer(timer.as_object(), milliseconds);
             })
             .function("divert", divert)
-            .function("readStart", |this: This<Self>, context: &mut Context| this.0.read_start(context))
+            .function("readStart", read_start)
             .function("readStop", |this: This<Self>, context: &mut Context| this.0.read_stop(context))
             .raw("write", write)
             .function("writev", writev)

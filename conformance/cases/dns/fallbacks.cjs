@@ -13,12 +13,14 @@ async function closedPort() {
 
 function answer({ name, reply }, transport) {
   console.log('asked', name, transport);
+  if (name === 'long.test') return reply(Array(60).fill(record('A', [10, 0, 0, 1])));
   return name === 'big.test' && transport === 'udp' ? reply([], TRUNCATED) : reply([record('A', [10, 0, 0, 1])]);
 }
 
 serve(answer).then(async (server) => {
   const closed = await closedPort();
   console.log(await resolverFor([server]).resolve4('big.test'));
+  console.log((await resolverFor([server]).resolve4('long.test')).length);
   console.log(await resolverFor([closed, server]).resolve4('second.test'));
   await resolverFor([closed]).resolve4('none.test').catch((error) => console.log(error.code));
   const resolver = resolverFor([server]);

@@ -159,8 +159,10 @@ inherit(Socket, Duplex, {
   },
 
   _read() {
-    if (this.connecting || !this._handle) this.once('connect', this._read);
-    else this._handle.readStart();
+    const handle = this._handle;
+    if (!handle || this.connecting) return void this.once('connect', this._read);
+    const status = handle.readStart();
+    if (status < 0) this.destroy(errnoError(status, 'read'));
   },
 
   /** @param {any} chunk @param {string} encoding @param {(error?: Error) => void} callback */
@@ -314,10 +316,9 @@ inherit(Socket, Duplex, {
     return this._handle ? this._handle.bytesRead : this._finalBytesRead;
   },
   get bytesWritten() {
-    const waiting = this.writableBuffer;
-    if (!waiting) return undefined;
+    if (!this._writableState) return undefined;
     const sent = this._handle ? this._handle.bytesWritten : this._finalBytesWritten;
-    return sent + byteCount(waiting) + byteCount(this._heldChunks);
+    return sent + byteCount(this.writableBuffer) + byteCount(this._heldChunks);
   },
   get readyState() {
     if (this.connecting) return 'opening';
