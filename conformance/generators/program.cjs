@@ -104,6 +104,7 @@ class Writer {
       () => `${this.variable(scope)}?.${key}`,
       () => `${this.variable(scope)}?.${key}?.(${inner()})`,
       () => `object.${key}`,
+      () => `(() => () => this?.${key})()()`,
       () => `child.${key}`,
       () => `(delete object.${key})`,
       () => `('${key}' in child)`,
@@ -140,6 +141,7 @@ class Writer {
       () => [`[${first} = ${fallback}, , ...${second}]`, 'items(3)'],
       () => [`[${first}, ${second} = ${first}]`, `items(${this.below(4)})`],
       () => [`{ a: ${first} = ${fallback}, ...${second} }`, 'object'],
+      () => [`{ b: { length: ${first} } = '', ...${second} }`, 'object'],
     );
   }
 
@@ -251,7 +253,7 @@ class Writer {
     const steps = this.list(3, () => `'${this.pick(['next', 'next', 'next', 'return', 'throw'])}'`);
     const call = (args) => {
       if (isGenerator) return `drive(${name}(${args()}), ['next', ${steps}])`;
-      return isAsync ? `watch(${name}(${args()}))` : `${name}(${args()})`;
+      return isAsync ? `watch(${name}(${args()}))` : `${name}.call(child, ${args()})`;
     };
     outer.functions.push(call);
     const head = `${isAsync ? 'async ' : ''}function${isGenerator ? '*' : ''} ${name}`;
@@ -265,7 +267,7 @@ class Writer {
     const members = [
       `#own = ${this.expression(enterFunction(outer, { inClass: false }), 1)};`,
       `static shared = ${this.expression(enterFunction(outer, { inClass: false }), 1)};`,
-      `${this.pick(KEYS)} = ${this.expression(member(), 1)};`,
+      `${this.pick(KEYS)} = ${this.expression(member(), 2)};`,
       `constructor(value) { super(value); ${this.statement(member(), 0)} }`,
       `get ${key}() ${this.body(member(), depth)}`,
       `set ${key}(value) { log(value); }`,

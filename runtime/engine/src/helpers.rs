@@ -3,11 +3,11 @@
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, Source};
 
-use crate::builtins::{append, disposal, function, regexp, shapes};
+use crate::builtins::{append, function, iterate, regexp, scripts, shapes};
 use crate::calls::{run_pending_call, termination};
 use crate::compile::is_interrupted;
 use crate::errors::polish_error;
-use crate::patch::{Patch, callable, new_object, stack_overflow};
+use crate::patch::{Patch, callable, new_object, stack_overflow, type_error};
 use crate::rewrite::{CHECK_DEPTH, HELPERS, TEMPORARY};
 
 /// About as many frames as Node has room for.
@@ -22,14 +22,17 @@ pub(crate) fn install(context: &mut Context) -> JsResult<JsObject> {
         .add("append", 2, append::append)
         .add("asPrototype", 1, shapes::as_prototype)
         .add("caught", 1, caught)
+        .add("constructed", 1, constructed)
         .add("define", 4, function::define_class)
         .add("eval", 3, function::direct_eval_source)
         .add("float", 1, float)
+        .add("floatIfNegative", 1, float_if_negative)
+        .add("fuse", 1, iterate::fuse)
         .add("poll", 0, poll)
         .add("regexp", 1, regexp::literal)
         .add("remove", 3, shapes::delete_operator)
         .add("reshape", 1, shapes::reshape);
-    disposal::install(&helpers, context)?;
+    scripts::install(&helpers, context)?;
 
     let script = format!(
         "let {HELPERS},{CHECK_DEPTH},{TEMPORARY};(m,d,run)=>{{{HELPERS}=m;{CHECK_DEPTH}=d;m.construct=(C,f)=>new C(f);return()=>run()}}"
@@ -53,10 +56,22 @@ fn caught(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsVa
     Ok(JsValue::undefined())
 }
 
+fn constructed(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    match args.get_or_undefined(0) {
+        value if value.is_object() || value.is_undefined() => Ok(value.clone()),
+        _ => Err(type_error("Derived constructors may only return object or undefined")),
+    }
+}
+
 /// The same value, held as a float if it is a number.
 fn float(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
     let value = args.get_or_undefined(0);
     Ok(value.as_number().map_or_else(|| value.clone(), JsValue::rational))
+}
+
+fn float_if_negative(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    let value = args.get_or_undefined(0);
+    Ok(value.as_number().filter(|number| *number < 0.0).map_or_else(|| value.clone(), JsValue::rational))
 }
 
 fn poll(_: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {

@@ -33,7 +33,7 @@ pub use compile::{
 };
 pub use errors::{
     CallSite, UserPosition, call_sites, error_frame, error_value, is_awaiting, is_in_user_code, new_error,
-    polish_error, set_stack_name, user_position,
+    polish_error, set_stack_name, source_line, user_position,
 };
 pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
 pub use realm::{build_context, create_realm};

@@ -2,10 +2,12 @@
 
 use std::cell::RefCell;
 
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 
 use crate::helpers::MAX_DEPTH;
-use crate::patch::{Patch, integer, length_of, new_array, own_property, own_value, relative_index, stack_overflow};
+use crate::patch::{
+    Patch, callable, integer, length_of, new_array, own_property, own_value, relative_index, stack_overflow,
+};
 use crate::realm::engine;
 use crate::text::{TextBuilder, check_length};
 
@@ -16,7 +18,10 @@ thread_local! {
 
 pub(super) fn install(context: &Context) {
     Patch::new(context.intrinsics().constructors().array().prototype(), context)
-        .replace("join", join)
+        .replace("join", |this, args, context| join_with(this, args, JsValue::to_string, context))
+        .replace("toLocaleString", |this, args, context| {
+            join_with(this, &[], |element, context| to_locale_string(element, args, context), context)
+        })
         .wrap("flat", flat)
         .wrap("splice", splice)
         .wrap("unshift", unshift);
@@ -36,7 +41,12 @@ pub(super) fn is_array(value: &JsValue, context: &mut Context) -> JsResult<bool>
 }
 
 /// An array met again inside itself joins as nothing.
-fn join(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn join_with(
+    this: &JsValue,
+    args: &[JsValue],
+    to_text: impl Fn(&JsValue, &mut Context) -> JsResult<JsString>,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let array = this.to_object(context)?;
     let length = length_of(&array, context)?;
     let separator = args.first().filter(|separator| !separator.is_undefined());
@@ -56,10 +66,15 @@ fn join(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsV
             text.push(separator.as_str());
         }
         let element = array.get(index, context)?;
-        if element.is_null_or_undefined() { Ok(()) } else { text.try_push(element.to_string(context)?.as_str()) }
+        if element.is_null_or_undefined() { Ok(()) } else { text.try_push(to_text(&element, context)?.as_str()) }
     });
     JOINING.with_borrow_mut(Vec::pop);
     joined.map(|()| text.finish().into())
+}
+
+fn to_locale_string(element: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsString> {
+    let method = callable(&element.to_object(context)?.get(js_string!("toLocaleString"), context)?)?;
+    method.call(element, args, context)?.to_string(context)
 }
 
 fn flat(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {

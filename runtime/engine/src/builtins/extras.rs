@@ -5,7 +5,7 @@ use boa_engine::{Context, JsObject, JsResult, JsString};
 pub(super) fn remove(context: &mut Context) -> JsResult<()> {
     let (constructors, objects) = (context.intrinsics().constructors(), context.intrinsics().objects());
     let extras: [(JsObject, &[&str]); 8] = [
-        (context.global_object(), &["Temporal"]),
+        (context.global_object(), &["Temporal", "TypedArray"]),
         (constructors.date().prototype(), &["toTemporalInstant"]),
         (constructors.iterator().constructor(), &["concat", "zip", "zipKeyed"]),
         (constructors.iterator().prototype(), &["includes"]),

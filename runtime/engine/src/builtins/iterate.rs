@@ -2,10 +2,21 @@
 
 use std::ops::ControlFlow;
 
-use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
+use boa_engine::builtins::iterable::create_iter_result_object;
+use boa_engine::{
+    Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, Trace, js_string,
+};
 
 use crate::calls::call;
-use crate::patch::{callable, describe, type_error};
+use crate::patch::{Patch, callable, describe, hidden, type_error};
+
+pub(super) fn install(context: &Context) {
+    let dispose = NativeFunction::from_fn_ptr(|this, _, context| {
+        close(&this.to_object(context)?, context).map(|()| JsValue::undefined())
+    });
+    let prototype = context.intrinsics().constructors().iterator().prototype();
+    prototype.insert_property(JsSymbol::dispose(), hidden(dispose.to_js_function(context.realm())));
+}
 
 /// Gives each value of `iterable` to `visit`.
 pub(crate) fn for_each(
@@ -13,6 +24,11 @@ pub(crate) fn for_each(
     context: &mut Context,
     mut visit: impl FnMut(JsValue, &mut Context) -> JsResult<()>,
 ) -> JsResult<()> {
+    drive(&iterator_of(iterable, context)?, context, |value, context| visit(value, context).map(ControlFlow::Continue))
+        .map(drop)
+}
+
+fn iterator_of(iterable: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     let method = if iterable.is_null_or_undefined() {
         None
     } else {
@@ -25,8 +41,7 @@ pub(crate) fn for_each(
         };
         return Err(type_error(format!("{shown} is not iterable (cannot read property Symbol(Symbol.iterator))")));
     };
-    let iterator = method.call(iterable, &[], context)?;
-    drive(&iterator, context, |value, context| visit(value, context).map(ControlFlow::Continue)).map(drop)
+    method.call(iterable, &[], context)
 }
 
 pub(crate) fn collect(iterable: &JsValue, context: &mut Context) -> JsResult<Vec<JsValue>> {
@@ -47,21 +62,26 @@ pub(crate) fn drive(
     let object =
         iterator.as_object().ok_or_else(|| type_error("Result of the Symbol.iterator method is not an object"))?;
     let next = callable(&object.get(js_string!("next"), context)?)?;
-    loop {
-        let step = next.call(iterator, &[], context)?;
-        let step = step
-            .as_object()
-            .ok_or_else(|| type_error(format!("Iterator result {} is not an object", describe(&step))))?;
-        if step.get(js_string!("done"), context)?.to_boolean() {
-            return Ok(ControlFlow::Continue(()));
-        }
-        match visit(step.get(js_string!("value"), context)?, context) {
+    while let Some(value) = step(&object, &next, context)? {
+        match visit(value, context) {
             Ok(ControlFlow::Continue(())) => {}
             Ok(ControlFlow::Break(())) => return close(&object, context).map(ControlFlow::Break),
             Err(error) if error.as_engine().is_some() => return Err(error),
             Err(error) => return close(&object, context).or(Ok(())).and(Err(error)),
         }
     }
+    Ok(ControlFlow::Continue(()))
+}
+
+fn step(iterator: &JsObject, next: &JsObject, context: &mut Context) -> JsResult<Option<JsValue>> {
+    let result = next.call(&iterator.clone().into(), &[], context)?;
+    let result = result
+        .as_object()
+        .ok_or_else(|| type_error(format!("Iterator result {} is not an object", describe(&result))))?;
+    if result.get(js_string!("done"), context)?.to_boolean() {
+        return Ok(None);
+    }
+    result.get(js_string!("value"), context).map(Some)
 }
 
 fn close(iterator: &JsObject, context: &mut Context) -> JsResult<()> {
@@ -69,4 +89,45 @@ fn close(iterator: &JsObject, context: &mut Context) -> JsResult<()> {
         Some(method) => call(&method, &iterator.clone().into(), &[], context).map(drop),
         None => Ok(()),
     }
+}
+
+/// An iterator that is no longer asked once it has ended.
+#[derive(Trace, Finalize, JsData)]
+struct Fuse {
+    /// With its `next`.
+    iterator: Option<(JsObject, JsObject)>,
+}
+
+/// Boa's destructuring goes on calling `next` after the end. Only an iterator written in a script can tell.
+pub(crate) fn fuse(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let iterable = args.get_or_undefined(0);
+    let Some(object) = iterable.as_object().filter(JsObject::is_ordinary) else { return Ok(iterable.clone()) };
+    if !object.has_property(JsSymbol::iterator(), context)? {
+        return Ok(iterable.clone());
+    }
+    let iterator = iterator_of(iterable, context)?.to_object(context)?;
+    let next = callable(&iterator.get(js_string!("next"), context)?)?;
+    let fuse = JsObject::new(context.root_shape(), None, Fuse { iterator: Some((iterator, next)) }).upcast();
+    let itself = NativeFunction::from_fn_ptr(|this, _, _| Ok(this.clone()));
+    fuse.insert_property(JsSymbol::iterator(), hidden(itself.to_js_function(context.realm())));
+    Patch::new(fuse.clone(), context).add("next", 0, fused_next).add("return", 0, |this, _, context| {
+        take_iterator(this).map_or(Ok(()), |(iterator, _)| close(&iterator, context)).map(|()| this.clone())
+    });
+    Ok(fuse.into())
+}
+
+fn take_iterator(fuse: &JsValue) -> Option<(JsObject, JsObject)> {
+    fuse.as_object()?.downcast_mut::<Fuse>()?.iterator.take()
+}
+
+fn fused_next(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if let Some((iterator, next)) = take_iterator(this)
+        && let Some(value) = step(&iterator, &next, context)?
+    {
+        if let Some(mut fuse) = this.to_object(context)?.downcast_mut::<Fuse>() {
+            fuse.iterator = Some((iterator, next));
+        }
+        return Ok(create_iter_result_object(value, false, context));
+    }
+    Ok(create_iter_result_object(JsValue::undefined(), true, context))
 }

@@ -256,7 +256,13 @@ pub(crate) fn delete_operator(this: &JsValue, args: &[JsValue], context: &mut Co
     Ok(deleted)
 }
 
-fn define(object: &JsObject, key: PropertyKey, new: PropertyDescriptor, context: &mut Context) -> JsResult<()> {
+/// `Object.defineProperty`.
+pub(crate) fn define(
+    object: &JsObject,
+    key: PropertyKey,
+    new: PropertyDescriptor,
+    context: &mut Context,
+) -> JsResult<()> {
     let Some(old) = slot_property(object, &key) else { return add(object, key, new, context) };
     let changes_kind = !new.is_generic_descriptor() && new.is_data_descriptor() != old.is_data_descriptor();
     if changes_kind && old.expect_configurable() {

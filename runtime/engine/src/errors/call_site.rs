@@ -5,7 +5,7 @@ use std::rc::Rc;
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::{Context, Finalize, JsData, JsObject, JsString, JsValue, NativeFunction, Trace};
 
-use super::frames::{self, Frame, Place};
+use super::frames::{Backtrace, Frame, Place};
 use crate::patch::{Patch, hidden, new_array, plain_object, type_error};
 use crate::realm::engine;
 
@@ -33,7 +33,15 @@ pub fn call_sites(limit: usize, context: &mut Context) -> Vec<CallSite> {
             column,
         })
     };
-    frames::capture_at_least(limit, None, context).iter().filter_map(to_site).take(limit).collect()
+    Backtrace::capture_at_least(limit, None, context).frames(context).iter().filter_map(to_site).take(limit).collect()
+}
+
+/// The line of source at which the innermost user frame stands, and the column in it, counted from 1.
+pub fn source_line(context: &mut Context) -> Option<(String, u32)> {
+    Backtrace::capture_at_least(super::THROW_BACKTRACE_LIMIT, None, context)
+        .frames(context)
+        .iter()
+        .find_map(Frame::source_line)
 }
 
 #[derive(Trace, Finalize, JsData)]

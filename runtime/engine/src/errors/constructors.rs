@@ -4,9 +4,11 @@ use boa_engine::builtins::error::{Error, ErrorKind};
 use boa_engine::context::intrinsics::{StandardConstructor, StandardConstructors};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
 
-use super::{frames, polish_error};
+use super::frames::Backtrace;
+use super::{attach_stack, polish_error, stack};
 use crate::builtins::iterate::collect;
-use crate::patch::{Itself, Patch, describe, hidden, new_array, own_value, prototype_for, type_error, visible};
+use crate::builtins::shapes;
+use crate::patch::{Itself, Patch, describe, hidden, new_array, own_property, prototype_for, type_error, visible};
 
 type Intrinsic = fn(&StandardConstructors) -> &StandardConstructor;
 
@@ -51,7 +53,7 @@ fn construct(
     context: &mut Context,
 ) -> JsResult<JsObject> {
     let error = JsObject::new(context.root_shape(), prototype, Error::new(kind)).upcast();
-    error.insert_property(js_string!("stack"), hidden(JsValue::undefined()));
+    attach_stack(&error, Backtrace::capture(new_target.as_ref(), context), context);
     let is_aggregate = kind == ErrorKind::Aggregate;
     let details = args.get(usize::from(is_aggregate)..).unwrap_or_default();
     if !details.get_or_undefined(0).is_undefined() {
@@ -66,22 +68,23 @@ fn construct(
         let errors = collect(args.get_or_undefined(0), context)?;
         error.insert_property(js_string!("errors"), hidden(new_array(errors, context)));
     }
-    let frames = frames::capture(new_target.as_ref(), context);
-    error.insert_property(js_string!("stack"), hidden(frames::stack_of(&error, frames, context)?));
     Ok(error)
 }
 
 fn capture_stack_trace(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let target = args.get_or_undefined(0);
     let object = target.as_object().ok_or_else(|| type_error(format!("Invalid argument {}", describe(target))))?;
-    let frames = frames::capture(args.get_or_undefined(1).as_callable().as_ref(), context);
-    let stack = frames::stack_of(&object, frames, context)?;
-    object.define_property_or_throw(js_string!("stack"), hidden(stack), context)?;
+    let backtrace = Backtrace::capture(args.get_or_undefined(1).as_callable().as_ref(), context);
+    shapes::define(&object, js_string!("stack").into(), stack::property(&object, backtrace, context), context)?;
     Ok(JsValue::undefined())
 }
 
 /// Reached only by errors that Boa made and that nothing has polished yet.
 fn late_stack(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     polish_error(this, context);
-    Ok(this.as_object().and_then(|error| own_value(&error, &js_string!("stack").into())).unwrap_or_default())
+    let getter = this
+        .as_object()
+        .filter(JsObject::is::<Error>)
+        .and_then(|error| own_property(&error, &js_string!("stack").into())?.get()?.as_callable());
+    getter.map_or(Ok(JsValue::undefined()), |getter| getter.call(this, &[], context))
 }

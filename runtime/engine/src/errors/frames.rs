@@ -7,7 +7,8 @@ use std::fmt::{self, Write};
 use std::rc::Rc;
 
 use boa_engine::builtins::function::OrdinaryFunction;
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_str, js_string};
+use boa_engine::vm::CallFrame;
+use boa_engine::{Context, Finalize, JsObject, JsString, Trace, js_string};
 use oxc_span::Span;
 
 use super::THROW_BACKTRACE_LIMIT;
@@ -111,6 +112,13 @@ impl Frame {
         self.throw_keyword().is_some()
     }
 
+    /// The text of the line, and the column in it, if this is user code.
+    pub(super) fn source_line(&self) -> Option<(String, u32)> {
+        let (source, offset) = self.offset().filter(|_| self.is_user_code())?;
+        let (before, line) = source.line_around(offset);
+        Some((line.to_owned(), before.encode_utf16().count() as u32 + 1))
+    }
+
     pub(super) fn code_frame(&self) -> Option<String> {
         let (source, offset) = self.offset().filter(|_| self.is_user_code())?;
         Some(source.frame(Span::sized(self.throw_keyword().unwrap_or(offset), 1)))
@@ -162,14 +170,9 @@ pub(super) fn parse_shown(stack: &str) -> Option<String> {
     })
 }
 
-fn backtrace_of(error: &JsObject, context: &mut Context) -> String {
-    let text = engine(context).originals.backtrace.call(&error.clone().into(), &[], context);
-    text.ok().and_then(|text| text.as_string()).map(|text| text.to_std_string_lossy()).unwrap_or_default()
-}
-
 /// The frames that Boa recorded when `error` was first thrown.
 pub(super) fn at_throw(error: &JsObject, context: &mut Context) -> Vec<Frame> {
-    parse(&backtrace_of(error, context))
+    Backtrace::Recorded { holder: error.clone(), skipped: 0 }.frames(context)
 }
 
 /// `Error.stackTraceLimit`, or `None` if it is not a number, in which case errors have no stack.
@@ -178,31 +181,50 @@ pub(super) fn limit(context: &Context) -> Option<usize> {
     Some(own_value(&constructor, &js_string!("stackTraceLimit").into())?.as_number()? as usize)
 }
 
-/// The frames now on the stack, leaving out the latest call of `above` and everything that it called.
-pub(super) fn capture(above: Option<&JsObject>, context: &mut Context) -> Vec<Frame> {
-    match limit(context) {
-        None | Some(0) => Vec::new(),
-        Some(limit) => capture_at_least(limit, above, context),
-    }
+/// Frames, which are read from Boa's text only if they are ever wanted.
+#[derive(Clone, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
+pub(super) enum Backtrace {
+    /// What Boa has recorded in one of its errors, less the innermost script frames.
+    Recorded {
+        holder: JsObject,
+        skipped: usize,
+    },
+    Read(#[unsafe_ignore_trace] Vec<Frame>),
 }
 
-pub(super) fn capture_at_least(count: usize, above: Option<&JsObject>, context: &mut Context) -> Vec<Frame> {
-    let skipped = above.and_then(|function| {
-        let function = function.downcast_ref::<OrdinaryFunction>()?;
-        let is_its_frame =
-            |frame: &boa_engine::vm::CallFrame| std::ptr::eq(&**frame.code_block(), function.codeblock());
-        context.stack_trace().position(is_its_frame).map(|index| index + 1)
-    });
-    let mut to_skip = skipped.unwrap_or(0);
-    context.runtime_limits_mut().set_backtrace_limit(count.saturating_add(to_skip + 2).saturating_mul(2));
-    let marker = engine(context).originals.error.construct(&[], None, context);
-    context.runtime_limits_mut().set_backtrace_limit(THROW_BACKTRACE_LIMIT);
-    let backtrace = marker.map(|marker| backtrace_of(&marker, context)).unwrap_or_default();
-    to_frames(entries(&backtrace).skip_while(|entry| {
-        let skips = to_skip > 0;
-        to_skip -= usize::from(skips && native_name(entry).is_none());
-        skips
-    }))
+impl Backtrace {
+    /// The stack now, for an error, leaving out the latest call of `above` and everything that it called.
+    pub(super) fn capture(above: Option<&JsObject>, context: &mut Context) -> Self {
+        Self::capture_at_least(limit(context).unwrap_or(0), above, context)
+    }
+
+    pub(super) fn capture_at_least(count: usize, above: Option<&JsObject>, context: &mut Context) -> Self {
+        let skipped = above.and_then(|function| {
+            let function = function.downcast_ref::<OrdinaryFunction>()?;
+            let is_its_frame = |frame: &CallFrame| std::ptr::eq(&**frame.code_block(), function.codeblock());
+            context.stack_trace().position(is_its_frame).map(|index| index + 1)
+        });
+        let skipped = skipped.unwrap_or(0);
+        context.runtime_limits_mut().set_backtrace_limit(count.saturating_add(skipped + 2).saturating_mul(2));
+        let holder = engine(context).originals.error.construct(&[], None, context);
+        context.runtime_limits_mut().set_backtrace_limit(THROW_BACKTRACE_LIMIT);
+        holder.map_or(Self::Read(Vec::new()), |holder| Self::Recorded { holder, skipped })
+    }
+
+    pub(super) fn frames(self, context: &mut Context) -> Vec<Frame> {
+        let (holder, mut to_skip) = match self {
+            Self::Read(frames) => return frames,
+            Self::Recorded { holder, skipped } => (holder, skipped),
+        };
+        let text = engine(context).originals.backtrace.call(&holder.into(), &[], context);
+        let text = text.ok().and_then(|text| text.as_string()).unwrap_or_default().to_std_string_lossy();
+        to_frames(entries(&text).skip_while(|entry| {
+            let skips = to_skip > 0;
+            to_skip -= usize::from(skips && native_name(entry).is_none());
+            skips
+        }))
+    }
 }
 
 pub(super) fn format(header: &JsString, frames: &[Frame]) -> JsString {
@@ -211,16 +233,4 @@ pub(super) fn format(header: &JsString, frames: &[Frame]) -> JsString {
         let _ = write!(lines, "\n    at {frame}");
     }
     JsString::concat(header.as_str(), JsString::from(lines).as_str())
-}
-
-/// The value for the `stack` property of `error`.
-pub(super) fn stack_of(error: &JsObject, mut frames: Vec<Frame>, context: &mut Context) -> JsResult<JsValue> {
-    let Some(limit) = limit(context) else { return Ok(JsValue::undefined()) };
-    frames.truncate(limit);
-    if let Some(prepared) = super::prepare(error, &frames, context) {
-        return prepared;
-    }
-    let header = crate::call(&engine(context).originals.error_to_string, &error.clone().into(), &[], context);
-    let header = header.ok().and_then(|header| header.as_string()).unwrap_or_else(|| js_str!("<error>").into());
-    Ok(format(&header, &frames).into())
 }

@@ -5,6 +5,7 @@ mod constructors;
 mod frames;
 mod position;
 mod sites;
+mod stack;
 mod wording;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -14,13 +15,13 @@ use boa_engine::error::EngineError;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsString, JsValue, js_string};
 use oxc_span::Span;
 
-use crate::calls::{call, is_termination};
+use crate::calls::is_termination;
 use crate::patch::{hidden, own_property, own_value};
 use crate::realm::engine;
 use crate::source::{Source, SyntaxProblem};
-pub use call_site::{CallSite, call_sites};
+pub use call_site::{CallSite, call_sites, source_line};
 pub(crate) use constructors::install;
-use frames::Frame;
+use frames::{Backtrace, Frame};
 pub use position::{UserPosition, is_awaiting, is_in_user_code, user_position};
 pub(crate) use sites::Explanation;
 
@@ -54,7 +55,7 @@ pub fn error_value(error: JsError, context: &mut Context) -> Result<JsValue, JsE
         Some(other) => JsNativeError::error().with_message(other.to_string()),
     };
     let object = native.into_opaque(context);
-    attach_stack_quietly(&object, frames::parse(&error.to_string()), context);
+    attach_stack(&object, Backtrace::Read(frames::parse(&error.to_string())), context);
     Ok(object.into())
 }
 
@@ -64,21 +65,22 @@ pub fn polish_error(value: &JsValue, context: &mut Context) {
     if own_property(&error, &js_string!("stack").into()).is_some() || !error.is_extensible(context).unwrap_or(false) {
         return;
     }
+    let message = own_value(&error, &js_string!("message").into()).and_then(|message| message.as_string());
     let mut frames = frames::at_throw(&error, context);
-    if let Some(message) = own_value(&error, &js_string!("message").into()).and_then(|message| message.as_string())
-        && let Some(message) = wording::reword(&message.to_std_string_lossy(), frames.first_mut())
+    if let Some(message) =
+        message.and_then(|message| wording::reword(&message.to_std_string_lossy(), frames.first_mut()))
     {
         error.insert_property(js_string!("message"), hidden(JsString::from(message)));
     }
-    attach_stack_quietly(&error, frames, context);
+    attach_stack(&error, Backtrace::Read(frames), context);
 }
 
-/// For callers that cannot throw: a `prepareStackTrace` that fails leaves the stack undefined.
-fn attach_stack_quietly(error: &JsObject, frames: Vec<Frame>, context: &mut Context) {
-    error.insert_property(js_string!("stack"), hidden(JsValue::undefined()));
-    if let Ok(stack) = frames::stack_of(error, frames, context) {
-        error.insert_property(js_string!("stack"), hidden(stack));
-    }
+fn attach_stack(error: &JsObject, backtrace: Backtrace, context: &Context) {
+    error.insert_property(js_string!("stack"), stack::property(error, backtrace, context));
+}
+
+fn stack_text(error: &JsObject, context: &mut Context) -> Option<JsString> {
+    error.get(js_string!("stack"), context).ok()?.as_string()
 }
 
 /// An instance of `constructor` whose stack is captured here.
@@ -90,13 +92,12 @@ pub fn new_error(constructor: &JsObject, message: &str, context: &mut Context) -
 
 /// Makes the stack of `error` start with `name` in place of the error's own name.
 pub fn set_stack_name(error: &JsObject, name: &str, context: &mut Context) {
-    polish_error(&error.clone().into(), context);
-    let Some(stack) = own_value(error, &js_string!("stack").into()).and_then(|stack| stack.as_string()) else { return };
+    let Some(stack) = stack_text(error, context) else { return };
     let name_end =
         stack.iter().position(|unit| unit == u16::from(b':') || unit == u16::from(b'\n')).unwrap_or(stack.len());
     let renamed =
         JsString::concat(JsString::from(name).as_str(), crate::text::part(stack.as_str(), name_end..stack.len()));
-    error.insert_property(js_string!("stack"), hidden(renamed));
+    let _ = error.set(js_string!("stack"), renamed, false, context);
 }
 
 /// The "file:line", source line and caret that Node prints above an uncaught error, if its position is known.
@@ -109,8 +110,7 @@ pub fn error_frame(error: &JsValue, context: &mut Context) -> Option<String> {
         let (_, frames) = last.as_ref().filter(|(value, _)| JsValue::same_value(value, error))?;
         return frames.iter().find_map(Frame::code_frame);
     };
-    let stack = own_value(&object, &js_string!("stack").into()).and_then(|stack| stack.as_string());
-    let stack = stack.map(|stack| stack.to_std_string_lossy()).unwrap_or_default();
+    let stack = stack_text(&object, context).map(|stack| stack.to_std_string_lossy()).unwrap_or_default();
     if stack.contains("\n\nSyntaxError: ") {
         return None;
     }
@@ -128,23 +128,9 @@ pub(crate) fn syntax_error(problem: &SyntaxProblem, source: &Source, context: &m
     let error = JsObject::new(context.root_shape(), prototype, Error::new(ErrorKind::Syntax)).upcast();
     let span = Span::new(problem.span.start, problem.span.end.max(problem.span.start));
     let header = format!("{}\nSyntaxError: {}", source.frame(span), problem.message);
-    let frames = frames::capture(None, context);
+    let frames = Backtrace::capture(None, context).frames(context);
     let stack = frames::format(&header.into(), &frames[..frames.len().min(frames::limit(context).unwrap_or(0))]);
     error.insert_property(js_string!("stack"), hidden(stack));
     error.insert_property(js_string!("message"), hidden(JsString::from(problem.message.as_str())));
     JsError::from_opaque(error.into())
-}
-
-/// `Error.prepareStackTrace(error, callSites)`, if there is one and it is not running already.
-fn prepare(error: &JsObject, frames: &[Frame], context: &mut Context) -> Option<boa_engine::JsResult<JsValue>> {
-    let constructor = context.intrinsics().constructors().error().constructor();
-    let prepare = constructor.get(js_string!("prepareStackTrace"), context).ok()?.as_callable()?;
-    let engine = engine(context);
-    if engine.errors.is_preparing.replace(true) {
-        return None;
-    }
-    let sites = call_site::to_array(frames, context);
-    let stack = call(&prepare, &constructor.into(), &[error.clone().into(), sites.into()], context);
-    engine.errors.is_preparing.set(false);
-    Some(stack)
 }

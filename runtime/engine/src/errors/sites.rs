@@ -150,6 +150,11 @@ impl<'a> Search<'a> {
             outer @ Expression::SequenceExpression(sequence) => {
                 sequence.expressions.last().map_or(outer, |last| self.unwrap(last))
             }
+            Expression::CallExpression(call)
+                if self.text(call.callee.span()).strip_prefix(HELPERS) == Some(".fuse") =>
+            {
+                call.arguments.first().and_then(Argument::as_expression).map_or(expression, |inner| self.unwrap(inner))
+            }
             other => other,
         }
     }

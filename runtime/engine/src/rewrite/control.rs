@@ -83,6 +83,14 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn edit_return(&mut self, statement: &ReturnStatement<'a>) {
+        self.defer_return(statement);
+        // Boa lets a derived constructor return a primitive.
+        if let Some(value) = statement.argument.as_ref().filter(|_| self.function.is_derived_constructor) {
+            self.pass_through("constructed", value.span());
+        }
+    }
+
+    fn defer_return(&mut self, statement: &ReturnStatement<'a>) {
         if self.function.control.deferring_try.is_none() {
             return;
         }
@@ -129,6 +137,19 @@ impl<'a> Rewriter<'a> {
         self.function.control.enclosing.push(Enclosing::Loop { span, exits: Vec::new() });
         walk(self);
         self.function.control.enclosing.pop();
+    }
+
+    /// An error that leaves a `for`-`in` leaves its iterator behind, which a loop around it then takes for its own. So
+    /// the error is held until the loop has been left by `break`.
+    pub(super) fn leave_by_break(&mut self, statement: &ForInStatement<'a>) {
+        let mut loops = self.function.control.enclosing.iter().rev().filter_map(|enclosing| match enclosing {
+            Enclosing::Loop { span, .. } => Some(*span),
+            Enclosing::Label { .. } => None,
+        });
+        if let (Some(span), Some(_outer)) = (loops.next(), loops.next()) {
+            self.edits.wrap(span, "{let $_h$;", ";if($_h$)throw $_h$[0]}");
+            self.edits.wrap(statement.body.span(), "try{", format!("}}catch({CAUGHT}){{$_h$=[{CAUGHT}];break}}"));
+        }
     }
 
     pub(super) fn edit_break(&mut self, statement: &BreakStatement<'a>) {

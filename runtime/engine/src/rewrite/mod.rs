@@ -9,6 +9,7 @@ mod disposal;
 mod facts;
 mod names;
 mod operators;
+mod patterns;
 mod properties;
 mod recursion;
 mod scopes;
@@ -62,14 +63,14 @@ pub(crate) fn rewrite(
     }
     rewriter.visit_program(&program);
 
-    let declaration = if rewriter.function.uses_temporary { format!(";var {TEMPORARY}") } else { String::new() };
+    let declaration = rewriter.epilogue(matches!(goal, Goal::FunctionBody(_)));
     let wrapper = match goal {
         Goal::FunctionBody(parameters) => Some(format!("function ({}) {{", parameters.join(", "))),
         _ => None,
     };
     let (head, tail) = match (&wrapper, goal) {
         (Some(wrapper), _) => (format!("({wrapper}"), format!("\n{declaration}}})")),
-        (None, Goal::Module) => (String::new(), format!("\n{declaration}")),
+        (None, Goal::Module) => (String::new(), format!("\n{declaration};")),
         (None, Goal::FunctionText) => ("(".to_owned(), ")".to_owned()),
         (None, _) => (String::new(), String::new()),
     };
@@ -89,11 +90,14 @@ fn is_function(statement: &Statement<'_>) -> bool {
 struct FunctionState {
     is_strict: bool,
     is_async_generator: bool,
+    is_derived_constructor: bool,
     uses_temporary: bool,
     /// How many argument lists are open, each with operands waiting on the VM's stack.
     open_argument_lists: u32,
     /// Whether the stack's depth has been checked on the way to this point of the statement.
     is_depth_checked: bool,
+    /// Through how many arrow functions the `this` of this function is reached, at most.
+    this_depth: Option<u32>,
     control: control::State,
 }
 
@@ -107,7 +111,7 @@ struct Rewriter<'a> {
     function: FunctionState,
     /// The label for the frames of the function that ends at this offset.
     next_label: Option<(u32, String)>,
-    class_name: Option<&'a str>,
+    class: scopes::ClassState<'a>,
     /// Parameters that go by another name while their list is walked.
     renamed_parameters: Vec<&'a str>,
     /// Every variable assigned so far, in order.
@@ -133,7 +137,7 @@ impl<'a> Rewriter<'a> {
             functions: Vec::new(),
             function: FunctionState { is_strict, ..FunctionState::default() },
             next_label: None,
-            class_name: None,
+            class: scopes::ClassState::default(),
             renamed_parameters: Vec::new(),
             writes: Vec::new(),
             statement: None,

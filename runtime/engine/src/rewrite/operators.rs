@@ -55,6 +55,11 @@ impl<'a> Rewriter<'a> {
         match assignment.operator {
             AssignmentOperator::Remainder => self.edit_divisor(&assignment.right),
             AssignmentOperator::Exponential => self.edit_exponent(None, &assignment.right),
+            AssignmentOperator::Division
+                if self.options.is_user_code && self.facts.kind(&assignment.right) != Kind::NonNegative =>
+            {
+                self.pass_through("floatIfNegative", assignment.right.span());
+            }
             AssignmentOperator::Addition => self.edit_append(assignment),
             _ => {}
         }
@@ -94,6 +99,26 @@ impl<'a> Rewriter<'a> {
                 format!("(typeof {name}==='number'?"),
                 format!(":({name}=- -{name},{name}{operator}))"),
             );
+        }
+    }
+
+    /// Boa evaluates every part of a template before it converts any, so a later part could change an earlier one.
+    pub(super) fn convert_in_order(&mut self, template: &TemplateLiteral<'a>) {
+        let is_read = |part: &Expression<'a>| {
+            let mut links = std::iter::successors(Some(part), |link| match link {
+                Expression::StaticMemberExpression(member) => Some(&member.object),
+                _ => None,
+            });
+            links.any(|link| {
+                link.is_identifier_reference() || link.is_literal() || matches!(link, Expression::ThisExpression(_))
+            })
+        };
+        let last_effect =
+            template.expressions.iter().rposition(|part| !is_read(part)).filter(|_| self.options.is_user_code);
+        for part in &template.expressions[..last_effect.unwrap_or(0)] {
+            if self.facts.kind(part) == Kind::Any {
+                self.wrap(part.span(), "`${", "}`");
+            }
         }
     }
 

@@ -9,6 +9,12 @@ use crate::source::FunctionLabel;
 
 const RENAMED: &str = "$_n$";
 
+#[derive(Default)]
+pub(super) struct ClassState<'a> {
+    pub(super) name: Option<&'a str>,
+    pub(super) is_derived: bool,
+}
+
 impl<'a> Rewriter<'a> {
     /// Boa reserves `using`, which JavaScript does not.
     pub(super) fn is_renamed(&self, name: Span) -> bool {
@@ -34,7 +40,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn label_method(&mut self, method: &MethodDefinition<'a>) {
-        let (class, name) = (self.class_name.unwrap_or("Object"), self.text_of(method.key.span()));
+        let (class, name) = (self.class.name.unwrap_or("Object"), self.text_of(method.key.span()));
         self.label_function(method.value.span, || match method.kind {
             MethodDefinitionKind::Constructor => format!("new {class}"),
             MethodDefinitionKind::Get => format!("get {name}"),
@@ -60,12 +66,35 @@ impl<'a> Rewriter<'a> {
         std::mem::replace(&mut self.function, FunctionState { is_strict, ..FunctionState::default() })
     }
 
-    /// Declares the temporary in the function just walked, where it lives in a register.
-    pub(super) fn declare_temporary(&mut self, body: Span, is_expression: bool) {
-        match (self.function.uses_temporary, is_expression) {
-            (false, _) => {}
-            (true, false) => self.edits.insert(body.end - 1, format!(";var {TEMPORARY}")),
-            (true, true) => self.edits.enclose(body, format!("{{var {TEMPORARY};return "), "}"),
+    /// What must be added to the body of the function just walked.
+    ///
+    /// The temporary is declared there, where it lives in a register. And Boa keeps a function's `this` for its arrow
+    /// functions only if one that stands directly in it uses it, so that in an arrow within an arrow it is lost.
+    pub(super) fn epilogue(&self, has_own_this: bool) -> String {
+        let declaration = if self.function.uses_temporary { format!(";var {TEMPORARY}") } else { String::new() };
+        let keeps_this = has_own_this && self.function.this_depth > Some(1);
+        declaration + if keeps_this { ";if(0)()=>this" } else { "" }
+    }
+
+    pub(super) fn leave_function(&mut self, body: Span, outer: FunctionState) {
+        self.finish_body(body, self.epilogue(true));
+        self.function = outer;
+    }
+
+    pub(super) fn leave_arrow(&mut self, body: &ArrowFunctionBody<'a>, outer: FunctionState) {
+        let epilogue = self.epilogue(false);
+        match body {
+            ArrowFunctionBody::FunctionBody(block) => self.finish_body(block.span, epilogue),
+            _ if epilogue.is_empty() => {}
+            expression => self.edits.enclose(expression.span(), "{return ", epilogue + "}"),
+        }
+        let inner = std::mem::replace(&mut self.function, outer);
+        self.function.this_depth = self.function.this_depth.max(inner.this_depth.map(|depth| depth + 1));
+    }
+
+    fn finish_body(&mut self, body: Span, epilogue: String) {
+        if !epilogue.is_empty() {
+            self.edits.insert(body.end - 1, epilogue);
         }
     }
 
@@ -100,6 +129,22 @@ impl<'a> Rewriter<'a> {
             self.edits
                 .insert(class.body.span.start + 1, format!("static{{{HELPERS}.define(this,{source},{start},{end})}}"));
         }
+    }
+
+    /// In a field's initialiser Boa gives `super` the wrong object, so the initialiser moves into a method.
+    pub(super) fn move_into_method(&mut self, field: &PropertyDefinition<'a>, value: &Expression<'a>) {
+        if !mentions(self.text_of(value.span()), "super") {
+            return;
+        }
+        let method = format!("#$_f{}", field.span.start);
+        let modifier = if field.r#static { "static " } else { "" };
+        // A property of the same name gives an anonymous function the name that the field would have.
+        let key = if field.computed { "" } else { self.text_of(field.key.span()).trim_matches(['"', '\'']) };
+        self.edits.wrap(
+            value.span(),
+            format!("this.{method}();{modifier}{method}(){{return{{\"{key}\":"),
+            format!("}}[\"{key}\"]}}"),
+        );
     }
 
     /// Boa checks that a local is initialised only while compiling, and so misses a `case` that jumps over the

@@ -6,6 +6,7 @@ use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
 
 use super::Rewriter;
+use super::scopes::ClassState;
 
 impl<'a> Rewriter<'a> {
     /// Walks an expression that may be skipped, so that no depth check in it covers what comes after.
@@ -83,7 +84,10 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_for_in_statement(&mut self, statement: &ForInStatement<'a>) {
-        self.walk_iterator_loop(statement.span, |rewriter| walk::walk_for_in_statement(rewriter, statement));
+        self.walk_iterator_loop(statement.span, |rewriter| {
+            rewriter.leave_by_break(statement);
+            walk::walk_for_in_statement(rewriter, statement);
+        });
     }
 
     fn visit_labeled_statement(&mut self, statement: &LabeledStatement<'a>) {
@@ -115,24 +119,23 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         for declarator in &declaration.declarations {
             self.visit_binding_pattern(&declarator.id);
             if let Some(value) = &declarator.init {
+                self.fuse_for(&declarator.id, value);
                 self.visit_bare(value);
             }
         }
     }
 
-    fn visit_function(&mut self, function: &Function<'a>, _: ScopeFlags) {
+    fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
         let body = function.body.as_deref();
         if let Some(name) = &function.id {
             self.edit_name(name.span);
         }
         let outer = self.enter_function(function.span, body);
+        self.function.is_derived_constructor = self.class.is_derived && flags.is_constructor();
         self.function.is_async_generator = function.r#async && function.generator;
         self.visit_parameters(&function.params, body);
-        if let Some(body) = body {
-            self.visit_function_body(body);
-            self.declare_temporary(body.span, false);
-        }
-        self.function = outer;
+        body.inspect(|body| self.visit_function_body(body));
+        self.leave_function(body.map_or(function.span, |body| body.span), outer);
     }
 
     fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
@@ -141,29 +144,29 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         self.visit_parameters(&arrow.params, block);
         (self.bare, self.positioned) = (arrow.body.span(), arrow.body.span());
         self.visit_arrow_function_body(&arrow.body);
-        self.declare_temporary(arrow.body.span(), block.is_none());
-        self.function = outer;
+        self.leave_arrow(&arrow.body, outer);
     }
 
     fn visit_class(&mut self, class: &Class<'a>) {
         self.record_class(class);
         let name = class.id.as_ref().map(|name| self.text_of(name.span));
-        let outer_name = std::mem::replace(&mut self.class_name, name);
+        let outer = std::mem::replace(&mut self.class, ClassState { name, is_derived: class.heritage.is_some() });
         let was_strict = std::mem::replace(&mut self.function.is_strict, true);
         walk::walk_class(self, class);
-        (self.class_name, self.function.is_strict) = (outer_name, was_strict);
+        (self.class, self.function.is_strict) = (outer, was_strict);
     }
 
     fn visit_method_definition(&mut self, method: &MethodDefinition<'a>) {
         self.visit_property_key(&method.key);
         self.label_method(method);
         self.check_implicit_recursion(&method.key, method.kind.is_accessor(), &method.value);
-        self.visit_function(&method.value, ScopeFlags::Function);
+        self.visit_function(&method.value, method.kind.scope_flags());
     }
 
     fn visit_property_definition(&mut self, field: &PropertyDefinition<'a>) {
         self.visit_property_key(&field.key);
         if let Some(value) = &field.value {
+            self.move_into_method(field, value);
             self.function.is_depth_checked = false;
             self.visit_bare(value);
         }
@@ -182,6 +185,33 @@ impl<'a> Visit<'a> for Rewriter<'a> {
             self.label_function(property.value.span(), || format!("Object.{name}"));
         }
         self.visit_bare(&property.value);
+    }
+
+    fn visit_formal_parameter(&mut self, parameter: &FormalParameter<'a>) {
+        if let Some(default) = &parameter.initializer {
+            self.fuse_for(&parameter.pattern, default);
+        }
+        walk::walk_formal_parameter(self, parameter);
+    }
+
+    fn visit_object_pattern(&mut self, pattern: &ObjectPattern<'a>) {
+        for property in pattern.properties.iter().filter(|_| pattern.rest.is_some()) {
+            if property.value.is_destructuring_pattern() {
+                self.exclude_from_rest(&property.key, property.span, true);
+            }
+        }
+        walk::walk_object_pattern(self, pattern);
+    }
+
+    fn visit_object_assignment_target(&mut self, pattern: &ObjectAssignmentTarget<'a>) {
+        for property in pattern.properties.iter().filter(|_| pattern.rest.is_some()) {
+            if let AssignmentTargetProperty::AssignmentTargetPropertyProperty(property) = property
+                && self.text_of(property.binding.span()).starts_with(['{', '['])
+            {
+                self.exclude_from_rest(&property.name, property.span, false);
+            }
+        }
+        walk::walk_object_assignment_target(self, pattern);
     }
 
     fn visit_binding_property(&mut self, property: &BindingProperty<'a>) {
@@ -214,12 +244,28 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         }
     }
 
+    fn visit_this_expression(&mut self, _: &ThisExpression) {
+        self.function.this_depth = self.function.this_depth.max(Some(0));
+    }
+
     fn visit_identifier_reference(&mut self, identifier: &IdentifierReference<'a>) {
         self.edit_name(identifier.span);
     }
 
     fn visit_binding_identifier(&mut self, identifier: &BindingIdentifier<'a>) {
         self.edit_name(identifier.span);
+    }
+
+    fn visit_template_literal(&mut self, template: &TemplateLiteral<'a>) {
+        self.convert_in_order(template);
+        walk::walk_template_literal(self, template);
+    }
+
+    fn visit_tagged_template_expression(&mut self, tagged: &TaggedTemplateExpression<'a>) {
+        self.visit_expression(&tagged.tag);
+        self.function.open_argument_lists += 1;
+        walk::walk_template_literal(self, &tagged.quasi);
+        self.function.open_argument_lists -= 1;
     }
 
     fn visit_reg_exp_literal(&mut self, literal: &RegExpLiteral<'a>) {
@@ -291,6 +337,12 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
+        // The value of the assignment would be the stand-in for the iterator.
+        if let AssignmentTarget::ArrayAssignmentTarget(array) = &assignment.left
+            && self.discarded == assignment.span
+        {
+            self.fuse(array.elements.len() + usize::from(array.rest.is_some()), &assignment.right);
+        }
         self.edit_compound_assignment(assignment);
         self.edit_property_assignment(assignment);
         self.visit_assignment_target(&assignment.left);

@@ -205,13 +205,19 @@ impl Source {
         self.functions[..started].iter().rev().find(|function| offset < function.span.end)
     }
 
+    /// The line that holds an original offset: the part before the offset, and all of it.
+    pub(crate) fn line_around(&self, offset: u32) -> (&str, &str) {
+        let (_, start) = self.original.line_at(offset);
+        let line = self.original()[start..].split(['\n', '\r', '\u{2028}', '\u{2029}']).next().unwrap_or_default();
+        (line.get(..offset as usize - start).unwrap_or(line), line)
+    }
+
     /// The file and line, the line's text, and carets under `span`: three lines, as Node prints them.
     pub(crate) fn frame(&self, span: Span) -> String {
-        let (_, start) = self.original.line_at(span.start);
-        let line = self.original()[start..].split(['\n', '\r', '\u{2028}', '\u{2029}']).next().unwrap_or_default();
-        let before = line.get(..span.start as usize - start).unwrap_or(line);
+        let (before, line) = self.line_around(span.start);
         let indent: String = before.encode_utf16().map(|unit| if unit == 9 { '\t' } else { ' ' }).collect();
-        let width = self.original.utf16_length(span.start as usize, (span.end as usize).min(start + line.len()));
+        let marked = &line[before.len()..];
+        let width = marked.get(..span.size() as usize).unwrap_or(marked).encode_utf16().count();
         let number = self.line_and_column(span.start).0;
         format!("{}:{number}\n{line}\n{indent}{}\n", self.name, "^".repeat(width))
     }

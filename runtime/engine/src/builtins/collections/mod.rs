@@ -147,9 +147,7 @@ fn group_by(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Js
         let key = classify.call(&JsValue::undefined(), &[item.clone(), count.into()], context)?;
         count += 1;
         match groups.get(&key).and_then(JsValue::as_object) {
-            Some(group) => {
-                _ = group.create_data_property(length_of(&group, context)?, item, context)?
-            }
+            Some(group) => _ = group.create_data_property(length_of(&group, context)?, item, context)?,
             None => groups.insert(&key, new_array([item], context).into()),
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use boa_engine::native_function::NativeFunctionPointer;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
 
 use super::program::{Captures, Program};
@@ -29,14 +30,17 @@ pub(super) fn install(context: &Context) {
         };
         constructor.add_getter(name, NativeFunction::from_copy_closure(get));
     }
-    let parts: [(&str, boa_engine::native_function::NativeFunctionPointer); 4] = [
-        ("input", |_, _, context| last(context, |_, length| Some(0..length))),
-        ("lastMatch", |_, _, context| last(context, |found, _| Some(found.whole.clone()))),
-        ("leftContext", |_, _, context| last(context, |found, _| Some(0..found.whole.start))),
-        ("rightContext", |_, _, context| last(context, |found, length| Some(found.whole.end..length))),
+    let parts: [([&str; 2], NativeFunctionPointer); 5] = [
+        (["input", "$_"], |_, _, context| last(context, |_, length| Some(0..length))),
+        (["lastMatch", "$&"], |_, _, context| last(context, |found, _| Some(found.whole.clone()))),
+        (["lastParen", "$+"], |_, _, context| last(context, |found, _| found.groups.last()?.clone())),
+        (["leftContext", "$`"], |_, _, context| last(context, |found, _| Some(0..found.whole.start))),
+        (["rightContext", "$'"], |_, _, context| last(context, |found, length| Some(found.whole.end..length))),
     ];
-    for (name, get) in parts {
-        constructor.add_getter(name, NativeFunction::from_fn_ptr(get));
+    for (names, get) in parts {
+        constructor
+            .add_getter(names[0], NativeFunction::from_fn_ptr(get))
+            .add_getter(names[1], NativeFunction::from_fn_ptr(get));
     }
 }
 
