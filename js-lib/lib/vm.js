@@ -83,11 +83,11 @@ class Script {
  */
 function compileFunction(code, params = [], options = {}) {
   checkString(code, 'code');
-  checkArray(params, 'params').forEach((name, index) => checkString(name, `params[${index}]`));
+  const names = Array.from(checkArray(params, 'params'), (name, index) => checkString(name, `params[${index}]`));
   const { parsingContext, contextExtensions = [] } = checkObject(options, 'options');
   if (checkArray(contextExtensions, 'options.contextExtensions').length > 0) throw notBuilt('The contextExtensions of vm.compileFunction');
   const realm = parsingContext === undefined ? undefined : realmOf(parsingContext, 'options.parsingContext');
-  return binding.compileFunction(toSource(code, options, ''), params, realm);
+  return binding.compileFunction(toSource(code, options, ''), names, realm);
 }
 
 /**

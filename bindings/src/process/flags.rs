@@ -21,7 +21,7 @@ pub struct Flag {
     pub value: &'static str,
     /// The narrowest source that takes it.
     pub source: Source,
-    /// Its line in the help. One without is accepted because tools pass it, and asks for what holds anyway.
+    /// Its line in the help. One without is accepted because tools pass it: it tunes V8, or asks for what holds anyway.
     pub help: &'static str,
 }
 
@@ -88,6 +88,7 @@ pub const FLAGS: &[Flag] = &[
     flag(CommandLine, "-h", "--help", "", "print this help"),
     flag(Environment, "", "--max-old-space-size", "megabytes", ""),
     flag(Environment, "", "--max-semi-space-size", "megabytes", ""),
+    flag(Environment, "", "--stack-size", "kilobytes", ""),
     flag(Worker, "", "--experimental-detect-module", "", ""),
     flag(Worker, "", "--experimental-require-module", "", ""),
     flag(Worker, "", "--experimental-json-modules", "", ""),

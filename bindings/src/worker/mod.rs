@@ -7,7 +7,7 @@ mod port;
 mod spawn;
 mod thread;
 
-use boa_engine::{Context, JsResult, JsString, JsValue};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
 use channel::Item;
 use clone::Message;
 use minode_host::{Exports, host};
@@ -25,8 +25,8 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .function("print", |fd: i32, text: JsString, context: &mut Context| {
             crate::stdio::print(fd, text.to_std_string_lossy().as_bytes(), context)
         })
-        .function("clone", |value: JsValue, transfer: Vec<JsValue>, context: &mut Context| {
-            Message::new(&value, &transfer, context)?.open(context).map(|(value, _)| value)
+        .function("clone", |value: JsValue, transfer: JsObject, context: &mut Context| {
+            Message::new(&value, Some(&transfer), context)?.open(context).map(|(value, _)| value)
         })
         .function("serialize", |value: JsValue, context: &mut Context| {
             new_buffer(clone::to_bytes(&value, context)?, context)
@@ -40,7 +40,7 @@ fn thread_group(id: u32) -> String {
 }
 
 /// Returns whether there is such a thread.
-fn post_to_thread(id: u32, value: JsValue, transfer: Vec<JsValue>, context: &mut Context) -> JsResult<bool> {
-    let message = Message::new(&value, &transfer, context)?;
+fn post_to_thread(id: u32, value: JsValue, transfer: JsObject, context: &mut Context) -> JsResult<bool> {
+    let message = Message::new(&value, Some(&transfer), context)?;
     Ok(channel::members(&thread_group(id)).first().is_some_and(|inbox| inbox.push(Item::Message(message))))
 }

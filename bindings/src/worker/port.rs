@@ -62,7 +62,7 @@ pub(super) fn functions(exports: &mut Exports<'_>) {
         .function("close", close)
         .function("isOpen", is_open)
         .function("setRef", |id: u32, on: bool| {
-            drop(with(id, |port| host().event_loop().set_referenced(port.handle, on)))
+            with(id, |port| host().event_loop().set_referenced(port.handle, on));
         })
         .function("hasRef", |id: u32| with(id, |port| host().event_loop().is_referenced(port.handle)).unwrap_or(false));
 }
@@ -126,8 +126,8 @@ fn set_started(id: u32, started: bool) {
 }
 
 /// A closed port still clones and detaches, so that the caller sees the same errors.
-fn post(id: u32, value: JsValue, transfer: Option<Vec<JsValue>>, context: &mut Context) -> JsResult<()> {
-    let message = Message::new(&value, &transfer.unwrap_or_default(), context)?;
+fn post(id: u32, value: JsValue, transfer: Option<JsObject>, context: &mut Context) -> JsResult<()> {
+    let message = Message::new(&value, transfer.as_ref(), context)?;
     if with(id, |port| port.endpoint.would_swallow_peer(&message)) == Some(true) {
         let warning = "The target port was posted to itself, and the communication channel was lost";
         return emit_warning(warning, "Warning", None, context);

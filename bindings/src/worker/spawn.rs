@@ -34,7 +34,7 @@ struct Request {
     shares_env: bool,
     tracks_descriptors: bool,
     data: JsValue,
-    transfer: Vec<JsValue>,
+    transfer: Option<JsObject>,
 }
 
 struct Child {
@@ -71,7 +71,7 @@ fn spawn(request: Request, owner: JsObject, on_exit: JsObject, context: &mut Con
     let env = environment(&request);
     let startup = worker_startup(&request, &env, context)?;
     let rejections = startup.rejection_mode().map_err(|problem| invalid_flags("execArgv flags", &problem, context))?;
-    let data = Message::new(&request.data, &request.transfer, context)?;
+    let data = Message::new(&request.data, request.transfer.as_ref(), context)?;
 
     let id = LAST_THREAD_ID.fetch_add(1, Ordering::Relaxed) + 1;
     let (near, far): (Vec<_>, Vec<_>) = (0..3).map(|_| <(Endpoint, Endpoint)>::from(Endpoint::pair())).unzip();

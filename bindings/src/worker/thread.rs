@@ -128,8 +128,9 @@ impl Plan {
 fn watch_for_termination(control: &Arc<Control>) -> Rc<Cell<bool>> {
     let event_loop = host().event_loop().clone();
     // The door refuses a stopped runtime's task, and halts the loop.
-    let (handle, waker) =
-        event_loop.waker(|context| drop(Task::new(TaskKind::Io, "worker.terminate", context).run(context, |_| Ok(()))));
+    let (handle, waker) = event_loop.waker(|context| {
+        Task::new(TaskKind::Io, "worker.terminate", context).run(context, |_| Ok(()));
+    });
     event_loop.set_referenced(handle, false);
     *lock(&control.worker) = Some(waker);
 

@@ -12,12 +12,13 @@ const { loadModule } = tree({
   'ring-a.mjs': 'import { missing } from "./ring-b.mjs"',
   'ring-b.mjs': 'import "./ring-a.mjs"',
   'throws.mjs': 'throw new Error(`run ${(globalThis.runs = (globalThis.runs ?? 0) + 1)}`)',
+  'requires.mjs': 'require("os")',
   'meta.mjs': 'export default [import.meta.filename, import.meta.url, import.meta.main, import.meta.resolve("./x")]',
 });
 
 (async () => {
   const files = ['a', 'a.json', 'a.txt', 'folder', 'wrong-name.mjs', 'wrong-commonjs-name.mjs', 'ring-a.mjs'];
-  for (const file of [...files, 'throws.mjs', 'throws.mjs', 'meta.mjs?query']) {
+  for (const file of [...files, 'throws.mjs', 'throws.mjs', 'requires.mjs', 'meta.mjs?query']) {
     await show(file, async () => (await loadModule(`./${file}`)).default);
   }
   for (const specifier of ['absent', 'node:absent', 'other:x', 'data:text/plain,1', 'data:text/javascript;base64,ZXhwb3J0IGRlZmF1bHQgMQ']) {

@@ -14,6 +14,10 @@ const { load, loadModule } = tree({
   'typed/a.js': 'export const self = typeof this',
   'ring.mjs': 'import "./ring.cjs"',
   'ring.cjs': 'try { require("./ring.mjs") } catch (error) { console.log(error.code) }',
+  'outer.mjs': 'import "./inner.cjs"',
+  'inner.cjs': 'require("./outer.mjs")',
+  'running.mjs': 'import { createRequire } from "module"; createRequire(import.meta.url)("./needs-running.mjs")',
+  'needs-running.mjs': 'import "./running.mjs"',
   'throws.cjs': 'throw new RangeError("from CommonJS")',
   'builtin.mjs': 'import path, { sep } from "path"; import * as all from "node:path"; export default [sep, all.join === path.join]',
 });
@@ -25,9 +29,11 @@ const { load, loadModule } = tree({
   for (const file of ['plain.mjs', 'default.mjs', 'whole.mjs', 'detected.js']) {
     await show(`require ${file}`, () => ({ ...load(`./${file}`) }));
   }
-  try {
-    load('./imports-waiting.mjs');
-  } catch (error) {
-    console.log(error.code);
+  for (const file of ['imports-waiting.mjs', 'outer.mjs', 'running.mjs']) {
+    try {
+      load(`./${file}`);
+    } catch (error) {
+      console.log(file, error.code);
+    }
   }
 })();

@@ -11,7 +11,7 @@ mod write;
 use std::cell::OnceCell;
 
 use boa_engine::builtins::array_buffer::SharedArrayBuffer;
-use boa_engine::{Context, JsError, JsNativeError, JsResult, JsString, JsSymbol, JsValue, js_string};
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use minode_host::{builtins, host, symbol_for};
 
 use super::channel::Endpoint;
@@ -29,7 +29,7 @@ pub(super) struct Message {
 
 impl Message {
     /// Clones `value`. What `transfer` lists is detached only if that succeeds.
-    pub fn new(value: &JsValue, transfer: &[JsValue], context: &mut Context) -> JsResult<Self> {
+    pub fn new(value: &JsValue, transfer: Option<&JsObject>, context: &mut Context) -> JsResult<Self> {
         let list = transfer::List::check(transfer, context)?;
         let mut message = write::write(value, Some(&list), context)?;
         list.detach_into(&mut message, context)?;

@@ -1,29 +1,36 @@
 //! A message's transfer list: checked before the value is cloned, and detached after.
 
 use boa_engine::object::builtins::JsArrayBuffer;
-use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+use indexmap::{IndexMap, IndexSet};
 
 use super::{Message, clone_error, marks};
 use crate::worker::port;
 
+const INVALID_ITEM: &str = "Found invalid object in transferList";
 const DETACHED_PORT: &str = "MessagePort in transfer list is already detached";
 pub(super) const DETACHED_BUFFER: &str = "An ArrayBuffer is detached and could not be cloned.";
 
 #[derive(Default)]
 pub(super) struct List {
-    pub buffers: Vec<JsObject>,
-    pub ports: Vec<(JsObject, u32)>,
+    pub buffers: IndexSet<JsObject>,
+    /// With their ids.
+    pub ports: IndexMap<JsObject, u32>,
     /// Objects of js-lib, each with the `[file, data, detach]` that it gave.
-    pub others: Vec<(JsObject, JsObject)>,
+    pub others: IndexMap<JsObject, JsObject>,
 }
 
 impl List {
-    pub fn check(items: &[JsValue], context: &mut Context) -> JsResult<Self> {
+    /// Reads an array of things to transfer.
+    pub fn check(items: Option<&JsObject>, context: &mut Context) -> JsResult<Self> {
         let mut list = Self::default();
-        for (index, item) in items.iter().enumerate() {
-            let Some(object) = item.as_object() else { return Err(invalid_item(context)) };
+        let Some(items) = items else { return Ok(list) };
+        for index in 0..items.get(js_string!("length"), context)?.to_u32(context)? {
+            let Some(object) = items.get(index, context)?.as_object() else {
+                return Err(clone_error(INVALID_ITEM, context));
+            };
             let kind = list.add(object, context)?;
-            if items[..index].contains(item) {
+            if list.buffers.len() + list.ports.len() + list.others.len() <= index as usize {
                 return Err(clone_error(&format!("Transfer list contains duplicate {kind}"), context));
             }
         }
@@ -40,20 +47,20 @@ impl List {
             if buffer.data().is_none() {
                 return Err(clone_error(DETACHED_BUFFER, context));
             }
-            self.buffers.push(object);
+            self.buffers.insert(object);
             Ok("ArrayBuffer")
         } else if let Some(id) = object.get(marks.port, context)?.as_number() {
             if !port::is_open(id as u32) {
                 return Err(clone_error(DETACHED_PORT, context));
             }
-            self.ports.push((object, id as u32));
+            self.ports.insert(object, id as u32);
             Ok("MessagePort")
         } else if let Some(describe) = object.get(marks.transfer, context)?.as_callable() {
             let description = describe.call(&object.clone().into(), &[], context)?.to_object(context)?;
-            self.others.push((object, description));
+            self.others.insert(object, description);
             Ok("object")
         } else {
-            Err(invalid_item(context))
+            Err(clone_error(INVALID_ITEM, context))
         }
     }
 
@@ -80,8 +87,4 @@ pub(super) fn growth_limit(buffer: &JsObject, context: &mut Context) -> JsResult
         return Ok(None);
     }
     buffer.get(js_string!("maxByteLength"), context)?.to_index(context).map(Some)
-}
-
-fn invalid_item(context: &mut Context) -> JsError {
-    clone_error("Found invalid object in transferList", context)
 }

@@ -196,11 +196,11 @@ impl Writer<'_> {
         if object.prototype() == Some(self.context.intrinsics().constructors().object().prototype()) {
             return Ok(false);
         }
-        if let Some(index) = transfers.ports.iter().position(|(port, _)| port == object) {
+        if let Some(index) = transfers.ports.get_index_of(object) {
             self.tagged(tag::PORT, index);
             return Ok(true);
         }
-        let description = if let Some((_, description)) = transfers.others.iter().find(|(other, _)| other == object) {
+        let description = if let Some(description) = transfers.others.get(object) {
             description.clone()
         } else if let Some(describe) = object.get(self.marks.clone.clone(), self.context)?.as_callable() {
             describe.call(&object.clone().into(), &[], self.context)?.to_object(self.context)?
@@ -305,7 +305,7 @@ impl Writer<'_> {
     }
 
     fn buffer(&mut self, object: &JsObject) -> JsResult<()> {
-        if let Some(index) = self.transfers.and_then(|list| list.buffers.iter().position(|listed| listed == object)) {
+        if let Some(index) = self.transfers.and_then(|list| list.buffers.get_index_of(object)) {
             self.tagged(tag::MOVED_BUFFER, index);
             return Ok(());
         }

@@ -63,7 +63,7 @@ function toRequest(filename, options) {
     env: toVariables(options.env),
     sharesEnv: options.env === SHARE_ENV,
     tracksDescriptors: Boolean(options.trackUnmanagedFds ?? true),
-    transfer: [...(options.transferList ?? [])],
+    transfer: options.transferList && require('internal/worker/clone').toTransferList(options.transferList),
     data: {
       name: options.name ? checkString(options.name, 'options.name').trim() : '',
       workerData: options.workerData,

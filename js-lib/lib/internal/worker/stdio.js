@@ -2,7 +2,8 @@
 
 const binding = internalBinding('worker');
 const { route } = internalBinding('stdio');
-const { Readable, Writable } = require('stream');
+const Readable = require('internal/stream/readable');
+const Writable = require('internal/stream/writable');
 const { given, ports, tellParent } = require('internal/worker/inside');
 const { serve } = require('internal/worker/link');
 

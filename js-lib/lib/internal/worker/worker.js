@@ -78,7 +78,7 @@ class Worker extends EventEmitter {
   /** @param {number} fd */
   #output(fd) {
     if (!this.#outputs[fd]) {
-      this.#outputs[fd] = new (require('stream').Readable)({ read() {} });
+      this.#outputs[fd] = new (require('internal/stream/readable'))({ read() {} });
       if (!this.#captured[fd]) this.#outputs[fd].resume();
       if (this.#id === -1) this.#outputs[fd].push(null);
     }
@@ -88,7 +88,7 @@ class Worker extends EventEmitter {
   #openInput() {
     let whenTaken;
     serve(this.#inputPort, { taken: () => whenTaken() });
-    return new (require('stream').Writable)({
+    return new (require('internal/stream/writable'))({
       write: (/** @type {Buffer} */ chunk, /** @type {string} */ _, /** @type {Function} */ callback) => {
         const bytes = new Uint8Array(chunk);
         whenTaken = callback;

@@ -54,6 +54,11 @@ impl Failure {
         Self::error("ERR_UNKNOWN_BUILTIN_MODULE", format!("No such built-in module: {specifier}{note}"))
     }
 
+    pub fn require_cycle(filename: &str, requirer: Option<&str>) -> Self {
+        let from = requirer.map(|file| format!(" (from {file})")).unwrap_or_default();
+        Self::error("ERR_REQUIRE_CYCLE_MODULE", format!("Cannot require() ES Module {filename} in a cycle.{from}"))
+    }
+
     pub fn invalid_specifier(specifier: &str, reason: &str, importer: Option<&str>) -> Self {
         let message = format!("Invalid module \"{specifier}\" {reason}{}", imported_from(importer));
         Self::type_error("ERR_INVALID_MODULE_SPECIFIER", message)

@@ -1,9 +1,9 @@
 //! Reads source files as people save them.
 
-use boa_engine::{Context, JsResult, JsString, JsValue};
+use boa_engine::{Context, JsError, JsResult, JsString, JsValue};
 
 use super::failure::{Failure, OrThrow};
-use crate::{Exports, SystemError, host};
+use crate::{SystemError, host};
 
 pub(super) const UTF16_ADVICE: &str = "The file is saved as UTF-16. Save it as UTF-8.";
 
@@ -37,8 +37,7 @@ pub(super) fn parse_json(text: &str, name: &str, context: &mut Context) -> JsRes
     minode_engine::parse_json(&text.into(), context).or_else(|error| {
         let error = minode_engine::error_value(error, context)?.to_object(context)?;
         let message = error.get(JsString::from("message"), context)?.to_string(context)?.to_std_string_lossy();
-        Exports::on(&error, context).enumerable(false).value("message", JsString::from(format!("{name}: {message}")));
-        minode_engine::set_stack_name(&error, "SyntaxError", context);
-        Err(boa_engine::JsError::from_opaque(error.into()))
+        let class = context.intrinsics().constructors().syntax_error().constructor();
+        Err(JsError::from_opaque(minode_engine::new_error(&class, &format!("{name}: {message}"), context).into()))
     })
 }

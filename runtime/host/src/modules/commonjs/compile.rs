@@ -4,7 +4,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_stri
 
 use super::class::parent_of;
 use super::load::forget_main;
-use super::{invoke, invoke_static, main_module, make_require, table, text_property};
+use super::{invoke, invoke_static, main_module, make_require, state, table, text_property};
 use crate::modules::failure::OrThrow;
 use crate::modules::resolve::package;
 use crate::modules::{Format, esm, paths, source, string_array};
@@ -112,8 +112,10 @@ fn run_as_module(module: &JsObject, filename: String, text: String, context: &mu
         esm::run_main(esm::Main::File(filename), context)?;
     } else {
         let requirer = text_property(&parent_of(&module.clone().into(), context)?, js_string!("filename"), context)?;
-        let exports = esm::require(&filename, text, requirer.as_deref(), context)?;
-        module.set(js_string!("exports"), exports, true, context)?;
+        state().evaluating.borrow_mut().push(module.clone());
+        let exports = esm::require(&filename, text, requirer.as_deref(), context);
+        state().evaluating.borrow_mut().pop();
+        module.set(js_string!("exports"), exports?, true, context)?;
     }
     Ok(JsValue::undefined())
 }

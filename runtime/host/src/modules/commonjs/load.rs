@@ -3,7 +3,7 @@
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 
 use super::class::{adopt, disown, module_for, place};
-use super::{cycle, invoke, invoke_static, module_class, property, state, table};
+use super::{cycle, invoke, invoke_static, module_class, property, state, table, text_property};
 use crate::modules::failure::{Failure, OrThrow};
 use crate::modules::resolve::{builtin_name, package};
 use crate::modules::{Format, esm, paths, settings};
@@ -64,6 +64,11 @@ pub(super) fn load(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsRe
 }
 
 fn reuse(module: &JsObject, parent: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    if state().evaluating.borrow().contains(module) {
+        let filename = text_property(&module.clone().into(), js_string!("filename"), context)?.unwrap_or_default();
+        let requirer = text_property(parent, js_string!("filename"), context)?;
+        return Err(Failure::require_cycle(&filename, requirer.as_deref()).into_js(context));
+    }
     adopt(parent, &module.clone().into(), context)?;
     let exports = module.get(js_string!("exports"), context)?;
     if module.get(js_string!("loaded"), context)?.as_boolean() == Some(false) {

@@ -32,6 +32,8 @@ struct State {
     global_paths: RefCell<Option<Vec<String>>>,
     /// The file that a request from a folder led to, trusted while that file is in the cache.
     resolved: RefCell<FxHashMap<(JsString, JsString), JsString>>,
+    /// The ES modules that `require` is evaluating, which have no unfinished exports to give a cycle.
+    evaluating: RefCell<Vec<JsObject>>,
     preloading: Cell<bool>,
 }
 

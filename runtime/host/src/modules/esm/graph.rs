@@ -119,19 +119,27 @@ impl Record {
         self.levels().concat()
     }
 
-    /// Loads and links everything that this module imports. Returns how many levels of it were new.
-    pub fn link(self: &Rc<Self>, context: &mut Context) -> JsResult<usize> {
-        if self.is_linked() {
-            return Ok(0);
-        }
+    /// Reads and parses everything that this module imports.
+    pub fn load(&self, context: &mut Context) -> JsResult<()> {
         let registry = registry();
         let was_loading = registry.loading.replace(true);
         // The executor runs each of Boa's loading jobs at once, so this has settled when it returns.
         let loaded = self.module.load(context);
         registry.loading.set(was_loading);
-        if let PromiseState::Rejected(reason) = handled(loaded, context)?.state() {
-            return Err(JsError::from_opaque(reason));
+        match handled(loaded, context)?.state() {
+            PromiseState::Rejected(reason) => Err(JsError::from_opaque(reason)),
+            _ => Ok(()),
         }
+    }
+
+    /// Loads and links everything that this module imports. Returns how many levels of it were new.
+    ///
+    /// Boa panics if the graph [reaches a running module](Self::reaches_running_module), which from a microtask it cannot.
+    pub fn link(self: &Rc<Self>, context: &mut Context) -> JsResult<usize> {
+        if self.is_linked() {
+            return Ok(0);
+        }
+        self.load(context)?;
         let levels = self.levels();
         let depth = levels.iter().filter(|level| level.iter().any(|record| !record.is_linked())).count();
         let unlinked: Vec<_> = levels.iter().flatten().filter(|record| !record.is_linked()).collect();

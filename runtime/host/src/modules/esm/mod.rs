@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
-use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, Module, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsValue, Module, js_string};
 use url::Url;
 
 pub(super) use start::{Main, after_imports, run_main};
@@ -65,21 +65,20 @@ pub(super) fn require(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let record = fetch::source_module(paths::to_url(filename), text, context)?;
-    record.link(context)?;
-    let from = requirer.map(|file| format!(" (from {file})")).unwrap_or_default();
+    record.load(context)?;
     if record.reaches_running_module(context)? {
-        let message = format!("Cannot require() ES Module {filename} in a cycle.{from}");
-        return Err(Failure::error("ERR_REQUIRE_CYCLE_MODULE", message).into_js(context));
+        return Err(Failure::require_cycle(filename, requirer).into_js(context));
     }
+    record.link(context)?;
     if record.graph().iter().any(|member| member.outline().is_some_and(|outline| outline.top_level_await.is_some())) {
         let message = format!(
             "require() cannot be used on an ESM graph with top-level await. Use import() instead.\n\
-             Required module: {filename}{from}"
+             Required module: {filename}"
         );
         return Err(Failure::error("ERR_REQUIRE_ASYNC_MODULE", message).into_js(context));
     }
     match record.evaluate(context)?.state() {
-        PromiseState::Rejected(reason) => Err(JsError::from_opaque(reason)),
+        PromiseState::Rejected(reason) => Err(checks::evaluation_error(reason, context)),
         _ => exports_for_require(&record, context),
     }
 }

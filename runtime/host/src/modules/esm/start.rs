@@ -6,11 +6,11 @@ use std::rc::Rc;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::module::{ModuleRequest, SyntheticModuleInitializer};
 use boa_engine::object::builtins::JsFunction;
-use boa_engine::{Context, JsArgs, JsError, JsResult, JsString, JsValue, Module, js_string};
+use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, Module, js_string};
 use url::Url;
 
-use super::fetch;
 use super::graph::{Kind, Record, registry};
+use super::{checks, fetch};
 use crate::modules::{function_once, paths, settings};
 use crate::uncaught::{self, Origin};
 use crate::{exit, host, queue_microtask};
@@ -58,7 +58,7 @@ fn evaluate(record: Rc<Record>, next: Next<JsResult<Rc<Record>>>, context: &mut 
     let settled = promise.clone();
     let react = once(
         move |_, context| match settled.state() {
-            PromiseState::Rejected(reason) => next(Err(JsError::from_opaque(reason)), context),
+            PromiseState::Rejected(reason) => next(Err(checks::evaluation_error(reason, context)), context),
             _ => next(Ok(record), context),
         },
         context,
@@ -153,7 +153,6 @@ struct Awaited(RefCell<Option<Rc<Record>>>);
 
 /// Evaluates a module that nothing imports. Its failure is uncaught, and its never ending is reported at exit.
 fn run_top_level(record: Rc<Record>, next: Next<()>, context: &mut Context) -> JsResult<()> {
-    record.link(context)?;
     host().state::<Awaited>().0.replace(Some(record.clone()));
     exit::set_fallback_code(Some(UNSETTLED));
     exit::at_exit(report_unsettled);
@@ -165,7 +164,11 @@ fn run_top_level(record: Rc<Record>, next: Next<()>, context: &mut Context) -> J
         }
         Ok(())
     });
-    after_hops(1, Box::new(|(), context| evaluate(record, finished, context)), context)
+    let begin = |(), context: &mut Context| match record.link(context) {
+        Ok(_) => evaluate(record, finished, context),
+        Err(error) => finished(Err(error), context),
+    };
+    after_hops(1, Box::new(begin), context)
 }
 
 fn report_unsettled(context: &mut Context) {
