@@ -22,3 +22,7 @@ interface NativeWatcher {
   close(): void;
   setReferenced(isReferenced: boolean): void;
 }
+
+interface RegExpConstructor {
+  escape(text: string): string;
+}

@@ -85,7 +85,7 @@ pub(super) struct Call<'a> {
 impl Operation {
     pub(super) fn call(&self, form: Form, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         let optional = args.get(self.required..).filter(|_| form == Form::Callback).unwrap_or_default();
-        let (args, callback) = match optional.iter().position(JsValue::is_callable) {
+        let (args, callback) = match optional.iter().rposition(JsValue::is_callable) {
             Some(index) => (&args[..self.required + index], optional[index].clone()),
             None => (args, optional.last().cloned().unwrap_or_default()),
         };

@@ -8,20 +8,31 @@ use minode_host::validate;
 use super::arguments::{self, READING};
 use super::call::Call;
 use super::steps::{Access, Descriptor};
+use crate::worker;
 
 pub(super) fn open(mut call: Call<'_>) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
     let mode = arguments::mode(call.arg(2), "mode", Some(0o666), call.context)?;
     let flags = arguments::flags(call.arg(1), READING, call.context)?;
+    // A worker closes the plain descriptors that it leaves open. A `FileHandle` may have moved to another thread.
+    let is_plain = !call.returns_promise();
     call.run(
         |trips| async move { Ok(Descriptor::open(&trips, path, flags, mode).await?) },
-        |file, _| Ok(file.publish().into()),
+        move |file, context| {
+            if is_plain {
+                worker::descriptors::opened(file.fd, context)?;
+            }
+            Ok(file.publish().into())
+        },
     )
 }
 
 pub(super) fn close(mut call: Call<'_>) -> JsResult<JsValue> {
     let file = call.descriptor()?;
     call.make_callback_optional();
+    if !call.returns_promise() {
+        worker::descriptors::closing(file.fd, call.context)?;
+    }
     call.perform(|trips| async move { Ok(file.close(&trips).await?) })
 }
 

@@ -194,7 +194,8 @@ fn keep(stats: &JsValue, name: &str, date: JsValue, context: &mut Context) -> Js
 
 fn construct(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     deprecate_once("DEP0180", "fs.Stats constructor is deprecated.", context)?;
-    let stats = instance_for(this, context)?;
+    let new_target = if this.is_undefined() { class(&[], context)? } else { this.clone() };
+    let stats = instance_for(&new_target, context)?;
     for (index, name) in COUNTS.into_iter().chain(MILLISECONDS).enumerate() {
         stats.set(JsString::from(name), args.get_or_undefined(index).clone(), true, context)?;
     }

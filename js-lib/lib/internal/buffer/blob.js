@@ -1,6 +1,6 @@
+const { Buffer } = internalBinding('buffer');
 const { invalidArgValue, missingArgs, notBuilt, received, typeError } = internalBinding('errors');
 const { isAnyArrayBuffer } = internalBinding('types');
-const { Buffer } = require('buffer');
 const { exposeWebClass, showWebObject } = require('internal/events/web-class');
 
 const CLONE = Symbol.for('minode.clone');

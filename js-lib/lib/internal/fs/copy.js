@@ -1,7 +1,7 @@
 const { toPath } = internalBinding('fs');
 const { received, typeError } = internalBinding('errors');
 const { checkBoolean, checkFunction, checkInteger, checkObject } = internalBinding('validate');
-const { dirname, isAbsolute, join, relative, resolve } = require('path');
+const { dirname, isAbsolute, join, relative, resolve } = internalBinding('path');
 const { isDirectory, refusal } = require('internal/fs/errors');
 const { inAllForms, syncIo } = require('internal/fs/forms');
 

@@ -118,7 +118,7 @@ class Dir {
     }
     const entry = this.#entries.pop();
     if (this.#options.recursive && entry.isDirectory()) {
-      this.#subdirectories.push(require('path').join(`${entry.parentPath}`, `${entry.name}`));
+      this.#subdirectories.push(internalBinding('path').join(`${entry.parentPath}`, `${entry.name}`));
     }
     return entry;
   }

@@ -1,7 +1,7 @@
 const { publicModule: fs, toPath } = internalBinding('fs');
 const { invalidArgType } = internalBinding('errors');
 const { checkObject, checkString } = internalBinding('validate');
-const { basename, dirname, join, resolve } = require('path');
+const { basename, dirname, join, resolve } = internalBinding('path');
 const { asyncIo, inAllForms, runAsync } = require('internal/fs/forms');
 const { ANY_DEPTH, compile, toMatcher } = require('internal/fs/glob-pattern');
 
@@ -124,11 +124,12 @@ class Search {
     if (typeof segment === 'string') return [segment === '..' ? { ...past, path: join(path, '..'), entry: undefined } : past];
 
     const isDeep = segment === ANY_DEPTH;
+    const isLast = past.index === segments.length;
     const leads = isDeep ? [past] : [];
     for (const child of entries) {
       // `**` does not follow links, which could lead in a circle.
       const descends = isDeep && child.isDirectory();
-      const fits = isDeep ? child.name[0] !== '.' && (descends || past.index === segments.length) : segment.test(child.name);
+      const fits = segment instanceof RegExp ? segment.test(child.name) : child.name[0] !== '.' && (descends || isLast);
       const lead = fits && { path: join(path, child.name), entry: child, segments, index: descends ? index : past.index };
       if (lead && !this.#excludes(lead.path, child)) leads.push(lead);
     }

@@ -1,6 +1,6 @@
 const { toPath } = internalBinding('fs');
 const { checkObject, checkString } = internalBinding('validate');
-const { Blob } = require('buffer');
+const { Blob } = require('internal/buffer/blob');
 const { asyncIo } = require('internal/fs/forms');
 
 /**

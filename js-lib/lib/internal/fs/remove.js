@@ -86,7 +86,7 @@ const rmdir = inAllForms((io, path, options) => removeDirectory(io, toPath(path)
  */
 function disposable(path, removeTree, disposeKey) {
   // The working directory may have changed by the time of the removal.
-  const absolute = require('path').resolve(`${path}`);
+  const absolute = internalBinding('path').resolve(`${path}`);
   const removeIt = () => removeTree(absolute, EVERYTHING);
   return { path, remove: removeIt, [disposeKey]: removeIt };
 }

@@ -81,6 +81,20 @@ function endTransfer(stream, error) {
 }
 
 /**
+ * @param {FileStream} stream
+ * @param {(error?: unknown) => void} opened
+ */
+function openFile(stream, opened) {
+  stream[CALLS].open(stream.path, stream.flags, stream.mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
+    if (error) return opened(error);
+    stream.fd = fd;
+    opened();
+    stream.emit('open', fd);
+    return stream.emit('ready');
+  });
+}
+
+/**
  * Old subclasses replace `open`, and report by emitting 'open' or 'error'.
  * @param {FileStream} stream
  * @param {(error?: unknown) => void} opened
@@ -133,15 +147,9 @@ function extend(Class, Base, stateKey) {
 
   /** @param {(error?: unknown) => void} opened */
   prototype._construct = function (opened) {
-    if (typeof this.fd === 'number') return opened();
-    if (this.open !== open) return openByOverride(this, opened);
-    return this[CALLS].open(this.path, this.flags, this.mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
-      if (error) return opened(error);
-      this.fd = fd;
-      opened();
-      this.emit('open', fd);
-      return this.emit('ready');
-    });
+    if (typeof this.fd === 'number') opened();
+    else if (this.open === open) openFile(this, opened);
+    else openByOverride(this, opened);
   };
 
   /**

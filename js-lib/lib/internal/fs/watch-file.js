@@ -2,7 +2,7 @@ const { emptyStats, toPath } = internalBinding('fs');
 const { clearTimeout, setTimeout } = internalBinding('timers');
 const { checkFunction, checkUint32 } = internalBinding('validate');
 const EventEmitter = require('events');
-const { resolve } = require('path');
+const { resolve } = internalBinding('path');
 const { asyncIo, callBack } = require('internal/fs/forms');
 
 /** @typedef {Record<string, any>} Stats */

@@ -2,7 +2,7 @@ const { toOptions, toPath, watch: watchNatively } = internalBinding('fs');
 const { abortError, error: codedError, invalidArgType } = internalBinding('errors');
 const { checkBoolean, checkInteger, checkOneOf } = internalBinding('validate');
 const EventEmitter = require('events');
-const { join } = require('path');
+const { join } = internalBinding('path');
 const { syncIo } = require('internal/fs/forms');
 
 /** @typedef {Record<string, any>} WatchOptions */
@@ -184,10 +184,10 @@ async function* watchIterator(path, given) {
   checkOneOf(overflow, 'options.overflow', ['ignore', 'error']);
   if (signal?.aborted) throw abortError(signal.reason);
 
-  /** @type {({ eventType: string, filename: string } | Error)[]} */
+  /** @type {object[]} */
   let queue = [];
   let wake = () => {};
-  /** @param {typeof queue[0]} item */
+  /** @param {object} item */
   const enqueue = (item) => {
     queue.push(item);
     wake();

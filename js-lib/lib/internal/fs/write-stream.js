@@ -24,12 +24,12 @@ function WriteStream(path, given) {
   const { write, writev, fsync } = this[CALLS];
   if (write || !writev) checkFunction(write, 'options.fs.write');
   if (writev) checkFunction(writev, 'options.fs.writev');
-  else this._writev = null;
+  else Object.assign(this, { _writev: null });
   this.flush = checkBoolean(options.flush ?? false, 'options.flush');
   if (this.flush) checkFunction(fsync, 'options.fs.fsync');
   this.bytesWritten = 0;
   Writable.call(this, options);
-  if (options.encoding) this.setDefaultEncoding(options.encoding);
+  if (options.encoding) Writable.prototype.setDefaultEncoding.call(this, options.encoding);
 }
 
 extend(WriteStream, Writable, '_writableState');
