@@ -103,6 +103,8 @@ interface Bindings {
     initOutgoing(message: object, options?: object): void;
     initResponse(response: object, request: object): void;
     attachSocket(message: Http.Outgoing, socket: Http.Socket): void;
+    /** Sends the writes that have been gathered into one chunk, unless the message is corked. */
+    closeChunk(message: Http.Outgoing): void;
     /** Emits 'drain' if a write has asked for it. */
     emitDrain(message: Http.Outgoing): void;
     /** Marks the message as destroyed and emits 'close', once. */

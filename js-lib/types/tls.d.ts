@@ -96,6 +96,7 @@ interface Bindings {
     createContext(prototype: object, options: Tls.ContextOptions): Tls.Context;
     isContext(value: unknown): boolean;
     createSession(socket: Tls.Socket, isServer: boolean, lower: object, ownsLower: boolean): Tls.Session;
+    newTicketKeys(): Buffer;
     sslError(number: number, reason: string): NodeError;
 
     bundledRoots(): Buffer[];

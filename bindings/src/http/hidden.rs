@@ -79,11 +79,10 @@ pub(super) fn define_accessor<T: NativeObject>(
     });
     let setter = NativeFunction::from_copy_closure(move |this, args, context| {
         let value = args.get_or_undefined(0);
-        match Hidden::find(this, context)? {
-            Some(hidden) => set(&hidden, value, context)?,
-            None => {
-                drop(this.to_object(context)?.create_data_property(JsString::from(name), value.clone(), context)?)
-            }
+        if let Some(hidden) = Hidden::find(this, context)? {
+            set(&hidden, value, context)?;
+        } else {
+            this.to_object(context)?.create_data_property(JsString::from(name), value.clone(), context)?;
         }
         Ok(JsValue::undefined())
     });

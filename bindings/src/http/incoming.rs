@@ -202,7 +202,7 @@ impl Incoming {
         if needs_end {
             events::invoke(&self.object, js_string!("push"), &[JsValue::null()], context)?;
         }
-        self.settle(context)
+        self.settle(context).map(drop)
     }
 
     /// Throws the body away, unless something has begun to read it.
@@ -224,17 +224,17 @@ impl Incoming {
     }
 
     /// Lets a dumped message that has ended skip its closing events, unless someone has come to listen for them.
-    pub(super) fn settle(&self, context: &mut Context) -> JsResult<()> {
+    /// Tells whether it did.
+    pub(super) fn settle(&self, context: &mut Context) -> JsResult<bool> {
         let is_due = {
             let state = self.state();
             state.dumped && state.complete && !state.is_stream && !state.discarded
         };
         if is_due && events::has_any_listener(&self.object, context)? {
-            self.build_stream(context)?;
-        } else if is_due {
-            self.state().discarded = true;
+            return self.build_stream(context).map(|_| false);
         }
-        Ok(())
+        self.state().discarded |= is_due;
+        Ok(is_due)
     }
 
     fn build_stream(&self, context: &mut Context) -> JsResult<JsValue> {

@@ -25,6 +25,7 @@ pub(crate) fn exports(exports: &mut Exports) {
         .part(certificates::exports)
         .part(context::exports)
         .part(methods::exports)
+        .function("newTicketKeys", resumption::new_ticket_keys)
         .function("sslError", |number: u32, reason: String, context: &mut Context| {
             errors::Failure::ssl(number, &reason).to_object(context)
         });

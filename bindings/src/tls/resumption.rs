@@ -6,8 +6,9 @@
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use boa_engine::{Context, JsResult, JsValue};
 use indexmap::IndexMap;
-use minode_host::host;
+use minode_host::{errors, host};
 use ring::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use rustls::NamedGroup;
 use rustls::client::{ClientSessionStore, Tls12ClientSessionValue, Tls13ClientSessionValue};
@@ -15,6 +16,7 @@ use rustls::pki_types::ServerName;
 use rustls::server::ProducesTickets;
 
 use super::configs::Identities;
+use crate::bytes::new_buffer;
 
 /// How many sessions can be named at once. The oldest is forgotten, which costs its next user a full handshake.
 const MAX_NAMED_SESSIONS: usize = 1024;
@@ -114,6 +116,14 @@ impl ClientSessionStore for Store {
     fn take_tls13_ticket(&self, _: &ServerName<'static>) -> Option<Tls13ClientSessionValue> {
         lock(&self.offered.as_ref()?.tickets).tls13.pop()
     }
+}
+
+/// Random `ticketKeys`: a name followed by a key.
+pub(super) fn new_ticket_keys(context: &mut Context) -> JsResult<JsValue> {
+    let mut keys = vec![0; KEY_NAME_BYTES + AES_256_GCM.key_len()];
+    getrandom::fill(&mut keys)
+        .map_err(|error| errors::error("ERR_CRYPTO_OPERATION_FAILED", &error.to_string(), context))?;
+    new_buffer(keys, context)
 }
 
 /// Seals a server's tickets with its `ticketKeys`, so that servers which share those can resume each other's sessions.

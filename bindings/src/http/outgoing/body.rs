@@ -1,17 +1,17 @@
 //! `write` and `end`: from a program's chunks to framed pieces.
 
-use std::io::Write;
-
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_host::{Exports, errors, next_tick, next_tick_native};
 
 use super::Outgoing;
-use super::wire::{Payload, Piece, Pieces, Receipt, Urgency};
+use super::wire::{Payload, Piece, Pieces, Receipt, Urgency, append};
 use crate::bytes::{Bytes, Encoding, byte_length, encode};
 use crate::events;
 
 /// From this size a chunk is handed to the socket as it is, and not copied in between its framing.
 const LARGE_CHUNK_BYTES: usize = 16 * 1024;
+/// Lets a short body join its head without a second allocation.
+const ROOM_AFTER_HEAD: usize = 128;
 
 pub(super) fn methods(prototype: &mut Exports) {
     prototype
@@ -58,19 +58,22 @@ impl Chunk {
         }
     }
 
-    fn append_to(&self, output: &mut Vec<u8>) {
-        match &self.content {
-            Content::Text(text, encoding) => output.extend_from_slice(&encode(text, *encoding)),
-            Content::Bytes(bytes) => bytes.with(|bytes| output.extend_from_slice(bytes)),
-        }
-    }
-
-    fn into_payload(self) -> Payload {
-        let encoding = match self.content {
-            Content::Text(_, encoding) => JsString::from(encoding.name()).into(),
-            Content::Bytes(_) => JsValue::undefined(),
+    fn into_piece(self, callback: Option<JsObject>) -> Piece {
+        let payload = match self.content {
+            Content::Text(text, encoding) if self.length < LARGE_CHUNK_BYTES => {
+                Payload::Framed(encode(&text, encoding).into_owned())
+            }
+            Content::Bytes(bytes) if self.length < LARGE_CHUNK_BYTES => Payload::Framed(bytes.to_vec()),
+            Content::Text(_, encoding) => Payload::Given {
+                chunk: self.value,
+                encoding: JsString::from(encoding.name()).into(),
+                length: self.length,
+            },
+            Content::Bytes(_) => {
+                Payload::Given { chunk: self.value, encoding: JsValue::undefined(), length: self.length }
+            }
         };
-        Payload::Given { chunk: self.value, encoding, length: self.length }
+        Piece { payload, receipt: callback.map(Receipt::Callback) }
     }
 }
 
@@ -89,8 +92,7 @@ fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Js
     let has_room = if message.refuse_if_over(callback.clone(), context)? {
         false
     } else if message.admit(&chunk, false, context)? {
-        let pieces = message.frame(chunk, callback.map(Receipt::Callback));
-        message.send(pieces, Urgency::ThisTick, context)?
+        message.write_piece(chunk.into_piece(callback), context)?
     } else {
         callback.into_iter().for_each(|callback| next_tick(callback, &[], context));
         true
@@ -107,26 +109,24 @@ fn end(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsVa
     };
     if message.state().finished {
         match data {
-            Some(_) => drop(message.refuse_if_over(callback, context)?),
+            Some(_) => message.refuse_if_over(callback, context).map(drop)?,
             None => callback.map_or(Ok(()), |callback| message.notify_of_earlier_end(callback, context))?,
         }
         return Ok(this.clone());
     }
 
-    let mut pieces = Pieces::new();
+    let mut last = None;
     if let Some(data) = data {
         let chunk = Chunk::read(data, &encoding, context)?;
         if !message.refuse_if_over(None, context)? && message.admit(&chunk, true, context)? {
-            pieces = message.frame(chunk, None);
+            last = Some(chunk.into_piece(None));
         }
     } else {
         message.require_head(Some(0), context)?;
     }
-    if let Some(callback) = callback {
-        events::invoke(&message.object, js_string!("once"), &[js_string!("finish").into(), callback.into()], context)?;
-    }
     message.check_length(0, true, context)?;
-    message.send_ending(pieces, context)?;
+    message.state().end_callbacks.extend(callback);
+    message.send_ending(last, context)?;
     Ok(this.clone())
 }
 
@@ -134,26 +134,21 @@ fn end(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsVa
 fn send_unframed(this: &JsValue, args: &[JsValue], after_head: bool, context: &mut Context) -> JsResult<JsValue> {
     let (encoding, callback) = encoding_and_callback(args);
     let message = Outgoing::of(this, context)?;
-    let mut bytes = if after_head { message.take_unsent_head(0) } else { Vec::new() };
-    Chunk::read(args.get_or_undefined(0), &encoding, context)?.append_to(&mut bytes);
-    let piece = Piece { payload: Payload::Framed(bytes), receipt: callback.map(Receipt::Callback) };
-    Ok(message.send(Pieces::from_iter([piece]), Urgency::Now, context)?.into())
+    let piece = Chunk::read(args.get_or_undefined(0), &encoding, context)?.into_piece(callback);
+    let mut pieces = if after_head { message.unsent_head() } else { Pieces::new() };
+    append(&mut pieces, piece);
+    Ok(message.send(pieces, Urgency::Now, context)?.into())
 }
 
 impl Outgoing {
-    /// Sends the head without waiting for any of the body.
-    pub(super) fn send_head(&self, context: &mut Context) -> JsResult<()> {
-        let piece = Piece { payload: Payload::Framed(self.take_unsent_head(0)), receipt: None };
-        self.send(Pieces::from_iter([piece]), Urgency::Now, context).map(drop)
-    }
-
-    fn take_unsent_head(&self, more: usize) -> Vec<u8> {
+    /// The head, if it is settled and has not been given out before.
+    pub(super) fn unsent_head(&self) -> Pieces {
         let state = &mut *self.state();
-        let head = state.head.as_deref().filter(|_| !state.head_sent).unwrap_or_default();
-        state.head_sent |= !head.is_empty();
-        let mut bytes = Vec::with_capacity(head.len() + more);
+        let Some(head) = state.head.as_ref().filter(|_| !state.head_sent) else { return Pieces::new() };
+        state.head_sent = true;
+        let mut bytes = Vec::with_capacity(head.len() + ROOM_AFTER_HEAD);
         bytes.extend_from_slice(head);
-        bytes
+        Pieces::from_iter([Piece::of(bytes)])
     }
 
     /// Reports a write that comes after the end or after `destroy`, and tells whether this is one.
@@ -161,9 +156,7 @@ impl Outgoing {
         let super::State { finished, destroyed, .. } = *self.state();
         let error = match (finished, destroyed) {
             (true, _) => errors::error("ERR_STREAM_WRITE_AFTER_END", "write after end", context),
-            (_, true) => {
-                errors::error("ERR_STREAM_DESTROYED", "Cannot call write after a stream was destroyed", context)
-            }
+            (_, true) => destroyed_error(context),
             _ => return Ok(false),
         };
         let callback = callback.map_or_else(JsValue::undefined, JsValue::from);
@@ -173,9 +166,9 @@ impl Outgoing {
     }
 
     fn notify_of_earlier_end(&self, callback: JsObject, context: &mut Context) -> JsResult<()> {
-        if self.unsent_bytes(context)? > 0 {
-            let args = [js_string!("finish").into(), callback.into()];
-            return events::invoke(&self.object, js_string!("on"), &args, context).map(drop);
+        if !self.state().flushed {
+            self.state().end_callbacks.push(callback);
+            return Ok(());
         }
         let error =
             errors::error("ERR_STREAM_ALREADY_FINISHED", "Cannot call end after a stream was finished", context);
@@ -224,44 +217,14 @@ impl Outgoing {
         Err(errors::error("ERR_HTTP_CONTENT_LENGTH_MISMATCH", &message, context))
     }
 
-    fn frame(&self, chunk: Chunk, receipt: Option<Receipt>) -> Pieces {
-        const FRAMING_BYTES: usize = 24;
-        let is_large = chunk.length >= LARGE_CHUNK_BYTES;
-        // An empty chunk would end the body.
-        let is_chunked = self.state().policy.chunked && chunk.length > 0;
-        let mut pieces = Pieces::new();
-        let mut bytes = self.take_unsent_head(FRAMING_BYTES + if is_large { 0 } else { chunk.length });
-        if is_chunked {
-            // Writing to a vector cannot fail.
-            let _ = write!(bytes, "{:x}\r\n", chunk.length);
-        }
-        if is_large {
-            if !bytes.is_empty() {
-                pieces.push(Piece { payload: Payload::Framed(std::mem::take(&mut bytes)), receipt: None });
-            }
-            pieces.push(Piece { payload: chunk.into_payload(), receipt: None });
-        } else {
-            chunk.append_to(&mut bytes);
-        }
-        if is_chunked {
-            bytes.extend_from_slice(b"\r\n");
-        }
-        match pieces.last_mut() {
-            Some(last) if bytes.is_empty() => last.receipt = receipt,
-            _ => pieces.push(Piece { payload: Payload::Framed(bytes), receipt }),
-        }
-        pieces
-    }
-
     /// Sends the last chunk, if any, and what ends the body, and arranges for 'finish'.
-    fn send_ending(&self, mut pieces: Pieces, context: &mut Context) -> JsResult<()> {
-        let mut ending = self.take_unsent_head(0);
+    fn send_ending(&self, last: Option<Piece>, context: &mut Context) -> JsResult<()> {
+        let mut pieces = self.frame_last(last);
         let state = self.state();
-        if state.policy.chunked && state.policy.has_body {
-            [b"0\r\n", &state.trailers[..], b"\r\n"].iter().for_each(|part| ending.extend_from_slice(part));
-        }
+        let is_chunked = state.policy.chunked && state.policy.has_body;
+        let ending = if is_chunked { [b"0\r\n", &state.trailers[..], b"\r\n"].concat() } else { Vec::new() };
         drop(state);
-        if ending.is_empty() && pieces.is_empty() && self.unsent_bytes(context)? == 0 {
+        if ending.is_empty() && pieces.is_empty() && self.state().head_sent && self.unsent_bytes(context)? == 0 {
             self.finish_later(context);
         } else {
             pieces.push(Piece { payload: Payload::Framed(ending), receipt: Some(Receipt::Finish) });
@@ -271,6 +234,10 @@ impl Outgoing {
         self.state().finished = true;
         self.announce_if_handed_over(context)
     }
+}
+
+pub(super) fn destroyed_error(context: &mut Context) -> JsError {
+    errors::error("ERR_STREAM_DESTROYED", "Cannot call write after a stream was destroyed", context)
 }
 
 /// A tick with the message, the error, the callback if any, and whether the message had been destroyed.

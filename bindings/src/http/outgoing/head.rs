@@ -8,6 +8,7 @@ use minode_host::{Exports, errors, host};
 
 use super::super::field_values::{Pairs, check_name, check_value, elements, is_field_text, pairs, same_name};
 use super::super::framing::HeadWriter;
+use super::wire::Urgency;
 use super::{Outgoing, response_class};
 use crate::bytes::{Encoding, encode};
 use crate::events;
@@ -161,7 +162,7 @@ impl Outgoing {
         (state.head, state.head_sent, state.policy) = (Some(head), false, policy);
         drop(state);
         if expects_answer {
-            self.send_head(context)?;
+            self.send(self.unsent_head(), Urgency::Now, context)?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! `OutgoingMessage` and `ServerResponse`: their state, and the methods that every message calls.
 
 mod body;
+mod chunking;
 mod head;
 mod headers;
 mod properties;
@@ -58,7 +59,10 @@ pub(super) struct State {
     /// The connection that is told when this response has been sent.
     pub(super) connection: Option<Parser>,
     options: Options,
+    open_chunk: chunking::OpenChunk,
     output: wire::Output,
+    /// The callbacks given to `end`.
+    end_callbacks: Vec<JsObject>,
     #[unsafe_ignore_trace]
     pub(super) policy: Policy,
     /// The head, once it is settled.
@@ -71,6 +75,8 @@ pub(super) struct State {
     head_sent: bool,
     /// `end` was called.
     finished: bool,
+    /// Everything has been handed to the kernel.
+    flushed: bool,
     destroyed: bool,
     closed: bool,
     needs_drain: bool,
@@ -170,6 +176,9 @@ pub(super) fn exports(exports: &mut Exports) {
         })
         .function("attachSocket", |message: JsValue, socket: JsObject, context: &mut Context| {
             Outgoing::of(&message, context)?.attach_socket(&socket, context)
+        })
+        .function("closeChunk", |message: JsValue, context: &mut Context| {
+            Outgoing::of(&message, context)?.send_open_chunk(context)
         })
         .function("emitDrain", |message: JsValue, context: &mut Context| {
             Outgoing::of(&message, context)?.emit_drain(context)

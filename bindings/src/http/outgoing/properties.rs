@@ -70,7 +70,8 @@ const SETTABLE: [(&str, Get, Set); 6] = [
     ("_header", head_text, |message, text, context| head_from(text, context).map(|head| message.state().head = head)),
 ];
 
-const COMPUTED: [(&str, Get); 5] = [
+const COMPUTED: [(&str, Get); 6] = [
+    ("writableFinished", |message, _| Ok(message.state().flushed.into())),
     ("headersSent", |message, _| Ok(message.state().head.is_some().into())),
     ("outputData", |message, context| {
         let chunks = message.backlog_chunks(context)?;

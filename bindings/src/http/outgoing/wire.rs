@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::super::parser::native_stream;
 use super::Outgoing;
+use super::body::destroyed_error;
 use crate::bytes::new_buffer;
 use crate::net::{Done, Written};
 use crate::{events, net, stream};
@@ -27,13 +28,6 @@ pub(super) enum Payload {
 }
 
 impl Payload {
-    fn len(&self) -> usize {
-        match self {
-            Self::Framed(bytes) => bytes.len(),
-            Self::Given { length, .. } => *length,
-        }
-    }
-
     /// The chunk and the encoding for a socket's `write`.
     fn to_arguments(&self, context: &mut Context) -> JsResult<(JsValue, JsValue)> {
         Ok(match self {
@@ -57,7 +51,31 @@ pub(super) struct Piece {
     pub(super) receipt: Option<Receipt>,
 }
 
+impl Piece {
+    pub(super) fn of(bytes: Vec<u8>) -> Self {
+        Self { payload: Payload::Framed(bytes), receipt: None }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        match &self.payload {
+            Payload::Framed(bytes) => bytes.len(),
+            Payload::Given { length, .. } => *length,
+        }
+    }
+}
+
 pub(super) type Pieces = SmallVec<[Piece; 2]>;
+
+/// Adds a piece, joining it to the one before where it can, since each costs a call to the socket's `write`.
+pub(super) fn append(pieces: &mut Pieces, mut piece: Piece) {
+    match (pieces.last_mut(), &piece.payload) {
+        (Some(Piece { payload: Payload::Framed(bytes), receipt: receipt @ None }), Payload::Framed(more)) => {
+            bytes.extend_from_slice(more);
+            *receipt = piece.receipt.take();
+        }
+        _ => pieces.push(piece),
+    }
+}
 
 /// When pieces must reach the kernel.
 #[derive(Clone, Copy, PartialEq)]
@@ -115,7 +133,10 @@ impl Outgoing {
     /// How much has been written that the kernel has not taken.
     pub(super) fn unsent_bytes(&self, context: &mut Context) -> JsResult<usize> {
         let state = self.state();
-        let (own, socket) = (state.output.backlog_bytes + state.output.held_bytes, state.socket.clone());
+        let (own, socket) = (
+            state.output.backlog_bytes + state.output.held_bytes + state.open_chunk.framed_length(),
+            state.socket.clone(),
+        );
         drop(state);
         let Some(socket) = socket else { return Ok(own) };
         let buffered = socket.get(js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize;
@@ -132,11 +153,11 @@ impl Outgoing {
         }
         let is_small = pieces.iter().all(|piece| matches!(piece.payload, Payload::Framed(_)));
         match route {
-            Route::Nowhere => Ok(false),
+            Route::Nowhere => refuse(&pieces, context).map(|()| false),
             Route::Backlog => self.add_to_backlog(pieces, context),
             Route::Stream(_, stream, mark) if is_small => {
-                let held_bytes = self.hold(stream, &pieces, urgency, context)?;
-                Ok(held_bytes < mark)
+                let held_bytes = self.hold(stream.clone(), &pieces, urgency, context)?;
+                Ok(held_bytes + stream.queued_bytes() < mark)
             }
             Route::Socket(socket) | Route::Stream(socket, ..) => {
                 self.release_held(context)?;
@@ -182,7 +203,7 @@ impl Outgoing {
     }
 
     fn add_to_backlog(&self, pieces: Pieces, context: &mut Context) -> JsResult<bool> {
-        let added: usize = pieces.iter().map(|piece| piece.payload.len()).sum();
+        let added: usize = pieces.iter().map(Piece::len).sum();
         let mut state = self.state();
         state.output.backlog.extend(pieces);
         state.output.backlog_bytes += added;
@@ -296,7 +317,9 @@ impl Outgoing {
     fn callback_for(&self, receipt: &Receipt, context: &Context) -> JsObject {
         let Receipt::Callback(callback) = receipt else {
             let finish = NativeFunction::from_copy_closure_with_captures(
-                |_, _, message: &Self, context| message.emit_finish(context).map(|()| JsValue::undefined()),
+                |_, args, message: &Self, context| {
+                    message.conclude(args.get_or_undefined(0), context).map(JsValue::from)
+                },
                 self.clone(),
             );
             return native_function("finish", 0, finish, context).into();
@@ -308,17 +331,35 @@ impl Outgoing {
         next_tick(self.callback_for(&Receipt::Finish, context), &[], context);
     }
 
-    fn emit_finish(&self, context: &mut Context) -> JsResult<()> {
+    /// Reports how the last write went: to the callbacks of `end` and, if it went well, as 'finish'.
+    fn conclude(&self, error: &JsValue, context: &mut Context) -> JsResult<()> {
         let socket = self.state().socket.clone();
-        if let Some(socket) = socket
-            && socket.get(js_string!("_hadError"), context)?.to_boolean()
-        {
+        let had_error =
+            socket.map_or(Ok(JsValue::undefined()), |socket| socket.get(js_string!("_hadError"), context))?;
+        let is_flushed = !error.to_boolean() && !had_error.to_boolean();
+        self.state().flushed = is_flushed;
+        let outcome = if error.to_boolean() { error.clone() } else { JsValue::null() };
+        let callbacks = std::mem::take(&mut self.state().end_callbacks);
+        for callback in callbacks {
+            callback.call(&JsValue::undefined(), std::slice::from_ref(&outcome), context)?;
+        }
+        if !is_flushed {
             return Ok(());
         }
         let connection = self.state().connection.take();
         connection.map_or(Ok(()), |connection| connection.retire_response(context))?;
         events::emit(&self.object, js_string!("finish"), &[], context).map(drop)
     }
+}
+
+/// Tells the callbacks of pieces that there is no socket left to take them.
+fn refuse(pieces: &[Piece], context: &mut Context) -> JsResult<()> {
+    for piece in pieces {
+        if let Some(Receipt::Callback(callback)) = &piece.receipt {
+            next_tick(callback.clone(), &[destroyed_error(context).into_opaque(context)?], context);
+        }
+    }
+    Ok(())
 }
 
 /// The stream under a socket, and the socket's high-water mark, if a `write` on it would go straight to that stream.
@@ -357,5 +398,5 @@ fn acknowledge_held(args: &[JsValue], context: &mut Context) -> JsResult<()> {
     for callback in callbacks.iter().filter_map(JsValue::as_callable) {
         callback.call(&JsValue::undefined(), std::slice::from_ref(error), context)?;
     }
-    if has_ended.to_boolean() { message.emit_finish(context) } else { Ok(()) }
+    if has_ended.to_boolean() { message.conclude(error, context) } else { Ok(()) }
 }

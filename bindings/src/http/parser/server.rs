@@ -134,10 +134,9 @@ impl Parser {
         }
         self.enqueue(Exchange { request, response: response.clone() }, context)?;
         match self.special_treatment(&response, summary, &settings.server, context)? {
-            Some(handler) => drop(self.call_handler(handler, &pair, context)?),
-            None => drop(events::emit(&settings.server, js_string!("request"), &pair, context)?),
+            Some(handler) => self.call_handler(handler, &pair, context).map(|_| Next::Body),
+            None => events::emit(&settings.server, js_string!("request"), &pair, context).map(|_| Next::Body),
         }
-        Ok(Next::Body)
     }
 
     fn new_response(
@@ -260,6 +259,12 @@ impl Parser {
 /// A tick with a request and its finished response.
 fn close_exchange(args: &[JsValue], context: &mut Context) -> JsResult<()> {
     let [request, response] = args else { return Ok(()) };
+    let Some(request) = Incoming::find(request, context)? else { return Ok(()) };
+    let was_skipped = request.settle(context)?;
     Outgoing::of(response, context)?.emit_close(context)?;
-    Incoming::find(request, context)?.map_or(Ok(()), |request| request.settle(context))
+    // The request's 'close' comes just after the response's, whose listeners may have asked for it.
+    if was_skipped && events::has_any_listener(&request.object, context)? {
+        events::emit(&request.object, js_string!("close"), &[], context)?;
+    }
+    Ok(())
 }

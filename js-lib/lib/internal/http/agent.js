@@ -2,6 +2,7 @@
 
 const EventEmitter = require('events');
 const net = require('net');
+const { debug } = require('internal/http/common');
 const { inherit } = require('internal/net/arguments');
 
 const { notBuilt } = internalBinding('errors');
@@ -271,6 +272,7 @@ const members = {
     const options = socketOptions(this, req, requested);
     options._agentKey = this.getName(options);
     options.encoding = null;
+    debug('new socket for', options._agentKey);
     if (this.keepAlive) Object.assign(options, { keepAlive: true, keepAliveInitialDelay: this.keepAliveMsecs });
     let isSettled = false;
     const settle = (/** @type {Error | null} */ error, /** @type {Http.Socket} */ socket) => {
@@ -292,7 +294,7 @@ const members = {
     unlist(this.sockets, name, socket);
     if (!socket.writable) unlist(this.freeSockets, name, socket);
     const req = nextInLine(this, name);
-    if (!req || this.totalSocketCount >= this.maxTotalSockets) return;
+    if (!req) return;
     const wanted = req[kWaiting]?.options ?? options;
     const deliver = (/** @type {Error | null} */ error, /** @type {Http.Socket} */ fresh) => {
       if (!error) return void fresh.emit('free');
@@ -327,6 +329,7 @@ const members = {
    * @param {Http.Request} req
    */
   reuseSocket(socket, req) {
+    debug('reusing a socket for', req.method, req.path);
     socket.removeListener('error', onIdleError);
     socket.ref?.();
     req.reusedSocket = true;

@@ -4,6 +4,7 @@ const { error } = internalBinding('errors');
 const { flag } = internalBinding('process');
 
 const DEFAULT_MAX_HEADER_SIZE = 16 * 1024;
+const IS_DEBUGGING = Boolean(process.env.NODE_DEBUG);
 
 /** @param {string} message */
 function connectionReset(message) {
@@ -57,12 +58,11 @@ function adoptParserOptions(owner, { maxHeaderSize, insecureHTTPParser, joinDupl
 }
 
 /**
- * Publishes on a diagnostics channel, without loading that module unless something has subscribed.
- * @param {string} name
- * @param {object} message
+ * Logs under `NODE_DEBUG=http`.
+ * @param {...unknown} parts
  */
-function publish(name, message) {
-  if (internalBinding('events').diagnosticsActive()) require('diagnostics_channel').channel(name).publish(message);
+function debug(...parts) {
+  if (IS_DEBUGGING) require('util').debuglog('http')(...parts);
 }
 
 /**
@@ -78,8 +78,8 @@ module.exports = {
   adoptParserOptions,
   closeAfterWrites,
   connectionReset,
+  debug,
   defaultMaxHeaderSize,
   headersSent,
   parserOptions,
-  publish,
 };

@@ -2,10 +2,11 @@
 // and its response back; this file handles everything else that can happen. The listeners are shared by all sockets,
 // so that an idle connection costs no closures.
 
-const { closeAfterWrites, parserOptions, publish } = require('internal/http/common');
+const { closeAfterWrites, parserOptions } = require('internal/http/common');
 const { abort } = require('internal/http/incoming');
 const { closeResponse } = require('internal/http/response');
 const { STATUS_CODES } = require('internal/http/status-codes');
+const { publish } = require('internal/net/probes');
 
 const binding = internalBinding('http');
 const { error } = internalBinding('errors');

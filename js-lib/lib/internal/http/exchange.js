@@ -1,9 +1,10 @@
 // A client request's time on its socket: from getting it, through the response, to closing it or handing it back.
 // The listeners are shared by all sockets, and find their request in `socket._httpMessage`.
 
-const { closeAfterWrites, connectionReset, parserOptions, publish } = require('internal/http/common');
+const { closeAfterWrites, connectionReset, debug, parserOptions } = require('internal/http/common');
 const { abort } = require('internal/http/incoming');
 const { withSocket } = require('internal/http/outgoing');
+const { publish } = require('internal/net/probes');
 
 const binding = internalBinding('http');
 
@@ -12,6 +13,7 @@ const binding = internalBinding('http');
  * @param {unknown} error
  */
 function fail(req, error) {
+  debug(req.method, req.path, 'failed:', error);
   publish('http.client.request.error', { request: req, error });
   req.emit('error', error);
 }
@@ -132,7 +134,7 @@ function handBack(req, socket) {
  */
 function releaseIfDone(req) {
   const { res, socket } = req;
-  if (req.destroyed || !req.writableFinished || !res.readableEnded || res.aborted) return;
+  if (req.closed || !res.socket || !req.writableFinished || !res.readableEnded || res.aborted) return;
   if (req.timeoutCb) socket.setTimeout(0);
   req.timeoutCb = null;
   stopParsing(socket, false);
@@ -255,6 +257,7 @@ function beginExchange(req, socket, failure) {
   }
   const parser = binding.createClientParser(socket, handlers, parserOptions(req), req.method);
   socket.parser = req.parser = parser;
+  req.socket = socket;
   socket.on('error', onError).on('data', onData).on('end', onEnd).on('close', onClose).on('drain', onDrain);
   // A socket that is still connecting may yet change its handle.
   if (socket.connecting) socket.once('connect', onConnect);

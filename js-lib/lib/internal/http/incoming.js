@@ -32,8 +32,17 @@ function buildStream(message, discarded) {
   if (discarded) {
     state.endEmitted = state.destroyed = state.closed = state.closeEmitted = true;
   } else if (message._dumped) {
-    message.resume();
+    skipBody(message);
   }
+}
+
+/**
+ * Lets a message run to its 'end' with nobody reading.
+ * @param {Http.Incoming} message
+ */
+function skipBody(message) {
+  if (message._readableState.ended && message.readableLength === 0) message.read(0);
+  else message.resume();
 }
 
 /**
@@ -89,6 +98,7 @@ const members = {
       this.aborted = true;
       this.emit('aborted');
     }
+    if (!this.aborted && !error) return callback();
     const { socket } = this;
     if (!this.aborted || !socket || socket.destroyed) {
       process.nextTick(reportDestroyed, this, error, callback);
@@ -105,8 +115,9 @@ const members = {
   /** Throws the rest of the body away. */
   _dump() {
     if (this._dumped) return;
-    this.removeAllListeners('data').resume();
+    this.removeAllListeners('data');
     this._dumped = true;
+    skipBody(this);
   },
 
   /**

@@ -47,9 +47,6 @@ const members = {
   get writableEnded() {
     return this.finished;
   },
-  get writableFinished() {
-    return this.finished && this.writableLength === 0;
-  },
   get writableObjectMode() {
     return false;
   },
@@ -97,6 +94,7 @@ const members = {
 
   uncork() {
     if (this.writableCorked > 0) this.writableCorked--;
+    binding.closeChunk(this);
     this.socket?.uncork();
   },
 

@@ -1,10 +1,11 @@
 // ClientRequest: from the arguments of `http.request` to a head and the search for a socket. What happens on the socket
 // is in exchange.js.
 
-const { adoptParserOptions, publish } = require('internal/http/common');
+const { adoptParserOptions } = require('internal/http/common');
 const { beginExchange, fail, watchTimeout } = require('internal/http/exchange');
 const { OutgoingMessage, withSocket } = require('internal/http/outgoing');
 const { inherit, timerDuration } = require('internal/net/arguments');
+const { publish } = require('internal/net/probes');
 
 const binding = internalBinding('http');
 const { abortError, invalidArgType, typeError } = internalBinding('errors');

@@ -101,7 +101,7 @@ function createSecureContext(options) {
  * @returns {Buffer}
  */
 function ticketKeysOf(context) {
-  return (context.ticketKeys ??= require('crypto').randomBytes(TICKET_KEY_BYTES));
+  return (context.ticketKeys ??= binding.newTicketKeys());
 }
 
 module.exports = { SecureContext, checkedTicketKeys, createSecureContext, ticketKeysOf };
