@@ -79,7 +79,11 @@ impl Kind {
             () if JsWeakSet::from_object(object.clone()).is_ok() => Self::WeakSet,
             () if object.is::<Proxy>() => Self::Plain,
             () if let Some(preview) = minode_engine::iterator_preview(object) => {
-                if preview.of_map { Self::MapIterator } else { Self::SetIterator }
+                if preview.of_map {
+                    Self::MapIterator
+                } else {
+                    Self::SetIterator
+                }
             }
             // Boa keeps the data type of these private.
             () if type_tag(object, context).is_ok_and(|tag| tag == "[object Arguments]") => Self::Arguments,

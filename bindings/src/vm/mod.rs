@@ -7,10 +7,7 @@ use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue};
 use boa_gc::{Finalize, Trace};
 use minode_engine::Origin;
-use minode_host::{Exports, host};
-
-#[derive(Default)]
-struct NextGlobal(std::cell::RefCell<Option<JsObject>>);
+use minode_host::{Exports, NextGlobal, host};
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports

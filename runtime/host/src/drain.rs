@@ -36,26 +36,30 @@ pub(crate) struct Queues {
 
 /// Queues `function` as `process.nextTick` does.
 pub fn next_tick(function: JsObject, args: &[JsValue], context: &Context) {
-    queue_tick(TickBody::Function(function), args, context);
+    queue_tick("tick", TickBody::Function(function), args, context);
 }
 
 /// Queues a tick whose body is Rust.
 pub fn next_tick_native(body: NativeTick, args: &[JsValue], context: &Context) {
-    queue_tick(TickBody::Native(body), args, context);
+    queue_tick("tick", TickBody::Native(body), args, context);
 }
 
-fn queue_tick(body: TickBody, args: &[JsValue], context: &Context) {
+fn queue_tick(label: &'static str, body: TickBody, args: &[JsValue], context: &Context) {
     let host = host();
     if !host.ending.is_exiting() {
-        let task = host.new_task(TaskKind::Tick, "process.nextTick", context);
+        let task = host.new_task(TaskKind::Tick, label, context);
         host.queues.ticks.borrow_mut().push_back(Tick { task, body, args: args.iter().cloned().collect() });
     }
 }
 
 /// Queues `function` as `queueMicrotask` does.
 pub fn queue_microtask(function: JsObject, context: &Context) {
+    queue_function("microtask", function, context);
+}
+
+fn queue_function(label: &'static str, function: JsObject, context: &Context) {
     let host = host();
-    let task = host.new_task(TaskKind::Microtask, "queueMicrotask", context);
+    let task = host.new_task(TaskKind::Microtask, label, context);
     host.queues.microtasks.borrow_mut().push_back(Microtask::Function(task, function));
 }
 
@@ -69,13 +73,13 @@ pub(crate) fn queue_promise_job(job: PromiseJob) {
 
 pub(crate) fn js_next_tick(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = validate::function(args.get_or_undefined(0), "callback", context)?;
-    next_tick(function, &args[1..], context);
+    queue_tick("process.nextTick", TickBody::Function(function), &args[1..], context);
     Ok(JsValue::undefined())
 }
 
 pub(crate) fn js_queue_microtask(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = validate::function(args.get_or_undefined(0), "callback", context)?;
-    queue_microtask(function, context);
+    queue_function("queueMicrotask", function, context);
     Ok(JsValue::undefined())
 }
 

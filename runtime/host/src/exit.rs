@@ -21,6 +21,10 @@ pub(crate) struct Ending {
 }
 
 impl Ending {
+    pub(crate) fn ended(&self) -> Option<i32> {
+        self.ended.get()
+    }
+
     pub(crate) fn is_exiting(&self) -> bool {
         self.exiting.get()
     }
@@ -76,8 +80,8 @@ pub fn now(code: i32, context: &mut Context) -> JsError {
     minode_engine::termination()
 }
 
-/// Runs the loop until it stays dry, and ends the runtime. Returns a worker's exit code.
-pub(crate) fn run_to_end(host: &Host, context: &mut Context) -> i32 {
+/// Runs the loop until it stays dry, and emits `exit`.
+pub(crate) fn run_to_end(host: &Host, context: &mut Context) {
     let event_loop = host.event_loop();
     loop {
         event_loop.run(context);
@@ -92,6 +96,4 @@ pub(crate) fn run_to_end(host: &Host, context: &mut Context) -> i32 {
     let task = Task::new(TaskKind::Process, "exit", context);
     let _ = host.enter(&task, context, |context| announce(host, context));
     drain::run_microtasks(host, context);
-    now(code().unwrap_or(0), context);
-    host.ending.ended.get().unwrap_or(0)
 }

@@ -1,11 +1,12 @@
 //! What Boa asks of its host: promise hooks, the job queue and the clock.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use boa_engine::builtins::promise::{OperationType, Promise};
+use boa_engine::context::intrinsics::Intrinsics;
 use boa_engine::context::time::JsInstant;
-use boa_engine::context::{Clock, HostHooks};
+use boa_engine::context::{Clock, DefaultHooks, HostHooks};
 use boa_engine::job::{Job, JobCallback, JobExecutor};
 use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::object::builtins::JsFunction;
@@ -13,7 +14,7 @@ use boa_engine::{Context, JsData, JsError, JsObject, JsResult, JsValue, js_strin
 use boa_gc::{Finalize, Trace};
 use minode_loop::trace::Event;
 
-use crate::{Host, drain, engine_jobs, host, modules};
+use crate::{Host, drain, engine_jobs, host};
 
 /// What a promise handler remembers from the moment it was attached.
 #[derive(Trace, Finalize, JsData)]
@@ -25,15 +26,22 @@ struct Reaction {
 #[derive(Default)]
 pub(crate) struct Hooks {
     last_reaction: Cell<u64>,
-    /// An `await` attaches two handlers, which are one reaction. This is set between the two.
-    half_await: Cell<bool>,
 }
+
+/// The global object for the next realm that is made, which is how `vm` gives a context its own.
+#[derive(Default)]
+pub struct NextGlobal(pub RefCell<Option<JsObject>>);
+
+/// An `await` attaches two handlers, which are one reaction. This is set between the two.
+#[derive(Default)]
+struct HalfAwait(Cell<bool>);
 
 impl Hooks {
     fn trace_subscription(&self, host: &Host, handler: &JsFunction, context: &mut Context) -> u64 {
-        if !self.half_await.take() {
+        let half_await = host.state::<HalfAwait>();
+        if !half_await.0.take() {
             let awaits = resumes_await(handler, context);
-            self.half_await.set(awaits);
+            half_await.0.set(awaits);
             self.last_reaction.set(self.last_reaction.get() + 1);
             let reaction = self.last_reaction.get();
             host.event_loop().emit(|| Event::Subscribed { reaction, awaits, at: host.position(context) });
@@ -78,6 +86,9 @@ impl HostHooks for Hooks {
             host.frame.replace(reaction.frame.clone());
             host.event_loop().emit(|| Event::Reacted { reaction: reaction.id });
         }
+        if let Some(outcome) = args.first() {
+            minode_engine::polish_error(outcome, context);
+        }
         minode_engine::call(job.callback(), this, args, context)
             .map_err(|error| minode_engine::error_value(error, context).map_or_else(|stop| stop, JsError::from_opaque))
     }
@@ -91,6 +102,16 @@ impl HostHooks for Hooks {
         }
     }
 
+    fn create_global_object(&self, intrinsics: &Intrinsics) -> JsObject {
+        host().state::<NextGlobal>().0.take().unwrap_or_else(|| JsObject::with_object_proto(intrinsics))
+    }
+
+    /// The only hook that sees a buffer being made, and so the place to collect in a loop that makes many.
+    fn max_buffer_size(&self, context: &mut Context) -> u64 {
+        minode_engine::collect_if_due();
+        DefaultHooks.max_buffer_size(context)
+    }
+
     fn local_timezone_offset_seconds(&self, unix_time_seconds: i64) -> i32 {
         minode_engine::zone_offset_seconds(unix_time_seconds)
     }
@@ -101,9 +122,15 @@ pub(crate) struct Executor;
 impl JobExecutor for Executor {
     fn enqueue_job(self: Rc<Self>, job: Job, context: &mut Context) {
         match job {
-            Job::PromiseJob(job) => drain::queue_promise_job(job),
-            Job::AsyncJob(job) => modules::enqueue_load(job, context),
-            Job::FinalizationRegistryCleanupJob(job) => engine_jobs::run_engine_job(job, context),
+            Job::PromiseJob(job) => {
+                let host = host();
+                // The last round of a `for await` over a plain iterator attaches one handler alone, which is due at once.
+                if host.event_loop().tracer().is_on() {
+                    host.state::<HalfAwait>().0.set(false);
+                }
+                drain::queue_promise_job(job);
+            }
+            Job::AsyncJob(job) | Job::FinalizationRegistryCleanupJob(job) => engine_jobs::run_engine_job(job, context),
             Job::TimeoutJob(job) => engine_jobs::start_timeout(job, context),
             // Boa 0.22 makes no job of another kind.
             _ => {}

@@ -27,6 +27,7 @@ pub use drain::{drain, next_tick, next_tick_native, queue_microtask};
 pub use engine_jobs::run_engine_job;
 pub use errors::SystemError;
 pub use exports::{Binding, Exports, RawFunction, native_function, new_object, symbol_for};
+pub use hooks::NextGlobal;
 pub use host::{Gate, Host, Options, Services, host, try_host};
 pub use lazy::define_lazy;
 pub use minode_loop::trace::TaskKind;

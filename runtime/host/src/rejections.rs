@@ -118,6 +118,7 @@ fn report_late(host: &Host, promise: &JsObject, reported: &JsWeakMap, context: &
 
 fn report_unhandled(host: &Host, promise: JsObject, id: u32, context: &mut Context) -> JsResult<()> {
     let PromiseState::Rejected(reason) = JsPromise::from_object(promise.clone())?.state() else { return Ok(()) };
+    minode_engine::polish_error(&reason, context);
     let mode = host.options().rejections;
     if mode == RejectionMode::Strict {
         uncaught::raise_value(as_error(&reason, context)?, Origin::Rejection, context);

@@ -9,7 +9,12 @@ use minode_loop::{LiveSchedule, Schedule};
 
 use crate::hooks::{Executor, Hooks, ScheduleClock};
 use crate::host::replace_host;
-use crate::{Exports, Host, Options, Services, Task, TaskKind, define_lazy, drain, exit, host, modules, timers};
+use crate::{
+    Exports, Host, Options, Services, Task, TaskKind, define_lazy, drain, exit, host, modules, timers, uncaught,
+};
+
+/// The exit code after a panic, which is `EX_SOFTWARE`.
+const INTERNAL_ERROR: i32 = 70;
 
 /// What a runtime is built from.
 pub struct Setup {
@@ -40,6 +45,9 @@ impl Runtime {
     /// Builds this thread's runtime. It starts no thread and runs no JavaScript.
     pub fn new(setup: Setup) -> JsResult<Self> {
         let services = setup.services;
+        if !setup.options.is_worker {
+            minode_loop::survive_file_size_limit().map_err(JsError::from_rust)?;
+        }
         replace_host(Some(Rc::new(Host::new(setup).map_err(JsError::from_rust)?)));
         let builder = Context::builder()
             .host_hooks(Rc::new(Hooks::default()))
@@ -61,13 +69,24 @@ impl Runtime {
     /// Runs `main` as the entry script, and then the loop, to the end. On the main thread that ends the process;
     /// a worker gets its exit code.
     pub fn run(&mut self, main: impl FnOnce(&mut Context) -> JsResult<()>) -> i32 {
-        let (host, context) = (host(), &mut self.context);
-        host.event_loop().enter(Phase::Main);
-        let _ = host.enter(&Task::new(TaskKind::Script, "main script", context), context, main);
-        // Unlike any other callback, the entry script gets its drain even if it threw.
-        let _ = drain::drain_on(&host, context);
-        host.timeouts.make_shortest_due(&host);
-        exit::run_to_end(&host, context)
+        let host = host();
+        let outcome = minode_engine::catch_panic(&mut self.context, |context| {
+            host.event_loop().enter(Phase::Main);
+            let _ = host.enter(&Task::new(TaskKind::Script, "main script", context), context, main);
+            // Unlike any other callback, the entry script gets its drain even if it threw.
+            let _ = drain::drain_on(&host, context);
+            host.timeouts.make_shortest_due(&host);
+            exit::run_to_end(&host, context);
+        });
+        // Boa also panics when a worker's termination unwinds an async generator, which is no news to anyone.
+        if let Err(fault) = outcome.as_ref()
+            && !host.is_stopped()
+        {
+            uncaught::report_fault(&host, fault, &mut self.context);
+        }
+        let code = if outcome.is_ok() { exit::code().unwrap_or(0) } else { INTERNAL_ERROR };
+        exit::now(code, &mut self.context);
+        host.ending.ended().unwrap_or(code)
     }
 }
 

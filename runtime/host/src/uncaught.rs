@@ -91,9 +91,19 @@ fn report(host: &Host, error: &JsValue, context: &mut Context) {
         Some(text) => text.to_std_string_lossy(),
         None => (host.services.inspect)(error, context).unwrap_or_else(|_| error.display().to_string()),
     };
-    host.event_loop().emit(|| Event::Fatal { message: shown.clone(), frame: frame.clone() });
-    let text = format!("{frame}\n{shown}\n\nminode v{}\n", env!("CARGO_PKG_VERSION"));
-    // Past `process.stderr`, which may be patched or broken. If this fails too, nowhere is left to say so.
+    print_fatal(host, &frame, &shown, context);
+}
+
+/// Reports a panic. No JavaScript can run after one.
+pub(crate) fn report_fault(host: &Host, fault: &str, context: &Context) {
+    print_fatal(host, "", &format!("minode: {fault}"), context);
+}
+
+/// Goes past `process.stderr`, which may be patched or broken.
+fn print_fatal(host: &Host, frame: &str, message: &str, context: &Context) {
+    host.event_loop().emit(|| Event::Fatal { message: message.to_owned(), frame: frame.to_owned() });
+    let text = format!("{frame}\n{message}\n\nminode v{}\n", env!("CARGO_PKG_VERSION"));
     host.note_output(2, text.as_bytes(), context);
+    // If this fails too, nowhere is left to say so.
     let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());
 }

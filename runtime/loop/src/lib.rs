@@ -27,3 +27,4 @@ pub use machine::{Machine, Ready};
 pub use pool::configured_size as pool_size;
 pub use queue::PoolQueue;
 pub use schedule::{LiveSchedule, Note, Reading, Schedule, Wait};
+pub use signal::survive_file_size_limit;

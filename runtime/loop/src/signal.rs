@@ -33,6 +33,11 @@ pub(crate) struct SignalPipe {
     forwarders: BTreeMap<i32, Weak<Forwarder>>,
 }
 
+/// Makes a write past the file size limit fail with `EFBIG` rather than kill the process. Children are not affected.
+pub fn survive_file_size_limit() -> io::Result<()> {
+    signal_hook::flag::register(libc::SIGXFSZ, Arc::default()).map(drop)
+}
+
 impl Forwarder {
     fn new(signal: i32, writer: Arc<OwnedFd>) -> io::Result<Self> {
         let number = u8::try_from(signal).ok().filter(|_| !FORBIDDEN.contains(&signal));
@@ -48,8 +53,8 @@ impl Forwarder {
         let (count, use_default) = listeners.entry(signal).or_insert_with(|| {
             let use_default = Arc::new(AtomicBool::new(false));
             // The handler stays installed for good, so it has to stand in for the default action. A real-time
-            // signal has no such stand-in, and a broken pipe is reported by the write that met it.
-            if signal != libc::SIGPIPE {
+            // signal has no such stand-in, and a broken pipe or a size limit is reported by the write that met it.
+            if !matches!(signal, libc::SIGPIPE | libc::SIGXFSZ) {
                 let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&use_default));
             }
             (0, use_default)

@@ -17,7 +17,6 @@ use std::rc::Rc;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsString, JsValue};
 
-pub(crate) use crate::run_engine_job as enqueue_load;
 pub use commonjs::{builtin, invoke, main_module, module_class};
 pub use entry::{Entry, absolute_path, install_script_globals, run_entry};
 pub(crate) use esm::Loader;
