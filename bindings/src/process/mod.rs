@@ -10,6 +10,8 @@ mod startup;
 mod system;
 pub(crate) mod usage;
 
+use std::cell::OnceCell;
+
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
@@ -69,9 +71,9 @@ pub(crate) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
         .part(usage::methods)
         .part(resources::methods)
         .raw_with_length("getBuiltinModule", 1, get_builtin_module)
-        .accessor("stdin", |_, _, context| standard_stream("getStdin", context), None)
-        .accessor("stdout", |_, _, context| standard_stream("getStdout", context), None)
-        .accessor("stderr", |_, _, context| standard_stream("getStderr", context), None);
+        .accessor("stdin", |_, _, context| standard_stream(0, context), None)
+        .accessor("stdout", |_, _, context| standard_stream(1, context), None)
+        .accessor("stderr", |_, _, context| standard_stream(2, context), None);
     for &(file, names) in LIBRARY_METHODS {
         for &name in names {
             properties.native(name, 0, library_function(file, name));
@@ -120,9 +122,18 @@ fn arguments(process: &mut Exports<'_>) {
     }
 }
 
-fn standard_stream(getter: &str, context: &mut Context) -> JsResult<JsValue> {
+/// The three standard streams, once made.
+#[derive(Default)]
+struct StandardStreams([OnceCell<JsValue>; 3]);
+
+fn standard_stream(fd: usize, context: &mut Context) -> JsResult<JsValue> {
+    let streams = host().state::<StandardStreams>();
+    if let Some(stream) = streams.0[fd].get() {
+        return Ok(stream.clone());
+    }
     let file = if host().options().is_worker { "internal/worker/stdio" } else { "internal/stdio" };
-    call_library(file, getter, &[], context)
+    let stream = call_library(file, ["getStdin", "getStdout", "getStderr"][fd], &[], context)?;
+    Ok(streams.0[fd].get_or_init(|| stream).clone())
 }
 
 /// A function that loads a js-lib file when it is called, and forwards to its export.

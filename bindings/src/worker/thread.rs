@@ -86,6 +86,8 @@ impl Plan {
             match std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)) {
                 Ok(Ok(code)) => shared.finish(code, None),
                 Ok(Err(failure)) => shared.finish(CUT_SHORT, Some(failure)),
+                // Boa panics when the error that stops a thread unwinds an async generator or module.
+                Err(_) if shared.stop.load(SeqCst) => shared.finish(CUT_SHORT, None),
                 Err(_) => shared.finish(CUT_SHORT, Some("the thread panicked".to_owned())),
             }
         });

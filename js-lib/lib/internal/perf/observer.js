@@ -4,7 +4,7 @@ const { invalidArgType, invalidArgValue, missingArgs, typeError } = internalBind
 const { checkFunction, checkObject } = internalBinding('validate');
 const { INTERNAL, select } = require('internal/perf/entries');
 
-const SUPPORTED = Object.freeze(['dns', 'function', 'mark', 'measure', 'net']);
+const SUPPORTED = Object.freeze(['dns', 'function', 'http', 'mark', 'measure', 'net']);
 
 /** @typedef {{ callback: Function, types: Set<string>, entries: any[] }} Subscription */
 
@@ -67,6 +67,7 @@ class PerformanceObserver {
     const subscription = this.#subscription;
     subscription.types = new Set(entryTypes ?? [...subscription.types, type]);
     active.set(this, subscription);
+    if (subscription.types.has('http')) require('internal/http/timing');
     if (buffered && type !== undefined) {
       subscription.entries = subscription.entries.concat(require('internal/perf/timeline').getEntriesByType(type));
       queueDelivery();

@@ -1,4 +1,4 @@
-// A worker's standard streams, which lead to its parent.
+// A worker's standard streams, which lead to its parent. `process` asks for each once.
 
 const binding = internalBinding('worker');
 const { route } = internalBinding('stdio');
@@ -6,9 +6,6 @@ const Readable = require('internal/stream/readable');
 const Writable = require('internal/stream/writable');
 const { given, ports, tellParent } = require('internal/worker/inside');
 const { serve } = require('internal/worker/link');
-
-/** @type {any[]} */
-const streams = [];
 
 /** @param {number} fd */
 function openOutput(fd) {
@@ -50,7 +47,7 @@ function openInput() {
 }
 
 module.exports = {
-  getStdin: () => (streams[0] ??= openInput()),
-  getStdout: () => (streams[1] ??= openOutput(1)),
-  getStderr: () => (streams[2] ??= openOutput(2)),
+  getStdin: openInput,
+  getStdout: () => openOutput(1),
+  getStderr: () => openOutput(2),
 };

@@ -1,7 +1,5 @@
 //! Node's errors for names that an ES module gets wrong.
 
-use std::rc::Rc;
-
 use boa_engine::{Context, JsError, JsResult, JsString, JsValue, js_string};
 
 use super::graph::{Kind, Record};
@@ -21,7 +19,9 @@ pub(super) fn imported_names(importer: &Record, context: &mut Context) -> JsResu
         if let Kind::Builtin(builtin) = &target.kind {
             builtin.provide(name, context)?;
         }
-        if let Some(name) = name.filter(|name| !exports(&target, name, &mut Vec::new())) {
+        if let Some(name) = name
+            && !target.module.namespace(context).has_property(JsString::from(name), context)?
+        {
             let class = context.intrinsics().constructors().syntax_error().constructor();
             let message = missing_export(&target, &import.specifier, name);
             let error = minode_engine::new_error(&class, &message, context);
@@ -31,23 +31,6 @@ pub(super) fn imported_names(importer: &Record, context: &mut Context) -> JsResu
         }
     }
     Ok(())
-}
-
-fn exports(record: &Rc<Record>, name: &str, seen: &mut Vec<*const Record>) -> bool {
-    if seen.contains(&Rc::as_ptr(record)) {
-        return false;
-    }
-    seen.push(Rc::as_ptr(record));
-    let lists = |names: &[String]| names.iter().any(|exported| exported == name);
-    match &record.kind {
-        Kind::Source(outline) => {
-            let mut sources = outline.star_exports.iter().filter_map(|specifier| record.imported(specifier));
-            lists(&outline.exports) || (name != "default" && sources.any(|source| exports(&source, name, seen)))
-        }
-        Kind::CommonJs { names, .. } => lists(names),
-        Kind::Builtin(builtin) => builtin.has(name),
-        Kind::Json => name == "default",
-    }
 }
 
 fn missing_export(target: &Record, specifier: &str, name: &str) -> String {

@@ -25,6 +25,8 @@ pub(super) struct Record {
     /// What each specifier in its text led to.
     edges: RefCell<Vec<(String, Weak<Record>)>>,
     linked: Cell<bool>,
+    /// How many levels were new to its first `import()`, until that has settled.
+    pub first_import: Cell<usize>,
 }
 
 pub(super) enum Kind {
@@ -64,7 +66,14 @@ impl Registry {
     }
 
     pub fn add(&self, url: Url, module: Module, kind: Kind) -> Rc<Record> {
-        let record = Rc::new(Record { url, module, kind, edges: RefCell::default(), linked: Cell::new(false) });
+        let record = Rc::new(Record {
+            url,
+            module,
+            kind,
+            edges: RefCell::default(),
+            linked: Cell::new(false),
+            first_import: Cell::new(0),
+        });
         self.by_url.borrow_mut().insert(record.url.clone(), record.clone());
         self.by_module.borrow_mut().insert(record.module.clone(), record.clone());
         record

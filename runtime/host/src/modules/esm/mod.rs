@@ -24,6 +24,9 @@ use super::failure::Failure;
 use super::paths;
 use graph::{Record, registry};
 
+/// How far up the stack an `import()` without a file looks for one.
+const CALLERS_SEARCHED: usize = 4;
+
 /// Boa's module loader.
 #[derive(Default)]
 pub(crate) struct Loader {}
@@ -39,7 +42,7 @@ impl ModuleLoader for Loader {
         // No program code runs while a graph loads, so any other request is an `import()`.
         match registry().loading_importer(&referrer) {
             Some(importer) => importer.load_edge(&request, context),
-            None => start::dynamic_import(&request, &base_url(&referrer), context),
+            None => start::dynamic_import(&request, &base_url(&referrer, context), context),
         }
     }
 
@@ -50,11 +53,17 @@ impl ModuleLoader for Loader {
     }
 }
 
-/// What specifiers in the referring code are relative to. Code without a file counts as in the working directory.
-fn base_url(referrer: &Referrer) -> Url {
-    let name = referrer.path().map_or("[eval]", minode_engine::source_name);
-    let is_url = name.starts_with("file:") || name.starts_with("data:");
-    Url::parse(name).ok().filter(|_| is_url).unwrap_or_else(|| paths::to_url(name))
+/// What specifiers in the referring code are relative to.
+///
+/// Code made by `new Function` has no file, and borrows its caller's. Failing that it is in the working directory.
+fn base_url(referrer: &Referrer, context: &mut Context) -> Url {
+    let locate = |name: &str| match name.split_once(':') {
+        Some(("file" | "data", _)) => Url::parse(name).ok(),
+        _ => name.starts_with('/').then(|| paths::to_url(name)),
+    };
+    let own = referrer.path().and_then(|path| locate(minode_engine::source_name(path)));
+    own.or_else(|| minode_engine::call_sites(CALLERS_SEARCHED, context).iter().find_map(|site| locate(&site.file)))
+        .unwrap_or_else(|| paths::to_url("[eval]"))
 }
 
 /// Evaluates an ES module for `require`, and returns its exports.

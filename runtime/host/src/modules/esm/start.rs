@@ -26,7 +26,7 @@ mod hops {
     pub const PER_LEVEL: usize = 2;
     /// From the reaction to a first evaluation to settling.
     pub const TO_SETTLE: usize = 4;
-    /// The same for a module that was loaded before.
+    /// The same for a module that was loaded before, and until the entry module's failure is raised.
     pub const TO_SETTLE_AGAIN: usize = 3;
 }
 
@@ -102,10 +102,19 @@ fn finish_import(
         Ok(linked) => linked,
         Err(error) => return after_hops(hops::TO_FAIL, Box::new(|(), context| settle(Err(error), context)), context),
     };
-    let wait = if new_levels == 0 { hops::TO_SETTLE_AGAIN } else { hops::TO_SETTLE };
-    let evaluated: Next<_> =
-        Box::new(move |outcome, context| after_hops(wait, Box::new(|(), context| settle(outcome, context)), context));
-    after_hops(new_levels * hops::PER_LEVEL, Box::new(|(), context| evaluate(record, evaluated, context)), context)
+    // A second import keeps the pace of a first that is under way, so that it cannot overtake it.
+    let levels = new_levels.max(record.first_import.get());
+    record.first_import.set(levels);
+    let wait = if levels == 0 { hops::TO_SETTLE_AGAIN } else { hops::TO_SETTLE };
+    let imported = record.clone();
+    let evaluated: Next<_> = Box::new(move |outcome, context| {
+        let finish = move |(), context: &mut Context| {
+            imported.first_import.set(0);
+            settle(outcome, context)
+        };
+        after_hops(wait, Box::new(finish), context)
+    });
+    after_hops(levels * hops::PER_LEVEL, Box::new(|(), context| evaluate(record, evaluated, context)), context)
 }
 
 fn namespace(record: &Record, context: &mut Context) -> JsResult<JsValue> {
@@ -159,10 +168,13 @@ fn run_top_level(record: Rc<Record>, next: Next<()>, context: &mut Context) -> J
     let finished: Next<JsResult<Rc<Record>>> = Box::new(|outcome, context| {
         host().state::<Awaited>().0.take();
         exit::set_fallback_code(None);
-        if let Err(error) = outcome.and_then(|_| next((), context)) {
-            uncaught::raise_value(minode_engine::error_value(error, context)?, Origin::Rejection, context);
-        }
-        Ok(())
+        let Err(error) = outcome.and_then(|_| next((), context)) else { return Ok(()) };
+        let error = minode_engine::error_value(error, context)?;
+        let raise = |(), context: &mut Context| {
+            uncaught::raise_value(error, Origin::Rejection, context);
+            Ok(())
+        };
+        after_hops(hops::TO_SETTLE_AGAIN, Box::new(raise), context)
     });
     let begin = |(), context: &mut Context| match record.link(context) {
         Ok(_) => evaluate(record, finished, context),

@@ -26,10 +26,6 @@ pub(super) struct Builtin {
 }
 
 impl Builtin {
-    pub fn has(&self, name: &str) -> bool {
-        name == "default" || self.names.contains(&JsString::from(name))
-    }
-
     /// Gives an export its value; with `None`, every export.
     pub fn provide(&self, name: Option<&str>, context: &mut Context) -> JsResult<()> {
         let wanted = name.map(JsString::from);
