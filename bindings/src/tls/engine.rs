@@ -83,6 +83,11 @@ impl Engine {
         self.connection().and_then(|connection| connection.handshake_kind()) == Some(HandshakeKind::Resumed)
     }
 
+    /// Whether the end of the input or a failure has been reported.
+    pub(super) fn is_over(&self) -> bool {
+        self.is_over
+    }
+
     /// Whether input is piling up because the program has not said how to go on.
     pub(super) fn is_stalled(&self) -> bool {
         !self.input.is_empty() && matches!(self.phase, Phase::Idle | Phase::AwaitingChoice(_)) && !self.is_over

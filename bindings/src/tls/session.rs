@@ -95,14 +95,20 @@ impl Session {
     fn pump(&self, context: &mut Context) {
         while let Some((upper, socket)) = self.upper() {
             let progress = self.engine.borrow_mut().advance();
-            // A broken connection is reported by the next read.
-            let _ = self.flush(|| Box::new(|_, _| {}), context);
+            // The end of our handshake waits until the peer has been accepted.
+            if !matches!(progress, Some(Progress::Established)) {
+                // A broken connection is reported by the next read.
+                let _ = self.flush(|| Box::new(|_, _| {}), context);
+            }
             match progress {
                 None => return,
                 // Only if the library threw while deciding whether to accept the peer.
                 Some(Progress::Data(_)) if !self.is_open.get() => {}
                 Some(Progress::Data(data)) => upper.deliver(Incoming::Data(&data), context),
-                Some(Progress::End) => upper.deliver(Incoming::End, context),
+                Some(Progress::End) => {
+                    upper.deliver(Incoming::End, context);
+                    self.give_up_postponed(context);
+                }
                 Some(news) => self.announce(&socket, news, context),
             }
         }
@@ -132,6 +138,28 @@ impl Session {
             };
             if outcome.is_err() {
                 complete_soon(forward(&done), outcome);
+            }
+        }
+    }
+
+    fn postpone(&self, request: Postponed, context: &mut Context) {
+        self.postponed.borrow_mut().push(request);
+        if self.engine.borrow().is_over() {
+            self.give_up_postponed(context);
+        } else if let Some((_, socket)) = self.upper() {
+            call_later(&socket, js_string!("_start"), &[], context);
+        }
+    }
+
+    /// The peer has left during the handshake, so nothing more can be sent, but our side can still be shut down.
+    fn give_up_postponed(&self, context: &mut Context) {
+        for request in self.postponed.take() {
+            match request {
+                Postponed::Write(_, done) => complete_soon(done, Err(Errno::CANCELED)),
+                Postponed::Shutdown(done) => {
+                    let _ = self.lower.shutdown(Box::new(|_, _| {}), context);
+                    complete_soon(done, Ok(()));
+                }
             }
         }
     }
@@ -193,7 +221,7 @@ impl Transport for Session {
         let length = parts.iter().map(|part| part.len()).sum();
         if !self.is_open.get() {
             self.unacknowledged_bytes.update(|total| total + length);
-            self.postponed.borrow_mut().push(Postponed::Write(parts.concat(), done()));
+            self.postpone(Postponed::Write(parts.concat(), done()), context);
             return Ok(Written::Queued);
         }
         self.engine.borrow_mut().send(parts);
@@ -209,7 +237,7 @@ impl Transport for Session {
 
     fn shutdown(&self, done: Done, context: &mut Context) -> Result<(), Errno> {
         if !self.is_open.get() {
-            self.postponed.borrow_mut().push(Postponed::Shutdown(done));
+            self.postpone(Postponed::Shutdown(done), context);
             return Ok(());
         }
         self.engine.borrow_mut().send_close();

@@ -87,7 +87,10 @@ function connect(...args) {
     const message = 'Setting the TLS ServerName to an IP address is not permitted by RFC 6066.';
     warnOnce(`${message} This will be ignored in a future version.`, 'DeprecationWarning', 'DEP0123');
   }
-  if (options.socket) return socket;
+  if (options.socket) {
+    socket._start();
+    return socket;
+  }
   if (options.timeout) socket.setTimeout(options.timeout);
   return socket.connect(options);
 }

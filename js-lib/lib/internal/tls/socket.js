@@ -134,7 +134,7 @@ const handshake = {
    */
   _startSession(lower, ownsLower) {
     this.ssl = binding.createSession(this, Boolean(this._tlsOptions.isServer), lower, ownsLower);
-    Object.defineProperty(this.ssl, 'fd', { get: () => this._handle?.fd });
+    Object.defineProperty(this.ssl, 'fd', { get: () => this._handle?.fd ?? -1 });
     return this.ssl.handle;
   },
 
@@ -143,7 +143,7 @@ const handshake = {
     return this._startSession(internalBinding('net').createStream(isPipe), true);
   },
 
-  /** Begins a client's handshake. */
+  /** Begins a client's handshake. Over a connection that already exists, the first write does this if nothing else has. */
   _start() {
     const { isServer, ALPNProtocols, session, servername } = this._tlsOptions;
     if (isServer || this.connecting || !this.ssl || this.ssl.hasStarted || !isUsable(this)) return;

@@ -17,7 +17,7 @@ function adapt(socket, duplex) {
   return {
     write(/** @type {Buffer} */ records, /** @type {(error?: unknown) => void} */ done) {
       if (duplex.writable === false) done(true);
-      else duplex.write(records, done);
+      else duplex.write(records, (/** @type {unknown} */ error) => setImmediate(done, error));
     },
     shutdown(/** @type {() => void} */ done) {
       if (duplex.destroyed || duplex.writableFinished) done();
@@ -69,8 +69,6 @@ function wrap(socket, raw) {
     });
   } else {
     takeOver(socket, raw);
-    // A tick later, so that the program can still set a name or a session.
-    process.nextTick(() => socket._start());
   }
 }
 
