@@ -12,5 +12,6 @@ const server = net.createServer((peer) => {
 });
 // Each local address has only so many ports.
 const localAddress = () => `127.0.0.${1 + Math.floor(accepted / 5000)}`;
-const connect = () => net.connect({ port: server.address().port, host: '127.0.0.1', localAddress: localAddress() }).resume();
+const connect = () =>
+  net.connect({ port: server.address().port, host: '127.0.0.1', localAddress: localAddress() }).resume();
 server.listen(0, '127.0.0.1', connect);

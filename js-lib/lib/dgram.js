@@ -105,7 +105,9 @@ function bindToHost(socket, host, port) {
   const state = socket[STATE];
   const { reuseAddr, reusePort, ipv6Only } = state.options;
   resolve(socket, host || (state.family === 4 ? '0.0.0.0' : '::'), (failure, address) => {
-    const status = failure ? 0 : state.native.bind(address, port, Boolean(reuseAddr), Boolean(reusePort), Boolean(ipv6Only));
+    const status = failure
+      ? 0
+      : state.native.bind(address, port, Boolean(reuseAddr), Boolean(reusePort), Boolean(ipv6Only));
     if (!failure && status === 0) return startReceiving(socket);
     state.bindState = 'unbound';
     socket.emit('error', failure || addressError(status, 'bind', address, port));

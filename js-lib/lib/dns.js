@@ -5,4 +5,8 @@ const names = require('internal/dns/names');
 module.exports = { lookup, lookupService, ...settings, ADDRCONFIG, ALL, V4MAPPED, ...names.errorCodes };
 lazy.values(module.exports, 'internal/dns/callbacks', ['Resolver']);
 lazy.functions(module.exports, 'internal/dns/callbacks', names.resolverMethods);
-Object.defineProperty(module.exports, 'promises', { get: () => require('dns/promises'), enumerable: true, configurable: true });
+Object.defineProperty(module.exports, 'promises', {
+  get: () => require('dns/promises'),
+  enumerable: true,
+  configurable: true,
+});

@@ -13,7 +13,12 @@ async function echo(serialization, messages) {
 
 async function main() {
   const large = 'é\n'.repeat(200000);
-  const cyclic = { map: new Map([[1n, new Set([undefined])]]), when: new Date(0), bytes: Buffer.from('hi'), pattern: /a/g };
+  const cyclic = {
+    map: new Map([[1n, new Set([undefined])]]),
+    when: new Date(0),
+    bytes: Buffer.from('hi'),
+    pattern: /a/g,
+  };
   cyclic.self = cyclic;
   const [first, ...rest] = await echo('json', [large, null, { when: new Date(0), gone: undefined }]);
   console.log(first === large, rest);

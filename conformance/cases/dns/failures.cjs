@@ -18,7 +18,12 @@ const answers = {
 
 serve((question) => answers[question.name.split('.')[0]](question.reply)).then(async (server) => {
   const report = (error) => console.log(error.message, JSON.stringify(error));
-  for (const kind of [...Object.keys(answers).map((key) => `${key}.test`), 'a..test', `${'a'.repeat(64)}.test`, 'a.onion']) {
+  for (const kind of [
+    ...Object.keys(answers).map((key) => `${key}.test`),
+    'a..test',
+    `${'a'.repeat(64)}.test`,
+    'a.onion',
+  ]) {
     const timeout = /^(cutshort|garbage|wrongid|silent)/.test(kind) ? 250 : 5000;
     await resolverFor([server], { timeout, tries: 1 }).resolve4(kind).then(console.log, report);
   }

@@ -22,7 +22,9 @@ serve(answer).then(async (server) => {
   console.log(await resolverFor([server]).resolve4('big.test'));
   console.log((await resolverFor([server]).resolve4('long.test')).length);
   console.log(await resolverFor([closed, server]).resolve4('second.test'));
-  await resolverFor([closed]).resolve4('none.test').catch((error) => console.log(error.code));
+  await resolverFor([closed])
+    .resolve4('none.test')
+    .catch((error) => console.log(error.code));
   const resolver = resolverFor([server]);
   for (let round = 0; round < 2; round++) await resolver.resolve4('twice.test');
 });

@@ -16,9 +16,11 @@ const records = {
 };
 const alias = record('CNAME', name('real.test'));
 
-serve(({ type, reply }) => reply(type === 'ANY' ? Object.values(records) : [records[type] ?? alias])).then(async (server) => {
-  const resolver = resolverFor([server]);
-  for (const type of [...Object.keys(records), 'CNAME']) console.log(type, await resolver.resolve('a.test', type));
-  console.log((await resolver.resolveAny('a.test')).flat());
-  console.log(await resolver.resolve4('a.test', { ttl: true }), await resolver.reverse('10.0.0.1'));
-});
+serve(({ type, reply }) => reply(type === 'ANY' ? Object.values(records) : [records[type] ?? alias])).then(
+  async (server) => {
+    const resolver = resolverFor([server]);
+    for (const type of [...Object.keys(records), 'CNAME']) console.log(type, await resolver.resolve('a.test', type));
+    console.log((await resolver.resolveAny('a.test')).flat());
+    console.log(await resolver.resolve4('a.test', { ttl: true }), await resolver.reverse('10.0.0.1'));
+  },
+);

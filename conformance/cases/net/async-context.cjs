@@ -16,4 +16,8 @@ function connect() {
   client.on('data', note('client data')).on('close', note('client close')).write('y');
 }
 storage.run('server', () => server.listen(0, '127.0.0.1', () => storage.run('client', connect)));
-process.on('exit', () => Object.keys(seen).sort().forEach((event) => console.log(event, seen[event])));
+process.on('exit', () =>
+  Object.keys(seen)
+    .sort()
+    .forEach((event) => console.log(event, seen[event])),
+);

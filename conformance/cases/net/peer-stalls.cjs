@@ -4,7 +4,10 @@ const { connections } = require('../../helpers/tcp.cjs');
 const SIZE = 24 << 20;
 
 connections(1, ([{ client, peer }]) => {
-  console.log('room left:', client.write(Buffer.alloc(SIZE, 'ab'), () => console.log('written')));
+  console.log(
+    'room left:',
+    client.write(Buffer.alloc(SIZE, 'ab'), () => console.log('written')),
+  );
   client.end('tail', () => console.log('finished'));
   client.setTimeout(20, async () => {
     console.log('timeout; waiting', client.writableLength, 'of', client.bytesWritten);

@@ -8,9 +8,13 @@ for (const name of [...channels, 'tracing:net.server.listen:asyncStart', 'tracin
 }
 const entries = [];
 new PerformanceObserver((list) => entries.push(...list.getEntries())).observe({ entryTypes: ['dns', 'net'] });
-process.on('exit', () => entries.forEach(({ entryType, name, detail }) => console.log(entryType, name, Object.keys(detail))));
+process.on('exit', () =>
+  entries.forEach(({ entryType, name, detail }) => console.log(entryType, name, Object.keys(detail))),
+);
 
 require('dgram').createSocket('udp4').close();
 require('child_process').spawn('true');
 const server = net.createServer((peer) => peer.end(() => server.close()));
-server.listen(0, '127.0.0.1', () => net.connect({ port: server.address().port, host: 'localhost', family: 4 }).resume());
+server.listen(0, '127.0.0.1', () =>
+  net.connect({ port: server.address().port, host: 'localhost', family: 4 }).resume(),
+);

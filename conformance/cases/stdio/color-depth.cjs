@@ -20,4 +20,5 @@ const environments = [
   { TERM_PROGRAM: 'iTerm.app', TERM_PROGRAM_VERSION: '3.1' },
   { TERM_PROGRAM: 'Apple_Terminal' },
 ];
-for (const env of environments) console.log(JSON.stringify(env), getColorDepth(env), hasColors(env), hasColors(256, env));
+for (const env of environments)
+  console.log(JSON.stringify(env), getColorDepth(env), hasColors(env), hasColors(256, env));

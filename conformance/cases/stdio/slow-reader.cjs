@@ -14,6 +14,10 @@ if (process.argv[2] === 'writer') {
   const child = spawn(process.execPath, [__filename, 'writer']);
   child.stderr.once('data', async () => {
     const lines = (await child.stdout.setEncoding('utf8').toArray()).join('').trimEnd().split('\n');
-    console.log(lines.length, 'lines, in order:', lines.every((text, number) => text === line(number)));
+    console.log(
+      lines.length,
+      'lines, in order:',
+      lines.every((text, number) => text === line(number)),
+    );
   });
 }

@@ -7,7 +7,8 @@ function lookup(hostname, options) {
   const request = toLookup(hostname, options);
   return new Promise((resolve, reject) => {
     /** @param {Error | null} failure @param {any} address @param {number} family */
-    const settle = (failure, address, family) => (failure ? reject(failure) : resolve(request.all ? address : { address, family }));
+    const settle = (failure, address, family) =>
+      failure ? reject(failure) : resolve(request.all ? address : { address, family });
     startLookup(request, settle, (/** @type {Function} */ callback, /** @type {any[]} */ ...args) => callback(...args));
   });
 }

@@ -23,7 +23,10 @@ function onSignal(name, listener) {
 /** @param {string} name any event name; those that are no signal are ignored */
 function startListening(name) {
   if (!(name in numbers) || listening.has(name)) return;
-  listening.set(name, onSignal(name, () => process.emit(name, name, numbers[name])));
+  listening.set(
+    name,
+    onSignal(name, () => process.emit(name, name, numbers[name])),
+  );
 }
 
 /** @param {string} name */

@@ -56,7 +56,8 @@ function getOutput(fd) {
   // The console lets the first failure pass. A program that goes on printing gets the next one as an error event.
   /** @param {Error | null} failure */
   const afterPrint = (failure) => {
-    if (failure && !stream._writableState.errorEmitted && stream.listenerCount('error') === 0) stream.once('error', ignore);
+    if (failure && !stream._writableState.errorEmitted && stream.listenerCount('error') === 0)
+      stream.once('error', ignore);
   };
   route(fd, (/** @type {string} */ text) => stream.write(text, afterPrint));
   return stream;
@@ -68,7 +69,9 @@ function openInput() {
   if (kind === 'FILE') return require('fs').createReadStream(null, { fd: 0, autoClose: false });
   if (kind === 'TTY') return releaseWhenPaused(new (require('tty').ReadStream)(0));
   if (kind === 'PIPE' || kind === 'TCP') {
-    return releaseWhenPaused(new (require('internal/net/socket').Socket)({ fd: 0, writable: false, manualStart: true }));
+    return releaseWhenPaused(
+      new (require('internal/net/socket').Socket)({ fd: 0, writable: false, manualStart: true }),
+    );
   }
   const empty = new (require('internal/stream/readable'))({ read: ignore });
   empty.push(null);

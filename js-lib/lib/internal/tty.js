@@ -11,7 +11,12 @@ function openTerminal(fd) {
   if (fd >> 0 !== fd || fd < 0) throw rangeError('ERR_INVALID_FD', `"fd" must be a positive integer: ${fd}`);
   const kind = descriptorKind(fd);
   if (kind !== 'FILE' && kind !== 'UNKNOWN') return openStream(fd);
-  throw require('internal/net/errors').systemError('ERR_TTY_INIT_FAILED', 'TTY initialization failed', EINVAL, 'uv_tty_init');
+  throw require('internal/net/errors').systemError(
+    'ERR_TTY_INIT_FAILED',
+    'TTY initialization failed',
+    EINVAL,
+    'uv_tty_init',
+  );
 }
 
 /** @this {any} @param {number} fd @param {object} [options] @returns {any} */

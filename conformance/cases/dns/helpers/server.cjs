@@ -4,7 +4,21 @@ const dns = require('dns');
 const net = require('net');
 const { once } = require('events');
 
-const TYPES = { A: 1, NS: 2, CNAME: 5, SOA: 6, PTR: 12, MX: 15, TXT: 16, AAAA: 28, SRV: 33, NAPTR: 35, TLSA: 52, ANY: 255, CAA: 257 };
+const TYPES = {
+  A: 1,
+  NS: 2,
+  CNAME: 5,
+  SOA: 6,
+  PTR: 12,
+  MX: 15,
+  TXT: 16,
+  AAAA: 28,
+  SRV: 33,
+  NAPTR: 35,
+  TLSA: 52,
+  ANY: 255,
+  CAA: 257,
+};
 const TRUNCATED = 0x200;
 
 const short = (value) => Buffer.from([value >> 8, value & 255]);
@@ -24,7 +38,13 @@ function parse(packet) {
   const type = Object.keys(TYPES).find((key) => TYPES[key] === packet.readUInt16BE(end + 1));
   const reply = (records = [], flags = 0) => {
     const counts = [1, records.length, 0, 0].map(short);
-    return Buffer.concat([packet.subarray(0, 2), short(0x8180 | flags), ...counts, packet.subarray(12, end + 5), ...records]);
+    return Buffer.concat([
+      packet.subarray(0, 2),
+      short(0x8180 | flags),
+      ...counts,
+      packet.subarray(12, end + 5),
+      ...records,
+    ]);
   };
   return { name: labels.join('.'), type, reply };
 }

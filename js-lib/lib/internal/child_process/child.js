@@ -106,7 +106,9 @@ inherit(ChildProcess, EventEmitter, {
 
     const command = { __proto__: null, ...options, args, envPairs };
     const sources = slots.map((slot) => slot.source);
-    const { status, handle, pipes } = binding.spawn(command, sources, this, (code, signal) => onExit(this, code, signal));
+    const { status, handle, pipes } = binding.spawn(command, sources, this, (code, signal) =>
+      onExit(this, code, signal),
+    );
     if (status === 0) {
       this._handle = handle;
       process.nextTick(() => this.emit('spawn'));

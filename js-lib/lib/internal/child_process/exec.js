@@ -91,10 +91,13 @@ function exec(line, options, callback) {
 /** @param {Function} run @param {any[]} args @returns {Promise<object> & { child: object }} */
 function withPromise(run, args) {
   const { promise, resolve, reject } = Promise.withResolvers();
-  const child = run(...args, (/** @type {Error | null} */ failure, /** @type {any} */ stdout, /** @type {any} */ stderr) => {
-    if (failure) reject(Object.assign(failure, { stdout, stderr }));
-    else resolve({ stdout, stderr });
-  });
+  const child = run(
+    ...args,
+    (/** @type {Error | null} */ failure, /** @type {any} */ stdout, /** @type {any} */ stderr) => {
+      if (failure) reject(Object.assign(failure, { stdout, stderr }));
+      else resolve({ stdout, stderr });
+    },
+  );
   return Object.assign(promise, { child });
 }
 

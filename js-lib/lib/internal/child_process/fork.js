@@ -18,7 +18,10 @@ function toStdio({ stdio, silent }) {
     return [...expandShorthand(typeof stdio === 'string' ? stdio : silent ? 'pipe' : 'inherit'), 'ipc'];
   }
   if (stdio.includes('ipc')) return stdio;
-  throw error('ERR_CHILD_PROCESS_IPC_REQUIRED', "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio");
+  throw error(
+    'ERR_CHILD_PROCESS_IPC_REQUIRED',
+    "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio",
+  );
 }
 
 /** @param {unknown} modulePath @param {any} [args] @param {any} [options] @returns {any} */

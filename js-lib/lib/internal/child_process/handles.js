@@ -74,7 +74,8 @@ class HandlePassing {
     const server = type === 'net.Socket' ? handle.server : undefined;
     const message = { cmd: 'NODE_HANDLE', type, msg, key: server?._connectionKey, dgramType: handle.type };
     const detach = () => {
-      if (server && !this.#lent.has(message.key)) this.#lent.set(message.key, new LentSockets(this.#channel, this.#target, server));
+      if (server && !this.#lent.has(message.key))
+        this.#lent.set(message.key, new LentSockets(this.#channel, this.#target, server));
       if (type !== 'net.Socket' || options?.keepOpen) return () => {};
       native.readStop();
       handle.setTimeout(0);
@@ -90,7 +91,8 @@ class HandlePassing {
   unpack({ type, key, dgramType }, fd, deliver) {
     if (type === 'net.Socket') return deliver(this.#borrow(new net.Socket({ handle: binding.openStream(fd) }), key));
     if (type === 'net.Native') return deliver(binding.listenFd(fd, 511));
-    const handle = type === 'net.Server' ? new net.Server().listen({ fd }) : require('dgram').createSocket(dgramType ?? 'udp4');
+    const handle =
+      type === 'net.Server' ? new net.Server().listen({ fd }) : require('dgram').createSocket(dgramType ?? 'udp4');
     handle.once('listening', () => deliver(handle));
     if (type !== 'net.Server') handle.bind({ fd });
   }

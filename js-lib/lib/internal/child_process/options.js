@@ -40,7 +40,8 @@ function checkSettings(options) {
   }
   for (const name of ['uid', 'gid']) {
     const id = options[name];
-    if (!isAbsent(id) && (typeof id !== 'number' || (id | 0) !== id)) throw invalidArgType(`options.${name}`, 'int32', id);
+    if (!isAbsent(id) && (typeof id !== 'number' || (id | 0) !== id))
+      throw invalidArgType(`options.${name}`, 'int32', id);
   }
   const { shell, argv0 } = options;
   if (!isAbsent(shell) && typeof shell !== 'boolean' && typeof shell !== 'string') {

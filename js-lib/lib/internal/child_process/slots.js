@@ -42,7 +42,8 @@ function toSlots(stdio, sync) {
   const entries = typeof stdio === 'string' ? expandShorthand(stdio) : stdio;
   if (!Array.isArray(entries)) throw invalidArgValue('stdio', stdio);
   const slots = Array.from({ length: Math.max(entries.length, 3) }, (_, fd) => toSlot(entries[fd], fd, sync));
-  if (slots.filter((slot) => slot.ipc).length > 1) throw error('ERR_IPC_ONE_PIPE', 'Child process can have only one IPC pipe');
+  if (slots.filter((slot) => slot.ipc).length > 1)
+    throw error('ERR_IPC_ONE_PIPE', 'Child process can have only one IPC pipe');
   return slots;
 }
 

@@ -27,7 +27,9 @@ function spawnSync(file, args, options) {
 
   const sources = slots.map((slot) => slot.source);
   const run = binding.spawnSync(command, sources, inputs, command.timeout ?? 0, maxBuffer || Infinity, killSignal);
-  const output = encoding ? (run.output?.map((/** @type {any} */ bytes) => bytes && bytes.toString(encoding)) ?? null) : run.output;
+  const output = encoding
+    ? (run.output?.map((/** @type {any} */ bytes) => bytes && bytes.toString(encoding)) ?? null)
+    : run.output;
   return {
     ...(run.errno < 0 && { error: spawnError(run.errno, 'spawnSync', command.file, command.args) }),
     status: run.status,

@@ -26,7 +26,10 @@ function setOption(socket, call, value) {
 function setMembership(socket, call, group, device, source) {
   const native = running(socket);
   if (!group) throw missingArgs('multicastAddress');
-  throwIfFailed(native.setMembership(call.startsWith('add'), `${group}`, device ? `${device}` : undefined, source), call);
+  throwIfFailed(
+    native.setMembership(call.startsWith('add'), `${group}`, device ? `${device}` : undefined, source),
+    call,
+  );
 }
 
 /** @param {any} socket @param {string} call @param {string} source @param {unknown} group @param {unknown} device */

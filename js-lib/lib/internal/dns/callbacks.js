@@ -23,6 +23,8 @@ module.exports = completeResolver(
   (/** @type {string} */ type) =>
     /** @this {unknown} @param {string} name @param {unknown} options @param {Function} [callback] */
     function (name, options, callback) {
-      return callback === undefined ? query(this, name, type, undefined, options) : query(this, name, type, options, callback);
+      return callback === undefined
+        ? query(this, name, type, undefined, options)
+        : query(this, name, type, options, callback);
     },
 );

@@ -26,9 +26,11 @@ const settings = {
 /** @param {any} hostname @param {any} options @returns {Lookup} */
 function toLookup(hostname, options) {
   if (hostname) checkString(hostname, 'hostname');
-  if (hostname && hostname.includes('\0')) throw invalidArgValue('hostname', hostname, 'must be a string without null bytes');
+  if (hostname && hostname.includes('\0'))
+    throw invalidArgValue('hostname', hostname, 'must be a string without null bytes');
   if (typeof options === 'number') checkOneOf(options, 'family', FAMILIES);
-  else if (options !== undefined && typeof options !== 'object') throw invalidArgType('options', ['integer', 'object'], options);
+  else if (options !== undefined && typeof options !== 'object')
+    throw invalidArgType('options', ['integer', 'object'], options);
 
   const given = typeof options === 'number' ? { family: options } : (options ?? {});
   const hints = given.hints ?? 0;
@@ -62,7 +64,8 @@ function warnOfEmptyName(hostname) {
 function startLookup({ hostname, family, hints, all, order }, callback, soon) {
   const literal = hostname ? isIP(hostname) : 0;
   if (!hostname) warnOfEmptyName(hostname);
-  if (all && (literal || !hostname)) return soon(callback, null, literal ? [{ address: hostname, family: literal }] : []);
+  if (all && (literal || !hostname))
+    return soon(callback, null, literal ? [{ address: hostname, family: literal }] : []);
   if (literal || !hostname) return soon(callback, null, hostname || null, literal || (family === 6 ? 6 : 4));
 
   /** @param {Error | null} failure @param {{ address: string, family: number }[]} found */
@@ -96,7 +99,12 @@ function toService(address, port) {
 
 /** @param {{ address: string, port: number }} request @param {Function} callback */
 function startServiceLookup({ address, port }, callback) {
-  const done = timed('dns', 'lookupService', callback, (hostname, service) => ({ host: address, port, hostname, service }));
+  const done = timed('dns', 'lookupService', callback, (hostname, service) => ({
+    host: address,
+    port,
+    hostname,
+    service,
+  }));
   binding.lookupService(address, port, (failure, names) => (failure ? done(failure) : done(null, names[0], names[1])));
 }
 

@@ -5,7 +5,9 @@ const { ResolverBase, ask, completeResolver, toQuestion, toRecordType } = requir
 function query(resolver, name, type, options) {
   const question = toQuestion(name, type, options);
   return new Promise((resolve, reject) => {
-    ask(resolver, question, (/** @type {Error | null} */ failure, /** @type {unknown} */ result) => (failure ? reject(failure) : resolve(result)));
+    ask(resolver, question, (/** @type {Error | null} */ failure, /** @type {unknown} */ result) =>
+      failure ? reject(failure) : resolve(result),
+    );
   });
 }
 

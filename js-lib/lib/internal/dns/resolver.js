@@ -18,7 +18,8 @@ function toServer(text) {
   const end = bracketed ? text.indexOf(']') : text.indexOf(':');
   const address = text.slice(bracketed ? 1 : 0, Math.max(end, 0));
   const rest = text.slice(bracketed ? end + 1 : end);
-  if (!isIP(address) || !/^(:\d+)?$/.test(rest)) throw typeError('ERR_INVALID_IP_ADDRESS', `Invalid IP address: ${text}`);
+  if (!isIP(address) || !/^(:\d+)?$/.test(rest))
+    throw typeError('ERR_INVALID_IP_ADDRESS', `Invalid IP address: ${text}`);
   return [address, rest === '' ? DNS_PORT : toPort(Number(rest.slice(1))) || DNS_PORT];
 }
 
@@ -70,7 +71,8 @@ class ResolverBase {
     if (second !== undefined) checkString(second, 'ipv6');
     const addresses = second === undefined ? [first] : [first, second];
     if (!addresses.every((address) => isIP(address))) throw typeError('ERR_INVALID_ARG_VALUE', 'Invalid IP address.');
-    if (isIP(first) === isIP(second)) throw typeError('ERR_INVALID_ARG_VALUE', `Cannot specify two IPv${isIP(first)} addresses.`);
+    if (isIP(first) === isIP(second))
+      throw typeError('ERR_INVALID_ARG_VALUE', `Cannot specify two IPv${isIP(first)} addresses.`);
     this._handle.setLocalAddresses(addresses);
   }
 }
@@ -91,7 +93,8 @@ function toRecordType(rrtype) {
 /** @param {string} type @param {any[]} records as `resolveAny` gives them @param {boolean} [ttl] @returns {unknown} */
 function shape(type, records, ttl) {
   if (type === 'ANY') return records;
-  if (type === 'A' || type === 'AAAA') return records.map((record) => (ttl ? { address: record.address, ttl: record.ttl } : record.address));
+  if (type === 'A' || type === 'AAAA')
+    return records.map((record) => (ttl ? { address: record.address, ttl: record.ttl } : record.address));
   if (type === 'TXT') return records.map((record) => record.entries);
   if (['CNAME', 'NS', 'PTR', 'REVERSE'].includes(type)) return records.map((record) => record.value);
   return type === 'SOA' ? records[0] : records;

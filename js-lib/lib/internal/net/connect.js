@@ -128,7 +128,12 @@ function answerError({ host, port }, address, family) {
 function connectToAddress(socket, route, address) {
   if (!socket.connecting) return;
   const settle = (/** @type {Error} */ failure) => (failure ? fail(socket, failure) : finish(socket));
-  attempt(socket, route, address, timed('net', 'connect', settle, () => ({ host: address, port: route.port })));
+  attempt(
+    socket,
+    route,
+    address,
+    timed('net', 'connect', settle, () => ({ host: address, port: route.port })),
+  );
 }
 
 /**

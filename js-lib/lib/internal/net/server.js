@@ -57,7 +57,8 @@ function listenOnPort(server, options, backlog) {
   const { host } = options;
   const count = server._listenCount;
   /** @param {string} address */
-  const open = (address) => binding.listenTcp(address, port, backlog, options.ipv6Only === true, options.reusePort === true);
+  const open = (address) =>
+    binding.listenTcp(address, port, backlog, options.ipv6Only === true, options.reusePort === true);
   /** @param {string} address @param {any} [listener] */
   const bind = (address, listener = open(address)) => {
     server._connectionKey = `${binding.isIP(address)}:${address}:${port}`;
@@ -169,7 +170,8 @@ inherit(Server, EventEmitter, {
   /** @param {...any} args */
   listen(...args) {
     const [options, callback] = normalizeConnectArgs(args);
-    if (this._handle) throw error('ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
+    if (this._handle)
+      throw error('ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
     publish('tracing:net.server.listen:asyncStart', { server: this, options });
     if (callback !== null) this.once('listening', callback);
     if (options.signal !== undefined) closeOnAbort(this, options.signal);
@@ -178,9 +180,11 @@ inherit(Server, EventEmitter, {
     const backlog = toBacklog(args);
     const source = options._handle || options.handle || options;
     const { port } = options;
-    const anyPort = args.length === 0 || typeof args[0] === 'function' || ('port' in options && (port ?? null) === null);
+    const anyPort =
+      args.length === 0 || typeof args[0] === 'function' || ('port' in options && (port ?? null) === null);
     if (binding.isListener(source)) start(this, source, null, -1);
-    else if (typeof source.fd === 'number' && source.fd >= 0) start(this, binding.listenFd(source.fd, backlog), null, 0);
+    else if (typeof source.fd === 'number' && source.fd >= 0)
+      start(this, binding.listenFd(source.fd, backlog), null, 0);
     else if (anyPort || typeof port === 'number' || typeof port === 'string') listenOnPort(this, options, backlog);
     else if (options.path && isPath(options.path)) listenOnPath(this, options, backlog);
     else if ('port' in options || 'path' in options) throw invalidArgValue('options', options);

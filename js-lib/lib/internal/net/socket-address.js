@@ -18,7 +18,12 @@ class SocketAddress {
     const checkedPort = toPort(port, 'options.port');
     checkUint32(flowlabel, 'options.flowlabel');
     if (`ipv${isIP(address)}` !== family) throw error('ERR_INVALID_ADDRESS', 'Invalid socket address');
-    this.#fields = { address: canonicalIP(address), port: checkedPort, family, flowlabel: family === 'ipv6' ? flowlabel : 0 };
+    this.#fields = {
+      address: canonicalIP(address),
+      port: checkedPort,
+      family,
+      flowlabel: family === 'ipv6' ? flowlabel : 0,
+    };
   }
 
   /** @param {any} value @returns {value is SocketAddress} */
