@@ -1,12 +1,23 @@
 const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');
 
 // These two are not plain lazy functions, since `util.promisify` reads a property of each before any call.
-/** @param {string} line @param {any} [options] @param {any} [callback] @returns {any} */
+/**
+ * @param {string} line
+ * @param {any} [options]
+ * @param {any} [callback]
+ * @returns {any}
+ */
 function exec(line, options, callback) {
   return require('internal/child_process/exec').exec(line, options, callback);
 }
 
-/** @param {string} file @param {any} [args] @param {any} [options] @param {any} [callback] @returns {any} */
+/**
+ * @param {string} file
+ * @param {any} [args]
+ * @param {any} [options]
+ * @param {any} [callback]
+ * @returns {any}
+ */
 function execFile(file, args, options, callback) {
   return require('internal/child_process/exec').execFile(file, args, options, callback);
 }

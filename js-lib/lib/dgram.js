@@ -5,10 +5,13 @@ const { running, throwIfFailed } = require('internal/dgram/checks');
 const { publish } = require('internal/net/probes');
 const { error, errnoError, invalidArgType, rangeError, typeError } = internalBinding('errors');
 const { checkAbortSignal, checkFunction, checkNumber, checkString, checkUint32 } = internalBinding('validate');
+const { Buffer } = internalBinding('buffer');
 const { isIP } = internalBinding('net');
 const binding = internalBinding('dgram');
 
 const STATE = Symbol('state');
+
+/** @typedef {{ payload: ArrayBufferView, port: number, host?: string, callback?: Function }} Datagram */
 
 /** @this {any} @param {any} type @param {Function} [listener] */
 function Socket(type, listener) {
@@ -47,27 +50,48 @@ function closeOnAbort(socket, signal) {
   socket.once('close', () => subscription[Symbol.dispose]());
 }
 
-/** @param {number} errno @param {string} syscall @param {string} [address] @param {number} [port] @returns {Error} */
+/**
+ * @param {number} errno
+ * @param {string} syscall
+ * @param {string} [address]
+ * @param {number} [port]
+ * @returns {Error}
+ */
 function addressError(errno, syscall, address, port) {
   return require('internal/net/errors').addressError(errno, syscall, address, port);
 }
 
 /**
- * Does not call back once the socket is closed.
+ * Finds a host's address for `next`, which is not called once the socket is closed.
+ * @template Job
  * @param {any} socket
  * @param {string | undefined} host
- * @param {(failure: Error | null, address: string) => void} callback
+ * @param {(socket: any, failure: Error | null, address: string, job: Job) => void} next
+ * @param {Job} [job]
  */
-function resolve(socket, host, callback) {
+function resolve(socket, host, next, job) {
   const { options, family } = socket[STATE];
   const name = host || (family === 4 ? '127.0.0.1' : '::1');
-  /** @type {typeof callback} */
-  const ifOpen = (failure, address) => socket._native && callback(failure, address);
-  if (!options.lookup && isIP(name)) process.nextTick(ifOpen, null, name);
-  else (options.lookup ?? require('dns').lookup)(name, family, ifOpen);
+  if (!options.lookup && isIP(name)) return process.nextTick(proceed, socket, next, job, null, name);
+  (options.lookup ?? require('dns').lookup)(name, family, proceed.bind(null, socket, next, job));
 }
 
-/** Runs `action` now if the socket is bound, else after binding it. @param {any} socket @param {() => void} action */
+/**
+ * @param {any} socket
+ * @param {Function} next
+ * @param {unknown} job
+ * @param {Error | null} failure
+ * @param {string} address
+ */
+function proceed(socket, next, job, failure, address) {
+  if (socket[STATE].native) next(socket, failure, address, job);
+}
+
+/**
+ * Runs `action` now if the socket is bound, else after binding it.
+ * @param {any} socket
+ * @param {() => void} action
+ */
 function whenBound(socket, action) {
   const state = socket[STATE];
   if (state.bindState === 'unbound') socket.bind(0);
@@ -104,7 +128,7 @@ function startReceiving(socket) {
 function bindToHost(socket, host, port) {
   const state = socket[STATE];
   const { reuseAddr, reusePort, ipv6Only } = state.options;
-  resolve(socket, host || (state.family === 4 ? '0.0.0.0' : '::'), (failure, address) => {
+  resolve(socket, host || (state.family === 4 ? '0.0.0.0' : '::'), (_, failure, address) => {
     const status = failure
       ? 0
       : state.native.bind(address, port, Boolean(reuseAddr), Boolean(reusePort), Boolean(ipv6Only));
@@ -122,11 +146,16 @@ function bindToDescriptor(socket, fd) {
   startReceiving(socket);
 }
 
-/** @param {any} socket @param {string} host @param {number} port @param {Function} [callback] */
+/**
+ * @param {any} socket
+ * @param {string} host
+ * @param {number} port
+ * @param {Function} [callback]
+ */
 function connectToHost(socket, host, port, callback) {
   const state = socket[STATE];
   if (callback) socket.once('connect', callback);
-  resolve(socket, host, (lookupFailure, address) => {
+  resolve(socket, host, (_, lookupFailure, address) => {
     const outcome = lookupFailure || blockedError(state.sendBlockList, address) || state.native.connect(address, port);
     state.connectState = outcome === 0 ? 'connected' : 'disconnected';
     process.nextTick(() => {
@@ -139,14 +168,24 @@ function connectToHost(socket, host, port, callback) {
   });
 }
 
-/** @param {any} value @param {string} name @param {unknown} shown @returns {ArrayBufferView} */
+/**
+ * @param {any} value
+ * @param {string} name
+ * @param {unknown} shown
+ * @returns {ArrayBufferView}
+ */
 function toBytes(value, name, shown) {
-  if (typeof value === 'string') return internalBinding('buffer').Buffer.from(value);
+  if (typeof value === 'string') return Buffer.from(value);
   if (ArrayBuffer.isView(value)) return value;
   throw invalidArgType(name, ['Buffer', 'TypedArray', 'DataView', 'string'], shown);
 }
 
-/** @param {unknown} data @param {number} offset @param {number} length @returns {Uint8Array} */
+/**
+ * @param {unknown} data
+ * @param {number} offset
+ * @param {number} length
+ * @returns {Uint8Array}
+ */
 function sliceOf(data, offset, length) {
   const view = toBytes(data, 'buffer', data);
   const [start, size] = [offset >>> 0, length >>> 0];
@@ -155,10 +194,11 @@ function sliceOf(data, offset, length) {
   return new Uint8Array(view.buffer, view.byteOffset + start, size);
 }
 
-/** @param {unknown} data @returns {ArrayBufferView[]} */
-function toParts(data) {
-  if (!Array.isArray(data)) return [toBytes(data, 'buffer', data)];
-  return Array.from(data, (part) => toBytes(part, 'buffer list arguments', data));
+/** @param {unknown} data @returns {ArrayBufferView} */
+function toPayload(data) {
+  if (!Array.isArray(data)) return toBytes(data, 'buffer', data);
+  const views = Array.from(data, (part) => toBytes(part, 'buffer list arguments', data));
+  return Buffer.concat(views.map((view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength)));
 }
 
 /** @returns {Error} */
@@ -172,23 +212,57 @@ function checkConnected(socket) {
 }
 
 /**
- * @param {any} socket
- * @param {ArrayBufferView[]} parts
- * @param {{ host?: string, address?: string, port?: number }} to empty on a connected socket
- * @param {Function | undefined} callback
+ * @param {ArrayBufferView} payload
+ * @param {boolean} connected
+ * @param {any} port
+ * @param {any} host
+ * @param {any} callback
+ * @returns {Datagram}
  */
-function transmit(socket, parts, { host, address, port }, callback) {
-  /** @param {number | Error} outcome bytes sent, an errno, or a refusal */
-  const report = (outcome) => {
-    if (typeof outcome !== 'number') callback?.(outcome);
-    else if (outcome < 0) callback?.(addressError(outcome, 'send', host, port));
-    else callback?.(null, outcome);
-  };
-  const blocked = address && blockedError(socket[STATE].sendBlockList, address);
-  const outcome = blocked || socket._native.send(parts, address, port, report);
-  if (outcome === undefined) return;
-  if (callback) process.nextTick(report, outcome);
-  else if (!blocked && typeof outcome !== 'number') process.nextTick(() => socket.emit('error', outcome));
+function toDatagram(payload, connected, port, host, callback) {
+  if (typeof port === 'function') return toDatagram(payload, connected, undefined, undefined, port);
+  if (typeof host === 'function') return toDatagram(payload, connected, port, undefined, host);
+  if (connected && (port || host)) throw alreadyConnected();
+  const checkedPort = connected ? 0 : toPort(port, 'Port', 1);
+  if (host !== undefined && host !== null) checkString(host, 'address');
+  return { payload, port: checkedPort, host, callback: typeof callback === 'function' ? callback : undefined };
+}
+
+/**
+ * @param {any} socket
+ * @param {Error | null} failure
+ * @param {string} address
+ * @param {Datagram} datagram
+ */
+function sendTo(socket, failure, address, datagram) {
+  if (failure) process.nextTick(reportSend, socket, datagram, failure);
+  else transmit(socket, datagram, address);
+}
+
+/** @param {any} socket @param {Datagram} datagram @param {string | undefined} address none on a connected socket */
+function transmit(socket, datagram, address) {
+  const { native, sendBlockList } = socket[STATE];
+  const { callback } = datagram;
+  const blocked = sendBlockList && address && blockedError(sendBlockList, address);
+  if (blocked) return callback && process.nextTick(callback, blocked);
+  const later = callback && ((/** @type {number} */ outcome) => reportSend(socket, datagram, outcome));
+  const outcome = native.send(datagram.payload, address, datagram.port, later);
+  if (typeof outcome === 'object' || (callback && outcome !== undefined)) {
+    process.nextTick(reportSend, socket, datagram, outcome);
+  }
+}
+
+/**
+ * A datagram may be lost anyway, so without a callback a failure of the send itself is not reported.
+ * @param {any} socket
+ * @param {Datagram} datagram
+ * @param {number | Error} outcome the bytes sent, an errno, or why no send was tried
+ */
+function reportSend(socket, { callback, host, port }, outcome) {
+  if (!callback) socket.emit('error', outcome);
+  else if (typeof outcome !== 'number') callback(outcome);
+  else if (outcome < 0) callback(addressError(outcome, 'send', host, port));
+  else callback(null, outcome);
 }
 
 /** @param {any} socket @param {'getsockname' | 'getpeername'} syscall @returns {object} */
@@ -222,7 +296,12 @@ inherit(Socket, EventEmitter, {
     return this;
   },
 
-  /** @param {unknown} port @param {any} [host] @param {Function} [callback] @returns {void} */
+  /**
+   * @param {unknown} port
+   * @param {any} [host]
+   * @param {Function} [callback]
+   * @returns {void}
+   */
   connect(port, host = '', callback = undefined) {
     if (typeof host === 'function') return this.connect(port, '', host);
     const checkedPort = toPort(port, 'Port', 1);
@@ -238,28 +317,36 @@ inherit(Socket, EventEmitter, {
     this[STATE].connectState = 'disconnected';
   },
 
-  /** `(data[, offset, length][, port][, address][, callback])` @param {unknown} data @param {...any} rest */
-  send(data, ...rest) {
-    const connected = this[STATE].connectState === 'connected';
-    const sliced = connected ? typeof rest[1] === 'number' : rest[3] || (rest[2] && typeof rest[2] !== 'function');
-    const parts = sliced ? [sliceOf(data, rest.shift(), rest.shift())] : toParts(data);
-    const callback = rest.find((value) => typeof value === 'function');
-    const [givenPort, host] = rest.map((value) => (value === callback ? undefined : value));
-    if (connected && (givenPort || host)) throw alreadyConnected();
-    const port = connected ? 0 : toPort(givenPort, 'Port', 1);
-    if (host !== undefined && host !== null) checkString(host, 'address');
-    running(this);
-    if (connected) return transmit(this, parts, {}, callback);
-
-    whenBound(this, () =>
-      resolve(this, host, (failure, address) => {
-        if (!failure) transmit(this, parts, { host, address, port }, callback);
-        else process.nextTick(callback ?? ((/** @type {Error} */ cause) => this.emit('error', cause)), failure);
-      }),
-    );
+  /**
+   * `(data[, offset, length][, port][, address][, callback])`
+   * @param {unknown} data
+   * @param {any} [second]
+   * @param {any} [third]
+   * @param {any} [fourth]
+   * @param {any} [fifth]
+   * @param {any} [sixth]
+   */
+  send(data, second, third, fourth, fifth, sixth) {
+    const state = this[STATE];
+    const connected = state.connectState === 'connected';
+    const sliced = connected ? typeof third === 'number' : fifth || (fourth && typeof fourth !== 'function');
+    const datagram = sliced
+      ? toDatagram(sliceOf(data, second, third), connected, fourth, fifth, sixth)
+      : toDatagram(toPayload(data), connected, second, third, fourth);
+    if (!state.native) running(this);
+    if (connected) transmit(this, datagram, undefined);
+    else if (state.bindState === 'bound') resolve(this, datagram.host, sendTo, datagram);
+    else whenBound(this, () => resolve(this, datagram.host, sendTo, datagram));
   },
 
-  /** @param {unknown} data @param {number} offset @param {number} length @param {number} port @param {string} address @param {Function} [callback] */
+  /**
+   * @param {unknown} data
+   * @param {number} offset
+   * @param {number} length
+   * @param {number} port
+   * @param {string} address
+   * @param {Function} [callback]
+   */
   sendto(data, offset, length, port, address, callback) {
     checkNumber(offset, 'offset');
     checkNumber(length, 'length');

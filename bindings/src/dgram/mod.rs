@@ -25,6 +25,7 @@ use crate::net::{address, errno, status, with_scratch};
 
 /// How many datagrams one readiness gets before other descriptors have their turn.
 const RECEIVES_PER_TURN: usize = 32;
+/// The kernel refuses a larger one at once, so it is never copied.
 const LARGEST_DATAGRAM: usize = u16::MAX as usize;
 
 /// A datagram for which the kernel had no room.
@@ -33,13 +34,15 @@ struct QueuedSend {
     target: Option<SocketAddr>,
     task: Task,
     request: RequestId,
-    callback: JsObject,
+    callback: Option<JsObject>,
 }
 
 impl QueuedSend {
     fn finish(self, result: Result<usize, Errno>, context: &mut Context) {
         host().event_loop().finish_request(self.request);
-        self.task.call(&self.callback, &JsValue::undefined(), &[count_or_errno(result)], context);
+        if let Some(callback) = self.callback {
+            self.task.call(&callback, &JsValue::undefined(), &[count_or_errno(result)], context);
+        }
     }
 }
 
@@ -189,33 +192,28 @@ fn connect(this: This<Udp>, ip: Text, port: u16, context: &mut Context) -> JsRes
 /// Returns the number of bytes sent, an error or its number; or nothing, when `callback` will get the number later.
 fn send(
     this: This<Udp>,
-    parts: Vec<Bytes>,
+    payload: Bytes,
     ip: Option<Text>,
-    port: Option<u16>,
-    callback: JsObject,
+    port: u16,
+    callback: Option<JsObject>,
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let udp = this.0;
-    let target = match ip.map(|ip| udp.parse(&ip.0, port.unwrap_or(0))).transpose() {
-        Ok(_) if parts.iter().map(Bytes::len).sum::<usize>() > LARGEST_DATAGRAM => Err(Errno::MSGSIZE),
-        target => target,
-    };
-    let target = match target {
+    let target = match ip.map(|ip| udp.parse(&ip.0, port)).transpose() {
         Ok(target) => target,
         Err(errno) => return Ok(errno_of(errno).into()),
     };
     if let Some(Err(refusal)) = target.map(|target| address::permit(target.ip(), context)) {
         return refusal.into_opaque(context);
     }
-    let mut bytes = Vec::new();
-    parts.iter().for_each(|part| part.with(|part| bytes.extend_from_slice(part)));
-    let result = if udp.0.queue.borrow().is_empty() { udp.send_now(&bytes, target) } else { Err(Errno::AGAIN) };
+    let is_next = udp.0.queue.borrow().is_empty() || payload.len() > LARGEST_DATAGRAM;
+    let result = if is_next { payload.with(|bytes| udp.send_now(bytes, target)) } else { Err(Errno::AGAIN) };
     if result != Err(Errno::AGAIN) {
         return Ok(count_or_errno(result));
     }
     let task = Task::new(TaskKind::Io, "socket.send", context);
     let request = host().event_loop().start_request(task.tag("SendWrap", None));
-    udp.0.queue.borrow_mut().push_back(QueuedSend { bytes, target, task, request, callback });
+    udp.0.queue.borrow_mut().push_back(QueuedSend { bytes: payload.to_vec(), target, task, request, callback });
     // A socket that can send is being watched already, so this only changes its interest.
     let _ = udp.update_interest();
     Ok(JsValue::undefined())

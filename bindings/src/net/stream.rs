@@ -15,6 +15,7 @@ use super::class;
 use super::descriptor::Descriptor;
 use super::kind::{self, Kind};
 use crate::bytes::new_buffer;
+use crate::events;
 
 /// The most that one read takes.
 pub(crate) const READ_SIZE: usize = 64 * 1024;
@@ -343,6 +344,6 @@ impl Stream {
 }
 
 fn invoke(object: &JsObject, method: JsString, argument: JsValue, context: &mut Context) -> JsResult<JsValue> {
-    let method = object.get(method, context)?.to_object(context)?;
+    let method = events::method(object, method, context)?;
     minode_engine::call(&method, &object.clone().into(), &[argument], context)
 }

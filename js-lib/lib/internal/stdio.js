@@ -78,7 +78,11 @@ function openInput() {
   return empty;
 }
 
-/** A paused stdin stops reading, so that it does not keep the process alive. @param {any} socket @returns {any} */
+/**
+ * A paused stdin stops reading, so that it does not keep the process alive.
+ * @param {any} socket
+ * @returns {any}
+ */
 function releaseWhenPaused(socket) {
   const release = () => {
     if (!socket._handle?.reading || socket.readableFlowing) return;

@@ -19,7 +19,12 @@ function openTerminal(fd) {
   );
 }
 
-/** @this {any} @param {number} fd @param {object} [options] @returns {any} */
+/**
+ * @this {any}
+ * @param {number} fd
+ * @param {object} [options]
+ * @returns {any}
+ */
 function ReadStream(fd, options) {
   if (!new.target && !(this instanceof ReadStream)) return Reflect.construct(ReadStream, [fd, options]);
   // Nothing is read ahead, since what is typed may be meant for another program.

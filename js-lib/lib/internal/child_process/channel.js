@@ -12,7 +12,7 @@ const MESSAGE_TYPES = ['string', 'object', 'number', 'boolean'];
 const ignore = () => {};
 
 class Channel {
-  /** Letters that wait until the other side has acknowledged a handle; null when none is awaited. @type {Letter[] | null} */
+  /** Letters that wait for a handle to be acknowledged; null when none is in flight. @type {Letter[] | null} */
   #outbox = null;
   /** Messages that arrived before anybody listened. @type {[unknown, unknown][]} */
   #unheard = [];
@@ -25,7 +25,12 @@ class Channel {
   #pipe;
   #target;
 
-  /** @param {any} target @param {any} pipe @param {string} serialization @param {() => void} onEnd */
+  /**
+   * @param {any} target
+   * @param {any} pipe
+   * @param {string} serialization
+   * @param {() => void} onEnd
+   */
   constructor(target, pipe, serialization, onEnd) {
     this.#target = target;
     this.#pipe = pipe;
@@ -57,7 +62,10 @@ class Channel {
     this.#pipe.unref();
   }
 
-  /** Has no effect once `ref` or `unref` has been called. @param {boolean} wanted */
+  /**
+   * Has no effect once `ref` or `unref` has been called.
+   * @param {boolean} wanted
+   */
   suggestRef(wanted) {
     if (this.#refChosen) return;
     if (wanted) this.#pipe.ref();
@@ -77,7 +85,10 @@ class Channel {
     return this.#pipe.writeQueueSize < BACKLOG_LIMIT;
   }
 
-  /** Sends a message of the protocol's own, whose loss is no error. @param {object} message */
+  /**
+   * Sends a message of the protocol's own, whose loss is no error.
+   * @param {object} message
+   */
   notify(message) {
     if (this.#target.connected) this.#write(this.#framing.encode(message), undefined, ignore);
   }
@@ -175,7 +186,13 @@ function reportFailure(target, failure, callback) {
   else process.nextTick(() => target.emit('error', failure));
 }
 
-/** @param {unknown} message @param {any} handle @param {any} options @param {any} callback @returns {Letter} */
+/**
+ * @param {unknown} message
+ * @param {any} handle
+ * @param {any} options
+ * @param {any} callback
+ * @returns {Letter}
+ */
 function toLetter(message, handle, options, callback) {
   if (typeof handle === 'function') return toLetter(message, undefined, undefined, handle);
   if (typeof options === 'function') return toLetter(message, handle, undefined, options);
@@ -199,7 +216,12 @@ function openChannel(target, pipe, serialization, onEnd) {
   target.connected = true;
   Object.defineProperty(target, '_channel', { get: () => target.channel, configurable: true });
 
-  /** @param {unknown} message @param {any} [handle] @param {any} [options] @param {any} [callback] */
+  /**
+   * @param {unknown} message
+   * @param {any} [handle]
+   * @param {any} [options]
+   * @param {any} [callback]
+   */
   target.send = function send(message, handle, options, callback) {
     const letter = toLetter(message, handle, options, callback);
     if (target.connected) return channel.post(letter);

@@ -45,7 +45,10 @@ function onExit(child, code, signal) {
   partClosed(child);
 }
 
-/** Output that nobody reads would hold back the close event for ever. @param {any} child */
+/**
+ * Output that nobody reads would hold back the close event for ever.
+ * @param {any} child
+ */
 function discardUnreadOutput(child) {
   for (const socket of child.stdio ?? []) {
     if (socket?.readable && !handedOver.has(socket)) socket.resume();
@@ -83,7 +86,12 @@ function connectStdio(child, slots, pipes, serialization) {
   [child.stdin, child.stdout, child.stderr] = child.stdio;
 }
 
-/** @param {any} options @param {number} channelFd @param {string} serialization @returns {string[] | undefined} */
+/**
+ * @param {any} options
+ * @param {number} channelFd
+ * @param {string} serialization
+ * @returns {string[] | undefined}
+ */
 function toEnvironment({ envPairs }, channelFd, serialization) {
   if (envPairs !== undefined) checkArray(envPairs, 'options.envPairs');
   if (channelFd < 0) return envPairs;
@@ -157,7 +165,12 @@ function killOnAbort(child, signal, killSignal) {
   child.once('exit', () => subscription[Symbol.dispose]());
 }
 
-/** @param {string} file @param {any} [args] @param {any} [options] @returns {any} */
+/**
+ * @param {string} file
+ * @param {any} [args]
+ * @param {any} [options]
+ * @returns {any}
+ */
 function spawn(file, args, options) {
   const command = toCommand(file, args, options);
   const killSignal = checkLimits(command);

@@ -27,7 +27,13 @@ function collect(stream, { encoding, maxBuffer }, onOverflow) {
   return () => (asText || stream?.readableEncoding ? chunks.join('') : Buffer.concat(chunks));
 }
 
-/** @param {string} file @param {any} [given] @param {any} [givenOptions] @param {any} [givenCallback] @returns {any} */
+/**
+ * @param {string} file
+ * @param {any} [given]
+ * @param {any} [givenOptions]
+ * @param {any} [givenCallback]
+ * @returns {any}
+ */
 function execFile(file, given, givenOptions, givenCallback) {
   const { args, options: chosen, callback } = sortArguments(given, givenOptions, givenCallback);
   const options = { __proto__: null, ...DEFAULTS, ...chosen };
@@ -82,7 +88,12 @@ function execFile(file, given, givenOptions, givenCallback) {
   });
 }
 
-/** @param {string} line @param {any} [options] @param {any} [callback] @returns {any} */
+/**
+ * @param {string} line
+ * @param {any} [options]
+ * @param {any} [callback]
+ * @returns {any}
+ */
 function exec(line, options, callback) {
   if (typeof options === 'function') return exec(line, undefined, options);
   return execFile(line, toShellOptions(line, options), callback);

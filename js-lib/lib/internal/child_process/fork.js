@@ -5,7 +5,10 @@ const { expandShorthand } = require('internal/child_process/slots');
 const { error, invalidArgType } = internalBinding('errors');
 const { checkObject } = internalBinding('validate');
 
-/** Our own flags, less a script given with `-e`: the child would run that again and fork without end. @returns {string[]} */
+/**
+ * Our own flags, less a script given with `-e`: the child would run that again and fork without end.
+ * @returns {string[]}
+ */
 function inheritedFlags() {
   const { execArgv, _eval: script } = /** @type {any} */ (process);
   const position = script === undefined ? -1 : execArgv.lastIndexOf(script);
@@ -24,7 +27,12 @@ function toStdio({ stdio, silent }) {
   );
 }
 
-/** @param {unknown} modulePath @param {any} [args] @param {any} [options] @returns {any} */
+/**
+ * @param {unknown} modulePath
+ * @param {any} [args]
+ * @param {any} [options]
+ * @returns {any}
+ */
 function fork(modulePath, args, options) {
   const script = toPathText(modulePath, 'modulePath');
   if (args !== undefined && args !== null && !Array.isArray(args)) {

@@ -64,7 +64,12 @@ function toEnvPairs(env) {
   return pairs;
 }
 
-/** @param {string} file @param {string[]} args @param {true | string} shell @returns {string[]} */
+/**
+ * @param {string} file
+ * @param {string[]} args
+ * @param {true | string} shell
+ * @returns {string[]}
+ */
 function throughShell(file, args, shell) {
   if (args.length > 0 && !warnedOfShellArgs) {
     warnedOfShellArgs = true;

@@ -16,7 +16,12 @@ function expandShorthand(word) {
   throw invalidArgValue('stdio', word);
 }
 
-/** @param {any} entry @param {number} fd @param {boolean} sync @returns {Slot} */
+/**
+ * @param {any} entry
+ * @param {number} fd
+ * @param {boolean} sync
+ * @returns {Slot}
+ */
 function toSlot(entry, fd, sync) {
   if (entry === undefined || entry === null) return { source: fd < 3 ? PIPE : IGNORE };
   if (entry === 'ignore') return { source: IGNORE };
@@ -47,7 +52,13 @@ function toSlots(stdio, sync) {
   return slots;
 }
 
-/** @param {number} errno @param {string} call @param {string} file @param {string[]} args @returns {Error} */
+/**
+ * @param {number} errno
+ * @param {string} call
+ * @param {string} file
+ * @param {string[]} args
+ * @returns {Error}
+ */
 function spawnError(errno, call, file, args) {
   return Object.assign(errnoError(errno, `${call} ${file}`), { path: file, spawnargs: args.slice(1) });
 }

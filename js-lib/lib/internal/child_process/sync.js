@@ -7,7 +7,12 @@ const binding = internalBinding('child_process');
 
 const DEFAULT_MAX_BUFFER = 1024 * 1024;
 
-/** @param {any} input @param {number} fd @param {any} encoding @returns {ArrayBufferView} */
+/**
+ * @param {any} input
+ * @param {number} fd
+ * @param {any} encoding
+ * @returns {ArrayBufferView}
+ */
 function toInput(input, fd, encoding) {
   if (input === undefined || input === null) return new Uint8Array(0);
   if (ArrayBuffer.isView(input)) return input;
@@ -15,7 +20,12 @@ function toInput(input, fd, encoding) {
   throw invalidArgType(`options.stdio[${fd}]`, ['Buffer', 'TypedArray', 'DataView', 'string'], input);
 }
 
-/** @param {string} file @param {any} [args] @param {any} [options] @returns {any} */
+/**
+ * @param {string} file
+ * @param {any} [args]
+ * @param {any} [options]
+ * @returns {any}
+ */
 function spawnSync(file, args, options) {
   const command = toCommand(file, args, options);
   const killSignal = checkLimits(command);
@@ -41,7 +51,12 @@ function spawnSync(file, args, options) {
   };
 }
 
-/** @param {string} file @param {any[]} args @param {any} options @returns {any} the child's output */
+/**
+ * @param {string} file
+ * @param {any[]} args
+ * @param {any} options
+ * @returns {any} the child's output
+ */
 function outputOf(file, args, options) {
   const result = spawnSync(file, args, options);
   if (!options.stdio && result.stderr?.length > 0) process.stderr.write(result.stderr);
@@ -52,7 +67,12 @@ function outputOf(file, args, options) {
   throw Object.assign(new Error(`Command failed: ${line}${detail}`), result);
 }
 
-/** @param {string} file @param {any} [args] @param {any} [options] @returns {any} */
+/**
+ * @param {string} file
+ * @param {any} [args]
+ * @param {any} [options]
+ * @returns {any}
+ */
 function execFileSync(file, args, options) {
   const sorted = sortArguments(args, options);
   return outputOf(file, sorted.args, sorted.options);

@@ -3,7 +3,12 @@ const { running, throwIfFailed } = require('internal/dgram/checks');
 const { missingArgs, typeError } = internalBinding('errors');
 const { checkNumber, checkString } = internalBinding('validate');
 
-/** @param {any} socket @param {string} name @param {number} [size] @returns {number} */
+/**
+ * @param {any} socket
+ * @param {string} name
+ * @param {number} [size]
+ * @returns {number}
+ */
 function bufferSize(socket, name, size) {
   const outcome = running(socket).bufferSize(name === 'recv', size);
   if (outcome >= 0) return outcome;
@@ -22,7 +27,13 @@ function setOption(socket, call, value) {
   throwIfFailed(running(socket).setOption(call, value), call);
 }
 
-/** @param {any} socket @param {string} call @param {unknown} group @param {unknown} device @param {string} [source] */
+/**
+ * @param {any} socket
+ * @param {string} call
+ * @param {unknown} group
+ * @param {unknown} device
+ * @param {string} [source]
+ */
 function setMembership(socket, call, group, device, source) {
   const native = running(socket);
   if (!group) throw missingArgs('multicastAddress');
@@ -32,7 +43,13 @@ function setMembership(socket, call, group, device, source) {
   );
 }
 
-/** @param {any} socket @param {string} call @param {string} source @param {unknown} group @param {unknown} device */
+/**
+ * @param {any} socket
+ * @param {string} call
+ * @param {string} source
+ * @param {unknown} group
+ * @param {unknown} device
+ */
 function setSourceMembership(socket, call, source, group, device) {
   checkString(source, 'sourceAddress');
   checkString(group, 'groupAddress');

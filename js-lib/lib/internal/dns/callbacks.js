@@ -2,7 +2,14 @@
 const { ResolverBase, ask, completeResolver, toQuestion, toRecordType } = require('internal/dns/resolver');
 const { checkFunction } = internalBinding('validate');
 
-/** @param {unknown} resolver @param {unknown} name @param {string} type @param {unknown} options @param {any} callback @returns {object} */
+/**
+ * @param {unknown} resolver
+ * @param {unknown} name
+ * @param {string} type
+ * @param {unknown} options
+ * @param {any} callback
+ * @returns {object}
+ */
 function query(resolver, name, type, options, callback) {
   const question = toQuestion(name, type, options);
   checkFunction(callback, 'callback');
@@ -21,7 +28,12 @@ class Resolver extends ResolverBase {
 module.exports = completeResolver(
   Resolver,
   (/** @type {string} */ type) =>
-    /** @this {unknown} @param {string} name @param {unknown} options @param {Function} [callback] */
+    /**
+     * @this {unknown}
+     * @param {string} name
+     * @param {unknown} options
+     * @param {Function} [callback]
+     */
     function (name, options, callback) {
       return callback === undefined
         ? query(this, name, type, undefined, options)

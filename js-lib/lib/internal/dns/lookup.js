@@ -56,7 +56,9 @@ function toOrder({ order, verbatim }) {
 function warnOfEmptyName(hostname) {
   if (warnedOfEmptyName) return;
   warnedOfEmptyName = true;
-  const text = `The provided hostname "${hostname}" is not a valid hostname, and is supported in the dns module solely for compatibility.`;
+  const text =
+    `The provided hostname "${hostname}" is not a valid hostname, ` +
+    'and is supported in the dns module solely for compatibility.';
   process.emitWarning(text, 'DeprecationWarning', 'DEP0118');
 }
 
@@ -82,7 +84,12 @@ function startLookup({ hostname, family, hints, all, order }, callback, soon) {
   binding.lookup(hostname, family, hints, order, timed('dns', 'lookup', settle, describe));
 }
 
-/** @param {unknown} hostname @param {any} options @param {any} [callback] @returns {object} */
+/**
+ * @param {unknown} hostname
+ * @param {any} options
+ * @param {any} [callback]
+ * @returns {object}
+ */
 function lookup(hostname, options, callback) {
   if (typeof options === 'function') return lookup(hostname, undefined, options);
   if (hostname) checkString(hostname, 'hostname');

@@ -1,7 +1,13 @@
 // dns.promises.Resolver, and the functions of `dns/promises` that use the default one.
 const { ResolverBase, ask, completeResolver, toQuestion, toRecordType } = require('internal/dns/resolver');
 
-/** @param {unknown} resolver @param {unknown} name @param {string} type @param {unknown} [options] @returns {Promise<unknown>} */
+/**
+ * @param {unknown} resolver
+ * @param {unknown} name
+ * @param {string} type
+ * @param {unknown} [options]
+ * @returns {Promise<unknown>}
+ */
 function query(resolver, name, type, options) {
   const question = toQuestion(name, type, options);
   return new Promise((resolve, reject) => {

@@ -77,7 +77,12 @@ class ResolverBase {
   }
 }
 
-/** @param {any} name @param {string} type @param {any} [options] @returns {Question} */
+/**
+ * @param {any} name
+ * @param {string} type
+ * @param {any} [options]
+ * @returns {Question}
+ */
 function toQuestion(name, type, options) {
   checkString(name, 'name');
   return { name, type, ttl: Boolean(options?.ttl) };
@@ -90,7 +95,12 @@ function toRecordType(rrtype) {
   return rrtype;
 }
 
-/** @param {string} type @param {any[]} records as `resolveAny` gives them @param {boolean} [ttl] @returns {unknown} */
+/**
+ * @param {string} type
+ * @param {any[]} records as `resolveAny` gives them
+ * @param {boolean} [ttl]
+ * @returns {unknown}
+ */
 function shape(type, records, ttl) {
   if (type === 'ANY') return records;
   if (type === 'A' || type === 'AAAA')
@@ -100,7 +110,11 @@ function shape(type, records, ttl) {
   return type === 'SOA' ? records[0] : records;
 }
 
-/** @param {any} resolver @param {Question} question @param {(failure: Error | null, result?: unknown) => void} callback */
+/**
+ * @param {any} resolver
+ * @param {Question} question
+ * @param {(failure: Error | null, result?: unknown) => void} callback
+ */
 function ask(resolver, { name, type, ttl }, callback) {
   const syscall = type === 'REVERSE' ? 'getHostByAddr' : `query${type[0]}${type.slice(1).toLowerCase()}`;
   if (type === 'REVERSE' && !isIP(name)) throw Object.assign(errnoError(EINVAL, syscall, name), { hostname: name });

@@ -47,7 +47,8 @@ function timerDuration(msecs, name) {
   checkNumber(msecs, name);
   if (!(msecs >= 0 && msecs < Infinity)) throw outOfRange(name, 'a non-negative finite number', msecs);
   if (msecs <= LONGEST_TIMEOUT) return msecs;
-  const text = `${msecs} does not fit into a 32-bit signed integer.\nTimer duration was truncated to ${LONGEST_TIMEOUT}.`;
+  const text =
+    `${msecs} does not fit into a 32-bit signed integer.\n` + `Timer duration was truncated to ${LONGEST_TIMEOUT}.`;
   process.emitWarning(text, 'TimeoutOverflowWarning');
   return LONGEST_TIMEOUT;
 }

@@ -6,7 +6,12 @@ const { ipToNumber, isIP } = internalBinding('net');
 
 const RULE_TEXT = /^(Address|Range|Subnet): (IPv[46]) ([^-/]+)(?:[-/](.+))?$/;
 
-/** @param {any} value @param {string} name @param {string} family @returns {any} a SocketAddress */
+/**
+ * @param {any} value
+ * @param {string} name
+ * @param {string} family
+ * @returns {any} a SocketAddress
+ */
 function toAddress(value, name, family) {
   if (SocketAddress.isSocketAddress(value)) return value;
   checkString(value, name);

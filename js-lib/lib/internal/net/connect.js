@@ -29,7 +29,10 @@ function connect(socket, args) {
   else connectToHost(socket, options);
 }
 
-/** A closed socket may connect again. @param {any} socket */
+/**
+ * A closed socket may connect again.
+ * @param {any} socket
+ */
 function revive(socket) {
   socket._peername = null;
   socket._undestroy();
@@ -166,7 +169,12 @@ function attempt(socket, route, address, done) {
   done(require('internal/net/errors').addressError(status, 'connect', address, port, suffix));
 }
 
-/** @param {any} handle @param {Route} route @param {number} family @returns {Error | undefined} */
+/**
+ * @param {any} handle
+ * @param {Route} route
+ * @param {number} family
+ * @returns {Error | undefined}
+ */
 function bindLocally(handle, { localAddress, localPort }, family) {
   if (!localAddress && !localPort) return undefined;
   const address = localAddress || (family === 4 ? '0.0.0.0' : '::');
@@ -191,7 +199,11 @@ function fail(socket, failure) {
   socket.destroy(failure);
 }
 
-/** A lookup may answer before `connect` has returned and listeners are on. @param {any} socket @param {Error} failure */
+/**
+ * A lookup may answer before `connect` has returned and listeners are on.
+ * @param {any} socket
+ * @param {Error} failure
+ */
 function failSoon(socket, failure) {
   process.nextTick(fail, socket, failure);
 }

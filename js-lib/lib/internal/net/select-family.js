@@ -47,7 +47,10 @@ function alternate(answers) {
   return paired.concat(second.slice(first.length));
 }
 
-/** A descriptor that failed to connect cannot try again. @param {any} socket */
+/**
+ * A descriptor that failed to connect cannot try again.
+ * @param {any} socket
+ */
 function replaceHandle(socket) {
   const spent = socket._handle;
   socket._attach(socket._createHandle(false));
@@ -56,7 +59,12 @@ function replaceHandle(socket) {
   spent.close();
 }
 
-/** @param {any} socket @param {Route} route @param {string[]} addresses @param {number} timeout */
+/**
+ * @param {any} socket
+ * @param {Route} route
+ * @param {string[]} addresses
+ * @param {number} timeout
+ */
 function tryInTurn(socket, route, addresses, timeout) {
   /** @type {any[]} */
   const failures = [];

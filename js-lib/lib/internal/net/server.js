@@ -8,7 +8,12 @@ const binding = internalBinding('net');
 
 const DEFAULT_BACKLOG = 511;
 
-/** @this {any} @param {any} [options] @param {Function} [listener] @returns {any} */
+/**
+ * @this {any}
+ * @param {any} [options]
+ * @param {Function} [listener]
+ * @returns {any}
+ */
 function Server(options, listener) {
   if (!(this instanceof Server)) return createServer(options, listener);
   EventEmitter.call(this);

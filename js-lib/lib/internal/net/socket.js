@@ -58,7 +58,13 @@ function refuseWritesAfterEnd() {
   if (!this.allowHalfOpen) this.write = writeAfterPeerEnded;
 }
 
-/** @this {any} @param {unknown} chunk @param {unknown} encoding @param {unknown} callback @returns {boolean} */
+/**
+ * @this {any}
+ * @param {unknown} chunk
+ * @param {unknown} encoding
+ * @param {unknown} callback
+ * @returns {boolean}
+ */
 function writeAfterPeerEnded(chunk, encoding, callback) {
   if (!this.writableEnded) return Duplex.prototype.write.call(this, chunk, encoding, callback);
   const failure = error('EPIPE', 'This socket has been ended by the other party');
