@@ -1,9 +1,10 @@
 const { checkBoolean, checkInt32 } = internalBinding('validate');
+const { flag } = internalBinding('process');
 const { isIP } = internalBinding('net');
 
 const SHORTEST_ATTEMPT = 10;
-let autoSelectFamily = true;
-let attemptTimeout = 250;
+let autoSelectFamily = flag('--network-family-autoselection') !== false;
+let attemptTimeout = Math.max(Number(flag('--network-family-autoselection-attempt-timeout')) || 250, SHORTEST_ATTEMPT);
 
 /** @param {...any} args @returns {any} */
 function connect(...args) {

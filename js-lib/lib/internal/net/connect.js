@@ -45,8 +45,10 @@ function connectToPath(socket, path) {
   /** @param {number} status */
   const settle = (status) => {
     if (socket._handle !== handle) return;
-    if (status === 0) finish(socket);
-    else fail(socket, require('internal/net/errors').addressError(status, 'connect', path));
+    if (status === 0) return finish(socket);
+    const failure = require('internal/net/errors').addressError(status, 'connect', path);
+    socket.emit('connectionAttemptFailed', path, undefined, undefined, failure);
+    fail(socket, failure);
   };
   const status = handle.connectPath(path, settle);
   if (status < 0) settle(status);
