@@ -43,6 +43,8 @@ module.exports = {
   get,
   validateHeaderName: binding.validateHeaderName,
   validateHeaderValue: binding.validateHeaderValue,
+  isValidHeaderName: binding.isValidHeaderName,
+  isValidHeaderValue: binding.isValidHeaderValue,
   setMaxIdleHTTPParsers,
   get maxHeaderSize() {
     return require('internal/http/common').defaultMaxHeaderSize();

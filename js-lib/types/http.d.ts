@@ -39,6 +39,7 @@ declare namespace Http {
     /** 0 for no limit. */
     maxHeadersCount: number;
     lenient: boolean;
+    relaxed: boolean;
     joinDuplicateHeaders: boolean;
   }
 
@@ -90,6 +91,9 @@ interface Bindings {
   http: {
     methods(): string[];
     isRequestTarget(path: string): boolean;
+    isValidHeaderName(name: unknown): boolean;
+    isValidHeaderValue(value: unknown, options?: { httpValidation?: string }): boolean;
+    listHeaders(headers: object): [string, unknown][];
     validateHeaderName(name: unknown, label?: string): void;
     validateHeaderValue(name: string, value: unknown): void;
 

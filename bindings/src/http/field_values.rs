@@ -2,11 +2,11 @@
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_host::{Exports, errors};
 use smallvec::SmallVec;
 
-use super::framing::{is_field_byte, is_token_byte};
+use super::framing::{is_field_byte, is_relaxed_field_byte, is_token_byte};
 
 /// Names with their values, not yet checked.
 pub(super) type Pairs = SmallVec<[(JsValue, JsValue); 4]>;
@@ -20,26 +20,62 @@ pub(super) fn exports(exports: &mut Exports) {
         })
         .raw_with_length("validateHeaderValue", 2, |_, args, context| {
             let name = args.get_or_undefined(0).to_string(context)?;
-            check_value(&name, args.get_or_undefined(1), "header", context)?;
+            check_value(&name, args.get_or_undefined(1), "header", Strictness::Strict, context)?;
             Ok(JsValue::undefined())
+        })
+        .raw_with_length("isValidHeaderName", 1, |_, args, _| Ok(as_token(args.get_or_undefined(0)).is_some().into()))
+        .raw_with_length("isValidHeaderValue", 1, |_, args, context| {
+            let (value, strictness) = (args.get_or_undefined(0), Strictness::of(args.get_or_undefined(1), context)?);
+            Ok((!value.is_undefined() && !value.is_symbol() && strictness.allows(&value.to_string(context)?)).into())
+        })
+        .function("listHeaders", |headers: JsValue, context: &mut Context| {
+            let entries: Vec<JsValue> = (pairs(&headers, context)?.into_iter())
+                .map(|(name, value)| JsArray::from_iter([name, value], context).into())
+                .collect();
+            JsResult::Ok(JsValue::from(JsArray::from_iter(entries, context)))
         });
 }
 
-fn consists_of(text: &JsString, is_allowed: fn(u8) -> bool) -> bool {
+fn consists_of(text: &JsString, is_allowed: impl Fn(u8) -> bool + Copy) -> bool {
     match text.as_str().as_latin1() {
         Some(bytes) => bytes.iter().all(|&byte| is_allowed(byte)),
         None => text.iter().all(|unit| u8::try_from(unit).is_ok_and(is_allowed)),
     }
 }
 
-/// Whether `text` can stand in a head without changing its structure.
-pub(super) fn is_field_text(text: &JsString) -> bool {
-    consists_of(text, is_field_byte)
+/// Whether values may hold control characters. Those that end a line are never allowed.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Strictness {
+    #[default]
+    Strict,
+    Relaxed,
+}
+
+impl Strictness {
+    /// What the options of a server or a request ask for.
+    pub(super) fn of(options: &JsValue, context: &mut Context) -> JsResult<Self> {
+        let Some(options) = options.as_object() else { return Ok(Self::Strict) };
+        let named = options.get(js_string!("httpValidation"), context)?.as_string();
+        let is_relaxed = named.is_some_and(|name| name == "relaxed" || name == "insecure")
+            || options.get(js_string!("insecureHTTPParser"), context)?.to_boolean();
+        Ok(if is_relaxed { Self::Relaxed } else { Self::Strict })
+    }
+
+    pub(super) fn allows(self, text: &JsString) -> bool {
+        match self {
+            Self::Strict => consists_of(text, is_field_byte),
+            Self::Relaxed => consists_of(text, is_relaxed_field_byte),
+        }
+    }
+}
+
+fn as_token(value: &JsValue) -> Option<JsString> {
+    value.as_string().filter(|text| !text.is_empty() && consists_of(text, is_token_byte))
 }
 
 /// Requires a token. `label` says what it is for.
 pub(super) fn check_name(name: &JsValue, label: &str, context: &mut Context) -> JsResult<JsString> {
-    if let Some(name) = name.as_string().filter(|name| !name.is_empty() && consists_of(name, is_token_byte)) {
+    if let Some(name) = as_token(name) {
         return Ok(name);
     }
     let shown = name.to_string(context)?.to_std_string_lossy();
@@ -48,13 +84,19 @@ pub(super) fn check_name(name: &JsValue, label: &str, context: &mut Context) -> 
 }
 
 /// Requires a value whose text is safe to send, and gives that text. `kind` is "header" or "trailer".
-pub(super) fn check_value(name: &JsString, value: &JsValue, kind: &str, context: &mut Context) -> JsResult<JsString> {
+pub(super) fn check_value(
+    name: &JsString,
+    value: &JsValue,
+    kind: &str,
+    strictness: Strictness,
+    context: &mut Context,
+) -> JsResult<JsString> {
     if value.is_undefined() {
         let message = format!("Invalid value \"undefined\" for header \"{}\"", name.display_lossy());
         return Err(errors::type_error("ERR_HTTP_INVALID_HEADER_VALUE", &message, context));
     }
     let text = value.to_string(context)?;
-    if is_field_text(&text) {
+    if strictness.allows(&text) {
         return Ok(text);
     }
     let message = format!("Invalid character in {kind} content [\"{}\"]", name.display_lossy());

@@ -9,14 +9,14 @@ mod framing;
 #[path = "../../../bindings/src/http/framing/transcript.rs"]
 mod transcript;
 
-use framing::{Decoder, Event, Fault, Fields, Head, Rules, Side, is_field_byte, is_token_byte};
+use framing::{Decoder, Event, Fault, Fields, Head, Rules, Side, is_field_byte, is_relaxed_field_byte, is_token_byte};
 use transcript::{Entry, transcript};
 
 fn check_fields(fields: &Fields, rules: Rules) {
     assert!(fields.iter().map(|(name, value)| name.len() + value.len()).sum::<usize>() < rules.max_head_bytes);
     for (name, value) in fields.iter().filter(|_| !rules.lenient) {
         assert!(!name.is_empty() && name.iter().copied().all(is_token_byte));
-        assert!(value.iter().copied().all(is_field_byte));
+        assert!(value.iter().copied().all(if rules.relaxed { is_relaxed_field_byte } else { is_field_byte }));
     }
 }
 
@@ -33,7 +33,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let rules = Rules {
         side: if mode & 1 == 0 { Side::Requests } else { Side::Responses },
         lenient: mode & 2 != 0,
-        max_head_bytes: 16 * (1 + usize::from(mode >> 2)),
+        relaxed: mode & 4 != 0,
+        max_head_bytes: 32 * (1 + usize::from(mode >> 3)),
     };
     let whole = transcript(rules, [stream]);
     assert_eq!(transcript(rules, stream.chunks(1 + usize::from(*piece_length))), whole);

@@ -28,6 +28,8 @@ pub struct Rules {
     pub max_head_bytes: usize,
     /// `insecureHTTPParser`: accept bare line feeds, folded lines, control bytes in values and conflicting lengths.
     pub lenient: bool,
+    /// Accept control bytes in values, and nothing else out of the ordinary.
+    pub relaxed: bool,
 }
 
 /// One step of a message.

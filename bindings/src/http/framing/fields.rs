@@ -3,7 +3,7 @@
 use super::decoder::Rules;
 use super::fault::Fault;
 use super::message::{Declared, Fields};
-use super::syntax::{Budget, is_blank, is_field_byte, is_token_byte, take_while};
+use super::syntax::{Budget, is_blank, is_field_byte, is_relaxed_field_byte, is_token_byte, take_while};
 
 #[derive(Clone, Copy, Debug, Default)]
 enum Step {
@@ -54,7 +54,7 @@ impl FieldReader {
     fn take_text<'a>(&self, input: &mut &'a [u8], rules: &Rules) -> &'a [u8] {
         match self.step {
             Step::Name => take_while(input, |byte| is_token_byte(byte) || (rules.lenient && byte == b' ')),
-            Step::Value if rules.lenient => take_while(input, |byte| byte != b'\r' && byte != b'\n'),
+            Step::Value if rules.lenient || rules.relaxed => take_while(input, is_relaxed_field_byte),
             Step::Value => take_while(input, is_field_byte),
             _ => &[],
         }

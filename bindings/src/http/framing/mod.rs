@@ -21,4 +21,4 @@ pub use compose::{HeadWriter, Policy};
 pub use decoder::{Decoder, Event, Rules, Side};
 pub use fault::Fault;
 pub use message::{Fields, Head, METHODS};
-pub use syntax::{is_field_byte, is_token_byte, mentions};
+pub use syntax::{is_field_byte, is_relaxed_field_byte, is_token_byte, mentions};

@@ -28,6 +28,11 @@ pub fn is_field_byte(byte: u8) -> bool {
     byte == b'\t' || (byte >= b' ' && byte != 0x7f)
 }
 
+/// The same, where control bytes are put up with.
+pub fn is_relaxed_field_byte(byte: u8) -> bool {
+    !matches!(byte, 0 | b'\r' | b'\n')
+}
+
 pub(super) fn is_blank(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
 }

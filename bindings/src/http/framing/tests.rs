@@ -19,7 +19,7 @@ const RESPONSES: &[&str] = &[
 ];
 
 fn strict(side: Side) -> Rules {
-    Rules { side, max_head_bytes: 16 * 1024, lenient: false }
+    Rules { side, max_head_bytes: 16 * 1024, lenient: false, relaxed: false }
 }
 
 /// A few messages in a row, with a few bytes replaced, inserted or removed.
@@ -44,7 +44,8 @@ fn splitting_the_input_at_any_byte_changes_nothing() {
     for seed in 0..600 {
         let random = &mut fastrand::Rng::with_seed(seed);
         let (side, samples) = if random.bool() { (Side::Requests, REQUESTS) } else { (Side::Responses, RESPONSES) };
-        let rules = Rules { side, max_head_bytes: random.usize(20..200), lenient: random.bool() };
+        let rules =
+            Rules { side, max_head_bytes: random.usize(20..200), lenient: random.bool(), relaxed: random.bool() };
         let stream = damaged_stream(samples, random);
         let whole = transcript(rules, [&stream[..]]);
         assert_eq!(transcript(rules, stream.chunks(1)), whole, "seed {seed}, a byte at a time");

@@ -6,7 +6,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
 use minode_host::{Exports, errors, host};
 
-use super::super::field_values::{Pairs, check_name, check_value, elements, is_field_text, pairs, same_name};
+use super::super::field_values::{Pairs, Strictness, check_name, check_value, elements, pairs, same_name};
 use super::super::framing::HeadWriter;
 use super::wire::Urgency;
 use super::{Outgoing, response_class};
@@ -95,7 +95,7 @@ fn default_reason(response: &Outgoing, status: u16, context: &mut Context) -> Js
 }
 
 fn status_line(status: u16, reason: &JsString, context: &mut Context) -> JsResult<Vec<u8>> {
-    if !is_field_text(reason) {
+    if !Strictness::Strict.allows(reason) {
         return Err(errors::type_error("ERR_INVALID_CHAR", "Invalid character in statusMessage", context));
     }
     let mut line = Vec::with_capacity(USUAL_HEAD_BYTES);
@@ -161,6 +161,7 @@ impl Outgoing {
         let mut state = self.state();
         (state.head, state.head_sent, state.policy) = (Some(head), false, policy);
         drop(state);
+        self.restore_recalled_head();
         if expects_answer {
             self.send(self.unsent_head(), Urgency::Now, context)?;
         }
@@ -176,14 +177,15 @@ impl Outgoing {
         write: &mut dyn FnMut(&[u8], &[u8]),
         context: &mut Context,
     ) -> JsResult<()> {
+        let strictness = self.state().options.strictness;
         let name_bytes = encode(name, Encoding::Latin1);
         let Some(values) = elements(value, context)? else {
-            write(&name_bytes, &encode(&check_value(name, value, kind, context)?, Encoding::Latin1));
+            write(&name_bytes, &encode(&check_value(name, value, kind, strictness, context)?, Encoding::Latin1));
             return Ok(());
         };
         let mut lines = Vec::new();
         for value in values {
-            lines.push(encode(&check_value(name, &value, kind, context)?, Encoding::Latin1).into_owned());
+            lines.push(encode(&check_value(name, &value, kind, strictness, context)?, Encoding::Latin1).into_owned());
         }
         let is_unique = self.state().options.unique_headers.iter().any(|unique| same_name(unique, name));
         if lines.len() > 1 && (is_unique || same_name(name, &js_string!("cookie"))) {

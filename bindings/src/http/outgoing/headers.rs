@@ -49,7 +49,8 @@ fn set_header(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResu
     message.check_head_is_open("set", context)?;
     let name = check_name(args.get_or_undefined(0), "Header name", context)?;
     let value = args.get_or_undefined(1).clone();
-    check_value(&name, &value, "header", context)?;
+    let strictness = message.state().options.strictness;
+    check_value(&name, &value, "header", strictness, context)?;
     let mut state = message.state();
     let headers = state.headers.get_or_insert_default();
     match headers.iter_mut().find(|header| same_name(&header.name, &name)) {

@@ -13,7 +13,7 @@ use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsString, JsValue,
 use boa_gc::{Finalize, Trace};
 use minode_host::{Exports, builtins, host};
 
-use super::field_values::elements;
+use super::field_values::{Strictness, elements};
 use super::framing::{Head, Policy, mentions};
 use super::hidden::Hidden;
 use super::parser::Parser;
@@ -29,13 +29,17 @@ pub(super) struct Options {
     unique_headers: Vec<JsString>,
     /// Whether a body is an error, rather than ignored, where none is allowed.
     refuses_forbidden_body: bool,
+    #[unsafe_ignore_trace]
+    strictness: Strictness,
 }
 
 impl Options {
     pub(super) fn read(options: &JsValue, context: &mut Context) -> JsResult<Self> {
+        let strictness = Strictness::of(options, context)?;
         let Some(options) = options.as_object() else { return Ok(Self::default()) };
         let unique = elements(&options.get(js_string!("uniqueHeaders"), context)?, context)?.unwrap_or_default();
         Ok(Self {
+            strictness,
             unique_headers: unique.iter().filter_map(JsValue::as_string).collect(),
             refuses_forbidden_body: options.get(js_string!("rejectNonStandardBodyWrites"), context)?.to_boolean(),
         })

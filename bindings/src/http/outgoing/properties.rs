@@ -67,7 +67,7 @@ const SETTABLE: [(&str, Get, Set); 6] = [
             Ok(())
         },
     ),
-    ("_header", head_text, |message, text, context| head_from(text, context).map(|head| message.state().head = head)),
+    ("_header", head_text, |message, text, context| head_from(text, context).map(|head| message.replace_head(head))),
 ];
 
 const COMPUTED: [(&str, Get); 6] = [

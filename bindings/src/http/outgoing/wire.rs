@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use super::super::parser::native_stream;
 use super::Outgoing;
 use super::body::destroyed_error;
-use crate::bytes::new_buffer;
+use crate::bytes::{Encoding, decode, new_buffer};
 use crate::net::{Done, Written};
 use crate::{events, net, stream};
 
@@ -93,6 +93,8 @@ pub(super) enum Urgency {
 pub(super) struct Output {
     backlog: Vec<Piece>,
     backlog_bytes: usize,
+    /// The head has been taken back out of the backlog, and the next one belongs in its place.
+    lacks_head: bool,
     /// The stream that holds bytes of ours, until it is told to send them.
     #[unsafe_ignore_trace]
     holder: Option<net::Stream>,
@@ -116,11 +118,46 @@ impl Outgoing {
         self.state().output.backlog_bytes
     }
 
+    /// Proxy agents clear the head of a request that is waiting for its socket, and have it written anew.
+    pub(super) fn replace_head(&self, head: Option<Vec<u8>>) {
+        let mut guard = self.state();
+        let state = &mut *guard;
+        let old = std::mem::replace(&mut state.head, head).unwrap_or_default();
+        if let Some(Piece { payload: Payload::Framed(first), .. }) = state.output.backlog.first_mut()
+            && state.head_sent
+            && state.connection.is_none()
+            && first.starts_with(&old)
+        {
+            first.drain(..old.len());
+            state.output.backlog_bytes -= old.len();
+            (state.head_sent, state.output.lacks_head) = (false, true);
+        }
+        drop(guard);
+        self.restore_recalled_head();
+    }
+
+    pub(super) fn restore_recalled_head(&self) {
+        if !self.state().output.lacks_head {
+            return;
+        }
+        for head in self.unsent_head() {
+            let output = &mut self.state().output;
+            output.backlog_bytes += head.len();
+            output.backlog.insert(0, head);
+            output.lacks_head = false;
+        }
+    }
+
     /// The backlog, as `outputData` shows it.
     pub(super) fn backlog_chunks(&self, context: &mut Context) -> JsResult<Vec<JsValue>> {
         let backlog = self.state().output.backlog.clone();
         let show = |piece: &Piece| {
-            let (data, encoding) = piece.payload.to_arguments(context)?;
+            let (data, encoding) = match &piece.payload {
+                Payload::Framed(bytes) => {
+                    (decode(bytes, Encoding::Latin1, context)?.into(), js_string!("latin1").into())
+                }
+                given => given.to_arguments(context)?,
+            };
             Ok(Exports::on(&new_object(context), context)
                 .value("data", data)
                 .value("encoding", encoding)

@@ -52,6 +52,7 @@ fn create(
         side,
         max_head_bytes: option(js_string!("maxHeaderSize"))?.as_number().unwrap_or_default() as usize,
         lenient: option(js_string!("lenient"))?.to_boolean(),
+        relaxed: option(js_string!("relaxed"))?.to_boolean(),
     };
     let merging = Merging {
         limit: option(js_string!("maxHeadersCount"))?.as_number().unwrap_or_default() as usize,

@@ -1,7 +1,8 @@
 // What the client and the server share.
 
-const { error } = internalBinding('errors');
+const { error, invalidArgValue } = internalBinding('errors');
 const { flag } = internalBinding('process');
+const { checkBoolean, checkInteger, checkOneOf } = internalBinding('validate');
 
 const DEFAULT_MAX_HEADER_SIZE = 16 * 1024;
 const IS_DEBUGGING = Boolean(process.env.NODE_DEBUG);
@@ -29,14 +30,16 @@ let warnedOfLenience = false;
  * @returns {Http.ParserOptions}
  */
 function parserOptions(owner) {
-  const lenientByFlag = owner.insecureHTTPParser === undefined && Boolean(flag('--insecure-http-parser'));
+  const isUnspecified = owner.insecureHTTPParser === undefined && owner.httpValidation === undefined;
+  const lenientByFlag = isUnspecified && Boolean(flag('--insecure-http-parser'));
   if (lenientByFlag && !warnedOfLenience) {
     warnedOfLenience = true;
     process.emitWarning('Using insecure HTTP parsing');
   }
   return {
     maxHeaderSize: owner.maxHeaderSize || defaultMaxHeaderSize(),
-    lenient: lenientByFlag || owner.insecureHTTPParser === true,
+    lenient: lenientByFlag || owner.insecureHTTPParser === true || owner.httpValidation === 'insecure',
+    relaxed: owner.httpValidation === 'relaxed',
     maxHeadersCount: typeof owner.maxHeadersCount === 'number' ? owner.maxHeadersCount : 1000,
     joinDuplicateHeaders: Boolean(owner.joinDuplicateHeaders),
   };
@@ -47,13 +50,18 @@ function parserOptions(owner) {
  * @param {Record<string, any>} owner
  * @param {Record<string, any>} options
  */
-function adoptParserOptions(owner, { maxHeaderSize, insecureHTTPParser, joinDuplicateHeaders }) {
-  const { checkBoolean, checkInteger } = internalBinding('validate');
+function adoptParserOptions(owner, { maxHeaderSize, insecureHTTPParser, httpValidation, joinDuplicateHeaders }) {
+  if (httpValidation !== undefined) {
+    checkOneOf(httpValidation, 'options.httpValidation', ['strict', 'relaxed', 'insecure']);
+    const conflict = 'cannot be used together with options.insecureHTTPParser';
+    if (insecureHTTPParser !== undefined) throw invalidArgValue('options.httpValidation', httpValidation, conflict);
+  }
   if (maxHeaderSize !== undefined) checkInteger(maxHeaderSize, 'maxHeaderSize', 0);
   if (insecureHTTPParser !== undefined) checkBoolean(insecureHTTPParser, 'options.insecureHTTPParser');
   if (joinDuplicateHeaders !== undefined) checkBoolean(joinDuplicateHeaders, 'options.joinDuplicateHeaders');
   owner.maxHeaderSize = maxHeaderSize;
   owner.insecureHTTPParser = insecureHTTPParser;
+  owner.httpValidation = httpValidation;
   owner.joinDuplicateHeaders = joinDuplicateHeaders;
 }
 

@@ -8,6 +8,9 @@ const { inherit } = require('internal/net/arguments');
 const binding = internalBinding('http');
 const { Readable } = stream;
 
+const kAbortController = Symbol('abortController');
+const kCutOff = Symbol('cutOff');
+
 /**
  * @constructor
  * @this {Http.Incoming}
@@ -55,6 +58,13 @@ function reportDestroyed(message, error, callback) {
   callback(message.listenerCount('error') > 0 ? error : undefined);
 }
 
+/** @param {Http.Incoming} message */
+function abortControllerOf(message) {
+  message[kAbortController] ??= new AbortController();
+  if (message[kCutOff]) message[kAbortController].abort();
+  return message[kAbortController];
+}
+
 /** @type {ThisType<Http.Incoming> & Record<string, unknown>} */
 const members = {
   aborted: false,
@@ -69,6 +79,17 @@ const members = {
   },
   set connection(socket) {
     this.socket = socket;
+  },
+
+  get client() {
+    return this.socket;
+  },
+  set client(value) {
+    Object.defineProperty(this, 'client', { value, writable: true, enumerable: true, configurable: true });
+  },
+  /** Aborted if the connection closes before the exchange is over. */
+  get signal() {
+    return abortControllerOf(this).signal;
   },
 
   /**
@@ -141,6 +162,8 @@ binding.defineIncoming(IncomingMessage.prototype, buildStream);
  */
 function abort(message) {
   message.destroy(connectionReset('aborted'));
+  message[kCutOff] = true;
+  message[kAbortController]?.abort();
 }
 
 module.exports = { IncomingMessage, abort };

@@ -1,5 +1,6 @@
 // ServerResponse. `writeHead` is native, and a server attaches its responses to their socket natively.
 
+const { headersSent } = require('internal/http/common');
 const { OutgoingMessage } = require('internal/http/outgoing');
 const { STATUS_CODES } = require('internal/http/status-codes');
 const { inherit } = require('internal/net/arguments');
@@ -45,15 +46,26 @@ const members = {
     this.socket = null;
   },
 
+  /**
+   * Sends a 1xx response ahead of the real one.
+   * @param {number} statusCode
+   * @param {Record<string, Http.HeaderValue> | unknown[]} [headers]
+   * @param {Function} [callback]
+   */
+  writeInformation(statusCode, headers, callback) {
+    if (this.headersSent) throw headersSent('write');
+    return this._writeRaw(require('internal/http/interim').composeInterim(statusCode, headers), 'latin1', callback);
+  },
+
   /** @param {Function} [callback] */
   writeContinue(callback) {
-    this._writeRaw('HTTP/1.1 100 Continue\r\n\r\n', 'latin1', callback);
+    this.writeInformation(100, undefined, callback);
     this._sent100 = true;
   },
 
   /** @param {Function} [callback] */
   writeProcessing(callback) {
-    this._writeRaw('HTTP/1.1 102 Processing\r\n\r\n', 'latin1', callback);
+    this.writeInformation(102, undefined, callback);
   },
 
   /**
@@ -61,8 +73,13 @@ const members = {
    * @param {Function} [callback]
    */
   writeEarlyHints(hints, callback) {
-    const head = require('internal/http/early-hints').composeEarlyHints(hints);
-    if (head) this._writeRaw(head, 'latin1', callback);
+    const headers = require('internal/http/interim').hintHeaders(hints);
+    if (headers) this.writeInformation(103, headers, callback);
+  },
+
+  /** @param {...unknown} args the old name of `writeHead` */
+  writeHeader(...args) {
+    return this.writeHead(...args);
   },
 };
 

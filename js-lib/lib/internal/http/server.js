@@ -83,6 +83,8 @@ function serveHttp(server, event, options, requestListener) {
     IncomingMessage: options.IncomingMessage,
     ServerResponse: options.ServerResponse,
     highWaterMark: options.highWaterMark,
+    httpValidation: options.httpValidation,
+    insecureHTTPParser: options.insecureHTTPParser,
     optimizeEmptyRequests: toggle(options, 'optimizeEmptyRequests', false),
     rejectNonStandardBodyWrites: server.rejectNonStandardBodyWrites,
     uniqueHeaders: options.uniqueHeaders,
