@@ -29,8 +29,10 @@ pub(crate) enum Record {
     Departed(String),
     /// This trip only led to the call's next one.
     Quiet(Step),
-    /// When this trip happens can be seen: it calls back, conflicts with something, or competes for a thread.
+    /// When this trip finishes can be seen: it calls back, computes, or competes for a thread.
     Loud(Step),
+    /// When this trip takes effect can be seen: it conflicts with something.
+    Contended(Step),
     Outside(String),
     /// Why the run fails.
     Failure(String),

@@ -211,8 +211,8 @@ impl World {
         // A synchronous call cannot move, so it matters only to calls that were under way before it.
         let is_rival = |other: Step| other.task != step.task && (other.trip != u32::MAX || step.trip != u32::MAX);
         let rivals = self.pool.accesses.add(step, touch, is_rival);
-        for loud in rivals.iter().copied().chain(rivals.first().map(|_| step)).filter(|step| step.trip != u32::MAX) {
-            self.choices.record(|| Record::Loud(loud));
+        for rival in rivals.iter().copied().chain(rivals.first().map(|_| step)).filter(|step| step.trip != u32::MAX) {
+            self.choices.record(|| Record::Contended(rival));
         }
     }
 

@@ -1,10 +1,15 @@
 //! The schedules still to try, fewest departures first, less those that cannot show anything new.
 //!
-//! Two reductions keep it small. An option is taken once from each state, however many runs come to that state. And
-//! where a trip could finish that nothing can observe, only that is tried: finishing it early rules out no order, since
-//! its call's later trips can still be late. If any run shows that the trip can be observed after all, the options that
-//! were put aside are taken up.
+//! An option is taken once from each state, however many runs come to that state. Beyond that, the reductions are about
+//! quiet trips, which only lead to their call's next trip. Finishing one early rules out no order, since the later trips
+//! can still be late. So:
+//!
+//! - Where a quiet trip that conflicts with nothing could finish, only that is tried.
+//! - A quiet trip need not take effect ahead of a finishing rival, since it can just as well finish ahead of it.
+//!
+//! If any run shows that a trip is not as it seemed, the options that were put aside for its sake are taken up.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
@@ -31,6 +36,7 @@ pub(super) struct Frontier {
     states: FxHashSet<u64>,
     quiet: FxHashSet<Step>,
     loud: FxHashSet<Step>,
+    contended: FxHashSet<Step>,
     put_aside: FxHashMap<Step, Vec<Rc<Fork>>>,
 }
 
@@ -67,12 +73,14 @@ impl Frontier {
     /// Learns from any run which trips can be observed.
     pub(super) fn learn(&mut self, records: &[Record]) {
         for record in records {
-            match *record {
-                Record::Quiet(step) => drop(self.quiet.insert(step)),
-                Record::Loud(step) if self.loud.insert(step) => {
-                    self.put_aside.remove(&step).into_iter().flatten().for_each(|fork| self.offer(fork));
-                }
-                _ => {}
+            let (step, is_news) = match *record {
+                Record::Quiet(step) => (step, self.quiet.insert(step)),
+                Record::Loud(step) => (step, self.loud.insert(step)),
+                Record::Contended(step) => (step, self.contended.insert(step)),
+                _ => continue,
+            };
+            if is_news {
+                self.put_aside.remove(&step).into_iter().flatten().for_each(|fork| self.offer(fork));
             }
         }
     }
@@ -101,21 +109,33 @@ impl Frontier {
         }
     }
 
+    fn is_quiet(&self, step: &Step) -> bool {
+        self.quiet.contains(step) && !self.loud.contains(step)
+    }
+
     fn unobserved(&self, point: &Point) -> Option<usize> {
-        let is_unobserved = |step| self.quiet.contains(step) && !self.loud.contains(step);
+        let is_unobserved = |step| self.is_quiet(step) && !self.contended.contains(step);
         point.options.iter().position(is_unobserved).filter(|_| point.kind == Kind::Finish)
     }
 
+    /// The trip whose being quiet makes this option needless.
+    fn covered_by(&self, point: &Point, option: usize) -> Option<Step> {
+        let step = point.options[option];
+        let before_finish = point.kind == Kind::Effect && point.options[0] != Step::default();
+        match self.unobserved(point) {
+            Some(unobserved) => (unobserved != option).then(|| point.options[unobserved]),
+            None => (before_finish && option > 0 && self.is_quiet(&step)).then_some(step),
+        }
+    }
+
     fn offer(&mut self, fork: Rc<Fork>) {
-        let options = match self.unobserved(&fork.point) {
-            Some(option) => {
-                self.put_aside.entry(fork.point.options[option]).or_default().push(Rc::clone(&fork));
-                option..option + 1
-            }
-            None => 0..fork.point.options.len(),
-        };
-        for option in options {
-            if let std::collections::hash_map::Entry::Vacant(new) = self.edges.entry(edge(&fork.point, option)) {
+        for option in 0..fork.point.options.len() {
+            if let Some(step) = self.covered_by(&fork.point, option) {
+                let forks = self.put_aside.entry(step).or_default();
+                if !forks.last().is_some_and(|last| Rc::ptr_eq(last, &fork)) {
+                    forks.push(Rc::clone(&fork));
+                }
+            } else if let Entry::Vacant(new) = self.edges.entry(edge(&fork.point, option)) {
                 new.insert(false);
                 let departures = fork.before.len() + usize::from(option != 0);
                 self.waiting.entry(departures).or_default().push_back((Rc::clone(&fork), option));
