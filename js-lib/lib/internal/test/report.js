@@ -1,0 +1,132 @@
+// Turns finished tests into events for a reporter, in the order of their declaration.
+
+const { inspect } = internalBinding('inspect');
+const { isRepeatable, noteFailure } = internalBinding('util');
+
+const CANCELLATIONS = ['cancelledByParent', 'testAborted', 'testTimeoutFailure'];
+
+/**
+ * One finished test, as plain data that can cross from one process to another.
+ * @typedef {object} Result
+ * @property {string[]} path The names of the enclosing tests, and its own.
+ * @property {boolean} isSuite
+ * @property {number} children
+ * @property {number} duration
+ * @property {boolean | string} skip
+ * @property {boolean | string} todo
+ * @property {string[]} diagnostics
+ * @property {string} [location]
+ * @property {{ kind: string, message: string, shown: string, code?: string, stack: string[] }} [failure]
+ */
+
+/** @param {{ kind: string, cause: any }} failure */
+function describeFailure({ kind, cause }) {
+  const frames = typeof cause?.stack === 'string' ? cause.stack.split('\n').filter((line) => /^ +at /.test(line)) : [];
+  return {
+    kind,
+    message: String(cause?.message ?? (typeof cause === 'string' ? cause : inspect(cause))),
+    shown: inspect(cause).replace(/\n +at .*\bnode:.*?(?=( \{)?$)/gm, ''),
+    code: cause?.code,
+    stack: frames.filter((line) => !line.includes('node:')).map((line) => line.trim().slice('at '.length)),
+  };
+}
+
+/** Counts results and prints them. */
+class Printer {
+  counts = { tests: 0, suites: 0, pass: 0, fail: 0, cancelled: 0, skipped: 0, todo: 0 };
+  #start = performance.now();
+  #reporter = require('internal/test/reporters').createReporter();
+
+  /** @param {Result} result */
+  result(result) {
+    const { failure, isSuite, skip, todo } = result;
+    if (isSuite) this.counts.suites++;
+    else this.counts.tests++;
+    const verdict = failure ? (CANCELLATIONS.includes(failure.kind) ? 'cancelled' : 'fail') : 'pass';
+    if (!isSuite) this.counts[skip ? 'skipped' : todo ? 'todo' : verdict]++;
+    if (failure && !todo) process.exitCode = 1;
+    process.stdout.write(this.#reporter.result(result));
+  }
+
+  /** @param {string} message */
+  problem(message) {
+    process.exitCode = 1;
+    process.stdout.write(this.#reporter.note(message));
+  }
+
+  finish() {
+    process.stdout.write(this.#reporter.summary(this.counts, isRepeatable ? 0 : performance.now() - this.#start));
+  }
+}
+
+/** What marks a line of output as an event for the `--test` process that started this one. */
+const EVENT_MARK = '\0minode-test ';
+
+/** @param {unknown[]} event */
+function sendToParent(...event) {
+  process.stdout.write(`${EVENT_MARK}${JSON.stringify(event)}\n`);
+}
+
+class Report {
+  /** @type {Pick<Printer, 'result' | 'problem' | 'finish'>} */
+  #sink;
+
+  constructor() {
+    const isChild = process.env.NODE_TEST_CONTEXT === 'child';
+    this.#sink = isChild
+      ? { result: (result) => sendToParent('result', result), problem: (text) => sendToParent('problem', text), finish() {} }
+      : new Printer();
+  }
+
+  /**
+   * Reports what has finished inside `parent`, up to the first test that has not.
+   * @param {any} parent
+   */
+  update(parent) {
+    for (; parent.reported < parent.children.length; parent.reported++) {
+      const child = parent.children[parent.reported];
+      if (child.isDropped) continue;
+      this.update(child);
+      if (!child.isDone) return;
+      this.#emit(child);
+    }
+  }
+
+  /** @param {any} test */
+  #emit(test) {
+    const { isSuite, skip, todo, diagnostics } = test;
+    const path = test.lineage.map((/** @type {any} */ { name }) => name);
+    const failure = test.failure && describeFailure(test.failure);
+    if (failure && !todo && failure.kind !== 'subtestsFailed') {
+      const frames = failure.stack.map((frame) => `\n    at ${frame}`).join('');
+      noteFailure(`test "${path.join(' > ')}" failed: ${failure.message.split('\n')[0]}${frames}`);
+    }
+    if (failure && !todo) process.exitCode = 1;
+    const children = test.children.filter((/** @type {any} */ child) => child.isDone && !child.isDropped).length;
+    const duration = isRepeatable ? 0 : test.duration;
+    this.#sink.result({ path, isSuite, children, duration, skip, todo, diagnostics, location: test.location?.join(':'), failure });
+  }
+
+  /**
+   * An error that no running test can be blamed for.
+   * @param {any} test The finished test that started the work, if any did.
+   * @param {string} kind
+   * @param {unknown} error
+   */
+  stray(test, kind, error) {
+    const origin = test ? `Test "${test.name}" generated asynchronous activity after the test ended` : 'An error was thrown outside of any test';
+    const message = `Error: ${origin}, which triggered an ${kind} event: ${inspect(error)}`;
+    noteFailure(message);
+    process.exitCode = 1;
+    this.#sink.problem(message);
+  }
+
+  /** @param {any} root */
+  finish(root) {
+    this.update(root);
+    if (root.failure) this.stray(undefined, root.failure.kind, root.failure.cause);
+    this.#sink.finish();
+  }
+}
+
+module.exports = { EVENT_MARK, Printer, Report };
