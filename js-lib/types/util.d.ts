@@ -21,7 +21,10 @@ interface Bindings {
     diffLines(actual: string[], expected: string[], ignoreCommas: boolean): [edit: number, line: string][];
     /** The source line and column of the innermost user frame. */
     callerSource(): [line: string, column: number] | undefined;
-    isCalledByPackage(): boolean;
+    callerPosition(): [file: string, line: number, column: number] | undefined;
+    noteFailure(message: string): void;
+    /** Whether the run is being explored or replayed, so that its output must not depend on the real clock. */
+    isRepeatable: boolean;
   };
   console: {
     console: Record<string, any>;

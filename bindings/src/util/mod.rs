@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue};
-use minode_host::{Exports, new_object, validate};
+use minode_host::{Exports, host, new_object, validate};
+use minode_loop::trace::Event;
 
 pub(crate) use dotenv::parse_env;
 use equal::Mode;
@@ -53,13 +54,14 @@ fn parse_env_text(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsRes
     Ok(object.into())
 }
 
-/// The source line and zero-based column at which the innermost user frame stands.
-fn caller_source(context: &mut Context) -> Option<(String, u32)> {
-    let position = minode_engine::user_position(context)?;
-    let path = url::Url::parse(&position.file).ok().and_then(|url| url.to_file_path().ok());
-    let source = std::fs::read(path.unwrap_or_else(|| position.file.as_ref().into())).ok()?;
-    let line = String::from_utf8_lossy(&source).lines().nth(position.line.checked_sub(1)? as usize)?.to_owned();
-    Some((line, position.column.saturating_sub(1)))
+/// The file, line and column at which the innermost user frame stands.
+fn caller_position(context: &mut Context) -> Option<(String, u32, u32)> {
+    minode_engine::user_position(context).map(|position| (position.file.to_string(), position.line, position.column))
+}
+
+/// Puts a failed test in the trace, so that a report on the run can name it.
+fn note_failure(message: JsString) {
+    host().event_loop().emit(|| Event::Fatal { message: lossy(&message), frame: String::new() });
 }
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
@@ -69,8 +71,8 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .raw("isPartialDeepStrictEqual", |_, args, context| compare(args, Mode::Partial, context))
         .raw("parseEnv", parse_env_text)
         .function("diffLines", diff_lines)
-        .function("callerSource", caller_source)
-        .function("isCalledByPackage", |context: &mut Context| {
-            minode_engine::user_position(context).is_some_and(|position| position.file.contains("/node_modules/"))
-        });
+        .function("callerSource", |context: &mut Context| minode_engine::source_line(context))
+        .function("callerPosition", caller_position)
+        .function("noteFailure", note_failure)
+        .value("isRepeatable", host().options().seed.is_some());
 }

@@ -11,7 +11,8 @@ const DELIMITER = /(["'`])(?:\\.|(?!\1).)*\1|[();]/g;
 function callText() {
   const source = internalBinding('util').callerSource();
   if (source == null) return undefined;
-  const [line, column] = source;
+  const line = source[0];
+  const column = source[1] - 1;
   const before = line.slice(Math.max(0, column - 200), column);
   const text = CALLEE_TAIL.exec(before)?.[0] + line.slice(column);
   let depth = 0;

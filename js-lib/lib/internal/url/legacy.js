@@ -194,7 +194,7 @@ function parse(url, parseQuery, slashesDenoteHost) {
   if (!hasCheckedCaller) {
     hasCheckedCaller = true;
     // What a dependency calls is not for its user to fix.
-    if (!internalBinding('util').isCalledByPackage()) {
+    if (!internalBinding('util').callerPosition()?.[0].includes('/node_modules/')) {
       const message =
         '`url.parse()` behavior is not standardized and prone to errors that have security implications. ' +
         'Use the WHATWG URL API instead. CVEs are not issued for `url.parse()` vulnerabilities.';
