@@ -29,12 +29,21 @@ pub fn print(report: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Resul
 
 /// Writes a file whole or not at all: a failure or an interruption leaves what was there before.
 pub fn write_whole(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    write_with_mode(path, 0o666, contents)
+}
+
+/// As [`write_whole`], for a file that only its owner may read.
+pub fn write_private(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    write_with_mode(path, 0o600, contents)
+}
+
+fn write_with_mode(path: &Path, mode: u32, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let write = || {
         if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
             return Err(io::Error::other("it is not a regular file"));
         }
         let folder = path.parent().unwrap_or(path);
-        let mut draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        let mut draft = tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, draft.as_file_mut());
         contents(&mut out)?;
         out.into_inner()?.sync_all()?;
