@@ -1,6 +1,9 @@
 // Building the page. Strings only ever become text nodes, so a script or its output cannot inject markup.
 'use strict';
 
+const WHOLE = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+const FINE = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
+
 /**
  * Makes an element. Children that are `false` are left out.
  * @param {string} tag
@@ -49,7 +52,7 @@ function classes(conditions) {
  * @returns {string}
  */
 function formatCount(count) {
-  return count.toLocaleString('en');
+  return WHOLE.format(count);
 }
 
 /**
@@ -57,5 +60,6 @@ function formatCount(count) {
  * @returns {string}
  */
 function formatMs(ms) {
-  return `${ms.toLocaleString('en', { maximumFractionDigits: ms < 10 ? 2 : 0 })} ms`;
+  if (ms >= 1000) return `${FINE.format(ms / 1000)} s`;
+  return `${(ms < 10 ? FINE : WHOLE).format(ms)} ms`;
 }

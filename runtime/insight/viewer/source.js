@@ -59,7 +59,8 @@ function listingOf(file) {
  */
 function reveal(panel, line) {
   const offset = line.getBoundingClientRect().top - panel.getBoundingClientRect().top;
-  if (offset < 0 || offset + line.clientHeight > panel.clientHeight) panel.scrollTop += offset - panel.clientHeight / 2;
+  // The lines below it are usually the callback's body, so they should be in view too.
+  if (offset < 0 || offset > panel.clientHeight * 0.7) panel.scrollTop += offset - panel.clientHeight * 0.3;
 }
 
 /** @param {Step} step */

@@ -27,7 +27,7 @@ function chip(name, family, count = 1) {
  * @returns {HTMLElement}
  */
 function stepChip(step) {
-  return chip(step.kind === 'script' ? { label: step.label, at: null } : nameOf(step), familyOf(step.kind));
+  return chip(step.kind === 'script' ? { label: page.script, at: null } : nameOf(step), familyOf(step.kind));
 }
 
 /**

@@ -8,6 +8,7 @@ mod json;
 mod page;
 mod perfetto;
 mod races;
+mod repeats;
 mod table;
 mod waits;
 mod why;

@@ -1,10 +1,10 @@
 //! An explanation as text: one row a step.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use super::repeats::{Repeats, Row, fold};
 use super::{Explanation, Race, Step};
 use crate::Places;
 use crate::text::{Palette, counted, grouped, harmless};
@@ -16,20 +16,6 @@ const USUAL_WIDTHS: [usize; 4] = [2, 14, 22, 16];
 const WIDEST_OUTPUT: usize = 40;
 const OUTPUT_LINES_SHOWN: usize = 12;
 const RACES_SHOWN: usize = 10;
-
-/// A cycle of up to this many steps is folded when it repeats.
-const LONGEST_CYCLE: usize = 8;
-const FEWEST_REPEATS: usize = 8;
-
-/// A line of the table.
-enum Row {
-    Step(usize),
-    /// Steps left out, because they repeat the `cycle` steps before them.
-    Repeats {
-        steps: Range<usize>,
-        cycle: usize,
-    },
-}
 
 /// Lays steps out in columns.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +42,7 @@ impl Table {
         for row in rows {
             match row {
                 Row::Step(index) => self.write_row(out, index, &steps[index], places)?,
-                Row::Repeats { steps: range, cycle } => self.write_repeats(out, &steps[range], cycle, places)?,
+                Row::Repeats(repeats) => self.write_repeats(out, &repeats, explanation)?,
             }
         }
         self.write_races(out, explanation, command)?;
@@ -113,10 +99,12 @@ impl Table {
         self.widths[0] += 1;
     }
 
-    fn write_repeats(&self, out: &mut dyn Write, steps: &[Step], cycle: usize, places: &Places) -> io::Result<()> {
+    fn write_repeats(&self, out: &mut dyn Write, repeats: &Repeats, explanation: &Explanation) -> io::Result<()> {
+        let Explanation { steps, places, .. } = explanation;
         let faint = self.palette.faint;
-        let names: Vec<_> = steps[..cycle].iter().map(|step| harmless(&step.name(places).to_string())).collect();
-        let times = grouped((steps.len() / cycle) as u64);
+        let names: Vec<_> =
+            repeats.cycle.iter().map(|index| harmless(&steps[*index].name(places).to_string())).collect();
+        let (times, steps) = (grouped(repeats.rounds as u64), &steps[repeats.steps.clone()]);
         write!(out, "{faint}{:>width$}  {times} more × {}", '⋮', names.join(", "), width = self.widths[0])?;
         match steps.iter().map(|step| step.printed.lines().count() as u64).sum() {
             0 => writeln!(out, "{faint:#}"),
@@ -169,33 +157,6 @@ fn group_races(explanation: &Explanation) -> (Vec<(Race, u64)>, u64) {
         }
     }
     (groups, unlisted)
-}
-
-/// Keeps the first two and the last round of each cycle that repeats often.
-fn fold(steps: &[Step]) -> Vec<Row> {
-    let mut rows = Vec::new();
-    let mut start = 0;
-    while start < steps.len() {
-        let Some((cycle, rounds)) = repeating_cycle(&steps[start..]) else {
-            rows.push(Row::Step(start));
-            start += 1;
-            continue;
-        };
-        let (skip_from, skip_until) = (start + 2 * cycle, start + (rounds - 1) * cycle);
-        rows.extend((start..skip_from).map(Row::Step));
-        rows.push(Row::Repeats { steps: skip_from..skip_until, cycle });
-        start = skip_until + cycle;
-        rows.extend((skip_until..start).map(Row::Step));
-    }
-    rows
-}
-
-/// The length of the shortest cycle with which `steps` begins, and its number of rounds.
-fn repeating_cycle(steps: &[Step]) -> Option<(usize, usize)> {
-    (1..=LONGEST_CYCLE).find_map(|cycle| {
-        let echoes = steps.iter().zip(steps.get(cycle..)?).take_while(|(step, later)| step.is_like(later)).count();
-        Some((cycle, echoes / cycle + 1)).filter(|(_, rounds)| *rounds >= FEWEST_REPEATS)
-    })
 }
 
 /// Pads by what a terminal shows, which for wide characters is not their number.
