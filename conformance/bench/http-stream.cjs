@@ -5,9 +5,9 @@ const SCALE = Number(process.env.BENCH_SCALE ?? 1);
 const block = Buffer.alloc(1 << 16, 'a');
 let blocksLeft = 8000 * SCALE;
 
-const server = http.createServer(function pump(req, res) {
+const server = http.createServer(function pump(_req, res) {
   while (blocksLeft-- > 0) {
-    if (!res.write(block)) return res.once('drain', () => pump(req, res));
+    if (!res.write(block)) return res.once('drain', () => pump(null, res));
   }
   res.end();
 });

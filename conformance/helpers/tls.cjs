@@ -21,9 +21,17 @@ async function handshake(serverOptions, clientOptions, describe = () => 'ok') {
       socket.on('error', () => {}).end();
     });
   });
-  const client = tls.connect({ ...(await listen(server)), servername: 'localhost', ca: pem('root.crt'), ...clientOptions });
+  const client = tls.connect({
+    ...(await listen(server)),
+    servername: 'localhost',
+    ca: pem('root.crt'),
+    ...clientOptions,
+  });
   const clientSide = new Promise((resolve) => {
-    client.on('error', (error) => resolve(error.code)).on('secureConnect', () => resolve(describe(client))).resume();
+    client
+      .on('error', (error) => resolve(error.code))
+      .on('secureConnect', () => resolve(describe(client)))
+      .resume();
   });
   const result = { client: await clientSide, server: await serverSide };
   server.close();

@@ -33,7 +33,9 @@ const fetch = (runtime, options) => JSON.parse(run(RUNTIMES[runtime], [PEER, 'fe
 
 /** Calls `use` with the port of a server that runs for as long as it does. */
 async function withServer(runtime, options, use) {
-  const server = spawn(RUNTIMES[runtime], [PEER, 'serve', JSON.stringify(options)], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn(RUNTIMES[runtime], [PEER, 'serve', JSON.stringify(options)], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   try {
     use(Number(await once(server.stdout, 'data', { signal: AbortSignal.timeout(30_000) })));
   } finally {

@@ -22,7 +22,10 @@ const checkMemory = (label, megabytes) => check(`${label}: peak memory`, megabyt
     const url = `http://127.0.0.1:${port}`;
     check('curl to minode: download', sha256(curl(['--limit-rate', '50M', `${url}/${BYTES}`]).stdout) === digest);
     check('curl to minode: upload, chunked', `${curl(['--upload-file', '-', url], body).stdout}` === digest);
-    check('curl to minode: upload, with a length', `${curl(['-X', 'PUT', '--data-binary', '@-', url], body).stdout}` === digest);
+    check(
+      'curl to minode: upload, with a length',
+      `${curl(['-X', 'PUT', '--data-binary', '@-', url], body).stdout}` === digest,
+    );
     checkClient('Node to minode', 'node', port);
     checkMemory('minode as the server', Number(curl([`${url}/memory`]).stdout));
   });

@@ -61,5 +61,8 @@ module.exports = { blocks };
 if (require.main === module) {
   const options = JSON.parse(process.argv[3]);
   if (process.argv[2] === 'serve') serve(options);
-  else fetch(options).catch(({ code }) => ({ code })).then((result) => console.log(JSON.stringify(result)));
+  else
+    fetch(options)
+      .catch(({ code }) => ({ code }))
+      .then((result) => console.log(JSON.stringify(result)));
 }

@@ -1,7 +1,7 @@
 // node conformance/interop/tls.cjs MINODE
 //
-// Completes TLS 1.2 and 1.3, with an ECDSA and an RSA certificate, between minode and curl, `openssl s_client` and Node.
-// Then has minode refuse a wrong name, an expired certificate and an unknown issuer.
+// Completes TLS 1.2 and 1.3, with an ECDSA and an RSA certificate, between minode and curl, `openssl s_client` and
+// Node. Then has minode refuse a wrong name, an expired certificate and an unknown issuer.
 const { join } = require('path');
 const { check, curl, fetch, payload, run, sha256, withServer } = require('./harness.cjs');
 
@@ -10,13 +10,22 @@ const { digest } = payload(BYTES);
 const fileOf = (ca) => join(__dirname, '../helpers/certificates', ca);
 
 function checkClient(label, runtime, port, ca, number) {
-  const { down, up, version, code } = fetch(runtime, { port, ca, bytes: BYTES, servername: 'localhost', maxVersion: `TLSv${number}` });
+  const { down, up, version, code } = fetch(runtime, {
+    port,
+    ca,
+    bytes: BYTES,
+    servername: 'localhost',
+    maxVersion: `TLSv${number}`,
+  });
   check(label, down === digest && up === digest && version === `TLSv${number}`, code);
 }
 
 function checkCurl(label, port, ca, number) {
   const address = ['--resolve', `localhost:${port}:127.0.0.1`, `https://localhost:${port}/${BYTES}`];
-  check(label, sha256(curl([`--tlsv${number}`, '--tls-max', number, '--cacert', fileOf(ca), ...address]).stdout) === digest);
+  check(
+    label,
+    sha256(curl([`--tlsv${number}`, '--tls-max', number, '--cacert', fileOf(ca), ...address]).stdout) === digest,
+  );
 }
 
 function checkOpenssl(label, port, ca, number) {
@@ -27,7 +36,10 @@ function checkOpenssl(label, port, ca, number) {
 }
 
 (async () => {
-  for (const [kind, identity, ca] of [['ECDSA', 'under-middle', 'root.crt'], ['RSA', 'self-signed', 'self-signed.crt']]) {
+  for (const [kind, identity, ca] of [
+    ['ECDSA', 'under-middle', 'root.crt'],
+    ['RSA', 'self-signed', 'self-signed.crt'],
+  ]) {
     for (const number of ['1.2', '1.3']) {
       const label = (pair) => `TLS ${number}, ${kind}: ${pair}`;
       await withServer('minode', { identity }, (port) => {
@@ -35,7 +47,9 @@ function checkOpenssl(label, port, ca, number) {
         checkOpenssl(label('openssl s_client to minode'), port, ca, number);
         checkClient(label('Node to minode'), 'node', port, ca, number);
       });
-      await withServer('node', { identity }, (port) => checkClient(label('minode to Node'), 'minode', port, ca, number));
+      await withServer('node', { identity }, (port) =>
+        checkClient(label('minode to Node'), 'minode', port, ca, number),
+      );
     }
   }
   for (const [identity, options, expected] of [

@@ -42,7 +42,12 @@ declare namespace Tls {
     /** The stream that the TLSSocket uses. */
     handle: object;
     hasStarted?: boolean;
-    connect(options: { secureContext: Context; servername: string; protocols: Uint8Array[]; session?: Uint8Array }): void;
+    connect(options: {
+      secureContext: Context;
+      servername: string;
+      protocols: Uint8Array[];
+      session?: Uint8Array;
+    }): void;
     accept(options: {
       secureContext: Context;
       identity: Context;

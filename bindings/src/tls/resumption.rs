@@ -1,7 +1,7 @@
 //! Resuming sessions: a client's tickets, and the keys with which a server seals them.
 //!
-//! rustls cannot serialise a client's session. So the Buffer that a program is given is a random name for a session kept
-//! here, and is good only on the thread that made it.
+//! rustls cannot serialise a client's session. So the Buffer that a program is given is a random name for a session
+//! kept here, and is good only on the thread that made it.
 
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -13,7 +13,13 @@ listen(server).then(async (address) => {
     const [, res] = await once(server, 'request');
     let written = size;
     while (res.write(Buffer.alloc(size, 'a'))) written += size;
-    console.log(size, 'asked to wait:', res.writableNeedDrain, 'within twice the mark:', written <= 2 * res.writableHighWaterMark);
+    console.log(
+      size,
+      'asked to wait:',
+      res.writableNeedDrain,
+      'within twice the mark:',
+      written <= 2 * res.writableHighWaterMark,
+    );
     const received = answered.then(([answer]) => answer.reduce((total, chunk) => total + chunk.length, 0));
     await once(res, 'drain');
     for (; written < TOTAL; written += size) {

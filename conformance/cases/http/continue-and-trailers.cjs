@@ -6,12 +6,20 @@ const server = http.createServer().on('checkContinue', async (req, res) => {
   res.writeContinue();
   console.log('server', `${await req.toArray()}`, req.headers.many, req.headersDistinct.many, req.trailers);
   res.setHeader('Set-Cookie', ['a', 'b']).setHeader('ETag', ['kept', 'dropped']).write('answer');
-  res.addTrailers([['Sum', 1], ['sum', 2]]);
+  res.addTrailers([
+    ['Sum', 1],
+    ['sum', 2],
+  ]);
   res.end();
 });
 
 listen(server).then((address) => {
-  const req = http.request({ ...address, method: 'PUT', agent: false, headers: { Expect: '100-continue', Many: [1, 2] } });
+  const req = http.request({
+    ...address,
+    method: 'PUT',
+    agent: false,
+    headers: { Expect: '100-continue', Many: [1, 2] },
+  });
   req.on('information', ({ statusCode }) => console.log('information', statusCode));
   req.on('continue', () => (req.addTrailers({ Done: 'yes' }), req.end('question')));
   req.on('response', async (res) => {

@@ -2,7 +2,13 @@
 const http = require('http');
 const { converse, listen } = require('../../helpers/raw-http.cjs');
 
-const request = Object.create(http.IncomingMessage.prototype, { agent: { get() { return this.headers['user-agent']; } } });
+const request = Object.create(http.IncomingMessage.prototype, {
+  agent: {
+    get() {
+      return this.headers['user-agent'];
+    },
+  },
+});
 const response = Object.assign(Object.create(http.ServerResponse.prototype), {
   send(text) {
     this.statusCode = 202;

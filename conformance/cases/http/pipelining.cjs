@@ -16,6 +16,8 @@ server.on('dropRequest', (req) => {
 });
 
 listen(server).then(async (address) => {
-  console.log(JSON.stringify(await converse(address, [1, 2, 3, 4].map((n) => `GET /${n} HTTP/1.1\r\nHost: a\r\n\r\n`).join(''))));
+  console.log(
+    JSON.stringify(await converse(address, [1, 2, 3, 4].map((n) => `GET /${n} HTTP/1.1\r\nHost: a\r\n\r\n`).join(''))),
+  );
   server.close();
 });

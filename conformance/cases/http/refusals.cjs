@@ -13,6 +13,7 @@ listen(server).then(async (address) => {
     `${chunked}zz\r\n`,
     `${chunked}1;${'e'.repeat(17000)}\r\n`,
     `${start}Long: ${'a'.repeat(200)}\r\n\r\n`,
-  ]) console.log(JSON.stringify(await converse(address, text)));
+  ])
+    console.log(JSON.stringify(await converse(address, text)));
   server.close();
 });

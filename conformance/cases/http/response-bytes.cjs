@@ -7,10 +7,18 @@ const answers = {
   pieces: (res) => (res.write('a'), res.write(''), res.write(Buffer.from('bc')), res.end('64', 'hex')),
   'head-first': (res) => res.writeHead(201, 'Made', { A: 1, B: ['x', 'y'] }).end('a'),
   'flat-array': (res) => res.setHeader('A', 0).writeHead(299, ['A', '1', 'A', '2']).end(),
-  appended: (res) => res.setHeader('X-a', 1).appendHeader('x-A', [2, 3]).setHeaders(new Map([['Cookie', ['p', 'q']]])).end(),
+  appended: (res) =>
+    res
+      .setHeader('X-a', 1)
+      .appendHeader('x-A', [2, 3])
+      .setHeaders(new Map([['Cookie', ['p', 'q']]]))
+      .end(),
   'no-content': (res) => res.writeHead(204).end('dropped'),
   trailers: (res) => (res.setHeader('Trailer', 'T').addTrailers({ T: 1 }), res.end('a')),
-  'no-defaults': (res) => (['date', 'connection', 'content-length', 'transfer-encoding'].forEach((name) => res.removeHeader(name)), res.end('a')),
+  'no-defaults': (res) => (
+    ['date', 'connection', 'content-length', 'transfer-encoding'].forEach((name) => res.removeHeader(name)),
+    res.end('a')
+  ),
   hints: (res) => (res.writeProcessing(), res.writeEarlyHints({ link: '</a>; rel=preload' }), res.end()),
   'own-socket-write': (res) => (res.write('a'), res.socket.write('[raw]'), res.end('b')),
   corked: (res) => (res.cork(), res.write('a'), res.uncork(), res.end()),

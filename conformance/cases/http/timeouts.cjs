@@ -2,9 +2,10 @@
 const http = require('http');
 const { converse, listen } = require('../../helpers/raw-http.cjs');
 
-const create = (options) => http.createServer({ connectionsCheckingInterval: 5, ...options }, (req, res) => {
-  req.resume().on('end', () => res.end());
-});
+const create = (options) =>
+  http.createServer({ connectionsCheckingInterval: 5, ...options }, (req, res) => {
+    req.resume().on('end', () => res.end());
+  });
 
 (async () => {
   for (const [options, text] of [

@@ -4,7 +4,10 @@ const { listen } = require('../../helpers/raw-http.cjs');
 const { once } = require('events');
 
 const server = http.createServer();
-for (const [event, status] of [['upgrade', '101 Switching\r\nConnection: upgrade\r\nUpgrade: echo'], ['connect', '200 OK']]) {
+for (const [event, status] of [
+  ['upgrade', '101 Switching\r\nConnection: upgrade\r\nUpgrade: echo'],
+  ['connect', '200 OK'],
+]) {
   server.on(event, (req, socket, head) => {
     console.log('server', event, req.url, req.complete, `${head}`, socket.listenerCount('data'));
     socket.write(`HTTP/1.1 ${status}\r\n\r\nfirst`);
@@ -14,7 +17,10 @@ for (const [event, status] of [['upgrade', '101 Switching\r\nConnection: upgrade
 
 listen(server).then(async (address) => {
   const upgrade = { headers: { Connection: 'upgrade', Upgrade: 'echo' } };
-  for (const [event, options] of [['upgrade', upgrade], ['connect', { method: 'CONNECT', path: 'far:1' }]]) {
+  for (const [event, options] of [
+    ['upgrade', upgrade],
+    ['connect', { method: 'CONNECT', path: 'far:1' }],
+  ]) {
     const [res, socket, head] = await once(http.request({ ...address, ...options }).end('early'), event);
     console.log('client', event, res.statusCode, `${head}`, `${await socket.end('echo').toArray()}`);
   }

@@ -5,8 +5,20 @@ const root = pem('root.crt');
 const chain = (...names) => ({ ...identity(names[0]), cert: Buffer.concat(names.map((name) => pem(`${name}.crt`))) });
 const attempts = [
   ...[
-    'good', 'version-1', 'expired', 'not-yet-valid', 'client-only', 'unknown-critical', 'forged', 'under-middle',
-    'under-too-deep', 'under-not-ca', 'under-no-signing', 'under-only-example', 'under-no-loopback', 'self-signed',
+    'good',
+    'version-1',
+    'expired',
+    'not-yet-valid',
+    'client-only',
+    'unknown-critical',
+    'forged',
+    'under-middle',
+    'under-too-deep',
+    'under-not-ca',
+    'under-no-signing',
+    'under-only-example',
+    'under-no-loopback',
+    'self-signed',
   ].map((name) => [name, identity(name), {}]),
   ['within a constraint', identity('within-constraint'), { servername: 'www.example.test' }],
   ['self-signed as ca', identity('self-signed'), { ca: pem('self-signed.crt') }],
@@ -28,6 +40,8 @@ const attempts = [
 (async () => {
   for (const [label, server, client] of attempts) {
     const verdict = (socket) => socket.authorizationError ?? 'authorized';
-    console.log(`${label}: ${(await handshake(server, { ca: root, rejectUnauthorized: false, ...client }, verdict)).client}`);
+    console.log(
+      `${label}: ${(await handshake(server, { ca: root, rejectUnauthorized: false, ...client }, verdict)).client}`,
+    );
   }
 })();

@@ -5,7 +5,9 @@ const { identity, listen, pem } = require('../../helpers/tls.cjs');
 
 (async () => {
   for (const maxVersion of ['TLSv1.2', 'TLSv1.3']) {
-    const server = https.createServer({ ...identity('good'), maxVersion }, (req, res) => res.end(`${req.socket.isSessionReused()}`));
+    const server = https.createServer({ ...identity('good'), maxVersion }, (req, res) =>
+      res.end(`${req.socket.isSessionReused()}`),
+    );
     const options = { ...(await listen(server)), agent: new https.Agent({ ca: pem('root.crt') }) };
     const get = async () => {
       const [res] = await once(https.get(options), 'response');

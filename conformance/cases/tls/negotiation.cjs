@@ -16,9 +16,17 @@ const attempts = {
   'no version in common': [{ ...good, minVersion: 'TLSv1.3' }, { maxVersion: 'TLSv1.2' }],
   'no cipher in common': [{ ...good, ciphers: 'TLS_AES_128_GCM_SHA256' }, { ciphers: 'TLS_AES_256_GCM_SHA384' }],
   ALPN: [{ ...good, ALPNProtocols: ['b', 'a'] }, { ALPNProtocols: ['a', 'b'] }, protocol],
-  'ALPN by callback': [{ ...good, ALPNCallback: ({ protocols }) => protocols.at(-1) }, { ALPNProtocols: ['a', 'z'] }, protocol],
+  'ALPN by callback': [
+    { ...good, ALPNCallback: ({ protocols }) => protocols.at(-1) },
+    { ALPNProtocols: ['a', 'z'] },
+    protocol,
+  ],
   'no ALPN in common': [{ ...good, ALPNProtocols: ['b'] }, { ALPNProtocols: ['a'] }],
-  SNI: [{ ...good, SNICallback: bySni }, {}, (socket) => `${socket.servername} ${socket.getPeerCertificate().issuer?.CN}`],
+  SNI: [
+    { ...good, SNICallback: bySni },
+    {},
+    (socket) => `${socket.servername} ${socket.getPeerCertificate().issuer?.CN}`,
+  ],
   'encrypted key': [{ ...good, key: pem('leaf-encrypted.key'), passphrase: 'sesame' }, {}],
   'client certificate': [mutual, identity('client-only'), peer],
   'expired client certificate': [{ ...mutual, rejectUnauthorized: false }, identity('expired'), peer],
@@ -26,5 +34,6 @@ const attempts = {
 };
 
 (async () => {
-  for (const [label, attempt] of Object.entries(attempts)) console.log(label, JSON.stringify(await handshake(...attempt)));
+  for (const [label, attempt] of Object.entries(attempts))
+    console.log(label, JSON.stringify(await handshake(...attempt)));
 })();

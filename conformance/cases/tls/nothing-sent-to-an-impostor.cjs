@@ -10,7 +10,10 @@ const { identity, listen, pem } = require('../../helpers/tls.cjs');
       });
       const client = tls.connect({ ...(await listen(server)), ...options }, () => client.destroy(new Error('pinned')));
       client.write('secret');
-      console.log(maxVersion, await new Promise((resolve) => client.on('error', (error) => resolve(error.code ?? error.message))));
+      console.log(
+        maxVersion,
+        await new Promise((resolve) => client.on('error', (error) => resolve(error.code ?? error.message))),
+      );
       await new Promise((resolve) => server.close(resolve));
     }
   }

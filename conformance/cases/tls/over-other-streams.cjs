@@ -11,7 +11,11 @@ const call = (socket) => tls.connect({ socket, ca: pem('root.crt') });
 async function echo(label, server, client) {
   server.pipe(server);
   let answer = '';
-  client.on('data', (chunk) => { answer += chunk; }).end(label);
+  client
+    .on('data', (chunk) => {
+      answer += chunk;
+    })
+    .end(label);
   await once(client, 'end');
   console.log(answer, client.authorized, client.remoteAddress);
 }

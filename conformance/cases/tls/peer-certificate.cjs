@@ -6,7 +6,15 @@ function describe(socket) {
   if (!raw) return undefined;
   const root = issuer.issuerCertificate;
   const x509 = socket.getPeerX509Certificate();
-  return [rest, pubkey.length, issuer.subject.CN, root.ca, root.issuerCertificate === root, x509.issuer, x509.checkHost('a.example.test')];
+  return [
+    rest,
+    pubkey.length,
+    issuer.subject.CN,
+    root.ca,
+    root.issuerCertificate === root,
+    x509.issuer,
+    x509.checkHost('a.example.test'),
+  ];
 }
 
 handshake(identity('under-middle'), {}, describe).then(({ client }) => console.log(client));

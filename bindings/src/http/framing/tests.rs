@@ -4,7 +4,8 @@ use super::{Rules, Side};
 const REQUESTS: &[&str] = &[
     "GET /a?b#c HTTP/1.1\r\nHost: x\r\nAccept:  a, b \t\r\nEmpty:\r\n\r\n",
     "POST http://host:1/p HTTP/1.1\r\nContent-Length: 5\r\n\r\nhello\r\n",
-    "PUT / HTTP/1.1\r\nTransfer-Encoding: gzip, chunked\r\n\r\n3;a=\"b\\\"\";c\r\nabc\r\nA\r\n0123456789\r\n0\r\nT: 1\r\n\r\n",
+    "PUT / HTTP/1.1\r\nTransfer-Encoding: gzip, chunked\r\n\r\n\
+     3;a=\"b\\\"\";c\r\nabc\r\nA\r\n0123456789\r\n0\r\nT: 1\r\n\r\n",
     "CONNECT host:443 HTTP/1.1\r\nConnection: upgrade\r\nUpgrade: ws\r\n\r\n",
     "M-SEARCH * HTTP/1.0\nFolded: a\n  b\nConnection: keep-alive\n\n",
     "GET / HTTP/1.1\r\nConnection: close\r\n\r\n",

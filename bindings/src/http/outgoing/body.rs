@@ -211,8 +211,8 @@ impl Outgoing {
             return Ok(());
         };
         let message = format!(
-            "Response body's content-length of {actual} byte(s) does not match the content-length of {declared} byte(s) \
-             set in header"
+            "Response body's content-length of {actual} byte(s) does not match the content-length of {declared} \
+             byte(s) set in header"
         );
         Err(errors::error("ERR_HTTP_CONTENT_LENGTH_MISMATCH", &message, context))
     }

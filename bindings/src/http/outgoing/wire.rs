@@ -1,7 +1,7 @@
 //! Getting a message's bytes to its socket, in order, and telling the program when they have left.
 //!
-//! Bytes wait in a backlog until the message has its turn on a socket. Then they go through the socket's `write`, unless
-//! that would only pass them straight down to one of our own streams, in which case they go to that stream.
+//! Bytes wait in a backlog until the message has its turn on a socket. Then they go through the socket's `write`,
+//! unless that would only pass them straight down to one of our own streams, in which case they go to that stream.
 
 use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};

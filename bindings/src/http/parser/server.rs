@@ -208,7 +208,7 @@ impl Parser {
                 return Ok(Some(js_string!("onExcessRequest")));
             }
         }
-        Ok(summary.has_expectation.then(|| js_string!("onExpectation")))
+        Ok(summary.has_expectation.then_some(js_string!("onExpectation")))
     }
 
     /// Moves on from the response that has just finished: to the next one, to waiting, or to closing.

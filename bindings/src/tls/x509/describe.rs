@@ -50,8 +50,12 @@ fn public_key(certificate: &X509Certificate<'_>) -> Value {
     let key = certificate.public_key();
     let number = |bytes: &[u8]| hex(bytes).trim_start_matches('0').to_owned();
     if let Ok(PublicKey::RSA(rsa)) = key.parsed() {
-        let exponent = format!("0x{}", number(rsa.exponent));
-        return json!({ "modulus": number(rsa.modulus), "exponent": exponent, "bits": rsa_bits(rsa.modulus), "bytes": hex(key.raw) });
+        return json!({
+            "modulus": number(rsa.modulus),
+            "exponent": format!("0x{}", number(rsa.exponent)),
+            "bits": rsa_bits(rsa.modulus),
+            "bytes": hex(key.raw),
+        });
     }
     let (bits, asn1_curve, nist_curve) = match key_type(key) {
         Some(KeyType::P256) => (256, "prime256v1", "P-256"),
@@ -59,7 +63,8 @@ fn public_key(certificate: &X509Certificate<'_>) -> Value {
         Some(KeyType::P521) => (521, "secp521r1", "P-521"),
         _ => return json!({}),
     };
-    json!({ "bits": bits, "asn1Curve": asn1_curve, "nistCurve": nist_curve, "bytes": hex(&key.subject_public_key.data) })
+    let point = hex(&key.subject_public_key.data);
+    json!({ "bits": bits, "asn1Curve": asn1_curve, "nistCurve": nist_curve, "bytes": point })
 }
 
 /// A name's type and its text.

@@ -1,8 +1,8 @@
 //! Certificates: reading them, describing them, and deciding whether a chain is trusted.
 //!
-//! rustls's own verifier refuses much that OpenSSL accepts and Node programs rely on, such as version 1 certificates and
-//! a self-signed CA used as a leaf, and it cannot report a fault without ending the handshake. So the chain is checked
-//! here, after the handshake. Parsing comes from x509-parser and signatures from ring.
+//! rustls's own verifier refuses much that OpenSSL accepts and Node programs rely on, such as version 1 certificates
+//! and a self-signed CA used as a leaf, and it cannot report a fault without ending the handshake. So the chain is
+//! checked here, after the handshake. Parsing comes from x509-parser and signatures from ring.
 
 mod chain;
 mod describe;

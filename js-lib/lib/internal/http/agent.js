@@ -149,7 +149,9 @@ function hasRoomToKeep(agent, name, socket) {
   if (!agent.keepAlive || !socket._httpMessage?.shouldKeepAlive) return false;
   const free = agent.freeSockets[name]?.length ?? 0;
   const busy = agent.sockets[name]?.length ?? 0;
-  return free < agent.maxFreeSockets && free + busy <= agent.maxSockets && agent.totalSocketCount <= agent.maxTotalSockets;
+  return (
+    free < agent.maxFreeSockets && free + busy <= agent.maxSockets && agent.totalSocketCount <= agent.maxTotalSockets
+  );
 }
 
 /**
@@ -169,7 +171,9 @@ function inContextOf(req, action) {
  * @returns {Http.Request | undefined}
  */
 function nextInLine(agent, name) {
-  const starved = agent.requests[name] ? name : Object.keys(agent.requests).find((other) => !agent.sockets[other]?.length);
+  const starved = agent.requests[name]
+    ? name
+    : Object.keys(agent.requests).find((other) => !agent.sockets[other]?.length);
   return starved === undefined ? undefined : agent.requests[starved][0];
 }
 
@@ -243,7 +247,11 @@ const members = {
    * @param {string} [localAddress]
    */
   addRequest(req, target, port, localAddress) {
-    const options = socketOptions(this, req, typeof target === 'string' ? { host: target, port, localAddress } : target);
+    const options = socketOptions(
+      this,
+      req,
+      typeof target === 'string' ? { host: target, port, localAddress } : target,
+    );
     const name = this.getName(options);
     const busy = (this.sockets[name] ??= []);
     const free = takeFreeSocket(this, name);

@@ -161,7 +161,10 @@ function ClientRequest(...args) {
   this.protocol = options.protocol || defaultAgent.protocol;
   const expectedProtocol = agent?.protocol || defaultAgent.protocol;
   if (this.protocol !== expectedProtocol) {
-    throw typeError('ERR_INVALID_PROTOCOL', `Protocol "${this.protocol}" not supported. Expected "${expectedProtocol}"`);
+    throw typeError(
+      'ERR_INVALID_PROTOCOL',
+      `Protocol "${this.protocol}" not supported. Expected "${expectedProtocol}"`,
+    );
   }
   const defaultPort = options.defaultPort || agent?.defaultPort;
   options.port ||= defaultPort || 80;

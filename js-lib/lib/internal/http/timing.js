@@ -24,7 +24,13 @@ function finish(name, request, req, { statusCode, statusMessage }, headers) {
   const startTime = startTimes.get(request);
   if (startTime === undefined) return;
   const detail = { req, res: { statusCode, statusMessage, headers } };
-  const entry = new PerformanceEntry(INTERNAL, { name, entryType: 'http', startTime, duration: now() - startTime, detail });
+  const entry = new PerformanceEntry(INTERNAL, {
+    name,
+    entryType: 'http',
+    startTime,
+    duration: now() - startTime,
+    detail,
+  });
   require('internal/perf/observer').publish(entry);
 }
 
@@ -36,7 +42,11 @@ function finishServing({ request, response }) {
 
 /** @param {{ request: Http.Request, response: Http.Incoming }} message */
 function finishFetching({ request, response }) {
-  const req = { method: request.method, url: `${request.protocol}//${request.host}${request.path}`, headers: request.getHeaders() };
+  const req = {
+    method: request.method,
+    url: `${request.protocol}//${request.host}${request.path}`,
+    headers: request.getHeaders(),
+  };
   finish('HttpClient', request, req, response, response.headers);
 }
 

@@ -5,7 +5,6 @@ const { Agent: HttpAgent } = require('internal/http/agent');
 const { inherit } = require('internal/net/arguments');
 
 /** Requests that differ in any of these must not share a socket or a session. */
-// prettier-ignore
 const DISTINGUISHING_OPTIONS = [
   'ca', 'cert', 'clientCertEngine', 'ciphers', 'key', 'pfx', 'rejectUnauthorized', 'servername', 'minVersion',
   'maxVersion', 'secureProtocol', 'crl', 'honorCipherOrder', 'ecdhCurve', 'dhparam', 'secureOptions',
@@ -50,7 +49,9 @@ inherit(Agent, HttpAgent, {
   /** @param {Http.RequestOptions} [options] */
   getName(options = {}) {
     const isImplied = (/** @type {string} */ name) => name === 'servername' && options.servername === options.host;
-    const parts = DISTINGUISHING_OPTIONS.map((name) => (options[name] === undefined || isImplied(name) ? '' : spell(options[name])));
+    const parts = DISTINGUISHING_OPTIONS.map((name) =>
+      options[name] === undefined || isImplied(name) ? '' : spell(options[name]),
+    );
     return `${HttpAgent.prototype.getName.call(this, options)}:${parts.join(':')}`;
   },
 

@@ -31,7 +31,8 @@ const MATCH_PART = {
   aRSA: 'RSA',
 };
 /** How the names of OpenSSL's other ciphers and classes begin. A list of only these is valid, but enables nothing. */
-const OTHER_CIPHER = /^(?:[ake]?(?:A?EC)?[AE]?DH|[ak]?RSA|AES|ARIA|CAMELLIA|3?DES|[ae]?NULL|[ak]?PSK|SRP|RC4|SHA|MEDIUM|TLS)/;
+const OTHER_CIPHER =
+  /^(?:[ake]?(?:A?EC)?[AE]?DH|[ak]?RSA|AES|ARIA|CAMELLIA|3?DES|[ae]?NULL|[ak]?PSK|SRP|RC4|SHA|MEDIUM|TLS)/;
 
 function getCiphers() {
   return SUITES.map((suite) => suite.name.toLowerCase()).sort();
@@ -59,7 +60,10 @@ function methodRange(method) {
   if (family === 'TLS') return ['TLSv1', 'TLSv1.3'];
   if (family === 'SSLv23') return [tls.DEFAULT_MIN_VERSION, 'TLSv1.2'];
   if (family?.startsWith('TLS')) return [family.replace('_', '.'), family.replace('_', '.')];
-  throw typeError('ERR_TLS_INVALID_PROTOCOL_METHOD', family ? `${family} methods disabled` : `Unknown method: ${method}`);
+  throw typeError(
+    'ERR_TLS_INVALID_PROTOCOL_METHOD',
+    family ? `${family} methods disabled` : `Unknown method: ${method}`,
+  );
 }
 
 /**
@@ -97,7 +101,9 @@ function evaluate(items, candidates) {
     const operator = '!-+'.includes(item[0]) ? item[0] : '';
     const words = item.slice(operator.length).split('+');
     const matches = (/** @type {Tls.Suite} */ { name }) =>
-      words.every((word) => word === name || MATCH_ALL.includes(word) || (word in MATCH_PART && name.includes(MATCH_PART[word])));
+      words.every(
+        (word) => word === name || MATCH_ALL.includes(word) || (word in MATCH_PART && name.includes(MATCH_PART[word])),
+      );
     const others = chosen.filter((suite) => !matches(suite));
     if (operator === '') chosen = [...new Set([...chosen, ...available.filter(matches)])];
     else if (operator === '+') chosen = [...others, ...chosen.filter(matches)];

@@ -25,7 +25,10 @@ function spellNames(names, separator) {
  */
 function group(entries, unwrapsSingle) {
   const groups = Object.create(null);
-  for (const [key, value] of entries) groups[key] = key in groups || !unwrapsSingle ? [groups[key] ?? [], value].flat() : value;
+  for (const [key, value] of entries) {
+    const values = [groups[key] ?? [], value].flat();
+    groups[key] = unwrapsSingle && values.length === 1 ? value : values;
+  }
   return groups;
 }
 

@@ -48,7 +48,8 @@ function keyList({ key, passphrase }) {
 /** @param {Tls.Options} options */
 function refuseUnsupported(options) {
   const engine = options.clientCertEngine ?? '';
-  if (typeof engine !== 'string') throw invalidArgType('options.clientCertEngine', ['string', 'null', 'undefined'], engine);
+  if (typeof engine !== 'string')
+    throw invalidArgType('options.clientCertEngine', ['string', 'null', 'undefined'], engine);
   const name = UNSUPPORTED.find((candidate) => options[candidate]);
   if (name) throw notBuilt(`The TLS option ${name}`);
 }
@@ -60,7 +61,8 @@ function refuseUnsupported(options) {
  */
 function checkedTicketKeys(keys, name) {
   if (!ArrayBuffer.isView(keys)) throw invalidArgType(name, ['Buffer', 'TypedArray', 'DataView'], keys);
-  if (keys.byteLength === TICKET_KEY_BYTES) return Buffer.from(new Uint8Array(keys.buffer, keys.byteOffset, TICKET_KEY_BYTES));
+  if (keys.byteLength === TICKET_KEY_BYTES)
+    return Buffer.from(new Uint8Array(keys.buffer, keys.byteOffset, TICKET_KEY_BYTES));
   throw invalidArgValue(name, keys.byteLength, 'is invalid. Session ticket keys must be a 48-byte buffer');
 }
 

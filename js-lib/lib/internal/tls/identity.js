@@ -11,7 +11,10 @@ const { error } = internalBinding('errors');
  * @returns {string[]}
  */
 function namesOfKind(list, kind) {
-  const texts = list.split(', ').filter((entry) => entry.startsWith(`${kind}:`)).map((entry) => entry.slice(kind.length + 1));
+  const texts = list
+    .split(', ')
+    .filter((entry) => entry.startsWith(`${kind}:`))
+    .map((entry) => entry.slice(kind.length + 1));
   return texts.map((text) => (text.startsWith('"') ? JSON.parse(text) : text));
 }
 
@@ -37,12 +40,15 @@ function matchesHost(host, pattern) {
   const [hostLabel, ...hostParents] = labelsOf(host);
   const [label, ...parents] = labelsOf(pattern);
   const isWellFormed = /^[!-~]+$/.test(pattern) && ![label, ...parents].includes('');
-  if (!isWellFormed || parents.length !== hostParents.length || parents.join('.') !== hostParents.join('.')) return false;
+  if (!isWellFormed || parents.length !== hostParents.length || parents.join('.') !== hostParents.join('.'))
+    return false;
   const [prefix, suffix, ...more] = label.split('*');
   if (suffix === undefined || label.includes('xn--')) return label === hostLabel;
   // A wildcard directly under a top-level domain would match too much.
   if (more.length > 0 || parents.length < 2) return false;
-  return hostLabel.length >= prefix.length + suffix.length && hostLabel.startsWith(prefix) && hostLabel.endsWith(suffix);
+  return (
+    hostLabel.length >= prefix.length + suffix.length && hostLabel.startsWith(prefix) && hostLabel.endsWith(suffix)
+  );
 }
 
 /**

@@ -72,7 +72,8 @@ function asPem(name) {
 function getCACertificates(type = 'default') {
   checkString(type, 'type');
   if (type === 'default') return (published.default ??= Object.freeze(defaultSources().flatMap(asPem)));
-  if (type === 'bundled' || type === 'extra' || type === 'system') return (published[type] ??= Object.freeze(asPem(type)));
+  if (type === 'bundled' || type === 'extra' || type === 'system')
+    return (published[type] ??= Object.freeze(asPem(type)));
   throw invalidArgValue('type', type);
 }
 

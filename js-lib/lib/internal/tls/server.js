@@ -132,8 +132,12 @@ inherit(Server, net.Server, {
    * @param {any} context a SecureContext, or the options for one
    */
   addContext(servername, context) {
-    if (!servername) throw error('ERR_TLS_REQUIRED_SERVER_NAME', '"servername" is required parameter for Server.addContext');
-    const pattern = servername.split('*').map((part) => part.replace(/\W/g, '\\$&')).join('[^.]*');
+    if (!servername)
+      throw error('ERR_TLS_REQUIRED_SERVER_NAME', '"servername" is required parameter for Server.addContext');
+    const pattern = servername
+      .split('*')
+      .map((part) => part.replace(/\W/g, '\\$&'))
+      .join('[^.]*');
     const secureContext = context instanceof tls.SecureContext ? context : tls.createSecureContext(context);
     this._contexts.push([new RegExp(`^${pattern}$`, 'i'), secureContext.context]);
   },

@@ -25,7 +25,8 @@ const kAdmit = Symbol('admit');
  */
 function TLSSocket(raw, given) {
   const options = { ...given };
-  if (raw && (typeof raw.pause !== 'function' || typeof raw.write !== 'function')) throw invalidArgType('socket', 'Duplex', raw);
+  if (raw && (typeof raw.pause !== 'function' || typeof raw.write !== 'function'))
+    throw invalidArgType('socket', 'Duplex', raw);
   checkCallbacks(options);
   convertALPNProtocols(options.ALPNProtocols, options);
   this._tlsOptions = options;
@@ -37,8 +38,18 @@ function TLSSocket(raw, given) {
   this.authorizationError = this.alpnProtocol = this.servername = null;
 
   const { highWaterMark, signal, noDelay, keepAlive, keepAliveInitialDelay } = options;
-  const own = raw ? { allowHalfOpen: raw.allowHalfOpen } : { allowHalfOpen: options.allowHalfOpen, onread: options.onread };
-  net.Socket.call(this, { ...own, highWaterMark, signal, noDelay, keepAlive, keepAliveInitialDelay, blockList: options.blockList });
+  const own = raw
+    ? { allowHalfOpen: raw.allowHalfOpen }
+    : { allowHalfOpen: options.allowHalfOpen, onread: options.onread };
+  net.Socket.call(this, {
+    ...own,
+    highWaterMark,
+    signal,
+    noDelay,
+    keepAlive,
+    keepAliveInitialDelay,
+    blockList: options.blockList,
+  });
   this.server = options.server;
   this.on('error', reportEarlyError).on('connect', this._start);
   if (!raw) return;
@@ -53,7 +64,10 @@ function checkCallbacks({ isServer, SNICallback, ALPNCallback, ALPNProtocols }) 
   if (!ALPNCallback) return;
   checkFunction(ALPNCallback, 'options.ALPNCallback');
   if (ALPNProtocols) {
-    throw typeError('ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS', 'The ALPNCallback and ALPNProtocols TLS options are mutually exclusive');
+    throw typeError(
+      'ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS',
+      'The ALPNCallback and ALPNProtocols TLS options are mutually exclusive',
+    );
   }
 }
 
@@ -143,7 +157,7 @@ const handshake = {
     return this._startSession(internalBinding('net').createStream(isPipe), true);
   },
 
-  /** Begins a client's handshake. Over a connection that already exists, the first write does this if nothing else has. */
+  /** Begins a client's handshake. The first write does this, if nothing else has. */
   _start() {
     const { isServer, ALPNProtocols, session, servername } = this._tlsOptions;
     if (isServer || this.connecting || !this.ssl || this.ssl.hasStarted || !isUsable(this)) return;
@@ -151,7 +165,12 @@ const handshake = {
     // The handshake needs its answers even if the program has paused the socket.
     this._handle.readStart();
     const resumed = typeof session === 'string' ? Buffer.from(session, 'latin1') : session || undefined;
-    this.ssl.connect({ secureContext: this._context, servername: servername || '', protocols: protocolNames(ALPNProtocols), session: resumed });
+    this.ssl.connect({
+      secureContext: this._context,
+      servername: servername || '',
+      protocols: protocolNames(ALPNProtocols),
+      session: resumed,
+    });
   },
 
   /**
@@ -236,7 +255,8 @@ const members = {
   /** @param {string} name */
   setServername(name) {
     checkString(name, 'name');
-    if (this._tlsOptions.isServer) throw error('ERR_TLS_SNI_FROM_SERVER', 'Cannot issue SNI from a TLS server-side socket');
+    if (this._tlsOptions.isServer)
+      throw error('ERR_TLS_SNI_FROM_SERVER', 'Cannot issue SNI from a TLS server-side socket');
     this._tlsOptions.servername = name;
   },
 

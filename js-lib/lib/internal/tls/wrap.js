@@ -11,7 +11,10 @@ function adapt(socket, duplex) {
   duplex.pause();
   duplex.on('data', (/** @type {Buffer | string} */ chunk) => {
     if (typeof chunk !== 'string') socket.ssl?.receive(chunk);
-    else socket.destroy(internalBinding('errors').error('ERR_STREAM_WRAP', 'Stream has StringDecoder set or is in objectMode'));
+    else
+      socket.destroy(
+        internalBinding('errors').error('ERR_STREAM_WRAP', 'Stream has StringDecoder set or is in objectMode'),
+      );
   });
   duplex.on('end', () => socket.ssl?.receive());
   return {

@@ -32,7 +32,9 @@ class X509Certificate {
     if (typeof source !== 'string' && !ArrayBuffer.isView(source)) {
       throw invalidArgType('buffer', ['string', 'Buffer', 'TypedArray', 'DataView'], source);
     }
-    const bytes = Buffer.from(typeof source === 'string' ? source : new Uint8Array(source.buffer, source.byteOffset, source.byteLength));
+    const bytes = Buffer.from(
+      typeof source === 'string' ? source : new Uint8Array(source.buffer, source.byteOffset, source.byteLength),
+    );
     this.#raw = bytes.includes('-----BEGIN') ? (binding.readCertificates(bytes)[0] ?? bytes) : bytes;
     this.#details = binding.describe(this.#raw);
   }
@@ -124,7 +126,9 @@ class X509Certificate {
   checkHost(name, { subject, wildcards = true } = {}) {
     checkString(name, 'name');
     const { matchesHost } = require('internal/tls/identity');
-    return this.#names('DNS', 'CN', subject).find((pattern) => (wildcards || !pattern.includes('*')) && matchesHost(name, pattern));
+    return this.#names('DNS', 'CN', subject).find(
+      (pattern) => (wildcards || !pattern.includes('*')) && matchesHost(name, pattern),
+    );
   }
 
   /**
