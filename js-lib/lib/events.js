@@ -9,11 +9,8 @@ const EventEmitter = /** @type {any} */ (function (/** @type {object} */ options
   EventEmitter.init.call(this, options);
 });
 
-EventEmitter.prototype = Object.defineProperty(binding.prototype, 'constructor', {
-  value: EventEmitter,
-  writable: true,
-  configurable: true,
-});
+Object.defineProperty(EventEmitter, 'prototype', { value: binding.prototype });
+Object.defineProperty(binding.prototype, 'constructor', { value: EventEmitter, writable: true, configurable: true });
 
 lazy.functions(EventEmitter, 'internal/events/waiting', ['once', 'on']);
 lazy.functions(EventEmitter, 'internal/events/statics', [
@@ -34,12 +31,16 @@ Object.defineProperties(EventEmitter, {
   captureRejections: {
     enumerable: true,
     get: binding.capturesByDefault,
-    set: (/** @type {boolean} */ on) => binding.captureByDefault(checkBoolean(on, 'EventEmitter.captureRejections')),
+    set(/** @type {boolean} */ on) {
+      binding.captureByDefault(checkBoolean(on, 'EventEmitter.captureRejections'));
+    },
   },
   defaultMaxListeners: {
     enumerable: true,
     get: binding.defaultMaxListeners,
-    set: (/** @type {number} */ limit) => binding.setDefaultMaxListeners(checkNumber(limit, 'defaultMaxListeners', 0)),
+    set(/** @type {number} */ limit) {
+      binding.setDefaultMaxListeners(checkNumber(limit, 'defaultMaxListeners', 0));
+    },
   },
 });
 

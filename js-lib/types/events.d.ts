@@ -8,7 +8,6 @@ type AnyStream = Record<string | symbol, any>;
 interface OpenClass {
   new (...args: any[]): Emitter;
   (...args: any[]): any;
-  prototype: any;
   [member: string | symbol]: any;
 }
 
@@ -41,8 +40,6 @@ interface Bindings {
     setDefaultHighWaterMark(objectMode: boolean, mark: number): void;
     errors: {
       destroyed(method: string): NodeError;
-      alreadyFinished(method: string): NodeError;
-      writeAfterEnd(): NodeError;
       nullValues(): NodeError;
       repeatedCallback(): NodeError;
       prematureClose(): NodeError;

@@ -6,7 +6,8 @@ use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, Js
 use minode_host::host;
 
 use super::table::{self, Entry};
-use super::{Shared, call_library, invoke};
+use super::{Shared, invoke};
+use crate::process::call_library;
 
 /// `args` is the event followed by what its listeners receive.
 pub(super) fn emit(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -48,14 +49,14 @@ fn unhandled(payload: &[JsValue], context: &mut Context) -> JsResult<JsError> {
     if reason.instance_of(&error_class.into(), context)? {
         return Ok(JsError::from_opaque(reason));
     }
-    call_library("internal/events/mishaps", js_string!("unhandledError"), &[reason], context).map(JsError::from_opaque)
+    call_library("internal/events/mishaps", "unhandledError", &[reason], context).map(JsError::from_opaque)
 }
 
 fn watch_for_rejection(emitter: &JsObject, result: JsValue, args: &[JsValue], context: &mut Context) -> JsResult<()> {
     let captures = host().state::<Shared>().captures.clone();
     if emitter.get(captures, context)?.to_boolean() {
         let args = [emitter.clone().into(), result, JsArray::from_iter(args.iter().cloned(), context).into()];
-        call_library("internal/events/mishaps", js_string!("captureRejection"), &args, context)?;
+        call_library("internal/events/mishaps", "captureRejection", &args, context)?;
     }
     Ok(())
 }

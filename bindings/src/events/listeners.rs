@@ -6,7 +6,8 @@ use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 use minode_host::{host, native_function};
 
 use super::table::{self, Entry, Table};
-use super::{Shared, call_library, emit, invoke};
+use super::{Shared, emit, invoke};
+use crate::process::call_library;
 
 /// Where a new listener goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +52,7 @@ pub(super) fn add(
     {
         array.create_data_property(js_string!("warned"), true, context)?;
         let args = [emitter.clone().into(), event.clone(), (count + 1).into(), limit.into()];
-        call_library("internal/events/mishaps", js_string!("warnOfLeak"), &args, context)?;
+        call_library("internal/events/mishaps", "warnOfLeak", &args, context)?;
     }
     Ok(())
 }
@@ -83,9 +84,11 @@ pub(super) fn remove(emitter: &JsObject, event: &JsValue, listener: &JsValue, co
             continue;
         }
         let removed = listeners.remove(index);
+        // Node looks inside a wrapper only if it was the event's last listener.
+        let reported = if listeners.is_empty() { unwrapped(&removed, context)? } else { listener.clone() };
         table.replace(&key, listeners, context)?;
         if removal_is_watched(&table, context)? {
-            emit(emitter, js_string!("removeListener"), &[event.clone(), unwrapped(&removed, context)?], context)?;
+            emit(emitter, js_string!("removeListener"), &[event.clone(), reported], context)?;
         }
         break;
     }

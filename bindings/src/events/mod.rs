@@ -8,7 +8,7 @@ mod table;
 use std::cell::{Cell, OnceCell};
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
-use minode_host::{Exports, builtins, host, validate};
+use minode_host::{Exports, host, validate};
 use smallvec::SmallVec;
 
 pub(crate) use methods::{Method, define_methods};
@@ -123,12 +123,6 @@ pub(crate) fn method(target: &JsObject, name: JsString, context: &mut Context) -
         let message = format!("this.{} is not a function", name.display_lossy());
         boa_engine::JsNativeError::typ().with_message(message).into()
     })
-}
-
-/// Calls the export `name` of the library file `id`, where the rare and wordy cases live.
-pub(crate) fn call_library(id: &str, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let file = builtins::require(id, context)?.to_object(context)?;
-    invoke(&file, name, args, context)
 }
 
 /// Whether new emitters turn their listeners' rejections into `error` events.

@@ -5,7 +5,7 @@ use minode_host::{Exports, errors};
 
 /// Something that went wrong with a stream.
 #[derive(Clone, Copy)]
-pub(super) enum Fault<'a> {
+pub(crate) enum Fault<'a> {
     /// Holds the method that came too late.
     Destroyed(&'a str),
     /// Holds the method that came too late.
@@ -22,7 +22,8 @@ pub(super) enum Fault<'a> {
 }
 
 impl Fault<'_> {
-    pub(super) fn error(self, context: &mut Context) -> JsError {
+    /// The error to throw.
+    pub(crate) fn error(self, context: &mut Context) -> JsError {
         let (code, message): (_, &str) = match self {
             Self::Destroyed(method) => {
                 ("ERR_STREAM_DESTROYED", &format!("Cannot call {method} after a stream was destroyed"))
@@ -46,7 +47,8 @@ impl Fault<'_> {
         errors::error(code, message, context)
     }
 
-    pub(super) fn value(self, context: &mut Context) -> JsResult<JsValue> {
+    /// The error to pass to a callback.
+    pub(crate) fn value(self, context: &mut Context) -> JsResult<JsValue> {
         self.error(context).into_opaque(context)
     }
 }
@@ -54,10 +56,6 @@ impl Fault<'_> {
 pub(super) fn exports(exports: &mut Exports) {
     exports
         .function("destroyed", |method: String, context: &mut Context| Fault::Destroyed(&method).value(context))
-        .function("alreadyFinished", |method: String, context: &mut Context| {
-            Fault::AlreadyFinished(&method).value(context)
-        })
-        .function("writeAfterEnd", |context: &mut Context| Fault::WriteAfterEnd.value(context))
         .function("nullValues", |context: &mut Context| Fault::NullValue.value(context))
         .function("repeatedCallback", |context: &mut Context| Fault::RepeatedCallback.value(context))
         .function("prematureClose", |context: &mut Context| Fault::PrematureClose.value(context))

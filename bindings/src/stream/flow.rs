@@ -128,7 +128,8 @@ impl Stream {
         reader.emitted_readable.set(false);
         if reader.end_unannounced.take() || !reader.gauge.is_empty() {
             self.announce_later(context);
-        } else if !reader.reading.get() {
+        }
+        if reader.gauge.is_empty() && !reader.reading.get() {
             self.later(context, Self::prime);
         }
         Ok(())

@@ -7,7 +7,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use super::faults::Fault;
 use super::state::Timing;
 use super::{Stream, notify};
-use crate::events;
+use crate::process::call_library;
 
 /// A caller's callback to `destroy`, and whether `_destroy` has answered.
 type Teardown = (Option<JsObject>, Cell<bool>);
@@ -39,8 +39,7 @@ impl Stream {
             return self.fail(error, context);
         }
         if let Some((reason, callback)) = self.life.postponed_destroy.take() {
-            let both =
-                events::call_library("internal/stream/errors", js_string!("combine"), &[error, reason], context)?;
+            let both = call_library("internal/stream/errors", "combine", &[error, reason], context)?;
             return self.tear_down(both, callback, context);
         }
         if error.to_boolean() {

@@ -26,6 +26,7 @@ use boa_gc::{Finalize, Gc, Trace};
 use minode_host::{Exports, host, native_function, next_tick_native};
 
 use crate::events;
+pub(crate) use faults::Fault;
 use state::{Side, State, Timing};
 
 pub(crate) fn exports(exports: &mut Exports) {

@@ -11,12 +11,7 @@ use crate::events;
 const LARGEST_READ: usize = 1 << 30;
 
 impl Stream {
-    /// Adds a chunk, or with `null` ends the data. Tells whether more is welcome.
-    pub(crate) fn push(&self, chunk: JsValue, context: &mut Context) -> JsResult<bool> {
-        self.offer(chunk, &JsValue::undefined(), End::Back, context)
-    }
-
-    /// `push` at the back, `unshift` at the front.
+    /// `push` at the back, `unshift` at the front. `null` ends the data. Tells whether more is welcome.
     pub(super) fn offer(&self, chunk: JsValue, encoding: &JsValue, end: End, context: &mut Context) -> JsResult<bool> {
         let reader = &self.reader;
         if chunk.is_null() {

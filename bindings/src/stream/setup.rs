@@ -70,11 +70,6 @@ pub(super) fn detached_state(side: Side, options: &JsValue, context: &mut Contex
 }
 
 impl Stream {
-    /// Does what `Readable.call(object)` does.
-    pub(crate) fn new_readable(object: &JsObject, context: &mut Context) -> JsResult<Self> {
-        Self::new(object, &[Side::Read], &JsValue::undefined(), context)
-    }
-
     fn new(object: &JsObject, sides: &[Side], bag: &JsValue, context: &mut Context) -> JsResult<Self> {
         let options = Options { bag: bag.as_object(), duplex: sides.len() == 2 };
         let state = state_to_join(object, sides, context)?.unwrap_or_else(|| Gc::new(State::default()));
@@ -126,7 +121,7 @@ impl Stream {
     }
 }
 
-/// Code from before `Duplex` calls both constructors on one object. The second joins the state of the first.
+/// Old code calls `Readable` or `Writable` on an object that is already a duplex stream. The two sides stay joined.
 fn state_to_join(object: &JsObject, sides: &[Side], context: &mut Context) -> JsResult<Option<Gc<State>>> {
     let other = match sides {
         [Side::Read] => Side::Write,

@@ -202,6 +202,9 @@ pub(super) fn all(exports: &mut Exports<'_>) {
 /// `zlib.codes`: each status by its name, and each name by its status.
 pub(super) fn codes(exports: &mut Exports<'_>) {
     for &(name, value) in ZLIB_STATUSES {
-        exports.value(name, value).value(&value.to_string(), boa_engine::JsString::from(name));
+        exports.value(name, value);
+    }
+    for &(name, value) in ZLIB_STATUSES {
+        exports.value(&value.to_string(), boa_engine::JsString::from(name));
     }
 }

@@ -1,6 +1,6 @@
 //! Zstandard.
 
-use zstd::zstd_safe::zstd_sys::ZSTD_EndDirective;
+use zstd::zstd_safe::zstd_sys::{ZSTD_EndDirective, ZSTD_ErrorCode};
 use zstd::zstd_safe::{CCtx, CParameter, DCtx, DParameter, InBuffer, OutBuffer, Strategy, get_error_name};
 
 use super::codec::{Codec, Failure, Progress, Settings};
@@ -49,7 +49,11 @@ fn parameter(key: u32, value: i32) -> Option<CParameter> {
     })
 }
 
-pub(super) struct Encoder(CCtx<'static>);
+pub(super) struct Encoder {
+    context: CCtx<'static>,
+    /// A pledge that zstd has not checked yet. It overrides one if the first call also ends the frame.
+    fresh_pledge: Option<u64>,
+}
 
 impl Encoder {
     pub(super) fn new(settings: &Settings) -> Result<Self, Failure> {
@@ -59,8 +63,9 @@ impl Encoder {
             encoder.set_parameter(parameter(key, value).ok_or(REFUSED)?).map_err(|_| REFUSED)?;
         }
         encoder.load_dictionary(&settings.dictionary.0).map_err(|_| BAD_DICTIONARY)?;
-        encoder.set_pledged_src_size(settings.pledged_size.map(|size| size as u64)).map_err(failure)?;
-        Ok(Self(encoder))
+        let pledge = settings.pledged_size.map(|size| size as u64);
+        encoder.set_pledged_src_size(pledge).map_err(failure)?;
+        Ok(Self { context: encoder, fresh_pledge: pledge })
     }
 }
 
@@ -71,8 +76,11 @@ impl Codec for Encoder {
             2 => ZSTD_EndDirective::ZSTD_e_end,
             _ => ZSTD_EndDirective::ZSTD_e_continue,
         };
+        if self.fresh_pledge.take().is_some_and(|size| flush == 2 && size != input.len() as u64) {
+            return Err(failure((ZSTD_ErrorCode::ZSTD_error_srcSize_wrong as usize).wrapping_neg()));
+        }
         let (mut input, mut output) = (InBuffer::around(input), OutBuffer::around(output));
-        let unwritten = self.0.compress_stream2(&mut output, &mut input, directive).map_err(failure)?;
+        let unwritten = self.context.compress_stream2(&mut output, &mut input, directive).map_err(failure)?;
         Ok(Progress { read: input.pos(), written: output.pos(), ended: flush == 2 && unwritten == 0 })
     }
 }

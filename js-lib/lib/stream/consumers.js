@@ -17,22 +17,25 @@ function toBuffer(chunk) {
 async function buffer(source) {
   const chunks = [];
   for await (const chunk of source) chunks.push(toBuffer(chunk));
-  return Buffer.concat(chunks);
+  // Not `Buffer.concat`, whose result may share its memory with other buffers.
+  const whole = Buffer.alloc(chunks.reduce((total, chunk) => total + chunk.length, 0));
+  chunks.reduce((offset, chunk) => offset + chunk.copy(whole, offset), 0);
+  return whole;
 }
 
 /** @param {Source} source */
 async function bytes(source) {
-  return new Uint8Array(await buffer(source));
+  return new Uint8Array((await buffer(source)).buffer);
 }
 
 /** @param {Source} source */
 async function arrayBuffer(source) {
-  return (await bytes(source)).buffer;
+  return (await buffer(source)).buffer;
 }
 
 /** @param {Source} source */
 async function blob(source) {
-  const { Blob } = require('buffer');
+  const { Blob } = require('internal/buffer/blob');
   return new Blob([await buffer(source)]);
 }
 

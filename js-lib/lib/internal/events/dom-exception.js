@@ -51,12 +51,10 @@ class DOMException extends Error {
     return /** @type {DOMException} */ (value);
   }
 
-  // @ts-expect-error Error declares it as a data property.
   get name() {
     return DOMException.#check(this).#name;
   }
 
-  // @ts-expect-error Error declares it as a data property.
   get message() {
     return DOMException.#check(this).#message;
   }

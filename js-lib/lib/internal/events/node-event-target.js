@@ -9,7 +9,7 @@ class NodeEventTarget extends EventTarget {
   /**
    * @param {string} type
    * @param {unknown} detail
-   * @returns {Event}
+   * @returns {any}
    */
   [MAKE_EVENT](type, detail) {
     return new CustomEvent(type, { detail });

@@ -4,8 +4,10 @@ const Duplex = require('internal/stream/duplex');
 
 /** A duplex stream that writes to one stream and reads from another. */
 class Bridge extends Duplex {
-  /** The callback of the `_write` or `_final` that is waiting. @type {Function | undefined} */
+  /** The callback of a `_write` that waits for `drain`. @type {Function | undefined} */
   #writing;
+  /** The callback of a `_final` that waits for `inputDone`. @type {Function | undefined} */
+  #ending;
   /** The callback of a `_destroy` that waits for the inner streams. @type {Function | undefined} */
   #closing;
   /** The output had too little for the last `_read`. */
@@ -24,24 +26,30 @@ class Bridge extends Duplex {
       readableObjectMode: Boolean(output?.readableObjectMode),
     });
     if (input) this.#writeTo(input);
-    if (output) this.#readFrom(output);
   }
 
   /** @param {AnyStream} input */
   #writeTo(input) {
-    input.on('drain', () => this.acknowledge());
+    input.on('drain', () => {
+      const done = this.#writing;
+      this.#writing = undefined;
+      done?.();
+    });
     this._write = (/** @type {unknown} */ chunk, /** @type {string} */ encoding, /** @type {Function} */ done) => {
       if (input.write(chunk, encoding)) done();
       else this.#writing = done;
     };
     this._final = (/** @type {Function} */ done) => {
       input.end();
-      this.#writing = done;
+      this.#ending = done;
     };
   }
 
-  /** @param {AnyStream} output */
-  #readFrom(output) {
+  /**
+   * Reads from the output only when asked for data.
+   * @param {AnyStream} output
+   */
+  pullFrom(output) {
     const drain = () => {
       this.#hungry = false;
       for (let chunk; (chunk = output.read()) !== null; ) {
@@ -54,10 +62,20 @@ class Bridge extends Duplex {
     this._read = drain;
   }
 
-  /** Lets the waiting write, or the end, go through. */
-  acknowledge() {
-    const done = this.#writing;
-    this.#writing = undefined;
+  /**
+   * Lets the output flow until this stream is full.
+   * @param {AnyStream} output
+   */
+  flowFrom(output) {
+    output.on('data', (/** @type {unknown} */ chunk) => this.push(chunk) || output.pause());
+    output.on('end', () => this.push(null));
+    this._read = () => output.resume();
+  }
+
+  /** Reports that everything written has been dealt with. */
+  inputDone() {
+    const done = this.#ending;
+    this.#ending = undefined;
     done?.();
   }
 
@@ -67,7 +85,7 @@ class Bridge extends Duplex {
    */
   owns(streams) {
     this._destroy = (/** @type {unknown} */ error, /** @type {Function} */ done) => {
-      this.#writing = undefined;
+      this.#writing = this.#ending = undefined;
       this.#hungry = false;
       if (this.#innerIsDone) return done(error);
       this.#closing = done;

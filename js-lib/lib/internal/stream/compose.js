@@ -31,7 +31,8 @@ function compose(...given) {
   const output = isReadable(tail) ? tail : undefined;
   const bridge = new Bridge(input, output);
   bridge.owns([tail]);
-  if (input) finished(tail, () => bridge.acknowledge());
+  if (input) finished(tail, () => bridge.inputDone());
+  if (output) bridge.flowFrom(output);
   return bridge;
 }
 

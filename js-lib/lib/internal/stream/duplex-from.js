@@ -32,9 +32,10 @@ function join(writable, readable) {
       bridge.innerDone(error);
     });
   };
-  input?.on('finish', () => bridge.acknowledge());
+  input?.on('finish', () => bridge.inputDone());
   if (input) watch(input, readable);
   if (output) watch(output, writable);
+  if (output) bridge.pullFrom(output);
   return bridge;
 }
 

@@ -42,6 +42,22 @@ class DuplexSide extends Duplex {
     this.#peer.on('end', done);
     this.#peer.push(null);
   }
+
+  /**
+   * The other end hears of it as the end of its data, or after an error by closing too.
+   * @param {unknown} error
+   * @param {Function} done
+   */
+  _destroy(error, done) {
+    const peer = this.#peer;
+    if (!peer.destroyed) {
+      process.nextTick(() => {
+        if (error) peer.destroy();
+        else if (!peer.destroyed) peer.push(null);
+      });
+    }
+    done(error);
+  }
 }
 
 module.exports = { duplexPair: DuplexSide.pair };

@@ -1,84 +1,160 @@
-// Reading a stream with `for await`.
+// Reading a stream with `for await`. This is no async generator, because a chunk that is ready must take one microtask.
 const { checkObject } = internalBinding('validate');
+const Fifo = require('internal/events/fifo');
 const { destroy } = require('internal/stream/destroy');
 const { combine } = require('internal/stream/errors');
 const finished = require('internal/stream/finished');
 
-/** Lets one reader sleep until a stream has data or is over. */
+const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
+const RESOLVED = Promise.resolve();
+
+/** @typedef {(value?: unknown) => IteratorResult<unknown> | undefined} Step gives no result while it has to wait */
+
+/** Answers an iterator's calls in the order they were made. */
 class Reader {
+  /** The calls that wait, each a step with its argument and the functions that settle its promise. */
+  calls = new Fifo();
+  /** Whether the first of them waits for the stream. */
+  asleep = false;
+  /** The stream will give nothing more. */
   over = false;
+  /** The iterator will give nothing more. */
+  closed = false;
   /** @type {unknown} */
   error;
-  /** @type {Function | undefined} */
-  sleeper;
+  /** Set by the first read. @type {Function | undefined} */
+  detach;
 
-  /** @param {AnyStream} stream */
-  constructor(stream) {
+  /**
+   * @param {AnyStream} stream
+   * @param {boolean} destroyOnReturn
+   */
+  constructor(stream, destroyOnReturn) {
     this.stream = stream;
-    this.wake = () => this.sleeper?.();
-    stream.on('readable', this.wake);
-    this.stopWatching = finished(stream, { writable: false }, (/** @type {unknown} */ error) => {
+    this.destroyOnReturn = destroyOnReturn;
+  }
+
+  /**
+   * @param {Step} step
+   * @param {unknown} [argument]
+   */
+  call(step, argument) {
+    try {
+      const result = this.calls.size === 0 && step.call(this, argument);
+      if (result) return Promise.resolve(result);
+    } catch (error) {
+      return Promise.reject(error);
+    }
+    return new Promise((resolve, reject) => this.calls.push({ step, argument, resolve, reject }));
+  }
+
+  answerCalls() {
+    const { calls } = this;
+    while (calls.size > 0) {
+      const { step, argument } = calls.peek();
+      try {
+        const result = step.call(this, argument);
+        if (!result) return;
+        calls.shift().resolve(result);
+      } catch (error) {
+        calls.shift().reject(error);
+      }
+    }
+  }
+
+  attach() {
+    const { stream } = this;
+    const answer = () => this.answerCalls();
+    const wake = () => {
+      if (this.asleep) RESOLVED.then(answer);
+      this.asleep = false;
+    };
+    stream.on('readable', wake);
+    const stopWatching = finished(stream, { writable: false }, (/** @type {unknown} */ error) => {
       this.over = true;
       this.error = error;
-      this.wake();
+      wake();
     });
+    this.detach = () => {
+      stream.off('readable', wake);
+      stopWatching();
+    };
   }
 
-  sleep() {
-    return new Promise((resolve) => {
-      this.sleeper = resolve;
-    });
-  }
-
-  detach() {
-    this.stream.off('readable', this.wake);
-    this.stopWatching();
-  }
-}
-
-/**
- * @param {AnyStream} stream
- * @param {boolean} destroyOnReturn
- */
-async function* chunksOf(stream, destroyOnReturn) {
-  const reader = new Reader(stream);
-  let failure;
-  try {
-    for (;;) {
-      const chunk = stream.destroyed ? null : stream.read();
-      if (chunk !== null) yield chunk;
-      else if (reader.error) throw reader.error;
-      else if (reader.over) return;
-      else await reader.sleep();
+  /** @type {Step} */
+  next() {
+    if (this.closed) return { done: true, value: undefined };
+    if (!this.detach) this.attach();
+    let chunk;
+    try {
+      chunk = this.stream.destroyed ? null : this.stream.read();
+    } catch (error) {
+      return this.fail(error);
     }
-  } catch (thrown) {
-    failure = combine(reader.error, thrown);
-    throw failure;
-  } finally {
-    const wanted = failure || reader.error || destroyOnReturn;
-    const leftEarly = !reader.over && !failure;
-    if (wanted && (leftEarly || stream._readableState.autoDestroy) && !isHalfOpen(stream, reader)) destroy(stream, null);
-    else reader.detach();
+    if (typeof chunk?.then === 'function') return this.unwrap(chunk);
+    if (chunk !== null) return { done: false, value: chunk };
+    if (this.error) return this.fail(this.error);
+    if (this.over) return this.leave(undefined);
+    this.asleep = true;
+    return undefined;
   }
-}
 
-/**
- * Reading a duplex stream to its end leaves the other direction to its owner.
- * @param {AnyStream} stream
- * @param {Reader} reader
- */
-function isHalfOpen(stream, reader) {
-  return reader.over && !reader.error && stream.allowHalfOpen === true && stream.writable === true;
+  /**
+   * A chunk that is a promise stands for its value.
+   * @param {PromiseLike<unknown>} chunk
+   * @returns {undefined}
+   */
+  unwrap(chunk) {
+    const resume = (/** @type {Step} */ step, /** @type {unknown} */ argument) => {
+      Object.assign(this.calls.peek(), { step, argument });
+      this.answerCalls();
+    };
+    Promise.resolve(chunk).then(
+      (value) => resume(() => ({ done: false, value }), undefined),
+      (error) => resume(this.fail, error),
+    );
+  }
+
+  /** @type {Step} */
+  leave(value) {
+    this.close(false);
+    return { done: true, value };
+  }
+
+  /** @type {Step} */
+  fail(error) {
+    const failure = this.closed ? error : combine(this.error, error);
+    this.close(true);
+    throw failure;
+  }
+
+  /** @param {boolean} failed */
+  close(failed) {
+    const { stream } = this;
+    const wasReading = this.detach && !this.closed;
+    this.closed = true;
+    if (!wasReading) return;
+    const leftEarly = !this.over && !failed;
+    const wanted = failed || this.error || this.destroyOnReturn;
+    if (wanted && (leftEarly || stream._readableState.autoDestroy)) destroy(stream, null);
+    else this.detach();
+  }
 }
 
 /**
  * @param {AnyStream} stream
  * @param {boolean} destroyOnReturn
- * @returns {AsyncGenerator<any> & { stream: AnyStream }}
+ * @returns {AsyncIterableIterator<any>}
  */
 function iterate(stream, destroyOnReturn) {
   if (typeof stream.read !== 'function') stream = require('internal/stream/adapters').wrap(stream, { objectMode: true });
-  return Object.assign(chunksOf(stream, destroyOnReturn), { stream });
+  const reader = new Reader(stream, destroyOnReturn);
+  return Object.assign(Object.create(AsyncIteratorPrototype), {
+    next: () => reader.call(reader.next),
+    return: (/** @type {unknown} */ value) => reader.call(reader.leave, value),
+    throw: (/** @type {unknown} */ error) => reader.call(reader.fail, error),
+    stream,
+  });
 }
 
 /**

@@ -68,7 +68,7 @@ class Producer {
       for await (const value of source) {
         if (this.stopped) return;
         if (signal.aborted) throw abortError();
-        this.add(Promise.try(() => callback(value, { signal })));
+        this.add(Promise.resolve(callback(value, { signal })));
         if (this.isFull()) await this.room.wait();
       }
     } catch (error) {

@@ -68,11 +68,8 @@ class Pipeline {
 
   complete() {
     if (!this.error) this.releases.forEach((release) => release());
-    process.nextTick(() => {
-      const { callback } = this;
-      this.callback = undefined;
-      callback?.(this.error, this.value);
-    });
+    if (this.callback) process.nextTick(this.callback, this.error, this.value);
+    this.callback = undefined;
   }
 
   /**
@@ -173,14 +170,15 @@ class Pipeline {
   finishWith(result, end) {
     const PassThrough = require('internal/stream/passthrough');
     const output = new PassThrough({ objectMode: true });
+    this.releases.push(this.own(output, false, true));
     const then = result?.then;
     if (typeof then === 'function') {
       const done = this.expect();
       const succeed = (/** @type {unknown} */ value) => {
         this.value = value;
         if (value != null) output.write(value);
-        if (end) output.end();
-        done();
+        if (end) finished(output.end(), { readable: false }, done);
+        else done();
       };
       then.call(result, succeed, (/** @type {unknown} */ error) => {
         output.destroy(error);
@@ -191,7 +189,6 @@ class Pipeline {
     } else {
       throw errors.badReturn('AsyncIterable or Promise', 'destination', result);
     }
-    this.releases.push(this.own(output, false, true));
     return output;
   }
 
@@ -246,9 +243,9 @@ function pipeline(...stages) {
   return run(stages, checkFunction(stages.pop(), 'streams[stream.length - 1]'));
 }
 
-Object.defineProperties(pipeline, {
-  run: { value: run },
-  [Symbol.for('nodejs.util.promisify.custom')]: { get: () => require('stream/promises').pipeline },
+Object.defineProperty(pipeline, 'run', { value: run });
+Object.defineProperty(pipeline, Symbol.for('nodejs.util.promisify.custom'), {
+  get: () => require('stream/promises').pipeline,
 });
 
 module.exports = pipeline;

@@ -2,7 +2,7 @@ const binding = internalBinding('stream');
 const Duplex = require('internal/stream/duplex');
 
 /** @type {OpenClass} */
-const Transform = /** @type {any} */ (function (/** @type {Record<string, any>} */ options) {
+const Transform = /** @type {any} */ (/** @this {AnyStream} */ function (/** @type {any} */ options) {
   if (!(this instanceof Transform)) return new Transform(options);
   // With nowhere to keep output, input is not kept either, unless that is asked for.
   if ((options?.highWaterMark ?? options?.readableHighWaterMark) === 0) {

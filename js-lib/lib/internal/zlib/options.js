@@ -2,7 +2,7 @@
 const { invalidArgType, outOfRange, rangeError, typeError } = internalBinding('errors');
 const { checkBoolean } = internalBinding('validate');
 const binding = internalBinding('zlib');
-const { kMaxLength } = require('buffer');
+const { kMaxLength } = internalBinding('buffer').publicModule;
 
 /** Each format's flush modes: the highest, the one that ends the data, and the one for a plain `flush()`. */
 const ZLIB = { name: 'zlib', highest: 5, finish: 4, full: 3 };

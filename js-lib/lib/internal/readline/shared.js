@@ -1,0 +1,19 @@
+// What the parts of an interface share.
+
+/** @param {AnyStream} rl */
+function takeReturn(rl) {
+  const time = rl._sawReturnAt;
+  rl._sawReturnAt = 0;
+  return time !== 0 && Date.now() - time <= rl.crlfDelay;
+}
+
+module.exports = {
+  /** The key of a terminal interface's editor. */
+  EDITOR: Symbol('editor'),
+  /** The key of the question that waits for its answer. */
+  QUESTION: Symbol('question'),
+  LINE_BREAK: /\r\n|[\n\r\u2028\u2029]/,
+  isDumbTerminal: () => process.env.TERM === 'dumb',
+  /** Tells, once, whether a line feed now would only complete a carriage return that has just ended a line. */
+  takeReturn,
+};
