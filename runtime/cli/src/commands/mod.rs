@@ -4,8 +4,8 @@ mod conform;
 mod doctor;
 mod explain;
 pub mod explore;
-mod options;
-mod output;
+pub mod options;
+pub mod output;
 
 /// One subcommand.
 pub struct Command {

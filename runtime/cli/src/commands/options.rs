@@ -80,14 +80,9 @@ impl Options {
         self.parsed(name, "a whole number above 0", |text| text.parse().ok().map(NonZero::get))
     }
 
-    /// The option as a length of time: `250ms`, `2s`, `1.5m` or `1h`. A bare number is seconds.
+    /// The option as a [length of time](parse_duration).
     pub fn duration(&self, name: &str) -> Result<Option<Duration>, String> {
-        const UNITS: [(&str, f64); 5] = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
-        self.parsed(name, "a time such as 500ms or 2s", |text| {
-            let seconds =
-                UNITS.iter().find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * scale))?;
-            Duration::try_from_secs_f64(seconds).ok()
-        })
+        self.parsed(name, "a time such as 500ms or 2s", parse_duration)
     }
 
     /// The option as `parse` reads it. `wanted` says what it takes, for when that fails.
@@ -96,4 +91,11 @@ impl Options {
             .map(|text| parse(text).ok_or_else(|| format!("{name} takes {wanted}, not '{text}'")))
             .transpose()
     }
+}
+
+/// Parses `250ms`, `2s`, `1.5m` or `1h`. A bare number is seconds.
+pub fn parse_duration(text: &str) -> Option<Duration> {
+    const UNITS: [(&str, f64); 5] = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds = UNITS.iter().find_map(|(unit, scale)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * scale))?;
+    Duration::try_from_secs_f64(seconds).ok()
 }
