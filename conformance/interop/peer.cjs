@@ -7,6 +7,7 @@
 // OPTIONS is JSON. With `identity` or `ca`, which name files in helpers/certificates, the transfer is over TLS.
 const { createHash } = require('crypto');
 const { once } = require('events');
+const { readFileSync } = require('fs');
 const { Readable } = require('stream');
 const { setTimeout: sleep } = require('timers/promises');
 
@@ -34,7 +35,8 @@ async function slowDigest(source) {
 }
 
 const send = (total, target) => Readable.from(blocks(total), { objectMode: false }).pipe(target);
-const peakMegabytes = () => Math.round(process.resourceUsage().maxRSS / 1024);
+// `resourceUsage().maxRSS` would count the process that started this one.
+const peakMegabytes = () => Math.round(/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1] / 1024);
 
 function serve({ identity, ...options }) {
   const keys = identity && require('../helpers/tls.cjs').identity(identity);

@@ -33,6 +33,7 @@ declare namespace Tls {
     crls: ArrayBufferView[];
     suites: number[];
     groups: number[];
+    schemes?: number[];
     honorCipherOrder: boolean;
     allowPartialTrustChain: boolean;
     allowWeak: boolean;
@@ -66,6 +67,7 @@ declare namespace Tls {
     suite(): number | null;
     group(): number | null;
     protocol(): string | null;
+    sharedSchemes(): number[];
     isResumed(): boolean;
     save(): Buffer | undefined;
     ownCertificate(): Buffer | undefined;

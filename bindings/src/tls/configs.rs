@@ -80,23 +80,32 @@ impl ResolvesClientCert for Identities {
 }
 
 /// Checks that the peer holds the key of its certificate, and leaves the chain for after the handshake.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct KeyCheck {
+    schemes: Vec<SignatureScheme>,
     /// The authorities that a server suggests to its clients.
     hints: Vec<DistinguishedName>,
     is_mandatory: bool,
 }
 
 /// rustls resumes a client's session only with the very verifier that it was made with.
-static SERVER_KEY_CHECK: LazyLock<Arc<KeyCheck>> = LazyLock::new(Arc::default);
+static SERVER_KEY_CHECK: LazyLock<Arc<KeyCheck>> =
+    LazyLock::new(|| KeyCheck::of_server(x509::HANDSHAKE_SCHEMES.to_vec()));
 
 type Checked = Result<HandshakeSignatureValid, Error>;
 
-fn check_signature(message: &[u8], certificate: &[u8], signed: &DigitallySignedStruct, is_tls13: bool) -> Checked {
-    if x509::verify_handshake(certificate, signed.scheme, is_tls13, message, signed.signature()) {
-        Ok(HandshakeSignatureValid::assertion())
-    } else {
-        Err(CertificateError::BadSignature.into())
+impl KeyCheck {
+    fn of_server(schemes: Vec<SignatureScheme>) -> Arc<Self> {
+        Arc::new(Self { schemes, hints: Vec::new(), is_mandatory: false })
+    }
+
+    fn check(&self, message: &[u8], leaf: &[u8], signed: &DigitallySignedStruct, is_tls13: bool) -> Checked {
+        let was_offered = self.schemes.contains(&signed.scheme);
+        if was_offered && x509::verify_handshake(leaf, signed.scheme, is_tls13, message, signed.signature()) {
+            Ok(HandshakeSignatureValid::assertion())
+        } else {
+            Err(CertificateError::BadSignature.into())
+        }
     }
 }
 
@@ -118,7 +127,7 @@ impl ServerCertVerifier for KeyCheck {
         leaf: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Checked {
-        check_signature(message, leaf, signed, false)
+        self.check(message, leaf, signed, false)
     }
 
     fn verify_tls13_signature(
@@ -127,11 +136,11 @@ impl ServerCertVerifier for KeyCheck {
         leaf: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Checked {
-        check_signature(message, leaf, signed, true)
+        self.check(message, leaf, signed, true)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        x509::HANDSHAKE_SCHEMES.to_vec()
+        self.schemes.clone()
     }
 }
 
@@ -159,7 +168,7 @@ impl ClientCertVerifier for KeyCheck {
         leaf: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Checked {
-        check_signature(message, leaf, signed, false)
+        self.check(message, leaf, signed, false)
     }
 
     fn verify_tls13_signature(
@@ -168,11 +177,11 @@ impl ClientCertVerifier for KeyCheck {
         leaf: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Checked {
-        check_signature(message, leaf, signed, true)
+        self.check(message, leaf, signed, true)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        x509::HANDSHAKE_SCHEMES.to_vec()
+        self.schemes.clone()
     }
 }
 
@@ -182,10 +191,12 @@ pub(super) fn client(
     store: Arc<Store>,
     secrets: Arc<Secrets>,
 ) -> Result<ClientConfig, Error> {
-    let mut config = ClientConfig::builder_with_provider(options.secure_context.0.provider.clone())
+    let settings = &options.secure_context.0;
+    let verifier = settings.schemes.clone().map_or_else(|| SERVER_KEY_CHECK.clone(), KeyCheck::of_server);
+    let mut config = ClientConfig::builder_with_provider(settings.provider.clone())
         .with_protocol_versions(ALL_VERSIONS)?
         .dangerous()
-        .with_custom_certificate_verifier(SERVER_KEY_CHECK.clone())
+        .with_custom_certificate_verifier(verifier)
         .with_client_cert_resolver(identities);
     config.alpn_protocols = options.protocols.iter().map(Bytes::to_vec).collect();
     config.resumption = Resumption::store(store);
@@ -205,6 +216,7 @@ pub(super) fn server(
         ServerConfig::builder_with_provider(settings.provider.clone()).with_protocol_versions(ALL_VERSIONS)?;
     let builder = if options.request_cert {
         builder.with_client_cert_verifier(Arc::new(KeyCheck {
+            schemes: settings.schemes(),
             hints: hints(verifier),
             is_mandatory: options.require_cert,
         }))

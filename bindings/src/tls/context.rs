@@ -10,7 +10,8 @@ use boa_gc::{Finalize, Trace};
 use minode_host::{Exports, errors, new_object};
 use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::CertificateDer;
-use rustls::sign::{CertifiedKey, SigningKey};
+use rustls::sign::{CertifiedKey, Signer, SigningKey};
+use rustls::{SignatureAlgorithm, SignatureScheme};
 
 use super::certificates::{default_authorities, read_all};
 use super::errors::{Failure, unreadable_key};
@@ -29,9 +30,31 @@ struct Options {
     /// The IANA numbers of the cipher suites and of the key exchange groups, best first.
     suites: Vec<u16>,
     groups: Vec<u16>,
+    /// The numbers of the signature schemes, if not all are allowed.
+    schemes: Option<Vec<u16>>,
     honor_cipher_order: bool,
     allow_partial_trust_chain: bool,
     allow_weak: bool,
+}
+
+impl Options {
+    fn schemes(&self) -> Option<Vec<SignatureScheme>> {
+        self.schemes.as_ref().map(|numbers| numbers.iter().copied().map(SignatureScheme::from).collect())
+    }
+}
+
+/// A key that signs only by some of the schemes that it could.
+#[derive(Debug)]
+struct RestrictedKey(Arc<dyn SigningKey>, Vec<SignatureScheme>);
+
+impl SigningKey for RestrictedKey {
+    fn choose_scheme(&self, offered: &[SignatureScheme]) -> Option<Box<dyn Signer>> {
+        self.1.iter().filter(|scheme| offered.contains(scheme)).find_map(|&scheme| self.0.choose_scheme(&[scheme]))
+    }
+
+    fn algorithm(&self) -> SignatureAlgorithm {
+        self.0.algorithm()
+    }
 }
 
 #[derive(TryFromJs)]
@@ -45,6 +68,8 @@ pub(super) struct Settings {
     pub(super) identities: Vec<Arc<CertifiedKey>>,
     /// The suites and groups that are allowed. Protocol versions follow from the suites.
     pub(super) provider: Arc<CryptoProvider>,
+    /// The `sigalgs` option.
+    pub(super) schemes: Option<Vec<SignatureScheme>>,
     pub(super) honors_own_order: bool,
     /// The `ca` option, and certificates added since.
     pub(super) own_authorities: RefCell<Option<Arc<Authorities>>>,
@@ -55,6 +80,11 @@ pub(super) struct Settings {
 impl Settings {
     pub(super) fn trust(&self) -> Trust {
         Trust { authorities: self.authorities(), ..self.trust.clone() }
+    }
+
+    /// The signature schemes that are allowed, best first.
+    pub(super) fn schemes(&self) -> Vec<SignatureScheme> {
+        self.schemes.clone().unwrap_or_else(|| x509::HANDSHAKE_SCHEMES.to_vec())
     }
 
     fn authorities(&self) -> Arc<Authorities> {
@@ -119,6 +149,7 @@ fn settings(options: &Options, context: &mut Context) -> JsResult<Settings> {
     Ok(Settings {
         identities: identities(options, &trust, context)?,
         provider: Arc::new(provider),
+        schemes: options.schemes(),
         honors_own_order: options.honor_cipher_order,
         own_authorities: RefCell::new(own_authorities),
         trust,
@@ -144,7 +175,10 @@ fn identities(options: &Options, trust: &Trust, context: &mut Context) -> JsResu
             x509::parse(&chain[0]).zip(key.public_key()).is_some_and(|(leaf, public)| *leaf.public_key().raw == *public)
         };
         match chains.iter().find(certifies_key) {
-            Some(chain) => identities.push(Arc::new(CertifiedKey::new(chain.clone(), key))),
+            Some(chain) => {
+                let key = options.schemes().map_or(key.clone(), |schemes| Arc::new(RestrictedKey(key, schemes)));
+                identities.push(Arc::new(CertifiedKey::new(chain.clone(), key)));
+            }
             None if chains.is_empty() => {}
             None => return Err(Failure::key_mismatch().into_js(context)),
         }

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use rustls::pki_types::ServerName;
 use rustls::server::{Accepted, AcceptedAlert, Acceptor};
 use rustls::sign::CertifiedKey;
-use rustls::{ClientConnection, Connection, Error, HandshakeKind};
+use rustls::{ClientConnection, Connection, Error, HandshakeKind, SignatureScheme};
 
 use super::configs::{self, ClientOptions, Identities, Secrets, ServerOptions};
 use super::context::Settings;
@@ -65,6 +65,8 @@ pub(super) struct Engine {
     /// What the peer's chain is checked against.
     pub(super) verifier: Option<Rc<Settings>>,
     pub(super) identity: Option<Arc<CertifiedKey>>,
+    /// On a server, the signature schemes that both sides allow.
+    pub(super) shared_schemes: Vec<SignatureScheme>,
 }
 
 impl Engine {
@@ -130,9 +132,15 @@ impl Engine {
             other => return self.phase = other,
         };
         let chosen = &options.identity.0;
-        let Some(identity) = Identities::choose(&chosen.identities, hello.client_hello().signature_schemes()) else {
+        self.shared_schemes = options.secure_context.0.schemes();
+        self.shared_schemes.retain(|scheme| hello.client_hello().signature_schemes().contains(scheme));
+        let Some(identity) = Identities::choose(&chosen.identities, &self.shared_schemes) else {
             self.alert.extend(HANDSHAKE_FAILURE);
-            return self.failure = Some(Failure::ssl(0x76, "no suitable signature algorithm"));
+            self.failure = Some(match self.shared_schemes[..] {
+                [] => Failure::ssl(0x178, "no shared signature algorithms"),
+                _ => Failure::ssl(0x76, "no suitable signature algorithm"),
+            });
+            return;
         };
         let config = configs::server(options, chosen, identity.clone(), self.secrets.clone());
         (self.identity, self.verifier) = (Some(identity), Some(chosen.clone()));

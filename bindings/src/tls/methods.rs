@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use boa_engine::object::builtins::JsArray;
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
@@ -112,6 +113,10 @@ fn queries(prototype: &mut Exports) {
         })
         .raw("protocol", |this, _, _| {
             negotiated(this, |connection| Some(JsString::from(&*String::from_utf8_lossy(connection.alpn_protocol()?))))
+        })
+        .raw("sharedSchemes", |this, _, context| {
+            let schemes = session(this)?.engine.borrow().shared_schemes.clone();
+            Ok(JsArray::from_iter(schemes.into_iter().map(|scheme| u16::from(scheme).into()), context).into())
         })
         .raw("isResumed", |this, _, _| Ok(session(this)?.engine.borrow().is_resumed().into()))
         .raw("save", |this, _, context| {

@@ -96,7 +96,7 @@ impl Session {
         while let Some((upper, socket)) = self.upper() {
             let progress = self.engine.borrow_mut().advance();
             // The end of our handshake waits until the peer has been accepted.
-            if !matches!(progress, Some(Progress::Established)) {
+            if !matches!(progress, Some(Progress::Secret(_) | Progress::Established)) {
                 // A broken connection is reported by the next read.
                 let _ = self.flush(|| Box::new(|_, _| {}), context);
             }

@@ -27,6 +27,7 @@ const attempts = {
     {},
     (socket) => `${socket.servername} ${socket.getPeerCertificate().issuer?.CN}`,
   ],
+  'no signature in common': [{ ...good, sigalgs: 'ECDSA+SHA256' }, { sigalgs: 'RSA-PSS+SHA256' }],
   'encrypted key': [{ ...good, key: pem('leaf-encrypted.key'), passphrase: 'sesame' }, {}],
   'client certificate': [mutual, identity('client-only'), peer],
   'expired client certificate': [{ ...mutual, rejectUnauthorized: false }, identity('expired'), peer],

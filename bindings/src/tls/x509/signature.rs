@@ -118,7 +118,7 @@ pub(crate) fn is_signed_by_key(certificate: &X509Certificate<'_>, key: &SubjectP
         })
 }
 
-/// Whether a peer's handshake signature was made with the key in its certificate, by a scheme that was on offer.
+/// Whether a peer's handshake signature was made with the key in its certificate.
 pub(crate) fn verify_handshake(
     certificate: &[u8],
     scheme: SignatureScheme,
@@ -136,5 +136,5 @@ pub(crate) fn verify_handshake(
             | (Some(KeyType::P256), Scheme::ECDSA_NISTP256_SHA256)
             | (Some(KeyType::P384), Scheme::ECDSA_NISTP384_SHA384)
     );
-    HANDSHAKE_SCHEMES.contains(&scheme) && (suits_tls13 || !is_tls13) && verify(key, scheme, message, signature)
+    (suits_tls13 || !is_tls13) && verify(key, scheme, message, signature)
 }

@@ -16,6 +16,18 @@ const GROUPS = [
   { names: ['secp384r1', 'P-384'], number: 24, size: 384 },
 ];
 
+const SCHEMES = [
+  { names: ['ECDSA+SHA256', 'ecdsa_secp256r1_sha256'], number: 0x403 },
+  { names: ['ECDSA+SHA384', 'ecdsa_secp384r1_sha384'], number: 0x503 },
+  { names: ['Ed25519', 'ed25519'], number: 0x807 },
+  { names: ['RSA-PSS+SHA256', 'rsa_pss_rsae_sha256'], number: 0x804 },
+  { names: ['RSA-PSS+SHA384', 'rsa_pss_rsae_sha384'], number: 0x805 },
+  { names: ['RSA-PSS+SHA512', 'rsa_pss_rsae_sha512'], number: 0x806 },
+  { names: ['RSA+SHA256', 'rsa_pkcs1_sha256'], number: 0x401 },
+  { names: ['RSA+SHA384', 'rsa_pkcs1_sha384'], number: 0x501 },
+  { names: ['RSA+SHA512', 'rsa_pkcs1_sha512'], number: 0x601 },
+];
+
 /** Words of a cipher list that match every TLS 1.2 suite here. */
 const MATCH_ALL = ['ALL', 'DEFAULT', 'HIGH', 'TLSv1.2', 'ECDH', 'ECDHE', 'EECDH', 'kECDHE', 'kEECDH'];
 /** Words that match the suites whose name has the given part. */
@@ -149,9 +161,32 @@ function chooseSuites(options, ciphers) {
 function chooseGroups(curves) {
   checkString(curves, 'options.ecdhCurve');
   if (curves === 'auto') return GROUPS.map((group) => group.number);
-  const named = curves.split(':').flatMap((curve) => GROUPS.filter((group) => group.names.includes(curve)));
+  const named = numbersOf(curves, GROUPS);
   if (named.length === 0) throw error('ERR_CRYPTO_OPERATION_FAILED', 'Failed to set ECDH curve');
-  return named.map((group) => group.number);
+  return named;
+}
+
+/**
+ * The numbers of the signature schemes that a `sigalgs` option names.
+ * @param {string} sigalgs
+ */
+function chooseSchemes(sigalgs) {
+  const named = numbersOf(checkString(sigalgs, 'options.sigalgs'), SCHEMES);
+  if (named.length === 0) throw invalidArgValue('options.sigalgs', sigalgs);
+  return named;
+}
+
+/**
+ * @param {string} list names with colons between them; those that are not in the table are passed over
+ * @param {{ names: string[], number: number }[]} table
+ */
+function numbersOf(list, table) {
+  return list.split(':').flatMap((name) => table.find((entry) => entry.names.includes(name))?.number ?? []);
+}
+
+/** @param {number} number */
+function nameScheme(number) {
+  return SCHEMES.find((scheme) => scheme.number === number).names[0];
 }
 
 /**
@@ -172,4 +207,4 @@ function describeGroup(number) {
   return group ? { type: 'ECDH', name: group.names[0], size: group.size } : {};
 }
 
-module.exports = { chooseGroups, chooseSuites, describeGroup, describeSuite, getCiphers };
+module.exports = { chooseGroups, chooseSchemes, chooseSuites, describeGroup, describeSuite, getCiphers, nameScheme };

@@ -1,7 +1,7 @@
 // createSecureContext: checks the options, and hands the binding bytes and numbers.
 
 const tls = require('tls');
-const { chooseGroups, chooseSuites } = require('internal/tls/algorithms');
+const { chooseGroups, chooseSchemes, chooseSuites } = require('internal/tls/algorithms');
 
 const binding = internalBinding('tls');
 const { invalidArgType, invalidArgValue, notBuilt } = internalBinding('errors');
@@ -13,7 +13,7 @@ const NO_TICKET = 0x4000;
 const CIPHER_SERVER_PREFERENCE = 0x400000;
 
 /** Options that need something which rustls does not have. */
-const UNSUPPORTED = ['pfx', 'sigalgs', 'pskCallback', 'clientCertEngine', 'privateKeyEngine', 'privateKeyIdentifier'];
+const UNSUPPORTED = ['pfx', 'pskCallback', 'clientCertEngine', 'privateKeyEngine', 'privateKeyIdentifier'];
 
 /**
  * @param {unknown} value
@@ -81,6 +81,7 @@ class SecureContext {
       crls: pemList(options, 'crl'),
       suites,
       groups: chooseGroups(options.ecdhCurve ?? tls.DEFAULT_ECDH_CURVE),
+      schemes: (options.sigalgs ?? null) === null ? undefined : chooseSchemes(options.sigalgs),
       honorCipherOrder: Boolean(options.honorCipherOrder || secureOptions & CIPHER_SERVER_PREFERENCE),
       allowPartialTrustChain: Boolean(options.allowPartialTrustChain),
       allowWeak: /@SECLEVEL=[01]/.test(ciphers),

@@ -2,7 +2,7 @@
 
 const net = require('net');
 const tls = require('tls');
-const { describeGroup, describeSuite } = require('internal/tls/algorithms');
+const { describeGroup, describeSuite, nameScheme } = require('internal/tls/algorithms');
 const { convertALPNProtocols, protocolNames } = require('internal/tls/alpn');
 const { inherit } = require('internal/net/arguments');
 
@@ -306,6 +306,10 @@ const members = {
 
   getEphemeralKeyInfo() {
     return this.ssl && !this._tlsOptions.isServer ? describeGroup(this.ssl.group()) : null;
+  },
+
+  getSharedSigalgs() {
+    return this.ssl && this.ssl.sharedSchemes().map(nameScheme);
   },
 
   getProtocol() {
