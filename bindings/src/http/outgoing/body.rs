@@ -7,6 +7,7 @@ use super::Outgoing;
 use super::wire::{Payload, Piece, Pieces, Receipt, Urgency, append};
 use crate::bytes::{Bytes, Encoding, byte_length, encode};
 use crate::events;
+use crate::stream::Fault;
 
 /// From this size a chunk is handed to the socket as it is, and not copied in between its framing.
 const LARGE_CHUNK_BYTES: usize = 16 * 1024;
@@ -51,9 +52,7 @@ impl Chunk {
         }
         match Bytes::from_uint8_array(value, context) {
             Some(bytes) => Ok(Self { value: value.clone(), length: bytes.len(), content: Content::Bytes(bytes) }),
-            None if value.is_null() => {
-                Err(errors::type_error("ERR_STREAM_NULL_VALUES", "May not write null values to stream", context))
-            }
+            None if value.is_null() => Err(Fault::NullValue.error(context)),
             None => Err(errors::invalid_arg_type("chunk", &["string", "Buffer", "Uint8Array"], value, context)),
         }
     }
@@ -155,8 +154,8 @@ impl Outgoing {
     fn refuse_if_over(&self, callback: Option<JsObject>, context: &mut Context) -> JsResult<bool> {
         let super::State { finished, destroyed, .. } = *self.state();
         let error = match (finished, destroyed) {
-            (true, _) => errors::error("ERR_STREAM_WRITE_AFTER_END", "write after end", context),
-            (_, true) => destroyed_error(context),
+            (true, _) => Fault::WriteAfterEnd.error(context),
+            (_, true) => Fault::Destroyed("write").error(context),
             _ => return Ok(false),
         };
         let callback = callback.map_or_else(JsValue::undefined, JsValue::from);
@@ -170,8 +169,7 @@ impl Outgoing {
             self.state().end_callbacks.push(callback);
             return Ok(());
         }
-        let error =
-            errors::error("ERR_STREAM_ALREADY_FINISHED", "Cannot call end after a stream was finished", context);
+        let error = Fault::AlreadyFinished("end").error(context);
         callback.call(&JsValue::undefined(), &[error.into_opaque(context)?], context).map(drop)
     }
 
@@ -234,10 +232,6 @@ impl Outgoing {
         self.state().finished = true;
         self.announce_if_handed_over(context)
     }
-}
-
-pub(super) fn destroyed_error(context: &mut Context) -> JsError {
-    errors::error("ERR_STREAM_DESTROYED", "Cannot call write after a stream was destroyed", context)
 }
 
 /// A tick with the message, the error, the callback if any, and whether the message had been destroyed.

@@ -13,7 +13,6 @@ use smallvec::SmallVec;
 
 use super::super::parser::native_stream;
 use super::Outgoing;
-use super::body::destroyed_error;
 use crate::bytes::{Encoding, decode, new_buffer};
 use crate::net::{Done, Written};
 use crate::{events, net, stream};
@@ -393,7 +392,7 @@ impl Outgoing {
 fn refuse(pieces: &[Piece], context: &mut Context) -> JsResult<()> {
     for piece in pieces {
         if let Some(Receipt::Callback(callback)) = &piece.receipt {
-            next_tick(callback.clone(), &[destroyed_error(context).into_opaque(context)?], context);
+            next_tick(callback.clone(), &[stream::Fault::Destroyed("write").value(context)?], context);
         }
     }
     Ok(())

@@ -118,7 +118,7 @@ const members = {
   },
 
   pipe() {
-    this.emit('error', error('ERR_STREAM_CANNOT_PIPE', 'Cannot pipe, not readable'));
+    this.emit('error', internalBinding('stream').errors.cannotPipe());
   },
 
   _implicitHeader() {

@@ -183,7 +183,7 @@ const handshake = {
     if (!servername || !SNICallback) return answerHello(this, offered);
     let isAnswered = false;
     SNICallback.call(this, servername, (/** @type {Error | null} */ cause, /** @type {any} */ chosen) => {
-      if (isAnswered) return this.destroy(error('ERR_MULTIPLE_CALLBACK', 'Callback called multiple times'));
+      if (isAnswered) return this.destroy(internalBinding('stream').errors.repeatedCallback());
       isAnswered = true;
       this._identity = chosen?.context ?? (chosen || undefined);
       if (cause) this.destroy(cause);
