@@ -8,6 +8,7 @@ fs.writeFileSync('file', Buffer.alloc(16 << 20, 'abc'));
 
 (async () => {
   let total = 0;
-  for (let i = 0; i < 20 * SCALE; i++) total += (await fs.promises.readFile('file')).length + fs.readFileSync('file').length;
+  for (let i = 0; i < 20 * SCALE; i++)
+    total += (await fs.promises.readFile('file')).length + fs.readFileSync('file').length;
   console.log(total);
 })();

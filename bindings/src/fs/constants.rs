@@ -35,7 +35,8 @@ fn build(context: &mut Context) -> JsObject {
     for windows_only in ["FILEMAP", "TEMPORARY", "SHORT_LIVED", "SEQUENTIAL", "RANDOM"] {
         constants.value(&format!("UV_FS_O_{windows_only}"), 0);
     }
-    from_libc!(constants, O_NOCTTY O_TRUNC O_APPEND O_DIRECTORY O_NOATIME O_NOFOLLOW O_SYNC O_DSYNC O_DIRECT O_NONBLOCK);
+    from_libc!(constants, O_NOCTTY O_TRUNC O_APPEND O_DIRECTORY O_NOATIME O_NOFOLLOW);
+    from_libc!(constants, O_SYNC O_DSYNC O_DIRECT O_NONBLOCK);
     from_libc!(constants, S_IRWXU S_IRUSR S_IWUSR S_IXUSR S_IRWXG S_IRGRP S_IWGRP S_IXGRP);
     from_libc!(constants, S_IRWXO S_IROTH S_IWOTH S_IXOTH F_OK R_OK W_OK X_OK);
     for (name, bit) in [("EXCL", copy::EXCLUSIVE), ("FICLONE", copy::PREFER_CLONE), ("FICLONE_FORCE", copy::ONLY_CLONE)]

@@ -130,7 +130,10 @@ pub(super) fn statfs(mut call: Call<'_>) -> JsResult<JsValue> {
     };
     call.run(
         |trips| async move { Ok(on_path(&trips, "statfs", Access::Reads, &path, measure).await?) },
-        move |counts, context| Ok(counts_object(Classes::get(context).stat_fs, &NAMES, &counts, bigint, context).into()),
+        move |counts, context| {
+            let prototype = Classes::get(context).stat_fs;
+            Ok(counts_object(prototype, &NAMES, &counts, bigint, context).into())
+        },
     )
 }
 

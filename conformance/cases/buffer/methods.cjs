@@ -1,7 +1,13 @@
 const text = Buffer.from('abcabc');
 console.log(text.indexOf('bc', 2), text.lastIndexOf(98, -3), text.includes(Buffer.from('ca')), text.indexOf('', 9));
 console.log(Buffer.from('\u6100a', 'ucs2').indexOf('\u6161', 'ucs2'), text.compare(text, 3, 6, 0, 3));
-console.log(text.copy(text, 1), `${text}`, `${text.fill('xy', 3)}`, text.subarray(-2).swap16(), text.map((byte) => byte - 32));
+console.log(
+  text.copy(text, 1),
+  `${text}`,
+  `${text.fill('xy', 3)}`,
+  text.subarray(-2).swap16(),
+  text.map((byte) => byte - 32),
+);
 console.log(Buffer.concat([text, text], 8), Buffer.from({ type: 'Buffer', data: [257] }).toJSON());
 console.log(Buffer.copyBytesFrom(new Uint16Array([1, 2, 3]), 1, 1), Object.assign(Buffer.alloc(51), { extra: [1] }));
 

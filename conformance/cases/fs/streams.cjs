@@ -24,7 +24,10 @@ async function report(label, stream) {
   await report('destroyed early', fs.createWriteStream('other').destroy());
 
   const takesOneByte = (fd, bytes, offset, length, position, done) => fs.write(fd, bytes, offset, 1, position, done);
-  await report('short writes', fs.createWriteStream('other', { fs: { ...fs, write: takesOneByte, writev: null } }).end('abc'));
+  await report(
+    'short writes',
+    fs.createWriteStream('other', { fs: { ...fs, write: takesOneByte, writev: null } }).end('abc'),
+  );
 
   const handle = await fs.promises.open('other');
   await Promise.all([once(handle, 'close'), report('handle', handle.createReadStream())]);

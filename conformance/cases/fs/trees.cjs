@@ -13,9 +13,18 @@ fs.writeFileSync('kept/safe', '');
   console.log(fs.readdirSync('tree', { recursive: true }).join());
   console.log((await fs.promises.readdir('tree', { recursive: true })).join());
   const opened = await Array.fromAsync(await fs.promises.opendir('tree', { recursive: true, bufferSize: 2 }));
-  console.log(opened.map(({ parentPath, name }) => `${parentPath}/${name}`).sort().join());
+  console.log(
+    opened
+      .map(({ parentPath, name }) => `${parentPath}/${name}`)
+      .sort()
+      .join(),
+  );
 
-  await fs.promises.cp('tree', 'copy', { recursive: true, verbatimSymlinks: true, filter: async (path) => path !== 'tree/b' });
+  await fs.promises.cp('tree', 'copy', {
+    recursive: true,
+    verbatimSymlinks: true,
+    filter: async (path) => path !== 'tree/b',
+  });
   console.log(fs.readdirSync('copy', { recursive: true }).join(), fs.readlinkSync('copy/link'));
   await fs.promises.cp('tree', 'tree/a/again', { recursive: true }).catch((error) => console.log(error.message));
   fs.copyFileSync('tree/top.js', 'tree/link');

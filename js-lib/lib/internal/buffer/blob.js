@@ -16,7 +16,10 @@ function toMediaType(type) {
 /** @param {any} options */
 function readOptions(options) {
   if (options != null && Object(options) !== options) {
-    throw typeError('ERR_INVALID_ARG_TYPE', `The "options" argument must be a dictionary. Received ${received(options)}`);
+    throw typeError(
+      'ERR_INVALID_ARG_TYPE',
+      `The "options" argument must be a dictionary. Received ${received(options)}`,
+    );
   }
   const { endings = 'transparent', type = '' } = options ?? {};
   if (`${endings}` !== 'transparent' && `${endings}` !== 'native') throw invalidArgValue('options.endings', endings);
@@ -133,7 +136,12 @@ class File extends Blob {
    * @param {object} options
    */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    return showWebObject(this, { size: this.size, type: this.type, name: this.name, lastModified: this.lastModified }, depth, options);
+    return showWebObject(
+      this,
+      { size: this.size, type: this.type, name: this.name, lastModified: this.lastModified },
+      depth,
+      options,
+    );
   }
 }
 

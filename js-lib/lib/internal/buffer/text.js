@@ -70,7 +70,12 @@ class TextDecoder {
    * @param {object} options
    */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    return showWebObject(this, { encoding: this.encoding, fatal: this.fatal, ignoreBOM: this.ignoreBOM }, depth, options);
+    return showWebObject(
+      this,
+      { encoding: this.encoding, fatal: this.fatal, ignoreBOM: this.ignoreBOM },
+      depth,
+      options,
+    );
   }
 }
 

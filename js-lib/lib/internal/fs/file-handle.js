@@ -153,7 +153,8 @@ class FileHandle extends EventEmitter {
   }
 
   [Symbol.for('minode.transfer')]() {
-    if (this.#holders > 0 || this.#closing) throw new DOMException('Cannot transfer FileHandle while in use', 'DataCloneError');
+    if (this.#holders > 0 || this.#closing)
+      throw new DOMException('Cannot transfer FileHandle while in use', 'DataCloneError');
     const detach = () => {
       forgotten.unregister(this);
       this.#fd = -1;

@@ -1,7 +1,7 @@
 // Lets an operation that is made of others be written once, as a generator, and offered in all three forms.
 //
-// The generator is given the native operations as `io`, and yields what each returns: `const stats = yield io.stat(path)`.
-// For the sync form that is already the result; for the others it is a promise, which is awaited.
+// The generator is given the native operations as `io`, and yields what each returns, as in
+// `const stats = yield io.stat(path)`. For the sync form that is already the result; for the others it is a promise.
 
 const { operations } = internalBinding('fs');
 const { checkFunction } = internalBinding('validate');

@@ -146,7 +146,8 @@ function matchesSegments(names, segments) {
   let reached = [0];
   for (const [position, segment] of segments.entries()) {
     if (segment !== ANY_DEPTH) {
-      const fits = (/** @type {string} */ name) => (typeof segment === 'string' ? name === segment : segment.test(name));
+      const fits = (/** @type {string} */ name) =>
+        typeof segment === 'string' ? name === segment : segment.test(name);
       reached = reached.filter((count) => count < names.length && fits(names[count])).map((count) => count + 1);
       continue;
     }

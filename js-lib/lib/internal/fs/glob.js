@@ -16,7 +16,15 @@ const { ANY_DEPTH, compile, toMatcher } = require('internal/fs/glob-pattern');
  */
 
 /** The tests for each kind of file, in the order of the `UV_DIRENT_` constants. */
-const KIND_TESTS = ['isFile', 'isDirectory', 'isSymbolicLink', 'isFIFO', 'isSocket', 'isCharacterDevice', 'isBlockDevice'];
+const KIND_TESTS = [
+  'isFile',
+  'isDirectory',
+  'isSymbolicLink',
+  'isFIFO',
+  'isSocket',
+  'isCharacterDevice',
+  'isBlockDevice',
+];
 
 /**
  * @param {any} patterns
@@ -121,7 +129,8 @@ class Search {
     }
     const entries = yield* this.#list(path, entry);
     if (!entries) return [];
-    if (typeof segment === 'string') return [segment === '..' ? { ...past, path: join(path, '..'), entry: undefined } : past];
+    if (typeof segment === 'string')
+      return [segment === '..' ? { ...past, path: join(path, '..'), entry: undefined } : past];
 
     const isDeep = segment === ANY_DEPTH;
     const isLast = past.index === segments.length;
@@ -130,7 +139,12 @@ class Search {
       // `**` does not follow links, which could lead in a circle.
       const descends = isDeep && child.isDirectory();
       const fits = segment instanceof RegExp ? segment.test(child.name) : child.name[0] !== '.' && (descends || isLast);
-      const lead = fits && { path: join(path, child.name), entry: child, segments, index: descends ? index : past.index };
+      const lead = fits && {
+        path: join(path, child.name),
+        entry: child,
+        segments,
+        index: descends ? index : past.index,
+      };
       if (lead && !this.#excludes(lead.path, child)) leads.push(lead);
     }
     return leads;
@@ -161,7 +175,9 @@ class Search {
   *#describe(path) {
     const located = this.#locate(path);
     const stats = yield* attempt(() => this.#io.lstat(located, { throwIfNoEntry: false }));
-    return stats && new fs.Dirent(basename(located), KIND_TESTS.findIndex((test) => stats[test]()) + 1, dirname(located));
+    return (
+      stats && new fs.Dirent(basename(located), KIND_TESTS.findIndex((test) => stats[test]()) + 1, dirname(located))
+    );
   }
 }
 

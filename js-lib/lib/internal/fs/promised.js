@@ -4,7 +4,10 @@
  * @param {string} file
  * @param {string} name
  */
-const from = (file, name) => (/** @type {unknown[]} */ ...args) => require(`internal/fs/${file}`)[name](...args);
+const from =
+  (file, name) =>
+  (/** @type {unknown[]} */ ...args) =>
+    require(`internal/fs/${file}`)[name](...args);
 
 module.exports = {
   cp: from('copy', 'cpPromise'),

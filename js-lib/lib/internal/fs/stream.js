@@ -53,11 +53,16 @@ function attachHandle(stream, handle, options) {
   const release = handle[HOLD]();
 
   /** @type {(method: string, countName?: string) => Function} */
-  const forward = (method, countName) => (/** @type {number} */ _fd, /** @type {any[]} */ ...args) => {
-    const callback = args.pop();
-    if (method === 'close') release();
-    handle[method](...args).then((/** @type {any} */ result) => callback(null, result?.[countName], args[0]), callback);
-  };
+  const forward =
+    (method, countName) =>
+    (/** @type {number} */ _fd, /** @type {any[]} */ ...args) => {
+      const callback = args.pop();
+      if (method === 'close') release();
+      handle[method](...args).then(
+        (/** @type {any} */ result) => callback(null, result?.[countName], args[0]),
+        callback,
+      );
+    };
   stream[CALLS] = {
     read: forward('read', 'bytesRead'),
     write: forward('write', 'bytesWritten'),

@@ -17,7 +17,8 @@ function toIgnoreTest(rule) {
   if (rule == null) return () => false;
   if (typeof rule === 'function') return rule;
   if (rule instanceof RegExp) return (name) => name.search(rule) !== -1;
-  if (typeof rule === 'string') return require('internal/fs/glob-pattern').toMatcher(rule.includes('/') ? rule : `**/${rule}`);
+  if (typeof rule === 'string')
+    return require('internal/fs/glob-pattern').toMatcher(rule.includes('/') ? rule : `**/${rule}`);
   if (!Array.isArray(rule)) throw invalidArgType('options.ignore', ['string', 'function', 'RegExp'], rule);
   const tests = rule.map(toIgnoreTest);
   return (name) => tests.some((test) => test(name));
@@ -50,7 +51,8 @@ class FSWatcher extends EventEmitter {
       if (error.syscall === 'watch') error.filename = error.path;
       if (error.code !== 'ENOENT' || options.throwIfNoEntry !== false) throw error;
     }
-    if (options.signal) this.#unsubscribe = require('internal/events/abort-listener')(options.signal, () => this.close());
+    if (options.signal)
+      this.#unsubscribe = require('internal/events/abort-listener')(options.signal, () => this.close());
   }
 
   close() {

@@ -64,7 +64,8 @@ function writeOut(stream, method, chunks, done, stalls = 0) {
     if (stream.pos !== undefined) stream.pos += written;
     const rest = skipBytes(chunks, written);
     if (rest.length === 0) return finish(stream, undefined, done);
-    if (written === 0 && stalls === MAX_STALLS) return finish(stream, codedError('ERR_SYSTEM_ERROR', `${method} failed`), done);
+    if (written === 0 && stalls === MAX_STALLS)
+      return finish(stream, codedError('ERR_SYSTEM_ERROR', `${method} failed`), done);
     return writeOut(stream, method, rest, done, written === 0 ? stalls + 1 : 0);
   };
   stream[BUSY] = true;
@@ -99,7 +100,12 @@ WriteStream.prototype._write = function (chunk, _encoding, done) {
  * @param {Done} done
  */
 WriteStream.prototype._writev = function (writes, done) {
-  writeOut(this, 'writev', writes.map(({ chunk }) => chunk), done);
+  writeOut(
+    this,
+    'writev',
+    writes.map(({ chunk }) => chunk),
+    done,
+  );
 };
 
 /**
