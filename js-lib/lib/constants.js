@@ -6,4 +6,5 @@ module.exports = Object.freeze({
   ...priority,
   ...signals,
   ...require('fs').constants,
+  ...require('internal/crypto/constants').constants,
 });
