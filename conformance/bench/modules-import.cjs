@@ -7,6 +7,9 @@ const COUNT = 1500 * SCALE;
 for (let index = 1; index <= COUNT; index++) {
   const children = [2 * index, 2 * index + 1].filter((child) => child <= COUNT);
   const imports = children.map((child) => `import v${child} from './m${child}.mjs';`).join('');
-  fs.writeFileSync(`${dir}/m${index}.mjs`, `${imports} export default ${[index, ...children.map((child) => `v${child}`)].join('+')};`);
+  fs.writeFileSync(
+    `${dir}/m${index}.mjs`,
+    `${imports} export default ${[index, ...children.map((child) => `v${child}`)].join('+')};`,
+  );
 }
 import(`${dir}/m1.mjs`).then((module) => console.log(module.default));

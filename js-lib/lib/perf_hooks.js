@@ -28,7 +28,14 @@ class Performance {
   }
 
   get nodeTiming() {
-    return { name: 'node', entryType: 'node', startTime: 0, duration: now(), nodeStart: 0, idleTime: loopIdleTime() ?? 0 };
+    return {
+      name: 'node',
+      entryType: 'node',
+      startTime: 0,
+      duration: now(),
+      nodeStart: 0,
+      idleTime: loopIdleTime() ?? 0,
+    };
   }
 
   toJSON() {

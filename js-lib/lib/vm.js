@@ -50,7 +50,11 @@ class Script {
    */
   #run(realm, options) {
     const { timeout } = toOptions(options);
-    return binding.run(this.#source, realm, timeout === undefined ? undefined : checkUint32(timeout, 'options.timeout', 1));
+    return binding.run(
+      this.#source,
+      realm,
+      timeout === undefined ? undefined : checkUint32(timeout, 'options.timeout', 1),
+    );
   }
 
   /** @param {Options} [options] */
@@ -85,7 +89,8 @@ function compileFunction(code, params = [], options = {}) {
   checkString(code, 'code');
   const names = Array.from(checkArray(params, 'params'), (name, index) => checkString(name, `params[${index}]`));
   const { parsingContext, contextExtensions = [] } = checkObject(options, 'options');
-  if (checkArray(contextExtensions, 'options.contextExtensions').length > 0) throw notBuilt('The contextExtensions of vm.compileFunction');
+  if (checkArray(contextExtensions, 'options.contextExtensions').length > 0)
+    throw notBuilt('The contextExtensions of vm.compileFunction');
   const realm = parsingContext === undefined ? undefined : realmOf(parsingContext, 'options.parsingContext');
   return binding.compileFunction(toSource(code, options, ''), names, realm);
 }

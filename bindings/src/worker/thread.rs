@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::thread::JoinHandle;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
@@ -31,12 +32,22 @@ pub(super) struct Control {
     parent: Waker,
     /// The exit code, and why the worker could not run if it could not.
     outcome: OnceLock<(i32, Option<String>)>,
+    /// Given up if the worker is left waiting.
+    thread: Mutex<Option<JoinHandle<()>>>,
 }
 
 impl Control {
     pub fn new(parent: Waker) -> Self {
         let (stop, terminated, waiting) = Default::default();
-        Self { stop, terminated, waiting, worker: Mutex::default(), parent, outcome: OnceLock::new() }
+        Self {
+            stop,
+            terminated,
+            waiting,
+            worker: Mutex::default(),
+            parent,
+            outcome: OnceLock::new(),
+            thread: Mutex::default(),
+        }
     }
 
     pub fn terminate(&self) {
@@ -45,11 +56,15 @@ impl Control {
         lock(&self.worker).iter().for_each(Waker::wake);
         // A waiting thread runs no more JavaScript even if it is woken, so it counts as ended.
         if self.waiting.load(SeqCst) {
+            lock(&self.thread).take();
             self.finish(CUT_SHORT, None);
         }
     }
 
+    /// Waits for a finished thread to free its heap, which closes the descriptors that objects own.
     pub fn outcome(&self) -> (i32, Option<String>) {
+        let thread = lock(&self.thread).take();
+        drop(thread.map(JoinHandle::join));
         self.outcome.get().cloned().unwrap_or((CUT_SHORT, None))
     }
 
@@ -86,13 +101,12 @@ impl Plan {
             match std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)) {
                 Ok(Ok(code)) => shared.finish(code, None),
                 Ok(Err(failure)) => shared.finish(CUT_SHORT, Some(failure)),
-                // Boa panics when the error that stops a thread unwinds an async generator or module.
-                Err(_) if shared.stop.load(SeqCst) => shared.finish(CUT_SHORT, None),
                 Err(_) => shared.finish(CUT_SHORT, Some("the thread panicked".to_owned())),
             }
         });
-        if let Err(error) = spawned {
-            control.finish(CUT_SHORT, Some(error.to_string()));
+        match spawned {
+            Ok(thread) => *lock(&control.thread) = Some(thread),
+            Err(error) => control.finish(CUT_SHORT, Some(error.to_string())),
         }
     }
 
@@ -119,9 +133,6 @@ impl Plan {
             call_library("internal/worker/inside", "start", &[data, ports.into()], context)?;
             run_program(self.entry, context)
         });
-        // Descriptors that objects own are closed before the parent hears of the end.
-        drop(runtime);
-        boa_gc::force_collect();
         Ok(if was_terminated.get() { CUT_SHORT } else { code })
     }
 }

@@ -26,7 +26,13 @@ const { loadModule } = tree({
   for (const file of [...files, 'throws.mjs', 'throws.mjs', 'requires.mjs', 'meta.mjs?query']) {
     await show(file, async () => (await loadModule(`./${file}`)).default);
   }
-  for (const specifier of ['absent', 'node:absent', 'other:x', 'data:text/plain,1', 'data:text/javascript;base64,ZXhwb3J0IGRlZmF1bHQgMQ']) {
+  for (const specifier of [
+    'absent',
+    'node:absent',
+    'other:x',
+    'data:text/plain,1',
+    'data:text/javascript;base64,ZXhwb3J0IGRlZmF1bHQgMQ',
+  ]) {
     await show(specifier, async () => (await loadModule(specifier)).default);
   }
   await show('ambiguous', () => loadModule('./ambiguous.mjs').catch((error) => error.name));

@@ -2,7 +2,13 @@
 const { tree } = require('./helpers/tree.cjs');
 
 const report = 'globalThis.ranAt = globalThis.microtasks';
-const { loadModule } = tree({ 'a.mjs': report, 'b.mjs': `import "./c.mjs"; ${report}`, 'c.mjs': '', 'e.mjs': '', 'd.cjs': report });
+const { loadModule } = tree({
+  'a.mjs': report,
+  'b.mjs': `import "./c.mjs"; ${report}`,
+  'c.mjs': '',
+  'e.mjs': '',
+  'd.cjs': report,
+});
 
 function probe(specifier) {
   const { promise, resolve } = Promise.withResolvers();
@@ -25,6 +31,7 @@ function probe(specifier) {
 }
 
 (async () => {
-  for (const specifier of ['./a.mjs', './a.mjs', './b.mjs', './d.cjs', 'node:os', './missing.mjs']) await probe(specifier);
+  for (const specifier of ['./a.mjs', './a.mjs', './b.mjs', './d.cjs', 'node:os', './missing.mjs'])
+    await probe(specifier);
   for (const label of ['first', 'second']) loadModule('./e.mjs').then(() => console.log(label));
 })();

@@ -2,7 +2,8 @@
 const { show, tree } = require('./helpers/tree.cjs');
 
 const { load, loadModule } = tree({
-  'named.cjs': 'exports.a = 1; Object.defineProperty(exports, "b", { value: 2, enumerable: true }); exports[`c${1}`] = 3',
+  'named.cjs':
+    'exports.a = 1; Object.defineProperty(exports, "b", { value: 2, enumerable: true }); exports[`c${1}`] = 3',
   'passes-on.cjs': 'module.exports = require("./named.cjs")',
   'plain.mjs': 'export const a = 1',
   'default.mjs': 'export default 1',
@@ -19,11 +20,20 @@ const { load, loadModule } = tree({
   'running.mjs': 'import { createRequire } from "module"; createRequire(import.meta.url)("./needs-running.mjs")',
   'needs-running.mjs': 'import "./running.mjs"',
   'throws.cjs': 'throw new RangeError("from CommonJS")',
-  'builtin.mjs': 'import path, { sep } from "path"; import * as all from "node:path"; export default [sep, all.join === path.join]',
+  'builtin.mjs':
+    'import path, { sep } from "path"; import * as all from "node:path"; export default [sep, all.join === path.join]',
 });
 
 (async () => {
-  for (const file of ['named.cjs', 'passes-on.cjs', 'detected.js', 'typed/a.js', 'ring.mjs', 'throws.cjs', 'builtin.mjs']) {
+  for (const file of [
+    'named.cjs',
+    'passes-on.cjs',
+    'detected.js',
+    'typed/a.js',
+    'ring.mjs',
+    'throws.cjs',
+    'builtin.mjs',
+  ]) {
     await show(`import ${file}`, async () => ({ ...(await loadModule(`./${file}`)) }));
   }
   for (const file of ['plain.mjs', 'default.mjs', 'whole.mjs', 'detected.js']) {

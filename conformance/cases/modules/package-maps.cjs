@@ -3,7 +3,11 @@ const { show, tree } = require('./helpers/tree.cjs');
 
 const name = 'module.exports = __filename';
 const { load, loadModule } = tree({
-  'package.json': { name: 'self', exports: './own.js', imports: { '#own': './own.js', '#dep/*': 'dep/*', '#bad': '/x' } },
+  'package.json': {
+    name: 'self',
+    exports: './own.js',
+    imports: { '#own': './own.js', '#dep/*': 'dep/*', '#bad': '/x' },
+  },
   'own.js': name,
   'node_modules/dep/package.json': {
     exports: {
@@ -23,7 +27,16 @@ const { load, loadModule } = tree({
 });
 
 (async () => {
-  const requests = ['dep', 'dep/x', 'dep/deep/x', 'dep/hidden/x', 'dep/fallback', 'dep/outside', 'dep/../x', 'dep/gone'];
+  const requests = [
+    'dep',
+    'dep/x',
+    'dep/deep/x',
+    'dep/hidden/x',
+    'dep/fallback',
+    'dep/outside',
+    'dep/../x',
+    'dep/gone',
+  ];
   for (const request of [...requests, 'mixed', 'self', '#own', '#dep/x', '#bad', '#none']) {
     await show(`require ${request}`, () => load(request));
     await show(`import ${request}`, async () => (await loadModule(request)).default);

@@ -14,7 +14,17 @@ const { load } = tree({
 });
 require('fs').symlinkSync('entry', `${root}/link`);
 
-for (const request of ['./both', './both/', './data', './entry', './link', './broken', '@scope/name/deep', 'inner', 'node:fs']) {
+for (const request of [
+  './both',
+  './both/',
+  './data',
+  './entry',
+  './link',
+  './broken',
+  '@scope/name/deep',
+  'inner',
+  'node:fs',
+]) {
   show(request, () => load.resolve(request));
 }
 show('nested', () => load('outer'));

@@ -13,7 +13,8 @@ const { load, loadModule } = tree({
 });
 
 (async () => {
-  for (const request of ['./mark.js', './mark.json', './marked', './latin1.js']) await show(request, () => load(request));
+  for (const request of ['./mark.js', './mark.json', './marked', './latin1.js'])
+    await show(request, () => load(request));
   await show('odd name', () => load('./año 新 #1%.mjs').default);
   for (const file of ['mark.mjs', 'shebang.mjs', 'año 新 #1%.mjs']) {
     await show(file, async () => (await loadModule(`./${encodeURIComponent(file)}`)).default);

@@ -1,10 +1,15 @@
 // Marks and measures reach an observer together, from an immediate.
 const { createHistogram, monitorEventLoopDelay } = require('perf_hooks');
 
-new PerformanceObserver((list) => console.log(list.getEntries().map(({ name }) => name))).observe({ entryTypes: ['mark', 'measure'] });
+new PerformanceObserver((list) => console.log(list.getEntries().map(({ name }) => name))).observe({
+  entryTypes: ['mark', 'measure'],
+});
 performance.mark('b', { startTime: 5 });
 performance.mark('a', { startTime: 2, detail: { n: 1 } });
-console.log(performance.measure('span', 'a', 'b').duration, performance.measure('back', { end: 'b', duration: 1 }).startTime);
+console.log(
+  performance.measure('span', 'a', 'b').duration,
+  performance.measure('back', { end: 'b', duration: 1 }).startTime,
+);
 console.log(performance.getEntriesByName('a')[0].toJSON(), performance.eventLoopUtilization());
 performance.clearMarks('a');
 console.log(performance.getEntriesByType('mark').length);

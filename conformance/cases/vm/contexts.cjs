@@ -12,7 +12,11 @@ const script = new vm.Script('n *= 2', { filename: 'double.js' });
 console.log(script.runInNewContext({ n: 1 }), script.runInNewContext({ n: 2 }));
 console.log(vm.compileFunction('return a + b', ['a', 'b'])(1, 2), vm.runInThisContext('typeof require'));
 
-for (const fail of [() => new vm.Script('('), () => vm.runInNewContext('absent'), () => vm.runInThisContext('for (;;);', { timeout: 5 })]) {
+for (const fail of [
+  () => new vm.Script('('),
+  () => vm.runInNewContext('absent'),
+  () => vm.runInThisContext('for (;;);', { timeout: 5 }),
+]) {
   try {
     fail();
   } catch (error) {

@@ -9,7 +9,9 @@ function run(label, code, shouldTerminate) {
   worker.on('message', (value) => (seen.push(value), shouldTerminate && worker.terminate()));
   worker.on('error', (error) => seen.push(`${error.constructor.name} ${error.code}`));
   worker.stdout.on('data', (chunk) => seen.push(`${chunk}`));
-  return new Promise((resolve) => worker.on('exit', (exitCode) => resolve(console.log(label, seen, exitCode, worker.threadId))));
+  return new Promise((resolve) =>
+    worker.on('exit', (exitCode) => resolve(console.log(label, seen, exitCode, worker.threadId))),
+  );
 }
 
 (async () => {

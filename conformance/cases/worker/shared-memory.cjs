@@ -5,7 +5,7 @@ const channel = new BroadcastChannel('done');
 if (isMainThread) {
   const counts = new Int32Array(new SharedArrayBuffer(8));
   for (let i = 0; i < 2; i++) new Worker(__filename, { workerData: counts });
-  for (let done; (done = Atomics.load(counts, 1)) < 2; ) Atomics.wait(counts, 1, done);
+  for (let done; (done = Atomics.load(counts, 1)) < 2;) Atomics.wait(counts, 1, done);
   console.log(counts[0]);
   let heard = 0;
   channel.onmessage = ({ data }) => (console.log(data), ++heard === 2 && channel.close());

@@ -8,7 +8,10 @@ const root = fs.realpathSync(dir);
 
 /** Writes each file; an object is written as JSON. Returns a `require` and an `import` that start from the folder. */
 function tree(files) {
-  for (const [name, content] of Object.entries({ 'importer.cjs': 'module.exports = (...a) => import(a[0], a[1])', ...files })) {
+  for (const [name, content] of Object.entries({
+    'importer.cjs': 'module.exports = (...a) => import(a[0], a[1])',
+    ...files,
+  })) {
     const file = path.join(root, name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content));

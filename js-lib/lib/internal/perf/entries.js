@@ -60,7 +60,8 @@ class PerformanceEntry {
  * @param {string} name
  */
 function checkTimestamp(time, name) {
-  if (checkNumber(time, name) < 0) throw typeError('ERR_PERFORMANCE_INVALID_TIMESTAMP', `${time} is not a valid timestamp`);
+  if (checkNumber(time, name) < 0)
+    throw typeError('ERR_PERFORMANCE_INVALID_TIMESTAMP', `${time} is not a valid timestamp`);
   return time;
 }
 
@@ -99,8 +100,19 @@ class PerformanceMeasure extends PerformanceEntry {}
  */
 function select(entries, name, type) {
   return entries
-    .filter((entry) => (name === undefined || entry.name === `${name}`) && (type === undefined || entry.entryType === `${type}`))
+    .filter(
+      (entry) =>
+        (name === undefined || entry.name === `${name}`) && (type === undefined || entry.entryType === `${type}`),
+    )
     .sort((first, second) => first.startTime - second.startTime);
 }
 
-module.exports = { INTERNAL, PerformanceEntry, PerformanceMark, PerformanceMeasure, checkTimestamp, copyDetail, select };
+module.exports = {
+  INTERNAL,
+  PerformanceEntry,
+  PerformanceMark,
+  PerformanceMeasure,
+  checkTimestamp,
+  copyDetail,
+  select,
+};

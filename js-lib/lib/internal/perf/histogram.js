@@ -224,7 +224,11 @@ class ELDHistogram extends Histogram {
 /** @param {{ lowest?: number | bigint, highest?: number | bigint, figures?: number }} [options] */
 function createHistogram(options = {}) {
   const { lowest = 1, highest = Number.MAX_SAFE_INTEGER, figures = 3 } = checkObject(options, 'options');
-  const top = checkInteger(toPositive(highest, 'options.highest'), 'options.highest', 2 * toPositive(lowest, 'options.lowest'));
+  const top = checkInteger(
+    toPositive(highest, 'options.highest'),
+    'options.highest',
+    2 * toPositive(lowest, 'options.lowest'),
+  );
   return new RecordableHistogram(new Buckets(top, checkInteger(figures, 'options.figures', 1, 5)));
 }
 

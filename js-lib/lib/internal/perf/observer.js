@@ -62,7 +62,8 @@ class PerformanceObserver {
     if (entryTypes !== undefined && type !== undefined) {
       throw invalidArgValue('options.entryTypes', entryTypes, 'can not be set with options.type together');
     }
-    if (type === undefined && !Array.isArray(entryTypes)) throw invalidArgType('options.entryTypes', 'string[]', entryTypes);
+    if (type === undefined && !Array.isArray(entryTypes))
+      throw invalidArgType('options.entryTypes', 'string[]', entryTypes);
 
     const subscription = this.#subscription;
     subscription.types = new Set(entryTypes ?? [...subscription.types, type]);
@@ -91,7 +92,8 @@ function queueDelivery() {
   setImmediate(() => {
     isDeliveryQueued = false;
     for (const [observer, { callback, entries }] of Array.from(active)) {
-      if (entries.length > 0) callback.call(observer, new PerformanceObserverEntryList(INTERNAL, entries.splice(0)), observer);
+      if (entries.length > 0)
+        callback.call(observer, new PerformanceObserverEntryList(INTERNAL, entries.splice(0)), observer);
     }
   });
 }

@@ -5,7 +5,8 @@ const { invalidArgType, missingArgs, typeError } = internalBinding('errors');
 const { checkFunction, checkObject, checkString } = internalBinding('validate');
 const entryTypes = require('internal/perf/entries');
 
-const { INTERNAL, PerformanceEntry, PerformanceMark, PerformanceMeasure, checkTimestamp, copyDetail, select } = entryTypes;
+const { INTERNAL, PerformanceEntry, PerformanceMark, PerformanceMeasure, checkTimestamp, copyDetail, select } =
+  entryTypes;
 
 /** @type {any[]} */
 let entries = [];
@@ -29,7 +30,8 @@ function mark(...args) {
 /** @param {unknown} point a time, or the name of a mark */
 function timeOf(point) {
   if (typeof point === 'number') return checkTimestamp(point, 'time');
-  if (!markTimes.has(`${point}`)) throw new DOMException(`The "${point}" performance mark has not been set`, 'SyntaxError');
+  if (!markTimes.has(`${point}`))
+    throw new DOMException(`The "${point}" performance mark has not been set`, 'SyntaxError');
   return markTimes.get(`${point}`);
 }
 
@@ -59,7 +61,13 @@ function measure(name, start, end) {
     throw invalidOptions('endMark must not be specified');
   }
   const [startTime, endTime] = resolveSpan({ ...options, end: end ?? options.end });
-  const fields = { name, entryType: 'measure', startTime, duration: endTime - startTime, detail: copyDetail(options.detail) };
+  const fields = {
+    name,
+    entryType: 'measure',
+    startTime,
+    duration: endTime - startTime,
+    detail: copyDetail(options.detail),
+  };
   entries.push(new PerformanceMeasure(INTERNAL, fields));
   return publish(entries.at(-1));
 }

@@ -55,7 +55,9 @@ function printWarning(warning) {
 
   const traces = process.traceProcessWarnings || (isDeprecation && process.traceDeprecation);
   const describe = typeof warning.toString === 'function' ? warning.toString : Error.prototype.toString;
-  const lines = [`(node:${process.pid}) ${code ? `[${code}] ` : ''}${traces && stack ? stack : describe.call(warning)}`];
+  const lines = [
+    `(node:${process.pid}) ${code ? `[${code}] ` : ''}${traces && stack ? stack : describe.call(warning)}`,
+  ];
   if (typeof detail === 'string') lines.push(detail);
   if (!traces && !hintShown) {
     hintShown = true;

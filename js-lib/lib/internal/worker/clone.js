@@ -30,7 +30,9 @@ function toTransferList(given) {
     throw typeError('ERR_INVALID_ARG_TYPE', `Optional ${name} argument must be an iterable`);
   };
   if (!isObject(given)) refuse('transferList');
-  return itemsOf(given) ?? (given.transfer === undefined ? [] : (itemsOf(given.transfer) ?? refuse('options.transfer')));
+  return (
+    itemsOf(given) ?? (given.transfer === undefined ? [] : (itemsOf(given.transfer) ?? refuse('options.transfer')))
+  );
 }
 
 /**
@@ -42,7 +44,8 @@ function structuredClone(value, options = undefined) {
   const refuse = (/** @type {string} */ problem) => {
     throw typeError('ERR_INVALID_ARG_TYPE', `Failed to execute 'structuredClone': ${problem}.`);
   };
-  if (options !== undefined && options !== null && !isObject(options)) refuse('Options cannot be converted to a dictionary');
+  if (options !== undefined && options !== null && !isObject(options))
+    refuse('Options cannot be converted to a dictionary');
   const transfer = options?.transfer;
   const list = transfer === undefined ? [] : itemsOf(transfer);
   return clone(value, list ?? refuse('transfer in Options can not be converted to sequence'));

@@ -8,7 +8,9 @@ const { exposeWebClass } = require('internal/events/web-class');
 function checkPort(value, name) {
   if (value instanceof require('internal/worker/port').MessagePort) return value;
   const shown = internalBinding('inspect').inspect(value);
-  throw new TypeError(`MessageEvent constructor: Expected eventInitDict.${name} ("${shown}") to be an instance of MessagePort.`);
+  throw new TypeError(
+    `MessageEvent constructor: Expected eventInitDict.${name} ("${shown}") to be an instance of MessagePort.`,
+  );
 }
 
 class MessageEvent extends Event {

@@ -24,7 +24,8 @@ function toTarget(filename, isCode) {
   if (/^\.{0,2}\//.test(filename)) return { kind: 'file', target: internalBinding('module').absolutePath(filename) };
   const scheme = ['file://', 'data:text/javascript'].find((start) => filename.startsWith(start));
   const advice = scheme ? ` Wrap ${scheme === 'file://' ? scheme : 'data:'} URLs with \`new URL\`.` : '';
-  const rule = "The worker script or module filename must be an absolute path or a relative path starting with './' or '../'.";
+  const rule =
+    "The worker script or module filename must be an absolute path or a relative path starting with './' or '../'.";
   throw typeError('ERR_WORKER_PATH', `${rule}${advice} Received "${filename}"`);
 }
 

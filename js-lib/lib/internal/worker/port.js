@@ -27,7 +27,11 @@ class PortMethods extends NodeEventTarget {
    */
   postMessage(value, transfer) {
     if (arguments.length === 0) throw missingArgs('value');
-    binding.post(idOf(this), value, transfer === undefined ? undefined : require('internal/worker/clone').toTransferList(transfer));
+    binding.post(
+      idOf(this),
+      value,
+      transfer === undefined ? undefined : require('internal/worker/clone').toTransferList(transfer),
+    );
   }
 
   start() {
@@ -77,7 +81,9 @@ defineEventHandler(MessagePort.prototype, 'messageerror');
  */
 function dispatch(type, value, ports) {
   if (type !== 'close') {
-    registryOf(this).deliver(type, value, () => require('internal/worker/message-event').messageEvent(type, value, ports));
+    registryOf(this).deliver(type, value, () =>
+      require('internal/worker/message-event').messageEvent(type, value, ports),
+    );
   } else if (registryOf(this).lists.has(type)) {
     registryOf(this).dispatch(new Event(type));
   }

@@ -147,7 +147,11 @@ class Worker extends EventEmitter {
   postMessage(value, transfer) {
     if (this.#id === -1) return;
     if (arguments.length === 0) throw missingArgs('value');
-    binding.post(this.#port, value, transfer === undefined ? undefined : require('internal/worker/clone').toTransferList(transfer));
+    binding.post(
+      this.#port,
+      value,
+      transfer === undefined ? undefined : require('internal/worker/clone').toTransferList(transfer),
+    );
   }
 
   /** @returns {Promise<number | undefined>} */

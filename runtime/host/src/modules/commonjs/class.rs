@@ -83,7 +83,9 @@ fn construct(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResul
         .value("children", children);
     let module = JsValue::from(module);
     set_parent(&module, std::slice::from_ref(parent), context)?;
-    adopt(parent, &module, context)?;
+    if let Some(children) = children_of(parent, context)? {
+        children.push(module.clone(), context)?;
+    }
     Ok(module)
 }
 
@@ -104,7 +106,9 @@ fn children_of(parent: &JsValue, context: &mut Context) -> JsResult<Option<JsArr
 
 /// Lists `child` among the children of `parent`, once.
 pub(super) fn adopt(parent: &JsValue, child: &JsValue, context: &mut Context) -> JsResult<()> {
-    if let Some(children) = children_of(parent, context)?
+    // Its first parent has listed it, and searching a long list would cost more than the rest of `require`.
+    if parent_of(child, context)? != *parent
+        && let Some(children) = children_of(parent, context)?
         && children.index_of(child.clone(), None, context)?.is_none()
     {
         children.push(child.clone(), context)?;

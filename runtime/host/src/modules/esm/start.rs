@@ -130,7 +130,7 @@ pub(in crate::modules) fn after_imports(
     context: &mut Context,
 ) -> JsResult<()> {
     let mut chain: Next<()> = Box::new(|(), context| next(context));
-    for specifier in settings().imports.iter().rev().cloned() {
+    for specifier in settings().imports.clone().into_iter().rev() {
         chain =
             Box::new(move |(), context| run_top_level(from_working_directory(&specifier, context)?, chain, context));
     }
@@ -164,7 +164,10 @@ struct Awaited(RefCell<Option<Rc<Record>>>);
 fn run_top_level(record: Rc<Record>, next: Next<()>, context: &mut Context) -> JsResult<()> {
     host().state::<Awaited>().0.replace(Some(record.clone()));
     exit::set_fallback_code(Some(UNSETTLED));
-    exit::at_exit(report_unsettled);
+    // A worker that is terminated would look the same.
+    if !host().options().is_worker {
+        exit::at_exit(report_unsettled);
+    }
     let finished: Next<JsResult<Rc<Record>>> = Box::new(|outcome, context| {
         host().state::<Awaited>().0.take();
         exit::set_fallback_code(None);
