@@ -47,7 +47,7 @@ module.exports = {
   isValidHeaderValue: binding.isValidHeaderValue,
   setMaxIdleHTTPParsers,
   get maxHeaderSize() {
-    return require('internal/http/common').defaultMaxHeaderSize();
+    return require('internal/http/common').MAX_HEADER_SIZE;
   },
   get globalAgent() {
     const { Agent, GLOBAL_AGENT_OPTIONS } = require('internal/http/agent');

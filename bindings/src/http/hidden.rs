@@ -10,6 +10,8 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValu
 use boa_gc::{Finalize, Trace};
 use minode_host::native_function;
 
+use crate::events;
+
 thread_local! {
     static STATE_KEY: JsSymbol = JsSymbol::new(Some(js_string!("state"))).expect("fewer than 2^64 symbols exist");
 }
@@ -53,6 +55,13 @@ impl<T: NativeObject> Hidden<T> {
     /// Borrows the state. The borrow must end before any JavaScript runs.
     pub(super) fn state(&self) -> RefMut<'_, T> {
         RefMut::map(self.state.borrow_mut(), Object::data_mut)
+    }
+
+    /// Whether anything listens to the object. Most messages have no table of listeners, and a search for one would
+    /// walk their whole prototype chain.
+    pub(super) fn has_listeners(&self, context: &mut Context) -> JsResult<bool> {
+        Ok(self.object.has_own_property(js_string!("_events"), context)?
+            && events::has_any_listener(&self.object, context)?)
     }
 
     pub(super) fn value(&self) -> JsValue {

@@ -208,7 +208,7 @@ impl Incoming {
     /// Throws the body away, unless something has begun to read it.
     pub(super) fn dump_if_unread(&self, context: &mut Context) -> JsResult<()> {
         let is_stream = self.state().is_stream;
-        if !is_stream && !events::has_any_listener(&self.object, context)? {
+        if !is_stream && !self.has_listeners(context)? {
             self.state().dumped = true;
         } else if !self.object.get(js_string!("_consuming"), context)?.to_boolean() {
             events::invoke(&self.object, js_string!("_dump"), &[], context)?;
@@ -230,7 +230,7 @@ impl Incoming {
             let state = self.state();
             state.dumped && state.complete && !state.is_stream && !state.discarded
         };
-        if is_due && events::has_any_listener(&self.object, context)? {
+        if is_due && self.has_listeners(context)? {
             return self.build_stream(context).map(|_| false);
         }
         self.state().discarded |= is_due;

@@ -8,6 +8,7 @@ pub(crate) mod framing;
 mod hidden;
 mod incoming;
 mod outgoing;
+mod own_socket;
 mod parser;
 
 use boa_engine::object::builtins::JsArray;

@@ -19,11 +19,7 @@ pub(super) fn methods(prototype: &mut Exports) {
         .raw_with_length("write", 3, write)
         .raw_with_length("end", 3, end)
         .raw("_send", |this, args, context| send_unframed(this, args, true, context))
-        .raw("_writeRaw", |this, args, context| send_unframed(this, args, false, context))
-        .raw("_finish", |this, _, context| {
-            Outgoing::of(this, context)?.emit_if_heard(js_string!("prefinish"), &[], context)?;
-            Ok(JsValue::undefined())
-        });
+        .raw("_writeRaw", |this, args, context| send_unframed(this, args, false, context));
 }
 
 enum Content {

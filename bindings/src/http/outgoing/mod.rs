@@ -258,7 +258,7 @@ impl Outgoing {
 
     /// For events that every message has and almost nothing listens to.
     fn emit_if_heard(&self, event: JsString, args: &[JsValue], context: &mut Context) -> JsResult<()> {
-        if events::has_any_listener(&self.object, context)? {
+        if self.has_listeners(context)? {
             events::emit(&self.object, event, args, context)?;
         }
         Ok(())

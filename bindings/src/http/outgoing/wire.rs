@@ -11,7 +11,7 @@ use minode_host::{Exports, Task, TaskKind, native_function, new_object, next_tic
 use rustix::io::Errno;
 use smallvec::SmallVec;
 
-use super::super::parser::native_stream;
+use super::super::own_socket::OwnSocket;
 use super::Outgoing;
 use crate::bytes::{Encoding, decode, new_buffer};
 use crate::net::{Done, Written};
@@ -176,7 +176,7 @@ impl Outgoing {
         drop(state);
         let Some(socket) = socket else { return Ok(own) };
         let buffered = socket.get(js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize;
-        let queued = native_stream(&socket, context)?.map_or(0, |stream| stream.queued_bytes());
+        let queued = self.own_socket(&socket, context)?.map_or(0, |own| own.stream.queued_bytes());
         // What the socket buffers includes what it has passed to its stream.
         Ok(own + buffered.max(queued))
     }
@@ -218,16 +218,24 @@ impl Outgoing {
     /// Emits 'prefinish' for an ended message if its socket has all of it.
     pub(super) fn announce_if_handed_over(&self, context: &mut Context) -> JsResult<()> {
         if self.state().socket.is_some() && self.state().output.backlog.is_empty() {
-            events::invoke(&self.object, js_string!("_finish"), &[], context)?;
+            self.emit_if_heard(js_string!("prefinish"), &[], context)?;
         }
         Ok(())
+    }
+
+    fn own_socket(&self, socket: &JsObject, context: &mut Context) -> JsResult<Option<OwnSocket>> {
+        let connection = self.state().connection.clone().filter(|connection| connection.socket() == *socket);
+        connection.map_or_else(|| OwnSocket::of(socket, context), |connection| Ok(connection.own_socket()))
     }
 
     fn route(&self, context: &mut Context) -> JsResult<Route> {
         let Some(socket) = self.state().socket.clone() else { return Ok(Route::Backlog) };
         let has_turn = socket.get(js_string!("_httpMessage"), context)?.as_object().as_ref() == Some(&self.object);
-        if has_turn && let Some((stream, mark)) = idle_stream(&socket, context)? {
-            return Ok(Route::Stream(socket, stream, mark));
+        if has_turn
+            && let Some(own) = self.own_socket(&socket, context)?.filter(OwnSocket::is_idle)
+            && !has_replaced_write(&socket, context)?
+        {
+            return Ok(Route::Stream(socket, own.stream.clone(), own.high_water_mark()));
         }
         Ok(if socket.get(js_string!("destroyed"), context)?.to_boolean() {
             Route::Nowhere
@@ -398,19 +406,9 @@ fn refuse(pieces: &[Piece], context: &mut Context) -> JsResult<()> {
     Ok(())
 }
 
-/// The stream under a socket, and the socket's high-water mark, if a `write` on it would go straight to that stream.
-fn idle_stream(socket: &JsObject, context: &mut Context) -> JsResult<Option<(net::Stream, usize)>> {
-    let Some(native) = native_stream(socket, context)? else { return Ok(None) };
-    // A `write` that the program has replaced must see the bytes.
-    let has_own_write =
-        !socket.get(js_string!("write"), context)?.as_object().is_some_and(|write| write.is::<NativeFunctionObject>());
-    if has_own_write || !native.is_writable() || native.queued_bytes() > 0 {
-        return Ok(None);
-    }
-    let duplex = stream::Stream::of(&socket.clone().into(), context)?;
-    let writer = &duplex.writer;
-    let is_idle = duplex.life.is_sound() && writer.gauge.is_empty() && writer.corked.get() == 0;
-    Ok((is_idle && !writer.writing.get() && !writer.ending.get()).then(|| (native, writer.gauge.high_water_mark.get())))
+/// A `write` that the program has put on a socket must see the bytes.
+fn has_replaced_write(socket: &JsObject, context: &mut Context) -> JsResult<bool> {
+    Ok(!socket.get(js_string!("write"), context)?.as_object().is_some_and(|write| write.is::<NativeFunctionObject>()))
 }
 
 /// Destroys the socket of a stream whose write failed, and gives the error; or null if there is none.

@@ -10,7 +10,6 @@ mod server;
 use std::rc::Rc;
 
 use boa_engine::object::{Object, RefMut};
-use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_host::{Exports, Task, host};
@@ -18,8 +17,9 @@ use minode_host::{Exports, Task, host};
 pub(super) use self::object::exports;
 use super::framing::{Decoder, Event, Fault, Fields, Head};
 use super::incoming::{Incoming, Merging};
+use super::own_socket::OwnSocket;
 use crate::bytes::new_buffer;
-use crate::{events, net, stream};
+use crate::{events, net};
 
 /// A parser object.
 #[derive(Clone, Trace, Finalize)]
@@ -28,6 +28,8 @@ pub(super) struct Parser(JsObject<State>);
 #[derive(Trace, Finalize, JsData)]
 struct State {
     socket: JsObject,
+    /// Known once the socket is connected, if it is one of ours.
+    own_socket: Option<OwnSocket>,
     /// The library's functions for what is not ordinary. Each takes the socket first.
     handlers: JsObject,
     task: Task,
@@ -66,12 +68,6 @@ enum Next {
     Upgrade,
 }
 
-/// Our own stream under `socket`, if it has one.
-pub(super) fn native_stream(socket: &JsObject, context: &mut Context) -> JsResult<Option<net::Stream>> {
-    let handle = socket.get(js_string!("_handle"), context)?;
-    Ok(if handle.is_object() { net::Stream::try_from_js(&handle, context).ok() } else { None })
-}
-
 impl Parser {
     /// Borrows the state. The borrow must end before any JavaScript runs.
     fn state(&self) -> RefMut<'_, State> {
@@ -80,6 +76,10 @@ impl Parser {
 
     pub(super) fn socket(&self) -> JsObject {
         self.state().socket.clone()
+    }
+
+    pub(super) fn own_socket(&self) -> Option<OwnSocket> {
+        self.state().own_socket.clone()
     }
 
     fn is_server(&self) -> bool {
@@ -93,23 +93,21 @@ impl Parser {
 
     /// Takes reads straight from the socket's stream, unless that would overtake what the socket has already read.
     fn consume(&self, context: &mut Context) -> JsResult<()> {
-        let socket = self.socket();
-        let Some(native) = native_stream(&socket, context)? else { return Ok(()) };
-        let duplex = stream::Stream::of(&socket.into(), context)?;
-        if duplex.reader.gauge.is_empty() && duplex.reader.flowing.get() == Some(true) && !self.state().is_free {
+        let Some(own) = OwnSocket::of(&self.socket(), context)? else { return Ok(()) };
+        let reader = &own.duplex.reader;
+        if reader.gauge.is_empty() && reader.flowing.get() == Some(true) && !self.state().is_free {
             self.state().reads_stream = true;
-            native.set_reader(Some(Rc::new(self.clone())));
+            own.stream.set_reader(Some(Rc::new(self.clone())));
         }
+        self.state().own_socket = Some(own);
         Ok(())
     }
 
-    fn stop_consuming(&self, context: &mut Context) -> JsResult<()> {
-        if std::mem::take(&mut self.state().reads_stream)
-            && let Some(native) = native_stream(&self.socket(), context)?
-        {
-            native.set_reader(None);
+    fn stop_consuming(&self) {
+        let own = self.own_socket();
+        if std::mem::take(&mut self.state().reads_stream) {
+            own.inspect(|own| own.stream.set_reader(None));
         }
-        Ok(())
     }
 
     /// Lets go of the socket, leaving it unpaused.
@@ -118,7 +116,8 @@ impl Parser {
         let mut state = self.state();
         (state.is_free, state.incoming) = (true, None);
         drop(state);
-        self.stop_consuming(context)
+        self.stop_consuming();
+        Ok(())
     }
 
     pub(super) fn set_body_waiting(&self, waits: bool, context: &mut Context) -> JsResult<()> {
@@ -267,9 +266,8 @@ impl Parser {
 
     /// Whether the program reads the socket too, in which case the data must go through its events.
     fn has_company(&self, context: &mut Context) -> JsResult<bool> {
-        let socket = self.socket();
-        Ok(events::listener_count(&socket, js_string!("data"), context)? != 1
-            || events::listener_count(&socket, js_string!("readable"), context)? != 0)
+        let has_puller = self.own_socket().is_some_and(|own| own.duplex.reader.readable_listening.get());
+        Ok(has_puller || events::listener_count(&self.socket(), js_string!("data"), context)? != 1)
     }
 }
 
@@ -291,8 +289,7 @@ impl net::Reader for Parser {
     fn read(&self, stream: &net::Stream, incoming: net::Incoming<'_>, context: &mut Context) {
         let net::Incoming::Data(packet) = incoming else { return stream.deliver_to_socket(incoming, context) };
         if self.state().is_parsing || self.has_company(context).unwrap_or(true) {
-            self.state().reads_stream = false;
-            stream.set_reader(None);
+            self.stop_consuming();
             return stream.deliver_to_socket(incoming, context);
         }
         let is_server = self.is_server();

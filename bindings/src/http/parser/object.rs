@@ -60,6 +60,7 @@ fn create(
     };
     let state = State {
         socket,
+        own_socket: None,
         handlers,
         task: Task::new(TaskKind::Handle, label, context),
         role,

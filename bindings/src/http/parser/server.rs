@@ -10,7 +10,7 @@ use minode_host::next_tick_native;
 use super::super::framing::Head;
 use super::super::incoming::Incoming;
 use super::super::outgoing::{self, Asker, Outgoing};
-use super::{Next, Parser, Role, native_stream};
+use super::{Next, Parser, Role};
 use crate::events;
 
 /// A request whose response has not finished.
@@ -247,10 +247,10 @@ impl Parser {
     }
 
     fn set_timeout(&self, ms: u64, context: &mut Context) -> JsResult<()> {
-        let socket = self.socket();
-        if let Some(stream) = native_stream(&socket, context)? {
-            return stream.set_timeout(ms, context);
+        if let Some(own) = self.own_socket() {
+            return own.stream.set_timeout(ms, context);
         }
+        let socket = self.socket();
         let method = socket.get(js_string!("setTimeout"), context)?.as_callable();
         method.map_or(Ok(()), |method| method.call(&socket.into(), &[ms.into()], context).map(drop))
     }
@@ -263,7 +263,7 @@ fn close_exchange(args: &[JsValue], context: &mut Context) -> JsResult<()> {
     let was_skipped = request.settle(context)?;
     Outgoing::of(response, context)?.emit_close(context)?;
     // The request's 'close' comes just after the response's, whose listeners may have asked for it.
-    if was_skipped && events::has_any_listener(&request.object, context)? {
+    if was_skipped && request.has_listeners(context)? {
         events::emit(&request.object, js_string!("close"), &[], context)?;
     }
     Ok(())

@@ -125,7 +125,7 @@ function takeFreeSocket(agent, name) {
  * @param {Http.RequestOptions} options
  */
 function onAgentFree(socket, options) {
-  const name = this.getName(options);
+  const name = options._agentKey ?? this.getName(options);
   const next = this.requests[name]?.[0];
   if (socket.writable && next) {
     unlist(this.requests, name, next);
@@ -298,7 +298,7 @@ const members = {
    * @param {Http.RequestOptions} options
    */
   removeSocket(socket, options) {
-    const name = this.getName(options);
+    const name = options._agentKey ?? this.getName(options);
     unlist(this.sockets, name, socket);
     if (!socket.writable) unlist(this.freeSockets, name, socket);
     const req = nextInLine(this, name);

@@ -4,7 +4,8 @@ const { error, invalidArgValue } = internalBinding('errors');
 const { flag } = internalBinding('process');
 const { checkBoolean, checkInteger, checkOneOf } = internalBinding('validate');
 
-const DEFAULT_MAX_HEADER_SIZE = 16 * 1024;
+const MAX_HEADER_SIZE = Number(flag('--max-http-header-size') ?? 16 * 1024);
+const IS_LENIENT_BY_DEFAULT = Boolean(flag('--insecure-http-parser'));
 const IS_DEBUGGING = Boolean(process.env.NODE_DEBUG);
 
 /** @param {string} message */
@@ -17,11 +18,6 @@ function headersSent(action) {
   return error('ERR_HTTP_HEADERS_SENT', `Cannot ${action} headers after they are sent to the client`);
 }
 
-/** @returns {number} */
-function defaultMaxHeaderSize() {
-  return Number(flag('--max-http-header-size') ?? DEFAULT_MAX_HEADER_SIZE);
-}
-
 let warnedOfLenience = false;
 
 /**
@@ -31,13 +27,13 @@ let warnedOfLenience = false;
  */
 function parserOptions(owner) {
   const isUnspecified = owner.insecureHTTPParser === undefined && owner.httpValidation === undefined;
-  const lenientByFlag = isUnspecified && Boolean(flag('--insecure-http-parser'));
+  const lenientByFlag = isUnspecified && IS_LENIENT_BY_DEFAULT;
   if (lenientByFlag && !warnedOfLenience) {
     warnedOfLenience = true;
     process.emitWarning('Using insecure HTTP parsing');
   }
   return {
-    maxHeaderSize: owner.maxHeaderSize || defaultMaxHeaderSize(),
+    maxHeaderSize: owner.maxHeaderSize || MAX_HEADER_SIZE,
     lenient: lenientByFlag || owner.insecureHTTPParser === true || owner.httpValidation === 'insecure',
     relaxed: owner.httpValidation === 'relaxed',
     maxHeadersCount: typeof owner.maxHeadersCount === 'number' ? owner.maxHeadersCount : 1000,
@@ -83,11 +79,11 @@ function closeAfterWrites(socket) {
 }
 
 module.exports = {
+  MAX_HEADER_SIZE,
   adoptParserOptions,
   closeAfterWrites,
   connectionReset,
   debug,
-  defaultMaxHeaderSize,
   headersSent,
   parserOptions,
 };

@@ -27,8 +27,10 @@ function IncomingMessage(socket) {
  * @param {boolean} discarded the whole body went by with nobody listening
  */
 function buildStream(message, discarded) {
-  Readable.call(message, { highWaterMark: message.socket?.readableHighWaterMark });
+  // Passing the mark as an option would have every other option looked up too.
+  Readable.call(message);
   const state = message._readableState;
+  state.highWaterMark = message.socket?.readableHighWaterMark ?? state.highWaterMark;
   // Reading ahead would make an ignored body look wanted, and it would then never be skipped.
   state.readingMore = true;
   state.ended = message.complete || discarded;

@@ -9,6 +9,7 @@ const { publish } = require('internal/net/probes');
 
 const binding = internalBinding('http');
 const { abortError, invalidArgType, typeError } = internalBinding('errors');
+const { diagnosticsActive } = internalBinding('events');
 const { checkAbortSignal, checkString } = internalBinding('validate');
 
 /** Requests with these methods are assumed to have no body unless their headers say so. */
@@ -27,7 +28,8 @@ function isUrl(value) {
  * @param {any[]} args
  * @returns {[Http.RequestOptions, Function | undefined]}
  */
-function requestArguments([first, second, third]) {
+function requestArguments(args) {
+  const { 0: first, 1: second, 2: third } = args;
   const url = typeof first === 'string' ? new URL(first) : first;
   if (isUrl(url)) {
     const options = require('url').urlToHttpOptions(url);
@@ -152,7 +154,10 @@ function connectWithoutAgent(req, options) {
  * @param {...any} args a URL, options and a response listener, each optional
  */
 function ClientRequest(...args) {
-  const [{ signal, ...options }, callback] = requestArguments(args);
+  const [options, callback] = requestArguments(args);
+  const { signal } = options;
+  // The signal is the request's. A socket, which may outlive the request, must not get it.
+  if (signal) delete options.signal;
   OutgoingMessage.call(this, options);
   const defaultAgent = options._defaultAgent || require('http').globalAgent;
   const agent = (this.agent = chooseAgent(options, defaultAgent));
@@ -185,7 +190,13 @@ function ClientRequest(...args) {
   if (callback) this.once('response', callback);
   if (agent) agent.addRequest(this, options);
   else connectWithoutAgent(this, options);
-  publish('http.client.request.created', { request: this });
+  if (diagnosticsActive()) publishProgress(this);
+}
+
+/** @param {Http.Request} request */
+function publishProgress(request) {
+  publish('http.client.request.created', { request });
+  request.once('prefinish', () => publish('http.client.request.start', { request }));
 }
 
 /**
@@ -212,11 +223,6 @@ const members = {
 
   _implicitHeader() {
     this._storeHeader(requestLine(this));
-  },
-
-  _finish() {
-    OutgoingMessage.prototype._finish.call(this);
-    publish('http.client.request.start', { request: this });
   },
 
   /**
