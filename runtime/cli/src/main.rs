@@ -4,6 +4,7 @@ mod commands;
 mod help;
 mod invocation;
 mod launch;
+mod repl;
 
 use std::io::Write;
 
@@ -27,6 +28,8 @@ fn main() {
         help::usage()
     } else if let Some(shell) = flags.value("--completion") {
         help::completions(shell).unwrap_or_else(|| launch::refuse("--completion takes bash, zsh or fish"))
+    } else if repl::is_wanted(&invocation) {
+        repl::run(&invocation)
     } else {
         launch::launch(&invocation, launch::setup())
     };

@@ -80,17 +80,17 @@ pub fn now(code: i32, context: &mut Context) -> JsError {
     minode_engine::termination()
 }
 
-/// Runs the loop until it stays dry, and emits `exit`.
-pub(crate) fn run_to_end(host: &Host, context: &mut Context) {
+/// Emits `beforeExit` until the loop stays dry, and then `exit`.
+pub(crate) fn wind_down(host: &Host, context: &mut Context) {
     let event_loop = host.event_loop();
     loop {
-        event_loop.run(context);
         event_loop.enter(Phase::Exit);
         Task::new(TaskKind::Process, "beforeExit", context)
             .run(context, |context| host.emit("beforeExit", &[JsValue::from(code().unwrap_or(0))], context));
         if !event_loop.is_alive() {
             break;
         }
+        event_loop.run(context);
     }
     set_code(code().or(host.ending.fallback.get()));
     let task = Task::new(TaskKind::Process, "exit", context);

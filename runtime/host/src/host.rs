@@ -70,8 +70,17 @@ pub struct Options {
     pub stop: Arc<AtomicBool>,
 }
 
-/// Runs before each outermost callback, and may hold it back for as long as it likes.
-pub type Gate = Rc<dyn Fn(&Task, &mut Context)>;
+/// Which side of a callback a [`Gate`] is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The callback is about to run.
+    Before,
+    /// It has returned, and its drain has not begun.
+    After,
+}
+
+/// Runs on each side of each outermost callback, and may hold the runtime there for as long as it likes.
+pub type Gate = Rc<dyn Fn(Side, &Task, &mut Context)>;
 
 /// Everything that one thread's runtime keeps besides the JavaScript heap.
 pub struct Host {
@@ -155,7 +164,7 @@ impl Host {
         self.running.get()
     }
 
-    /// Sets or removes the function that runs before each outermost callback.
+    /// Sets or removes the function that runs around each outermost callback.
     pub fn set_gate(&self, gate: Option<Gate>) {
         self.gate.replace(gate);
     }

@@ -69,15 +69,19 @@ impl Runtime {
     /// Runs `main` as the entry script, and then the loop, to the end. On the main thread that ends the process;
     /// a worker gets its exit code.
     pub fn run(&mut self, main: impl FnOnce(&mut Context) -> JsResult<()>) -> i32 {
-        let host = host();
-        let outcome = minode_engine::catch_panic(&mut self.context, |context| {
-            host.event_loop().enter(Phase::Main);
-            let _ = host.enter(&Task::new(TaskKind::Script, "main script", context), context, main);
+        self.drive(|context| {
+            host().event_loop().enter(Phase::Main);
             // Unlike any other callback, the entry script gets its drain even if it threw.
-            let _ = drain::drain_on(&host, context);
-            host.timeouts.make_shortest_due(&host);
-            exit::run_to_end(&host, context);
-        });
+            Task::new(TaskKind::Script, "main script", context).run_undrained(context, main);
+            run_loop(context);
+            exit::wind_down(&host(), context);
+        })
+    }
+
+    /// Lets `driver` run scripts and the loop as it sees fit, and then ends the runtime with no further event.
+    pub fn drive(&mut self, driver: impl FnOnce(&mut Context)) -> i32 {
+        let host = host();
+        let outcome = minode_engine::catch_panic(&mut self.context, driver);
         // Boa also panics when a worker's termination unwinds an async generator, which is no news to anyone.
         if let Err(fault) = outcome.as_ref()
             && !host.is_stopped()
@@ -88,6 +92,14 @@ impl Runtime {
         exit::now(code, &mut self.context);
         host.ending.ended().unwrap_or(code)
     }
+}
+
+/// Goes on as after an entry script: drains, and runs the loop until it is dry or interrupted.
+pub fn run_loop(context: &mut Context) {
+    let host = host();
+    drain::drain(context);
+    host.timeouts.make_shortest_due(&host);
+    host.event_loop().run(context);
 }
 
 impl Drop for Runtime {

@@ -5,7 +5,7 @@ use boa_gc::{Finalize, Trace};
 use minode_loop::trace::{Event, TaskId, TaskKind};
 use minode_loop::{Note, Tag};
 
-use crate::{Host, drain, host, uncaught};
+use crate::{Host, Side, drain, host, uncaught};
 
 /// A callback threw, and the error has been dealt with as uncaught; or the runtime is stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,11 @@ impl Task {
         Some(value)
     }
 
+    /// Like [`run`](Self::run), but leaves ticks and microtasks queued, as a paused REPL must.
+    pub fn run_undrained<T>(&self, context: &mut Context, work: impl FnOnce(&mut Context) -> JsResult<T>) -> Option<T> {
+        host().enter(self, context, work).ok()
+    }
+
     pub(crate) fn with_frame(id: TaskId, frame: JsValue) -> Self {
         Self { id, frame }
     }
@@ -94,16 +99,19 @@ impl Host {
         let outer = self.begin(task, context)?;
         let result = work(context).map_err(|error| uncaught::raise(error, context));
         self.end(task, outer, result.is_err());
+        self.pass_gate(Side::After, task, context);
         result
     }
 
-    fn begin(&self, task: &Task, context: &mut Context) -> Result<Outer, Thrown> {
-        if self.running.get() == TaskId::NONE {
-            let gate = self.gate.borrow().clone();
-            if let Some(gate) = gate {
-                gate(task, context);
-            }
+    fn pass_gate(&self, side: Side, task: &Task, context: &mut Context) {
+        let gate = self.gate.borrow().clone();
+        if let Some(gate) = gate.filter(|_| self.running.get() == TaskId::NONE) {
+            gate(side, task, context);
         }
+    }
+
+    fn begin(&self, task: &Task, context: &mut Context) -> Result<Outer, Thrown> {
+        self.pass_gate(Side::Before, task, context);
         if self.is_stopped() {
             self.event_loop().halt();
             return Err(Thrown);

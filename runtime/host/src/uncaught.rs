@@ -20,18 +20,24 @@ pub enum Origin {
     Rejection,
 }
 
-/// Takes the error that ends a runtime.
+/// Takes an error that nothing caught.
 pub type Reporter = Rc<dyn Fn(&JsValue, &mut Context)>;
 
 #[derive(Default)]
 pub(crate) struct Handlers {
     pub(crate) capture: RefCell<Option<JsObject>>,
     reporter: RefCell<Option<Reporter>>,
+    last_resort: RefCell<Option<Reporter>>,
 }
 
 /// Sends a fatal error to `reporter` rather than to standard error, as a worker does.
 pub fn set_reporter(reporter: Reporter) {
     host().state::<Handlers>().reporter.replace(Some(reporter));
+}
+
+/// Gives errors that no listener takes to `handler`, after which the runtime goes on, as a REPL does.
+pub fn set_last_resort(handler: Reporter) {
+    host().state::<Handlers>().last_resort.replace(Some(handler));
 }
 
 /// Deals with `error` as an uncaught exception. Returns only if a listener took it, or in a worker.
@@ -77,7 +83,11 @@ fn offer(host: &Host, error: &JsValue, origin: Origin, context: &mut Context) ->
     let capture = host.state::<Handlers>().capture.borrow().clone();
     match capture {
         Some(capture) => minode_engine::call(&capture, &JsValue::undefined(), &args[..1], context).map(|_| true),
-        None => host.emit("uncaughtException", &args, context),
+        None if host.emit("uncaughtException", &args, context)? => Ok(true),
+        None => {
+            let last_resort = host.state::<Handlers>().last_resort.borrow().clone();
+            Ok(last_resort.map(|handler| handler(error, context)).is_some())
+        }
     }
 }
 

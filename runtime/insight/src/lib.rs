@@ -4,6 +4,7 @@
 //! and hands its events to a [`Reader`](watch::Reader): an [`Explainer`](explain::Explainer) or a
 //! [`Doctor`](doctor::Doctor).
 
+pub mod board;
 pub mod controlled;
 pub mod doctor;
 pub mod explain;

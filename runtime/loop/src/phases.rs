@@ -27,6 +27,10 @@ impl<C: 'static> Loop<C> {
         self.run_timers(context);
         loop {
             self.turn(context);
+            if self.interrupted.take() {
+                self.turn.set(0);
+                break;
+            }
             if !self.is_alive() {
                 break;
             }
@@ -36,6 +40,11 @@ impl<C: 'static> Loop<C> {
     /// Makes [`run`](Self::run) return at the end of this turn, for good.
     pub fn halt(&self) {
         self.halted.set(true);
+    }
+
+    /// Makes [`run`](Self::run) return at the end of this turn. The next run counts its turns afresh.
+    pub fn interrupt(&self) {
+        self.interrupted.set(true);
     }
 
     /// Whether anything holds the loop open.
@@ -74,7 +83,8 @@ impl<C: 'static> Loop<C> {
     /// How long the poll phase may sleep. `None` is without end.
     fn sleep_budget(&self) -> Option<Duration> {
         let state = self.state.borrow();
-        if self.halted.get() || !self.has_awaited_work() || !self.has_nothing_to_run() || !state.closing.is_empty() {
+        let is_ending = self.halted.get() || self.interrupted.get();
+        if is_ending || !self.has_awaited_work() || !self.has_nothing_to_run() || !state.closing.is_empty() {
             return Some(Duration::ZERO);
         }
         let (&(deadline, _), _) = state.timers.first_key_value()?;

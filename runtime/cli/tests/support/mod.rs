@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod pty;
+
 use std::fs;
 use std::io;
 use std::num::NonZero;

@@ -89,6 +89,11 @@ impl Clock {
         self.jump(time);
     }
 
+    /// Puts the clock at `time`, for a driver that keeps its own.
+    pub(super) fn set(&mut self, time: Duration) {
+        self.now = time;
+    }
+
     pub(super) fn forget(&mut self, task: TaskId) {
         self.timers.remove(&task);
     }

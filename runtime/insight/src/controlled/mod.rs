@@ -11,6 +11,7 @@ mod journal;
 mod poll;
 mod pool;
 mod replay;
+mod steered;
 
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
@@ -25,6 +26,7 @@ pub(crate) use journal::{Journal, Point, Record};
 use poll::Sources;
 use pool::Pool;
 pub use replay::ReplayId;
+pub use steered::Steered;
 
 /// What `Date` says when a controlled run starts: 2025-01-01T00:00:00Z.
 const EPOCH: Duration = Duration::from_secs(1_735_689_600);

@@ -8,6 +8,7 @@ use minode_loop::{HandleId, Machine, Ready, Wait};
 use slotmap::SecondaryMap;
 
 use super::clock::millis;
+use super::pool::Trip;
 use super::{Kind, Record, Step, World, digest};
 
 /// What a turn costs, so that a chain of immediates lets timers fall due.
@@ -97,8 +98,7 @@ impl World {
         self.clock.spend(if self.sources.held_turns > CHEAP_HELD_TURNS { HELD_TURN_COST } else { TURN_COST });
         loop {
             self.settle_blocked();
-            let mut ready = Vec::new();
-            machine.wait(Some(Duration::ZERO), &mut ready);
+            let ready = self.look(machine, Some(Duration::ZERO));
             self.note_ready(&ready);
             let held_job = self.choose_finished(limit, !ready.is_empty());
             let held_source = self.choose_order(limit, ready, batch);
@@ -111,6 +111,18 @@ impl World {
                 return;
             }
         }
+    }
+
+    /// The ready sources. Jobs of the real pool, which a REPL may have begun before it paused, join the finished list.
+    fn look(&mut self, machine: &Machine, timeout: Option<Duration>) -> Vec<Ready> {
+        let mut ready = Vec::new();
+        machine.wait(timeout, &mut ready);
+        for entry in ready.extract_if(.., |entry| matches!(entry, Ready::Job(_))) {
+            if let Ready::Job(finished) = entry {
+                self.pool.done.push((Step::default(), finished));
+            }
+        }
+        ready
     }
 
     fn note_ready(&mut self, ready: &[Ready]) {
@@ -233,19 +245,15 @@ impl World {
             Limit::At(time) => Some(Duration::from_millis(millis(time) - millis(self.clock.now()))),
             Limit::Now | Limit::Never => None,
         };
-        let mut ready = Vec::new();
         if self.choices.is_exploring() && !awaits_outside {
-            machine.wait(Some(GRACE), &mut ready);
-            if ready.is_empty() {
+            if self.look(machine, Some(GRACE)).is_empty() {
                 self.give_up();
             }
             return false;
         }
         let began = Instant::now();
-        machine.wait(
-            if blocked { Some(longest.map_or(BLOCKED_CHECK, |time| time.min(BLOCKED_CHECK))) } else { longest },
-            &mut ready,
-        );
+        let look_again = self.pool.running.iter().any(Trip::is_on_thread).then_some(BLOCKED_CHECK);
+        self.look(machine, longest.into_iter().chain(look_again).min());
         self.clock.jump(self.clock.now() + longest.map_or(began.elapsed(), |longest| longest.min(began.elapsed())));
         false
     }

@@ -3,7 +3,7 @@
 //! A job that holds a thread takes effect as late as it can: when it finishes. It goes earlier only by choice, just
 //! before something that it conflicts with.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use minode_loop::trace::{Event, TaskId, Trace};
@@ -31,6 +31,8 @@ pub(super) struct Trip {
     cost: Duration,
     touch: Touch,
     thread: usize,
+    /// Kept from finishing by the user.
+    held: bool,
     /// When it finishes in the default order.
     pub(super) due: Duration,
     /// When it has finished at the latest.
@@ -41,6 +43,11 @@ pub(super) struct Trip {
 
 impl Trip {
     pub(super) fn is_blocked(&self) -> bool {
+        self.held || self.is_on_thread()
+    }
+
+    /// Whether it is asleep in the kernel, on a real thread.
+    pub(super) fn is_on_thread(&self) -> bool {
         matches!(self.progress, Some(Progress::Blocked(_)))
     }
 
@@ -64,6 +71,8 @@ pub(super) struct Pool {
     pub(super) running: Vec<Trip>,
     /// The finished list, which the next poll takes whole.
     pub(super) done: Vec<(Step, Finished)>,
+    /// Queued jobs that are to be held once they have a thread.
+    held: BTreeSet<JobId>,
     calls: BTreeMap<u64, Call>,
     accesses: Accesses,
     trace: Trace,
@@ -72,6 +81,30 @@ pub(super) struct Pool {
 impl Pool {
     fn queued(&self) -> impl Iterator<Item = &Trip> {
         self.queue.iter().flat_map(PoolQueue::iter)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.running.is_empty() && self.done.is_empty()
+    }
+
+    /// The job's place among the running ones.
+    pub(super) fn find(&self, job: JobId) -> Option<usize> {
+        self.running.iter().position(|trip| trip.id == job)
+    }
+
+    pub(super) fn is_held(&self, job: JobId) -> bool {
+        self.held.contains(&job) || self.find(job).is_some_and(|at| self.running[at].held)
+    }
+
+    /// Returns whether the job is here to be held or let go.
+    pub(super) fn set_held(&mut self, job: JobId, held: bool) -> bool {
+        match self.find(job) {
+            Some(at) => self.running[at].held = held,
+            None if !self.queued().any(|trip| trip.id == job) => return false,
+            None if held => drop(self.held.insert(job)),
+            None => drop(self.held.remove(&job)),
+        }
+        true
     }
 
     /// The running jobs count as a set, since any of them can be next.
@@ -111,7 +144,7 @@ impl World {
         }
         let touch = if self.choices.are_counted() { Touch::new(&job.info.footprint) } else { Touch::default() };
         let progress = Some(Progress::Waiting(job));
-        let trip = Trip { step, label, id, class, cost, touch, thread: 0, due: now, latest, progress };
+        let trip = Trip { step, label, id, class, cost, touch, thread: 0, held: false, due: now, latest, progress };
         self.pool.queue.as_mut().expect("made above").push(trip, class);
         self.fill_threads();
         if self.choices.is_exploring() && self.pool.queued().next().is_some() {
@@ -126,7 +159,7 @@ impl World {
         {
             self.pool.free_threads.pop();
             let now = self.clock.now();
-            trip.thread = thread;
+            (trip.thread, trip.held) = (thread, self.pool.held.remove(&trip.id));
             trip.due = if trip.cost < Duration::from_millis(1) { now } else { now + trip.cost };
             trip.latest = trip.latest.max(now + self.slack.stall) + trip.cost.saturating_mul(GENEROSITY);
             trip.progress = trip.progress.map(|progress| match progress {
@@ -249,6 +282,7 @@ impl World {
 
     pub(super) fn join_pool(&mut self) {
         while !self.pool.running.is_empty() {
+            self.pool.running.iter_mut().for_each(|trip| trip.held = false);
             self.settle_blocked();
             match self.pool.running.iter().position(|trip| !trip.is_blocked()) {
                 Some(at) => self.finish(at),
