@@ -68,6 +68,13 @@ pub struct JobInfo {
     pub task: TaskId,
 }
 
+impl JobInfo {
+    /// Whether it will probably be over in microseconds. It may still block.
+    pub(crate) fn is_quick(&self) -> bool {
+        self.class == JobClass::Fast && self.cost < Duration::from_micros(50)
+    }
+}
+
 /// One trip to the pool.
 pub struct Job<W> {
     /// Its description.

@@ -12,6 +12,18 @@ use slotmap::{Key, KeyData};
 use crate::sys::{self, Alarm, Poller};
 use crate::{Finished, HandleId, Interest};
 
+/// How long a thread spins for work or for a result before it sleeps. Sleeping and being woken takes about as long.
+const SPIN_TIME: Duration = Duration::from_micros(30);
+
+/// Returns whether `ready` came true within [`SPIN_TIME`].
+pub(crate) fn spin_until(ready: impl Fn() -> bool) -> bool {
+    let end = sys::monotonic() + SPIN_TIME;
+    while !ready() && sys::monotonic() < end {
+        std::hint::spin_loop();
+    }
+    ready()
+}
+
 /// One entry of a poll phase's batch.
 pub enum Ready {
     /// A pool job whose completion is to run.
@@ -59,15 +71,19 @@ impl Inbox {
         self.has_finished.load(SeqCst) || self.woken.load(SeqCst)
     }
 
-    fn take(&self, batch: &mut Vec<Ready>) {
+    /// Returns how many jobs there were.
+    fn take(&self, batch: &mut Vec<Ready>) -> usize {
+        let mut jobs = 0;
         if self.has_finished.load(SeqCst) {
             let mut finished = self.finished.lock().unwrap_or_else(PoisonError::into_inner);
             self.has_finished.store(false, SeqCst);
+            jobs = finished.len();
             batch.extend(finished.drain(..).map(Ready::Job));
         }
         if self.woken.load(SeqCst) {
             batch.push(Ready::Wakes);
         }
+        jobs
     }
 }
 
@@ -75,6 +91,8 @@ impl Inbox {
 pub struct Machine {
     poller: RefCell<Poller>,
     watched: Cell<usize>,
+    /// How many jobs are with the real pool, and whether the last was a quick one.
+    pub(crate) awaited: Cell<(usize, bool)>,
     pub(crate) inbox: Arc<Inbox>,
 }
 
@@ -87,7 +105,12 @@ impl Machine {
             sleeping: AtomicBool::new(false),
             alarm: Alarm::new()?,
         });
-        Ok(Self { poller: RefCell::new(Poller::new(&inbox.alarm)?), watched: Cell::new(0), inbox })
+        Ok(Self {
+            poller: RefCell::new(Poller::new(&inbox.alarm)?),
+            watched: Cell::new(0),
+            awaited: Cell::default(),
+            inbox,
+        })
     }
 
     pub(crate) fn reopen(&self) -> io::Result<()> {
@@ -110,6 +133,11 @@ impl Machine {
         if timeout == Some(Duration::ZERO) {
             return self.wait_once(timeout, batch);
         }
+        if let (1.., true) = self.awaited.get()
+            && spin_until(|| self.inbox.has_news())
+        {
+            return self.wait_once(Some(Duration::ZERO), batch);
+        }
         let before = batch.len();
         let deadline = timeout.map(|timeout| sys::monotonic().saturating_add(timeout));
         let mut remaining = timeout;
@@ -127,6 +155,7 @@ impl Machine {
                 batch.push(Ready::Source(KeyData::from_ffi(token).into(), readiness));
             });
         }
-        self.inbox.take(batch);
+        let (awaited, quick) = self.awaited.get();
+        self.awaited.set((awaited - self.inbox.take(batch), quick));
     }
 }

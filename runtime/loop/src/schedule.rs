@@ -97,6 +97,7 @@ impl Schedule for LiveSchedule {
     }
 
     fn submit(&self, job: PoolJob, machine: &Machine, trace: &Trace) {
+        machine.awaited.set((machine.awaited.get().0 + 1, job.info.is_quick()));
         pool::submit(job, Arc::clone(&machine.inbox), trace);
     }
 
