@@ -14,6 +14,7 @@ use crate::bytes::{Encoding, decode};
 use crate::net::Stream;
 use crate::net::kind::{self, Kind};
 pub use colors::color_depth;
+pub use terminal::restore_at_end;
 
 /// One of the two outputs.
 #[derive(Default)]

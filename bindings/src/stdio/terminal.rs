@@ -29,14 +29,17 @@ fn make_raw(mode: &mut Termios) {
     mode.special_codes[SpecialCodeIndex::VTIME] = 0;
 }
 
+/// Puts the terminal's mode back and writes `reset` to it, at exit or when one of `signals` ends the process.
+///
 /// A shell that gets its terminal back raw shows nothing of what is typed.
-fn restore_at_end(fd: RawFd, original: &Termios) {
+pub fn restore_at_end(fd: RawFd, original: &Termios, signals: &[i32], reset: &'static [u8]) {
     let original = original.clone();
     let restore = move || {
         let _ = tcsetattr(kind::borrow(fd), OptionalActions::Now, &original);
+        let _ = rustix::io::write(kind::borrow(fd), reset);
     };
-    for signal in [libc::SIGINT, libc::SIGTERM] {
-        // SAFETY: `tcsetattr` is async-signal-safe.
+    for &signal in signals {
+        // SAFETY: `tcsetattr` and `write` are async-signal-safe.
         unsafe { crate::signals::before_dying_of(signal, restore.clone()) };
     }
     exit::at_exit(move |_| restore());
@@ -51,7 +54,7 @@ fn set_raw_mode(fd: RawFd, raw: bool) -> Result<(), Errno> {
         None => {
             let original = tcgetattr(kind::borrow(fd))?;
             originals.0.borrow_mut().insert(fd, original.clone());
-            restore_at_end(fd, &original);
+            restore_at_end(fd, &original, &[libc::SIGINT, libc::SIGTERM], b"");
             original
         }
     };

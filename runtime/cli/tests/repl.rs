@@ -125,7 +125,8 @@ fn input_can_span_lines() {
     repl.terminal.wait_until(|terminal| terminal.text().ends_with("cancel)") && terminal.screen().bracketed_paste());
     let row = repl.row();
     repl.terminal.press("double(21)\r");
-    repl.terminal.wait_until(|terminal| terminal.screen().cursor_position().0 > row && terminal.screen().bracketed_paste());
+    repl.terminal
+        .wait_until(|terminal| terminal.screen().cursor_position().0 > row && terminal.screen().bracketed_paste());
     assert_eq!(repl.answer(CONTROL_D), "42");
 }
 
@@ -174,13 +175,13 @@ fn completion_runs_no_getter() {
 #[test]
 fn the_loop_runs_while_a_line_is_typed_and_errors_do_not_end_it() {
     let mut repl = Repl::start(&[]);
-    repl.enter("void process.on('SIGUSR2', () => { process.stdout.write('half a row'); Promise.reject(1); fs.stat('.', () => missing); })");
+    repl.enter("void process.on('SIGUSR2', () => { process.stdout.write('half a row'); Promise.reject(new Error('late')); fs.stat('.', () => missing); })");
     repl.terminal.press("'unfinished");
     repl.wait_for_line("> 'unfinished");
     repl.terminal.signal(Signal::USR2);
     repl.terminal.wait_for("Uncaught ReferenceError: missing is not defined");
     repl.wait_for_line("> 'unfinished");
-    assert!(repl.terminal.text().contains("\nhalf a row\nUncaught 1\n"), "{}", repl.terminal.text());
+    assert!(repl.terminal.text().contains("\nhalf a row\nUncaught Error: late\n"), "{}", repl.terminal.text());
     assert_eq!(repl.enter(" line'"), "'unfinished line'");
 }
 
@@ -219,14 +220,20 @@ fn the_terminal_is_restored_on_every_way_out() {
     let ways: [(fn(&mut Repl), _); 5] = [
         (|repl| repl.terminal.press(".exit\r"), Some(0)),
         (|repl| repl.terminal.press(CONTROL_D), Some(0)),
-        (|repl| {
-            assert!(repl.answer(CONTROL_C).contains("To exit"));
-            repl.terminal.press(CONTROL_C);
-        }, Some(0)),
-        (|repl| {
-            repl.enter("void process.on('SIGUSR2', () => process.exit(3))");
-            repl.terminal.signal(Signal::USR2);
-        }, Some(3)),
+        (
+            |repl| {
+                assert!(repl.answer(CONTROL_C).contains("To exit"));
+                repl.terminal.press(CONTROL_C);
+            },
+            Some(0),
+        ),
+        (
+            |repl| {
+                repl.enter("void process.on('SIGUSR2', () => process.exit(3))");
+                repl.terminal.signal(Signal::USR2);
+            },
+            Some(3),
+        ),
         (|repl| repl.terminal.signal(Signal::TERM), None),
     ];
     for (leave, code) in ways {
@@ -242,7 +249,8 @@ fn the_terminal_is_restored_on_every_way_out() {
 #[test]
 fn piped_input_is_answered_line_by_line() {
     let folder = Folder::with(&[("input", "const o = {\r\n  a: 1 }\r\nawait o\r\nnope\r\nprocess.exitCode = 4")]);
-    let output = minode(folder.path()).arg("-i").stdin(fs::File::open(folder.path().join("input")).unwrap()).output().unwrap();
+    let output =
+        minode(folder.path()).arg("-i").stdin(fs::File::open(folder.path().join("input")).unwrap()).output().unwrap();
     let expected = "> | undefined\n> { a: 1 }\n> Uncaught ReferenceError: nope is not defined\n> 4\n> ";
     assert!(String::from_utf8_lossy(&output.stdout).ends_with(expected), "{output:?}");
     assert_eq!(output.status.code(), Some(4));
@@ -264,11 +272,19 @@ fn a_quiz_typed_while_paused_steps_in_the_scripts_order() {
         assert_eq!(repl.enter(&format!("void {line}")), "undefined");
     }
     let queues = repl.enter(".queues");
-    for entry in ["process.nextTick REPL5:1", "setTimeout REPL4:1, in 1 ms", "setImmediate REPL1:1", "fs.readFile REPL2:1"] {
+    for entry in
+        ["process.nextTick REPL5:1", "setTimeout REPL4:1, in 1 ms", "setImmediate REPL1:1", "fs.readFile REPL2:1"]
+    {
         assert!(queues.contains(entry), "{queues}");
     }
     assert!(repl.enter(".alive").contains("fs.readFile"));
-    let steps = [("tick", "after main"), ("promise", "after main"), ("timer", "first timers"), ("read", "turn 1, poll"), ("immediate", "turn 1, check")];
+    let steps = [
+        ("tick", "after main"),
+        ("promise", "after main"),
+        ("timer", "first timers"),
+        ("read", "turn 1, poll"),
+        ("immediate", "turn 1, check"),
+    ];
     for (output, when) in steps {
         let step = repl.enter(".step");
         assert!(printed(&step) == [output] && step.contains(when), "{step}");
@@ -296,7 +312,9 @@ fn phases_turns_and_time_move_on_command() {
     assert!(repl.enter(".step").contains(".pause it first"));
     repl.enter(".pause");
     repl.enter("const say = (text) => () => console.log(text); void setTimeout(say('hour'), 36e5)");
-    repl.enter("setImmediate(say('a')); void setImmediate(() => { setImmediate(say('b')); setTimeout(say('late'), 50); })");
+    repl.enter(
+        "setImmediate(say('a')); void setImmediate(() => { setImmediate(say('b')); setTimeout(say('late'), 50); })",
+    );
     assert_eq!(printed(&repl.enter(".phase")), ["a"]);
     repl.enter(".advance 60ms");
     assert!(repl.enter(".queues").contains(", due"));

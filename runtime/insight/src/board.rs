@@ -85,7 +85,8 @@ impl Reader for Board {
 impl Board {
     /// An interval or a refreshed timer comes back after it has fired.
     fn set_timer(&mut self, time: Duration, task: TaskId, delay: u64, due: u64) {
-        let (kind, label) = self.tracker.task(task).map_or((TaskKind::Timeout, "timer"), |task| (task.kind, task.label));
+        let (kind, label) =
+            self.tracker.task(task).map_or((TaskKind::Timeout, "timer"), |task| (task.kind, task.label));
         let queued = (time, Event::Queued { task, kind, label, at: None });
         self.pending.entry(task).or_insert(Pending { queued, kind, timer: None }).timer = Some((delay, due));
     }
@@ -127,8 +128,11 @@ impl Board {
 
     /// What waits to be called, queue by queue. `now` is the loop's clock.
     pub fn queues(&self, now: Duration) -> String {
-        let of_kind = |kind| self.pending.iter().filter(move |(_, pending)| pending.kind == kind).map(|(&task, _)| self.name(task));
-        let mut timers: Vec<_> = self.pending.iter().filter_map(|(&task, pending)| Some((pending.timer?.1, task))).collect();
+        let of_kind = |kind| {
+            self.pending.iter().filter(move |(_, pending)| pending.kind == kind).map(|(&task, _)| self.name(task))
+        };
+        let mut timers: Vec<_> =
+            self.pending.iter().filter_map(|(&task, pending)| Some((pending.timer?.1, task))).collect();
         timers.sort_unstable();
         let timers = timers.into_iter().map(|(due, task)| match due.saturating_sub(now.as_millis() as u64) {
             0 => format!("{}, due", self.name(task)),

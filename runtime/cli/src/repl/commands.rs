@@ -26,7 +26,12 @@ pub struct Command {
     run: fn(&Session, &str, &mut Context) -> Reply,
 }
 
-const fn command(name: &'static str, argument: &'static str, help: &'static str, run: fn(&Session, &str, &mut Context) -> Reply) -> Command {
+const fn command(
+    name: &'static str,
+    argument: &'static str,
+    help: &'static str,
+    run: fn(&Session, &str, &mut Context) -> Reply,
+) -> Command {
     Command { name, argument, help, run }
 }
 
@@ -45,7 +50,9 @@ pub const COMMANDS: [Command; 18] = [
     command("turn", "", "Run to the end of the turn", |session, _, _| run_to(session, Goal::Turn)),
     command("queues", "", "Show what waits to be called", queues),
     command("pool", "", "Show what each thread does, and what waits for one", pool),
-    command("alive", "", "Show what holds the process open", |session, _, _| Ok(session.watcher.readers().board.alive())),
+    command("alive", "", "Show what holds the process open", |session, _, _| {
+        Ok(session.watcher.readers().board.alive())
+    }),
     command("advance", "TIME", "Move the clock forward by 5ms, 2s, ...", advance),
     command("hold", "JOB...", "Keep pool jobs from finishing: their numbers in .pool, or `all`", hold),
     command("finish", "JOB...", "Complete pool jobs", finish),
@@ -53,7 +60,8 @@ pub const COMMANDS: [Command; 18] = [
 
 /// Runs the line if it is a command, and returns whether it was one.
 pub fn run(session: &Session, line: &str, context: &mut Context) -> bool {
-    let line = line.trim().strip_prefix('.').filter(|rest| rest.starts_with(char::is_alphabetic) && !rest.contains('\n'));
+    let line =
+        line.trim().strip_prefix('.').filter(|rest| rest.starts_with(char::is_alphabetic) && !rest.contains('\n'));
     let Some((name, argument)) = line.map(|line| line.split_once(char::is_whitespace).unwrap_or((line, ""))) else {
         return false;
     };
@@ -89,7 +97,8 @@ fn exit(session: &Session, _: &str, context: &mut Context) -> Reply {
 }
 
 fn help(_: &Session, _: &str, _: &mut Context) -> Reply {
-    let lines = COMMANDS.map(|command| format!("{:<17}{}\n", format!(".{} {}", command.name, command.argument), command.help));
+    let lines =
+        COMMANDS.map(|command| format!("{:<17}{}\n", format!(".{} {}", command.name, command.argument), command.help));
     Ok(lines.concat() + "\nPress Ctrl+C to abort the current expression, Ctrl+D to exit the REPL")
 }
 
@@ -97,7 +106,9 @@ fn load(session: &Session, file: &str, context: &mut Context) -> Reply {
     let bytes = std::fs::read(file).map_err(|error| format!("Failed to load: {file}: {}", error.kind()))?;
     let path = absolute_path(file);
     let folder = Path::new(&path).parent().unwrap_or(Path::new("/")).to_string_lossy();
-    Exports::on(&context.global_object(), context).value("__filename", JsString::from(&*path)).value("__dirname", JsString::from(&*folder));
+    Exports::on(&context.global_object(), context)
+        .value("__filename", JsString::from(&*path))
+        .value("__dirname", JsString::from(&*folder));
     session.run_code(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'), Some(&path), context);
     Ok(String::new())
 }
@@ -165,6 +176,7 @@ fn for_jobs(session: &Session, names: &str, done: &str, act: impl Fn(JobId) -> R
         };
         jobs = names.split([' ', ',']).filter(|name| !name.is_empty()).map(find).collect::<Result<_, _>>()?;
     }
-    let lines: Vec<_> = jobs.into_iter().map(|(number, job)| format!("#{number} {}.", act(job).err().unwrap_or(done))).collect();
+    let lines: Vec<_> =
+        jobs.into_iter().map(|(number, job)| format!("#{number} {}.", act(job).err().unwrap_or(done))).collect();
     if lines.is_empty() { Err("The pool has no unfinished job.".to_owned()) } else { Ok(lines.join("\n")) }
 }

@@ -14,7 +14,8 @@ use super::editor::Completions;
 /// Completes the end of `line`. `entered` is the code run so far, in which top-level `let` names are looked for.
 pub fn complete(line: &str, entered: &[String], context: &mut Context) -> Completions {
     let (start, candidates) = command(line).or_else(|| module(line)).unwrap_or_else(|| name(line, entered, context));
-    let matching: BTreeSet<_> = candidates.into_iter().filter(|candidate| candidate.starts_with(&line[start..])).collect();
+    let matching: BTreeSet<_> =
+        candidates.into_iter().filter(|candidate| candidate.starts_with(&line[start..])).collect();
     (start, matching.into_iter().collect())
 }
 
@@ -39,7 +40,8 @@ fn module(line: &str) -> Option<Completions> {
         return Some((start + slash + 1, entries(&typed[..=slash]).collect()));
     }
     let prefix = if typed.starts_with("node:") { "node:" } else { "" };
-    let built_in = builtins::names().into_iter().filter(|name| !name.starts_with('_')).map(|name| format!("{prefix}{name}"));
+    let built_in =
+        builtins::names().into_iter().filter(|name| !name.starts_with('_')).map(|name| format!("{prefix}{name}"));
     Some((start, built_in.chain(entries("node_modules")).collect()))
 }
 
@@ -49,7 +51,8 @@ fn name(line: &str, entered: &[String], context: &mut Context) -> Completions {
     let Some(owner) = line[..start].strip_suffix('.').filter(|owner| !owner.ends_with("..")) else {
         let words = entered.iter().flat_map(|code| code.split(|letter| !is_name_part(letter)));
         let words: BTreeSet<_> = words.filter(|word| word.starts_with(&line[start..])).collect();
-        let mut names: Vec<_> = words.into_iter().filter(|word| variable(word, context).is_some()).map(str::to_owned).collect();
+        let mut names: Vec<_> =
+            words.into_iter().filter(|word| variable(word, context).is_some()).map(str::to_owned).collect();
         names.extend(keys(context.global_object(), context));
         names.extend(KEYWORDS.iter().chain(&LITERALS).map(|&word| word.to_owned()));
         return (start, names);
@@ -83,7 +86,9 @@ fn variable(name: &str, context: &mut Context) -> Option<JsValue> {
 
 /// The object and its prototypes, up to the first proxy.
 fn chain(object: JsObject, context: &mut Context) -> Vec<JsObject> {
-    std::iter::successors(Some(object), JsObject::prototype).take_while(|link| minode_engine::proxy_parts(link, context).is_none()).collect()
+    std::iter::successors(Some(object), JsObject::prototype)
+        .take_while(|link| minode_engine::proxy_parts(link, context).is_none())
+        .collect()
 }
 
 fn find(object: JsObject, name: &str, context: &mut Context) -> Option<PropertyDescriptor> {
@@ -103,6 +108,7 @@ fn read(object: JsObject, name: &str, context: &mut Context) -> Option<JsValue> 
 
 fn keys(object: JsObject, context: &mut Context) -> Vec<String> {
     let keys = chain(object, context).into_iter().flat_map(|link| link.borrow().shape().keys());
-    let names = keys.filter_map(|key| if let PropertyKey::String(name) = &key { name.to_std_string().ok() } else { None });
+    let names =
+        keys.filter_map(|key| if let PropertyKey::String(name) = &key { name.to_std_string().ok() } else { None });
     names.filter(|name| !name.starts_with("__") && name.chars().all(is_name_part)).collect()
 }

@@ -29,7 +29,9 @@ pub type Completions = (usize, Vec<String>);
 pub enum Input {
     Line(String),
     /// Ctrl-C, and whether the line was empty.
-    Cancel { empty: bool },
+    Cancel {
+        empty: bool,
+    },
     End,
     /// Tab, with the line up to the cursor.
     Complete(String, Sender<Completions>),
@@ -58,7 +60,11 @@ pub fn has_terminal() -> bool {
 
 pub fn spawn(post: Post, prompts: Receiver<String>) -> io::Result<()> {
     let read = move || {
-        let outcome = if has_terminal() { edit(&post, &prompts).map_err(io::Error::other) } else { read_plainly(&post, &prompts) };
+        let outcome = if has_terminal() {
+            edit(&post, &prompts).map_err(io::Error::other)
+        } else {
+            read_plainly(&post, &prompts)
+        };
         if let Err(error) = outcome {
             eprintln!("minode: cannot read input: {error}");
         }
@@ -82,7 +88,9 @@ fn read_plainly(post: &Post, prompts: &Receiver<String>) -> io::Result<()> {
 fn edit(post: &Post, prompts: &Receiver<String>) -> rustyline::Result<()> {
     let config = Config::builder().completion_type(CompletionType::List).max_history_size(history::MOST_ENTRIES)?;
     // The hooks that colour the line also tell the screen about it, so they are called even with colour off.
-    let mut editor = rustyline::Editor::<Helper, DefaultHistory>::with_config(config.color_mode(rustyline::ColorMode::Forced).build())?;
+    let mut editor = rustyline::Editor::<Helper, DefaultHistory>::with_config(
+        config.color_mode(rustyline::ColorMode::Forced).build(),
+    )?;
     let was_empty = Arc::new(AtomicBool::new(true));
     editor.set_helper(Some(Helper { post: post.clone(), colour: colour_wanted() }));
     editor.bind_sequence(Event::Any, EventHandler::Conditional(Box::new(Keys(post.clone(), Arc::clone(&was_empty)))));

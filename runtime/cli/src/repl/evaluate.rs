@@ -17,7 +17,8 @@ fn as_expression(code: &str, context: &mut Context) -> Option<String> {
     let wrapped = format!("({code}\n)");
     let fits = code.trim_start().starts_with('{') && !code.trim_end().ends_with(';');
     let is_valid = |context| {
-        minode_engine::check_syntax(&wrapped, Origin::named(""), context).is_ok() || minode_engine::wrap_top_level_await(&wrapped).is_some()
+        minode_engine::check_syntax(&wrapped, Origin::named(""), context).is_ok()
+            || minode_engine::wrap_top_level_await(&wrapped).is_some()
     };
     (fits && is_valid(context)).then_some(wrapped)
 }
@@ -37,8 +38,14 @@ pub fn evaluate(code: &str, name: &str, context: &mut Context) -> JsResult<Evalu
 }
 
 pub fn show(value: &JsValue, colour: bool, context: &mut Context) -> JsResult<String> {
-    let options = Exports::on(&new_object(context), context).value("colors", colour).value("showProxy", true).finish()?;
-    let shown = invoke(&builtins::binding("inspect", context)?, js_string!("inspect"), &[value.clone(), options.into()], context)?;
+    let options =
+        Exports::on(&new_object(context), context).value("colors", colour).value("showProxy", true).finish()?;
+    let shown = invoke(
+        &builtins::binding("inspect", context)?,
+        js_string!("inspect"),
+        &[value.clone(), options.into()],
+        context,
+    )?;
     Ok(shown.to_string(context)?.to_std_string_lossy())
 }
 

@@ -65,7 +65,8 @@ impl Line {
     }
 
     fn drawing(&self) -> String {
-        let ((end_row, end_column), (row, column)) = (position(&format!("{}{}", self.prompt, self.text)), self.cursor_position());
+        let ((end_row, end_column), (row, column)) =
+            (position(&format!("{}{}", self.prompt, self.text)), self.cursor_position());
         let mut out = format!("{}{}", self.prompt, self.painted);
         // A terminal leaves the cursor on a row that was filled exactly.
         if end_row > 0 && end_column == 0 && !self.text.ends_with('\n') {

@@ -71,14 +71,24 @@ impl Session {
         minode_engine::set_interrupt_flag(Some(Arc::clone(&interrupt)));
         if editor::has_terminal() {
             let mode = rustix::termios::tcgetattr(io::stdin())?;
-            minode_bindings::stdio::restore_at_end(0, &mode, &[libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT], TERMINAL_RESET);
+            minode_bindings::stdio::restore_at_end(
+                0,
+                &mode,
+                &[libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT],
+                TERMINAL_RESET,
+            );
             // A second Ctrl-C, with the first still unheeded, ends the process.
-            signal_hook::flag::register_conditional_shutdown(libc::SIGINT, editor::INTERRUPTED, Arc::clone(&interrupt))?;
+            signal_hook::flag::register_conditional_shutdown(
+                libc::SIGINT,
+                editor::INTERRUPTED,
+                Arc::clone(&interrupt),
+            )?;
             signal_hook::flag::register(libc::SIGINT, Arc::clone(&interrupt))?;
             event_loop.signal(libc::SIGINT, |context| current().abandon_await(context))?;
         }
         let (_, waker) = event_loop.waker(|context| current().serve_posted(context));
-        let post = Post { inputs: inputs_sender, waker, watcher: Arc::clone(&watcher), interrupt: Arc::clone(&interrupt) };
+        let post =
+            Post { inputs: inputs_sender, waker, watcher: Arc::clone(&watcher), interrupt: Arc::clone(&interrupt) };
         editor::spawn(post, prompts_receiver)?;
 
         let session = Rc::new(Self {
@@ -105,7 +115,10 @@ impl Session {
     pub fn drive(&self, invocation: &Invocation, context: &mut Context) {
         uncaught::set_last_resort(Rc::new(|error, context| current().show_error(error, context)));
         self.install_gate();
-        self.say(&format!("Welcome to minode v{}.\nType \".help\" for more information.", env!("CARGO_PKG_VERSION")), context);
+        self.say(
+            &format!("Welcome to minode v{}.\nType \".help\" for more information.", env!("CARGO_PKG_VERSION")),
+            context,
+        );
         Task::new(TaskKind::Script, "REPL", context).run(context, |context| {
             install_globals(context)?;
             let has_code = invocation.startup.flags.value("--eval").is_some();
@@ -217,27 +230,47 @@ impl Session {
 
     fn as_script(&self, context: &mut Context, work: impl FnOnce(&mut Context) -> JsResult<()>) {
         let task = Task::new(TaskKind::Script, "REPL", context);
-        if self.schedule.is_paused() { task.run_undrained(context, work) } else { task.run(context, work) };
+        if self.schedule.is_paused() {
+            task.run_undrained(context, work)
+        } else {
+            task.run(context, work)
+        };
     }
 
     fn await_result(&self, promise: JsPromise, context: &mut Context) -> JsResult<()> {
         let handler = |fulfilled: bool, context: &mut Context| {
             let settle = move |_: &JsValue, args: &[JsValue], promise: &JsPromise, context: &mut Context| {
-                current().settle_await(promise, fulfilled, args.get_or_undefined(0), context).map(|()| JsValue::undefined())
+                current()
+                    .settle_await(promise, fulfilled, args.get_or_undefined(0), context)
+                    .map(|()| JsValue::undefined())
             };
-            Some(native_function("settle", 1, NativeFunction::from_copy_closure_with_captures(settle, promise.clone()), context))
+            Some(native_function(
+                "settle",
+                1,
+                NativeFunction::from_copy_closure_with_captures(settle, promise.clone()),
+                context,
+            ))
         };
         promise.then(handler(true, context), handler(false, context), context)?;
         self.awaited.replace(Some(promise));
         Ok(())
     }
 
-    fn settle_await(&self, promise: &JsPromise, fulfilled: bool, outcome: &JsValue, context: &mut Context) -> JsResult<()> {
+    fn settle_await(
+        &self,
+        promise: &JsPromise,
+        fulfilled: bool,
+        outcome: &JsValue,
+        context: &mut Context,
+    ) -> JsResult<()> {
         if self.awaited.borrow_mut().take_if(|awaited| **awaited == **promise).is_none() {
             return Ok(());
         }
         let shown = match fulfilled {
-            true => outcome.to_object(context)?.get(js_string!("value"), context).and_then(|value| self.show_result(&value, context)),
+            true => outcome
+                .to_object(context)?
+                .get(js_string!("value"), context)
+                .and_then(|value| self.show_result(&value, context)),
             false => Err(boa_engine::JsError::from_opaque(outcome.clone())),
         };
         if let Some(Ok(error)) = shown.err().map(|error| minode_engine::error_value(error, context)) {
@@ -282,7 +315,9 @@ impl Session {
 
     /// Ends the process as `process.exit()` does.
     pub fn exit(&self, context: &mut Context) {
-        self.as_script(context, |context| invoke(&host().process(context)?, js_string!("exit"), &[], context).map(drop));
+        self.as_script(context, |context| {
+            invoke(&host().process(context)?, js_string!("exit"), &[], context).map(drop)
+        });
         // The program has replaced `process.exit`, or an `exit` listener threw.
         minode_host::exit::now(minode_host::exit::code().unwrap_or(0), context);
     }
@@ -301,8 +336,16 @@ fn install_globals(context: &mut Context) -> JsResult<()> {
     install_script_globals("<repl>", context)?;
     Exports::on(&context.global_object(), context)
         .enumerable(false)
-        .accessor("_", |_, _, _| Ok(current().last[0].value.borrow().clone()), Some(|_, args, context| assign(0, "_", args, context)))
-        .accessor("_error", |_, _, _| Ok(current().last[1].value.borrow().clone()), Some(|_, args, context| assign(1, "_error", args, context)))
+        .accessor(
+            "_",
+            |_, _, _| Ok(current().last[0].value.borrow().clone()),
+            Some(|_, args, context| assign(0, "_", args, context)),
+        )
+        .accessor(
+            "_error",
+            |_, _, _| Ok(current().last[1].value.borrow().clone()),
+            Some(|_, args, context| assign(1, "_error", args, context)),
+        )
         .finish()
         .map(drop)
 }

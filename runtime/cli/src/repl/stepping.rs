@@ -120,7 +120,9 @@ impl Session {
         self.prompt_after(interrupted, context);
         let rows = self.show_new_rows(context);
         match self.stepping.goal.get() {
-            Some(Goal::Steps(left)) if left > rows && !interrupted => self.stepping.goal.set(Some(Goal::Steps(left - rows))),
+            Some(Goal::Steps(left)) if left > rows && !interrupted => {
+                self.stepping.goal.set(Some(Goal::Steps(left - rows)))
+            }
             Some(Goal::Steps(_)) => self.stop_here(context),
             Some(_) if interrupted => self.stop_here(context),
             _ => {}
@@ -148,7 +150,10 @@ impl Session {
 
     fn after_poll(&self, context: &mut Context) {
         if self.schedule.take_stalled() && self.stepping.goal.take().is_some() {
-            self.say("Nothing more can run. What is left waits for a held job or for the world outside; see .alive.", context);
+            self.say(
+                "Nothing more can run. What is left waits for a held job or for the world outside; see .alive.",
+                context,
+            );
             host().event_loop().interrupt();
         }
     }
@@ -162,7 +167,12 @@ impl Session {
             let new = steps.iter().skip(stepping.seen.replace(steps.len()));
             for step in new.filter(|step| step.kind.is_some_and(|kind| kind != TaskKind::Script)) {
                 stepping.first_row_at.set(stepping.first_row_at.get().or(Some((step.turn, step.phase))));
-                let _ = table.write_row(&mut text, stepping.shown.replace(stepping.shown.get() + 1), step, explainer.places());
+                let _ = table.write_row(
+                    &mut text,
+                    stepping.shown.replace(stepping.shown.get() + 1),
+                    step,
+                    explainer.places(),
+                );
             }
         }
         if !text.is_empty() {

@@ -24,7 +24,12 @@ fn shift(time: Duration, nanos: i128) -> Duration {
 
 impl Default for Steered {
     fn default() -> Self {
-        Self { controlled: Controlled::virtual_time(), paused: Cell::new(false), lead: Cell::new(0), stalled: Cell::new(false) }
+        Self {
+            controlled: Controlled::virtual_time(),
+            paused: Cell::new(false),
+            lead: Cell::new(0),
+            stalled: Cell::new(false),
+        }
     }
 }
 
@@ -88,7 +93,10 @@ impl Steered {
 
     fn current_lead(&self) -> i128 {
         match self.paused.get() {
-            true => self.controlled.now(Reading::Passive).as_nanos() as i128 - LiveSchedule.now(Reading::Passive).as_nanos() as i128,
+            true => {
+                self.controlled.now(Reading::Passive).as_nanos() as i128
+                    - LiveSchedule.now(Reading::Passive).as_nanos() as i128
+            }
             false => self.lead.get(),
         }
     }
@@ -115,7 +123,11 @@ impl Schedule for Steered {
     }
 
     fn delay_start(&self, time: Duration) {
-        if self.paused.get() { self.controlled.delay_start(time) } else { LiveSchedule.delay_start(shift(time, -self.lead.get())) }
+        if self.paused.get() {
+            self.controlled.delay_start(time)
+        } else {
+            LiveSchedule.delay_start(shift(time, -self.lead.get()))
+        }
     }
 
     fn submit(&self, job: PoolJob, machine: &Machine, trace: &Trace) {
@@ -127,7 +139,11 @@ impl Schedule for Steered {
         let has_job = controlled.0.borrow().pool.running.iter().any(|trip| !trip.is_blocked());
         // Time is skipped for a timer that holds the loop, or for a job. Anything else could take for ever.
         let would_stall = self.paused.get() && wait.timeout != Some(Duration::ZERO) && !wait.for_timers && !has_job;
-        controlled.poll(machine, if would_stall { Wait { timeout: Some(Duration::ZERO), ..wait } } else { wait }, batch);
+        controlled.poll(
+            machine,
+            if would_stall { Wait { timeout: Some(Duration::ZERO), ..wait } } else { wait },
+            batch,
+        );
         self.stalled.set(would_stall && batch.is_empty());
     }
 
