@@ -19,6 +19,7 @@ lazy.values(module.exports, 'internal/worker/worker', ['Worker']);
 lazy.values(module.exports, 'internal/worker/port', ['MessageChannel', 'MessagePort']);
 lazy.values(module.exports, 'internal/worker/broadcast', ['BroadcastChannel']);
 lazy.functions(module.exports, 'internal/worker/port', ['receiveMessageOnPort']);
+lazy.functions(module.exports, 'internal/worker/moved-port', ['moveMessagePortToContext']);
 lazy.functions(module.exports, 'internal/worker/messaging', ['postMessageToThread']);
 lazy.functions(module.exports, 'internal/worker/environment-data', ['getEnvironmentData', 'setEnvironmentData']);
 lazy.functions(module.exports, 'internal/worker/clone', [

@@ -32,7 +32,14 @@ interface Bindings {
     threadGroup: string;
     openChannel(): [number, number];
     join(group: string): number;
-    listen(port: number, owner: object, dispatch: (type: string, value: any, ports?: object[]) => void): void;
+    listen(
+      port: number,
+      owner: object,
+      dispatch: (type: string, value: any, ports?: object[]) => void,
+      abroad?: [realm: object, wrapPort: Function],
+    ): void;
+    /** Closes a port, and gives its channel a new one. */
+    reopen(port: number): number | undefined;
     post(port: number, value: unknown, transfer?: unknown[]): void;
     setStarted(port: number, started: boolean): void;
     receive(port: number): { message: unknown } | undefined;

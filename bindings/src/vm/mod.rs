@@ -56,7 +56,7 @@ fn create_realm(global: JsObject, target: JsObject, context: &mut Context) -> Js
 }
 
 /// Runs `work` in the realm of `handle`, or in this one.
-fn within<T>(handle: Option<&JsObject>, context: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
+pub(crate) fn within<T>(handle: Option<&JsObject>, context: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
     let Some(realm) = handle.and_then(|handle| Some(handle.downcast_ref::<RealmHandle>()?.0.clone())) else {
         return work(context);
     };

@@ -24,6 +24,8 @@ struct Listener {
     task: Task,
     owner: JsObject,
     dispatch: JsObject,
+    /// For a port in a `vm` context: its realm, and the function that makes ports there.
+    abroad: Option<(JsObject, JsObject)>,
 }
 
 struct Port {
@@ -60,6 +62,7 @@ pub(super) fn functions(exports: &mut Exports<'_>) {
         .function("receive", receive)
         .function("flush", flush)
         .function("close", close)
+        .function("reopen", |id: u32| detach(id).map(open))
         .function("isOpen", is_open)
         .function("setRef", |id: u32, on: bool| {
             with(id, |port| host().event_loop().set_referenced(port.handle, on));
@@ -104,17 +107,17 @@ fn remove(id: u32) -> Option<Port> {
 fn emit_close(handle: HandleId, listener: Option<Listener>, ending: Option<Endpoint>) {
     host().event_loop().close(handle, move |context| {
         drop(ending);
-        if let Some(Listener { task, owner, dispatch }) = listener {
+        if let Some(Listener { task, owner, dispatch, .. }) = listener {
             task.call(&dispatch, &owner.into(), &[js_string!("close").into()], context);
         }
     });
 }
 
-fn listen(id: u32, owner: JsObject, dispatch: JsObject, context: &mut Context) {
+fn listen(id: u32, owner: JsObject, dispatch: JsObject, abroad: Option<(JsObject, JsObject)>, context: &mut Context) {
     let task = Task::new(TaskKind::Io, "port.on('message')", context);
     with(id, |port| {
         host().event_loop().set_tag(port.handle, task.tag("MessagePort", Some(owner.clone())));
-        port.listener = Some(Listener { task, owner, dispatch });
+        port.listener = Some(Listener { task, owner, dispatch, abroad });
     });
 }
 
@@ -175,9 +178,13 @@ fn deliver_next(id: u32, context: &mut Context) -> bool {
     match next.flatten() {
         None => return false,
         Some((Item::Close, _)) => close(id),
-        Some((Item::Message(message), Listener { task, owner, dispatch })) => {
+        Some((Item::Message(message), Listener { task, owner, dispatch, abroad })) => {
             task.run(context, |context| {
-                let args = match message.open(context) {
+                let opened = match abroad {
+                    Some((realm, wrap_port)) => message.open_abroad(&realm, wrap_port, context),
+                    None => message.open(context),
+                };
+                let args = match opened {
                     Ok((value, ports)) if ports.is_empty() => vec![js_string!("message").into(), value],
                     Ok((value, ports)) => {
                         vec![js_string!("message").into(), value, JsArray::from_iter(ports, context).into()]

@@ -38,7 +38,17 @@ impl Message {
 
     /// Makes the value in the current realm, and returns it with the ports that came along.
     pub fn open(self, context: &mut Context) -> JsResult<(JsValue, Vec<JsValue>)> {
-        read::read(self, true, context)
+        read::read(self, read::Place::Home, context)
+    }
+
+    /// Like [`open`](Self::open), in the realm of a `vm` context, where `wrap_port` makes the ports.
+    pub fn open_abroad(
+        self,
+        realm: &JsObject,
+        wrap_port: JsObject,
+        context: &mut Context,
+    ) -> JsResult<(JsValue, Vec<JsValue>)> {
+        crate::vm::within(Some(realm), context, |context| read::read(self, read::Place::Abroad { wrap_port }, context))
     }
 
     /// A copy for one more receiver. Nothing that was transferred is in it.
@@ -54,7 +64,7 @@ pub(super) fn to_bytes(value: &JsValue, context: &mut Context) -> JsResult<Vec<u
 
 /// `v8.deserialize`.
 pub(super) fn from_bytes(bytes: Vec<u8>, context: &mut Context) -> JsResult<JsValue> {
-    read::read(Message { bytes, ..Message::default() }, false, context).map(|(value, _)| value)
+    read::read(Message { bytes, ..Message::default() }, read::Place::Stored, context).map(|(value, _)| value)
 }
 
 /// The symbols by which objects say how they are cloned.

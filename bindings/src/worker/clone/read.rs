@@ -3,7 +3,7 @@
 use boa_engine::builtins::array_buffer::SharedArrayBuffer;
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsSharedArrayBuffer};
 use boa_engine::{Context, JsBigInt, JsError, JsNativeError, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
-use minode_host::{Exports, new_object};
+use minode_host::{Exports, errors, new_object};
 
 use super::wire::{BUFFER_INDEX, Class, ERRORS, HEADER, MAX_DEPTH, REGEXP_FLAGS, VIEWS, tag};
 use super::{Message, too_deep};
@@ -18,8 +18,17 @@ fn malformed() -> JsError {
     JsNativeError::error().with_message("Unable to deserialize cloned data.").into()
 }
 
-/// Only a message that was written here may name a js-lib file.
-pub(super) fn read(message: Message, is_ours: bool, context: &mut Context) -> JsResult<(JsValue, Vec<JsValue>)> {
+/// Where a value is read, which decides whether js-lib may revive a part of it.
+pub(super) enum Place {
+    /// A message, in the realm that js-lib belongs to.
+    Home,
+    /// A message, in a `vm` context.
+    Abroad { wrap_port: JsObject },
+    /// Bytes that the program supplies, which may name no js-lib file.
+    Stored,
+}
+
+pub(super) fn read(message: Message, place: Place, context: &mut Context) -> JsResult<(JsValue, Vec<JsValue>)> {
     let Message { bytes, moved, shared, ports } = message;
     let [0xFF, OLDEST_VERSION..=15, ..] = bytes[..] else {
         let message = "Unable to deserialize cloned data due to invalid or unsupported version.";
@@ -27,7 +36,7 @@ pub(super) fn read(message: Message, is_ours: bool, context: &mut Context) -> Js
     };
     let mut reader = Reader {
         rest: &bytes[HEADER.len()..],
-        is_ours,
+        place,
         objects: Vec::new(),
         moved: Vec::new(),
         shared,
@@ -40,15 +49,18 @@ pub(super) fn read(message: Message, is_ours: bool, context: &mut Context) -> Js
         reader.moved.push(limit.into_iter().fold(buffer, JsArrayBuffer::with_max_byte_length).into());
     }
     for endpoint in ports {
-        let id = port::open(endpoint);
-        reader.ports.push(call_library("internal/worker/port", "wrapPort", &[id.into()], reader.context)?);
+        let id = [port::open(endpoint).into()];
+        reader.ports.push(match &reader.place {
+            Place::Abroad { wrap_port } => wrap_port.call(&JsValue::undefined(), &id, reader.context)?,
+            _ => call_library("internal/worker/port", "wrapPort", &id, reader.context)?,
+        });
     }
     Ok((reader.value()?, reader.ports))
 }
 
 struct Reader<'a> {
     rest: &'a [u8],
-    is_ours: bool,
+    place: Place,
     /// The objects read so far, in the order in which they began.
     objects: Vec<JsValue>,
     moved: Vec<JsValue>,
@@ -232,13 +244,22 @@ impl<'a> Reader<'a> {
             tag::BUFFER => return new_array_buffer(self.counted_bytes()?, self.context),
             tag::RESIZABLE_BUFFER => return self.resizable_buffer(),
             tag::STORED_VIEW => return self.stored_view(),
-            tag::LIBRARY_OBJECT if self.is_ours => {
-                let file = self.string()?.to_string(self.context)?.to_std_string_lossy();
-                return call_library(&file, "revive", &[self.value()?], self.context);
-            }
+            tag::LIBRARY_OBJECT => return self.library_object(),
             _ => return self.attachment(tag),
         };
         primitive.to_object(self.context).map(Into::into)
+    }
+
+    fn library_object(&mut self) -> JsResult<JsValue> {
+        let file = self.string()?.to_string(self.context)?.to_std_string_lossy();
+        match self.place {
+            Place::Home => call_library(&file, "revive", &[self.value()?], self.context),
+            Place::Stored => Err(malformed()),
+            Place::Abroad { .. } => {
+                let message = "A message object could not be deserialized successfully in the target vm.Context";
+                Err(errors::error("ERR_MESSAGE_TARGET_CONTEXT_UNAVAILABLE", message, self.context))
+            }
+        }
     }
 
     /// Something that travels beside the bytes.
