@@ -1,6 +1,8 @@
 const binding = internalBinding('crypto');
 
 const crypto = {
+  getCiphers: binding.getCiphers,
+  getCurves: binding.getCurves,
   getFips: () => 0,
   getHashes: binding.getHashes,
   hash: binding.hash,
@@ -19,6 +21,18 @@ const crypto = {
 
 lazy.functions(crypto, 'internal/crypto/hash', ['createHash', 'createHmac']);
 lazy.values(crypto, 'internal/crypto/deprecated', ['Hash', 'Hmac']);
+lazy.functions(crypto, 'internal/crypto/cipher', ['createCipheriv', 'createDecipheriv', 'getCipherInfo']);
+lazy.values(crypto, 'internal/crypto/cipher', ['Cipheriv', 'Decipheriv']);
+lazy.functions(crypto, 'internal/crypto/keys', ['createPrivateKey', 'createPublicKey', 'createSecretKey']);
+lazy.values(crypto, 'internal/crypto/keys', ['KeyObject']);
+lazy.functions(crypto, 'internal/crypto/generate', ['generateKey', 'generateKeySync', 'generateKeyPairSync']);
+lazy.values(crypto, 'internal/crypto/generate', ['generateKeyPair']);
+lazy.functions(crypto, 'internal/crypto/sign', ['createSign', 'createVerify', 'sign', 'verify']);
+lazy.values(crypto, 'internal/crypto/sign', ['Sign', 'Verify']);
+lazy.functions(crypto, 'internal/crypto/rsa', ['privateDecrypt', 'privateEncrypt', 'publicDecrypt', 'publicEncrypt']);
+lazy.functions(crypto, 'internal/crypto/agreement', ['createECDH', 'diffieHellman']);
+lazy.values(crypto, 'internal/crypto/agreement', ['ECDH']);
+lazy.functions(crypto, 'internal/crypto/prime', ['checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync']);
 lazy.functions(crypto, 'internal/crypto/random_int', ['randomInt']);
 lazy.values(crypto, 'internal/crypto/constants', ['constants']);
 lazy.values(crypto, 'internal/crypto/webcrypto', ['webcrypto', 'subtle', 'getRandomValues']);

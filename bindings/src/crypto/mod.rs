@@ -1,11 +1,14 @@
 //! The native half of `crypto`. Every primitive comes from RustCrypto.
 
+mod cipher;
+mod cipher_object;
 mod digest;
 mod failure;
 mod hash;
 mod input;
 mod kdf;
 mod key;
+mod prime;
 mod random;
 mod work;
 
@@ -14,6 +17,7 @@ use minode_host::{Exports, errors};
 use subtle::ConstantTimeEq;
 
 use crate::bytes::Bytes;
+pub(crate) use key::object::{hold_same_key, is_key_object};
 
 fn timing_safe_equal(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let mut view = |index: usize| {
@@ -35,13 +39,13 @@ fn timing_safe_equal(_: &JsValue, args: &[JsValue], context: &mut Context) -> Js
 }
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
-    exports.raw("timingSafeEqual", timing_safe_equal).part(hash::exports).part(kdf::exports).part(random::exports);
-}
-
-pub(crate) fn is_key_object(_: &boa_engine::JsObject) -> bool {
-    false
-}
-
-pub(crate) fn hold_same_key(_: &boa_engine::JsObject, _: &boa_engine::JsObject) -> bool {
-    true
+    exports
+        .raw("timingSafeEqual", timing_safe_equal)
+        .part(hash::exports)
+        .part(kdf::exports)
+        .part(random::exports)
+        .part(prime::exports)
+        .part(cipher_object::exports)
+        .part(key::object::exports)
+        .part(key::operations::exports);
 }

@@ -151,6 +151,7 @@ impl Inspector<'_> {
             Kind::Promise => titled(Contents::Promise),
             Kind::WeakMap | Kind::WeakSet => titled(Contents::Unknown),
             Kind::Boxed(name) => self.boxed_outline(object, name, label)?,
+            _ if let Some(href) = crate::url::href_of(object) => Outline::headed(href, None),
             _ => titled(Contents::Nothing),
         })
     }

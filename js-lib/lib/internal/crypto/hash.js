@@ -1,25 +1,22 @@
 const { endHashStream, hashMethods, newHash, newHmac } = internalBinding('crypto');
-const { decoded, extendStream } = require('internal/crypto/streamable');
+const { decoded } = require('internal/crypto/encoding');
+const { extendStream, withOptions } = require('internal/crypto/streamable');
 
 /**
  * @param {string} algorithm
- * @param {object} [options]
+ * @param {any} [options]
  */
 function Hash(algorithm, options) {
-  const hash = newHash((new.target ?? Hash).prototype, algorithm, options);
-  if (options !== undefined) hash._options = options;
-  return hash;
+  return withOptions(newHash((new.target ?? Hash).prototype, algorithm, options), options);
 }
 
 /**
  * @param {string} algorithm
  * @param {unknown} key
- * @param {object} [options]
+ * @param {any} [options]
  */
 function Hmac(algorithm, key, options) {
-  const hmac = newHmac((new.target ?? Hmac).prototype, algorithm, decoded(key, options));
-  if (options !== undefined) hmac._options = options;
-  return hmac;
+  return withOptions(newHmac((new.target ?? Hmac).prototype, algorithm, decoded(key, options?.encoding)), options);
 }
 
 for (const Class of [Hash, Hmac]) {

@@ -27,12 +27,12 @@ function extendStream(Class, baseName) {
 }
 
 /**
- * A key or IV given as a string is in the encoding that the stream options name.
- * @param {unknown} value
- * @param {{ encoding?: string }} [options]
+ * @param {any} stream
+ * @param {object} [options]
  */
-function decoded(value, options) {
-  return typeof value === 'string' && options?.encoding ? Buffer.from(value, options.encoding) : value;
+function withOptions(stream, options) {
+  if (options !== undefined) stream._options = options;
+  return stream;
 }
 
-module.exports = { extendStream, decoded };
+module.exports = { extendStream, withOptions };

@@ -1,5 +1,8 @@
 const { formatWithOptions, inspect } = internalBinding('inspect');
 
+/** The sections whose log holds credentials, until that has been pointed out. */
+const SENSITIVE = new Set(['http', 'http2']);
+
 /**
  * Whether `NODE_DEBUG`, a comma-separated list with `*` as a wildcard, names `section`.
  * @param {string} section
@@ -26,6 +29,12 @@ function debuglog(section, onFirstUse) {
       notify(log);
     }
     if (!enabled) return;
+    if (SENSITIVE.delete(section.toLowerCase())) {
+      process.emitWarning(
+        `Setting the NODE_DEBUG environment variable to '${section.toLowerCase()}' can expose sensitive data ` +
+          '(such as passwords, tokens and authentication headers) in the resulting log.',
+      );
+    }
     const options = { colors: require('internal/console/outlet').wantsColors(process.stderr) };
     const text = formatWithOptions(options, ...args);
     process.stderr.write(`${section.toUpperCase()} ${inspect(process.pid, options)}: ${text}\n`);

@@ -32,7 +32,7 @@ function deprecate(fn, message, code, { modifyPrototype = true } = {}) {
   if (modifyPrototype) {
     Object.setPrototypeOf(deprecated, fn);
     if (fn.prototype) deprecated.prototype = fn.prototype;
-    Object.defineProperty(deprecated, 'length', { value: fn.length });
+    Object.defineProperty(deprecated, 'length', { __proto__: null, value: fn.length });
   }
   return /** @type {any} */ (deprecated);
 }

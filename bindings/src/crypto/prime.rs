@@ -1,0 +1,67 @@
+//! Testing and finding primes.
+
+use boa_engine::{Context, JsArgs, JsResult, JsValue};
+use crypto_bigint::BoxedUint;
+use crypto_primes::{Flavor, is_prime, random_prime};
+use getrandom::SysRng;
+use getrandom::rand_core::UnwrapErr;
+use minode_host::{Exports, errors};
+
+use super::failure::BITS_TOO_SMALL;
+use super::input;
+use super::work::Work;
+use crate::bytes::new_array_buffer;
+
+/// A larger number would hold a thread for hours.
+const MOST_BITS: u64 = 1 << 16;
+
+/// Roughly one modular exponentiation.
+pub(super) fn exponentiation_cost(bits: u64) -> u64 {
+    bits.saturating_pow(3) / 1000
+}
+
+fn check_size(name: &str, bits: u64, context: &mut Context) -> JsResult<()> {
+    if bits > MOST_BITS {
+        return Err(errors::out_of_range(name, &format!("<= {MOST_BITS} bits"), &(bits as f64).into(), context));
+    }
+    Ok(())
+}
+
+/// `(candidate, callback)`
+fn check_prime(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let bytes = input::binary(args.get_or_undefined(0), "candidate", context)?;
+    let bits = 8 * bytes.len() as u64;
+    check_size("candidate", bits, context)?;
+    let work = Work {
+        label: "crypto.checkPrime",
+        nanoseconds: 4 * exponentiation_cost(bits),
+        callback: args.get_or_undefined(1).as_callable(),
+    };
+    let compute = move || Ok(!bytes.is_empty() && is_prime(Flavor::Any, &BoxedUint::from_be_slice_vartime(&bytes)));
+    work.run(compute, |verdict, _| Ok(verdict.into()), context)
+}
+
+/// `(bits, safe, callback)`
+fn generate_prime(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let (bits, is_safe) = (args.get_or_undefined(0).to_u32(context)?, args.get_or_undefined(1).to_boolean());
+    check_size("size", bits.into(), context)?;
+    let tries = (u64::from(bits) / 20).pow(if is_safe { 2 } else { 1 });
+    let nanoseconds = tries.saturating_mul(exponentiation_cost(bits.into()));
+    let compute = move || {
+        if bits < if is_safe { 3 } else { 2 } {
+            return Err(BITS_TOO_SMALL);
+        }
+        let prime: BoxedUint =
+            random_prime(&mut UnwrapErr(SysRng), if is_safe { Flavor::Safe } else { Flavor::Any }, bits);
+        Ok(prime.to_be_bytes_trimmed_vartime())
+    };
+    Work { label: "crypto.generatePrime", nanoseconds, callback: args.get_or_undefined(2).as_callable() }.run(
+        compute,
+        new_array_buffer,
+        context,
+    )
+}
+
+pub(super) fn exports(exports: &mut Exports<'_>) {
+    exports.raw("checkPrime", check_prime).raw("generatePrime", generate_prime);
+}
