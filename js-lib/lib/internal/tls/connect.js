@@ -91,6 +91,8 @@ function connect(...args) {
     socket._start();
     return socket;
   }
+  // A signal that was already aborted has destroyed the socket, and `connect` would revive it.
+  if (socket.destroyed) return socket;
   if (options.timeout) socket.setTimeout(options.timeout);
   return socket.connect(options);
 }
