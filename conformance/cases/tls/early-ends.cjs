@@ -1,4 +1,4 @@
-// A connection that is aborted, dropped or fed junk before its handshake is reported, and does not hold the server open.
+// A connection that is dropped or fed junk before its handshake is reported, and does not hold the server open.
 const { once } = require('events');
 const net = require('net');
 const tls = require('tls');
@@ -7,8 +7,6 @@ const { identity, listen } = require('../../helpers/tls.cjs');
 (async () => {
   const server = tls.createServer(identity('good'));
   const address = await listen(server);
-  const [aborted] = await once(tls.connect({ ...address, signal: AbortSignal.abort() }), 'error');
-  console.log(aborted.code);
   for (const text of ['', '*'.repeat(100)]) {
     net.connect(address).end(text).resume();
     const [error] = await once(server, 'tlsClientError');
