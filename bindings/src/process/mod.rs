@@ -14,6 +14,7 @@ use std::cell::OnceCell;
 
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::FunctionObjectBuilder;
+use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
 pub use flags::{FLAGS, Flag, Flags, Setting, Source};
 use minode_host::modules::{self, invoke, string_array};
@@ -79,7 +80,9 @@ pub(crate) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
             properties.native(name, 0, library_function(file, name));
         }
     }
-    properties.keyed(JsSymbol::to_string_tag(), js_string!("process")).finish()?;
+    properties.finish()?;
+    let tag = PropertyDescriptor::builder().value(js_string!("process")).writable(true);
+    process.define_property_or_throw(JsSymbol::to_string_tag(), tag, context)?;
 
     define_lazy(process, js_string!("mainModule"), true, |_, _| Ok(modules::main_module()), &[], context)?;
     for name in [js_string!("finalization"), js_string!("allowedNodeEnvironmentFlags")] {
