@@ -18,7 +18,7 @@ interface Step {
   why: string;
   race: boolean;
   /** Lines known to have run, because they printed or queued something. */
-  ranAt?: Place[];
+  ranAt: Place[];
   startMs: number;
   endMs: number;
 }
@@ -60,7 +60,7 @@ interface Job {
 interface Explanation {
   steps: Step[];
   races: Race[];
-  waits?: Wait[];
+  waits: Wait[];
   jobs: Job[];
   threads: number;
   /** How the run ended, in words. */

@@ -126,7 +126,7 @@ function isDuring(time, from, until) {
  * @returns {Wait[]}
  */
 function waitsAt(run, time) {
-  return (run.waits ?? []).filter((wait) => isDuring(time, wait.fromMs, wait.untilMs));
+  return run.waits.filter((wait) => isDuring(time, wait.fromMs, wait.untilMs));
 }
 
 /**

@@ -65,7 +65,7 @@ function reveal(panel, line) {
 
 /** @param {Step} step */
 function drawSource(step) {
-  const ran = (step.ranAt ?? []).map(splitPlace);
+  const ran = step.ranAt.map(splitPlace);
   const queued = step.scheduledAt === null || step.kind === 'script' ? [] : [splitPlace(step.scheduledAt)];
   const files = [...queued, ...ran].map((place) => place.file);
   const file = [...files, page.script].find((name) => Object.hasOwn(page.sources, name));

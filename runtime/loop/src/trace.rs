@@ -127,6 +127,12 @@ pub enum Event {
 pub trait TraceSink: Send + Sync {
     /// Takes one event, with the time on the schedule's clock.
     fn record(&self, time: Duration, event: Event);
+
+    /// Whether the event's time matters to this reader. If not, it gets zero: reading the clock is most of the cost
+    /// of an event.
+    fn wants_time(&self, _event: &Event) -> bool {
+        true
+    }
 }
 
 /// Where events go, if anywhere.
@@ -149,7 +155,8 @@ impl Trace {
     #[inline]
     pub fn emit(&self, time: impl FnOnce() -> Duration, event: impl FnOnce() -> Event) {
         if let Some(sink) = &self.0 {
-            sink.record(time(), event());
+            let event = event();
+            sink.record(if sink.wants_time(&event) { time() } else { Duration::ZERO }, event);
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use minode_loop::trace::{Event, Phase, TaskId};
+use minode_loop::trace::{Event, Phase, TaskId, TaskKind};
 use rustc_hash::FxHashMap;
 
 use super::finding::{Finding, Kind, Worst, WorstBy, worst_of};
@@ -21,16 +21,16 @@ const LONG_ANYWAY: Duration = Duration::from_secs(1);
 /// A drain is a chain once this many of its callbacks have each queued the next.
 const FEWEST_LINKS: u32 = 16;
 
-/// When something began, on the clock and in processor time.
+/// A point in the run, on the clock and in processor time.
 #[derive(Clone, Copy)]
-struct Start {
+struct Point {
     time: Duration,
     processor_time: Duration,
 }
 
 struct Callback {
     task: TaskId,
-    start: Start,
+    start: Point,
     /// The time spent in `Sync` calls, by site.
     sync_times: Vec<(Site, Duration)>,
     /// The `Sync` calls in progress, outermost first.
@@ -38,7 +38,9 @@ struct Callback {
 }
 
 struct Drain {
-    start: Start,
+    start: Point,
+    /// When its last callback so far ended.
+    end: Point,
     callbacks: u64,
     longest_callback: Duration,
     /// How often each site has continued a chain.
@@ -72,7 +74,10 @@ pub(super) struct LoopWatch {
 impl LoopWatch {
     pub(super) fn event(&mut self, tracker: &mut Tracker, event: &Event) {
         match *event {
-            Event::Holding { holds: true, .. } => drop(self.awaited_since.get_or_insert(tracker.now)),
+            Event::Holding { task, holds: true } if self.awaited_since.is_none() => {
+                // An immediate has no deadline and nobody waiting at its other end.
+                self.awaited_since = (tracker.task_mut(task).kind != TaskKind::Immediate).then_some(tracker.now);
+            }
             Event::Queued { task, .. } => {
                 let links =
                     tracker.running().filter(|task| task.is_drained()).map(|task| task.notes.links.saturating_add(1));
@@ -82,10 +87,13 @@ impl LoopWatch {
             Event::Finished { .. } if tracker.depth() == 0 => drop(self.end_callback(tracker, false)),
             Event::SyncStarted { label, at } => self.start_sync(tracker, label, at.map(Line::from)),
             Event::SyncFinished => self.end_sync(tracker.now),
-            Event::Phase { .. } => drop(self.end_drain(tracker, false)),
+            Event::Phase { phase, .. } if phase != Phase::Main => {
+                self.end_drain(false);
+                self.awaited_since.get_or_insert(tracker.now);
+            }
             Event::Exiting { .. } => {
                 self.end_callback(tracker, false);
-                self.end_drain(tracker, false);
+                self.end_drain(false);
             }
             _ => {}
         }
@@ -96,19 +104,31 @@ impl LoopWatch {
         if self.callback.is_some() {
             self.processor_time += silence;
         }
+        // Between two callbacks of one drain there is no silence to speak of.
+        let draining = self.callback.is_some() || silence < LONG_COMPUTATION;
         while self.callback.as_ref().is_some_and(|callback| !callback.in_sync.is_empty()) {
             self.end_sync(tracker.now);
         }
-        self.end_callback(tracker, true) | self.end_drain(tracker, true)
+        self.end_callback(tracker, true) | (self.end_drain(draining) && draining)
+    }
+
+    fn now(&self, tracker: &Tracker) -> Point {
+        Point { time: tracker.now, processor_time: self.processor_time }
     }
 
     fn start_callback(&mut self, tracker: &mut Tracker, task: TaskId) {
-        let start = Start { time: tracker.now, processor_time: self.processor_time };
+        let start = self.now(tracker);
         if tracker.task_mut(task).is_drained() {
-            let fresh = || Drain { start, callbacks: 0, longest_callback: Duration::ZERO, links: FxHashMap::default() };
+            let fresh = || Drain {
+                start,
+                end: start,
+                callbacks: 0,
+                longest_callback: Duration::ZERO,
+                links: FxHashMap::default(),
+            };
             self.drain.get_or_insert_with(fresh).callbacks += 1;
         } else {
-            self.end_drain(tracker, false);
+            self.end_drain(false);
         }
         self.callback = Some(Callback { task, start, sync_times: Vec::new(), in_sync: Vec::new() });
     }
@@ -130,20 +150,22 @@ impl LoopWatch {
     }
 
     /// How long something has kept others waiting, and how much of that it computed.
-    fn held(&self, tracker: &Tracker, start: Start, unfinished: bool) -> (Duration, Duration) {
+    fn held(&self, start: Point, end: Point, unfinished: bool) -> (Duration, Duration) {
         let since = match self.awaited_since {
             _ if unfinished => start.time,
             Some(awaited) => awaited.max(start.time),
-            None => tracker.now,
+            None => end.time,
         };
-        let held = tracker.now - since;
-        (held, self.processor_time.saturating_sub(start.processor_time).min(held))
+        let held = end.time.saturating_sub(since);
+        (held, end.processor_time.saturating_sub(start.processor_time).min(held))
     }
 
     fn end_callback(&mut self, tracker: &Tracker, unfinished: bool) -> bool {
         let Some(callback) = self.callback.take() else { return false };
         let Some(task) = tracker.task(callback.task) else { return false };
+        let end = self.now(tracker);
         if let Some(drain) = &mut self.drain {
+            drain.end = end;
             drain.longest_callback = drain.longest_callback.max(tracker.now - callback.start.time);
             if task.notes.links >= FEWEST_LINKS {
                 *drain.links.entry(Site::of(task)).or_default() += 1;
@@ -154,7 +176,7 @@ impl LoopWatch {
             return false;
         }
 
-        let (held, computed) = self.held(tracker, callback.start, unfinished);
+        let (held, computed) = self.held(callback.start, end, unfinished);
         let longest_sync = callback.sync_times.into_iter().max_by_key(|(_, time)| *time);
         let sync = longest_sync.map(|(site, time)| (site, time.min(held))).filter(|(_, time)| *time * 3 >= held);
         let blocked =
@@ -166,10 +188,10 @@ impl LoopWatch {
         blocked
     }
 
-    fn end_drain(&mut self, tracker: &Tracker, unfinished: bool) -> bool {
+    fn end_drain(&mut self, unfinished: bool) -> bool {
         let Some(drain) = self.drain.take() else { return false };
         let Some((&site, _)) = drain.links.iter().max_by_key(|(site, count)| (**count, **site)) else { return false };
-        let (held, computed) = self.held(tracker, drain.start, unfinished);
+        let (held, computed) = self.held(drain.start, drain.end, unfinished);
         let starved = computed >= LONG_COMPUTATION && drain.longest_callback * 2 < held;
         if starved {
             self.chains.add(site, held, Chain { callbacks: drain.callbacks, held, unfinished });

@@ -1,13 +1,15 @@
 //! An explanation as JSON, for `--json` and for the viewer.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use serde::ser::SerializeMap;
+use rustc_hash::FxHashMap;
+use serde::ser::{SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use super::{Explanation, Job, Race, Step, Wait, phase_name};
+use super::{Explanation, Job, Race, Wait, Why, phase_name};
 use crate::text::as_milliseconds;
 use crate::watch::Ending;
 use crate::{Line, Places};
@@ -15,8 +17,8 @@ use crate::{Line, Places};
 /// Writes the explanation as one line of JSON.
 pub fn write_json(out: &mut dyn Write, explanation: &Explanation) -> io::Result<()> {
     // The serializer writes a few bytes at a time, which is slow through a trait object.
-    let mut out = io::BufWriter::new(out);
-    serde_json::to_writer(&mut out, explanation)?;
+    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    serde_json::to_writer(&mut out, &Report(explanation, Audience::User))?;
     writeln!(out)?;
     out.flush()
 }
@@ -58,49 +60,93 @@ fn if_known(time: Option<Duration>) -> Option<f64> {
     time.map(as_milliseconds)
 }
 
-impl Serialize for Explanation {
+/// Who the JSON is for. The viewer also gets each step's times and lines, and the queues.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Audience {
+    User,
+    Viewer,
+}
+
+struct Report<'a>(&'a Explanation, Audience);
+
+/// Serializes an explanation with all that the viewer needs.
+pub(super) fn for_viewer<S: Serializer>(explanation: &Explanation, serializer: S) -> Result<S::Ok, S::Error> {
+    Report(explanation, Audience::Viewer).serialize(serializer)
+}
+
+impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(Explanation { races, jobs, waits, threads, folded, ending, places, .. }, audience) = *self;
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("steps", &AllNamed(&self.steps, &self.places))?;
-        map.serialize_entry("exitCode", &self.ending.exit_code())?;
-        if let Ending::Killed(signal) = self.ending {
-            map.serialize_entry("signal", &signal)?;
+        map.serialize_entry("steps", &Steps(self))?;
+        map.serialize_entry("exitCode", &ending.exit_code())?;
+        if let Ending::Killed(signal) = ending {
+            map.serialize_entry("signal", signal)?;
         }
-        map.serialize_entry("ending", &Text(self.ending))?;
-        map.serialize_entry("folded", &self.folded)?;
-        map.serialize_entry("races", &self.races)?;
-        map.serialize_entry("threads", &self.threads)?;
-        map.serialize_entry("jobs", &AllNamed(&self.jobs, &self.places))?;
-        if !self.waits.is_empty() {
-            map.serialize_entry("waits", &AllNamed(&self.waits, &self.places))?;
+        map.serialize_entry("ending", &Text(ending))?;
+        map.serialize_entry("folded", folded)?;
+        map.serialize_entry("races", races)?;
+        map.serialize_entry("threads", threads)?;
+        map.serialize_entry("jobs", &AllNamed(jobs, places))?;
+        if audience == Audience::Viewer {
+            map.serialize_entry("waits", &AllNamed(waits, places))?;
         }
         map.end()
     }
 }
 
-impl Serialize for Named<'_, Step> {
+struct Steps<'a>(&'a Report<'a>);
+
+impl Serialize for Steps<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(step, places) = *self;
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("turn", &step.turn)?;
-        map.serialize_entry("phase", phase_name(step.phase))?;
-        map.serialize_entry("kind", step.kind_name())?;
-        map.serialize_entry("label", step.label)?;
-        map.serialize_entry("scheduledAt", &place(&step.scheduled_at, places))?;
-        map.serialize_entry("cause", &step.cause)?;
-        map.serialize_entry("printed", &step.printed)?;
-        map.serialize_entry("why", &Text(&step.why))?;
-        map.serialize_entry("race", &step.races)?;
-        map.serialize_entry("startMs", &as_milliseconds(step.start))?;
-        map.serialize_entry("endMs", &as_milliseconds(step.end))?;
-        if step.threw {
-            map.serialize_entry("threw", &true)?;
+        let Report(Explanation { steps, places, .. }, audience) = *self.0;
+        let mut list = serializer.serialize_seq(Some(steps.len()))?;
+        // Formatting is most of the cost of a long run, in which a few lines and reasons come up again and again.
+        let mut names = FxHashMap::default();
+        for step in steps {
+            let name =
+                step.scheduled_at.map(|line| &*names.entry(line).or_insert_with(|| places.full(line).to_string()));
+            let for_viewer = audience == Audience::Viewer;
+            list.serialize_element(&StepFields {
+                turn: step.turn,
+                phase: phase_name(step.phase),
+                kind: step.kind_name(),
+                label: step.label,
+                scheduled_at: name,
+                cause: step.cause,
+                printed: &step.printed,
+                why: if let Why::Rule(rule) = step.why { rule.into() } else { step.why.to_string().into() },
+                race: step.races,
+                threw: step.threw.then_some(true),
+                start_ms: for_viewer.then(|| as_milliseconds(step.start)),
+                end_ms: for_viewer.then(|| as_milliseconds(step.end)),
+                ran_at: for_viewer.then_some(AllNamed(&step.ran_at, places)),
+            })?;
         }
-        if !step.ran_at.is_empty() {
-            map.serialize_entry("ranAt", &AllNamed(&step.ran_at, places))?;
-        }
-        map.end()
+        list.end()
     }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct StepFields<'a> {
+    turn: u64,
+    phase: &'a str,
+    kind: &'a str,
+    label: &'a str,
+    scheduled_at: Option<&'a String>,
+    cause: Option<usize>,
+    printed: &'a str,
+    why: Cow<'a, str>,
+    race: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    threw: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    end_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ran_at: Option<AllNamed<'a, Line>>,
 }
 
 impl Serialize for Race {

@@ -42,6 +42,7 @@ pub struct Outcome<'a> {
     /// Whether the run counts as failed.
     pub fails: bool,
     /// The run, explained with [`Options::queues`](super::Options::queues) on.
+    #[serde(serialize_with = "super::json::for_viewer")]
     pub explanation: &'a Explanation,
 }
 

@@ -32,7 +32,8 @@ const OUTPUT_GRACE: Duration = Duration::from_secs(2);
 
 /// Takes the events of a watched script.
 pub trait Reader {
-    /// Takes the next event. Captured output comes as [`Event::Output`] for descriptor 1, whoever wrote it.
+    /// Takes the next event. Captured output comes as [`Event::Output`] for descriptor 1, whoever wrote it. Empty phases
+    /// are left out, and an event whose time tells little has a time of zero.
     fn event(&mut self, time: Duration, event: &Event);
 
     /// Takes the processor time that the script's thread has used so far, to within a millisecond.
@@ -218,7 +219,7 @@ impl<'a, R: Reader> Feed<'a, R> {
         while let Some(message) = self.decoder.next() {
             match message {
                 Message::Event { time, event } => {
-                    self.last_time = time;
+                    self.last_time = time.max(self.last_time);
                     self.reader.event(time, &event);
                 }
                 Message::ProcessorTime { used } => self.reader.processor_time(used),

@@ -1,9 +1,10 @@
 //! The script's side of a watch: a sink that puts each event in the ring.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use minode_loop::trace::{Event, TraceSink};
+use minode_loop::trace::{Event, Phase, TaskKind, TraceSink};
 use rustix::time::{ClockId, clock_gettime};
 
 use super::ring::Ring;
@@ -12,9 +13,15 @@ use super::wire::Message;
 /// Measuring takes system calls, so it is done at the edges of callbacks no more often than this.
 const MEASURE_EVERY: Duration = Duration::from_millis(1);
 
+const LOOP_PHASES: [Phase; 8] =
+    [Phase::Timers, Phase::Pending, Phase::Idle, Phase::Prepare, Phase::Poll, Phase::Check, Phase::Close, Phase::Exit];
+const TURN_SHIFT: u32 = 4;
+
 pub(super) struct Sender {
     ring: Arc<Ring>,
     captures_output: bool,
+    /// The loop's latest turn and phase, packed. Most phases are empty, so one is sent only before another event.
+    latest_phase: AtomicU64,
     /// The lock also makes this the ring's only sender.
     state: Mutex<State>,
 }
@@ -22,6 +29,7 @@ pub(super) struct Sender {
 #[derive(Default)]
 struct State {
     encoded: Vec<u8>,
+    sent_phase: u64,
     next_measurement: Duration,
     /// Whether the running callback has done something that may have written output.
     may_have_printed: bool,
@@ -29,7 +37,16 @@ struct State {
 
 impl Sender {
     pub(super) fn new(ring: Arc<Ring>, captures_output: bool) -> Self {
-        Self { ring, captures_output, state: Mutex::default() }
+        Self { ring, captures_output, latest_phase: AtomicU64::new(0), state: Mutex::default() }
+    }
+
+    fn send_phase(&self, state: &mut State) {
+        let packed = self.latest_phase.load(Ordering::Relaxed);
+        if packed != std::mem::replace(&mut state.sent_phase, packed) {
+            let (turn, index) = (packed >> TURN_SHIFT, packed % (1 << TURN_SHIFT) - 1);
+            let event = Event::Phase { turn, phase: LOOP_PHASES[index as usize] };
+            Message::Event { time: Duration::ZERO, event }.encode(&mut state.encoded);
+        }
     }
 
     /// Says, where a callback starts or ends, how much processor time and output there has been.
@@ -50,9 +67,25 @@ impl Sender {
 }
 
 impl TraceSink for Sender {
+    /// The events that come with every callback need only their order, which the ring keeps.
+    fn wants_time(&self, event: &Event) -> bool {
+        match event {
+            Event::Phase { phase, .. } => *phase == Phase::Main,
+            Event::Queued { kind, .. } => !matches!(kind, TaskKind::Tick | TaskKind::Microtask | TaskKind::Immediate),
+            Event::Holding { .. } | Event::Subscribed { .. } | Event::Reacted { .. } => false,
+            _ => true,
+        }
+    }
+
     fn record(&self, time: Duration, mut event: Event) {
+        if let Event::Phase { turn, phase } = event
+            && let Some(index) = LOOP_PHASES.iter().position(|known| *known == phase)
+        {
+            return self.latest_phase.store(turn << TURN_SHIFT | (index as u64 + 1), Ordering::Relaxed);
+        }
         let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         state.encoded.clear();
+        self.send_phase(state);
         match &mut event {
             Event::Started { .. } | Event::Finished { .. } | Event::Exiting { .. } => self.measure(state, time),
             Event::SyncFinished => state.may_have_printed = true,
