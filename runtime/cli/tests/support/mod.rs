@@ -54,11 +54,17 @@ pub struct Run {
     pub stderr: String,
 }
 
-impl Run {
-    pub fn of(folder: &Path, args: &[&str]) -> Self {
-        let output = minode(folder).args(args).output().unwrap();
+impl From<&mut Command> for Run {
+    fn from(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Run {
+    pub fn of(folder: &Path, args: &[&str]) -> Self {
+        Self::from(minode(folder).args(args))
     }
 
     pub fn json(&self) -> serde_json::Value {
