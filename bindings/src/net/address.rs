@@ -103,3 +103,15 @@ pub(super) fn exports(exports: &mut Exports<'_>) {
         .function("canonicalIP", |text: Text| parse_ip(&text.0).ok().map(|address| address.to_string()))
         .function("ipToNumber", to_number);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_this_machine_counts_as_loopback() {
+        let is_local = |text| is_loopback(parse_ip(text).unwrap());
+        assert!(["127.0.0.1", "127.9.9.9", "::1", "::ffff:127.0.0.1", "0.0.0.0", "::"].into_iter().all(is_local));
+        assert!(!["192.0.2.1", "::ffff:192.0.2.1", "2001:db8::1", "fe80::1%lo", "224.0.0.1"].into_iter().any(is_local));
+    }
+}
