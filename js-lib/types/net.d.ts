@@ -13,6 +13,9 @@ interface Bindings {
     canonicalIP(text: string): string;
     ipToNumber(text: string): bigint;
     descriptorKind(fd: number): DescriptorKind;
+    /** `_read` and `_write` of net.Socket. */
+    socketRead(): void;
+    socketWrite(chunk: unknown, encoding: string, callback: Function): void;
     createStream(isPipe: boolean): any;
     openStream(fd: number): any;
     /** These give a listener or a status. */

@@ -1,6 +1,6 @@
 //! A stream as js-lib sees it: the methods of `socket._handle`.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::os::fd::IntoRawFd;
 use std::rc::Rc;
 use std::time::Duration;
@@ -18,6 +18,7 @@ use super::endpoint::{self, Endpoint, HasEndpoint};
 use super::kind::{self, Kind};
 use super::{Done, Incoming, Reader, Stream, Written, address, errno, status};
 use crate::bytes::{Bytes, Encoding, encode, new_buffer};
+use crate::events;
 
 /// How often, and how many times, a silent peer is probed once keep-alive has begun.
 const PROBE_INTERVAL: Duration = Duration::from_secs(1);
@@ -77,18 +78,23 @@ fn with_bytes<T>(
 }
 
 fn start_write(stream: &Stream, bytes: &[u8], callback: &JsObject, context: &mut Context) -> Result<Written, Errno> {
-    let task = Rc::new(Cell::new(None::<Task>));
+    // The task is made once the write has turned out to wait, when the context is free again.
+    let mut waiting = None;
     let later = || -> Done {
-        let (stream, callback, task) = (stream.clone(), callback.clone(), Rc::clone(&task));
+        let task = Rc::clone(waiting.insert(Rc::new(OnceCell::<Task>::new())));
+        let (stream, callback) = (stream.clone(), callback.clone());
         Box::new(move |result, context| {
-            task.take()
-                .inspect(|task| drop(task.run(context, |context| call_back(&stream, &callback, result, context))));
+            if let Some(task) = task.get() {
+                task.run(context, |context| call_back(&stream, &callback, result, context));
+            }
         })
     };
     let written = stream.write(&[bytes], later, context)?;
-    if written == Written::Queued {
-        task.set(Some(Task::new(TaskKind::Io, "socket.write", context)));
-        stream.descriptor().inspect(|descriptor| drop(descriptor.writer.replace(Some(stream.clone()))));
+    if let Some(task) = waiting {
+        task.get_or_init(|| Task::new(TaskKind::Io, "socket.write", context));
+        if let Some(descriptor) = stream.descriptor() {
+            descriptor.writer.replace(Some(stream.clone()));
+        }
     }
     Ok(written)
 }
@@ -128,6 +134,25 @@ fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Js
         start_write(&stream, bytes, &callback, context)
     })?;
     settle(&stream, outcome, &callback, context)
+}
+
+/// `net.Socket.prototype._write`. It and `_read` run for every chunk, and leave all else to the socket's own methods.
+pub(super) fn socket_write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let socket = this.to_object(context)?;
+    let handle = socket.get(js_string!("_handle"), context)?;
+    if handle.is_object() && !socket.get(js_string!("connecting"), context)?.to_boolean() {
+        return write(&handle, args, context);
+    }
+    events::invoke(&socket, js_string!("_holdWrite"), args, context)
+}
+
+/// `net.Socket.prototype._read`.
+pub(super) fn socket_read(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let socket = this.to_object(context)?;
+    if unwrap::<Stream>(&socket.get(js_string!("_handle"), context)?).is_ok_and(|stream| stream.is_reading()) {
+        return Ok(JsValue::undefined());
+    }
+    events::invoke(&socket, js_string!("_startReading"), &[], context)
 }
 
 fn writev(this: This<Stream>, chunks: Vec<JsObject>, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {

@@ -41,6 +41,8 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .value("ADDRCONFIG", libc::AI_ADDRCONFIG)
         .value("EINVAL", -libc::EINVAL)
         .value("ETIMEDOUT", -libc::ETIMEDOUT)
+        .raw("socketRead", handle::socket_read)
+        .raw("socketWrite", handle::socket_write)
         .function("createStream", create_stream)
         .function("openStream", |fd: i32, context: &mut Context| Stream::inherit(fd, context).object(context))
         .function("descriptorKind", |fd: i32| JsString::from(Kind::of(fd).name()))

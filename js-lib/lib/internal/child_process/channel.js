@@ -38,9 +38,10 @@ class Channel {
     target.on('newListener', (/** @type {unknown} */ event) => {
       if (event === 'message' && this.#unheard.length > 0) process.nextTick(() => this.#replay());
     });
+    const dispatch = (/** @type {unknown} */ message) => this.#dispatch(message);
     /** @param {Uint8Array} chunk */
     const receive = (chunk) => {
-      for (const message of this.#framing.decode(chunk)) this.#dispatch(message);
+      this.#framing.decode(chunk, dispatch);
       return READ_SIZE;
     };
     pipe.acceptDescriptors();
@@ -120,7 +121,7 @@ class Channel {
   #dispatch(message) {
     const command = message?.cmd;
     const internal = typeof command === 'string' && command.length > 5 && command.startsWith('NODE_');
-    if (!internal) return process.nextTick(() => this.#deliver(message, undefined));
+    if (!internal) return process.nextTick(this.#deliver, message, undefined);
     const fd = command === 'NODE_HANDLE' ? this.#pipe.takeDescriptor() : undefined;
     process.nextTick(() => {
       this.#obey(message, fd);
@@ -137,7 +138,7 @@ class Channel {
     // The descriptor is lost on the way when this process has none to spare.
     if (fd === undefined) return this.#deliver(message.msg, undefined);
     this.#passing().unpack(message, fd, (/** @type {unknown} */ handle) => {
-      process.nextTick(() => this.#deliver(message.msg, handle));
+      process.nextTick(this.#deliver, message.msg, handle);
     });
   }
 
@@ -151,10 +152,10 @@ class Channel {
   }
 
   /** @param {unknown} message @param {unknown} handle */
-  #deliver(message, handle) {
+  #deliver = (message, handle) => {
     if (this.#target.listenerCount('message') > 0) this.#target.emit('message', message, handle);
     else this.#unheard.push([message, handle]);
-  }
+  };
 
   #replay() {
     for (const [message, handle] of this.#unheard.splice(0)) this.#deliver(message, handle);
@@ -162,7 +163,6 @@ class Channel {
 
   /** @param {() => void} onEnd */
   #ended(onEnd) {
-    this.#framing.backlog.take();
     if (this.#target.connected) this.#target.disconnect();
     this.#pipe.close();
     // No acknowledgement can come now, so the letters that waited for one get their errors.

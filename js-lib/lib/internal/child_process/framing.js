@@ -1,55 +1,38 @@
 // How messages are written to a channel and cut out of its bytes.
+const { StringDecoder } = require('string_decoder');
 const { Buffer } = internalBinding('buffer');
 
-const NEWLINE = 10;
 const HEADER = 4;
-
-/** Bytes that have arrived and are not yet a whole message. */
-class Backlog {
-  /** @type {any[]} */
-  #chunks = [];
-  length = 0;
-
-  /** @param {any} chunk */
-  add(chunk) {
-    if (chunk.length === 0) return;
-    this.#chunks.push(chunk);
-    this.length += chunk.length;
-  }
-
-  /** @returns {any} all of them, in one buffer */
-  take() {
-    const bytes = this.#chunks.length === 1 ? this.#chunks[0] : Buffer.concat(this.#chunks, this.length);
-    this.#chunks = [];
-    this.length = 0;
-    return bytes;
-  }
-}
 
 /** One JSON text a line, as Node writes them. */
 class JsonLines {
-  backlog = new Backlog();
+  #decoder = new StringDecoder();
+  #unfinished = '';
 
   /** @param {unknown} message @returns {string} */
   encode(message) {
     return `${JSON.stringify(message)}\n`;
   }
 
-  /** @param {any} chunk @returns {unknown[]} */
-  decode(chunk) {
-    const end = chunk.lastIndexOf(NEWLINE) + 1;
-    this.backlog.add(end === 0 || end === chunk.length ? chunk : chunk.subarray(0, end));
-    if (end === 0) return [];
-    const lines = this.backlog.take().toString().split('\n');
-    lines.pop();
-    if (end < chunk.length) this.backlog.add(chunk.subarray(end));
-    return lines.map((/** @type {string} */ line) => JSON.parse(line));
+  /** @param {any} chunk @param {(message: unknown) => void} receive */
+  decode(chunk, receive) {
+    const text = this.#decoder.write(chunk);
+    let start = 0;
+    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', start)) {
+      const line = this.#unfinished + text.slice(start, end);
+      this.#unfinished = '';
+      start = end + 1;
+      receive(JSON.parse(line));
+    }
+    if (start < text.length) this.#unfinished += text.slice(start);
   }
 }
 
 /** Structured clones, each after its length. */
 class Clones {
-  backlog = new Backlog();
+  /** Joined only once they hold what is needed. @type {any[]} */
+  #chunks = [];
+  #length = 0;
   #needed = HEADER;
 
   /** @param {unknown} message @returns {Uint8Array} */
@@ -60,20 +43,20 @@ class Clones {
     return Buffer.concat([header, body]);
   }
 
-  /** @param {any} chunk @returns {unknown[]} */
-  decode(chunk) {
-    this.backlog.add(chunk);
-    if (this.backlog.length < this.#needed) return [];
-    const messages = [];
-    let bytes = this.backlog.take();
+  /** @param {any} chunk @param {(message: unknown) => void} receive */
+  decode(chunk, receive) {
+    this.#chunks.push(chunk);
+    this.#length += chunk.length;
+    if (this.#length < this.#needed) return;
+    let bytes = Buffer.concat(this.#chunks, this.#length);
     for (;;) {
       this.#needed = HEADER + (bytes.length < HEADER ? 0 : bytes.readUInt32BE());
       if (bytes.length < this.#needed) break;
-      messages.push(require('v8').deserialize(bytes.subarray(HEADER, this.#needed)));
+      receive(require('v8').deserialize(bytes.subarray(HEADER, this.#needed)));
       bytes = bytes.subarray(this.#needed);
     }
-    this.backlog.add(bytes);
-    return messages;
+    this.#chunks = [bytes];
+    this.#length = bytes.length;
   }
 }
 

@@ -164,7 +164,10 @@ inherit(Socket, Duplex, {
     return Duplex.prototype.resume.call(this);
   },
 
-  _read() {
+  _read: binding.socketRead,
+  _write: binding.socketWrite,
+
+  _startReading() {
     const handle = this._handle;
     if (!handle || this.connecting) return void this.once('connect', this._read);
     const status = handle.readStart();
@@ -172,10 +175,8 @@ inherit(Socket, Duplex, {
   },
 
   /** @param {any} chunk @param {string} encoding @param {(error?: Error) => void} callback */
-  _write(chunk, encoding, callback) {
-    const handle = this._handle;
-    if (handle && !this.connecting) handle.write(chunk, encoding, callback);
-    else holdWrite(this, [{ chunk, encoding }], callback);
+  _holdWrite(chunk, encoding, callback) {
+    holdWrite(this, [{ chunk, encoding }], callback);
   },
 
   /** @param {{ chunk: any, encoding: string }[]} chunks @param {(error?: Error) => void} callback */
