@@ -34,6 +34,7 @@ function comparison(name, test, wanted, operator = name) {
 const SETTINGS = Symbol.for('minode.assert.settings');
 
 /** @type {(actual: unknown, expected: unknown) => boolean} */
+// oxlint-disable-next-line eqeqeq -- loose equality is what `assert.equal` means
 const isEqual = (actual, expected) => actual == expected || Object.is(actual, expected);
 
 /** @type {any} */

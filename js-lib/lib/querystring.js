@@ -22,7 +22,13 @@ function replacement(option, exported, original) {
 function parse(query, sep, eq, options) {
   const maxKeys = typeof options?.maxKeys === 'number' ? options.maxKeys : DEFAULT_MAX_KEYS;
   const decode = replacement(options?.decodeURIComponent, querystring.unescape, unescape);
-  return parseQuery(typeof query === 'string' ? query : '', sep || '&', eq || '=', maxKeys > 0 ? maxKeys : Infinity, decode);
+  return parseQuery(
+    typeof query === 'string' ? query : '',
+    sep || '&',
+    eq || '=',
+    maxKeys > 0 ? maxKeys : Infinity,
+    decode,
+  );
 }
 
 /**
@@ -33,7 +39,12 @@ function parse(query, sep, eq, options) {
  */
 function stringify(object, sep, eq, options) {
   if (typeof object !== 'object' || object === null) return '';
-  return stringifyQuery(object, sep || '&', eq || '=', replacement(options?.encodeURIComponent, querystring.escape, escape));
+  return stringifyQuery(
+    object,
+    sep || '&',
+    eq || '=',
+    replacement(options?.encodeURIComponent, querystring.escape, escape),
+  );
 }
 
 const querystring = { unescapeBuffer, unescape, escape, stringify, encode: stringify, parse, decode: parse };

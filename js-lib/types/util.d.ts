@@ -49,7 +49,14 @@ interface Bindings {
     getPriority(pid: number): [errno: number, priority: number];
     setPriority(pid: number, priority: number): number;
     userEntry(): [uid: number, gid: number, nameHomeAndShell: any[]] | undefined;
-    interfaceAddresses(): [name: string, address: string, mask: string, prefix: number, internal: boolean, scope?: number][];
+    interfaceAddresses(): [
+      name: string,
+      address: string,
+      mask: string,
+      prefix: number,
+      internal: boolean,
+      scope?: number,
+    ][];
   };
   url: {
     URL: any;
@@ -69,4 +76,9 @@ interface Bindings {
     parseQuery(query: string, sep: string, eq: string, limit: number, decode?: Function): Record<string, any>;
     stringifyQuery(object: object, sep: string, eq: string, encode?: Function): string;
   };
+}
+
+interface PropertyDescriptor {
+  /** Keeps a polluted `Object.prototype` from adding `get` or `set`. */
+  __proto__?: null;
 }

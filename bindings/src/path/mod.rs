@@ -73,6 +73,7 @@ fn to_namespaced_path(flavor: Flavor, args: &[JsValue], context: &mut Context) -
     Ok(text(match resolved.as_bytes() {
         [b'\\', b'\\', first, ..] if !matches!(first, b'?' | b'.') => format!(r"\\?\UNC\{}", &resolved[2..]),
         [_, b':', b'\\', ..] => format!(r"\\?\{resolved}"),
+        [] | [_] | [_, _] => return Ok(given.clone()),
         _ => resolved,
     }))
 }

@@ -82,7 +82,11 @@ impl Input {
 
     fn parse(&self) -> Option<Url> {
         let base = self.base.as_deref().map(Url::parse).transpose().ok()?;
-        Url::options().base_url(base.as_ref()).parse(&self.url).ok()
+        // Beside an `http:` base the standard ignores any slashes after the first two, which the `url` crate rejects.
+        let host_onwards = self.url.trim_start_matches(['/', '\\']);
+        let skips_slashes = base.as_ref().is_some_and(|base| base.is_special() && base.scheme() != "file");
+        let extra = if skips_slashes { (self.url.len() - host_onwards.len()).saturating_sub(2) } else { 0 };
+        Url::options().base_url(base.as_ref()).parse(&self.url[extra..]).ok()
     }
 }
 

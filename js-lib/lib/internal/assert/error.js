@@ -27,7 +27,12 @@ class AssertionError extends Error {
     super(require('internal/assert/message').describeFailure({ message, actual, expected, operator, diff }));
     this.generatedMessage = !message;
     // The stack is headed by the name as it is when the stack is first read.
-    Object.defineProperty(this, 'name', { __proto__: null, value: 'AssertionError [ERR_ASSERTION]', writable: true, configurable: true });
+    Object.defineProperty(this, 'name', {
+      __proto__: null,
+      value: 'AssertionError [ERR_ASSERTION]',
+      writable: true,
+      configurable: true,
+    });
     this.code = 'ERR_ASSERTION';
     this.actual = actual;
     this.expected = expected;

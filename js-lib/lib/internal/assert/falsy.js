@@ -42,7 +42,11 @@ function falsyError(args, stackStartFn) {
  */
 function framesOf(stack) {
   const start = typeof stack === 'string' ? stack.indexOf('\n    at') : -1;
-  return start < 0 ? [] : String(stack).slice(start + 1).split('\n');
+  return start < 0
+    ? []
+    : String(stack)
+        .slice(start + 1)
+        .split('\n');
 }
 
 /**
@@ -52,7 +56,9 @@ function framesOf(stack) {
  */
 function unwantedError(value, stackStartFn) {
   const hasMessage = typeof value === 'object' && typeof value.message === 'string';
-  const text = hasMessage ? value.message || (value.constructor?.name ?? '') : internalBinding('inspect').inspect(value);
+  const text = hasMessage
+    ? value.message || (value.constructor?.name ?? '')
+    : internalBinding('inspect').inspect(value);
   const message = `ifError got unwanted exception: ${text}`;
   const error = new AssertionError({ actual: value, expected: null, operator: 'ifError', message, stackStartFn });
   const origin = framesOf(value.stack);

@@ -22,7 +22,13 @@ function check(assertion, actual, expected, message) {
   if (!internalBinding('types').isRegExp(expected)) throw invalidArgType('regexp', 'RegExp', expected);
   const shouldMatch = assertion === match;
   if (typeof actual === 'string' && expected.test(actual) === shouldMatch) return;
-  const details = { actual, expected, message: message || undefined, operator: assertion.name, stackStartFn: assertion };
+  const details = {
+    actual,
+    expected,
+    message: message || undefined,
+    operator: assertion.name,
+    stackStartFn: assertion,
+  };
   throw require('internal/assert/error').failure(details, describeMismatch(actual, expected, shouldMatch));
 }
 

@@ -61,7 +61,7 @@ function describeDifference(actual, expected, operator, message, isFull) {
   const heading = byReference ? 'Expected "actual" to be reference-equal to "expected":' : DIFF_HEADINGS[operator];
   const left = show(actual);
   const right = show(expected);
-  if (left !== right || !isObject(actual) || !isObject(expected)) {
+  if (left !== right || !(left.includes('\n') || (isObject(actual) && isObject(expected)))) {
     return `${message || heading}\n${sideBySide(actual, expected, left, right)}\n`;
   }
   const lines = left.split('\n');
@@ -99,7 +99,8 @@ function describeLoosely(left, right, operator, isFull) {
   if (operator === 'notDeepEqual' && left === right) {
     return cut(`Expected "actual" not to be loosely deep-equal to:\n\n${left}`, 1024);
   }
-  if (operator !== 'deepEqual' && operator !== 'notDeepEqual') return `${cut(left, 512)} ${operator} ${cut(right, 512)}`;
+  if (operator !== 'deepEqual' && operator !== 'notDeepEqual')
+    return `${cut(left, 512)} ${operator} ${cut(right, 512)}`;
   const not = operator === 'notDeepEqual' ? 'not ' : '';
   const heading = `Expected values ${not}to be loosely deep-equal:`;
   return [heading, cut(left, 512), `should ${not}loosely deep-equal`, cut(right, 512)].join('\n\n');

@@ -56,7 +56,10 @@ function validation(details, verdict) {
   const { actual, expected } = details;
   const name = expected.name ? `"${expected.name}" ` : '';
   const caught = actual instanceof Error ? `\n\nCaught error:\n\n${actual}` : '';
-  return failure(details, `The ${name}validation function is expected to return "true". Received ${inspect(verdict)}${caught}`);
+  return failure(
+    details,
+    `The ${name}validation function is expected to return "true". Received ${inspect(verdict)}${caught}`,
+  );
 }
 
 /** @param {Details} details */
@@ -75,7 +78,8 @@ function properties(details, keys) {
   const [found, wanted] = [new Comparison(), new Comparison()];
   for (const key of keys) {
     if (key in actual) found[key] = actual[key];
-    const matches = typeof actual[key] === 'string' && expected[key] instanceof RegExp && expected[key].test(actual[key]);
+    const matches =
+      typeof actual[key] === 'string' && expected[key] instanceof RegExp && expected[key].test(actual[key]);
     wanted[key] = matches ? actual[key] : expected[key];
   }
   return Object.assign(primitive({ ...details, actual: found, expected: wanted }), { actual, expected });

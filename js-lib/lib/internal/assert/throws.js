@@ -22,7 +22,10 @@ function outcomeOf(fn) {
 
 /** @param {any} value */
 function isPromiseLike(value) {
-  return isPromise(value) || (typeof value === 'object' && typeof value?.then === 'function' && typeof value.catch === 'function');
+  return (
+    isPromise(value) ||
+    (typeof value === 'object' && typeof value?.then === 'function' && typeof value.catch === 'function')
+  );
 }
 
 /**

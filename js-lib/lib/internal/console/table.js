@@ -10,7 +10,10 @@ const { isMap, isMapIterator, isSet, isSetIterator } = internalBinding('types');
  * @param {number} height
  */
 function draw(columns, height) {
-  const cells = Array.from(columns, ([heading, column]) => [heading, ...Array.from({ length: height }, (_, row) => column[row] ?? '')]);
+  const cells = Array.from(columns, ([heading, column]) => [
+    heading,
+    ...Array.from({ length: height }, (_, row) => column[row] ?? ''),
+  ]);
   const widths = cells.map((column) => column.reduce((widest, cell) => Math.max(widest, stringWidth(cell)), 0));
   /** @param {string} corners Left, middle and right. */
   const rule = (corners) => corners[0] + widths.map((width) => '─'.repeat(width + 2)).join(corners[1]) + corners[2];
@@ -29,8 +32,15 @@ function draw(columns, height) {
 function collectionColumns(data, show) {
   const [hasKeys, items] = internalBinding('console').preview(data);
   const columns = new Map([['(iteration index)', items.map((_, index) => show(index))]]);
-  if (hasKeys) columns.set('Key', items.map(([key]) => show(key)));
-  return columns.set('Values', items.map(([, value]) => show(value)));
+  if (hasKeys)
+    columns.set(
+      'Key',
+      items.map(([key]) => show(key)),
+    );
+  return columns.set(
+    'Values',
+    items.map(([, value]) => show(value)),
+  );
 }
 
 /**
@@ -69,7 +79,8 @@ function tabulate(data, properties, colors) {
 
   /** @param {unknown} value */
   function show(value) {
-    const isWide = typeof value === 'object' && value !== null && !Array.isArray(value) && Object.keys(value).length > 2;
+    const isWide =
+      typeof value === 'object' && value !== null && !Array.isArray(value) && Object.keys(value).length > 2;
     return inspect(value, { depth: isWide ? -1 : 0, maxArrayLength: 3, breakLength: Infinity, colors });
   }
 

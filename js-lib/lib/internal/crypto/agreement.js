@@ -48,7 +48,8 @@ class ECDH {
   setPrivateKey(key, encoding) {
     const scalar = decoded(key, encoding);
     const point = curveStep(this.#curve, 'point', scalar);
-    if (point === undefined) throw rangeError('ERR_CRYPTO_INVALID_KEYTYPE', 'Private key is not valid for specified curve.');
+    if (point === undefined)
+      throw rangeError('ERR_CRYPTO_INVALID_KEYTYPE', 'Private key is not valid for specified curve.');
     this.#scalar = Buffer.from(scalar);
     this.#point = point;
     return this;
@@ -70,7 +71,8 @@ class ECDH {
   computeSecret(key, inputEncoding, outputEncoding) {
     if (this.#scalar === undefined) throw rangeError('ERR_CRYPTO_INVALID_KEYPAIR', 'Invalid key pair');
     const secret = curveStep(this.#curve, 'agree', this.#scalar, decoded(key, inputEncoding));
-    if (secret === undefined) throw error('ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY', 'Public key is not valid for specified curve');
+    if (secret === undefined)
+      throw error('ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY', 'Public key is not valid for specified curve');
     return encoded(secret, outputEncoding);
   }
 }

@@ -2,7 +2,8 @@
 
 const { generatePair, randomBytes } = internalBinding('crypto');
 const { invalidArgValue } = internalBinding('errors');
-const { checkFunction, checkInt32, checkInteger, checkObject, checkOneOf, checkString, checkUint32 } = internalBinding('validate');
+const { checkFunction, checkInt32, checkInteger, checkObject, checkOneOf, checkString, checkUint32 } =
+  internalBinding('validate');
 const { toOutputEncoding } = require('internal/crypto/key_encoding');
 const { createSecretKey, toKeyObject, write } = require('internal/crypto/keys');
 
@@ -19,7 +20,11 @@ function hashOption(options, name, oldName) {
   const { [name]: value, [oldName]: oldValue } = options;
   if (value !== undefined) checkString(value, `options.${name}`);
   if (oldValue === undefined) return value;
-  process.emitWarning(`"options.${oldName}" is deprecated, use "options.${name}" instead.`, 'DeprecationWarning', 'DEP0154');
+  process.emitWarning(
+    `"options.${oldName}" is deprecated, use "options.${name}" instead.`,
+    'DeprecationWarning',
+    'DEP0154',
+  );
   checkString(oldValue, `options.${oldName}`);
   if (value !== undefined && value !== oldValue) throw invalidArgValue(`options.${oldName}`, oldValue);
   return oldValue;
@@ -32,11 +37,16 @@ function hashOption(options, name, oldName) {
  */
 function toRecipe(type, options) {
   if (PLAIN_TYPES.test(type)) return { type };
-  if (!['rsa', 'rsa-pss', 'dsa', 'ec'].includes(type)) throw invalidArgValue('type', type, 'must be a supported key type');
-  const { namedCurve, paramEncoding, modulusLength, publicExponent, divisorLength, saltLength } = checkObject(options, 'options');
+  if (!['rsa', 'rsa-pss', 'dsa', 'ec'].includes(type))
+    throw invalidArgValue('type', type, 'must be a supported key type');
+  const { namedCurve, paramEncoding, modulusLength, publicExponent, divisorLength, saltLength } = checkObject(
+    options,
+    'options',
+  );
   if (type === 'ec') {
     checkString(namedCurve, 'options.namedCurve');
-    if (!['named', 'explicit'].includes(paramEncoding ?? 'named')) throw invalidArgValue('options.paramEncoding', paramEncoding);
+    if (!['named', 'explicit'].includes(paramEncoding ?? 'named'))
+      throw invalidArgValue('options.paramEncoding', paramEncoding);
     return { type, namedCurve, paramEncoding };
   }
   checkUint32(modulusLength, 'options.modulusLength');
@@ -66,7 +76,8 @@ function presenter(type, options = {}) {
     return toOutputEncoding(encoding, type, index === 1, `options.${name}`);
   });
   checkObject(options, 'options');
-  return (handles) => handles.map((handle, index) => (encodings[index] ? write(handle, encodings[index]) : toKeyObject(handle)));
+  return (handles) =>
+    handles.map((handle, index) => (encodings[index] ? write(handle, encodings[index]) : toKeyObject(handle)));
 }
 
 /** @type {(type: string, options?: any, callback?: Function) => void} */
@@ -111,7 +122,9 @@ function secretKeyBytes(type, options) {
 function generateKey(type, options, callback) {
   if (typeof options === 'function') return generateKey(type, undefined, options);
   checkFunction(callback, 'callback');
-  randomBytes(secretKeyBytes(type, options), (error, bytes) => (error ? callback(error) : callback(null, createSecretKey(bytes))));
+  randomBytes(secretKeyBytes(type, options), (error, bytes) =>
+    error ? callback(error) : callback(null, createSecretKey(bytes)),
+  );
 }
 
 /** @type {(type: string, options: any) => any} */

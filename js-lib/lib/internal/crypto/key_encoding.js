@@ -32,7 +32,8 @@ function toOutputEncoding({ format, type, cipher, passphrase }, algorithm, isPri
     return { format };
   }
   if (format !== 'pem' && format !== 'der') throw invalidArgValue(`${path}.format`, format);
-  if (!(isPrivate ? ['pkcs1', 'pkcs8', 'sec1'] : ['pkcs1', 'spki']).includes(type)) throw invalidArgValue(`${path}.type`, type);
+  if (!(isPrivate ? ['pkcs1', 'pkcs8', 'sec1'] : ['pkcs1', 'spki']).includes(type))
+    throw invalidArgValue(`${path}.type`, type);
   if (type === 'pkcs1' && algorithm !== 'rsa') throw incompatible(type, 'can only be used for RSA keys');
   if (type === 'sec1' && algorithm !== 'ec') throw incompatible(type, 'can only be used for EC keys');
   if (!isPrivate || (cipher == null && passphrase === undefined)) return { format, type };

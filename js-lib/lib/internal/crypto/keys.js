@@ -152,4 +152,13 @@ function revive([container, bytes]) {
   return toKeyObject(container === undefined ? binding.secretKey(bytes) : binding.parseKey(bytes, container));
 }
 
-module.exports = { KeyObject, createPrivateKey, createPublicKey, createSecretKey, revive, toHandle, toKeyObject, write };
+module.exports = {
+  KeyObject,
+  createPrivateKey,
+  createPublicKey,
+  createSecretKey,
+  revive,
+  toHandle,
+  toKeyObject,
+  write,
+};

@@ -2,7 +2,7 @@
 
 const { rsaTransform } = internalBinding('crypto');
 const { checkString } = internalBinding('validate');
-const { RSA_PKCS1_OAEP_PADDING, RSA_PKCS1_PADDING } = require('internal/crypto/constants').constants;
+const { constants } = require('internal/crypto/constants');
 const { decoded } = require('internal/crypto/encoding');
 const { toHandle } = require('internal/crypto/keys');
 
@@ -16,13 +16,20 @@ function operation(name, defaultPadding) {
     const handle = toHandle(key, name.startsWith('private'));
     const { padding, oaepHash = 'sha1', oaepLabel = '', encoding } = key;
     checkString(oaepHash, 'key.oaepHash');
-    return rsaTransform(name, handle, padding || defaultPadding, oaepHash, decoded(oaepLabel, encoding), decoded(data, encoding));
+    return rsaTransform(
+      name,
+      handle,
+      padding || defaultPadding,
+      oaepHash,
+      decoded(oaepLabel, encoding),
+      decoded(data, encoding),
+    );
   };
 }
 
 module.exports = {
-  publicEncrypt: operation('publicEncrypt', RSA_PKCS1_OAEP_PADDING),
-  privateDecrypt: operation('privateDecrypt', RSA_PKCS1_OAEP_PADDING),
-  privateEncrypt: operation('privateEncrypt', RSA_PKCS1_PADDING),
-  publicDecrypt: operation('publicDecrypt', RSA_PKCS1_PADDING),
+  publicEncrypt: operation('publicEncrypt', constants.RSA_PKCS1_OAEP_PADDING),
+  privateDecrypt: operation('privateDecrypt', constants.RSA_PKCS1_OAEP_PADDING),
+  privateEncrypt: operation('privateEncrypt', constants.RSA_PKCS1_PADDING),
+  publicDecrypt: operation('publicDecrypt', constants.RSA_PKCS1_PADDING),
 };

@@ -16,7 +16,8 @@ function keyArguments(key, isSigning) {
   const handle = toHandle(key, isSigning);
   const { padding, saltLength, dsaEncoding = 'der' } = key;
   if (padding !== undefined && padding !== padding >> 0) throw invalidArgValue('options.padding', padding);
-  if (saltLength !== undefined && saltLength !== saltLength >> 0) throw invalidArgValue('options.saltLength', saltLength);
+  if (saltLength !== undefined && saltLength !== saltLength >> 0)
+    throw invalidArgValue('options.saltLength', saltLength);
   if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363') throw invalidArgValue('options.dsaEncoding', dsaEncoding);
   return [handle, padding, saltLength, dsaEncoding !== 'der'];
 }
@@ -48,7 +49,8 @@ function verify(algorithm, data, key, signature, callback) {
  * @param {object} [options]
  */
 function start(Class, algorithm, options) {
-  if (!binding.isDigest(checkString(algorithm, 'algorithm'))) throw typeError('ERR_CRYPTO_INVALID_DIGEST', 'Invalid digest');
+  if (!binding.isDigest(checkString(algorithm, 'algorithm')))
+    throw typeError('ERR_CRYPTO_INVALID_DIGEST', 'Invalid digest');
   return withOptions(binding.newHash(Class.prototype, algorithm), options);
 }
 

@@ -1,12 +1,14 @@
 // Hashes, ciphers and signers are streams, but are seldom used as such: their stream state is built on first use.
 
+const stream = require('stream');
+
 /**
  * Makes `Class` extend the stream class `baseName`. Its instances keep their stream options in `_options`.
  * @param {Function} Class
  * @param {'Transform' | 'Writable'} baseName
  */
 function extendStream(Class, baseName) {
-  const Base = require('stream')[baseName];
+  const Base = stream[baseName];
   Object.setPrototypeOf(Class, Base);
   Object.setPrototypeOf(Class.prototype, Base.prototype);
   for (const key of baseName === 'Writable' ? ['_writableState'] : ['_readableState', '_writableState']) {
@@ -27,12 +29,12 @@ function extendStream(Class, baseName) {
 }
 
 /**
- * @param {any} stream
+ * @param {any} instance
  * @param {object} [options]
  */
-function withOptions(stream, options) {
-  if (options !== undefined) stream._options = options;
-  return stream;
+function withOptions(instance, options) {
+  if (options !== undefined) instance._options = options;
+  return instance;
 }
 
 module.exports = { extendStream, withOptions };

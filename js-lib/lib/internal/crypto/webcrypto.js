@@ -46,7 +46,8 @@ class SubtleCrypto {
   }
 }
 
-const KEY_METHODS = 'encrypt decrypt sign verify generateKey deriveKey deriveBits importKey exportKey wrapKey unwrapKey';
+const KEY_METHODS =
+  'encrypt decrypt sign verify generateKey deriveKey deriveBits importKey exportKey wrapKey unwrapKey';
 for (const name of KEY_METHODS.split(' ')) {
   SubtleCrypto.prototype[name] = () => Promise.reject(notBuilt(`crypto.subtle.${name}`));
 }

@@ -13,7 +13,10 @@ const ENOENT = -2;
  */
 function systemError(errno, syscall) {
   const info = { errno, code: errnoName(errno), message: errnoMessage(errno), syscall };
-  const failure = error('ERR_SYSTEM_ERROR', `A system error occurred: ${syscall} returned ${info.code} (${info.message})`);
+  const failure = error(
+    'ERR_SYSTEM_ERROR',
+    `A system error occurred: ${syscall} returned ${info.code} (${info.message})`,
+  );
   Object.defineProperty(failure, 'name', { value: 'SystemError', writable: true, configurable: true });
   return Object.assign(failure, { info, errno, syscall });
 }
@@ -23,7 +26,11 @@ function cpus() {
   return Array.from(binding.readText('/proc/stat').matchAll(/^cpu(\d+) (.*)/gm), ([, id, ticks], index) => {
     const [user, nice, sys, idle, , irq] = ticks.split(' ').map((count) => Number(count) * MILLISECONDS_PER_TICK);
     const kilohertz = Number(binding.readText(`/sys/devices/system/cpu/cpu${id}/cpufreq/scaling_cur_freq`));
-    return { model: models[index] ?? 'unknown', speed: Math.floor(kilohertz / 1000), times: { user, nice, sys, idle, irq } };
+    return {
+      model: models[index] ?? 'unknown',
+      speed: Math.floor(kilohertz / 1000),
+      times: { user, nice, sys, idle, irq },
+    };
   });
 }
 

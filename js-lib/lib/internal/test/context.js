@@ -65,7 +65,11 @@ class TestContext extends SuiteContext {
         return assert[name](...args);
       },
     ];
-    return (this.#assert ??= Object.fromEntries(Object.keys(assert).filter((name) => /^(?!strict$)[a-z]/.test(name)).map(counted)));
+    return (this.#assert ??= Object.fromEntries(
+      Object.keys(assert)
+        .filter((name) => /^(?!strict$)[a-z]/.test(name))
+        .map(counted),
+    ));
   }
 
   /** @param {any[]} args */

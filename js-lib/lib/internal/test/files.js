@@ -1,5 +1,7 @@
 // `minode --test`: finds test files and runs each in a process of its own.
 
+/** @type {any} */
+const childProcess = require('child_process');
 const fs = require('fs');
 const path = require('path');
 const { EVENT_MARK, Printer } = require('internal/test/report');
@@ -23,7 +25,7 @@ function findFiles(patterns) {
 async function runFile(file, printer) {
   const start = performance.now();
   const flags = process.execArgv.filter((/** @type {string} */ flag) => flag !== '--test');
-  const child = require('child_process').spawn(process.execPath, [...flags, file], {
+  const child = childProcess.spawn(process.execPath, [...flags, file], {
     env: { ...process.env, NODE_TEST_CONTEXT: 'child' },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
@@ -41,9 +43,15 @@ async function runFile(file, printer) {
   }
   const [code] = await closed;
   if (hasReported && (code === 0 || hasFailed)) return;
-  const failure = code === 0 ? undefined : { kind: 'testCodeFailure', message: 'test failed', shown: "'test failed'", stack: [] };
+  const failure =
+    code === 0 ? undefined : { kind: 'testCodeFailure', message: 'test failed', shown: "'test failed'", stack: [] };
   const outcome = { isSuite: false, children: 0, skip: false, todo: false, diagnostics: [], failure };
-  printer.result({ ...outcome, path: [path.relative('', file)], duration: performance.now() - start, location: `${file}:1:1` });
+  printer.result({
+    ...outcome,
+    path: [path.relative('', file)],
+    duration: performance.now() - start,
+    location: `${file}:1:1`,
+  });
 }
 
 /** @param {string[]} patterns */

@@ -143,7 +143,10 @@ class MockTracker {
     const slot = options.getter ? 'get' : options.setter ? 'set' : 'value';
     const found = findProperty(object, name);
     // A module's exports may be accessors that load on first use, where Node has plain functions.
-    const property = slot === 'value' && found?.get ? { value: object[name], writable: true, enumerable: found.enumerable, configurable: true } : found;
+    const property =
+      slot === 'value' && found?.get
+        ? { value: object[name], writable: true, enumerable: found.enumerable, configurable: true }
+        : found;
     const original = property?.[slot];
     if (typeof original !== 'function') throw invalidArgValue('methodName', original, 'must be a method');
     const uninstall = () => Object.defineProperty(object, name, property);

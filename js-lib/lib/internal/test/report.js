@@ -74,7 +74,11 @@ class Report {
   constructor() {
     const isChild = process.env.NODE_TEST_CONTEXT === 'child';
     this.#sink = isChild
-      ? { result: (result) => sendToParent('result', result), problem: (text) => sendToParent('problem', text), finish() {} }
+      ? {
+          result: (result) => sendToParent('result', result),
+          problem: (text) => sendToParent('problem', text),
+          finish() {},
+        }
       : new Printer();
   }
 
@@ -104,7 +108,17 @@ class Report {
     if (failure && !todo) process.exitCode = 1;
     const children = test.children.filter((/** @type {any} */ child) => child.isDone && !child.isDropped).length;
     const duration = isRepeatable ? 0 : test.duration;
-    this.#sink.result({ path, isSuite, children, duration, skip, todo, diagnostics, location: test.location?.join(':'), failure });
+    this.#sink.result({
+      path,
+      isSuite,
+      children,
+      duration,
+      skip,
+      todo,
+      diagnostics,
+      location: test.location?.join(':'),
+      failure,
+    });
   }
 
   /**
@@ -114,7 +128,9 @@ class Report {
    * @param {unknown} error
    */
   stray(test, kind, error) {
-    const origin = test ? `Test "${test.name}" generated asynchronous activity after the test ended` : 'An error was thrown outside of any test';
+    const origin = test
+      ? `Test "${test.name}" generated asynchronous activity after the test ended`
+      : 'An error was thrown outside of any test';
     const message = `Error: ${origin}, which triggered an ${kind} event: ${inspect(error)}`;
     noteFailure(message);
     process.exitCode = 1;

@@ -68,11 +68,15 @@ class Spec {
    * @param {number} duration
    */
   summary(counts, duration) {
-    const lines = Object.entries({ ...counts, duration_ms: milliseconds(duration) }).map((entry) => this.note(entry.join(' ')));
+    const lines = Object.entries({ ...counts, duration_ms: milliseconds(duration) }).map((entry) =>
+      this.note(entry.join(' ')),
+    );
     if (this.#failures.length > 0) lines.push(`\n${this.#paint('red', '✖ failing tests:')}\n`);
     for (const result of this.#failures) {
       const place = result.location?.replace(/^file:\/\//, '').replace(`${process.cwd()}/`, '');
-      lines.push(`\n${place ? `test at ${place}\n` : ''}${this.#line(result)}${result.failure.shown.replace(/^/gm, '  ')}\n`);
+      lines.push(
+        `\n${place ? `test at ${place}\n` : ''}${this.#line(result)}${result.failure.shown.replace(/^/gm, '  ')}\n`,
+      );
     }
     return lines.join('');
   }
@@ -127,7 +131,9 @@ class Tap {
       ...block.map((line) => `  ${line}`),
       ...diagnostics.map((text) => `# ${escapeTap(text)}`),
     ];
-    const headings = this.#headings.enter(path).map(([level, name]) => `${'    '.repeat(level)}# Subtest: ${escapeTap(name)}`);
+    const headings = this.#headings
+      .enter(path)
+      .map(([level, name]) => `${'    '.repeat(level)}# Subtest: ${escapeTap(name)}`);
     return this.#text([...headings, ...lines.map((line) => '    '.repeat(depth) + line)]);
   }
 
@@ -141,14 +147,19 @@ class Tap {
    * @param {number} duration
    */
   summary(counts, duration) {
-    const totals = Object.entries({ ...counts, duration_ms: milliseconds(duration) }).map((entry) => `# ${entry.join(' ')}`);
+    const totals = Object.entries({ ...counts, duration_ms: milliseconds(duration) }).map(
+      (entry) => `# ${entry.join(' ')}`,
+    );
     return this.#text([`1..${this.#numbers[0]}`, ...totals]);
   }
 }
 
 /** The reporter that `--test-reporter` asks for. */
 function createReporter() {
-  const name = checkOneOf(internalBinding('process').flag('--test-reporter') ?? 'spec', '--test-reporter', ['spec', 'tap']);
+  const name = checkOneOf(internalBinding('process').flag('--test-reporter') ?? 'spec', '--test-reporter', [
+    'spec',
+    'tap',
+  ]);
   return name === 'tap' ? new Tap() : new Spec();
 }
 

@@ -21,7 +21,8 @@ function invoke(fn, context) {
   if (fn.length < 2) return fn.call(context, context);
   return new Promise((resolve, reject) => {
     const result = fn.call(context, context, (/** @type {unknown} */ error) => (error ? reject(error) : resolve()));
-    if (result instanceof Promise) reject(codedError('ERR_TEST_FAILURE', 'passed a callback but also returned a Promise'));
+    if (result instanceof Promise)
+      reject(codedError('ERR_TEST_FAILURE', 'passed a callback but also returned a Promise'));
   });
 }
 
@@ -85,10 +86,13 @@ class Test {
     this.only = Boolean(options.only);
     this.plan = options.plan;
     this.timeout = options.timeout == null ? undefined : checkNumber(options.timeout, 'options.timeout', 0);
-    this.concurrency = options.concurrency === true ? Infinity : options.concurrency === false ? 1 : options.concurrency;
+    this.concurrency =
+      options.concurrency === true ? Infinity : options.concurrency === false ? 1 : options.concurrency;
     this.location = internalBinding('util').callerPosition();
     this.context = isSuite ? new SuiteContext(this) : new TestContext(this, (sub) => new Test(false, sub));
-    options.signal?.addEventListener('abort', () => this.interrupt('testAborted', options.signal.reason), { once: true });
+    options.signal?.addEventListener('abort', () => this.interrupt('testAborted', options.signal.reason), {
+      once: true,
+    });
   }
 
   get signal() {
@@ -119,7 +123,8 @@ class Test {
     child.concurrency ??= this.concurrency;
     if (this.isDone) child.fail('parentAlreadyFinished', 'test could not be started because its parent finished');
     child.parent.children.push(child);
-    if (child.isSuite && !child.skip) child.#built = child.#attempt(() => running.run(child, () => child.fn?.call(child.context, child.context)));
+    if (child.isSuite && !child.skip)
+      child.#built = child.#attempt(() => running.run(child, () => child.fn?.call(child.context, child.context)));
     if (child.parent === root) watchProcess();
     // At the top level, the rest of the file is declared before anything starts.
     if (child.parent === root) queueMicrotask(() => root.#startChildren());
@@ -145,7 +150,8 @@ class Test {
     if (this.isDone) return;
     this.fail(kind, cause);
     this.#interrupted.resolve();
-    for (const child of this.children) child.interrupt('cancelledByParent', 'test did not finish before its parent and was cancelled');
+    for (const child of this.children)
+      child.interrupt('cancelledByParent', 'test did not finish before its parent and was cancelled');
   }
 
   /** @returns {boolean} */
@@ -189,7 +195,8 @@ class Test {
    * @param {Test} subject
    */
   async #runHooks(hooks, subject) {
-    for (const hook of hooks) await subject.#attempt(() => running.run(subject, invoke, hook, subject.context), 'hookFailed');
+    for (const hook of hooks)
+      await subject.#attempt(() => running.run(subject, invoke, hook, subject.context), 'hookFailed');
   }
 
   async #run() {
@@ -214,7 +221,10 @@ class Test {
     const setUp = ancestors.flatMap(({ hooks }) => hooks.beforeEach);
     if (setUp.length > 0) await this.#runHooks(setUp, this);
     if (this.failure === undefined) await this.#runBody();
-    await this.#runHooks(ancestors.reverse().flatMap(({ hooks }) => hooks.afterEach), this);
+    await this.#runHooks(
+      ancestors.reverse().flatMap(({ hooks }) => hooks.afterEach),
+      this,
+    );
     await this.#runHooks(this.hooks.after, this);
   }
 
@@ -238,7 +248,10 @@ class Test {
   async windUp() {
     const stuck = this.children.find((child) => !child.isDone);
     if (stuck !== undefined) {
-      stuck.interrupt('cancelledByParent', 'Promise resolution is still pending but the event loop has already resolved');
+      stuck.interrupt(
+        'cancelledByParent',
+        'Promise resolution is still pending but the event loop has already resolved',
+      );
       setImmediate(() => {});
     } else if (!this.isDone) {
       this.isDone = true;
@@ -248,7 +261,10 @@ class Test {
   }
 }
 
-const root = new Test(true, ['<root>', { timeout: flag('--test-timeout') ? Number(flag('--test-timeout')) : undefined }]);
+const root = new Test(true, [
+  '<root>',
+  { timeout: flag('--test-timeout') ? Number(flag('--test-timeout')) : undefined },
+]);
 const report = new Report();
 let isWatching = false;
 

@@ -115,7 +115,8 @@ Url.prototype.parse = function parse(input, parseQuery, slashesDenoteHost) {
   if (this.protocol !== 'javascript:') {
     const hasSlashes = rest.startsWith('//') && (slashesDenoteHost || scheme || /^\/\/[^@/]+@[^@/]+/.test(rest));
     if (hasSlashes) this.slashes = true;
-    if (hasSlashes || (scheme && !SLASHED.test(scheme))) rest = takeAuthority(this, rest.slice(hasSlashes ? 2 : 0), input);
+    if (hasSlashes || (scheme && !SLASHED.test(scheme)))
+      rest = takeAuthority(this, rest.slice(hasSlashes ? 2 : 0), input);
     rest = rest.replace(UNSAFE, percentEncode);
   }
 
@@ -155,7 +156,8 @@ function prefixed(mark, text) {
 /** @this {any} */
 Url.prototype.format = function format() {
   const protocol = !this.protocol || this.protocol.endsWith(':') ? this.protocol || '' : `${this.protocol}:`;
-  const query = typeof this.query === 'object' && this.query !== null ? require('querystring').stringify(this.query) : '';
+  const query =
+    typeof this.query === 'object' && this.query !== null ? require('querystring').stringify(this.query) : '';
   const search = prefixed('?', this.search || (query && `?${query}`)).replaceAll('#', '%23');
   let authority = authorityOf(this);
   let pathname = `${this.pathname || ''}`.replace(/[#?]/g, percentEncode);

@@ -2,7 +2,7 @@
 
 const { SLASHED } = require('internal/url/legacy');
 
-const AUTHORITY = ['auth', 'host', 'hostname', 'port'];
+const HOST = ['host', 'hostname', 'port'];
 const QUERY = ['search', 'query'];
 
 /**
@@ -84,13 +84,17 @@ function resolveRootless(url, reference) {
 function resolveHierarchical(url, reference) {
   const hasAuthority = Boolean(reference.host) || (reference.host === '' && reference.pathname?.startsWith('/'));
   if (hasAuthority) {
-    const auth = reference.auth ?? (reference.host === url.host ? url.auth : null);
-    take(url, { ...reference, auth }, AUTHORITY);
+    if (reference.host !== url.host) url.auth = null;
+    take(url, reference, HOST);
   }
-  const merged = hasAuthority || reference.pathname ? mergePaths(hasAuthority ? '' : (url.pathname ?? ''), reference.pathname ?? '') : url.pathname;
+  url.auth = reference.auth ?? url.auth;
+  const merged =
+    hasAuthority || reference.pathname
+      ? mergePaths(hasAuthority ? '' : (url.pathname ?? ''), reference.pathname ?? '')
+      : url.pathname;
   const isRooted = Boolean(url.host) || Boolean(url.pathname?.startsWith('/')) || Boolean(merged?.startsWith('/'));
   const path = removeDotSegments(merged ?? '', !isRooted);
-  const needsSlash = (isRooted && merged && !path.startsWith('/')) || (merged && path === '');
+  const needsSlash = isRooted && merged && !path.startsWith('/');
   url.pathname = (needsSlash ? `/${path}` : path) || null;
 }
 

@@ -8,7 +8,9 @@ const { checkFunction } = internalBinding('validate');
  */
 function reportRejection(reason, callback) {
   if (!reason) {
-    const wrapper = Object.assign(error('ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), { reason });
+    const wrapper = Object.assign(error('ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), {
+      reason,
+    });
     Error.captureStackTrace(wrapper, reportRejection);
     reason = wrapper;
   }

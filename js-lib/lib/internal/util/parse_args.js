@@ -162,7 +162,9 @@ function parseArgs(given = {}) {
   checkArray(args, 'args');
   for (const [name, value] of Object.entries(switches)) checkBoolean(value, name);
   checkObject(config.options ?? {}, 'options');
-  const options = new Map(Object.entries(config.options ?? {}).map(([name, option]) => [name, checkOption(name, option)]));
+  const options = new Map(
+    Object.entries(config.options ?? {}).map(([name, option]) => [name, checkOption(name, option)]),
+  );
   const rules = { ...switches, options };
 
   const tokens = tokenize(args, options);

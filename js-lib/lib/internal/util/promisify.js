@@ -44,7 +44,13 @@ function promisify(original) {
  * @param {(...args: any[]) => Promise<any>} fn
  */
 function markPromisified(fn) {
-  return Object.defineProperty(fn, custom, { __proto__: null, value: fn, writable: false, enumerable: false, configurable: true });
+  return Object.defineProperty(fn, custom, {
+    __proto__: null,
+    value: fn,
+    writable: false,
+    enumerable: false,
+    configurable: true,
+  });
 }
 
 promisify.custom = custom;

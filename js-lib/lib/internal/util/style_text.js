@@ -46,7 +46,10 @@ function styleText(format, text, options = {}) {
   if (validateStream && typeof stream.write !== 'function' && typeof stream.pipe !== 'function') {
     throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
   }
-  const codes = [format].flat().filter((name) => name !== 'none').map(codesOf);
+  const codes = [format]
+    .flat()
+    .filter((name) => name !== 'none')
+    .map(codesOf);
   if (validateStream && !require('internal/console/outlet').wantsColors(stream)) return text;
   const inner = codes.reduce(resumeAfterNested, text);
   return codes.reduceRight((styled, [on, off]) => `\x1b[${on}m${styled}\x1b[${off}m`, inner);

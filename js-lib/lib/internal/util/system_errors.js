@@ -26,7 +26,7 @@ function getSystemErrorMap() {
 
 /** @param {string} signalCode */
 function convertProcessSignalToExitCode(signalCode) {
-  const { signals } = require('os').constants;
+  const { signals } = internalBinding('os').constants;
   checkOneOf(signalCode, 'signalCode', Object.keys(signals));
   return 128 + signals[signalCode];
 }
