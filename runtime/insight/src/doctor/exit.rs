@@ -1,13 +1,13 @@
 //! Trouble at the end: what keeps a process from exiting, and what it leaves waiting when it does.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use minode_loop::trace::{Event, Phase, TaskId, TaskKind};
 
 use super::finding::{Finding, Kind};
-use super::{Site, Tracker};
+use super::{Notes, Site, Tracker};
 use crate::text::grouped;
+use crate::tracker::Task;
 use crate::watch::{Ending, Stop};
 
 /// The labels by which the trace tells a server, its connections, and the script's own clients.
@@ -63,14 +63,10 @@ impl ExitWatch {
         match ending {
             Ending::Exited(_) if self.exiting && !self.cut_short => never_settled(tracker),
             Ending::Stopped(stop) if !self.exiting && !self.is_in_service(tracker, stop) => {
-                let mut holders = BTreeMap::<Site, (TaskKind, u64)>::new();
-                for (_, task) in tracker.holders().filter(|(id, _)| !on_pool(*id)) {
-                    holders.entry(Site::of(task)).or_insert((task.kind, 0)).1 += 1;
-                }
-                holders
-                    .into_iter()
-                    .map(|(site, (kind, count))| self.describe_holder(tracker, site, kind, count))
-                    .collect()
+                let mut holders: Vec<_> = tracker.holders().filter(|(id, _)| !on_pool(*id)).collect();
+                holders.sort_by_key(|(id, task)| (task.at, *id));
+                let by_line = holders.chunk_by(|(_, one), (_, other)| one.at == other.at);
+                by_line.map(|holders| self.describe_holders(tracker, holders)).collect()
             }
             _ => Vec::new(),
         }
@@ -84,18 +80,22 @@ impl ExitWatch {
         listening && self.has_served && (busy || stop == Stop::Interrupted || !self.has_own_clients)
     }
 
-    fn describe_holder(&self, tracker: &Tracker, site: Site, kind: TaskKind, count: u64) -> Finding {
+    /// Names one line's holders by the oldest: the others are more of it, or its parts, such as a child's pipes.
+    fn describe_holders(&self, tracker: &Tracker, holders: &[(TaskId, &Task<Notes>)]) -> Finding {
+        let (_, oldest) = holders[0];
+        let site = Site::of(oldest);
+        let count = holders.iter().filter(|(_, task)| task.label == site.label).count() as u64;
         let name = site.describe(tracker);
         let headline = match count {
             1 => format!("{name} keeps the process alive"),
             _ => format!("{} × {name} keep the process alive", grouped(count)),
         };
-        let fix = match kind {
+        let fix = match oldest.kind {
             TaskKind::Interval => "clear it with clearInterval once it has done its work, or unref() it.",
             TaskKind::Timeout => "clear it with clearTimeout once it is not needed, or unref() it.",
             TaskKind::Immediate => "stop queueing it once the work is done.",
             TaskKind::Handle => "close it once it is not needed, or unref() it.",
-            _ => "give the call a timeout, or close what it is waiting on.",
+            _ => "end it once it is not needed, or give it a timeout.",
         };
         let mut finding = Finding::new(Kind::WillNotExit, site.at, count, headline, fix);
         if site.label == ACCEPTED && self.closed_server.is_some_and(|server| server.at == site.at) {

@@ -52,7 +52,7 @@ impl fmt::Display for Uncertainty {
             Self::Deadlines => "the deadlines are so close that a short stall swaps them",
             Self::Pool => "it depends on how fast the pool is",
             Self::Threads => "pool threads can finish in either order",
-            Self::Kernel => "it depends on when the kernel has the event ready",
+            Self::Kernel => "it depends on when the event arrives",
         })
     }
 }

@@ -47,7 +47,7 @@ pub(super) mod rule {
     pub const CHECK: &str = "check follows poll";
     pub const CHECK_BEFORE_TIMERS: &str = "queued in poll, and check comes before timers";
     pub const NEXT_CHECK: &str = "queued in check, so it waited a turn";
-    pub const READY: &str = "the kernel reported it ready";
+    pub const READY: &str = "poll found its event waiting";
     pub const DEFERRED: &str = "it ended at once, so its callback was deferred";
     pub const CLOSE: &str = "close callbacks follow check";
     pub const BEFORE_EXIT: &str = "nothing holds the loop open";
