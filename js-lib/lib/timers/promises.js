@@ -42,9 +42,9 @@ function wait(delay, options, start) {
     });
   });
   if (listener === undefined) return waiting;
-  // As in Node, a wait with a signal settles some microtasks later: one promise adopts the clean-up's.
+  // As in Node, a wait with a signal settles some microtasks later: it passes through two more promises.
   return new Promise((resolve, reject) => {
-    waiting.finally(() => listener[Symbol.dispose]()).then(resolve, reject);
+    waiting.then().finally(() => listener[Symbol.dispose]()).then(resolve, reject);
   });
 }
 

@@ -53,8 +53,10 @@ impl Trips {
         let filled = Rc::clone(&slot);
         host().event_loop().submit(job, move |output, context| {
             filled.set(Some(output));
-            if let Some(finish) = call.advance() {
-                finish(context);
+            match call.advance() {
+                Some(finish) => finish(context),
+                // In Node each step is a callback, so it makes up for a drain that an error has skipped.
+                None => crate::drain(context),
             }
         });
         std::future::poll_fn(|_| slot.take().map_or(Poll::Pending, Poll::Ready)).await

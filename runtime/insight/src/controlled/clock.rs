@@ -9,14 +9,18 @@ use std::time::Duration;
 
 use minode_loop::trace::TaskId;
 
-use super::{Kind, Step, World, digest};
+use super::{Kind, Record, Step, World, digest};
 
 /// What the monotonic clock reads at first.
 pub(super) const START: Duration = Duration::from_secs(1000);
 /// What it costs the program to read the clock or to touch a file, so that a spinning program gets somewhere.
 pub(super) const CALL_COST: Duration = Duration::from_micros(10);
 
+/// In milliseconds: the longest jump that is offered with no timer in sight that it would matter to.
+const LONGEST_BLIND_JUMP: u64 = 100;
+
 struct Timer {
+    start: u64,
     due: u64,
     /// The horizon, less [`Clock::allowance`].
     reach: i128,
@@ -114,22 +118,37 @@ impl Clock {
     }
 
     /// The times at which a timer of this delay, started then, would tie with another or fall behind it.
-    fn jumps_before_start(&self, delay: u64) -> Vec<(u64, TaskId)> {
-        let mut jumps = BTreeMap::new();
+    ///
+    /// Also any time before an older timer fires, since that one may start a third at the same moment either way. Such
+    /// a jump is named by the new timer and its length, and is worth trying only if a run finds it contended.
+    fn jumps_before_start(&self, own: TaskId, delay: u64) -> Vec<(u64, Step)> {
+        let (now, mut jumps) = (millis(self.now), BTreeMap::new());
+        let absorbed = self.timers.values().map(|timer| timer.due.min(self.horizon(timer))).max().unwrap_or(now);
+        jumps.extend((now + 1..=absorbed.min(now + LONGEST_BLIND_JUMP)).map(|time| (time, Step { task: own.0, trip: (time - now) as u32 })));
         for (&task, timer) in &self.timers {
             for time in [timer.due, timer.due + 1].map(|due| due.saturating_sub(delay)) {
-                if time > millis(self.now) && time <= self.horizon(timer) {
-                    jumps.insert(time, task);
+                if time > now && time <= self.horizon(timer) {
+                    jumps.insert(time, task.into());
                 }
             }
         }
         jumps.into_iter().take_while(|&(time, _)| self.can_reach(time)).collect()
     }
 
+    /// The late starts of waiting timers that would tie with, or fall behind, a timer that is due at `due`.
+    fn late_starts_against(&self, due: u64) -> Vec<Step> {
+        let late_starts = self.timers.iter().flat_map(|(task, timer)| {
+            let absorbed = 1..=(millis(self.now) - timer.start).min(LONGEST_BLIND_JUMP);
+            let lengths = [due, due + 1].map(|due| due.saturating_sub(timer.due)).into_iter();
+            lengths.filter(move |length| absorbed.contains(length)).map(|length| Step { task: task.0, trip: length as u32 })
+        });
+        late_starts.collect()
+    }
+
     /// The times at which one more timer would be due. None runs before `next`, when the loop's own timer fires.
-    fn jumps_before_pass(&self, next: u64) -> Vec<(u64, TaskId)> {
+    fn jumps_before_pass(&self, next: u64) -> Vec<(u64, Step)> {
         let now = millis(self.now);
-        let due = self.timers.iter().map(|(&task, timer)| (timer.due.max(next), task));
+        let due = self.timers.iter().map(|(&task, timer)| (timer.due.max(next), Step::from(task)));
         let mut times = BTreeSet::new();
         let mut jumps: Vec<_> = due.filter(|&(time, _)| time > now && times.insert(time)).collect();
         jumps.sort_unstable();
@@ -145,12 +164,12 @@ impl World {
     }
 
     /// Offers to stay, or to jump. Returns the length of a jump, and the timer that it is about.
-    fn choose_jump(&mut self, kind: Kind, situation: u64, jumps: &[(u64, TaskId)]) -> Option<(u64, TaskId)> {
-        let options: Vec<_> = [Step::default()].into_iter().chain(jumps.iter().map(|&(_, task)| task.into())).collect();
+    fn choose_jump(&mut self, kind: Kind, situation: u64, jumps: &[(u64, Step)]) -> Option<(u64, TaskId)> {
+        let options: Vec<_> = [Step::default()].into_iter().chain(jumps.iter().map(|&(_, step)| step)).collect();
         let (time, timer) = jumps[self.choose(kind, situation, &options).checked_sub(1)?];
         let length = time - millis(self.clock.now());
         self.clock.jump(Duration::from_millis(time));
-        Some((length, timer))
+        Some((length, TaskId(timer.task)))
     }
 
     pub(super) fn read_for_start(&mut self, task: TaskId, delay: u64) {
@@ -160,13 +179,15 @@ impl World {
         self.remember((task, delay));
         self.clock.forget(task);
         self.clock.allow(self.slack.stall);
-        if let Some((length, _)) = self.choose_jump(Kind::TimerStart, 0, &self.clock.jumps_before_start(delay)) {
+        if let Some((length, _)) = self.choose_jump(Kind::TimerStart, 0, &self.clock.jumps_before_start(task, delay)) {
             self.choices.describe(|names| format!("the clock gains {length} ms before {} starts", names.of(task)));
         }
         let clock = &mut self.clock;
+        let (start, reach) = (millis(clock.now), nanos(clock.now) - clock.allowance);
+        let due = start.saturating_add(delay);
+        clock.late_starts_against(due).into_iter().for_each(|step| self.choices.record(|| Record::Contended(step)));
         clock.starts += 1;
-        let (due, reach) = (millis(clock.now).saturating_add(delay), nanos(clock.now) - clock.allowance);
-        clock.timers.insert(task, Timer { due, reach, serial: clock.starts });
+        clock.timers.insert(task, Timer { start, due, reach, serial: clock.starts });
     }
 
     pub(super) fn read_for_timers(&mut self, next: u64) {

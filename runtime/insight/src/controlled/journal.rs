@@ -31,7 +31,7 @@ pub(crate) enum Record {
     Quiet(Step),
     /// When this trip finishes can be seen: it calls back, computes, or competes for a thread.
     Loud(Step),
-    /// When this trip takes effect can be seen: it conflicts with something.
+    /// It matters when this trip takes effect, or that this timer starts so many milliseconds late.
     Contended(Step),
     Outside(String),
     /// Why the run fails.

@@ -7,7 +7,9 @@
 //! - Where a quiet trip that conflicts with nothing could finish, only that is tried.
 //! - A quiet trip need not take effect ahead of a finishing rival, since it can just as well finish ahead of it.
 //!
-//! If any run shows that a trip is not as it seemed, the options that were put aside for its sake are taken up.
+//! Likewise a timer's late start is tried only if it would change that timer's place among others.
+//!
+//! If any run shows that a step is not as it seemed, the options that were put aside for its sake are taken up.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
@@ -118,12 +120,13 @@ impl Frontier {
         point.options.iter().position(is_unobserved).filter(|_| point.kind == Kind::Finish)
     }
 
-    /// The trip whose being quiet makes this option needless.
+    /// The step that, as far as is known, makes this option needless.
     fn covered_by(&self, point: &Point, option: usize) -> Option<Step> {
         let step = point.options[option];
         let before_finish = point.kind == Kind::Effect && point.options[0] != Step::default();
         match self.unobserved(point) {
             Some(unobserved) => (unobserved != option).then(|| point.options[unobserved]),
+            None if point.kind == Kind::TimerStart => (step.trip > 0 && !self.contended.contains(&step)).then_some(step),
             None => (before_finish && option > 0 && self.is_quiet(&step)).then_some(step),
         }
     }
