@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use boa_engine::{Context, JsError, JsResult};
+use boa_engine::property::PropertyDescriptor;
+use boa_engine::{Context, JsError, JsResult, JsSymbol, js_string};
 use minode_loop::trace::{Phase, Trace};
 use minode_loop::{LiveSchedule, Schedule};
 
@@ -115,6 +116,8 @@ fn install_globals(context: &mut Context) -> JsResult<()> {
         .part(timers::globals)
         .raw_with_length("queueMicrotask", 1, drain::js_queue_microtask)
         .finish()?;
+    let tag = PropertyDescriptor::builder().value(js_string!("global")).configurable(true);
+    global.define_property_or_throw(JsSymbol::to_string_tag(), tag, context)?;
     if let Some(seed) = host().options().seed {
         seed_random(seed, context);
     }

@@ -124,7 +124,10 @@ impl Clock {
     fn jumps_before_start(&self, own: TaskId, delay: u64) -> Vec<(u64, Step)> {
         let (now, mut jumps) = (millis(self.now), BTreeMap::new());
         let absorbed = self.timers.values().map(|timer| timer.due.min(self.horizon(timer))).max().unwrap_or(now);
-        jumps.extend((now + 1..=absorbed.min(now + LONGEST_BLIND_JUMP)).map(|time| (time, Step { task: own.0, trip: (time - now) as u32 })));
+        jumps.extend(
+            (now + 1..=absorbed.min(now + LONGEST_BLIND_JUMP))
+                .map(|time| (time, Step { task: own.0, trip: (time - now) as u32 })),
+        );
         for (&task, timer) in &self.timers {
             for time in [timer.due, timer.due + 1].map(|due| due.saturating_sub(delay)) {
                 if time > now && time <= self.horizon(timer) {
@@ -140,7 +143,9 @@ impl Clock {
         let late_starts = self.timers.iter().flat_map(|(task, timer)| {
             let absorbed = 1..=(millis(self.now) - timer.start).min(LONGEST_BLIND_JUMP);
             let lengths = [due, due + 1].map(|due| due.saturating_sub(timer.due)).into_iter();
-            lengths.filter(move |length| absorbed.contains(length)).map(|length| Step { task: task.0, trip: length as u32 })
+            lengths
+                .filter(move |length| absorbed.contains(length))
+                .map(|length| Step { task: task.0, trip: length as u32 })
         });
         late_starts.collect()
     }

@@ -126,7 +126,9 @@ impl Frontier {
         let before_finish = point.kind == Kind::Effect && point.options[0] != Step::default();
         match self.unobserved(point) {
             Some(unobserved) => (unobserved != option).then(|| point.options[unobserved]),
-            None if point.kind == Kind::TimerStart => (step.trip > 0 && !self.contended.contains(&step)).then_some(step),
+            None if point.kind == Kind::TimerStart => {
+                (step.trip > 0 && !self.contended.contains(&step)).then_some(step)
+            }
             None => (before_finish && option > 0 && self.is_quiet(&step)).then_some(step),
         }
     }
