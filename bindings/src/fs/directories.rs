@@ -7,14 +7,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use boa_engine::{JsResult, JsValue};
-use libc::{EACCES, EEXIST, ENOENT, ENOSPC, ENOTDIR, ENOTEMPTY, EPERM};
+use libc::{EACCES, EEXIST, ENOENT, ENOSPC, ENOTDIR, EPERM};
 use minode_host::pool::Trips;
 use minode_host::{SystemError, host, validate};
 use rustix::fs::Mode;
 
 use super::arguments::{self, Options};
 use super::call::{Call, Form};
-use super::listing;
 use super::steps::{self, Access, Step, on_path};
 
 pub(super) fn mkdir(mut call: Call<'_>) -> JsResult<JsValue> {
@@ -112,47 +111,4 @@ pub(super) fn rmdir(mut call: Call<'_>) -> JsResult<JsValue> {
 
 async fn remove_empty(trips: &Trips, path: &Arc<Path>) -> Step<()> {
     on_path(trips, "rmdir", Access::Writes, path, |path| std::fs::remove_dir(path)).await
-}
-
-pub(super) async fn unlink(trips: &Trips, path: &Arc<Path>) -> Step<()> {
-    on_path(trips, "unlink", Access::Writes, path, |path| std::fs::remove_file(path)).await
-}
-
-/// Removes whatever is at a path, without following links. It is no error if something has already gone.
-pub(super) fn remove_tree(mut call: Call<'_>) -> JsResult<JsValue> {
-    let mut left = vec![Removal::Unseen(call.path(0, "path")?)];
-    call.perform(|trips| async move {
-        while let Some(removal) = left.pop() {
-            match removal.advance(&trips, &mut left).await {
-                Err(error) if error.errno != -ENOENT => return Err(error.into()),
-                _ => {}
-            }
-        }
-        Ok(())
-    })
-}
-
-enum Removal {
-    Unseen(Arc<Path>),
-    Emptied(Arc<Path>),
-}
-
-impl Removal {
-    async fn advance(self, trips: &Trips, left: &mut Vec<Self>) -> Step<()> {
-        let path = match self {
-            Self::Emptied(path) => return remove_empty(trips, &path).await,
-            Self::Unseen(path) => path,
-        };
-        if !steps::lstat(trips, &path).await?.is_dir() {
-            return unlink(trips, &path).await;
-        }
-        match remove_empty(trips, &path).await {
-            Err(error) if matches!(-error.errno, ENOTEMPTY | EEXIST | EPERM) => {}
-            result => return result,
-        }
-        let children = listing::scan(trips, &path).await?;
-        left.push(Self::Emptied(Arc::clone(&path)));
-        left.extend(children.into_iter().rev().map(|child| Self::Unseen(path.join(child.name).into())));
-        Ok(())
-    }
 }

@@ -71,5 +71,7 @@ pub(super) fn readlink(mut call: Call<'_>) -> JsResult<JsValue> {
 
 pub(super) fn unlink(mut call: Call<'_>) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
-    call.perform(|trips| async move { Ok(super::directories::unlink(&trips, &path).await?) })
+    call.perform(|trips| async move {
+        Ok(on_path(&trips, "unlink", Access::Writes, &path, |path| std::fs::remove_file(path)).await?)
+    })
 }

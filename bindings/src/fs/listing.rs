@@ -12,18 +12,18 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsData, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_host::pool::{Job, Trips};
+use minode_host::pool::{Footprint, Job, Trips, note_access};
 use minode_host::{Exports, host};
 
 use super::arguments::{NameEncoding, Options};
 use super::call::Call;
 use super::file_type::{self, KINDS};
-use super::steps::{self, Access, Step, on_path};
+use super::steps::{Access, Step, on_path};
 use crate::buffer::{define_class, instance_for};
 
 /// One name in a directory.
-pub(super) struct Entry {
-    pub(super) name: OsString,
+struct Entry {
+    name: OsString,
     kind: Option<FileType>,
 }
 
@@ -41,7 +41,7 @@ impl Entry {
 }
 
 /// A whole directory, sorted by name.
-pub(super) async fn scan(trips: &Trips, path: &Arc<Path>) -> Step<Vec<Entry>> {
+async fn scan(trips: &Trips, path: &Arc<Path>) -> Step<Vec<Entry>> {
     let list = |path: &Path| -> io::Result<_> {
         let mut entries = path.read_dir()?.map(Entry::read).collect::<io::Result<Vec<_>>>()?;
         entries.sort_unstable_by(|left, right| left.name.cmp(&right.name));
@@ -59,19 +59,23 @@ struct Descent {
     follows_links: bool,
 }
 
+/// Node follows a link on the loop's own thread, so this takes no trip.
+fn kind_of_target(link: &Path) -> Option<FileType> {
+    let mut footprint = Footprint::default();
+    footprint.reads.push(link.into());
+    note_access(&footprint);
+    link.metadata().ok().map(|target| target.file_type())
+}
+
 async fn scan_tree(trips: &Trips, root: &Arc<Path>, descent: Option<Descent>) -> Step<Vec<Listing>> {
     let mut listings = Vec::new();
     let mut waiting = VecDeque::from([(PathBuf::new(), Arc::clone(root))]);
     while let Some((relative, path)) = waiting.pop_front() {
         let entries = scan(trips, &path).await?;
         for (entry, descent) in entries.iter().filter_map(|entry| Some((entry, descent?))) {
-            let child = path.join(&entry.name).into();
+            let child: Arc<Path> = path.join(&entry.name).into();
             let is_link = descent.follows_links && entry.kind.is_some_and(|kind| kind.is_symlink());
-            let kind = if is_link {
-                steps::stat(trips, &child).await.ok().map(|target| target.file_type())
-            } else {
-                entry.kind
-            };
+            let kind = if is_link { kind_of_target(&child) } else { entry.kind };
             if kind.is_some_and(|kind| kind.is_dir()) {
                 waiting
                     .insert(if descent.newest_first { 0 } else { waiting.len() }, (relative.join(&entry.name), child));

@@ -13,6 +13,7 @@ mod file_type;
 mod listing;
 mod memory;
 mod realpath;
+mod remove_tree;
 mod stats;
 mod steps;
 mod transfer;
@@ -84,7 +85,7 @@ const INTERNAL: &[Operation] = &[
     operation!("closedir", 1, listing::closedir),
     operation!("opendir", 1, listing::opendir),
     operation!("readEntries", 2, listing::read_entries),
-    operation!("rm", 1, directories::remove_tree),
+    operation!("rm", 1, remove_tree::remove_tree),
 ];
 
 /// `realpath.native`, which is also the only `realpath` of `fs.promises`.

@@ -27,6 +27,10 @@ fs.writeFileSync('kept/safe', '');
   });
   console.log(fs.readdirSync('copy', { recursive: true }).join(), fs.readlinkSync('copy/link'));
   await fs.promises.cp('tree', 'tree/a/again', { recursive: true }).catch((error) => console.log(error.message));
+  fs.utimesSync('tree/a/deep', 1, 2);
+  await fs.promises.cp('tree/a', 'copy/dated', { recursive: true, preserveTimestamps: true });
+  fs.cpSync('tree/a', 'copy/dated-sync', { recursive: true, preserveTimestamps: true });
+  for (const name of ['dated', 'dated-sync']) console.log(name, fs.statSync(`copy/${name}/deep`).mtimeMs === 2000);
   fs.copyFileSync('tree/top.js', 'tree/link');
   console.log('copying a file onto itself keeps', fs.readFileSync('tree/top.js', 'utf8'));
 

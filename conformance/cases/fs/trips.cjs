@@ -9,6 +9,11 @@ fs.writeFileSync('empty', '');
 const large = Buffer.alloc(1200 * 1024);
 fs.writeFileSync('large', large);
 
+fs.mkdirSync('tree/a/deep', { recursive: true });
+for (const name of ['a/x', 'a/deep/y', 'b', 'c']) fs.writeFileSync(`tree/${name}`, name);
+fs.symlinkSync('b', 'tree/link');
+const recursive = true;
+
 function countTrips(start) {
   return new Promise((resolve) => {
     let isDone = false;
@@ -39,6 +44,12 @@ const calls = {
   'realpath.native': (done) => fs.realpath.native('a/b', done),
   'rm, a file': (done) => fs.rm('out', done),
   'rm, an empty directory': (done) => fs.rm('a/b', { recursive: true }, done),
+  'readdir, a tree': (done) => fs.readdir('tree', { recursive }, done),
+  'opendir, a tree': (done) => fs.promises.opendir('tree', { recursive }).then(Array.fromAsync).then(done),
+  'cp, a file': (done) => fs.cp('small', 'new/folder/small', done),
+  'cp, a tree': (done) => fs.cp('tree', 'copy', { recursive }, done),
+  'cp, over a tree, with times': (done) => fs.cp('tree', 'copy', { recursive, preserveTimestamps: true }, done),
+  'rm, a tree': (done) => fs.rm('tree', { recursive }, done),
   'read stream': (done) => fs.createReadStream('small').resume().on('close', done),
   'write stream': (done) => fs.createWriteStream('out').end('text').on('close', done),
 };

@@ -30,6 +30,7 @@ const REFUSALS = {
 };
 
 const MAY_BE_MISSING = { throwIfNoEntry: false };
+const ENTRIES_A_TRIP = 32;
 
 /**
  * @param {keyof REFUSALS} kind
@@ -98,11 +99,13 @@ class Copy {
    * @returns {Steps}
    */
   *entry(source, dest, isRoot = false) {
-    if (!(yield* this.passesFilter(source, dest))) return;
-    const original = yield this.look(source, { bigint: true });
-    const existing = yield this.look(dest, { bigint: true, ...MAY_BE_MISSING });
-    this.checkPair(source, original, dest, existing);
-    if (isRoot) yield* this.prepareParent(source, original, dest);
+    if (this.options.filter && !(yield* this.passesFilter(source, dest))) return;
+    const both = [this.look(source, { bigint: true }), this.look(dest, { bigint: true, ...MAY_BE_MISSING })];
+    const [checked, existing] = yield this.io === syncIo ? both : Promise.all(both);
+    this.checkPair(source, checked, dest, existing);
+    if (isRoot) yield* this.prepareParent(source, checked, dest);
+    // Node looks again, and the number of trips decides the order.
+    const original = yield this.look(source);
 
     if (original.isDirectory()) yield* this.directory(source, original, dest, existing);
     else if (original.isSymbolicLink()) yield* this.link(source, dest, existing);
@@ -117,8 +120,7 @@ class Copy {
    * @returns {Steps}
    */
   *passesFilter(source, dest) {
-    const { filter } = this.options;
-    const verdict = filter ? filter(source, dest) : true;
+    const verdict = this.options.filter(source, dest);
     if (this.io === syncIo && verdict instanceof Promise) {
       const message = `Expected boolean to be returned from the "filter" function but got ${received(verdict)}.`;
       throw typeError('ERR_INVALID_RETURN_VALUE', message);
@@ -152,11 +154,13 @@ class Copy {
    * @returns {Steps}
    */
   *prepareParent(source, original, dest) {
-    for (let above = resolve(dest, '..'); above !== '/'; above = dirname(above)) {
+    const sourceParent = resolve(source, '..');
+    for (let above = resolve(dest, '..'); above !== '/' && above !== sourceParent; above = dirname(above)) {
       const stats = yield this.io.stat(above, { bigint: true, ...MAY_BE_MISSING });
+      if (!stats) break;
       if (isSameFile(original, stats)) throw intoItself(source, dest);
     }
-    yield this.io.mkdir(dirname(dest), { recursive: true });
+    if (!(yield this.io.stat(dirname(dest), MAY_BE_MISSING))) yield this.io.mkdir(dirname(dest), { recursive: true });
   }
 
   /**
@@ -181,9 +185,30 @@ class Copy {
     // Node's sync form merges into an existing directory, and only objects to the files in it.
     if (existing && this.io !== syncIo) this.keeps(dest);
     if (!existing) yield this.io.mkdir(dest);
-    for (const name of yield this.io.readdir(source)) yield* this.entry(join(source, name), join(dest, name));
+    const handle = yield this.io.opendir(source);
+    try {
+      for (let batch; (batch = yield this.io.readEntries(handle, ENTRIES_A_TRIP)).length > 0; ) {
+        for (const { name } of batch) yield* this.entry(join(source, name), join(dest, name));
+      }
+    } finally {
+      yield this.io.closedir(handle);
+    }
+    // Node's sync form keeps the times of files only.
+    if (this.io !== syncIo) yield* this.times(source, dest);
     // Last, since the mode may forbid writing.
-    if (!existing) yield this.io.chmod(dest, Number(original.mode));
+    if (!existing) yield this.io.chmod(dest, original.mode);
+  }
+
+  /**
+   * @param {string} source
+   * @param {string} dest
+   * @returns {Steps}
+   */
+  *times(source, dest) {
+    if (!this.options.preserveTimestamps) return;
+    // The copy has just changed the source's access time.
+    const { atime, mtime } = yield this.io.stat(source);
+    yield this.io.utimes(dest, atime, mtime);
   }
 
   /**
@@ -197,12 +222,8 @@ class Copy {
     if (existing && this.keeps(dest)) return;
     if (existing) yield this.io.unlink(dest);
     yield this.io.copyFile(source, dest, this.options.mode);
-    if (this.options.preserveTimestamps) {
-      // The copy has just changed the source's access time.
-      const { atime, mtime } = yield this.io.stat(source);
-      yield this.io.utimes(dest, atime, mtime);
-    }
-    yield this.io.chmod(dest, Number(original.mode));
+    yield* this.times(source, dest);
+    yield this.io.chmod(dest, original.mode);
   }
 
   /**

@@ -7,10 +7,23 @@ const { asyncIo, callBack, inAllForms, runAsync, runSync, syncIo } = require('in
 /** @typedef {import('internal/fs/forms').Steps} Steps */
 /** @typedef {{ bufferSize: number, recursive?: boolean, encoding?: string }} DirOptions */
 
+/**
+ * Reads a subdirectory. In Node only the top of a recursive listing goes to the pool.
+ * @param {string} path
+ * @param {DirOptions} options
+ */
+function readWhole(path, options) {
+  const handle = syncIo.opendir(path, options);
+  try {
+    return syncIo.readEntries(handle, 2 ** 32 - 1);
+  } finally {
+    syncIo.closedir(handle);
+  }
+}
+
 class Dir {
   #path;
   #options;
-  /** The directory being read; in a recursive listing, one after another. */
   #handle;
   /** The entries that have been read and not yet asked for, last first. */
   #entries = [];
@@ -110,11 +123,12 @@ class Dir {
   *#next(io) {
     this.#checkOpen();
     while (this.#entries.length === 0) {
-      this.#entries = (yield io.readEntries(this.#handle, this.#options.bufferSize)).reverse();
-      if (this.#entries.length > 0) break;
-      if (this.#subdirectories.length === 0) return null;
-      yield io.closedir(this.#handle);
-      this.#handle = yield io.opendir(this.#subdirectories.pop(), this.#options);
+      if (this.#subdirectories.length > 0) {
+        this.#entries = readWhole(this.#subdirectories.shift(), this.#options).reverse();
+      } else {
+        this.#entries = (yield io.readEntries(this.#handle, this.#options.bufferSize)).reverse();
+        if (this.#entries.length === 0) return null;
+      }
     }
     const entry = this.#entries.pop();
     if (this.#options.recursive && entry.isDirectory()) {

@@ -17,6 +17,7 @@ const forgotten = new FinalizationRegistry((/** @type {number} */ fd) => {
 
 class FileHandle extends EventEmitter {
   #fd;
+  #whyGone = 'file closed';
   /** How many calls and streams are using the descriptor. */
   #holders = 0;
   /** @type {PromiseWithResolvers<void> | undefined} */
@@ -158,6 +159,7 @@ class FileHandle extends EventEmitter {
     const detach = () => {
       forgotten.unregister(this);
       this.#fd = -1;
+      this.#whyGone = 'The FileHandle has been transferred';
     };
     return ['internal/fs/file-handle', this.#fd, detach];
   }
@@ -183,7 +185,7 @@ class FileHandle extends EventEmitter {
    * @param {unknown[]} args
    */
   async #use(syscall, operation, args) {
-    if (this.#fd === -1) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+    if (this.#fd === -1) throw Object.assign(new Error(this.#whyGone), { code: 'EBADF', syscall });
     const release = this[HOLD]();
     try {
       return await operation(this.#fd, ...args);
