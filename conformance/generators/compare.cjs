@@ -12,6 +12,7 @@ const USAGE = `usage: compare.cjs REFERENCE RUNTIME [--count 5000] [--seed 0]
        compare.cjs --print SEED     writes that program as a script`;
 const BATCH = 100;
 const CONTEXT = 60;
+const MOST_DIFFERENCES = 20;
 
 function script(seeds) {
   const programs = seeds.map((seed) => `[${seed}, ${generateProgram(seed)}]`);
@@ -48,9 +49,9 @@ function compare(runtimes, seeds, file) {
 
 function compareAll(runtimes, first, count) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'minode-programs-'));
-  let differences = 0;
+  let [done, differences] = [0, 0];
   try {
-    for (let done = 0; done < count; done += BATCH) {
+    for (; done < count && differences < MOST_DIFFERENCES; done += BATCH) {
       const seeds = Array.from({ length: Math.min(BATCH, count - done) }, (_, index) => first + done + index);
       for (const difference of compare(runtimes, seeds, path.join(folder, 'batch.cjs'))) {
         console.log(difference);
@@ -60,7 +61,7 @@ function compareAll(runtimes, first, count) {
   } finally {
     fs.rmSync(folder, { recursive: true });
   }
-  console.log(`${count} programs, ${differences} differ`);
+  console.log(`${Math.min(done, count)} programs, ${differences} differ`);
   return differences;
 }
 

@@ -167,6 +167,9 @@ class Writer {
   statement(scope, depth) {
     const expression = () => this.expression(scope, 1 + this.below(3));
     const simple = [() => `log(${expression()});`, () => `${expression()};`, () => this.declaration(scope, 2)];
+    if (scope.inLoop) simple.push(() => this.jump(scope));
+    if (scope.isGenerator) simple.push(() => `log(yield ${expression()});`);
+    if (scope.isAsync) simple.push(() => `log(await ${expression()});`);
     if (depth <= 0) return this.oneOf(...simple, ...simple, () => this.jump(scope));
     return this.oneOf(
       ...simple,
@@ -177,6 +180,7 @@ class Writer {
       () => this.attempt(scope, depth),
       () => this.choice(scope, depth),
       () => this.function(scope, depth),
+      !scope.isGenerator && (() => this.function(scope, depth)),
       () => this.class(scope, depth),
       () => `{ using ${this.name('r')} = resource(${this.below(3)}); ${this.block(scope, depth)} }`,
       () => {
@@ -245,12 +249,12 @@ class Writer {
   }
 
   function(outer, depth) {
-    const [isAsync, isGenerator] = [this.below(3) === 0, this.below(3) === 0];
+    const [isAsync, isGenerator] = [this.below(3) === 0, !outer.isGenerator && this.below(2) === 0];
     const name = this.name('f');
     const scope = enterFunction(outer, { inClass: false });
     const { text, prologue } = this.parameters(scope);
-    const body = this.body(enter(scope, { isAsync, isGenerator }), depth, prologue);
-    const steps = this.list(3, () => `'${this.pick(['next', 'next', 'next', 'return', 'throw'])}'`);
+    const body = this.body(enter(scope, { isAsync, isGenerator }), depth + Number(isGenerator), prologue);
+    const steps = this.list(3, () => `'${this.pick(['next', 'next', 'return', 'throw'])}'`);
     const call = (args) => {
       if (isGenerator) return `drive(${name}(${args()}), ['next', ${steps}])`;
       return isAsync ? `watch(${name}(${args()}))` : `${name}.call(child, ${args()})`;

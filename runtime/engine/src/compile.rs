@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use boa_engine::vm::SourcePath;
-use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, Module, Script};
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, Module, Script};
 
 use crate::errors::syntax_error;
 use crate::patch::callable;
@@ -85,12 +85,17 @@ pub(crate) fn evaluate_function_text(text: &str, context: &mut Context) -> JsRes
 
 /// The text to give `eval`, or `None` to leave it as it is.
 ///
-/// Only Boa knows whether `super` or `new.target` is allowed where the call stands, so errors are left to it.
-pub(crate) fn rewrite_for_eval(text: &str, strict: bool) -> Option<Rc<Source>> {
+/// Only Boa knows whether `super` or `new.target` is allowed where the call stands, so such errors are left to it.
+pub(crate) fn rewrite_for_eval(text: &str, strict: bool) -> JsResult<Option<Rc<Source>>> {
     let origin = Origin::named(source::ANONYMOUS);
-    let source = Rc::new(rewrite(text, origin, Goal::Eval { strict }, options(origin)).ok()?);
-    registry::add_eval(&source);
-    Some(source)
+    match rewrite(text, origin, Goal::Eval { strict }, options(origin)).map(Rc::new) {
+        Ok(source) => {
+            registry::add_eval(&source);
+            Ok(Some(source))
+        }
+        Err(problem) if ["super", "new.target"].iter().any(|word| problem.message.contains(word)) => Ok(None),
+        Err(problem) => Err(JsNativeError::syntax().with_message(problem.message).into()),
+    }
 }
 
 fn options(origin: Origin<'_>) -> Options {

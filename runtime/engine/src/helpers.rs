@@ -31,7 +31,8 @@ pub(crate) fn install(context: &mut Context) -> JsResult<JsObject> {
         .add("poll", 0, poll)
         .add("regexp", 1, regexp::literal)
         .add("remove", 3, shapes::delete_operator)
-        .add("reshape", 1, shapes::reshape);
+        .add("reshape", 1, shapes::reshape)
+        .add("take", 2, iterate::take);
     scripts::install(&helpers, context)?;
 
     let script = format!(
@@ -46,9 +47,10 @@ pub(crate) fn install(context: &mut Context) -> JsResult<JsObject> {
     callable(&declare.call(&JsValue::undefined(), &arguments, context)?)
 }
 
-fn check_depth(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+/// Recursion can go on for ever without a loop, so it is a place to notice an interrupt too.
+fn check_depth(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (depth, _) = context.stack_trace().size_hint();
-    if depth > MAX_DEPTH { Err(stack_overflow()) } else { Ok(JsValue::undefined()) }
+    if depth > MAX_DEPTH { Err(stack_overflow()) } else { poll(this, args, context) }
 }
 
 fn caught(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Smaller blocks are not counted: the cells that own them bring on a collection soon enough.
 const LARGE_BLOCK: usize = 4096;
-const MINIMUM_GROWTH: usize = 32 << 20;
+const MINIMUM_GROWTH: usize = 16 << 20;
 
 static LARGE_BYTES: AtomicUsize = AtomicUsize::new(0);
 

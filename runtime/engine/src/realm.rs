@@ -23,6 +23,7 @@ pub(crate) struct Engine {
     pub(crate) regexps: builtins::regexp::State,
     pub(crate) proxies: builtins::proxy::State,
     pub(crate) shapes: builtins::shapes::State,
+    pub(crate) weak: builtins::weak::State,
 }
 
 pub(crate) fn engine(context: &Context) -> Rc<Engine> {
@@ -44,6 +45,7 @@ pub fn build_context(builder: ContextBuilder) -> JsResult<Context> {
         frame: helpers::install(&mut context)?,
         originals,
         errors: errors::State::default(),
+        weak: builtins::weak::State::default(),
         regexps: builtins::regexp::State::new(&mut context),
         proxies: builtins::proxy::State::new(&mut context),
         shapes: builtins::shapes::State::new(&mut context),

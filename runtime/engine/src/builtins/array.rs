@@ -128,7 +128,10 @@ fn unshift(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut 
 fn splice(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     // Rebuilding costs for every element, where Boa's way costs much more but only for those that move.
     const REBUILD_RATIO: usize = 12;
-    let length = this.as_object().and_then(|array| own_value(&array, &js_string!("length").into())?.as_number());
+    let length = this
+        .as_object()
+        .filter(JsObject::is_array)
+        .and_then(|array| own_value(&array, &js_string!("length").into())?.as_number());
     let (Some(length), Some(start)) = (length, args.first()) else { return original.call(this, args, context) };
     if args.iter().take(2).any(|bound| !bound.is_number()) {
         return original.call(this, args, context);

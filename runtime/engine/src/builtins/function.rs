@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::calls::call;
 use crate::compile::{evaluate_function_text, rewrite_for_eval};
-use crate::patch::{Itself, Patch, own_property, prototype_for, type_error};
+use crate::patch::{Itself, Patch, accessor, own_property, prototype_for, type_error};
 use crate::realm::engine;
 use crate::source::{Source, registry};
 
@@ -35,12 +35,19 @@ pub(super) fn install(context: &Context) -> JsObject {
         Patch::new(kind.prototype(), context).exchange("constructor", NativeFunction::from_copy_closure(body));
     }
     Patch::new(context.intrinsics().objects().eval().into(), context).wrap(Itself, |this, args, original, context| {
-        original.call(this, &[eval_source(args.get_or_undefined(0), false)], context)
+        original.call(this, &[eval_source(args.get_or_undefined(0), false)?], context)
     });
     Patch::new(constructors.promise().constructor(), context).wrap("try", |this, args, original, context| {
         // It swallows its callback's error.
         call(original, this, args, context)
     });
+    for name in ["arguments", "caller"] {
+        let (get, set) = (NativeFunction::from_fn_ptr(withheld), NativeFunction::from_fn_ptr(withheld));
+        constructors
+            .function()
+            .prototype()
+            .insert_property(JsString::from(name), accessor(get, Some(set), context.realm()));
+    }
     let to_string = |this: &JsValue, _: &[JsValue], context: &mut Context| {
         let function = this
             .as_callable()
@@ -49,6 +56,17 @@ pub(super) fn install(context: &Context) -> JsObject {
     };
     Patch::new(constructors.function().prototype(), context)
         .exchange("toString", NativeFunction::from_fn_ptr(to_string))
+}
+
+/// A sloppy function's `caller` and `arguments`, which Boa refuses. Only the listing of its code says if one is strict.
+fn withheld(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let listing = this
+        .as_constructor()
+        .and_then(|function| Some(function.downcast_ref::<OrdinaryFunction>()?.codeblock().to_string()));
+    match listing.as_deref().and_then(|listing| listing.lines().find(|line| line.starts_with("Register Count"))) {
+        Some(flags) if !flags.contains("STRICT") => Ok(JsValue::null()),
+        _ => context.intrinsics().objects().throw_type_error().call(this, &[], context),
+    }
 }
 
 fn construct(keyword: &str, new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -65,17 +83,17 @@ fn construct(keyword: &str, new_target: &JsValue, args: &[JsValue], context: &mu
     Ok(function)
 }
 
-fn eval_source(code: &JsValue, strict: bool) -> JsValue {
-    let text = code.as_string().and_then(|text| text.to_std_string().ok());
-    let source = text.and_then(|text| rewrite_for_eval(&text, strict));
-    source.map_or_else(|| code.clone(), |source| JsString::from(source.generated()).into())
+fn eval_source(code: &JsValue, strict: bool) -> JsResult<JsValue> {
+    let Some(text) = code.as_string().and_then(|text| text.to_std_string().ok()) else { return Ok(code.clone()) };
+    Ok(rewrite_for_eval(&text, strict)?
+        .map_or_else(|| code.clone(), |source| JsString::from(source.generated()).into()))
 }
 
 /// Takes the callee, whether the caller is strict, and the argument. Boa runs a direct `eval` without calling it.
 pub(crate) fn direct_eval_source(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let is_eval = args.get_or_undefined(0).as_object() == Some(context.intrinsics().objects().eval().into());
     let code = args.get_or_undefined(2);
-    Ok(if is_eval { eval_source(code, args.get_or_undefined(1).to_boolean()) } else { code.clone() })
+    if is_eval { eval_source(code, args.get_or_undefined(1).to_boolean()) } else { Ok(code.clone()) }
 }
 
 fn code_of(function: &JsObject) -> Option<(usize, SourcePath)> {

@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 
 use boa_engine::builtins::iterable::create_iter_result_object;
+use boa_engine::builtins::proxy::Proxy;
 use boa_engine::{
     Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, Trace, js_string,
 };
 
 use crate::calls::call;
-use crate::patch::{Patch, callable, describe, hidden, type_error};
+use crate::patch::{Patch, callable, describe, hidden, new_array, type_error};
 
 pub(super) fn install(context: &Context) {
     let dispose = NativeFunction::from_fn_ptr(|this, _, context| {
@@ -91,6 +92,29 @@ fn close(iterator: &JsObject, context: &mut Context) -> JsResult<()> {
     }
 }
 
+/// Takes an iterable and how many of its values a pattern needs, and gives those in an array.
+///
+/// When `next` throws during destructuring, Boa closes the iterator of the loop around it instead.
+pub(crate) fn take(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let iterable = args.get_or_undefined(0);
+    if !is_iterable_object(iterable, context)? {
+        return Ok(iterable.clone());
+    }
+    let count = args.get_or_undefined(1).as_number().map_or(usize::MAX, |count| count as usize);
+    let mut values = Vec::new();
+    let _ = drive(&iterator_of(iterable, context)?, context, |value, _| {
+        values.push(value);
+        Ok(if values.len() < count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    Ok(new_array(values, context).into())
+}
+
+/// Arrays need no help, and what cannot be iterated is left to fail where the pattern stands.
+fn is_iterable_object(value: &JsValue, context: &mut Context) -> JsResult<bool> {
+    let object = value.as_object().filter(|object| !object.is_array());
+    object.map_or(Ok(false), |object| Ok(object.is::<Proxy>() || object.has_property(JsSymbol::iterator(), context)?))
+}
+
 /// An iterator that is no longer asked once it has ended.
 #[derive(Trace, Finalize, JsData)]
 struct Fuse {
@@ -98,11 +122,11 @@ struct Fuse {
     iterator: Option<(JsObject, JsObject)>,
 }
 
-/// Boa's destructuring goes on calling `next` after the end. Only an iterator written in a script can tell.
+/// Boa's destructuring goes on calling `next` after the end. This is for patterns that run code between
+/// values, which therefore cannot be taken in advance.
 pub(crate) fn fuse(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let iterable = args.get_or_undefined(0);
-    let Some(object) = iterable.as_object().filter(JsObject::is_ordinary) else { return Ok(iterable.clone()) };
-    if !object.has_property(JsSymbol::iterator(), context)? {
+    if !is_iterable_object(iterable, context)? {
         return Ok(iterable.clone());
     }
     let iterator = iterator_of(iterable, context)?.to_object(context)?;

@@ -13,9 +13,11 @@ pub(crate) mod proxy;
 pub(crate) mod regexp;
 pub(crate) mod scripts;
 pub(crate) mod shapes;
+mod slot_order;
 mod sort;
 mod string;
 mod typed_array;
+pub(crate) mod weak;
 
 use boa_engine::{Context, JsObject, JsResult};
 
@@ -30,6 +32,7 @@ pub(crate) struct Originals {
     pub(crate) function_to_string: JsObject,
     pub(crate) is_array: JsObject,
     pub(crate) keys: JsObject,
+    pub(crate) key_for: JsObject,
     pub(crate) delete_property: JsObject,
     pub(crate) regexp: regexp::Originals,
 }
@@ -48,6 +51,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
     sort::install(context);
     string::install(context);
     typed_array::install(context);
+    weak::install(context);
 
     let (error, backtrace) = crate::errors::install(context);
     let (constructors, objects) = (context.intrinsics().constructors(), context.intrinsics().objects());
@@ -59,6 +63,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
         function_to_string: function::install(context),
         is_array: function_of(constructors.array().constructor(), "isArray"),
         keys: function_of(constructors.object().constructor(), "keys"),
+        key_for: function_of(constructors.symbol().constructor(), "keyFor"),
         delete_property: function_of(objects.reflect(), "deleteProperty"),
         regexp: regexp::install(context),
     })

@@ -10,6 +10,7 @@ use boa_engine::object::builtins::JsWeakMap;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsStr, JsSymbol, JsValue, NativeFunction, js_str, js_string};
 
+use super::slot_order::keys_by_slot;
 use crate::patch::{Patch, callable, describe, hidden, new_array, own_property, type_error};
 use crate::realm::engine;
 
@@ -178,8 +179,10 @@ fn stand_in(
 }
 
 fn properties(object: &JsObject) -> Vec<(PropertyKey, PropertyDescriptor)> {
-    let keys = object.borrow().shape().keys();
-    keys.into_iter().filter_map(|key| own_property(object, &key).map(|property| (key, property))).collect()
+    keys_by_slot(object)
+        .into_iter()
+        .filter_map(|key| own_property(object, &key).map(|property| (key, property)))
+        .collect()
 }
 
 /// Deletes a configurable property, or changes it between data and accessor.

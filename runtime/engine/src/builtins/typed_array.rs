@@ -6,9 +6,26 @@ use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
 use boa_engine::object::builtins::{JsArrayBuffer, JsTypedArray};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
-use crate::patch::{Patch, relative_index};
+use crate::patch::{Itself, Patch, describe, forward_constructor, range_error, relative_index};
 
 pub(super) fn install(context: &Context) {
+    let all = context.intrinsics().constructors();
+    for kind in [
+        all.typed_int8_array(),
+        all.typed_uint8_array(),
+        all.typed_uint8clamped_array(),
+        all.typed_int16_array(),
+        all.typed_uint16_array(),
+        all.typed_int32_array(),
+        all.typed_uint32_array(),
+        all.typed_bigint64_array(),
+        all.typed_biguint64_array(),
+        all.typed_float16_array(),
+        all.typed_float32_array(),
+        all.typed_float64_array(),
+    ] {
+        Patch::new(kind.constructor(), context).wrap(Itself, construct);
+    }
     Patch::new(context.intrinsics().constructors().typed_array().prototype(), context)
         .wrap("fill", fill)
         .wrap("includes", |this, args, original, context| match find_byte(this, args, context)? {
@@ -19,6 +36,16 @@ pub(super) fn install(context: &Context) {
             Some(found) => Ok(found.map_or(JsValue::from(-1), JsValue::from)),
             None => original.call(this, args, context),
         });
+}
+
+/// Boa's refusal of a length does not say what was refused.
+fn construct(new_target: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+    let length = args.get_or_undefined(0);
+    if length.as_number().is_some_and(|length| length <= -1.0 || length > MAX_SAFE_INTEGER) {
+        return Err(range_error(format!("Invalid typed array length: {}", describe(length))));
+    }
+    forward_constructor(new_target, args, original, context)
 }
 
 struct View {

@@ -13,7 +13,6 @@ use std::cell::{Cell, OnceCell, RefCell};
 use boa_engine::builtins::error::{Error, ErrorKind};
 use boa_engine::error::EngineError;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsString, JsValue, js_string};
-use oxc_span::Span;
 
 use crate::calls::is_termination;
 use crate::patch::{hidden, own_property, own_value};
@@ -126,10 +125,13 @@ pub fn error_frame(error: &JsValue, context: &mut Context) -> Option<String> {
 pub(crate) fn syntax_error(problem: &SyntaxProblem, source: &Source, context: &mut Context) -> JsError {
     let prototype = context.intrinsics().constructors().syntax_error().prototype();
     let error = JsObject::new(context.root_shape(), prototype, Error::new(ErrorKind::Syntax)).upcast();
-    let span = Span::new(problem.span.start, problem.span.end.max(problem.span.start));
-    let header = format!("{}\nSyntaxError: {}", source.frame(span), problem.message);
-    let frames = Backtrace::capture(None, context).frames(context);
-    let stack = frames::format(&header.into(), &frames[..frames.len().min(frames::limit(context).unwrap_or(0))]);
+    let header = format!("{}\nSyntaxError: {}", source.frame(problem.span), problem.message);
+    let mut frames = Backtrace::capture(None, context).frames(context);
+    frames.truncate(frames::limit(context).unwrap_or(0));
+    // An entry file is compiled with no script running, and a stack without frames is not printed as one.
+    let (line, column) = source.line_and_column(problem.span.start);
+    let own_frame = if frames.is_empty() { format!("\n    at {}:{line}:{column}", source.name) } else { String::new() };
+    let stack = frames::format(&(header + &own_frame).into(), &frames);
     error.insert_property(js_string!("stack"), hidden(stack));
     error.insert_property(js_string!("message"), hidden(JsString::from(problem.message.as_str())));
     JsError::from_opaque(error.into())

@@ -8,8 +8,9 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
+use rustc_hash::FxHashMap;
 
-use crate::rewrite::{Facts, HELPERS, TEMPORARY, bound_names, can_fail_lookup};
+use crate::rewrite::{HELPERS, TEMPORARY, WATCH, bound_names, can_fail_lookup, final_name, target_name};
 use crate::source::{Goal, Source, parse};
 
 const INTERMEDIATE: &str = "(intermediate value)";
@@ -42,9 +43,17 @@ pub(super) fn explain(fault: Fault<'_>, source: &Source, reported: Option<u32>) 
     let Ok(program) = parse(&allocator, text, if source.is_module { Goal::Module } else { Goal::Script }) else {
         return Explanation::default();
     };
-    let Ok(facts) = Facts::gather(&program, text) else { return Explanation::default() };
+
     let is_inside = reported.is_none();
-    let mut search = Search { fault, source, facts, reported, is_inside, found: Vec::new(), lexical: Vec::new() };
+    let mut search = Search {
+        fault,
+        source,
+        holds_null: FxHashMap::default(),
+        reported,
+        is_inside,
+        found: Vec::new(),
+        lexical: Vec::new(),
+    };
     search.visit_program(&program);
     search.conclude()
 }
@@ -57,7 +66,8 @@ struct Candidate {
 struct Search<'a> {
     fault: Fault<'a>,
     source: &'a Source,
-    facts: Facts<'a>,
+    /// Whether each variable or property was last seen being given `null`.
+    holds_null: FxHashMap<&'a str, bool>,
     reported: Option<u32>,
     /// Whether an operation here would be reported at the position in question.
     is_inside: bool,
@@ -133,9 +143,7 @@ impl<'a> Search<'a> {
                 let elements = array.elements.iter().filter_map(ArrayExpressionElement::as_expression);
                 format!("[{}]", elements.map(|element| self.print(element)).collect::<Vec<_>>().join(","))
             }
-            simple @ (Expression::Identifier(_) | Expression::ThisExpression(_)) => {
-                self.source.original_of(simple.span()).to_owned()
-            }
+            simple @ (Expression::Identifier(_) | Expression::ThisExpression(_)) => self.text(simple.span()).to_owned(),
             literal if literal.is_literal() => self.text(literal.span()).to_owned(),
             _ => INTERMEDIATE.to_owned(),
         }
@@ -151,7 +159,10 @@ impl<'a> Search<'a> {
                 sequence.expressions.last().map_or(outer, |last| self.unwrap(last))
             }
             Expression::CallExpression(call)
-                if self.text(call.callee.span()).strip_prefix(HELPERS) == Some(".fuse") =>
+                if matches!(
+                    self.text(call.callee.span()).split_once('.'),
+                    Some((HELPERS, "fuse" | "take") | (WATCH, "of"))
+                ) =>
             {
                 call.arguments.first().and_then(Argument::as_expression).map_or(expression, |inner| self.unwrap(inner))
             }
@@ -159,9 +170,17 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Boa does not say which of the two it met.
-    fn nullish(&self, object: &Expression<'a>) -> &'static str {
-        if self.facts.suggests_null(self.unwrap(object)) { "null" } else { "undefined" }
+    /// Boa does not say whether it met `null` or `undefined`, so the text before the failure has to.
+    fn suggests_null(&self, expression: &Expression<'a>) -> bool {
+        match self.unwrap(expression) {
+            Expression::NullLiteral(_) => true,
+            Expression::CallExpression(call) => matches!(call.callee_name(), Some("match" | "exec")),
+            other => final_name(other).is_some_and(|name| self.holds_null.get(self.text(name)) == Some(&true)),
+        }
+    }
+
+    fn note_value(&mut self, name: Span, value: Option<&Expression<'a>>) {
+        self.holds_null.insert(self.text(name), value.is_some_and(|value| self.suggests_null(value)));
     }
 
     fn offer_access(&mut self, member: &MemberExpression<'a>, is_write: bool) {
@@ -183,7 +202,8 @@ impl<'a> Search<'a> {
         };
         let (verb, doing) = if is_write { ("set", "setting") } else { ("read", "reading") };
         let key = key.map(|key| format!(" ({doing} '{key}')")).unwrap_or_default();
-        self.offer(span, format!("Cannot {verb} properties of {}{key}", self.nullish(member.object())));
+        let nullish = if self.suggests_null(member.object()) { "null" } else { "undefined" };
+        self.offer(span, format!("Cannot {verb} properties of {nullish}{key}"));
     }
 
     /// The source pass leaves a method's lookup that can fail only as the whole of a positioned expression.
@@ -195,17 +215,22 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn offer_iteration(&mut self, subject: &Expression<'a>) {
+    fn offer_iteration(&mut self, subject: &Expression<'a>, is_pattern: bool) {
         let subject = self.unwrap(subject);
-        if !self.is_inside || matches!(subject, Expression::ArrayExpression(_)) || subject.is_string_literal() {
+        let fits = match self.fault {
+            Fault::NotIterable(_) => true,
+            Fault::Destructure(_) => is_pattern,
+            fault => fault == Fault::Nullish && !is_pattern,
+        };
+        if !fits || !self.is_inside || matches!(subject, Expression::ArrayExpression(_)) || subject.is_string_literal()
+        {
             return;
         }
-        let message = match (self.fault, subject) {
-            (Fault::Nullish | Fault::NotIterable(_), Expression::CallExpression(call)) => {
+        let message = match subject {
+            Expression::CallExpression(call) => {
                 format!("{} is not a function or its return value is not iterable", self.print(&call.callee))
             }
-            (Fault::Nullish | Fault::NotIterable(_), _) => format!("{} is not iterable", self.print(subject)),
-            _ => return,
+            _ => format!("{} is not iterable", self.print(subject)),
         };
         self.offer(subject.span(), message);
     }
@@ -275,6 +300,7 @@ impl<'a> Visit<'a> for Search<'a> {
             self.offer_destructuring(pattern, None);
         }
         walk::walk_formal_parameter(self, parameter);
+        self.note_value(parameter.pattern.span(), parameter.initializer.as_deref());
     }
 
     fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
@@ -323,11 +349,14 @@ impl<'a> Visit<'a> for Search<'a> {
         self.positioned(assignment.span.start, assignment.span.start, |search| {
             match (&assignment.left, assignment.left.as_member_expression()) {
                 (_, Some(member)) => search.offer_access(member, assignment.operator.is_assign()),
-                (AssignmentTarget::ArrayAssignmentTarget(_), _) => search.offer_iteration(&assignment.right),
+                (AssignmentTarget::ArrayAssignmentTarget(_), _) => search.offer_iteration(&assignment.right, true),
                 _ => search.offer_lookup(&assignment.right),
             }
             walk::walk_assignment_expression(search, assignment);
         });
+        if let Some(name) = target_name(&assignment.left) {
+            self.note_value(name, Some(&assignment.right));
+        }
     }
 
     fn visit_update_expression(&mut self, update: &UpdateExpression<'a>) {
@@ -350,11 +379,12 @@ impl<'a> Visit<'a> for Search<'a> {
                 }
             }
             match (&declarator.id, &declarator.init) {
-                (BindingPattern::ArrayPattern(_), Some(value)) => self.offer_iteration(value),
+                (BindingPattern::ArrayPattern(_), Some(value)) => self.offer_iteration(value, true),
                 (BindingPattern::ObjectPattern(pattern), Some(value)) => self.offer_destructuring(pattern, Some(value)),
                 _ => {}
             }
             self.visit_variable_declarator(declarator);
+            self.note_value(declarator.id.span(), declarator.init.as_ref());
         }
     }
 
@@ -365,20 +395,28 @@ impl<'a> Visit<'a> for Search<'a> {
         walk::walk_class(self, class);
     }
 
+    fn visit_property_definition(&mut self, field: &PropertyDefinition<'a>) {
+        walk::walk_property_definition(self, field);
+        self.note_value(field.key.span(), field.value.as_ref());
+    }
+
     fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
-        self.offer_iteration(&statement.right);
+        self.offer_iteration(&statement.right, false);
         walk::walk_for_of_statement(self, statement);
     }
 
     fn visit_spread_element(&mut self, spread: &SpreadElement<'a>) {
-        self.offer_iteration(&spread.argument);
+        self.offer_iteration(&spread.argument, false);
         walk::walk_spread_element(self, spread);
     }
 
     fn visit_object_property_kind(&mut self, property: &ObjectPropertyKind<'a>) {
         match property {
             ObjectPropertyKind::SpreadProperty(spread) => self.visit_expression(&spread.argument),
-            ObjectPropertyKind::ObjectProperty(property) => self.visit_object_property(property),
+            ObjectPropertyKind::ObjectProperty(property) => {
+                self.visit_object_property(property);
+                self.note_value(property.key.span(), Some(&property.value));
+            }
         }
     }
 

@@ -66,6 +66,24 @@ const WORDING: &[(&str, &str)] = &[
     ("escape characters must be preceded with a % sign", "URI malformed"),
     ("non-terminated escape character found", "URI malformed"),
     ("invalid {} found", "URI malformed"),
+    ("cannot assign to uninitialized global property `{}`", "{} is not defined"),
+    (
+        "Private element does not exist on object",
+        "Cannot read private member from an object whose class did not declare it",
+    ),
+    ("Source object and target offset longer than target typed array", "offset is out of bounds"),
+    ("Index must be between 0 and  2^53 - 1", "Invalid length or offset"),
+    ("Proxy constructor called with non-object {}", "Cannot create proxy with a non-object as target or handler"),
+    ("Proxy object has empty handler and target", "Cannot perform an operation on a proxy that has been revoked"),
+    (
+        "precision must be an integer at least 1 and no greater than 100",
+        "toPrecision() argument must be between 1 and 100",
+    ),
+    (
+        "Object.create: expected 'proto' to be an Object or null, got `{}`",
+        "Object prototype may only be an Object or null: {}",
+    ),
+    ("cannot get key and value from primitive item of `iterable`", "Iterator value is not an entry object"),
 ];
 
 /// What stands for `{}` if `message` fits `pattern`.

@@ -44,8 +44,11 @@ impl<'a> Rewriter<'a> {
         let member = call.callee.as_member_expression();
         // `f.call()` and `f.apply()` are how wrappers recurse into functions that the text does not name.
         let forwards = member.is_some_and(|member| is_forwarding(member) && self.is_unknown_function(member.object()));
-        let checks_depth =
-            self.facts.recursive_calls.contains(&call.span.end) || (forwards && self.options.is_user_code);
+        let callee = self.text_of(call.callee.span());
+        let passes_itself = call.arguments.iter().any(|argument| self.text_of(argument.span()) == callee);
+        let checks_depth = self.facts.recursive_calls.contains(&call.span.end)
+            || passes_itself
+            || (forwards && self.options.is_user_code);
         let needs_position = self.options.is_user_code
             && self.positioned != call.span
             && member.is_some_and(|member| can_fail_lookup(member.object()));

@@ -3,10 +3,10 @@
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
+use super::control::CAUGHT;
 use super::{HELPERS, Rewriter};
 
 const SCOPE: &str = "$_u$";
-const ERROR: &str = "$_e$";
 
 fn as_using<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s VariableDeclaration<'a>> {
     match statement {
@@ -20,12 +20,12 @@ fn open_scope() -> String {
 }
 
 fn dispose(is_async: bool) -> String {
-    let awaited = format!("while({SCOPE}.next())try{{await {SCOPE}.result}}catch({ERROR}){{{SCOPE}.fail({ERROR})}}");
+    let awaited = format!("while({SCOPE}.next())try{{await {SCOPE}.result}}catch({CAUGHT}){{{SCOPE}.fail({CAUGHT})}}");
     format!("{}{SCOPE}.finish()", if is_async { &awaited } else { "" })
 }
 
 fn close_scope(is_async: bool) -> String {
-    format!("}}catch({ERROR}){{{SCOPE}.fail({ERROR})}}finally{{{}}}", dispose(is_async))
+    format!("}}catch({CAUGHT}){{{SCOPE}.fail({CAUGHT})}}finally{{{}}}", dispose(is_async))
 }
 
 fn register(kind: VariableDeclarationKind) -> String {
@@ -33,18 +33,26 @@ fn register(kind: VariableDeclarationKind) -> String {
 }
 
 impl<'a> Rewriter<'a> {
-    /// Disposes the resources that `statements` declare when they end.
-    pub(super) fn dispose_after(&mut self, statements: &[Statement<'a>]) {
-        let Some(first) = statements.iter().position(|statement| as_using(statement).is_some()) else { return };
+    /// Disposes the resources that `statements` declare when they end. Like the other methods here, it returns the
+    /// span that it has put under a `finally`.
+    pub(super) fn dispose_after(&mut self, statements: &[Statement<'a>]) -> Option<Span> {
+        let first = statements.iter().position(|statement| as_using(statement).is_some())?;
         let is_async = statements.iter().filter_map(as_using).any(|declaration| declaration.kind.is_await());
-        let from =
-            |index: usize| Span::new(statements[index].span().start, statements[statements.len() - 1].span().end);
+        let end = statements.last()?.span().end;
         match statements.iter().rposition(Statement::is_module_declaration) {
             // Imports and exports cannot stand in a `try`. A module that has them later disposes only if it completes.
-            Some(last) if last > first => self.edits.wrap(from(first), open_scope(), format!(";{}", dispose(is_async))),
+            Some(last) if last > first => {
+                self.edits.wrap(
+                    Span::new(statements[first].span().start, end),
+                    open_scope(),
+                    format!(";{}", dispose(is_async)),
+                );
+                None
+            }
             last => {
-                let span = from(last.map_or(0, |last| last + 1));
+                let span = Span::new(statements[last.map_or(0, |last| last + 1)].span().start, end);
                 self.edits.wrap(span, format!("{}try{{", open_scope()), close_scope(is_async));
+                Some(span)
             }
         }
     }
@@ -57,23 +65,23 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    pub(super) fn dispose_after_loop(&mut self, statement: &ForStatement<'a>) {
-        if let Some(ForStatementInit::VariableDeclaration(declaration)) = &statement.init
-            && declaration.kind.is_using()
-        {
-            let close = format!("{}}}", close_scope(declaration.kind.is_await()));
-            self.edits.wrap(statement.span, format!("{{{}try{{", open_scope()), close);
-        }
+    pub(super) fn dispose_after_loop(&mut self, statement: &ForStatement<'a>) -> Option<Span> {
+        let ForStatementInit::VariableDeclaration(declaration) = statement.init.as_ref()? else { return None };
+        let span = declaration.kind.is_using().then(|| self.with_own_labels(statement.span))?;
+        self.edits.wrap(
+            span,
+            format!("{{{}try{{", open_scope()),
+            format!("{}}}", close_scope(declaration.kind.is_await())),
+        );
+        Some(span)
     }
 
-    pub(super) fn dispose_after_iteration(&mut self, statement: &ForOfStatement<'a>) {
-        if let ForStatementLeft::VariableDeclaration(declaration) = &statement.left
-            && declaration.kind.is_using()
-            && let Some(declarator) = declaration.declarations.first()
-        {
-            let resource = self.text_of(declarator.id.span());
-            let open = format!("{{{}try{{{}{resource});", open_scope(), register(declaration.kind));
-            self.edits.wrap(statement.body.span(), open, format!("{}}}", close_scope(declaration.kind.is_await())));
-        }
+    pub(super) fn dispose_after_iteration(&mut self, statement: &ForOfStatement<'a>) -> Option<Span> {
+        let ForStatementLeft::VariableDeclaration(declaration) = &statement.left else { return None };
+        let declarator = declaration.declarations.first().filter(|_| declaration.kind.is_using())?;
+        let resource = self.text_of(declarator.id.span());
+        let open = format!("{{{}try{{{}{resource});", open_scope(), register(declaration.kind));
+        self.edits.wrap(statement.body.span(), open, format!("{}}}", close_scope(declaration.kind.is_await())));
+        Some(statement.body.span())
     }
 }

@@ -32,13 +32,12 @@ struct Name {
     is_declared: bool,
     kind: Kind,
     holds_text: bool,
-    holds_null: bool,
 }
 
-pub(crate) struct Facts<'a> {
+pub(super) struct Facts<'a> {
     text: &'a str,
     names: FxHashMap<&'a str, Name>,
-    /// Properties that the text deletes from a prototype or turns into accessors.
+    /// Properties that the text deletes, or turns into accessors, on what may be a prototype.
     pub(super) unstable_properties: FxHashSet<&'a str>,
     /// The ends of calls that close a cycle of calls.
     pub(super) recursive_calls: FxHashSet<u32>,
@@ -51,7 +50,7 @@ pub(crate) struct Facts<'a> {
 }
 
 /// The name that an expression ends in: `a` or `x.a`.
-pub(super) fn final_name(expression: &Expression<'_>) -> Option<Span> {
+pub(crate) fn final_name(expression: &Expression<'_>) -> Option<Span> {
     match expression.without_parentheses() {
         Expression::Identifier(identifier) => Some(identifier.span),
         other => member_name(other.as_member_expression()?),
@@ -66,7 +65,7 @@ pub(super) fn member_name(member: &MemberExpression<'_>) -> Option<Span> {
     }
 }
 
-pub(super) fn target_name(target: &AssignmentTarget<'_>) -> Option<Span> {
+pub(crate) fn target_name(target: &AssignmentTarget<'_>) -> Option<Span> {
     match target {
         AssignmentTarget::AssignmentTargetIdentifier(identifier) => Some(identifier.span),
         other => member_name(other.as_member_expression()?),
@@ -74,7 +73,7 @@ pub(super) fn target_name(target: &AssignmentTarget<'_>) -> Option<Span> {
 }
 
 impl<'a> Facts<'a> {
-    pub(crate) fn gather(program: &Program<'a>, text: &'a str) -> Result<Self, SyntaxProblem> {
+    pub(super) fn gather(program: &Program<'a>, text: &'a str) -> Result<Self, SyntaxProblem> {
         let mut facts = Self {
             text,
             names: FxHashMap::default(),
@@ -134,23 +133,10 @@ impl<'a> Facts<'a> {
         self.name(name).is_some_and(|name| name.holds_text)
     }
 
-    /// Whether the text shows `null` as a value of the expression.
-    pub(crate) fn suggests_null(&self, expression: &Expression<'_>) -> bool {
-        match expression.without_parentheses() {
-            Expression::NullLiteral(_) => true,
-            Expression::AssignmentExpression(assignment) => self.suggests_null(&assignment.right),
-            Expression::CallExpression(call) => matches!(call.callee_name(), Some("match" | "exec")),
-            other => final_name(other).and_then(|name| self.name(name)).is_some_and(|name| name.holds_null),
-        }
-    }
-
     /// Notes that a variable or property is given `value`.
     fn assign(&mut self, name: Span, value: &Expression<'a>) {
-        let (holds_text, holds_null) = (is_text(value), self.suggests_null(value));
-        if holds_text || holds_null {
-            let name = self.name_mut(name);
-            name.holds_text |= holds_text;
-            name.holds_null |= holds_null;
+        if is_text(value) {
+            self.name_mut(name).holds_text = true;
         }
         self.next_name = Some((value.without_parentheses().span().end, name.source_text(self.text)));
     }
@@ -362,7 +348,8 @@ impl<'a> Visit<'a> for Facts<'a> {
     fn visit_unary_expression(&mut self, unary: &UnaryExpression<'a>) {
         if unary.operator == UnaryOperator::Delete
             && let Expression::StaticMemberExpression(member) = &unary.argument
-            && is_prototype(&member.object)
+            && !matches!(member.object, Expression::ThisExpression(_))
+            && member.property.name != "length"
         {
             self.unstable_properties.insert(member.property.span.source_text(self.text));
         }

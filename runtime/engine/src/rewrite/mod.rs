@@ -7,6 +7,7 @@ mod calls;
 mod control;
 mod disposal;
 mod facts;
+mod jumps;
 mod names;
 mod operators;
 mod patterns;
@@ -24,7 +25,9 @@ use oxc_span::{GetSpan, Span};
 
 use crate::source::{Edits, FunctionLabel, Goal, Origin, Source, SyntaxProblem, parse, registry};
 pub(crate) use calls::can_fail_lookup;
-pub(crate) use facts::Facts;
+pub(crate) use control::WATCH;
+use facts::Facts;
+pub(crate) use facts::{final_name, target_name};
 pub(crate) use names::{bound_names, find_redeclaration, lexical_names};
 
 /// The object that holds the helper functions.
@@ -87,10 +90,12 @@ fn is_function(statement: &Statement<'_>) -> bool {
 
 /// What is tracked for the function being walked.
 #[derive(Default)]
-struct FunctionState {
+struct FunctionState<'a> {
     is_strict: bool,
-    is_async_generator: bool,
+    is_async: bool,
+    is_generator: bool,
     is_derived_constructor: bool,
+    is_in_parameters: bool,
     uses_temporary: bool,
     /// How many argument lists are open, each with operands waiting on the VM's stack.
     open_argument_lists: u32,
@@ -98,7 +103,8 @@ struct FunctionState {
     is_depth_checked: bool,
     /// Through how many arrow functions the `this` of this function is reached, at most.
     this_depth: Option<u32>,
-    control: control::State,
+    /// From the outermost.
+    enclosing: Vec<jumps::Enclosing<'a>>,
 }
 
 struct Rewriter<'a> {
@@ -108,7 +114,7 @@ struct Rewriter<'a> {
     options: Options,
     edits: Edits,
     functions: Vec<FunctionLabel>,
-    function: FunctionState,
+    function: FunctionState<'a>,
     /// The label for the frames of the function that ends at this offset.
     next_label: Option<(u32, String)>,
     class: scopes::ClassState<'a>,

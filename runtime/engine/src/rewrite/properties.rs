@@ -16,9 +16,9 @@ impl<'a> Rewriter<'a> {
         self.edits.replace(member.property.span, format!("[\"{}\"]", member.property.name));
     }
 
-    pub(super) fn is_unstable(&self, member: &StaticMemberExpression<'a>) -> bool {
+    pub(super) fn is_unstable(&self, name: Span) -> bool {
         let unstable = &self.facts.unstable_properties;
-        !unstable.is_empty() && unstable.contains(member.property.name.as_str())
+        !unstable.is_empty() && unstable.contains(self.text_of(name))
     }
 
     pub(super) fn edit_property_assignment(&mut self, assignment: &AssignmentExpression<'a>) {

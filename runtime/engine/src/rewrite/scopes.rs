@@ -59,7 +59,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Starts on a function, and returns the state to restore after it.
-    pub(super) fn enter_function(&mut self, span: Span, body: Option<&FunctionBody<'a>>) -> FunctionState {
+    pub(super) fn enter_function(&mut self, span: Span, body: Option<&FunctionBody<'a>>) -> FunctionState<'a> {
         let label = self.next_label.take_if(|(end, _)| *end == span.end).map(|(_, label)| label.into());
         self.functions.push(FunctionLabel { span, label });
         let is_strict = self.function.is_strict || body.is_some_and(FunctionBody::has_use_strict_directive);
@@ -76,12 +76,12 @@ impl<'a> Rewriter<'a> {
         declaration + if keeps_this { ";if(0)()=>this" } else { "" }
     }
 
-    pub(super) fn leave_function(&mut self, body: Span, outer: FunctionState) {
+    pub(super) fn leave_function(&mut self, body: Span, outer: FunctionState<'a>) {
         self.finish_body(body, self.epilogue(true));
         self.function = outer;
     }
 
-    pub(super) fn leave_arrow(&mut self, body: &ArrowFunctionBody<'a>, outer: FunctionState) {
+    pub(super) fn leave_arrow(&mut self, body: &ArrowFunctionBody<'a>, outer: FunctionState<'a>) {
         let epilogue = self.epilogue(false);
         match body {
             ArrowFunctionBody::FunctionBody(block) => self.finish_body(block.span, epilogue),

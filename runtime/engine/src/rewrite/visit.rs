@@ -2,10 +2,11 @@
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
-use oxc_span::GetSpan;
+use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
 use super::Rewriter;
+use super::jumps::Construct;
 use super::scopes::ClassState;
 
 impl<'a> Rewriter<'a> {
@@ -14,6 +15,11 @@ impl<'a> Rewriter<'a> {
         let is_depth_checked = self.function.is_depth_checked;
         self.visit_expression(branch);
         self.function.is_depth_checked = is_depth_checked;
+    }
+
+    fn visit_loop(&mut self, span: Span, body: &Statement<'a>, walk: impl FnOnce(&mut Self)) {
+        self.poll_in(body);
+        self.within(Construct::Loop, span, walk);
     }
 
     fn visit_bare(&mut self, expression: &Expression<'a>) {
@@ -27,7 +33,9 @@ impl<'a> Rewriter<'a> {
             let repeated = self.separate_parameters(parameters, body);
             self.renamed_parameters.extend(repeated);
         }
+        self.function.is_in_parameters = true;
         self.visit_formal_parameters(parameters);
+        self.function.is_in_parameters = false;
         self.renamed_parameters.truncate(outer);
         // Parameters cannot see the body's variables, so they use the temporary of the code around them.
         self.function.uses_temporary = false;
@@ -36,27 +44,34 @@ impl<'a> Rewriter<'a> {
 
 impl<'a> Visit<'a> for Rewriter<'a> {
     fn visit_statements(&mut self, statements: &oxc_allocator::Vec<'a, Statement<'a>>) {
-        self.dispose_after(statements);
-        walk::walk_statements(self, statements);
+        let disposing = self.dispose_after(statements);
+        self.guarded(disposing, false, |rewriter| walk::walk_statements(rewriter, statements));
     }
 
     fn visit_statement(&mut self, statement: &Statement<'a>) {
         self.function.is_depth_checked = false;
+        let walk = |rewriter: &mut Self| walk::walk_statement(rewriter, statement);
         match statement {
-            Statement::WhileStatement(repeat) => self.poll_in(&repeat.body),
-            Statement::DoWhileStatement(repeat) => self.poll_in(&repeat.body),
+            Statement::WhileStatement(repeat) => self.visit_loop(repeat.span, &repeat.body, walk),
+            Statement::DoWhileStatement(repeat) => self.visit_loop(repeat.span, &repeat.body, walk),
             Statement::ForStatement(repeat) => {
-                self.dispose_after_loop(repeat);
-                self.poll_in(&repeat.body);
+                let disposing = self.dispose_after_loop(repeat);
+                self.guarded(disposing, false, |rewriter| rewriter.visit_loop(repeat.span, &repeat.body, walk));
             }
-            Statement::ForOfStatement(repeat) => {
-                self.poll_in(&repeat.body);
-                self.dispose_after_iteration(repeat);
+            Statement::ForInStatement(repeat) => self.walk_for_in(repeat),
+            Statement::ForOfStatement(repeat) => self.walk_for_of(repeat),
+            Statement::SwitchStatement(switch) => {
+                self.check_skipped_declarations(switch);
+                self.within(Construct::Switch, switch.span, walk);
             }
-            Statement::SwitchStatement(switch) => self.check_skipped_declarations(switch),
-            _ => {}
+            Statement::LabeledStatement(labeled) => {
+                self.within(Construct::Label(self.text_of(labeled.label.span)), labeled.span, walk)
+            }
+            Statement::BreakStatement(jump) => self.edit_break(jump),
+            Statement::ContinueStatement(jump) => self.edit_continue(jump),
+            Statement::TryStatement(attempt) => self.walk_try(attempt),
+            _ => walk(self),
         }
-        walk::walk_statement(self, statement);
     }
 
     fn visit_expression_statement(&mut self, statement: &ExpressionStatement<'a>) {
@@ -79,37 +94,18 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         self.visit_statement(&statement.body);
     }
 
-    fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
-        self.walk_iterator_loop(statement.span, |rewriter| walk::walk_for_of_statement(rewriter, statement));
-    }
-
-    fn visit_for_in_statement(&mut self, statement: &ForInStatement<'a>) {
-        self.walk_iterator_loop(statement.span, |rewriter| {
-            rewriter.leave_by_break(statement);
-            walk::walk_for_in_statement(rewriter, statement);
-        });
-    }
-
-    fn visit_labeled_statement(&mut self, statement: &LabeledStatement<'a>) {
-        self.walk_labeled(statement);
-    }
-
-    fn visit_break_statement(&mut self, statement: &BreakStatement<'a>) {
-        self.edit_break(statement);
-    }
-
     fn visit_if_statement(&mut self, statement: &IfStatement<'a>) {
         self.bare = statement.test.span();
         walk::walk_if_statement(self, statement);
     }
 
-    fn visit_try_statement(&mut self, statement: &TryStatement<'a>) {
-        self.walk_try(statement);
-    }
-
     fn visit_return_statement(&mut self, statement: &ReturnStatement<'a>) {
         self.edit_return(statement);
         if let Some(value) = &statement.argument {
+            // Boa lets a derived constructor return a primitive.
+            if self.function.is_derived_constructor {
+                self.pass_through("constructed", value.span());
+            }
             self.visit_bare(value);
         }
     }
@@ -119,7 +115,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         for declarator in &declaration.declarations {
             self.visit_binding_pattern(&declarator.id);
             if let Some(value) = &declarator.init {
-                self.fuse_for(&declarator.id, value);
+                self.edit_binding(&declarator.id, value);
                 self.visit_bare(value);
             }
         }
@@ -132,7 +128,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         }
         let outer = self.enter_function(function.span, body);
         self.function.is_derived_constructor = self.class.is_derived && flags.is_constructor();
-        self.function.is_async_generator = function.r#async && function.generator;
+        (self.function.is_async, self.function.is_generator) = (function.r#async, function.generator);
         self.visit_parameters(&function.params, body);
         body.inspect(|body| self.visit_function_body(body));
         self.leave_function(body.map_or(function.span, |body| body.span), outer);
@@ -189,7 +185,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
 
     fn visit_formal_parameter(&mut self, parameter: &FormalParameter<'a>) {
         if let Some(default) = &parameter.initializer {
-            self.fuse_for(&parameter.pattern, default);
+            self.edit_binding(&parameter.pattern, default);
         }
         walk::walk_formal_parameter(self, parameter);
     }
@@ -215,14 +211,16 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_binding_property(&mut self, property: &BindingProperty<'a>) {
-        if property.shorthand {
-            self.expand_shorthand(property.key.span(), ":");
-        }
+        self.edit_binding_property(property);
         walk::walk_binding_property(self, property);
     }
 
+    fn visit_assignment_target_property(&mut self, property: &AssignmentTargetProperty<'a>) {
+        self.edit_target_property(property);
+        walk::walk_assignment_target_property(self, property);
+    }
+
     fn visit_assignment_target_property_identifier(&mut self, target: &AssignmentTargetPropertyIdentifier<'a>) {
-        self.expand_shorthand(target.binding.span, ":");
         self.writes.push(self.text_of(target.binding.span));
         walk::walk_assignment_target_property_identifier(self, target);
     }
@@ -309,7 +307,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_static_member_expression(&mut self, member: &StaticMemberExpression<'a>) {
-        if self.is_unstable(member) {
+        if self.is_unstable(member.property.span) && !member.object.is_super() {
             self.bypass_cache(member);
         }
         self.visit_expression(&member.object);
@@ -337,12 +335,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
-        // The value of the assignment would be the stand-in for the iterator.
-        if let AssignmentTarget::ArrayAssignmentTarget(array) = &assignment.left
-            && self.discarded == assignment.span
-        {
-            self.fuse(array.elements.len() + usize::from(array.rest.is_some()), &assignment.right);
-        }
+        self.edit_pattern_assignment(assignment);
         self.edit_compound_assignment(assignment);
         self.edit_property_assignment(assignment);
         self.visit_assignment_target(&assignment.left);

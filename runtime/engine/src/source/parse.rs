@@ -79,6 +79,11 @@ impl SyntaxProblem {
         let label = diagnostic.labels.iter().find(|label| label.primary()).or(diagnostic.labels.first());
         let span = label.map_or(Span::empty(0), |label| Span::sized(label.offset(), label.len()));
         let message: &str = &diagnostic.message;
+        if message.starts_with("Unterminated string")
+            && text.get(span.start as usize..).is_some_and(|rest| rest.starts_with(['`', '}']))
+        {
+            return Self::new(UNEXPECTED_END, Span::empty(text.len() as u32));
+        }
         if let Some((_, wording)) = OXC_WORDING.iter().find(|(start, _)| message.starts_with(start)) {
             return Self::new(wording, span);
         }
@@ -91,7 +96,7 @@ impl SyntaxProblem {
         let token = token_at(text, span);
         let opener = diagnostic.labels.iter().map(|label| label.offset()).min().unwrap_or(0) as usize;
         let is_call = text.get(..opener).is_some_and(|before| before.ends_with(is_identifier_part));
-        if message.starts_with("Expected `,` or `)`") && is_call {
+        if ["Expected `,` or `)`", "Expected `)`"].iter().any(|start| message.starts_with(start)) && is_call {
             return Self::new(MISSING_PARENTHESIS, token);
         }
         Self { message: unexpected(token.source_text(text)), span: token }

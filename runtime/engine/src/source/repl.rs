@@ -17,7 +17,7 @@ pub fn is_incomplete(source: &str) -> bool {
     let stops_early = |goal| {
         parse(&allocator, source, goal).err().map(|problem| {
             let rest = source.get(problem.span.start as usize..).unwrap_or_default();
-            let is_open_token = rest.starts_with("/*") || is_open_template(rest, source) || is_continued_string(rest);
+            let is_open_token = rest.starts_with("/*") || is_continued_string(rest);
             let is_at_end = rest.trim().is_empty();
             problem.message == UNEXPECTED_END || (problem.message == MISSING_PARENTHESIS && is_at_end) || is_open_token
         })
@@ -27,10 +27,6 @@ pub fn is_incomplete(source: &str) -> bool {
         (Some(as_script), Some(as_module)) => as_script || as_module,
         _ => false,
     }
-}
-
-fn is_open_template(rest: &str, source: &str) -> bool {
-    rest.starts_with(['`', '}']) && source.matches('`').count() % 2 == 1
 }
 
 fn is_continued_string(rest: &str) -> bool {

@@ -66,9 +66,11 @@ fn time_of(date: &JsDate, context: &mut Context) -> JsResult<f64> {
 fn set_local(this: &JsValue, args: &[JsValue], set_utc: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let date = receiver(this)?;
     let local = JsDate::new(context);
-    local.set_time(to_local(time_of(&date, context)?), context)?;
+    let time = time_of(&date, context)?;
+    local.set_time(to_local(time), context)?;
     let changed = set_utc.call(&local.into(), args, context)?.to_number(context)?;
-    date.set_time(from_local(changed), context)
+    // An invalid date that stays invalid is not written to, in case converting an argument has set it.
+    if time.is_nan() && changed.is_nan() { Ok(JsValue::nan()) } else { date.set_time(from_local(changed), context) }
 }
 
 fn with_zone_name(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {

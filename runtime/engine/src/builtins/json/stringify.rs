@@ -48,8 +48,9 @@ fn allowed_keys(replacer: &JsValue, context: &mut Context) -> JsResult<Option<Ve
     let list = replacer.to_object(context)?;
     let mut keys = IndexSet::new();
     for index in 0..length_of(&list, context)? {
-        let key = unbox(list.get(index, context)?, context)?;
-        if key.is_string() || key.is_number() {
+        let key = list.get(index, context)?;
+        let is_boxed = key.as_object().is_some_and(|object| object.is::<f64>() || object.is::<JsString>());
+        if key.is_string() || key.is_number() || is_boxed {
             keys.insert(PropertyKey::from(key.to_string(context)?));
         }
     }
@@ -222,7 +223,7 @@ impl Writer {
             format!("Converting circular structure to JSON\n    --> starting at object with constructor '{first}'");
         let steps = &self.path[start + 1..];
         for (index, (object, key)) in steps.iter().enumerate() {
-            if index == 0 || index + 1 == steps.len() {
+            if index == 0 || index + 1 == steps.len() || steps.len() == 3 {
                 message +=
                     &format!("\n    |     {} -> object with constructor '{}'", step(key), constructor_name(object));
             } else if index == 1 {

@@ -165,6 +165,7 @@ fn parts_of(
     let Some(object) = pattern.as_object() else { return Ok((pattern.clone(), flags.clone())) };
     let (source, own_flags) = match program_of(&object, context)? {
         Some(program) => (program.source.clone().into(), program.flags.clone().into()),
+        None if is_regexp && !flags.is_undefined() => (object.get(js_string!("source"), context)?, flags.clone()),
         None if is_regexp => (object.get(js_string!("source"), context)?, object.get(js_string!("flags"), context)?),
         None => (pattern.clone(), JsValue::undefined()),
     };

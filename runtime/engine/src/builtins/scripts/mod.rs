@@ -7,6 +7,7 @@ use crate::patch::{Itself, Patch, accessor, callable, forward_constructor, hidde
 use crate::zone::zone_name;
 
 const DISPOSAL: (&str, &str) = ("node:internal/disposal", include_str!("disposal.js"));
+const LOOP_ITERATOR: (&str, &str) = ("node:internal/loop-iterator", include_str!("loop-iterator.js"));
 const PUBLISH: (&str, &str) = ("node:internal/intl/publish", include_str!("publish.js"));
 const DATE_FORMAT: (&str, &str) = ("node:internal/intl/date-format", include_str!("date-format.js"));
 const NUMBER_FORMAT: (&str, &str) = ("node:internal/intl/number-format", include_str!("number-format.js"));
@@ -42,6 +43,17 @@ impl Script {
             function.call(&JsValue::undefined(), &[self.engine.clone().into()], context)?.to_object(context)?;
         self.engine.insert_property(key, hidden(exports.clone()));
         Ok(exports)
+    }
+
+    /// Adds a method that returns the exports.
+    fn add_loader(self, helpers: &JsObject, name: &str, context: &Context) {
+        let load =
+            |_: &JsValue, _: &[JsValue], script: &Self, context: &mut Context| script.load(context).map(JsValue::from);
+        Patch::new(helpers.clone(), context).add_closure(
+            name,
+            0,
+            NativeFunction::from_copy_closure_with_captures(load, self),
+        );
     }
 
     /// Makes a property of `target` stand for the export of the same name.
@@ -84,13 +96,8 @@ pub(crate) fn install(helpers: &JsObject, context: &mut Context) -> JsResult<()>
     for name in ["AsyncDisposableStack", "DisposableStack", "SuppressedError"] {
         disposal.provide(&context.global_object(), name, context)?;
     }
-    let load =
-        |_: &JsValue, _: &[JsValue], script: &Script, context: &mut Context| script.load(context).map(JsValue::from);
-    Patch::new(helpers.clone(), context).add_closure(
-        "disposal",
-        0,
-        NativeFunction::from_copy_closure_with_captures(load, disposal),
-    );
+    disposal.add_loader(helpers, "disposal", context);
+    Script::new(LOOP_ITERATOR, context).add_loader(helpers, "loopIterator", context);
 
     let dates = Script::new(DATE_FORMAT, context);
     dates.replace_format("DateTimeFormat", context)?;
