@@ -28,8 +28,7 @@ for (const run of [exec, execFile]) {
   Object.defineProperty(run, PROMISIFIED, { value: Object.defineProperty(value, 'name', { value: run.name }) });
 }
 
-module.exports = { exec, execFile };
-lazy.values(module.exports, 'internal/child_process/child', ['ChildProcess']);
-lazy.functions(module.exports, 'internal/child_process/child', ['spawn']);
-lazy.functions(module.exports, 'internal/child_process/fork', ['fork']);
-lazy.functions(module.exports, 'internal/child_process/sync', ['execFileSync', 'execSync', 'spawnSync']);
+const withClass = lazy.values({ exec, execFile }, 'internal/child_process/child', ['ChildProcess']);
+const withSpawn = lazy.functions(withClass, 'internal/child_process/child', ['spawn']);
+const withFork = lazy.functions(withSpawn, 'internal/child_process/fork', ['fork']);
+module.exports = lazy.functions(withFork, 'internal/child_process/sync', ['execFileSync', 'execSync', 'spawnSync']);

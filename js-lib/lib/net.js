@@ -17,6 +17,8 @@ function connect(...args) {
 module.exports = {
   connect,
   createConnection: connect,
+  /** Packages that wrap `connect` use this. @type {(args: unknown[]) => unknown[]} */
+  _normalizeArgs: (args) => require('internal/net/arguments').normalizeConnectArgs(args),
   isIP,
   /** @param {unknown} text */
   isIPv4: (text) => isIP(text) === 4,
