@@ -1,16 +1,36 @@
 //! `emit`.
 
+use std::cell::Cell;
+
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_error, js_string};
 use minode_host::host;
 
 use super::table::{self, Entry};
 use super::{Shared, invoke};
 use crate::process::call_library;
 
+/// About as deep as Node gets. The engine counts only JavaScript calls, and listeners can be native all the way down.
+const MAX_NESTING: u32 = 3000;
+
+thread_local! {
+    static NESTING: Cell<u32> = const { Cell::new(0) };
+}
+
 /// `args` is the event followed by what its listeners receive.
 pub(super) fn emit(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let outer = NESTING.get();
+    if outer >= MAX_NESTING {
+        return Err(js_error!(RangeError: "Maximum call stack size exceeded"));
+    }
+    NESTING.set(outer + 1);
+    let result = dispatch(this, args, context);
+    NESTING.set(outer);
+    result
+}
+
+fn dispatch(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let emitter = this.to_object(context)?;
     let event = args.get_or_undefined(0).to_property_key(context)?;
     let payload = args.get(1..).unwrap_or_default();
@@ -25,7 +45,7 @@ pub(super) fn emit(this: &JsValue, args: &[JsValue], context: &mut Context) -> J
         return if is_error { Err(unhandled(payload, context)?) } else { Ok(false.into()) };
     }
     for listener in entry.snapshot(context)? {
-        let listener = listener.as_callable().ok_or(JsNativeError::typ().with_message("listener is not a function"))?;
+        let listener = listener.as_callable().ok_or_else(|| js_error!(TypeError: "listener is not a function"))?;
         let result = listener.call(this, payload, context)?;
         if result.is_object() {
             watch_for_rejection(&emitter, result, args, context)?;

@@ -2,6 +2,7 @@
 
 mod dispatch;
 mod listeners;
+mod lookup;
 mod methods;
 mod table;
 
@@ -11,6 +12,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValu
 use minode_host::{Exports, host, validate};
 use smallvec::SmallVec;
 
+pub(crate) use lookup::{field, member};
 pub(crate) use methods::{Method, define_methods};
 use table::Table;
 
@@ -73,7 +75,7 @@ pub(crate) fn init_with(target: &JsObject, options: &JsValue, context: &mut Cont
     if !Table::is_owned_by(target, context)? {
         Table::install(target, context)?;
     }
-    let limit = target.get(js_string!("_maxListeners"), context)?;
+    let limit = member(target, js_string!("_maxListeners"), context)?;
     let limit = if limit.to_boolean() { limit } else { JsValue::undefined() };
     target.create_data_property(js_string!("_maxListeners"), limit, context)?;
 
@@ -119,7 +121,7 @@ pub(crate) fn invoke(target: &JsObject, name: JsString, args: &[JsValue], contex
 
 /// `target[name]`, which must be a function.
 pub(crate) fn method(target: &JsObject, name: JsString, context: &mut Context) -> JsResult<JsObject> {
-    target.get(name.clone(), context)?.as_callable().ok_or_else(|| {
+    member(target, name.clone(), context)?.as_callable().ok_or_else(|| {
         let message = format!("this.{} is not a function", name.display_lossy());
         boa_engine::JsNativeError::typ().with_message(message).into()
     })

@@ -6,6 +6,8 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 use smallvec::{SmallVec, smallvec};
 
+use super::field;
+
 /// A copy of an event's listeners, which listeners cannot change by adding or removing others.
 pub(super) type Snapshot = SmallVec<[JsValue; 4]>;
 
@@ -25,7 +27,7 @@ impl Entry {
         Ok(match self {
             Self::Empty => 0,
             Self::One(_) => 1,
-            Self::Many(array) => array.get(js_string!("length"), context)?.to_u32(context)? as usize,
+            Self::Many(array) => field(array, js_string!("length").into(), context)?.to_u32(context)? as usize,
         })
     }
 
@@ -33,7 +35,7 @@ impl Entry {
         match self {
             Self::Empty => Ok(Snapshot::new()),
             Self::One(listener) => Ok(smallvec![listener.clone().into()]),
-            Self::Many(array) => (0..self.len(context)?).map(|index| array.get(index, context)).collect(),
+            Self::Many(array) => (0..self.len(context)?).map(|index| field(array, index.into(), context)).collect(),
         }
     }
 }
@@ -52,7 +54,7 @@ pub(super) struct Table<'a> {
 impl<'a> Table<'a> {
     /// Absent when the constructor never ran and nothing has listened yet.
     pub(super) fn of(emitter: &'a JsObject, context: &mut Context) -> JsResult<Option<Self>> {
-        Ok(emitter.get(js_string!("_events"), context)?.into_object().map(|events| Self { emitter, events }))
+        Ok(field(emitter, js_string!("_events").into(), context)?.into_object().map(|events| Self { emitter, events }))
     }
 
     pub(super) fn of_or_new(emitter: &'a JsObject, context: &mut Context) -> JsResult<Self> {
@@ -73,7 +75,7 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn get(&self, event: &PropertyKey, context: &mut Context) -> JsResult<Entry> {
-        Ok(match self.events.get(event.clone(), context)?.into_object() {
+        Ok(match field(&self.events, event.clone(), context)?.into_object() {
             None => Entry::Empty,
             Some(listener) if listener.is_callable() => Entry::One(listener),
             Some(array) => Entry::Many(array),
@@ -116,7 +118,7 @@ impl<'a> Table<'a> {
     }
 
     fn count(&self, change: i32, context: &mut Context) -> JsResult<()> {
-        let count = self.emitter.get(js_string!("_eventsCount"), context)?.to_i32(context)?;
+        let count = field(self.emitter, js_string!("_eventsCount").into(), context)?.to_i32(context)?;
         self.emitter.set(js_string!("_eventsCount"), count.saturating_add(change), false, context)?;
         Ok(())
     }

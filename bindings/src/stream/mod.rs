@@ -95,7 +95,7 @@ impl Stream {
 
     fn find(value: &JsValue, side: Side, context: &mut Context) -> JsResult<Option<Self>> {
         let Some(object) = value.as_object() else { return Ok(None) };
-        let state = fields::viewed_state(&object.get(side.key(), context)?);
+        let state = fields::viewed_state(&events::field(&object, side.key().into(), context)?);
         Ok(state.map(|state| Self { object, state }))
     }
 
@@ -117,7 +117,7 @@ impl Stream {
     }
 
     fn has_hook(&self, name: JsString, context: &mut Context) -> JsResult<bool> {
-        Ok(self.object.get(name, context)?.is_callable())
+        Ok(events::member(&self.object, name, context)?.is_callable())
     }
 
     /// Runs `step` on the tick queue.

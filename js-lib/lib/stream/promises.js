@@ -10,7 +10,8 @@ function pipeline(...stages) {
     const last = stages.at(-1);
     const hasOptions = typeof last === 'object' && last !== null && !isNodeStream(last) && !isIterable(last);
     const options = hasOptions ? stages.pop() : undefined;
-    const settle = (/** @type {unknown} */ error, /** @type {unknown} */ value) => (error ? reject(error) : resolve(value));
+    /** @type {(error: unknown, value: unknown) => void} */
+    const settle = (error, value) => (error ? reject(error) : resolve(value));
     require('internal/stream/pipeline').run(stages, settle, options);
   });
 }

@@ -53,7 +53,7 @@ class Registry {
    * @param {boolean} capture
    */
   find(type, callback, capture) {
-    const matches = (/** @type {Listener} */ listener) => listener.callback === callback && listener.capture === capture;
+    const matches = (/** @type {Listener} */ each) => each.callback === callback && each.capture === capture;
     return this.lists.get(type)?.values().find(matches);
   }
 

@@ -40,7 +40,8 @@ class NodeEventTarget extends EventTarget {
    * @param {Function} listener
    */
   once(type, listener) {
-    registryOf(this).add(type, { callback: checkFunction(listener, 'listener'), capture: false, bare: true, once: true });
+    const callback = checkFunction(listener, 'listener');
+    registryOf(this).add(type, { callback, capture: false, bare: true, once: true });
     return this;
   }
 

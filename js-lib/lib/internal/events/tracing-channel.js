@@ -15,7 +15,9 @@ function channelFor(source, moment) {
   if (typeof source !== 'object' || source === null) {
     throw invalidArgType('nameOrChannels', ['string', 'object', 'TracingChannel'], source);
   }
-  if (!(source[moment] instanceof Channel)) throw invalidArgType(`nameOrChannels.${moment}`, ['Channel'], source[moment]);
+  if (!(source[moment] instanceof Channel)) {
+    throw invalidArgType(`nameOrChannels.${moment}`, ['Channel'], source[moment]);
+  }
   return source[moment];
 }
 

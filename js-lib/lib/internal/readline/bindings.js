@@ -1,7 +1,7 @@
 // What each key does in a terminal interface.
 const { abortError } = internalBinding('errors');
 const { clearScreenDown, cursorTo } = require('internal/readline/cursor');
-const { EDITOR, LINE_BREAK, QUESTION, isDumbTerminal, takeReturn } = require('internal/readline/shared');
+const { EDITOR, QUESTION, isDumbTerminal, splitLines, takeReturn } = require('internal/readline/shared');
 
 /** @typedef {import('internal/readline/editor')} Editor */
 /** @typedef {(editor: Editor) => unknown} Action */
@@ -129,7 +129,7 @@ function modifierOf({ ctrl, shift, meta }) {
  * @param {string} text
  */
 function type(editor, text) {
-  text.split(LINE_BREAK).forEach((piece, index) => {
+  splitLines(text).forEach((piece, index) => {
     if (index > 0) editor.submit();
     editor.insert(piece);
   });
@@ -165,7 +165,9 @@ function _ttyWrite(text, pressed) {
   editor.previousKey = name;
   editor.yanking &&= Boolean(key.meta) && name === 'y';
   const browsing = (name === 'up' || name === 'down') && modifier === 'plain' && !key.shift;
-  if (!browsing && editor.searchPrefix !== undefined && this.historyIndex === this.history.length) this.historyIndex = -1;
+  if (!browsing && editor.searchPrefix !== undefined && this.historyIndex === this.history.length) {
+    this.historyIndex = -1;
+  }
   editor.searchPrefix = browsing ? (editor.searchPrefix ?? editor.before) : undefined;
 
   const completesReturn = modifier === 'plain' && !Object.hasOwn(TIME_TRAVEL, key.sequence) && takeReturn(this);

@@ -70,8 +70,12 @@ function complete(editor, list) {
     else apply(editor, list, result);
   };
   rl.pause();
-  if (rl instanceof require('internal/readline/callbacks').Interface) rl.completer(editor.before, done);
-  else Promise.try(() => rl.completer(editor.before)).then((result) => done(null, result), (error) => done(error, undefined));
+  if (rl instanceof require('internal/readline/callbacks').Interface) {
+    rl.completer(editor.before, done);
+    return;
+  }
+  const outcome = Promise.try(() => rl.completer(editor.before));
+  outcome.then((result) => done(null, result), (error) => done(error, undefined));
 }
 
 module.exports = complete;

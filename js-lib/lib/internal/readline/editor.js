@@ -28,7 +28,9 @@ class Editor {
   constructor(rl, subscriptions) {
     this.rl = rl;
     emitKeypressEvents(rl.input, rl);
-    subscriptions.on(rl.input, 'keypress', (/** @type {string} */ text, /** @type {any} */ key) => rl._ttyWrite(text, key));
+    subscriptions.on(rl.input, 'keypress', (/** @type {string} */ text, /** @type {any} */ key) => {
+      rl._ttyWrite(text, key);
+    });
     rl._setRawMode(true);
     rl.cursor = 0;
     if (rl.output) subscriptions.on(rl.output, 'resize', () => rl._refreshLine());

@@ -3,7 +3,7 @@ const { abortError, error, invalidArgValue } = internalBinding('errors');
 const { checkAbortSignal, checkArray, checkInteger, checkNumber, checkString } = internalBinding('validate');
 const EventEmitter = require('events');
 const Subscriptions = require('internal/events/subscriptions');
-const { EDITOR, LINE_BREAK, QUESTION, isDumbTerminal, takeReturn } = require('internal/readline/shared');
+const { EDITOR, QUESTION, isDumbTerminal, splitLines, takeReturn } = require('internal/readline/shared');
 
 const DECODER = Symbol('decoder');
 /** The text since the last line break. */
@@ -144,10 +144,12 @@ const methods = {
     if (text === '') return;
     if (takeReturn(this) && text[0] === '\n') text = text.slice(1);
     if (text.endsWith('\r')) this._sawReturnAt = Date.now();
-    const lines = text.split(LINE_BREAK);
+    const lines = splitLines(text);
     lines[0] = this[PARTIAL] + lines[0];
     this[PARTIAL] = lines.pop();
     for (let index = 0; index < lines.length; index++) this._onLine(lines[index]);
+    // Boa frees a string with its last reference, but a dead array only in a collection, which strings do not bring on.
+    lines.length = 0;
   },
 
   _onLine(/** @type {string} */ line) {

@@ -30,7 +30,8 @@ for (const [number, name] of Object.entries(NUMBERS)) CODES.set(`[${number}~`, {
   CODES.set(`O${letter.toLowerCase()}`, { name: LETTERS[letter], ctrl: true });
 });
 for (const number of '235678') {
-  CODES.set(`[${number}$`, { name: NUMBERS[number], shift: true }).set(`[${number}^`, { name: NUMBERS[number], ctrl: true });
+  CODES.set(`[${number}$`, { name: NUMBERS[number], shift: true });
+  CODES.set(`[${number}^`, { name: NUMBERS[number], ctrl: true });
 }
 CODES.set('[[5~', { name: 'pageup' }).set('[[6~', { name: 'pagedown' });
 

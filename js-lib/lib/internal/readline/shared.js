@@ -1,10 +1,20 @@
 // What the parts of an interface share.
 
-/** @param {AnyStream} rl */
+/**
+ * Tells, once, whether a line feed now would only complete a carriage return that has just ended a line.
+ * @param {AnyStream} rl
+ */
 function takeReturn(rl) {
   const time = rl._sawReturnAt;
   rl._sawReturnAt = 0;
   return time !== 0 && Date.now() - time <= rl.crlfDelay;
+}
+
+/** @param {string} text */
+function splitLines(text) {
+  // Several searches for plain strings are much faster on Boa than one for a pattern.
+  const plain = text.replaceAll('\r\n', '\n').replaceAll('\r', '\n');
+  return plain.replaceAll('\u2028', '\n').replaceAll('\u2029', '\n').split('\n');
 }
 
 module.exports = {
@@ -12,8 +22,7 @@ module.exports = {
   EDITOR: Symbol('editor'),
   /** The key of the question that waits for its answer. */
   QUESTION: Symbol('question'),
-  LINE_BREAK: /\r\n|[\n\r\u2028\u2029]/,
   isDumbTerminal: () => process.env.TERM === 'dumb',
-  /** Tells, once, whether a line feed now would only complete a carriage return that has just ended a line. */
+  splitLines,
   takeReturn,
 };

@@ -9,7 +9,9 @@ const { isNodeStream } = require('internal/stream/status');
  * @param {AnyStream} stream
  */
 function addAbortSignal(signal, stream) {
-  if (typeof signal !== 'object' || !signal || !('aborted' in signal)) throw invalidArgType('signal', 'AbortSignal', signal);
+  if (typeof signal !== 'object' || !signal || !('aborted' in signal)) {
+    throw invalidArgType('signal', 'AbortSignal', signal);
+  }
   if (!isNodeStream(stream)) throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
   const abort = () => stream.destroy(abortError(signal.reason));
   if (signal.aborted) abort();

@@ -18,7 +18,9 @@ function compose(...given) {
   const stages = given.map((stage, index) => {
     if (typeof stage === 'function' && (index === 0 || index === last)) stage = from(stage);
     if (!isNodeStream(stage)) return stage;
-    if (index < last && !isReadable(stage)) throw invalidArgValue(`streams[${index}]`, given[index], 'must be readable');
+    if (index < last && !isReadable(stage)) {
+      throw invalidArgValue(`streams[${index}]`, given[index], 'must be readable');
+    }
     if (index > 0 && !isWritable(stage)) throw invalidArgValue(`streams[${index}]`, given[index], 'must be writable');
     return stage;
   });

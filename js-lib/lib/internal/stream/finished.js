@@ -151,7 +151,9 @@ function finished(stream, options, callback) {
   options = checkObject(options ?? {}, 'options');
   checkFunction(callback, 'callback');
   const signal = checkAbortSignal(options.signal, 'options.signal');
-  if (!status.isNodeStream(stream)) throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
+  if (!status.isNodeStream(stream)) {
+    throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
+  }
 
   const watch = new Watch(stream, options, callback);
   const concludeLater = (/** @type {unknown} */ error) => process.nextTick(() => watch.conclude(error));

@@ -147,7 +147,9 @@ class Reader {
  * @returns {AsyncIterableIterator<any>}
  */
 function iterate(stream, destroyOnReturn) {
-  if (typeof stream.read !== 'function') stream = require('internal/stream/adapters').wrap(stream, { objectMode: true });
+  if (typeof stream.read !== 'function') {
+    stream = require('internal/stream/adapters').wrap(stream, { objectMode: true });
+  }
   const reader = new Reader(stream, destroyOnReturn);
   return Object.assign(Object.create(AsyncIteratorPrototype), {
     next: () => reader.call(reader.next),

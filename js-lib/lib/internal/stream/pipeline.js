@@ -7,11 +7,12 @@ const { isProcessOutput } = require('internal/stream/pipe');
 const status = require('internal/stream/status');
 
 const PREMATURE = 'ERR_STREAM_PREMATURE_CLOSE';
+const SOURCES = ['Readable', 'Iterable', 'AsyncIterable'];
 
 /** @param {any} source */
 function toIterable(source) {
   if (status.isIterable(source)) return source;
-  if (!status.hasReadSide(source)) throw invalidArgType('val', ['Readable', 'Iterable', 'AsyncIterable'], source);
+  if (!status.hasReadSide(source)) throw invalidArgType('val', SOURCES, source);
   return (async function* () {
     yield* require('internal/stream/iterate').iterate(source, true);
   })();
@@ -115,7 +116,8 @@ class Pipeline {
       if (!status.isIterable(source)) throw errors.badReturn('Iterable, AsyncIterable or Stream', 'source', source);
       return source;
     }
-    return status.isIterable(stage) || status.hasReadSide(stage) ? stage : require('internal/stream/duplex').from(stage);
+    if (status.isIterable(stage) || status.hasReadSide(stage)) return stage;
+    return require('internal/stream/duplex').from(stage);
   }
 
   /**
@@ -130,7 +132,7 @@ class Pipeline {
     } else if (status.isIterable(source)) {
       require('internal/stream/pump')(source, destination, end, this.expect());
     } else {
-      throw invalidArgType('val', ['Readable', 'Iterable', 'AsyncIterable', 'ReadableStream', 'TransformStream'], source);
+      throw invalidArgType('val', [...SOURCES, 'ReadableStream', 'TransformStream'], source);
     }
   }
 
@@ -201,7 +203,9 @@ class Pipeline {
     if (typeof stage === 'function') {
       const result = stage(toIterable(source), this.stageOptions());
       if (place.last) return this.finishWith(result, place.end);
-      if (!result?.[Symbol.asyncIterator]) throw errors.badReturn('AsyncIterable', `transform[${place.index - 1}]`, result);
+      if (!result?.[Symbol.asyncIterator]) {
+        throw errors.badReturn('AsyncIterable', `transform[${place.index - 1}]`, result);
+      }
       return result;
     }
     if (!status.isNodeStream(stage)) return require('internal/stream/duplex').from(stage);

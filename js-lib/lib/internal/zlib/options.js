@@ -32,7 +32,9 @@ function bounded(value, name, min, max, fallback) {
   if (value === undefined || Number.isNaN(value)) return fallback;
   if (typeof value !== 'number') throw invalidArgType(name, 'number', value);
   if (!Number.isFinite(value)) throw outOfRange(name, 'a finite number', value);
-  if (value < min || value > max) throw outOfRange(name, max < Infinity ? `>= ${min} and <= ${max}` : `>= ${min}`, value);
+  if (value < min || value > max) {
+    throw outOfRange(name, max < Infinity ? `>= ${min} and <= ${max}` : `>= ${min}`, value);
+  }
   return Math.trunc(value);
 }
 

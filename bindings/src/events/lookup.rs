@@ -1,0 +1,89 @@
+//! Reading properties of emitters and streams from Rust, where Boa's inline caches do not reach.
+//!
+//! Every event looks up `emit` afresh, because programs replace it. On a socket that passes five objects which lack it.
+
+use std::cell::RefCell;
+
+use boa_engine::builtins::proxy::Proxy;
+use boa_engine::object::shape::Shape;
+use boa_engine::property::{DescriptorKind, PropertyKey};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
+use minode_host::host;
+
+const ROUTES: usize = 256;
+
+/// The way up a prototype chain to the first object that may have `name`.
+///
+/// A shared shape fixes an object's keys and its prototype, so the route holds while the shapes along it do.
+struct Route {
+    name: JsString,
+    start: Shape,
+    passed: Vec<(JsObject, Shape)>,
+    /// `None` if the object at the start is the one.
+    end: Option<JsObject>,
+}
+
+/// The latest route for each hash of a shape and a name.
+struct Routes(RefCell<Vec<Option<Route>>>);
+
+impl Default for Routes {
+    fn default() -> Self {
+        Self(RefCell::new(std::iter::repeat_with(|| None).take(ROUTES).collect()))
+    }
+}
+
+fn shape_id(object: &JsObject) -> usize {
+    object.borrow().shape().to_addr_usize()
+}
+
+/// The prototype of `object`, if its shape proves that it lacks `key`.
+fn skip(object: &JsObject, key: &PropertyKey) -> Option<JsObject> {
+    let inner = object.borrow();
+    let lacks = inner.shape().is_shared() && !inner.properties().contains_key(key) && !object.is::<Proxy>();
+    lacks.then(|| inner.prototype()).flatten()
+}
+
+impl Route {
+    fn trace(object: &JsObject, name: &JsString) -> Self {
+        let key = PropertyKey::String(name.clone());
+        let shape_of = |object: &JsObject| object.borrow().shape().clone();
+        let mut above: Vec<_> = std::iter::successors(skip(object, &key), |object| skip(object, &key)).collect();
+        let end = above.pop();
+        let passed = above.into_iter().map(|object| (object.clone(), shape_of(&object))).collect();
+        Self { name: name.clone(), start: shape_of(object), passed, end }
+    }
+
+    fn holds_for(&self, start: usize, name: &JsString) -> bool {
+        self.start.to_addr_usize() == start
+            && self.name == *name
+            && self.passed.iter().all(|(object, shape)| shape_id(object) == shape.to_addr_usize())
+    }
+}
+
+fn own_data(object: &JsObject, key: &PropertyKey) -> Option<JsValue> {
+    match object.borrow().properties().get(key)?.kind() {
+        DescriptorKind::Data { value, .. } => value.clone(),
+        _ => None,
+    }
+}
+
+/// `object[key]`, for a property that the object usually has itself.
+pub(crate) fn field(object: &JsObject, key: PropertyKey, context: &mut Context) -> JsResult<JsValue> {
+    own_data(object, &key).map_or_else(|| object.get(key, context), Ok)
+}
+
+/// `object[name]`, for a property that is usually inherited. `name` is no array index.
+pub(crate) fn member(object: &JsObject, name: JsString, context: &mut Context) -> JsResult<JsValue> {
+    let start = shape_id(object);
+    let letters = usize::from(name.code_unit_at(1).unwrap_or(0)) * 31 + name.len();
+    let end = {
+        let routes = host().state::<Routes>();
+        let slot = &mut routes.0.borrow_mut()[((start >> 6) ^ letters) % ROUTES];
+        slot.take_if(|route| !route.holds_for(start, &name));
+        slot.get_or_insert_with(|| Route::trace(object, &name)).end.clone()
+    };
+    let key = PropertyKey::String(name);
+    // A proxy can have the same shape as a plain object.
+    let holder = end.as_ref().filter(|_| !object.is::<Proxy>()).unwrap_or(object);
+    own_data(holder, &key).map_or_else(|| object.get(key, context), Ok)
+}
