@@ -113,7 +113,10 @@ class Test {
    * @param {Function} fn
    */
   addHook(kind, fn) {
-    this.hooks[kind].push(checkFunction(fn, 'hook'));
+    checkFunction(fn, 'hook');
+    // A test is under way by the time it can add a hook, so there is no later moment that is still before it.
+    if (kind === 'before' && !this.isSuite) this.#prepared = Promise.all([this.#prepared, this.#runHooks([fn], this)]);
+    else this.hooks[kind].push(fn);
   }
 
   /** @param {Test} child */
@@ -216,11 +219,15 @@ class Test {
   async #runWithHooks() {
     const { parent } = this;
     const ancestors = this.isSuite ? [] : [root, ...parent.lineage];
-    if (parent.hooks.before.length > 0) await (parent.#prepared ??= this.#runHooks(parent.hooks.before, parent));
+    if (parent.hooks.before.length > 0) parent.#prepared ??= this.#runHooks(parent.hooks.before, parent);
+    if (parent.#prepared !== undefined) await parent.#prepared;
     if (parent.failure?.kind === 'hookFailed') this.fail('hookFailed', parent.failure.cause);
     const setUp = ancestors.flatMap(({ hooks }) => hooks.beforeEach);
     if (setUp.length > 0) await this.#runHooks(setUp, this);
     if (this.failure === undefined) await this.#runBody();
+    if (this.plan !== undefined && this.plan !== this.assertions) {
+      this.fail('testCodeFailure', `plan expected ${this.plan} assertions but received ${this.assertions}`);
+    }
     await this.#runHooks(
       ancestors.reverse().flatMap(({ hooks }) => hooks.afterEach),
       this,
@@ -237,9 +244,6 @@ class Test {
     if (!this.isSuite && this.fn) await this.#attempt(() => running.run(this, invoke, this.fn, this.context));
     for (const child of this.children) await child.#finished.promise;
     clearTimeout(timer);
-    if (this.plan !== undefined && this.plan !== this.assertions) {
-      this.fail('testCodeFailure', `plan expected ${this.plan} assertions but received ${this.assertions}`);
-    }
     const failed = this.children.filter((child) => child.failure && !child.todo).length;
     if (failed > 0) this.fail('subtestsFailed', `${failed} subtest${failed > 1 ? 's' : ''} failed`);
   }
