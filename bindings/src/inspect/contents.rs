@@ -5,7 +5,7 @@ use boa_engine::object::builtins::{JsArrayBuffer, JsPromise};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{JsObject, JsResult, JsString, JsValue, js_string};
 
-use super::kind::{Kind, own_property};
+use super::kind::{Kind, own_property, sorted_indices};
 use super::label::{chain, is_builtin_prototype};
 use super::layout::{Block, visible_length};
 use super::options::Compact;
@@ -177,7 +177,7 @@ impl Inspector<'_> {
         Ok(entries)
     }
 
-    fn property(
+    pub(super) fn property(
         &mut self,
         receiver: &JsObject,
         key: &PropertyKey,
@@ -186,14 +186,11 @@ impl Inspector<'_> {
     ) -> JsResult<String> {
         let hangs = self.options.compact == Compact::Hanging && property.is_data_descriptor();
         let value = self.property_value(receiver, property, if hangs { 3 } else { 2 }, level)?;
-        let mut entry = self.key(key, property.enumerable() != Some(false))?;
+        let key = self.key(key, property.enumerable() != Some(false))?;
         if hangs && visible_length(&value, self.options) as f64 > self.options.break_length {
-            entry += &format!(":\n{}", " ".repeat(self.indent + 3));
-        } else {
-            entry.push_str(": ");
+            return Ok(format!("{key}:\n{}{value}", " ".repeat(self.indent + 3)));
         }
-        entry.push_str(&value);
-        Ok(entry)
+        Ok([&key, ": ", &value].concat())
     }
 
     fn key(&mut self, key: &PropertyKey, is_enumerable: bool) -> JsResult<String> {
@@ -252,12 +249,6 @@ impl Inspector<'_> {
         let open = self.paint(format!("[{label}:"), "special")?;
         Ok(format!("{open} {text}{}", self.paint("]".to_owned(), "special")?))
     }
-}
-
-fn sorted_indices(array: &JsObject) -> Vec<u32> {
-    let mut indices: Vec<u32> = array.borrow().properties().index_property_keys().collect();
-    indices.sort_unstable();
-    indices
 }
 
 fn is_identifier(name: &JsString) -> bool {

@@ -5,6 +5,7 @@ use boa_engine::{JsObject, JsResult, JsString, JsValue, js_string};
 
 use super::kind::{is_error_like, type_tag};
 use super::label::Label;
+use super::outline::Keys;
 use super::text::{indent_following, lossy};
 use super::walk::Inspector;
 use crate::util::{caught, text_of};
@@ -13,12 +14,7 @@ const FRAME_START: &str = "\n    at";
 
 impl Inspector<'_> {
     /// Also adjusts `keys`: what the heading already says is dropped, and `cause` and `errors` are added.
-    pub(super) fn error_heading(
-        &mut self,
-        error: &JsObject,
-        label: &Label,
-        keys: &mut Vec<PropertyKey>,
-    ) -> JsResult<String> {
+    pub(super) fn error_heading(&mut self, error: &JsObject, label: &Label, keys: &mut Keys) -> JsResult<String> {
         let Some(stack) = caught(self.stack_text(error))? else { return Ok(lossy(&type_tag(error, self.context)?)) };
         self.adjust_keys(error, &stack, keys)?;
         let name = self.field(error, "name")?;
@@ -64,23 +60,23 @@ impl Inspector<'_> {
         Ok(format!("{summary}\n    {shown}"))
     }
 
-    fn adjust_keys(&mut self, error: &JsObject, stack: &str, keys: &mut Vec<PropertyKey>) -> JsResult<()> {
+    fn adjust_keys(&mut self, error: &JsObject, stack: &str, keys: &mut Keys) -> JsResult<()> {
         for name in ["name", "message", "stack"] {
             let key = PropertyKey::from(JsString::from(name));
-            if self.options.show_hidden || !keys.contains(&key) {
+            if self.options.show_hidden || !lists(keys, &key) {
                 continue;
             }
             if self.field(error, name)?.as_string().is_none_or(|text| stack.contains(&lossy(&text))) {
-                keys.retain(|other| *other != key);
+                keys.retain(|other| other.0 != key);
             }
         }
         let cause = PropertyKey::from(js_string!("cause"));
-        if !keys.contains(&cause) && error.has_own_property(cause.clone(), self.context)? {
-            keys.push(cause);
+        if !lists(keys, &cause) && error.has_own_property(cause.clone(), self.context)? {
+            keys.push((cause, None));
         }
         let errors = PropertyKey::from(js_string!("errors"));
-        if !keys.contains(&errors) && self.field(error, "errors")?.as_object().is_some_and(|list| list.is_array()) {
-            keys.push(errors);
+        if !lists(keys, &errors) && self.field(error, "errors")?.as_object().is_some_and(|list| list.is_array()) {
+            keys.push((errors, None));
         }
         Ok(())
     }
@@ -132,6 +128,10 @@ impl Inspector<'_> {
         }
         Ok(out)
     }
+}
+
+fn lists(keys: &Keys, key: &PropertyKey) -> bool {
+    keys.iter().any(|entry| entry.0 == *key)
 }
 
 /// Puts the class into a stack that starts with a generic name: `ParseError [TypeError]: …`.

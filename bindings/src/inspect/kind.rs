@@ -167,6 +167,13 @@ pub(crate) fn named_keys(object: &JsObject) -> Vec<PropertyKey> {
     keys
 }
 
+/// The indices at which an array has elements.
+pub(crate) fn sorted_indices(array: &JsObject) -> Vec<u32> {
+    let mut indices: Vec<u32> = array.borrow().properties().index_property_keys().collect();
+    indices.sort_unstable();
+    indices
+}
+
 /// All own keys, as `Reflect.ownKeys` gives them.
 pub(crate) fn own_keys(object: &JsObject, context: &mut Context) -> JsResult<Vec<PropertyKey>> {
     let mut keys = object.own_property_keys(context)?;

@@ -2,6 +2,7 @@
 
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
+use smallvec::{SmallVec, smallvec};
 
 use super::kind::{Kind, own_property, prototype_of};
 use super::text::lossy;
@@ -46,8 +47,8 @@ impl Label {
 }
 
 /// `object` and its prototypes, nearest first.
-pub(super) fn chain(object: &JsObject, context: &mut Context) -> JsResult<Vec<JsObject>> {
-    let mut links = vec![object.clone()];
+pub(super) fn chain(object: &JsObject, context: &mut Context) -> JsResult<SmallVec<[JsObject; 4]>> {
+    let mut links: SmallVec<[JsObject; 4]> = smallvec![object.clone()];
     while links.len() < LONGEST_CHAIN {
         let Some(next) = prototype_of(&links[links.len() - 1], context)? else { break };
         links.push(next);
@@ -86,7 +87,13 @@ impl Inspector<'_> {
     /// The nearest named constructor of which `object` is an instance, or failing that a sketch of its prototype.
     fn class_name(&mut self, object: &JsObject, kind: Kind, level: usize) -> JsResult<Option<String>> {
         let links = chain(object, self.context)?;
+        let classes = self.context.intrinsics().constructors();
+        let well_known = [(classes.object().prototype(), "Object"), (classes.array().prototype(), "Array")];
         for link in &links {
+            // As in Node, these keep their names whatever is done to their `constructor`.
+            if let Some((_, name)) = well_known.iter().find(|known| known.0 == *link && link != object) {
+                return Ok(Some((*name).to_owned()));
+            }
             let Some(constructor) = own_constructor(link, self.context)? else { continue };
             let name = constructor.get(js_string!("name"), self.context)?;
             if name.as_string().is_some_and(|name| name.is_empty()) {

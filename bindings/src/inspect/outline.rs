@@ -1,7 +1,7 @@
 //! Deciding how each kind of object looks from outside: heading, braces, and what goes between them.
 
 use boa_engine::object::builtins::{JsDate, JsTypedArray};
-use boa_engine::property::PropertyKey;
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{JsObject, JsResult, JsSymbol, JsValue, js_string};
 
 use super::kind::{self, Kind};
@@ -25,6 +25,9 @@ pub(super) enum Contents {
     View,
 }
 
+/// The keys to show, each with its descriptor if that has been looked up already.
+pub(super) type Keys = Vec<(PropertyKey, Option<PropertyDescriptor>)>;
+
 /// An object's appearance before anything inside it has been looked at.
 pub(super) struct Outline {
     pub(super) heading: String,
@@ -33,7 +36,7 @@ pub(super) struct Outline {
     /// What precedes the opening brace.
     pub(super) title: String,
     pub(super) contents: Contents,
-    pub(super) keys: Vec<PropertyKey>,
+    pub(super) keys: Keys,
 }
 
 impl Outline {
@@ -66,13 +69,8 @@ impl Inspector<'_> {
     pub(super) fn outline(&mut self, object: &JsObject, kind: Kind, label: &Label) -> JsResult<Outline> {
         let collection = self.collection_outline(object, kind, label)?;
         let is_indexed = collection.as_ref().is_some_and(Outline::is_list) || kind == Kind::Boxed("String");
-        let mut keys = if is_indexed { kind::named_keys(object) } else { kind::own_keys(object, self.context)? };
-        if !self.options.show_hidden && kind != Kind::Namespace {
-            keys = self.enumerable(object, keys)?;
-        } else if !self.options.show_hidden {
-            // An export that is not initialised yet throws when asked whether it is enumerable.
-            keys.retain(|key| !matches!(key, PropertyKey::Symbol(_)));
-        }
+        let keys = if is_indexed { kind::named_keys(object) } else { kind::own_keys(object, self.context)? };
+        let mut keys = self.visible(object, kind, keys)?;
         let outline = match collection {
             Some(outline) => outline,
             None => self.single_outline(object, kind, label, &mut keys)?,
@@ -80,11 +78,15 @@ impl Inspector<'_> {
         Ok(Outline { keys, ..outline })
     }
 
-    fn enumerable(&mut self, object: &JsObject, keys: Vec<PropertyKey>) -> JsResult<Vec<PropertyKey>> {
+    fn visible(&mut self, object: &JsObject, kind: Kind, keys: Vec<PropertyKey>) -> JsResult<Keys> {
         let mut kept = Vec::with_capacity(keys.len());
         for key in keys {
-            if kind::is_enumerable(object, &key, self.context)? {
-                kept.push(key);
+            // An export that is not initialised yet throws when its descriptor is asked for.
+            if kind == Kind::Namespace && !matches!(key, PropertyKey::Symbol(_)) {
+                kept.push((key, None));
+            } else if let Some(property) = kind::own_property(object, &key, self.context)?.filter(|own| self.shows(own))
+            {
+                kept.push((key, Some(property)));
             }
         }
         Ok(kept)
@@ -124,13 +126,7 @@ impl Inspector<'_> {
         Ok(Some(Outline::titled(label.title(kind.name(), Some(size)), contents)))
     }
 
-    fn single_outline(
-        &mut self,
-        object: &JsObject,
-        kind: Kind,
-        label: &Label,
-        keys: &mut Vec<PropertyKey>,
-    ) -> JsResult<Outline> {
+    fn single_outline(&mut self, object: &JsObject, kind: Kind, label: &Label, keys: &mut Keys) -> JsResult<Outline> {
         let titled = |contents| Outline::titled(label.title(kind.name(), None), contents);
         let with_class = |text: String| match label.title(kind.name(), None) {
             title if title == kind.name() => text,

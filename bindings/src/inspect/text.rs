@@ -9,8 +9,8 @@ use unicode_width::UnicodeWidthChar;
 
 /// `text` as Rust text, with lone surrogates replaced.
 pub(crate) fn lossy(text: &JsString) -> String {
-    match text.as_str().as_latin1().filter(|bytes| bytes.is_ascii()) {
-        Some(ascii) => String::from_utf8_lossy(ascii).into_owned(),
+    match text.as_str().as_latin1().filter(|bytes| bytes.is_ascii()).and_then(|bytes| str::from_utf8(bytes).ok()) {
+        Some(ascii) => ascii.to_owned(),
         None => text.to_std_string_lossy(),
     }
 }

@@ -4,6 +4,7 @@ use boa_engine::object::builtins::{JsArray, JsFunction};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::value::JsVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use smallvec::SmallVec;
 
 use super::kind::Kind;
 use super::label::own_constructor;
@@ -33,7 +34,7 @@ pub(super) struct Inspector<'a> {
     cyclic: Vec<JsObject>,
     /// The level of the object opened last.
     latest_level: usize,
-    written_per_level: Vec<usize>,
+    written_per_level: SmallVec<[usize; 4]>,
     is_exhausted: bool,
     redirections: usize,
 }
@@ -47,7 +48,7 @@ impl<'a> Inspector<'a> {
             ancestors: Vec::new(),
             cyclic: Vec::new(),
             latest_level: 0,
-            written_per_level: Vec::new(),
+            written_per_level: SmallVec::new(),
             is_exhausted: false,
             redirections: 0,
         }
@@ -241,8 +242,12 @@ impl<'a> Inspector<'a> {
     ) -> JsResult<Vec<String>> {
         let mut entries = self.contents(object, &outline.contents, level)?;
         let first_sortable = if outline.is_list() { entries.len() } else { 0 };
-        for key in &outline.keys {
-            entries.push(self.keyed(object, kind, key, level)?);
+        entries.reserve(outline.keys.len());
+        for (key, property) in &outline.keys {
+            entries.push(match property {
+                Some(property) => self.property(object, key, property, level)?,
+                None => self.keyed(object, kind, key, level)?,
+            });
         }
         entries.extend(inherited);
         if self.options.sorted.to_boolean() {

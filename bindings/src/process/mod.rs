@@ -81,7 +81,8 @@ pub(crate) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
         }
     }
     properties.finish()?;
-    let tag = PropertyDescriptor::builder().value(js_string!("process")).writable(true);
+    let tag =
+        PropertyDescriptor::builder().value(js_string!("process")).writable(true).enumerable(false).configurable(false);
     process.define_property_or_throw(JsSymbol::to_string_tag(), tag, context)?;
 
     define_lazy(process, js_string!("mainModule"), true, |_, _| Ok(modules::main_module()), &[], context)?;

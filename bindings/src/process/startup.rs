@@ -90,6 +90,11 @@ pub fn run_program(entry: Entry, context: &mut Context) -> JsResult<()> {
         if env::get("NODE_CHANNEL_FD").is_some() {
             call_library("internal/child_process/parent", "connect", &[], context)?;
         }
+        if flags.is_on("--test") {
+            let patterns = modules::string_array(&startup().args, context);
+            modules::run_entry(entry, context)?;
+            return call_library("internal/test/files", "runTestFiles", &[patterns], context).map(drop);
+        }
     }
     modules::run_entry(entry, context)
 }

@@ -3,7 +3,7 @@
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::builtins::typed_array::TypedArrayKind;
 use boa_engine::object::builtins::JsTypedArray;
-use boa_engine::property::PropertyKey;
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -129,6 +129,7 @@ impl Comparison<'_> {
             }
             Kind::Boxed(_) => Ok(JsValue::same_value(&kind::unbox(actual), &kind::unbox(expected))),
             Kind::WeakMap | Kind::WeakSet | Kind::Promise => Ok(false),
+            _ if actual.is_ordinary() && expected.is_ordinary() => Ok(true),
             _ => Ok(crate::url::href_of(actual) == crate::url::href_of(expected)
                 && crate::crypto::hold_same_key(actual, expected)),
         }
@@ -160,6 +161,9 @@ impl Comparison<'_> {
     }
 
     fn indices(&mut self, array: &JsObject) -> JsResult<Vec<u32>> {
+        if !array.is::<Proxy>() {
+            return Ok(kind::sorted_indices(array));
+        }
         let index = |key| if let PropertyKey::Index(index) = key { Some(index.get()) } else { None };
         Ok(array.own_property_keys(self.context)?.into_iter().filter_map(index).collect())
     }
@@ -233,35 +237,47 @@ impl Comparison<'_> {
     }
 
     fn properties(&mut self, actual: &JsObject, expected: &JsObject, kind: Kind) -> JsResult<bool> {
-        let wanted = self.keys(expected, kind)?;
-        require!(self.mode == Mode::Partial || wanted.len() == self.keys(actual, kind)?.len());
-        for key in &wanted {
-            require!(kind::is_enumerable(actual, key, self.context)?);
+        let mut wanted = 0;
+        for key in self.keys(expected, kind)? {
+            let Some(expected) = self.enumerable_value(expected, &key)? else { continue };
+            let Some(actual) = self.enumerable_value(actual, &key)? else { return Ok(false) };
+            require!(self.values(&actual, &expected)?);
+            wanted += 1;
         }
-        for key in &wanted {
-            require!(self.field(actual, expected, key)?);
+        if self.mode == Mode::Partial {
+            return Ok(true);
         }
-        Ok(true)
+        // Any further keys of the actual object must be hidden ones.
+        let keys = self.keys(actual, kind)?;
+        let mut count = keys.len();
+        for key in keys.iter().filter(|_| keys.len() > wanted) {
+            count -= usize::from(!kind::is_enumerable(actual, key, self.context)?);
+        }
+        Ok(count == wanted)
     }
 
+    fn enumerable_value(&mut self, object: &JsObject, key: &PropertyKey) -> JsResult<Option<JsValue>> {
+        let property = kind::own_property(object, key, self.context)?.filter(|own| own.enumerable() == Some(true));
+        let read = |property: PropertyDescriptor| match property.value().filter(|_| !object.is::<Proxy>()) {
+            Some(value) => Ok(value.clone()),
+            None => object.get(key.clone(), self.context),
+        };
+        property.map(read).transpose()
+    }
+
+    /// The own keys that take part if they are enumerable.
     fn keys(&mut self, object: &JsObject, kind: Kind) -> JsResult<Vec<PropertyKey>> {
         let is_indexed = matches!(kind, Kind::Array | Kind::Typed(_));
-        let all = if is_indexed && !object.is::<Proxy>() {
+        let mut keys = if is_indexed && !object.is::<Proxy>() {
             kind::named_keys(object)
         } else {
             object.own_property_keys(self.context)?
         };
-        let mut keys = Vec::with_capacity(all.len());
-        for key in all {
-            let counts = match key {
-                PropertyKey::Symbol(_) => self.mode != Mode::Loose,
-                PropertyKey::Index(_) => !is_indexed,
-                PropertyKey::String(_) => true,
-            };
-            if counts && kind::is_enumerable(object, &key, self.context)? {
-                keys.push(key);
-            }
-        }
+        keys.retain(|key| match key {
+            PropertyKey::Symbol(_) => self.mode != Mode::Loose,
+            PropertyKey::Index(_) => !is_indexed,
+            PropertyKey::String(_) => true,
+        });
         Ok(keys)
     }
 }

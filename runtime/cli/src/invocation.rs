@@ -6,8 +6,13 @@ use minode_bindings::process::{Flags, Source, Startup};
 use minode_host::modules::{Entry, Format, absolute_path};
 
 /// Switches that exclude each other.
-const CONFLICTS: [(&str, &str); 3] =
-    [("--check", "--eval"), ("--tls-min-v1.3", "--tls-max-v1.2"), ("--use-openssl-ca", "--use-bundled-ca")];
+const CONFLICTS: [(&str, &str); 5] = [
+    ("--check", "--eval"),
+    ("--test", "--eval"),
+    ("--test", "--check"),
+    ("--tls-min-v1.3", "--tls-max-v1.2"),
+    ("--use-openssl-ca", "--use-bundled-ca"),
+];
 
 /// A program to run, with its flags and arguments.
 pub struct Invocation {
@@ -46,6 +51,9 @@ impl Invocation {
     pub fn entry(&self) -> std::io::Result<Entry> {
         let flags = &self.startup.flags;
         let (format, print) = (flags.value("--input-type").and_then(Format::from_name), flags.is_on("--print"));
+        if flags.is_on("--test") {
+            return Ok(Entry::Nothing);
+        }
         if let Some(code) = flags.value("--eval") {
             return Ok(Entry::Text { name: "[eval]", source: code.into(), format, print });
         }

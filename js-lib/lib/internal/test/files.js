@@ -6,7 +6,7 @@ const fs = require('fs');
 const path = require('path');
 const { EVENT_MARK, Printer } = require('internal/test/report');
 
-const DEFAULT_PATTERNS = ['**/{test,test-*,*[.\\-_]test}.{js,cjs,mjs}', '**/test/**/*.{js,cjs,mjs}'];
+const DEFAULT_PATTERNS = ['**/{test,test-*,*[._-]test}.{js,cjs,mjs}', '**/test/**/*.{js,cjs,mjs}'];
 
 /** @param {string[]} patterns */
 function findFiles(patterns) {

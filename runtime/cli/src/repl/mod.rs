@@ -28,7 +28,10 @@ use watcher::Watcher;
 /// Whether the command line asks for the REPL.
 pub fn is_wanted(invocation: &Invocation) -> bool {
     let flags = &invocation.startup.flags;
-    let runs_code = flags.value("--eval").is_some() || flags.is_on("--check") || !invocation.startup.args.is_empty();
+    let runs_code = flags.value("--eval").is_some()
+        || flags.is_on("--check")
+        || flags.is_on("--test")
+        || !invocation.startup.args.is_empty();
     invocation.script.is_none() && (flags.is_on("--interactive") || (!runs_code && std::io::stdin().is_terminal()))
 }
 

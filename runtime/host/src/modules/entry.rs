@@ -88,6 +88,11 @@ fn run_text(
     esm::after_imports(
         move |context| {
             install_script_globals(name, context)?;
+            if name == "[eval]" {
+                // One-liners from before there was a global `crypto` mean the module.
+                let id = js_string!("crypto");
+                define_lazy(&context.global_object(), id.clone(), true, load_builtin, &[id.into()], context)?;
+            }
             let value = minode_engine::compile_script(&text, name, context)?.evaluate(context)?;
             if print { print_at_exit(value, context) } else { Ok(()) }
         },
