@@ -38,4 +38,8 @@ lazy.values(crypto, 'internal/crypto/constants', ['constants']);
 lazy.values(crypto, 'internal/crypto/webcrypto', ['webcrypto', 'subtle', 'getRandomValues']);
 lazy.values(crypto, 'internal/tls/x509', ['X509Certificate']);
 
+for (const oldName of ['prng', 'pseudoRandomBytes', 'rng']) {
+  Object.defineProperty(crypto, oldName, { value: binding.randomBytes, writable: true, configurable: true });
+}
+
 module.exports = crypto;

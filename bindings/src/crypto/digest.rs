@@ -49,12 +49,14 @@ impl<T: ExtendableOutput + Clone + Send + 'static> State for Extendable<T> {
     }
 }
 
+type Hkdf = fn(key: &[u8], salt: &[u8], info: &[u8], out: &mut [u8]) -> bool;
+
 /// What only a function of fixed output length can do.
 pub(super) struct Uses {
     pub(super) oid: ObjectIdentifier,
     pub(super) hmac: fn(key: &[u8]) -> Option<Box<dyn State>>,
     pub(super) pbkdf2: fn(password: &[u8], salt: &[u8], rounds: u32, out: &mut [u8]) -> bool,
-    pub(super) hkdf: fn(key: &[u8], salt: &[u8], info: &[u8], out: &mut [u8]) -> bool,
+    pub(super) hkdf: Hkdf,
     pub(super) pkcs1: fn() -> Pkcs1v15Sign,
 }
 

@@ -61,8 +61,11 @@ impl Block {
             out.push(' ');
         }
         out.push_str(&self.open);
+        out.push_str(before);
         for (index, entry) in self.entries.iter().enumerate() {
-            out.push_str(if index == 0 { before } else { between });
+            if index > 0 {
+                out.push_str(between);
+            }
             out.push_str(entry);
         }
         out.push_str(after);

@@ -62,7 +62,7 @@ pub(crate) fn separate_digits(number: &str) -> String {
     let point = number.find('.').unwrap_or(number.len());
     let mut out = String::new();
     for (at, digit) in number.char_indices() {
-        let starts_group = if at < point { (point - at) % 3 == 0 } else { (at - point) % 3 == 1 };
+        let starts_group = if at < point { (point - at).is_multiple_of(3) } else { (at - point) % 3 == 1 };
         if starts_group && out.ends_with(|last: char| last.is_ascii_digit()) {
             out.push('_');
         }

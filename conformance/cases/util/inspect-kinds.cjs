@@ -33,6 +33,7 @@ for (const value of [
   Object.assign(new Array(5), { 2: 'x', extra: true }),
   new Map([[{}, new Set([1])]]),
   new WeakMap(),
+  new Map().keys(),
   new Map([[1, 2]]).entries(),
   new Set([1, 2]).values(),
   new Float32Array(2),

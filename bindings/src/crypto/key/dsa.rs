@@ -59,11 +59,11 @@ impl DsaKey {
     }
 
     fn modulus_bits(&self) -> u32 {
-        self.public.components().p().bits_vartime()
+        self.public.components().p().bit_width_vartime()
     }
 
     fn width(&self) -> usize {
-        self.public.components().q().bits_vartime().div_ceil(8) as usize
+        self.public.components().q().bit_width_vartime().div_ceil(8) as usize
     }
 }
 
@@ -79,7 +79,7 @@ impl Asymmetric for DsaKey {
     }
 
     fn details(&self) -> Value {
-        json!({ "modulusLength": self.modulus_bits(), "divisorLength": self.public.components().q().bits_vartime() })
+        json!({ "modulusLength": self.modulus_bits(), "divisorLength": self.public.components().q().bit_width_vartime() })
     }
 
     fn is_private(&self) -> bool {

@@ -16,6 +16,9 @@ use crate::crypto::random::random_bytes;
 pub(super) const OID: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
 const UNCOMPRESSED: u8 = 4;
 
+type Sign = fn(scalar: &[u8], digest: &[u8], noise: &[u8]) -> Option<Vec<u8>>;
+type Verify = fn(point: &[u8], digest: &[u8], signature: &[u8]) -> Option<()>;
+
 /// One curve's arithmetic, on big-endian scalars and SEC 1 points. `None` means that an input is not valid.
 pub(super) struct Curve {
     pub(super) name: &'static str,
@@ -29,8 +32,8 @@ pub(super) struct Curve {
     pub(super) point_of: fn(scalar: &[u8]) -> Option<Vec<u8>>,
     pub(super) convert: fn(point: &[u8], compress: bool) -> Option<Vec<u8>>,
     pub(super) agree: fn(scalar: &[u8], point: &[u8]) -> Option<Vec<u8>>,
-    sign: fn(scalar: &[u8], digest: &[u8], noise: &[u8]) -> Option<Vec<u8>>,
-    verify: fn(point: &[u8], digest: &[u8], signature: &[u8]) -> Option<()>,
+    sign: Sign,
+    verify: Verify,
 }
 
 macro_rules! curve {

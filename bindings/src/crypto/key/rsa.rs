@@ -80,6 +80,13 @@ pub(super) enum Purpose {
     Pss(Option<PssLimits>),
 }
 
+/// How a signature is padded.
+enum Padding {
+    Pkcs1,
+    /// With this salt length. Without one, signing takes the longest and verifying accepts any.
+    Pss(Option<usize>),
+}
+
 pub(super) struct RsaKey {
     public: PublicKey,
     private: Option<PrivateKey>,
@@ -166,19 +173,19 @@ impl RsaKey {
     }
 
     fn bits(&self) -> usize {
-        self.public.n().bits_vartime() as usize
+        self.public.n().bit_width_vartime() as usize
     }
 
     fn private(&self) -> Outcome<&PrivateKey> {
         self.private.as_ref().ok_or(UNSUITABLE_KEY)
     }
 
-    /// The digest, and if the padding is PSS the salt length, which stays open when it is the caller's to guess.
-    fn prepare(&self, request: &Request) -> Outcome<(&'static Algorithm, Vec<u8>, Option<Option<usize>>)> {
+    /// The hash function, the digest and the padding that `request` comes to with this key.
+    fn prepare(&self, request: &Request) -> Outcome<(&'static Algorithm, Vec<u8>, Padding)> {
         let limits = if let Purpose::Pss(limits) = self.purpose { limits } else { None };
         let (algorithm, digest) = request.digest(limits.map_or("sha256", |limits| limits.hash.name()))?;
         match (request.padding, self.purpose) {
-            (None | Some(PKCS1_PADDING), Purpose::Any) => return Ok((algorithm, digest, None)),
+            (None | Some(PKCS1_PADDING), Purpose::Any) => return Ok((algorithm, digest, Padding::Pkcs1)),
             (None | Some(PSS_PADDING), _) => {}
             _ => return Err(UNSUITABLE_PADDING),
         }
@@ -195,7 +202,7 @@ impl RsaKey {
             Some(limits) if salt.is_some_and(|salt| salt < limits.least_salt as usize) => {
                 Err(Failure::plain("pss saltlen too small"))
             }
-            _ => Ok((algorithm, digest, Some(salt))),
+            _ => Ok((algorithm, digest, Padding::Pss(salt))),
         }
     }
 
@@ -312,8 +319,8 @@ impl Asymmetric for RsaKey {
     }
 
     fn sign(&self, request: &Request) -> Outcome<Vec<u8>> {
-        let (algorithm, digest, salt) = self.prepare(request)?;
-        let Some(salt) = salt else {
+        let (algorithm, digest, padding) = self.prepare(request)?;
+        let Padding::Pss(salt) = padding else {
             return self
                 .private()?
                 .sign_with_rng(&mut SysRng, pkcs1_scheme(algorithm)?, &digest)
@@ -326,10 +333,10 @@ impl Asymmetric for RsaKey {
     }
 
     fn verify(&self, request: &Request, signature: &[u8]) -> Outcome<bool> {
-        let (algorithm, digest, salt) = self.prepare(request)?;
-        let verdict = match salt {
-            None => self.public.verify(pkcs1_scheme(algorithm)?, &digest, signature),
-            Some(salt_len) => {
+        let (algorithm, digest, padding) = self.prepare(request)?;
+        let verdict = match padding {
+            Padding::Pkcs1 => self.public.verify(pkcs1_scheme(algorithm)?, &digest, signature),
+            Padding::Pss(salt_len) => {
                 with_hash!(algorithm, H => self.public.verify(Pss::<H> { salt_len, ..Pss::new() }, &digest, signature))
             }
         };
