@@ -75,7 +75,9 @@ pub fn now(code: i32, context: &mut Context) -> JsError {
     }
     if !host.options().is_worker {
         event_loop.schedule().join_pool();
-        std::process::exit(code);
+        let _ = std::io::Write::flush(&mut std::io::stdout());
+        // SAFETY: `_exit` has no requirements. Unlike `exit` it does not free the JavaScript heap, object by object.
+        unsafe { libc::_exit(code) };
     }
     minode_engine::termination()
 }

@@ -109,6 +109,7 @@ impl Pool {
         let (work_waits, all_done) = (Condvar::new(), Condvar::new());
         let pool = Arc::new(Self { state, submitted: AtomicBool::new(false), work_waits, all_done });
         trace.emit(sys::monotonic, || Event::PoolStarted { threads: size });
+        sys::share_malloc_arena();
         for index in 0..size {
             let pool = Arc::clone(&pool);
             let builder = thread::Builder::new().name("minode-pool".into());

@@ -22,6 +22,15 @@ pub(crate) fn monotonic() -> Duration {
     Duration::try_from(clock_gettime(ClockId::Monotonic)).unwrap_or_default()
 }
 
+/// Keeps glibc from mapping an arena for each new thread, which costs more than starting the thread.
+pub(crate) fn share_malloc_arena() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: this only sets a limit, and may be called at any time.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1)
+    };
+}
+
 /// Ends a [`Poller::wait`] from another thread.
 pub(crate) struct Alarm(OwnedFd);
 
