@@ -4,7 +4,6 @@ use boa_engine::object::builtins::{JsArray, JsFunction};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::value::JsVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
-use smallvec::SmallVec;
 
 use super::kind::Kind;
 use super::label::own_constructor;
@@ -17,8 +16,9 @@ use crate::util::text_of;
 
 /// Nesting beyond this is cut off whatever `depth` says, as Node does when its stack runs out.
 const DEEPEST_NESTING: usize = 3000;
-/// Once one level has produced this much text, everything still to come is shown as a placeholder.
-const TEXT_PER_LEVEL: usize = 1 << 27;
+/// Shared references can make the text grow exponentially with depth. Once this much has been written, counted again at
+/// each level that copies it, everything still to come is shown as a placeholder.
+const MOST_TEXT: usize = 1 << 29;
 /// A shorter string is never split at its newlines.
 const SHORT_STRING: usize = 16;
 
@@ -34,8 +34,7 @@ pub(super) struct Inspector<'a> {
     cyclic: Vec<JsObject>,
     /// The level of the object opened last.
     latest_level: usize,
-    written_per_level: SmallVec<[usize; 4]>,
-    is_exhausted: bool,
+    written: usize,
     redirections: usize,
 }
 
@@ -48,8 +47,7 @@ impl<'a> Inspector<'a> {
             ancestors: Vec::new(),
             cyclic: Vec::new(),
             latest_level: 0,
-            written_per_level: SmallVec::new(),
-            is_exhausted: false,
+            written: 0,
             redirections: 0,
         }
     }
@@ -102,7 +100,7 @@ impl<'a> Inspector<'a> {
     }
 
     pub(super) fn is_too_deep(&self, level: usize) -> bool {
-        self.is_exhausted || self.options.depth.is_some_and(|depth| level as f64 > depth)
+        self.written > MOST_TEXT || self.options.depth.is_some_and(|depth| level as f64 > depth)
     }
 
     fn string(&mut self, text: &JsString) -> JsResult<String> {
@@ -217,7 +215,7 @@ impl<'a> Inspector<'a> {
         self.latest_level = level;
         let entries = self.inside(object, |this| this.entries(object, kind, &outline, inherited, level + 1))?;
         let text = self.enclose(object, outline, entries, level)?;
-        self.spend(level, text.len());
+        self.written += text.len();
         Ok(text)
     }
 
@@ -303,15 +301,6 @@ impl<'a> Inspector<'a> {
             }
         }
         Ok(Some(Columns { numeric, has_trailer: entries as f64 > self.options.max_array_length }))
-    }
-
-    /// Shared references can make the text grow exponentially with depth.
-    fn spend(&mut self, level: usize, length: usize) {
-        if self.written_per_level.len() <= level {
-            self.written_per_level.resize(level + 1, 0);
-        }
-        self.written_per_level[level] += length;
-        self.is_exhausted |= self.written_per_level[level] > TEXT_PER_LEVEL;
     }
 }
 
