@@ -97,7 +97,7 @@ interface Bindings {
     validateHeaderName(name: unknown, label?: string): void;
     validateHeaderValue(name: string, value: unknown): void;
 
-    defineIncoming(prototype: object, buildStream: (message: Http.Incoming, discarded: boolean) => void): void;
+    defineIncoming(prototype: object, initReadable: Function): void;
     initIncoming(message: object): void;
     /** Resumes the socket if it was paused because the message's buffer was full. */
     wantBody(message: Http.Incoming): void;

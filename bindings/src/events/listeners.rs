@@ -6,7 +6,7 @@ use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 use minode_host::{host, native_function};
 
 use super::table::{self, Entry, Table};
-use super::{Shared, emit, invoke};
+use super::{Shared, emit, invoke, member};
 use crate::process::call_library;
 
 /// Where a new listener goes.
@@ -58,7 +58,7 @@ pub(super) fn add(
 }
 
 pub(super) fn max_listeners(emitter: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let own = emitter.get(js_string!("_maxListeners"), context)?;
+    let own = member(emitter, js_string!("_maxListeners"), context)?;
     Ok(if own.is_undefined() { host().state::<Shared>().default_max_listeners.get().into() } else { own })
 }
 

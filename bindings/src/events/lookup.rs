@@ -6,7 +6,7 @@ use std::cell::RefCell;
 
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::shape::Shape;
-use boa_engine::property::{DescriptorKind, PropertyKey};
+use boa_engine::property::{DescriptorKind, PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
 use minode_host::host;
 
@@ -60,16 +60,28 @@ impl Route {
     }
 }
 
-fn own_data(object: &JsObject, key: &PropertyKey) -> Option<JsValue> {
-    match object.borrow().properties().get(key)?.kind() {
-        DescriptorKind::Data { value, .. } => value.clone(),
-        _ => None,
+/// `object[key]`, where `holder` is the first object of its chain that may have the key.
+fn read_from(holder: &JsObject, object: &JsObject, key: PropertyKey, context: &mut Context) -> JsResult<JsValue> {
+    let property = holder.borrow().properties().get(&key);
+    match property.as_ref().map(PropertyDescriptor::kind) {
+        Some(DescriptorKind::Data { value: Some(value), .. }) => Ok(value.clone()),
+        Some(DescriptorKind::Accessor { get: Some(get), .. }) if let Some(get) = get.as_object() => {
+            get.call(&object.clone().into(), &[], context)
+        }
+        None if ends_chain(holder, context) => Ok(JsValue::undefined()),
+        _ => object.get(key, context),
     }
+}
+
+/// Whether a key that `object` does not store is certain to be absent.
+fn ends_chain(object: &JsObject, context: &Context) -> bool {
+    let is_plain = object.is_ordinary() || *object == context.intrinsics().constructors().object().prototype();
+    is_plain && object.prototype().is_none()
 }
 
 /// `object[key]`, for a property that the object usually has itself.
 pub(crate) fn field(object: &JsObject, key: PropertyKey, context: &mut Context) -> JsResult<JsValue> {
-    own_data(object, &key).map_or_else(|| object.get(key, context), Ok)
+    read_from(object, object, key, context)
 }
 
 /// `object[name]`, for a property that is usually inherited. `name` is no array index.
@@ -85,5 +97,22 @@ pub(crate) fn member(object: &JsObject, name: JsString, context: &mut Context) -
     let key = PropertyKey::String(name);
     // A proxy can have the same shape as a plain object.
     let holder = end.as_ref().filter(|_| !object.is::<Proxy>()).unwrap_or(object);
-    own_data(holder, &key).map_or_else(|| object.get(key, context), Ok)
+    read_from(holder, object, key, context)
+}
+
+/// `object[name] = value`, for a property that the object usually has itself. A refusal is ignored.
+pub(crate) fn assign(
+    object: &JsObject,
+    name: JsString,
+    value: impl Into<JsValue>,
+    context: &mut Context,
+) -> JsResult<()> {
+    let key = PropertyKey::from(name);
+    let own = object.is_ordinary().then(|| object.borrow().properties().get(&key)).flatten();
+    let Some(own) = own.filter(|own| own.writable() == Some(true)) else {
+        return object.set(key, value.into(), false, context).map(drop);
+    };
+    let property = PropertyDescriptor::builder().value(value).writable(true);
+    object.insert_property(key, property.enumerable(own.expect_enumerable()).configurable(own.expect_configurable()));
+    Ok(())
 }

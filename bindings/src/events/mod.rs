@@ -12,7 +12,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValu
 use minode_host::{Exports, host, validate};
 use smallvec::SmallVec;
 
-pub(crate) use lookup::{field, member};
+pub(crate) use lookup::{assign, field, member};
 pub(crate) use methods::{Method, define_methods};
 use table::Table;
 
@@ -106,7 +106,7 @@ pub(crate) fn listener_count(target: &JsObject, name: JsString, context: &mut Co
 
 /// Whether `target` has a listener for any event.
 pub(crate) fn has_any_listener(target: &JsObject, context: &mut Context) -> JsResult<bool> {
-    Ok(target.get(js_string!("_eventsCount"), context)?.to_boolean())
+    Ok(field(target, js_string!("_eventsCount").into(), context)?.to_boolean())
 }
 
 /// Whether any diagnostics channel has ever had a subscriber or a store.

@@ -2,7 +2,8 @@
 //!
 //! Packages subclass messages in the old style, swap their prototypes and wrap them in proxies, so the state cannot be
 //! the object's own data. It hangs on a symbol instead, and accessors on the prototype reveal it. That also keeps a new
-//! message cheap: the engine charges for every own property.
+//! message cheap: the engine charges for every own property. A message made here is its own state's holder, and its
+//! symbol leads back to it for the sake of wrappers.
 
 use boa_engine::object::{NativeObject, Object, RefMut};
 use boa_engine::property::PropertyDescriptor;
@@ -32,7 +33,14 @@ impl<T: NativeObject> Clone for Hidden<T> {
 impl<T: NativeObject> Hidden<T> {
     /// Gives `object` its state.
     pub(super) fn attach(object: JsObject, state: T, context: &Context) -> Self {
-        let state = JsObject::new(context.root_shape(), None, state);
+        if let Ok(holder) = object.clone().downcast::<T>() {
+            *holder.borrow_mut().data_mut() = state;
+            return Self { object, state: holder };
+        }
+        Self::link(object, JsObject::new(context.root_shape(), None, state))
+    }
+
+    fn link(object: JsObject, state: JsObject<T>) -> Self {
         let property = PropertyDescriptor::builder().value(state.clone().upcast());
         let property = property.writable(true).enumerable(false).configurable(true);
         object.insert_property(STATE_KEY.with(JsSymbol::clone), property);
@@ -41,18 +49,21 @@ impl<T: NativeObject> Hidden<T> {
 
     /// Makes an instance of a class without running its constructor.
     pub(super) fn create(prototype: JsObject, state: T, context: &Context) -> Self {
-        let object = JsObject::new(context.root_shape(), prototype, boa_engine::builtins::object::OrdinaryObject);
-        Self::attach(object.upcast(), state, context)
+        let state = JsObject::new(context.root_shape(), prototype, state);
+        Self::link(state.clone().upcast(), state)
     }
 
     /// The state of `value`, which a prototype, for one, does not have.
     pub(super) fn find(value: &JsValue, context: &mut Context) -> JsResult<Option<Self>> {
         let Some(object) = value.as_object() else { return Ok(None) };
+        if let Ok(state) = object.clone().downcast() {
+            return Ok(Some(Self { object, state }));
+        }
         let state = object.get(STATE_KEY.with(JsSymbol::clone), context)?.as_object();
         Ok(state.and_then(|state| state.downcast().ok()).map(|state| Self { object, state }))
     }
 
-    /// Borrows the state. The borrow must end before any JavaScript runs.
+    /// Borrows the state. The borrow must end before any JavaScript runs, or any property of the object is used.
     pub(super) fn state(&self) -> RefMut<'_, T> {
         RefMut::map(self.state.borrow_mut(), Object::data_mut)
     }

@@ -8,12 +8,13 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_host::{Exports, builtins, host, new_object};
+use smallvec::SmallVec;
 
 use super::framing::{Fields, Head};
 use super::hidden::{Hidden, define_accessor, define_own};
 use super::parser::Parser;
 use crate::bytes::new_buffer;
-use crate::events;
+use crate::{events, stream};
 
 /// Headers of which only the first is kept.
 #[rustfmt::skip]
@@ -100,7 +101,7 @@ pub(super) fn exports(exports: &mut Exports) {
         });
 }
 
-fn define(prototype: JsObject, build_stream: JsObject, context: &mut Context) {
+fn define(prototype: JsObject, init_readable: JsObject, context: &mut Context) {
     for (name, build) in LAZY {
         let get = move |message: &Incoming, context: &mut Context| message.recall(name, build, context);
         let set = move |message: &Incoming, value: &JsValue, _: &mut Context| {
@@ -129,10 +130,14 @@ fn define(prototype: JsObject, build_stream: JsObject, context: &mut Context) {
         merge(&target, name.as_bytes(), args.get_or_undefined(1).clone(), joins_all, context)?;
         Ok(JsValue::undefined())
     });
-    host().state::<Class>().0.get_or_init(|| (prototype, build_stream));
+    Exports::on(&prototype, context).raw("_dump", |this, _, context| {
+        Incoming::find(this, context)?.map_or(Ok(()), |message| message.dump(context))?;
+        Ok(JsValue::undefined())
+    });
+    host().state::<Class>().0.get_or_init(|| (prototype, init_readable));
 }
 
-/// `IncomingMessage.prototype` and the function that builds a message's Readable state.
+/// `IncomingMessage.prototype` and the function that gives an object a Readable state.
 fn class(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
     let class = host().state::<Class>();
     if class.0.get().is_none() {
@@ -210,7 +215,7 @@ impl Incoming {
         let is_stream = self.state().is_stream;
         if !is_stream && !self.has_listeners(context)? {
             self.state().dumped = true;
-        } else if !self.object.get(js_string!("_consuming"), context)?.to_boolean() {
+        } else if !events::member(&self.object, js_string!("_consuming"), context)?.to_boolean() {
             events::invoke(&self.object, js_string!("_dump"), &[], context)?;
         }
         Ok(())
@@ -239,11 +244,51 @@ impl Incoming {
 
     fn build_stream(&self, context: &mut Context) -> JsResult<JsValue> {
         if !std::mem::replace(&mut self.state().is_stream, true) {
-            let args = [self.value(), self.state().discarded.into()];
-            class(context)?.1.call(&JsValue::undefined(), &args, context)?;
+            class(context)?.1.call(&JsValue::undefined(), &[self.value()], context)?;
+            self.catch_up(&stream::Stream::of(&self.value(), context)?, context)?;
         }
         let own = self.object.borrow().properties().get(&js_string!("_readableState").into());
         Ok(own.and_then(|own| own.value().cloned()).unwrap_or_default())
+    }
+
+    /// Brings a new Readable state up to date with what has happened to the message so far.
+    fn catch_up(&self, stream: &stream::Stream, context: &mut Context) -> JsResult<()> {
+        let (reader, life) = (&stream.reader, &stream.life);
+        if let Some(socket) = events::field(&self.object, js_string!("socket").into(), context)?.as_object()
+            && let Some(mark) = events::member(&socket, js_string!("readableHighWaterMark"), context)?.as_number()
+        {
+            reader.gauge.high_water_mark.set(mark as usize);
+        }
+        // Reading ahead would make an ignored body look wanted, and it would then never be skipped.
+        reader.reading_more.set(true);
+        let State { complete, discarded, dumped, .. } = *self.state();
+        reader.ended.set(complete || discarded);
+        for flag in [&reader.end_emitted, &life.destroyed, &life.closed, &life.close_emitted] {
+            flag.set(discarded);
+        }
+        if dumped && !discarded { self.skip_body(context) } else { Ok(()) }
+    }
+
+    /// Throws the rest of the body away.
+    fn dump(&self, context: &mut Context) -> JsResult<()> {
+        if self.state().dumped {
+            return Ok(());
+        }
+        events::invoke(&self.object, js_string!("removeAllListeners"), &[js_string!("data").into()], context)?;
+        self.state().dumped = true;
+        self.skip_body(context)
+    }
+
+    /// Lets the message run to its 'end' with nobody reading.
+    fn skip_body(&self, context: &mut Context) -> JsResult<()> {
+        let state = events::field(&self.object, js_string!("_readableState").into(), context)?.to_object(context)?;
+        let is_spent = events::member(&state, js_string!("ended"), context)?.to_boolean()
+            && !events::member(&state, js_string!("length"), context)?.to_boolean();
+        if is_spent {
+            events::invoke(&self.object, js_string!("read"), &[0.into()], context).map(drop)
+        } else {
+            events::invoke(&self.object, js_string!("resume"), &[], context).map(drop)
+        }
     }
 
     fn recall(&self, name: &'static str, build: Build, context: &mut Context) -> JsResult<JsValue> {
@@ -293,9 +338,12 @@ fn latin1(bytes: &[u8]) -> JsString {
     JsStr::latin1(bytes).into()
 }
 
-fn limited(fields: &Fields, merging: Merging) -> impl Iterator<Item = (Vec<u8>, JsValue)> {
+fn limited(fields: &Fields, merging: Merging) -> impl Iterator<Item = (SmallVec<[u8; 32]>, JsValue)> {
     let count = if merging.limit == 0 { usize::MAX } else { merging.limit };
-    fields.iter().take(count).map(|(name, value)| (name.to_ascii_lowercase(), latin1(value).into()))
+    fields
+        .iter()
+        .take(count)
+        .map(|(name, value)| (name.iter().map(u8::to_ascii_lowercase).collect(), latin1(value).into()))
 }
 
 fn raw(fields: &Fields, context: &mut Context) -> JsValue {

@@ -289,7 +289,7 @@ impl Stream {
         }
         self.emit(js_string!("end"), &[], context)?;
 
-        let half_open = self.object.get(js_string!("allowHalfOpen"), context)?;
+        let half_open = events::member(&self.object, js_string!("allowHalfOpen"), context)?;
         if half_open.as_boolean() == Some(false) && self.property_is_truthy(js_string!("writable"), context)? {
             self.later(context, Self::end_other_half);
         } else if !self.writer.gauge.is_in_use() || self.writer.finished.get() {
@@ -309,6 +309,6 @@ impl Stream {
     }
 
     fn property_is_truthy(&self, name: boa_engine::JsString, context: &mut Context) -> JsResult<bool> {
-        Ok(self.object.get(name, context)?.to_boolean())
+        Ok(events::member(&self.object, name, context)?.to_boolean())
     }
 }

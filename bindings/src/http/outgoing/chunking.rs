@@ -6,6 +6,7 @@ use minode_host::next_tick_native;
 
 use super::Outgoing;
 use super::wire::{Piece, Pieces, Urgency, append};
+use crate::events;
 
 /// The data of a chunk whose size is not known yet.
 #[derive(Default, Trace, Finalize)]
@@ -51,7 +52,7 @@ impl Outgoing {
             next_tick_native(close, &[self.value()], context);
         }
         Ok((self.unsent_bytes(context)? as f64)
-            < self.object.get(js_string!("writableHighWaterMark"), context)?.to_number(context)?)
+            < events::member(&self.object, js_string!("writableHighWaterMark"), context)?.to_number(context)?)
     }
 
     pub(super) fn send_open_chunk(&self, context: &mut Context) -> JsResult<()> {

@@ -200,7 +200,7 @@ impl Outgoing {
         }
         let object = this.to_object(context)?;
         let mut state = State::new(Options::default());
-        state.head = properties::head_from(&object.get(js_string!("_header"), context)?, context)?;
+        state.head = properties::head_from(&events::member(&object, js_string!("_header"), context)?, context)?;
         Ok(Self::attach(object, state, context))
     }
 
@@ -217,7 +217,7 @@ impl Outgoing {
 
     /// Gives the message its turn on `socket`, and sends what it has written so far.
     pub(super) fn attach_socket(&self, socket: &JsObject, context: &mut Context) -> JsResult<()> {
-        socket.set(js_string!("_httpMessage"), self.value(), false, context)?;
+        events::assign(socket, js_string!("_httpMessage"), self.value(), context)?;
         self.set_socket(Some(socket.clone()), context)?;
         self.emit_if_heard(js_string!("socket"), &[socket.clone().into()], context)?;
         self.flush_backlog(context)
@@ -225,7 +225,7 @@ impl Outgoing {
 
     /// Ends the message's turn on its socket.
     pub(super) fn detach_socket(&self, socket: &JsObject, context: &mut Context) -> JsResult<()> {
-        socket.set(js_string!("_httpMessage"), JsValue::null(), false, context)?;
+        events::assign(socket, js_string!("_httpMessage"), JsValue::null(), context)?;
         self.set_socket(None, context)
     }
 

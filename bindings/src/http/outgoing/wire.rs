@@ -175,7 +175,8 @@ impl Outgoing {
         );
         drop(state);
         let Some(socket) = socket else { return Ok(own) };
-        let buffered = socket.get(js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize;
+        let buffered =
+            events::member(&socket, js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize;
         let queued = self.own_socket(&socket, context)?.map_or(0, |own| own.stream.queued_bytes());
         // What the socket buffers includes what it has passed to its stream.
         Ok(own + buffered.max(queued))
@@ -230,16 +231,17 @@ impl Outgoing {
 
     fn route(&self, context: &mut Context) -> JsResult<Route> {
         let Some(socket) = self.state().socket.clone() else { return Ok(Route::Backlog) };
-        let has_turn = socket.get(js_string!("_httpMessage"), context)?.as_object().as_ref() == Some(&self.object);
+        let has_turn = events::field(&socket, js_string!("_httpMessage").into(), context)?.as_object().as_ref()
+            == Some(&self.object);
         if has_turn
             && let Some(own) = self.own_socket(&socket, context)?.filter(OwnSocket::is_idle)
             && !has_replaced_write(&socket, context)?
         {
             return Ok(Route::Stream(socket, own.stream.clone(), own.high_water_mark()));
         }
-        Ok(if socket.get(js_string!("destroyed"), context)?.to_boolean() {
+        Ok(if events::member(&socket, js_string!("destroyed"), context)?.to_boolean() {
             Route::Nowhere
-        } else if has_turn && socket.get(js_string!("writable"), context)?.to_boolean() {
+        } else if has_turn && events::member(&socket, js_string!("writable"), context)?.to_boolean() {
             Route::Socket(socket)
         } else {
             Route::Backlog
@@ -254,7 +256,8 @@ impl Outgoing {
         let (total, connection) = (state.output.backlog_bytes, state.connection.clone());
         drop(state);
         connection.inspect(|connection| connection.count_backlog(added, 0));
-        Ok((total as f64) < self.object.get(js_string!("writableHighWaterMark"), context)?.to_number(context)?)
+        Ok((total as f64)
+            < events::member(&self.object, js_string!("writableHighWaterMark"), context)?.to_number(context)?)
     }
 
     fn take_backlog(&self) -> Vec<Piece> {
@@ -328,7 +331,7 @@ impl Outgoing {
 
     /// Passes pieces to the socket's `write`, corked so that they leave together.
     fn write_to(&self, socket: &JsObject, pieces: &[Piece], urgency: Urgency, context: &mut Context) -> JsResult<bool> {
-        let corks = socket.get(js_string!("writableCorked"), context)?.to_u32(context)?;
+        let corks = events::member(socket, js_string!("writableCorked"), context)?.to_u32(context)?;
         let adds_cork = urgency != Urgency::ThisTick || corks == 0;
         if adds_cork {
             events::invoke(socket, js_string!("cork"), &[], context)?;
@@ -378,8 +381,8 @@ impl Outgoing {
     /// Reports how the last write went: to the callbacks of `end` and, if it went well, as 'finish'.
     fn conclude(&self, error: &JsValue, context: &mut Context) -> JsResult<()> {
         let socket = self.state().socket.clone();
-        let had_error =
-            socket.map_or(Ok(JsValue::undefined()), |socket| socket.get(js_string!("_hadError"), context))?;
+        let had_error = socket
+            .map_or(Ok(JsValue::undefined()), |socket| events::member(&socket, js_string!("_hadError"), context))?;
         let is_flushed = !error.to_boolean() && !had_error.to_boolean();
         self.state().flushed = is_flushed;
         let outcome = if error.to_boolean() { error.clone() } else { JsValue::null() };
@@ -408,7 +411,9 @@ fn refuse(pieces: &[Piece], context: &mut Context) -> JsResult<()> {
 
 /// A `write` that the program has put on a socket must see the bytes.
 fn has_replaced_write(socket: &JsObject, context: &mut Context) -> JsResult<bool> {
-    Ok(!socket.get(js_string!("write"), context)?.as_object().is_some_and(|write| write.is::<NativeFunctionObject>()))
+    Ok(!events::member(socket, js_string!("write"), context)?
+        .as_object()
+        .is_some_and(|write| write.is::<NativeFunctionObject>()))
 }
 
 /// Destroys the socket of a stream whose write failed, and gives the error; or null if there is none.

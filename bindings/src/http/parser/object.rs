@@ -69,7 +69,8 @@ fn create(
         merging,
         waiting_input: Vec::new(),
         // A connection that never sends anything runs into the same timeouts as one that stalls.
-        began_ms: Some(host().event_loop().time()),
+        // The loop's time is too early for the first one, which has waited for the library to compile.
+        began_ms: Some(host().event_loop().now().as_millis() as u64),
         has_head: false,
         has_expired: false,
         is_parsing: false,

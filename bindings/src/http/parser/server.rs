@@ -83,7 +83,7 @@ impl Summary {
 
 /// A count or a duration that a program may have set to anything; 0 unless it is a positive number.
 fn setting(server: &JsObject, name: JsString, context: &mut Context) -> JsResult<u64> {
-    Ok(server.get(name, context)?.as_number().unwrap_or_default() as u64)
+    Ok(events::field(server, name.into(), context)?.as_number().unwrap_or_default() as u64)
 }
 
 impl Parser {
@@ -176,8 +176,8 @@ impl Parser {
     /// Pauses the socket while responses pile up, and resumes it when they no longer do.
     pub(super) fn check_responses(&self, context: &mut Context) -> JsResult<()> {
         let socket = self.socket();
-        let mark = socket.get(js_string!("writableHighWaterMark"), context)?.to_number(context)?;
-        let is_socket_full = socket.get(js_string!("writableNeedDrain"), context)?.to_boolean();
+        let mark = events::member(&socket, js_string!("writableHighWaterMark"), context)?.to_number(context)?;
+        let is_socket_full = events::member(&socket, js_string!("writableNeedDrain"), context)?.to_boolean();
         let connection = self.connection()?;
         let is_backlog_full = connection.backlog_bytes > 0 && connection.backlog_bytes as f64 >= mark;
         let waits = connection.exchanges.len() > 1 && (is_socket_full || is_backlog_full);
@@ -196,7 +196,7 @@ impl Parser {
         if !summary.is_current_version {
             return Ok(None);
         }
-        if !summary.has_host && server.get(js_string!("requireHostHeader"), context)?.to_boolean() {
+        if !summary.has_host && events::field(server, js_string!("requireHostHeader").into(), context)?.to_boolean() {
             return Ok(Some(js_string!("onMissingHost")));
         }
         let limit = response.state().policy.max_requests;
@@ -251,7 +251,7 @@ impl Parser {
             return own.stream.set_timeout(ms, context);
         }
         let socket = self.socket();
-        let method = socket.get(js_string!("setTimeout"), context)?.as_callable();
+        let method = events::member(&socket, js_string!("setTimeout"), context)?.as_callable();
         method.map_or(Ok(()), |method| method.call(&socket.into(), &[ms.into()], context).map(drop))
     }
 }

@@ -1,12 +1,11 @@
 // IncomingMessage. The binding keeps the head and builds `headers` and its relatives on first use. Most requests are
 // never read as streams, so a parsed message gets its Readable state only when something asks for it.
 
-const stream = require('stream');
 const { connectionReset } = require('internal/http/common');
 const { inherit } = require('internal/net/arguments');
+const Readable = require('internal/stream/readable');
 
 const binding = internalBinding('http');
-const { Readable } = stream;
 
 const kAbortController = Symbol('abortController');
 const kCutOff = Symbol('cutOff');
@@ -19,35 +18,6 @@ const kCutOff = Symbol('cutOff');
 function IncomingMessage(socket) {
   this.socket = socket;
   binding.initIncoming(this);
-}
-
-/**
- * Gives a message its Readable state, caught up with what has happened to it so far.
- * @param {Http.Incoming} message
- * @param {boolean} discarded the whole body went by with nobody listening
- */
-function buildStream(message, discarded) {
-  // Passing the mark as an option would have every other option looked up too.
-  Readable.call(message);
-  const state = message._readableState;
-  state.highWaterMark = message.socket?.readableHighWaterMark ?? state.highWaterMark;
-  // Reading ahead would make an ignored body look wanted, and it would then never be skipped.
-  state.readingMore = true;
-  state.ended = message.complete || discarded;
-  if (discarded) {
-    state.endEmitted = state.destroyed = state.closed = state.closeEmitted = true;
-  } else if (message._dumped) {
-    skipBody(message);
-  }
-}
-
-/**
- * Lets a message run to its 'end' with nobody reading.
- * @param {Http.Incoming} message
- */
-function skipBody(message) {
-  if (message._readableState.ended && message.readableLength === 0) message.read(0);
-  else message.resume();
 }
 
 /**
@@ -128,19 +98,12 @@ const members = {
       return;
     }
     socket.destroy(error);
-    const stopWatching = stream.finished(socket, (/** @type {Http.Error | undefined} */ failure) => {
+    const finished = require('internal/stream/finished');
+    const stopWatching = finished(socket, (/** @type {Http.Error | undefined} */ failure) => {
       stopWatching();
       const cause = failure && failure.code !== 'ERR_STREAM_PREMATURE_CLOSE' ? failure : error;
       process.nextTick(reportDestroyed, this, cause, callback);
     });
-  },
-
-  /** Throws the rest of the body away. */
-  _dump() {
-    if (this._dumped) return;
-    this.removeAllListeners('data');
-    this._dumped = true;
-    skipBody(this);
   },
 
   /**
@@ -156,7 +119,7 @@ const members = {
 };
 
 inherit(IncomingMessage, Readable, members);
-binding.defineIncoming(IncomingMessage.prototype, buildStream);
+binding.defineIncoming(IncomingMessage.prototype, internalBinding('stream').initReadable);
 
 /**
  * Destroys a message whose connection closed under it.
