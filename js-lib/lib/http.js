@@ -13,17 +13,20 @@ function createServer(options, requestListener) {
 }
 
 /**
- * @param {...unknown} args a URL, options and a response listener, each optional
+ * Each argument is optional.
+ * @param {unknown} [url]
+ * @param {unknown} [options]
+ * @param {unknown} [listener] hears the response
  * @returns {Http.Request}
  */
-function request(...args) {
+function request(url, options, listener) {
   const { ClientRequest } = require('internal/http/request');
-  return new ClientRequest(...args);
+  return new ClientRequest(url, options, listener);
 }
 
-/** @param {...unknown} args as for `request` */
-function get(...args) {
-  const req = request(...args);
+/** @type {typeof request} */
+function get(url, options, listener) {
+  const req = request(url, options, listener);
   req.end();
   return req;
 }
@@ -50,8 +53,9 @@ module.exports = {
     return require('internal/http/common').MAX_HEADER_SIZE;
   },
   get globalAgent() {
+    if (globalAgent) return globalAgent;
     const { Agent, GLOBAL_AGENT_OPTIONS } = require('internal/http/agent');
-    return (globalAgent ??= new Agent(GLOBAL_AGENT_OPTIONS));
+    return (globalAgent = new Agent(GLOBAL_AGENT_OPTIONS));
   },
   set globalAgent(agent) {
     globalAgent = agent;
@@ -65,4 +69,4 @@ lazy.values(module.exports, 'internal/http/incoming', ['IncomingMessage']);
 lazy.values(module.exports, 'internal/http/outgoing', ['OutgoingMessage']);
 lazy.values(module.exports, 'internal/http/server', ['Server']);
 lazy.values(module.exports, 'internal/http/response', ['ServerResponse']);
-lazy.functions(module.exports, 'internal/http/connection', ['_connectionListener']);
+lazy.functions(module.exports, 'internal/http/server', ['_connectionListener']);

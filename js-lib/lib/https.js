@@ -15,7 +15,7 @@ function createServer(options, requestListener) {
  */
 function request(...args) {
   const { ClientRequest, requestArguments } = require('internal/http/request');
-  const [options, callback] = requestArguments(args);
+  const { options, callback } = requestArguments(args[0], args[1], args[2]);
   options._defaultAgent = module.exports.globalAgent;
   return new ClientRequest(options, callback);
 }

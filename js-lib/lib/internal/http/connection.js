@@ -5,14 +5,13 @@
 const { closeAfterWrites, parserOptions } = require('internal/http/common');
 const { abort } = require('internal/http/incoming');
 const { closeResponse } = require('internal/http/response');
+const { kConnections, kMessageOptions } = require('internal/http/server');
 const { STATUS_CODES } = require('internal/http/status-codes');
 const { publish } = require('internal/net/probes');
 
 const binding = internalBinding('http');
 const { error } = internalBinding('errors');
 
-const kConnections = Symbol('connections');
-const kMessageOptions = Symbol('messageOptions');
 /** The same as `socket.parser`, which users are known to overwrite. */
 const kParser = Symbol('parser');
 
@@ -149,7 +148,7 @@ const handlers = {
  * @this {Http.Server}
  * @param {Http.Socket} socket
  */
-function _connectionListener(socket) {
+function serve(socket) {
   const parser = binding.createServerParser(socket, handlers, parserOptions(this), this, this[kMessageOptions] ?? {});
   socket.server = this;
   socket.parser = socket[kParser] = parser;
@@ -161,4 +160,4 @@ function _connectionListener(socket) {
   parser.consume();
 }
 
-module.exports = { _connectionListener, kConnections, kMessageOptions, timeOut };
+module.exports = { serve, timeOut };

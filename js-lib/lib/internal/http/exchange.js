@@ -7,6 +7,7 @@ const { withSocket } = require('internal/http/outgoing');
 const { publish } = require('internal/net/probes');
 
 const binding = internalBinding('http');
+const { diagnosticsActive } = internalBinding('events');
 
 /**
  * @param {Http.Request} req
@@ -167,18 +168,8 @@ const handlers = {
     failOnSocket(socket, error);
   },
 
-  onInformation({ _httpMessage: req }, res) {
-    const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders } = res;
-    if (statusCode === 100) req.emit('continue');
-    req.emit('information', {
-      statusCode,
-      statusMessage,
-      httpVersion,
-      httpVersionMajor,
-      httpVersionMinor,
-      headers,
-      rawHeaders,
-    });
+  onInformation(socket, res) {
+    require('internal/http/request-extras').inform(socket._httpMessage, res);
   },
 
   onResponse(socket, res, keepAlive) {
@@ -186,7 +177,7 @@ const handlers = {
     req.res = res;
     res.req = req;
     req.shouldKeepAlive &&= keepAlive;
-    publish('http.client.response.finish', { request: req, response: res });
+    if (diagnosticsActive()) publish('http.client.response.finish', { request: req, response: res });
     res.on('end', onResponseEnd);
     req.on('finish', onRequestFinish);
     socket.on('timeout', emitResponseTimeout);
@@ -215,44 +206,13 @@ const handlers = {
 };
 
 /**
- * Closes a request that never got to use a socket.
- * @param {Http.Request} req
- * @param {Error | null | undefined} cause
- */
-function closeUnsent(req, cause) {
-  if (cause || !req.aborted) fail(req, cause ?? connectionReset('socket hang up'));
-  binding.emitClose(req);
-}
-
-/**
- * Disposes of the socket, if any, that was found for a request which can no longer use it.
- * @param {Http.Request} req
- * @param {Http.Socket | undefined} socket
- * @param {Error | undefined} failure
- */
-function abandon(req, socket, failure) {
-  const cause = failure ?? req.errored;
-  const isReusable = socket && req.agent && !failure && !socket.destroyed;
-  req.destroyed = true;
-  if (!socket || isReusable) {
-    socket?.emit('free');
-    closeUnsent(req, cause);
-    return;
-  }
-  socket.destroy(cause);
-  require('stream').finished(socket, (/** @type {Http.Error | undefined} */ error) => {
-    closeUnsent(req, error && error.code !== 'ERR_STREAM_PREMATURE_CLOSE' ? error : cause);
-  });
-}
-
-/**
  * @param {Http.Request} req
  * @param {Http.Socket | undefined} socket
  * @param {Error} [failure] why there is no usable socket
  */
 function beginExchange(req, socket, failure) {
   if (failure || !socket || req.destroyed) {
-    abandon(req, socket, failure);
+    require('internal/http/request-extras').abandon(req, socket, failure);
     return;
   }
   const parser = binding.createClientParser(socket, handlers, parserOptions(req), req.method);

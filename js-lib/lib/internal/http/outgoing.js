@@ -1,11 +1,12 @@
 // OutgoingMessage. Headers, `write` and `end` are native; what is here is built on top of them.
 
-const stream = require('stream');
 const { headersSent } = require('internal/http/common');
 const { inherit } = require('internal/net/arguments');
+const Stream = require('internal/stream/legacy');
 
 const binding = internalBinding('http');
 const { error, invalidArgType } = internalBinding('errors');
+const { getDefaultHighWaterMark } = internalBinding('stream');
 
 const kHighWaterMark = Symbol('highWaterMark');
 
@@ -51,7 +52,7 @@ const members = {
     return false;
   },
   get writableHighWaterMark() {
-    return this.socket?.writableHighWaterMark ?? this[kHighWaterMark] ?? stream.getDefaultHighWaterMark();
+    return this.socket?.writableHighWaterMark ?? this[kHighWaterMark] ?? getDefaultHighWaterMark();
   },
 
   /**
@@ -131,7 +132,7 @@ const members = {
   },
 };
 
-inherit(OutgoingMessage, stream.Stream, members);
+inherit(OutgoingMessage, Stream, members);
 binding.defineOutgoing(OutgoingMessage.prototype);
 
 module.exports = { OutgoingMessage, withSocket };

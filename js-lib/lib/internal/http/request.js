@@ -1,16 +1,16 @@
 // ClientRequest: from the arguments of `http.request` to a head and the search for a socket. What happens on the socket
 // is in exchange.js.
 
+const http = require('http');
 const { adoptParserOptions } = require('internal/http/common');
-const { beginExchange, fail, watchTimeout } = require('internal/http/exchange');
+const { beginExchange, watchTimeout } = require('internal/http/exchange');
 const { OutgoingMessage, withSocket } = require('internal/http/outgoing');
 const { inherit, timerDuration } = require('internal/net/arguments');
-const { publish } = require('internal/net/probes');
 
 const binding = internalBinding('http');
-const { abortError, invalidArgType, typeError } = internalBinding('errors');
+const { invalidArgType, typeError } = internalBinding('errors');
 const { diagnosticsActive } = internalBinding('events');
-const { checkAbortSignal, checkString } = internalBinding('validate');
+const { checkString } = internalBinding('validate');
 
 /** Requests with these methods are assumed to have no body unless their headers say so. */
 const BODILESS_METHODS = ['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT'];
@@ -25,18 +25,20 @@ function isUrl(value) {
 
 /**
  * Merges `(url?, options?, callback?)` into a fresh options object and the callback.
- * @param {any[]} args
- * @returns {[Http.RequestOptions, Function | undefined]}
+ * @param {any} first
+ * @param {any} second
+ * @param {any} third
+ * @returns {{ options: Http.RequestOptions, callback: Function | undefined }}
  */
-function requestArguments(args) {
-  const { 0: first, 1: second, 2: third } = args;
+function requestArguments(first, second, third) {
   const url = typeof first === 'string' ? new URL(first) : first;
   if (isUrl(url)) {
     const options = require('url').urlToHttpOptions(url);
-    return typeof second === 'function' ? [options, second] : [Object.assign(options, second), third];
+    if (typeof second === 'function') return { options, callback: second };
+    return { options: Object.assign(options, second), callback: third };
   }
-  if (typeof first === 'function') return [{}, first];
-  return [{ ...first }, second];
+  if (typeof first === 'function') return { options: {}, callback: first };
+  return { options: { ...first }, callback: second };
 }
 
 /**
@@ -113,53 +115,19 @@ function checkedPath(path) {
 }
 
 /**
- * @param {Http.Request} req
- * @param {AbortSignal} signal
- */
-function destroyOnAbort(req, signal) {
-  checkAbortSignal(signal, 'signal');
-  const onAbort = () => req.destroy(abortError(signal.reason));
-  if (signal.aborted) {
-    onAbort();
-    return;
-  }
-  signal.addEventListener('abort', onAbort, { once: true });
-  req.once('close', () => signal.removeEventListener('abort', onAbort));
-}
-
-/**
- * Gets a socket from the `createConnection` option, which may return it, call back with it, or both.
- * @param {Http.Request} req
- * @param {Http.RequestOptions} options
- */
-function connectWithoutAgent(req, options) {
-  let isSettled = false;
-  const settle = (/** @type {unknown} */ cause, /** @type {Http.Socket | undefined} */ socket) => {
-    if (isSettled) return;
-    isSettled = true;
-    if (cause) process.nextTick(fail, req, cause);
-    else req.onSocket(socket);
-  };
-  try {
-    const socket = options.createConnection({ ...options, path: options.socketPath }, settle);
-    if (socket) settle(null, socket);
-  } catch (cause) {
-    settle(cause, undefined);
-  }
-}
-
-/**
  * @constructor
  * @this {Http.Request}
- * @param {...any} args a URL, options and a response listener, each optional
+ * @param {unknown} [url]
+ * @param {unknown} [given] the options
+ * @param {unknown} [listener]
  */
-function ClientRequest(...args) {
-  const [options, callback] = requestArguments(args);
+function ClientRequest(url, given, listener) {
+  const { options, callback } = requestArguments(url, given, listener);
   const { signal } = options;
   // The signal is the request's. A socket, which may outlive the request, must not get it.
   if (signal) delete options.signal;
   OutgoingMessage.call(this, options);
-  const defaultAgent = options._defaultAgent || require('http').globalAgent;
+  const defaultAgent = options._defaultAgent || http.globalAgent;
   const agent = (this.agent = chooseAgent(options, defaultAgent));
 
   this.path = checkedPath(options.path || '/');
@@ -186,17 +154,11 @@ function ClientRequest(...args) {
   this._pooled = Boolean(agent);
   setInitialHeaders(this, options, defaultPort);
 
-  if (signal) destroyOnAbort(this, signal);
+  if (signal) require('internal/http/request-extras').destroyOnAbort(this, signal);
   if (callback) this.once('response', callback);
   if (agent) agent.addRequest(this, options);
-  else connectWithoutAgent(this, options);
-  if (diagnosticsActive()) publishProgress(this);
-}
-
-/** @param {Http.Request} request */
-function publishProgress(request) {
-  publish('http.client.request.created', { request });
-  request.once('prefinish', () => publish('http.client.request.start', { request }));
+  else require('internal/http/request-extras').connectWithoutAgent(this, options);
+  if (diagnosticsActive()) require('internal/http/request-extras').publishProgress(this);
 }
 
 /**

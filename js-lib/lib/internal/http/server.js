@@ -2,13 +2,13 @@
 
 const net = require('net');
 const { adoptParserOptions } = require('internal/http/common');
-const { _connectionListener, kConnections, kMessageOptions, timeOut } = require('internal/http/connection');
-const { STATUS_CODES } = require('internal/http/status-codes');
 const { inherit } = require('internal/net/arguments');
 
 const { invalidArgType, outOfRange } = internalBinding('errors');
 const { checkBoolean, checkFunction, checkInteger, checkObject } = internalBinding('validate');
 
+const kConnections = Symbol('connections');
+const kMessageOptions = Symbol('messageOptions');
 const kSweeper = Symbol('sweeper');
 const onRejection = Symbol.for('nodejs.rejection');
 
@@ -94,6 +94,15 @@ function serveHttp(server, event, options, requestListener) {
   server.on('listening', startSweeping);
 }
 
+/**
+ * Messages, streams and sockets are not compiled until the first connection.
+ * @this {Http.Server}
+ * @param {Http.Socket} socket
+ */
+function _connectionListener(socket) {
+  require('internal/http/connection').serve.call(this, socket);
+}
+
 /** @this {Http.Server} */
 function startSweeping() {
   clearInterval(this[kSweeper]);
@@ -106,7 +115,8 @@ function startSweeping() {
  */
 function sweep(server) {
   for (const socket of [...server[kConnections]]) {
-    if (socket.parser?.expire(server.headersTimeout, server.requestTimeout)) timeOut(socket);
+    const isLate = socket.parser?.expire(server.headersTimeout, server.requestTimeout);
+    if (isLate) require('internal/http/connection').timeOut(socket);
   }
 }
 
@@ -122,7 +132,7 @@ function answerRejection(res) {
   // The headers set so far describe a response that is not going to be sent.
   for (const name of res.getHeaderNames()) res.removeHeader(name);
   res.statusCode = 500;
-  res.end(STATUS_CODES[500]);
+  res.end(require('internal/http/status-codes').STATUS_CODES[500]);
 }
 
 /**
@@ -189,4 +199,4 @@ function Server(optionsOrListener, listener) {
 
 inherit(Server, net.Server, serverMembers(net.Server));
 
-module.exports = { Server, serveHttp, serverArguments, serverMembers };
+module.exports = { Server, _connectionListener, kConnections, kMessageOptions, serveHttp, serverArguments, serverMembers };
