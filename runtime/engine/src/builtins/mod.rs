@@ -13,6 +13,7 @@ pub(crate) mod proxy;
 pub(crate) mod regexp;
 pub(crate) mod scripts;
 pub(crate) mod shapes;
+mod sizes;
 mod slot_order;
 mod sort;
 mod string;
@@ -48,6 +49,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
     number::install(context);
     proxy::install(context);
     shapes::install(context);
+    sizes::install(context);
     sort::install(context);
     string::install(context);
     typed_array::install(context);

@@ -6,7 +6,8 @@
 use boa_engine::object::builtins::JsTypedArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
-use crate::patch::{Patch, length_of, new_array, range_error, type_error};
+use super::sizes::check_elements;
+use crate::patch::{Patch, length_of, new_array, type_error};
 
 pub(super) fn install(context: &Context) {
     let constructors = context.intrinsics().constructors();
@@ -143,8 +144,9 @@ fn sort(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsV
 fn to_sorted(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let comparator = comparator(args)?;
     let array = this.to_object(context)?;
-    let length = u32::try_from(length_of(&array, context)?).map_err(|_| range_error("Invalid array length"))?;
-    let values = sorted(read_all(&array, length.into(), context)?, comparator.as_ref(), context)?;
+    let length = length_of(&array, context)?;
+    check_elements(length)?;
+    let values = sorted(read_all(&array, length, context)?, comparator.as_ref(), context)?;
     Ok(new_array(values, context).into())
 }
 

@@ -11,10 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::recursion::CallGraph;
 use crate::source::SyntaxProblem;
 
-/// Boa's parser and compiler recurse without a limit. One unit of this budget is about a kilobyte of their stack.
+/// Boa's parser and compiler recurse without a limit. One unit of this budget is up to two kilobytes of their stack.
 const NESTING_BUDGET: u32 = 64_000;
-const BRACKET_COST: u32 = 32;
-const FUNCTION_COST: u32 = 32;
+const BRACKET_COST: u32 = 64;
+const BODY_COST: u32 = 32;
 const LINK_COST: u32 = 3;
 
 /// What a value can be, from the narrowest.
@@ -159,7 +159,7 @@ impl<'a> Facts<'a> {
     fn in_function(&mut self, span: Span, own_name: Option<Span>, walk: impl FnOnce(&mut Self)) {
         let given_name = self.next_name.take_if(|(end, _)| *end == span.end).map(|(_, name)| name);
         let outer = self.graph.enter([given_name, own_name.map(|name| name.source_text(self.text))]);
-        self.nested(FUNCTION_COST, span, walk);
+        self.nested(BODY_COST, span, walk);
         self.graph.leave(outer);
     }
 
@@ -229,8 +229,14 @@ impl<'a> Visit<'a> for Facts<'a> {
         self.nested(cost, expression.span(), |facts| walk::walk_expression(facts, expression));
     }
 
-    fn visit_argument(&mut self, argument: &Argument<'a>) {
-        self.nested(BRACKET_COST, argument.span(), |facts| walk::walk_argument(facts, argument));
+    fn visit_arguments(&mut self, arguments: &oxc_allocator::Vec<'a, Argument<'a>>) {
+        if let Some(first) = arguments.first() {
+            self.nested(BRACKET_COST, first.span(), |facts| walk::walk_arguments(facts, arguments));
+        }
+    }
+
+    fn visit_block_statement(&mut self, block: &BlockStatement<'a>) {
+        self.nested(BODY_COST, block.span, |facts| walk::walk_block_statement(facts, block));
     }
 
     fn visit_statement(&mut self, statement: &Statement<'a>) {

@@ -1,10 +1,10 @@
-//! What an ES module imports and exports, found without compiling it.
+//! What an ES module imports, found without compiling it.
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::SourceType;
-use oxc_syntax::module_record::{ExportExportName, ExportImportName, ImportImportName, ModuleRecord};
+use oxc_syntax::module_record::{ExportImportName, ImportImportName, ModuleRecord};
 use oxc_syntax::scope::ScopeFlags;
 
 use super::parse::run_parser;
@@ -23,10 +23,6 @@ pub struct ImportedName {
 pub struct ModuleOutline {
     /// What it imports or exports again.
     pub imports: Vec<ImportedName>,
-    /// Every name that it exports, apart from those of `export *`.
-    pub exports: Vec<String>,
-    /// The specifiers of `export *`.
-    pub star_exports: Vec<String>,
     /// The line of its first top-level `await`.
     pub top_level_await: Option<u32>,
 }
@@ -52,15 +48,8 @@ fn links(record: &ModuleRecord<'_>) -> ModuleOutline {
         };
         outline.imports.push(ImportedName { specifier: import.module_request.name.to_string(), name: name.to_owned() });
     }
-    for export in
-        record.local_export_entries.iter().chain(&record.indirect_export_entries).chain(&record.star_export_entries)
-    {
+    for export in record.indirect_export_entries.iter().chain(&record.star_export_entries) {
         let specifier = export.module_request.as_ref().map(|request| request.name.to_string());
-        match &export.export_name {
-            ExportExportName::Name(name) => outline.exports.push(name.name.to_string()),
-            ExportExportName::Default(_) => outline.exports.push("default".to_owned()),
-            ExportExportName::Null => outline.star_exports.extend(specifier.clone()),
-        }
         // An import that is exported again is listed already, and here it would go by its local name.
         let is_listed = record.import_entries.iter().any(|import| {
             export.module_request.as_ref().is_some_and(|request| request.span == import.module_request.span)

@@ -1,0 +1,67 @@
+//! Built-ins that reserve whatever size they are told to, and abort the process when they cannot have it.
+
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
+
+use crate::patch::{Patch, callable, length_of, range_error, stack_overflow, type_error};
+
+const MOST_ARGUMENTS: u64 = 1 << 22;
+/// V8's limit on the elements of an array that has no holes.
+const MOST_ELEMENTS: u64 = 1 << 27;
+
+pub(super) fn install(context: &Context) {
+    let constructors = context.intrinsics().constructors();
+    Patch::new(constructors.function().prototype(), context).replace("apply", |this, args, context| {
+        let (function, list) = (callable(this)?, args.get_or_undefined(1));
+        let list = if list.is_null_or_undefined() { Vec::new() } else { argument_list(list, context)? };
+        function.call(args.get_or_undefined(0), &list, context)
+    });
+    Patch::new(context.intrinsics().objects().reflect(), context)
+        .replace("apply", |_, args, context| {
+            let function = callable(args.get_or_undefined(0))?;
+            function.call(args.get_or_undefined(1), &argument_list(args.get_or_undefined(2), context)?, context)
+        })
+        .wrap("construct", construct);
+    Patch::new(constructors.array_buffer().prototype(), context)
+        .wrap("transfer", transfer)
+        .wrap("transferToFixedLength", transfer);
+    Patch::new(constructors.array().prototype(), context).wrap("toReversed", |this, args, original, context| {
+        if let Some(array) = this.as_object().filter(JsObject::is_array) {
+            check_elements(length_of(&array, context)?)?;
+        }
+        original.call(this, args, context)
+    });
+}
+
+pub(super) fn check_elements(length: u64) -> JsResult<()> {
+    if length > MOST_ELEMENTS { Err(range_error("Invalid array length")) } else { Ok(()) }
+}
+
+fn argument_list(list: &JsValue, context: &mut Context) -> JsResult<Vec<JsValue>> {
+    let list = list.as_object().ok_or_else(|| type_error("CreateListFromArrayLike called on non-object"))?;
+    let length = length_of(&list, context)?;
+    check_elements(length)?;
+    if length > MOST_ARGUMENTS {
+        return Err(stack_overflow());
+    }
+    (0..length).map(|index| list.get(index, context)).collect()
+}
+
+fn construct(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let target = args.get_or_undefined(0).as_constructor();
+    let new_target = args.get(2).map_or_else(|| target.clone(), JsValue::as_constructor);
+    let (Some(target), Some(new_target)) = (target, new_target) else { return original.call(this, args, context) };
+    target.construct(&argument_list(args.get_or_undefined(1), context)?, Some(&new_target), context).map(JsValue::from)
+}
+
+fn transfer(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let Some(length) = args.first().filter(|length| !length.is_undefined()) else {
+        return original.call(this, args, context);
+    };
+    let length = length.to_index(context)?;
+    if length > context.host_hooks().max_buffer_size(context)
+        || Vec::<u8>::new().try_reserve_exact(length as usize).is_err()
+    {
+        return Err(range_error("Array buffer allocation failed"));
+    }
+    original.call(this, &[length.into()], context)
+}
