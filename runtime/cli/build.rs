@@ -11,7 +11,8 @@ fn main() {
     println!("cargo::rustc-link-arg-bins=-no-pie");
 
     // Not every linker reads scripts, so one of the user's own choosing gets none.
-    let own_linker = var("RUSTC_LINKER").is_ok() || var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| flags.contains("link"));
+    let own_linker =
+        var("RUSTC_LINKER").is_ok() || var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| flags.contains("link"));
     if let (Ok("release"), Ok(folder), false) = (var("PROFILE").as_deref(), var("CARGO_MANIFEST_DIR"), own_linker) {
         println!("cargo::rustc-link-arg-bins=-T{folder}/startup.ld");
         // One shared library less to load.

@@ -3,9 +3,10 @@
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_host::next_tick_native;
+use smallvec::SmallVec;
 
 use super::Outgoing;
-use super::wire::{Piece, Pieces, Urgency, append};
+use super::wire::{Piece, Pieces, Urgency, append, append_bytes};
 use crate::events;
 
 /// The data of a chunk whose size is not known yet.
@@ -26,8 +27,9 @@ impl OpenChunk {
         if self.length == 0 { 0 } else { self.size_line().len() + self.length + "\r\n".len() }
     }
 
-    fn size_line(&self) -> Vec<u8> {
-        format!("{:x}\r\n", self.length).into_bytes()
+    fn size_line(&self) -> SmallVec<[u8; 24]> {
+        let digit = |place| b"0123456789abcdef"[self.length >> (4 * place) & 0xf];
+        (0..=self.length.checked_ilog(16).unwrap_or(0)).rev().map(digit).chain(*b"\r\n").collect()
     }
 }
 
@@ -79,9 +81,9 @@ impl Outgoing {
         let mut chunk = std::mem::take(&mut state.open_chunk);
         // An empty chunk would end the body.
         if chunk.length > 0 {
-            append(&mut pieces, Piece::of(chunk.size_line()));
+            append_bytes(&mut pieces, &chunk.size_line());
             chunk.pieces.drain(..).for_each(|piece| append(&mut pieces, piece));
-            append(&mut pieces, Piece::of(b"\r\n".to_vec()));
+            append_bytes(&mut pieces, b"\r\n");
         }
         pieces
     }

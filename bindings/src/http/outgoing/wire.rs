@@ -76,6 +76,14 @@ pub(super) fn append(pieces: &mut Pieces, mut piece: Piece) {
     }
 }
 
+/// Adds framing, which needs no piece of its own where it can join the one before.
+pub(super) fn append_bytes(pieces: &mut Pieces, more: &[u8]) {
+    match pieces.last_mut() {
+        Some(Piece { payload: Payload::Framed(bytes), receipt: None }) => bytes.extend_from_slice(more),
+        _ => pieces.push(Piece::of(more.to_vec())),
+    }
+}
+
 /// When pieces must reach the kernel.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Urgency {
