@@ -92,9 +92,8 @@ function linesOf(printed) {
 function drawOutput(run, view, navigate) {
   /** @type {HTMLElement[]} */
   const rows = [];
-  let index = view.step;
-  for (; index >= 0 && rows.length < OUTPUT_LINES_SHOWN; index--) {
-    const step = index;
+  for (let step = view.step; step >= 0 && rows.length < OUTPUT_LINES_SHOWN; step--) {
+    if (run.steps[step].printed === '') continue;
     const lines = linesOf(run.steps[step].printed).slice(rows.length - OUTPUT_LINES_SHOWN);
     rows.unshift(...lines.map((line) => {
       const row = button(classes({ line: true, current: step === view.step }), () => navigate({ step }),
