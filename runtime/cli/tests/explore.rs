@@ -152,18 +152,13 @@ fn a_job_that_blocks_holds_its_thread_until_it_is_freed() {
 #[test]
 fn a_client_and_a_server_in_one_script_are_under_control() {
     let source = "const http = require('http');
-        const server = http.createServer((request, response) => response.end(request.url)).listen(0, '127.0.0.1', () => {
-          let left = 2;
-          for (const path of ['/a', '/b']) {
-            http.get({ host: '127.0.0.1', port: server.address().port, path, agent: false }, (response) => {
-              console.log(path);
-              response.destroy();
-              if (--left === 0) process.exit();
-            });
-          }
+        const server = http.createServer((request, response) => response.end()).listen(0, '127.0.0.1', () => {
+          const first = (what) => () => { console.log(what); process.exit(); };
+          http.get({ host: '127.0.0.1', port: server.address().port, agent: false }, first('response'));
+          setTimeout(first('timeout'), 30);
         });";
     let (code, report) = explore(&Folder::with(&[("both.js", source)]), &["both.js"]);
-    assert_eq!((code, outputs(&report)), (0, ["/a\n/b\n", "/b\n/a\n"].into()), "{report:#}");
+    assert_eq!((code, outputs(&report)), (0, ["response\n", "timeout\n"].into()), "{report:#}");
 }
 
 #[test]
