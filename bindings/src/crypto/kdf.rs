@@ -102,7 +102,8 @@ impl Cost {
         if u64::from(self.n.ilog2()) >= 16 * self.r || self.r * self.p >= 1 << 30 || self.memory() > self.most_memory {
             return Err(invalid(": error:030000AC:digital envelope routines::memory limit exceeded"));
         }
-        scrypt::Params::new(self.n.ilog2() as u8, self.r as u32, self.p as u32, scrypt::Params::RECOMMENDED_LEN).map_err(|_| invalid(""))
+        scrypt::Params::new(self.n.ilog2() as u8, self.r as u32, self.p as u32, scrypt::Params::RECOMMENDED_LEN)
+            .map_err(|_| invalid(""))
     }
 }
 

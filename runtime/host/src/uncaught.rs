@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_loop::trace::Event;
 
 use crate::{Host, Thrown, exit, host, timers};
@@ -101,7 +101,14 @@ fn report(host: &Host, error: &JsValue, context: &mut Context) {
         Some(text) => text.to_std_string_lossy(),
         None => (host.services.inspect)(error, context).unwrap_or_else(|_| error.display().to_string()),
     };
-    print_fatal(host, &frame, &shown, context);
+    print_fatal(host, &frame, &without_brackets(shown, error, context), context);
+}
+
+/// `inspect` puts an error with no stack frames in brackets. On Node a fatal one always has some of Node's own.
+fn without_brackets(shown: String, error: &JsValue, context: &mut Context) -> String {
+    let stack = error.as_object().and_then(|error| error.get(js_string!("stack"), context).ok()?.as_string());
+    let stack = stack.map(|stack| stack.to_std_string_lossy()).filter(|stack| !stack.is_empty());
+    stack.and_then(|stack| Some(format!("{stack}{}", shown.strip_prefix(&format!("[{stack}]"))?))).unwrap_or(shown)
 }
 
 /// Reports a panic. No JavaScript can run after one.

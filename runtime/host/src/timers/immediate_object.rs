@@ -40,7 +40,7 @@ fn read(this: &JsValue, field: impl FnOnce(&Immediate) -> JsValue) -> JsResult<J
 }
 
 pub(super) fn make_prototype(context: &mut Context) -> JsObject {
-    let prototype = super::class_prototype("Immediate", dispose, context);
+    let prototype = super::class_prototype("Immediate", &["_destroyed"], dispose, context);
     Exports::on(&prototype, context)
         .enumerable(false)
         .raw("ref", |this, _, _| set_referenced(this, true))

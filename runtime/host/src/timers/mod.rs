@@ -64,9 +64,29 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
     }
 }
 
+/// Shows `fields`, which are accessors, as the own properties that they are on Node.
+fn inspect(this: &JsValue, name: &str, fields: &[&str], context: &mut Context) -> JsResult<JsValue> {
+    let (object, shown) = (this.to_object(context)?, crate::new_object(context));
+    for &field in fields {
+        let value = object.get(JsString::from(field), context)?;
+        Exports::on(&shown, context).value(field, value);
+    }
+    Ok(JsString::from(format!("{name} {}", (host().services().inspect)(&shown.into(), context)?)).into())
+}
+
 /// Starts the prototype of a class that only the runtime instantiates.
-fn class_prototype(name: &str, dispose: RawFunction, context: &mut Context) -> JsObject {
+fn class_prototype(
+    name: &'static str,
+    fields: &'static [&str],
+    dispose: RawFunction,
+    context: &mut Context,
+) -> JsObject {
     let prototype = crate::new_object(context);
+    if let Ok(custom) = symbol_for("nodejs.util.inspect.custom", context) {
+        let show = NativeFunction::from_copy_closure(move |this, _, context| inspect(this, name, fields, context));
+        let show = native_function("inspect", 0, show, context);
+        Exports::on(&prototype, context).enumerable(false).keyed(custom, show);
+    }
     let refuse = NativeFunction::from_fn_ptr(|_, _, context| {
         Err(crate::errors::type_error("ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor", context))
     });

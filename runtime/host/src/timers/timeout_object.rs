@@ -128,7 +128,8 @@ fn timer_args(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<
 
 /// The underscored fields are not documented, but packages read and write them.
 fn make_prototype(context: &mut Context) -> JsObject {
-    let prototype = super::class_prototype("Timeout", dispose, context);
+    let prototype =
+        super::class_prototype("Timeout", &["_idleTimeout", "_idleStart", "_repeat", "_destroyed"], dispose, context);
     let to_number = native_function("[Symbol.toPrimitive]", 0, NativeFunction::from_fn_ptr(to_number), context);
     Exports::on(&prototype, context)
         .enumerable(false)

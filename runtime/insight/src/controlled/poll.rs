@@ -169,6 +169,9 @@ impl World {
                 self.choices.describe(|names| {
                     let name = |(step, label)| names.trip(step, label);
                     match (trips[chosen], trips[0]) {
+                        (Some(early), Some(usual)) if early != usual && name(early) == name(usual) => {
+                            format!("a later {} finishes before an earlier one", name(early).trim_start_matches("the "))
+                        }
                         (Some(early), Some(usual)) if early != usual => {
                             format!("{} finishes before {}", name(early), name(usual))
                         }
