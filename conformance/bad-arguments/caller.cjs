@@ -1,17 +1,19 @@
 // Makes the calls of one area, for run.cjs. An argument list that gets a new answer is kept and changed a little at a
 // time, which takes the calls past a function's first checks.
+const assert = require('assert');
 const { writeSync } = require('fs');
 const { setImmediate: turn } = require('timers/promises');
+const { isNativeError } = require('util/types');
 const { dir } = require('../helpers/scratch.cjs');
 const { AREAS } = require('./areas.cjs');
 const { Targets, isObject } = require('./targets.cjs');
-const { MAKERS, Scene, constant, seededRandom } = require('./values.cjs');
+const { MAKERS, Scene, constant, pick, seededRandom } = require('./values.cjs');
 
 const JOURNAL = 3;
 const MOST_ARGUMENTS = 6;
 const CALLS_PER_SPECIMEN = 4;
 const CLOSERS = ['close', 'closeSync', 'destroy', 'end', 'clear', 'cancel', 'terminate', 'disable', 'digest', 'return'];
-const CALLBACK = MAKERS.find(({ name }) => name === 'callback');
+const COMMON_EXAMPLES = ['"file" object', 'callback 1', 'buffer 0 16', '"data" callback', 'object "file" object'];
 
 const [areaName, seed, rounds, first] = process.argv.slice(2);
 const area = AREAS[areaName];
@@ -30,6 +32,12 @@ function close(object) {
   }
 }
 
+/** Takes away the memory or the elements of the object that a method is working on. */
+function drain(object) {
+  if (Array.isArray(object)) object.length = 0;
+  else if (ArrayBuffer.isView(object) && object.buffer.resizable) object.buffer.resize(3);
+}
+
 /** Errors that surface later are answers too. Calls on `process` can remove the listeners. */
 function survive() {
   for (const event of ['uncaughtException', 'unhandledRejection']) process.off(event, ignore).on(event, ignore);
@@ -37,28 +45,47 @@ function survive() {
 
 /** The calls of one function. A plan is `{ form, makers }`, where the form is a plain call, `new` or a wrong `this`. */
 class Trial {
-  #plans = [{ form: 'call', makers: [] }, { form: 'new', makers: [] }];
+  /** The plans that got an answer not seen before, and those of them that were not refused. */
+  #novel = [];
+  #accepted = [];
   #answers = new Set();
 
   constructor(target, makers, aimed) {
     this.target = target;
     this.random = seededRandom(`${seed} ${target.name}`);
     this.makers = makers;
+    this.nested = makers.filter((maker) => this.fits(maker, -1));
     this.aim = aimed.find(([pattern]) => pattern.test(target.name))?.[1];
-    if (!/(^|\.)[A-Z]\w*$/.test(target.name)) this.#plans.pop();
+  }
+
+  fits(maker, position) {
+    return !area.unfit?.(this.target.name, position, maker.name);
   }
 
   scene() {
-    return new Scene(this.random, this.makers.filter(({ name }) => !area.unfit?.(this.target.name, -1, name)));
+    return new Scene(this.random, this.nested);
   }
 
-  nextPlan(scene) {
-    const { form, makers } = this.random() < 0.5 ? this.#plans.at(-1) : scene.pick(this.#plans);
-    const position = Math.min(Math.floor(this.random() * (makers.length + 1.5)), makers.length, MOST_ARGUMENTS - 1);
-    const maker = this.random() < 0.1 ? CALLBACK : scene.pick(this.makers);
-    if (area.unfit?.(this.target.name, position, maker.name)) return this.nextPlan(scene);
-    const wrongThis = this.random() < 0.1 && !this.aim ? scene.pick(scene.makers) : undefined;
-    return { form, wrongThis, makers: makers.toSpliced(position, 1, maker) };
+  /** First lists of good arguments, to find one that suits the function. Then changes to what has worked. */
+  *plans(examples) {
+    const { name, kind } = this.target;
+    const forms = /(^|\.)[A-Z]\w*$/.test(name) && !kind ? ['new', 'call'] : ['call'];
+    for (const form of forms) yield { form, makers: [] };
+    for (const makers of kind ? [] : examples) {
+      if (makers.every(this.fits, this)) yield { form: forms[0], makers };
+    }
+    const changes = { getter: 2, setter: rounds / 2 }[kind] ?? rounds;
+    for (let change = 0; change < changes; change++) yield this.changedPlan();
+  }
+
+  changedPlan() {
+    const { random } = this;
+    const { form, makers } = pick(this.#accepted.length > 0 && random() < 0.7 ? this.#accepted : this.#novel, random);
+    const position = this.target.kind ? 0 : Math.floor(random() * Math.min(makers.length + 1, MOST_ARGUMENTS));
+    const maker = pick(this.makers, random);
+    if (!this.fits(maker, position)) return this.changedPlan();
+    const isThisWrong = !this.aim && random() < (this.target.kind ? 0.5 : 0.1);
+    return { form, wrongThis: isThisWrong && pick(this.nested, random), makers: makers.toSpliced(position, 1, maker) };
   }
 
   perform({ form, wrongThis, makers }, scene, specimen) {
@@ -67,21 +94,28 @@ class Trial {
     const args = this.aim?.(scene, made) ?? made;
     const receiver = wrongThis ? wrongThis.make(scene) : (specimen ?? owner);
     const invoke = () => (form === 'new' ? Reflect.construct(call, args) : Reflect.apply(call, receiver, args));
-    scene.disturbances.push(ignore, invoke, () => close(specimen));
+    scene.disturbances.push(
+      invoke,
+      () => close(specimen),
+      () => drain(specimen),
+    );
     return invoke();
   }
 
   /** Makes one call, and learns from its answer. */
   attempt(plan, scene, specimen) {
-    let answer = `${plan.form} ${plan.makers.length}`;
+    let refusal;
     try {
       const result = this.perform(plan, scene, specimen);
       if (isObject(result) && !area.isClosed && !plan.wrongThis) this.adopt(result, plan);
     } catch (error) {
-      answer = typeof error?.message === 'string' ? error.message.slice(0, 24) : '';
+      refusal = isNativeError(error) ? error.message.slice(0, 24) : '';
     }
-    if (!plan.wrongThis && !this.#answers.has(answer)) this.#plans.push(plan);
+    const answer = refusal ?? `${plan.form} ${plan.makers.length} ${plan.makers[0]?.name}`;
+    if (plan.wrongThis || this.#answers.has(answer)) return;
     this.#answers.add(answer);
+    this.#novel.push(plan);
+    if (refusal === undefined) this.#accepted.push(plan);
   }
 
   adopt(result, plan) {
@@ -93,22 +127,25 @@ class Trial {
 const describe = (name, { form, wrongThis, makers }) =>
   `${form} ${name}(${makers.map((maker) => maker.name).join(', ')})${wrongThis ? ` on ${wrongThis.name}` : ''}`;
 
-async function exercise(index, trial, renewSpecimens) {
-  const { name, isGetter } = trial.target;
+async function exercise(index, trial, examples) {
+  const { name } = trial.target;
   let specimen;
-  for (let round = 0; round < (isGetter ? CALLS_PER_SPECIMEN : rounds); round++) {
-    if (round % CALLS_PER_SPECIMEN === 0) {
+  let round = 0;
+  for (const plan of trial.plans(examples)) {
+    if (round++ % CALLS_PER_SPECIMEN === 0) {
       writeSync(JOURNAL, `${index} ${calls} callbacks, and a new object for ${name}\n`);
       survive();
       await turn();
       specimen = await Promise.try(trial.target.specimen ?? ignore).catch(ignore);
     }
-    const scene = trial.scene();
-    const plan = trial.nextPlan(scene);
     writeSync(JOURNAL, `${index} ${++calls} ${describe(name, plan)}\n`);
-    trial.attempt(plan, scene, specimen);
+    trial.attempt(plan, trial.scene(), specimen);
   }
-  await renewSpecimens();
+}
+
+/** Turns a list such as `buffer 0 "utf8"` into its makers. */
+function readExample(text, makers) {
+  return text.split(' ').map((name) => makers.find((maker) => maker.name === name) ?? assert.fail(`What is ${name}?`));
 }
 
 async function main() {
@@ -122,19 +159,19 @@ async function main() {
       close(old);
     }
   }
-  await renewSpecimens();
+  for (const [name, make] of Object.entries(specimens)) current[name] = await make();
   const asArguments = Object.keys(specimens).map((name) => ({ name, make: () => current[name] }));
-  const makers = [...MAKERS, ...(area.extra ?? []).map(constant), ...more, ...asArguments, ...asArguments];
+  const makers = [...MAKERS, ...(area.extra ?? []).map(constant), ...more, ...asArguments];
+  const examples = (area.examples ?? COMMON_EXAMPLES).map((text) => readExample(text, makers));
 
   for (const [name, value] of Object.entries(area.roots())) targets.addRoot(name, value);
-  for (const [name, make] of Object.entries(specimens)) {
-    if (isObject(current[name])) targets.addSpecimen(name, current[name], make, true);
-  }
+  for (const [name, make] of Object.entries(specimens)) targets.addSpecimen(name, current[name], make, true);
   let index = Number(first);
   for (const stage of [ignore, () => area.isClosed || targets.addRemainingClasses()]) {
     stage();
     for (; index < targets.list.length; index++) {
-      await exercise(index, new Trial(targets.list[index], makers, aimed), renewSpecimens);
+      await exercise(index, new Trial(targets.list[index], makers, aimed), examples);
+      await renewSpecimens();
     }
   }
   writeSync(JOURNAL, `${index} ${calls} end\n`);

@@ -3,6 +3,7 @@
 const { once } = require('events');
 
 const HOST = '127.0.0.1';
+const EXAMPLES = ['object callback', 'buffer "utf8" callback', '"file" "data"', '4096 callback'];
 const ignore = () => {};
 const quiet = (emitter) => emitter.on('error', ignore);
 
@@ -100,7 +101,10 @@ async function prepareDns() {
   }
   [dns, dns.promises].forEach(aimedAt);
   return {
-    specimens: { Resolver: () => aimedAt(new dns.Resolver()), PromiseResolver: () => aimedAt(new dns.promises.Resolver()) },
+    specimens: {
+      Resolver: () => aimedAt(new dns.Resolver()),
+      PromiseResolver: () => aimedAt(new dns.promises.Resolver()),
+    },
     aimed: [
       [/\.(lookup|resolve\w*)$/, (scene, args) => ['localhost', ...args]],
       [/\.reverse$/, (scene, args) => [HOST, ...args]],
@@ -109,7 +113,13 @@ async function prepareDns() {
 }
 
 /** Names that start with an underscore are skipped as well, since some of them take a destination. */
-const area = (prepare, skipped, extra) => ({ prepare, skip: new RegExp(`\\._|\\.(${skipped})$`), extra, isClosed: true });
+const area = (prepare, skipped, extra) => ({
+  prepare,
+  skip: new RegExp(`\\._|\\.(${skipped})$`),
+  extra,
+  examples: EXAMPLES,
+  isClosed: true,
+});
 
 module.exports = {
   dgram: area(prepareDgram, '\\w+Membership', ['udp4']),

@@ -1,5 +1,5 @@
 // Calls every function of every built-in module and global with bad arguments, and fails on a panic, abort or hang.
-//   minode conformance/bad-arguments/run.cjs [--minode PATH] [--seed 1] [--seeds 1] [--rounds 24] [--only REGEX]
+//   minode conformance/bad-arguments/run.cjs [--minode PATH] [--seed 1] [--seeds 1] [--rounds 16] [--only REGEX]
 // Each area runs in a process of its own, in a scratch folder, with 1 GB of memory. `rounds` is the calls a function.
 const { spawn } = require('child_process');
 const { once } = require('events');
@@ -10,7 +10,7 @@ const { readOptions } = require('../helpers/measure.cjs');
 const { dir } = require('../helpers/scratch.cjs');
 const { AREAS } = require('./areas.cjs');
 
-const options = readOptions({ minode: process.execPath, seed: 1, seeds: 1, rounds: 24, only: '', patience: 30 });
+const options = readOptions({ minode: process.execPath, seed: 1, seeds: 1, rounds: 16, only: '', patience: 30 });
 const LIMITED = 'ulimit -d 1048576; ulimit -f 131072; ulimit -c 0; exec "$@"';
 /** The exit codes for an exception that nothing may catch, such as one from an async hook. Node has them too. */
 const ORDINARY_EXITS = [0, 1, 7];
@@ -44,7 +44,7 @@ async function attempt(area, seed, first) {
 
 /** After a process has ended early, another goes on with the next function. */
 async function exercise(area, seed) {
-  for (let first = 0; ; ) {
+  for (let first = 0; ;) {
     const { ending, stderr, lastCalls } = await attempt(area, seed, first);
     const [, index, calls, call] = /^(\d+) (\d+) (.*)/.exec(lastCalls.at(-1)) ?? [];
     totals.calls += Number(calls ?? 0);

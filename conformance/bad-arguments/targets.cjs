@@ -20,7 +20,7 @@ function sharedPrototypes() {
   };
 }
 
-/** A list that grows as it is worked through. A target is `{ name, call, owner?, specimen? }`. */
+/** A list that grows as it is worked through. A target is `{ name, call, owner?, specimen?, kind? }`. */
 class Targets {
   list = [];
   #seen = new Set();
@@ -41,7 +41,8 @@ class Targets {
   addRoot(name, value, owner, depth = 0) {
     if (!isObject(value) || this.#skip?.test(name) || !this.#isNew(value)) return;
     if (typeof value === 'function') this.list.push({ name, call: value, owner });
-    else if (depth === 0 || /promises|subtle|webcrypto|performance|mock/.test(name)) this.addSpecimen(name, value, () => value);
+    else if (depth === 0 || /promises|subtle|webcrypto|performance|mock/.test(name))
+      this.addSpecimen(name, value, () => value);
     if (depth > 1 || /\._/.test(name)) return;
     for (const key of Object.getOwnPropertyNames(value)) {
       if (!NOT_API.includes(key)) this.addRoot(`${name}.${key}`, peek(value, key), value, depth + 1);
@@ -58,7 +59,7 @@ class Targets {
 
   /** Adds the classes of which no instance has turned up. Their methods get objects that were never constructed. */
   addRemainingClasses() {
-    for (const { name, call } of this.list.filter((target) => isObject(target.call.prototype))) {
+    for (const { name, call } of this.list.filter((target) => isObject(peek(target.call, 'prototype')))) {
       const specimen = () => Object.create(call.prototype);
       this.addSpecimen(`${name}.prototype`, specimen(), specimen);
     }
@@ -70,8 +71,8 @@ class Targets {
       if (NOT_API.includes(key) || this.#skip?.test(name)) continue;
       const { value, get, set } = Object.getOwnPropertyDescriptor(prototype, key);
       if (typeof value === 'function') this.list.push({ name, call: value, specimen });
-      if (get) this.list.push({ name, call: get, specimen, isGetter: true });
-      if (set) this.list.push({ name: `${name}=`, call: set, specimen });
+      if (get) this.list.push({ name, call: get, specimen, kind: 'getter' });
+      if (set) this.list.push({ name: `${name}=`, call: set, specimen, kind: 'setter' });
     }
   }
 }

@@ -1,8 +1,10 @@
 // The arguments. Each is made afresh for its call, and none is an absolute path or leads out of the current folder.
 
 /** Options that say where a call goes. They are never made up. */
-const DESTINATION = new Set(`host hostname href port defaultPort path socketPath address localAddress localPort family
-  lookup agent _defaultAgent createConnection proxyEnv socket handle _handle fd`.split(/\s+/));
+const DESTINATION = new Set(
+  `host hostname href port defaultPort path socketPath address localAddress localPort family
+  lookup agent _defaultAgent createConnection proxyEnv socket handle _handle fd`.split(/\s+/),
+);
 
 /** What is offered to code that copies its options before it reads them. */
 const OPTION_NAMES = `encoding flag flags mode signal recursive force start end highWaterMark objectMode length offset
@@ -11,8 +13,25 @@ const OPTION_NAMES = `encoding flag flags mode signal recursive force start end 
   terminal transfer type name format outputLength filename lineOffset columnOffset concurrency read write`.split(/\s+/);
 
 const NUMBERS = [0, 1, 2, -1, 1.5, 16, 4096, 65536, 2 ** 31 - 1, 2 ** 31, -(2 ** 31), 2 ** 32, 2 ** 53 - 1, 1e300];
-const STRINGS = ['', 'file', 'dir', 'dir/new', 'utf8', 'hex', 'utf16le', 'base64', 'sha256', 'r+', 'error', 'data',
-  'a\0b', '\ud800', 'é😀', '%s%d%o%', '-1'];
+const STRINGS = [
+  '',
+  'file',
+  'dir',
+  'dir/new',
+  'utf8',
+  'hex',
+  'utf16le',
+  'base64',
+  'sha256',
+  'r+',
+  'error',
+  'data',
+  'a\0b',
+  '\ud800',
+  'é😀',
+  '%s%d%o%',
+  '-1',
+];
 const CONSTANTS = [undefined, null, true, false, NaN, Infinity, -Infinity, 1n, -(2n ** 70n), Symbol('symbol')];
 
 /** A generator of numbers in [0, 1) that depends only on `text`. */
@@ -21,6 +40,8 @@ function seededRandom(text) {
   for (let i = 0; i < text.length; i++) state = (state * 131 + text.charCodeAt(i)) % 2147483647;
   return () => (state = (state * 48271) % 2147483647 || 1) / 2147483647;
 }
+
+const pick = (list, random) => list[Math.floor(random() * list.length)];
 
 /** Makes the values of one call, and does the harm that their getters and callbacks stand for. */
 class Scene {
@@ -37,7 +58,7 @@ class Scene {
   }
 
   pick(list) {
-    return list[Math.floor(this.random() * list.length)];
+    return pick(list, this.random);
   }
 
   any() {
@@ -125,6 +146,7 @@ const OBJECTS = {
   promise: () => Promise.resolve(1),
   longString: () => 'long'.repeat(2000),
   array: (scene) => scene.list(scene.any(), scene.any()),
+  hugeLength: () => ({ length: 2 ** 32 }),
   pairs: (scene) => scene.list(scene.list('a', scene.any())),
   buffers: (scene) => scene.list(Buffer.from(scene.memory()), new Uint8Array(scene.memory())),
   buffer: (scene) => Buffer.from(scene.memory(), 8, 16),
@@ -137,25 +159,43 @@ const OBJECTS = {
   detachedDataView: () => detached(new DataView(new ArrayBuffer(8))),
   detachedArrayBuffer: () => detached(new ArrayBuffer(8)),
   fakeBuffer: () => Object.create(Buffer.prototype),
-  lyingBuffer: () => withGetter(withGetter(Buffer.from('file'), 'length', () => 4096), 'byteLength', () => 4096),
+  lyingBuffer: () =>
+    withGetter(
+      withGetter(Buffer.from('file'), 'length', () => 4096),
+      'byteLength',
+      () => 4096,
+    ),
   signal: () => AbortSignal.abort(),
   throwing: () => fail.bind(),
   unconvertible: () => ({ toString: fail.bind(), valueOf: fail.bind() }),
-  callback: (scene) => function callback() { return scene.meddle(1); },
+  callback: (scene) =>
+    function callback() {
+      return scene.meddle(1);
+    },
   meddlingNumber: (scene) => ({ valueOf: () => scene.meddle(scene.pick([0, 1, 16])) }),
   meddlingString: (scene) => ({ toString: () => scene.meddle(scene.pick(['utf8', 'file'])) }),
-  meddlingArray: (scene) => withGetter(scene.list(Buffer.from(scene.memory()), 0, 'a'), 1, () => scene.meddle(scene.any())),
+  meddlingArray: (scene) =>
+    withGetter(scene.list(Buffer.from(scene.memory()), 0, 'a'), 1, () => scene.meddle(scene.any())),
   meddlingObject: (scene) => withGetter({ a: scene.memory() }, 'b', () => scene.meddle('b')),
-  meddlingIterable: (scene) => ({ *[Symbol.iterator]() { yield* [scene.any(), scene.meddle(['a', 'b'])]; } }),
+  meddlingIterable: (scene) => ({
+    *[Symbol.iterator]() {
+      yield* [scene.any(), scene.meddle(['a', 'b'])];
+    },
+  }),
   options: (scene) => scene.options(),
 };
 
-const constant = (value) => ({ name: typeof value === 'string' ? JSON.stringify(value) : String(value), make: () => value });
+function constant(value) {
+  const name = typeof value === 'string' ? JSON.stringify(value) : String(value);
+  return { name: typeof value === 'bigint' ? `${name}n` : name, make: () => value };
+}
 
-/** Every kind of argument, as `{ name, make(scene) }`. */
+/** Every kind of argument, as `{ name, make(scene) }`. Those that act during the call are listed several times. */
 const MAKERS = [
   ...[...CONSTANTS, ...NUMBERS, ...STRINGS].map(constant),
-  ...Object.entries(OBJECTS).map(([name, make]) => ({ name, make })),
+  ...Object.entries(OBJECTS).flatMap(([name, make]) =>
+    Array(/meddling|options/.test(name) ? 4 : 1).fill({ name, make }),
+  ),
 ];
 
-module.exports = { MAKERS, Scene, constant, seededRandom };
+module.exports = { MAKERS, Scene, constant, pick, seededRandom };

@@ -16,7 +16,8 @@ const periodMs = (minutes * 60_000) / SAMPLES;
 
 /** The first third is warm-up. The second is compared with the last. */
 function findProblems(samples, exitCode) {
-  if (exitCode !== 0 || samples.length < SAMPLES) return [`The run ended with ${exitCode} after ${samples.length} samples.`];
+  if (exitCode !== 0 || samples.length < SAMPLES)
+    return [`The run ended with ${exitCode} after ${samples.length} samples.`];
   const [middle, end] = [1, 2].map((third) => samples.slice((third * SAMPLES) / 3, ((third + 1) * SAMPLES) / 3));
   const typical = (key) => [middle, end].map((part) => median(part.map((sample) => sample[key])));
   const [memory, descriptors] = [typical('megabytes'), typical('descriptors')];
@@ -34,7 +35,11 @@ async function main() {
   child.on('message', (sample) => {
     watchdog.refresh();
     samples.push(sample);
-    console.log(Object.entries(sample).map((pair) => pair.join(' ')).join(', '));
+    console.log(
+      Object.entries(sample)
+        .map((pair) => pair.join(' '))
+        .join(', '),
+    );
   });
   const [code, signal] = await once(child, 'close');
   clearTimeout(watchdog);

@@ -8,18 +8,24 @@ const { readOptions, run } = require('../helpers/measure.cjs');
 
 const PATIENCE_MS = 600_000;
 
-/** The packages that ship their tests, and which files to run. Left out are those that race timers or write gigabytes. */
+/**
+ * The packages that ship their tests, and which files to run. Left out are those that race timers, write gigabytes or
+ * need further packages, and avvio's `expose`, which wants V8's wording for assigning to a property that has no setter.
+ */
 const SUITES = {
-  avvio: /^test\/(?!.*timeout).*\.test\.js$/,
+  avvio: /^test\/(?!.*timeout|expose).*\.test\.js$/,
   minimist: /^test\/.*\.js$/,
   qs: /^test\/(parse|stringify|utils)\.js$/,
   'sonic-boom': /^test\/(?!periodicflush|sync|write).*\.test\.js$/,
   split2: /^test\.js$/,
 };
 
+/** qs adds a test if `Intl` has this optional legacy symbol, which minode's lacks. */
+const ONLY_ON_NODE = 'Symbol(IntlLegacyConstructedSymbol)';
+
 /** What is the same in every report of tape or node:test: the verdict on each test, without its number or duration. */
 function verdictsIn(report) {
-  const verdicts = report.match(/^ *((not )?ok|✔|✖) .*/gm) ?? [];
+  const verdicts = report.match(/^ *((not )?ok|✔|✖) .*/gm)?.filter((line) => !line.includes(ONLY_ON_NODE)) ?? [];
   return verdicts.map((line) => line.replace(/(?<=ok) \d+| \([\d.]+ms\)/, '')).join('\n');
 }
 
@@ -30,8 +36,12 @@ function install() {
   const lockfile = fs.readFileSync(path.join(__dirname, 'package-lock.json'), 'utf8');
   const stamp = path.join(folder, 'node_modules/.installed-from');
   if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === lockfile) return;
-  for (const name of ['package.json', 'package-lock.json']) fs.cpSync(path.join(__dirname, name), path.join(folder, name));
-  const { status } = run('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: folder, stdio: 'inherit' });
+  for (const name of ['package.json', 'package-lock.json'])
+    fs.cpSync(path.join(__dirname, name), path.join(folder, name));
+  const { status } = run('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], {
+    cwd: folder,
+    stdio: 'inherit',
+  });
   if (status !== 0) throw new Error(`npm could not install the packages in ${folder}`);
   fs.writeFileSync(stamp, lockfile);
 }
@@ -58,7 +68,9 @@ function observe(runtime, { name, cwd, files, summarise = String }) {
   const start = performance.now();
   const results = files.map((file) => run(program, [file], { cwd, timeout: PATIENCE_MS }));
   const ms = Math.round(performance.now() - start);
-  const output = results.map(({ stdout, stderr, status }) => `${summarise(stdout + stderr)}\nexit: ${status}\n`).join('');
+  const output = results
+    .map(({ stdout, stderr, status }) => `${summarise(stdout + stderr)}\nexit: ${status}\n`)
+    .join('');
   fs.writeFileSync(path.join(folder, `${name}.${runtime}.txt`), output);
   return { output, ms, hasPassed: results.every(({ status }) => status === 0) };
 }

@@ -35,9 +35,13 @@ async function fillDisk() {
 
 async function passLimit() {
   process.chdir(require('../../helpers/scratch.cjs').dir);
-  for (const [name, write] of Object.entries(writers)) console.log(name, await outcomeOf(write(name)), fs.statSync(name).size);
+  for (const [name, write] of Object.entries(writers))
+    console.log(name, await outcomeOf(write(name)), fs.statSync(name).size);
   console.log(await outcomeOf(fs.promises.truncate('stream', DATA.length)));
-  console.log(await outcomeOf(fs.promises.copyFile(__filename, 'copy').catch((error) => error.code)), fs.existsSync('copy'));
+  console.log(
+    await outcomeOf(fs.promises.copyFile(__filename, 'copy').catch((error) => error.code)),
+    fs.existsSync('copy'),
+  );
 }
 
 if (process.argv[2] === 'limited') passLimit();

@@ -53,4 +53,9 @@ for (const pattern of ['**', 'a/*', 'a/**/*.js', 'a/b/**', '*.js']) {
     ['a/b', 'a/b/', 'a/b/c.js', 'a/.b', 'c.js'].filter((name) => path.matchesGlob(name, pattern)),
   );
 }
+try {
+  fs.globSync('{a,'.repeat(30_000));
+} catch (error) {
+  console.log(String(error));
+}
 Array.fromAsync(fs.promises.glob(['g1*', '*1.txt'])).then((found) => console.log(found.sort()));

@@ -16,7 +16,14 @@ const calls = {
 };
 
 async function tryAll(show) {
-  for (const [name, call] of Object.entries(calls)) show(name, await call().then(() => 'works', (error) => error.message));
+  for (const [name, call] of Object.entries(calls))
+    show(
+      name,
+      await call().then(
+        () => 'works',
+        (error) => error.message,
+      ),
+    );
 }
 
 function makeTree() {

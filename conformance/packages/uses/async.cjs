@@ -7,10 +7,11 @@ function after(turns, callback) {
   callback();
 }
 
-const double = (turns, done) => after(turns, () => {
-  console.log('  finished', turns);
-  done(turns === 5 ? new Error('five') : null, turns * 2);
-});
+const double = (turns, done) =>
+  after(turns, () => {
+    console.log('  finished', turns);
+    done(turns === 5 ? new Error('five') : null, turns * 2);
+  });
 const task = (turns) => async.apply(double, turns);
 
 const demonstrations = {
@@ -29,7 +30,13 @@ const demonstrations = {
   autoInject: () => async.autoInject({ a: async () => 2, square: async (a) => a * a }),
   retry: () => async.retry({ times: 3, interval: 1 }, task(5)),
   timeout: () => new Promise((resolve) => async.timeout(function stuck() {}, 1)((error) => resolve(error.code))),
-  generator: () => async.mapSeries((async function* () { yield* [1, 2]; })(), double),
+  generator: () =>
+    async.mapSeries(
+      (async function* () {
+        yield* [1, 2];
+      })(),
+      double,
+    ),
   async queue() {
     const queue = async.queue(double, 2);
     for (const event of ['saturated', 'unsaturated', 'empty']) queue[event](() => console.log(' ', event));

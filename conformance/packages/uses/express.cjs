@@ -59,7 +59,8 @@ const server = app.listen(0, '127.0.0.1', async () => {
   await show('GET', '/', { 'if-none-match': headers.etag });
   for (const method of ['HEAD', 'OPTIONS', 'DELETE']) await show(method, '/');
   for (const bird of ['wren', 'dodo', '%E2%82%AC', '%E2']) await show('GET', `/places/fen/birds/${bird}`);
-  for (const path of ['/query?a[b]=1&c=2&c=3', '/files/a/b.c', '/cookie', '/download', '/rejects']) await show('GET', path);
+  for (const path of ['/query?a[b]=1&c=2&c=3', '/files/a/b.c', '/cookie', '/download', '/rejects'])
+    await show('GET', path);
   for (const accept of ['application/json', 'text/*', 'image/png']) await show('GET', '/format', { accept });
 
   for (const body of ['{"name":"Zoë","list":[1,null]}', '{"name":', `["${'x'.repeat(2000)}"]`]) {
@@ -74,7 +75,8 @@ const server = app.listen(0, '127.0.0.1', async () => {
   for (const range of ['bytes=2-5', 'bytes=999999-']) await show('GET', '/static/long.txt', { range });
   await show('GET', '/static/index.html', { 'if-modified-since': MODIFIED.toUTCString() });
   for (const encoding of Object.keys(DECODERS)) {
-    for (const path of ['/static/long.txt', '/piped', '/events']) await show('GET', path, { 'accept-encoding': encoding });
+    for (const path of ['/static/long.txt', '/piped', '/events'])
+      await show('GET', path, { 'accept-encoding': encoding });
   }
   server.close(() => console.log('closed'));
 });

@@ -6,15 +6,19 @@ process.chdir(dir);
 
 function showTree(label) {
   const names = fs.readdirSync('.', { recursive: true }).sort();
-  console.log(label, names.map((name) => `${name} ${fs.lstatSync(name).mode.toString(8)}`));
+  console.log(
+    label,
+    names.map((name) => `${name} ${fs.lstatSync(name).mode.toString(8)}`),
+  );
 }
 
 const forms = {
   promise: (name, ...args) => fs[name](...args),
   sync: async (name, ...args) => fs[`${name}Sync`](...args),
-  callback: (name, ...args) => new Promise((resolve, reject) => {
-    fs[name](...args, (error, value) => (error ? reject(error) : resolve(value)));
-  }),
+  callback: (name, ...args) =>
+    new Promise((resolve, reject) => {
+      fs[name](...args, (error, value) => (error ? reject(error) : resolve(value)));
+    }),
 };
 
 async function exercise(call) {

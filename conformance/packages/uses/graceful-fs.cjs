@@ -20,10 +20,13 @@ async function main() {
   const copies = Array.from({ length: 10 }, (_, index) => `copy${index}`);
   await Promise.all(copies.map((name) => pipeline(graceful.createReadStream('log'), graceful.createWriteStream(name))));
   console.log(await promisify(graceful.readdir)('.'), graceful.statSync('copy9').size);
-  graceful.createReadStream('missing').on('error', (error) => console.log(error.message)).on('close', async () => {
-    graceful.gracefulify(plain);
-    await readMany('patched', plain);
-  });
+  graceful
+    .createReadStream('missing')
+    .on('error', (error) => console.log(error.message))
+    .on('close', async () => {
+      graceful.gracefulify(plain);
+      await readMany('patched', plain);
+    });
 }
 
 if (process.argv[2] === 'limited') {

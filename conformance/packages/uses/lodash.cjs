@@ -12,15 +12,45 @@ class Point {
   x = 1;
 }
 const values = [
-  undefined, null, NaN, -0, 1n, 'text', Symbol.iterator, [1], { a: 1 }, Object.create(null), new Point(), Point, Math.max,
-  async () => {}, /a/gy, new Date(0), new Map([[1, {}]]), new Set([1]), new WeakMap(), Buffer.from('a'),
-  Float32Array.of(1), new ArrayBuffer(1), new DataView(new ArrayBuffer(1)), Object(1), new Proxy([], {}),
+  undefined,
+  null,
+  NaN,
+  -0,
+  1n,
+  'text',
+  Symbol.iterator,
+  [1],
+  { a: 1 },
+  Object.create(null),
+  new Point(),
+  Point,
+  Math.max,
+  async () => {},
+  /a/gy,
+  new Date(0),
+  new Map([[1, {}]]),
+  new Set([1]),
+  new WeakMap(),
+  Buffer.from('a'),
+  Float32Array.of(1),
+  new ArrayBuffer(1),
+  new DataView(new ArrayBuffer(1)),
+  Object(1),
+  new Proxy([], {}),
 ];
 
 console.log(_.chunk(_.range(7), 3), _.zip([1, 2], 'ab'.split('')), _.xor([1, 2], [2, 3]), _.flattenDeep([1, [[2]]]));
-console.log(_.groupBy(users, 'age'), _.orderBy(users, ['age', 'name'], ['desc', 'desc']), _.countBy(users, 'tags.length'));
+console.log(
+  _.groupBy(users, 'age'),
+  _.orderBy(users, ['age', 'name'], ['desc', 'desc']),
+  _.countBy(users, 'tags.length'),
+);
 console.log(_(users).flatMap('tags').uniq().map(_.toUpper).take(5).value(), _.meanBy(users, 'age'), _.round(4.006, 2));
-console.log(_.merge({ a: [{ b: 1 }] }, { a: [{ c: 2 }] }), _.set({}, 'a[0].b["c.d"]', 1), at(users, '[1].name', '[9].name'));
+console.log(
+  _.merge({ a: [{ b: 1 }] }, { a: [{ c: 2 }] }),
+  _.set({}, 'a[0].b["c.d"]', 1),
+  at(users, '[1].name', '[9].name'),
+);
 for (const change of ['camelCase', 'kebabCase', 'startCase', 'deburr', 'escape', 'words', 'toArray']) {
   console.log(change, _[change]('déjà VuXML <2nd> 👩‍🚀'));
 }

@@ -18,7 +18,10 @@ async function serve(server, options) {
 
 async function converse(scheme, server, perMessageDeflate) {
   const { address, stop } = await serve(server, { perMessageDeflate });
-  const client = new WebSocket(`${scheme}://${address}/path`, ['chat'], { ca: pem('root.crt'), servername: 'localhost' });
+  const client = new WebSocket(`${scheme}://${address}/path`, ['chat'], {
+    ca: pem('root.crt'),
+    servername: 'localhost',
+  });
   const messages = on(client, 'message');
   await once(client, 'open');
   console.log(scheme, client.protocol, client.extensions, client.readyState);

@@ -187,7 +187,7 @@ class Copy {
     if (!existing) yield this.io.mkdir(dest);
     const handle = yield this.io.opendir(source);
     try {
-      for (let batch; (batch = yield this.io.readEntries(handle, ENTRIES_A_TRIP)).length > 0; ) {
+      for (let batch; (batch = yield this.io.readEntries(handle, ENTRIES_A_TRIP)).length > 0;) {
         for (const { name } of batch) yield* this.entry(join(source, name), join(dest, name));
       }
     } finally {

@@ -10,6 +10,7 @@ const ANY_DEPTH = Symbol('**');
  * @typedef {string | RegExp | typeof ANY_DEPTH} Segment
  */
 
+const MAX_LENGTH = 65_536;
 const MAX_ALTERNATIVES = 100_000;
 const GROUP_SUFFIXES = { '@': '', '?': '?', '*': '*', '+': '+' };
 const NAMED_CLASSES = {
@@ -134,6 +135,7 @@ function toSegment(text) {
  * @param {string} pattern
  */
 function compile(pattern) {
+  if (pattern.length > MAX_LENGTH) throw new TypeError('pattern is too long');
   return expandBraces(pattern.replaceAll('\\', '/')).map((choice) => choice.split(/\/+/).map(toSegment));
 }
 
