@@ -1,5 +1,8 @@
-//! Built-ins that reserve whatever size they are told to, and abort the process when they cannot have it.
+//! Built-ins that trust a size: they abort when they cannot reserve it, or panic when it has since shrunk.
 
+use std::hint::black_box;
+
+use boa_engine::value::PreferredType;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
 use crate::patch::{Patch, callable, length_of, range_error, stack_overflow, type_error};
@@ -7,6 +10,8 @@ use crate::patch::{Patch, callable, length_of, range_error, stack_overflow, type
 const MOST_ARGUMENTS: u64 = 1 << 22;
 /// V8's limit on the elements of an array that has no holes.
 const MOST_ELEMENTS: u64 = 1 << 27;
+
+const ATOMIC_OPERATIONS: [&str; 9] = ["add", "and", "compareExchange", "exchange", "load", "or", "store", "sub", "xor"];
 
 pub(super) fn install(context: &Context) {
     let constructors = context.intrinsics().constructors();
@@ -30,6 +35,10 @@ pub(super) fn install(context: &Context) {
         }
         original.call(this, args, context)
     });
+    let atomics = Patch::new(context.intrinsics().objects().atomics(), context);
+    for name in ATOMIC_OPERATIONS {
+        atomics.wrap(name, with_operands_converted);
+    }
 }
 
 pub(super) fn check_elements(length: u64) -> JsResult<()> {
@@ -58,10 +67,25 @@ fn transfer(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut
         return original.call(this, args, context);
     };
     let length = length.to_index(context)?;
+    // The optimiser may take an allocation that is never used to have succeeded.
     if length > context.host_hooks().max_buffer_size(context)
-        || Vec::<u8>::new().try_reserve_exact(length as usize).is_err()
+        || black_box(&mut Vec::<u8>::new()).try_reserve_exact(length as usize).is_err()
     {
         return Err(range_error("Array buffer allocation failed"));
     }
     original.call(this, &[length.into()], context)
+}
+
+/// Boa measures the array before it converts the operands, and panics if converting one shrinks it.
+fn with_operands_converted(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let mut args = args.to_vec();
+    for operand in args.iter_mut().skip(1).take(3) {
+        *operand = operand.to_primitive(context, PreferredType::Number)?;
+    }
+    original.call(this, &args, context)
 }
