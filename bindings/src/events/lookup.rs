@@ -3,14 +3,16 @@
 //! Every event looks up `emit` afresh, because programs replace it. On a socket that passes five objects which lack it.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::shape::Shape;
 use boa_engine::property::{DescriptorKind, PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
 use minode_host::host;
+use rustc_hash::FxBuildHasher;
 
-const ROUTES: usize = 256;
+const ROUTES: usize = 1024;
 
 /// The way up a prototype chain to the first object that may have `name`.
 ///
@@ -60,9 +62,14 @@ impl Route {
     }
 }
 
-/// `object[key]`, where `holder` is the first object of its chain that may have the key.
-fn read_from(holder: &JsObject, object: &JsObject, key: PropertyKey, context: &mut Context) -> JsResult<JsValue> {
-    let property = holder.borrow().properties().get(&key);
+/// `object[key]`, given what `holder`, the first object of its chain that may have the key, stores under it.
+fn value_of(
+    property: Option<PropertyDescriptor>,
+    holder: &JsObject,
+    object: &JsObject,
+    key: PropertyKey,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     match property.as_ref().map(PropertyDescriptor::kind) {
         Some(DescriptorKind::Data { value: Some(value), .. }) => Ok(value.clone()),
         Some(DescriptorKind::Accessor { get: Some(get), .. }) if let Some(get) = get.as_object() => {
@@ -81,23 +88,28 @@ fn ends_chain(object: &JsObject, context: &Context) -> bool {
 
 /// `object[key]`, for a property that the object usually has itself.
 pub(crate) fn field(object: &JsObject, key: PropertyKey, context: &mut Context) -> JsResult<JsValue> {
-    read_from(object, object, key, context)
+    let own = object.borrow().properties().get(&key);
+    match key {
+        PropertyKey::String(name) if own.is_none() && !ends_chain(object, context) => member(object, name, context),
+        key => value_of(own, object, object, key, context),
+    }
 }
 
 /// `object[name]`, for a property that is usually inherited. `name` is no array index.
 pub(crate) fn member(object: &JsObject, name: JsString, context: &mut Context) -> JsResult<JsValue> {
     let start = shape_id(object);
-    let letters = usize::from(name.code_unit_at(1).unwrap_or(0)) * 31 + name.len();
+    let hash = FxBuildHasher.hash_one((start, name.len(), name.code_unit_at(0), name.code_unit_at(2))) as usize;
     let end = {
         let routes = host().state::<Routes>();
-        let slot = &mut routes.0.borrow_mut()[((start >> 6) ^ letters) % ROUTES];
+        let slot = &mut routes.0.borrow_mut()[hash % ROUTES];
         slot.take_if(|route| !route.holds_for(start, &name));
         slot.get_or_insert_with(|| Route::trace(object, &name)).end.clone()
     };
     let key = PropertyKey::String(name);
     // A proxy can have the same shape as a plain object.
     let holder = end.as_ref().filter(|_| !object.is::<Proxy>()).unwrap_or(object);
-    read_from(holder, object, key, context)
+    let property = holder.borrow().properties().get(&key);
+    value_of(property, holder, object, key, context)
 }
 
 /// `object[name] = value`, for a property that the object usually has itself. A refusal is ignored.

@@ -6,7 +6,7 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 use smallvec::{SmallVec, smallvec};
 
-use super::{assign, field, member};
+use super::{assign, field};
 
 /// A copy of an event's listeners, which listeners cannot change by adding or removing others.
 pub(super) type Snapshot = SmallVec<[JsValue; 4]>;
@@ -54,7 +54,7 @@ pub(super) struct Table<'a> {
 impl<'a> Table<'a> {
     /// Absent when the constructor never ran and nothing has listened yet.
     pub(super) fn of(emitter: &'a JsObject, context: &mut Context) -> JsResult<Option<Self>> {
-        Ok(member(emitter, js_string!("_events"), context)?.into_object().map(|events| Self { emitter, events }))
+        Ok(field(emitter, js_string!("_events").into(), context)?.into_object().map(|events| Self { emitter, events }))
     }
 
     pub(super) fn of_or_new(emitter: &'a JsObject, context: &mut Context) -> JsResult<Self> {
