@@ -139,8 +139,8 @@ fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Js
 /// `net.Socket.prototype._write`. It and `_read` run for every chunk, and leave all else to the socket's own methods.
 pub(super) fn socket_write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let socket = this.to_object(context)?;
-    let handle = socket.get(js_string!("_handle"), context)?;
-    if handle.is_object() && !socket.get(js_string!("connecting"), context)?.to_boolean() {
+    let handle = events::field(&socket, js_string!("_handle").into(), context)?;
+    if handle.is_object() && !events::member(&socket, js_string!("connecting"), context)?.to_boolean() {
         return write(&handle, args, context);
     }
     events::invoke(&socket, js_string!("_holdWrite"), args, context)
@@ -149,7 +149,8 @@ pub(super) fn socket_write(this: &JsValue, args: &[JsValue], context: &mut Conte
 /// `net.Socket.prototype._read`.
 pub(super) fn socket_read(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let socket = this.to_object(context)?;
-    if unwrap::<Stream>(&socket.get(js_string!("_handle"), context)?).is_ok_and(|stream| stream.is_reading()) {
+    let handle = events::field(&socket, js_string!("_handle").into(), context)?;
+    if unwrap::<Stream>(&handle).is_ok_and(|stream| stream.is_reading()) {
         return Ok(JsValue::undefined());
     }
     events::invoke(&socket, js_string!("_startReading"), &[], context)

@@ -327,7 +327,7 @@ impl Stream {
             return invoke(&socket, js_string!("setTimeout"), wanted.into(), context).map(drop);
         }
         self.touch();
-        socket.set(js_string!("timeout"), wanted, false, context).map(drop)
+        events::assign(&socket, js_string!("timeout"), wanted, context)
     }
 
     pub(super) fn set_idle_timer(&self, timer: Option<JsObject>, milliseconds: f64) {
