@@ -22,8 +22,8 @@ function script(seeds) {
 function run(runtime, file) {
   const result = spawnSync(runtime, [file], { encoding: 'utf8', timeout: 60_000, maxBuffer: 1 << 28 });
   if (result.error?.code === 'ENOENT') throw new Error(`cannot run ${runtime}`);
-  const failure = result.status === 0 ? null : `ended with ${result.signal ?? result.status}: ${result.stderr.slice(-300)}`;
-  return { lines: result.stdout.split('\n'), failure };
+  const failure = `${runtime} ended with ${result.signal ?? result.status}: ${result.stderr.slice(-300)}`;
+  return { lines: result.stdout.split('\n'), failure: result.status === 0 ? null : failure };
 }
 
 function describe(seed, expected, actual) {
@@ -42,7 +42,7 @@ function compare(runtimes, seeds, file) {
     const report = (seed) => describe(seed, expected.lines[seed - seeds[0]], actual.lines[seed - seeds[0]] ?? '');
     return seeds.filter(differs).map(report);
   }
-  if (seeds.length === 1) return [`seed ${seeds[0]}: ${expected.failure ? `the reference ${expected.failure}` : actual.failure}`];
+  if (seeds.length === 1) return [`seed ${seeds[0]}: ${expected.failure ?? actual.failure}`];
   const half = seeds.length >> 1;
   return [seeds.slice(0, half), seeds.slice(half)].flatMap((part) => compare(runtimes, part, file));
 }
@@ -67,7 +67,11 @@ function compareAll(runtimes, first, count) {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { count: { type: 'string', default: '5000' }, seed: { type: 'string', default: '0' }, print: { type: 'string' } },
+  options: {
+    count: { type: 'string', default: '5000' },
+    seed: { type: 'string', default: '0' },
+    print: { type: 'string' },
+  },
 });
 const [first, count] = [Number(values.print ?? values.seed), Number(values.count)];
 if (!Number.isSafeInteger(first) || !Number.isSafeInteger(count) || (!values.print && positionals.length !== 2)) {

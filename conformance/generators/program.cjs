@@ -161,7 +161,8 @@ class Writer {
   }
 
   body(scope, depth, prologue = '') {
-    return `{\n${prologue}if (!fuel()) return;\n${this.statements(scope, depth - 1)}\nreturn ${this.expression(scope, 2)};\n}`;
+    const statements = this.statements(scope, depth - 1);
+    return `{\n${prologue}if (!fuel()) return;\n${statements}\nreturn ${this.expression(scope, 2)};\n}`;
   }
 
   statement(scope, depth) {

@@ -9,6 +9,7 @@ const overflows = [
   () => ({ get loop() { return this.loop; } }).loop,
   () => { class Endless { constructor() { new Endless(); } } return new Endless(); },
   () => ((self) => self(self))((self) => self(self)),
+  () => { const table = [() => table[0]()]; return table[0](); },
   () => JSON.stringify(nested),
   () => String(nested),
   () => nested.flat(Infinity),

@@ -36,7 +36,8 @@ pub(crate) fn install(context: &mut Context) -> JsResult<JsObject> {
     scripts::install(&helpers, context)?;
 
     let script = format!(
-        "let {HELPERS},{CHECK_DEPTH},{TEMPORARY};(m,d,run)=>{{{HELPERS}=m;{CHECK_DEPTH}=d;m.construct=(C,f)=>new C(f);return()=>run()}}"
+        "let {HELPERS},{CHECK_DEPTH},{TEMPORARY};\
+         (m,d,run)=>{{{HELPERS}=m;{CHECK_DEPTH}=d;m.construct=(C,f)=>new C(f);return()=>run()}}"
     );
     let declare = callable(&context.eval(Source::from_bytes(&script))?)?;
     let native = |body| {

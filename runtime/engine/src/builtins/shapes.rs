@@ -43,7 +43,7 @@ impl State {
 pub(super) fn install(context: &Context) {
     let object = context.intrinsics().constructors().object();
     Patch::new(object.constructor(), context)
-        .wrap("create", |this, args, original, context| original.call(this, &marked(args, 0, context)?, context))
+        .wrap("create", |this, args, original, context| original.call(this, marked(args, 0, context)?, context))
         .wrap("defineProperties", define_properties)
         .replace("defineProperty", define_property)
         .wrap("freeze", |this, args, original, context| {
@@ -52,20 +52,20 @@ pub(super) fn install(context: &Context) {
         .wrap("getOwnPropertyDescriptors", own_descriptors)
         .wrap("getOwnPropertySymbols", without_hidden_keys)
         .wrap("setPrototypeOf", |this, args, original, context| {
-            original.call(this, &marked(args, 1, context)?, context)
+            original.call(this, marked(args, 1, context)?, context)
         });
     Patch::new(context.intrinsics().objects().reflect(), context)
         .wrap("defineProperty", reflect_define_property)
         .wrap("deleteProperty", reflect_delete_property)
         .wrap("ownKeys", without_hidden_keys)
         .wrap("setPrototypeOf", |this, args, original, context| {
-            original.call(this, &marked(args, 1, context)?, context)
+            original.call(this, marked(args, 1, context)?, context)
         });
 }
 
 /// Whether `key` is the engine's own, and so must be left out of any list of an object's keys.
 pub fn is_hidden_key(key: &PropertyKey) -> bool {
-    matches!(key, PropertyKey::Symbol(symbol) if symbol.description().is_some_and(|description| description == HIDDEN_KEY))
+    matches!(key, PropertyKey::Symbol(symbol) if symbol.description().is_some_and(|text| text == HIDDEN_KEY))
 }
 
 fn mark_of(object: &JsObject, context: &mut Context) -> JsResult<Mark> {

@@ -42,8 +42,8 @@ fn is_in_optional_chain(call: &CallExpression<'_>) -> bool {
 impl<'a> Rewriter<'a> {
     pub(super) fn edit_call(&mut self, call: &CallExpression<'a>) {
         let member = call.callee.as_member_expression();
-        // `f.call()` and `f.apply()` are how wrappers recurse into functions that the text does not name.
-        let forwards = member.is_some_and(|member| is_forwarding(member) && self.is_unknown_function(member.object()));
+        // `f.call()`, `f.apply()` and `table[key]()` are how code recurses into functions that it does not name.
+        let forwards = member.is_some_and(|member| member.is_computed() || (is_forwarding(member) && self.is_unknown_function(member.object())));
         let callee = self.text_of(call.callee.span());
         let passes_itself = call.arguments.iter().any(|argument| self.text_of(argument.span()) == callee);
         let checks_depth = self.facts.recursive_calls.contains(&call.span.end)
@@ -51,7 +51,11 @@ impl<'a> Rewriter<'a> {
             || (forwards && self.options.is_user_code);
         let needs_position = self.options.is_user_code
             && self.positioned != call.span
-            && member.is_some_and(|member| can_fail_lookup(member.object()));
+            && member.map(MemberExpression::object).is_some_and(|object| match object {
+                // Without a `this`, a function fails where it first uses it.
+                Expression::ThisExpression(_) => self.function.this_depth.is_none(),
+                _ => can_fail_lookup(object),
+            });
         let is_passed_on = self.options.mark_positions && self.bare == call.span && self.discarded != call.span;
         if (checks_depth || needs_position || is_passed_on) && !is_in_optional_chain(call) {
             if checks_depth {

@@ -17,6 +17,10 @@ const BRACKET_COST: u32 = 64;
 const BODY_COST: u32 = 32;
 const LINK_COST: u32 = 3;
 
+/// Functions that call their arguments only on a fresh stack.
+const SCHEDULERS: &[&str] =
+    &["nextTick", "queueMicrotask", "setImmediate", "setInterval", "setTimeout", "then", "catch"];
+
 /// What a value can be, from the narrowest.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
@@ -163,11 +167,12 @@ impl<'a> Facts<'a> {
         self.graph.leave(outer);
     }
 
-    /// A function passed as an argument counts as called.
+    /// A function passed as an argument counts as called, unless it is to run later.
     fn note_call(&mut self, span: Span, callee: &Expression<'a>, arguments: &[Argument<'a>]) {
         let forwarded =
             callee.as_member_expression().filter(|member| is_forwarding(member)).map(MemberExpression::object);
-        let passed = arguments.iter().filter_map(Argument::as_expression);
+        let is_deferred = final_name(callee).is_some_and(|name| SCHEDULERS.contains(&name.source_text(self.text)));
+        let passed = arguments.iter().filter_map(Argument::as_expression).filter(|_| !is_deferred);
         for name in std::iter::once(forwarded.unwrap_or(callee)).chain(passed).filter_map(final_name) {
             self.graph.add_call(name.source_text(self.text), span.end);
         }

@@ -22,6 +22,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::Statement;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
+use rustc_hash::FxHashSet;
 
 use crate::source::{Edits, FunctionLabel, Goal, Origin, Source, SyntaxProblem, parse, registry};
 pub(crate) use calls::can_fail_lookup;
@@ -120,6 +121,8 @@ struct Rewriter<'a> {
     class: scopes::ClassState<'a>,
     /// Parameters that go by another name while their list is walked.
     renamed_parameters: Vec<&'a str>,
+    /// Variables whose latest declaration gave them a number.
+    counters: FxHashSet<&'a str>,
     /// Every variable assigned so far, in order.
     writes: Vec<&'a str>,
     /// The latest expression statement, until a parenthesis at its start has been made safe.
@@ -145,6 +148,7 @@ impl<'a> Rewriter<'a> {
             next_label: None,
             class: scopes::ClassState::default(),
             renamed_parameters: Vec::new(),
+            counters: FxHashSet::default(),
             writes: Vec::new(),
             statement: None,
             discarded: Span::default(),

@@ -65,10 +65,22 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// A name that holds text somewhere in the file may hold a sum here.
+    pub(super) fn note_declaration(&mut self, variable: Span, value: &Expression<'a>) {
+        if self.facts.holds_text(variable) && self.facts.kind(value) != Kind::Any {
+            self.counters.insert(self.text_of(variable));
+        } else if !self.counters.is_empty() {
+            self.counters.remove(self.text_of(variable));
+        }
+    }
+
     /// Boa copies the whole string for each `+=`.
     fn edit_append(&mut self, assignment: &AssignmentExpression<'a>) {
         let Some(name) = target_name(&assignment.left).filter(|&name| self.facts.holds_text(name)) else { return };
         let object = assignment.left.as_member_expression().map(MemberExpression::object);
+        if object.is_none() && self.counters.contains(self.text_of(name)) {
+            return;
+        }
         let is_repeatable = match object {
             None | Some(Expression::ThisExpression(_)) => !self.is_renamed(name),
             Some(Expression::Identifier(variable)) => {

@@ -27,7 +27,7 @@ impl<'a> Rewriter<'a> {
             return;
         }
         let name = member.property.name.as_str();
-        if name == "prototype" && !assignment.right.is_function() {
+        if matches!(name, "prototype" | "__proto__") && !assignment.right.is_function() {
             self.pass_through("asPrototype", assignment.right.span());
         } else if INHERITED.contains(&name) && matches!(member.object, Expression::Identifier(_)) {
             self.pass_through("reshape", member.object.span());

@@ -115,6 +115,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         for declarator in &declaration.declarations {
             self.visit_binding_pattern(&declarator.id);
             if let Some(value) = &declarator.init {
+                self.note_declaration(declarator.id.span(), value);
                 self.edit_binding(&declarator.id, value);
                 self.visit_bare(value);
             }
@@ -179,6 +180,14 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         if property.value.is_function() && property.kind == PropertyKind::Init && !property.computed {
             let name = self.text_of(property.key.span());
             self.label_function(property.value.span(), || format!("Object.{name}"));
+        }
+        if property.key.is_specific_static_name("__proto__")
+            && !property.value.is_literal()
+            && !property.method
+            && !property.shorthand
+            && property.kind == PropertyKind::Init
+        {
+            self.pass_through("asPrototype", property.value.span());
         }
         self.visit_bare(&property.value);
     }

@@ -136,7 +136,8 @@ function splitZoneName(parts) {
   const start = parts.findLastIndex((part) => part.type !== 'literal') + 1;
   const rest = parts.splice(start).map((part) => part.value);
   const [, separator, value] = /^([\s,]*)(.*)$/.exec(rest.join(''));
-  return [...parts, { type: 'literal', value: separator }, { type: 'timeZoneName', value }].filter((part) => part.value);
+  parts.push({ type: 'literal', value: separator }, { type: 'timeZoneName', value });
+  return parts.filter((part) => part.value !== '');
 }
 
 const DateTimeFormat = engine.publish(Formatter, engine.Format);
@@ -146,7 +147,9 @@ function dateMethod(required, defaults) {
   return function (locales, options) {
     const time = Reflect.apply(getTime, this, []);
     if (Number.isNaN(time)) return 'Invalid Date';
-    if (options !== undefined || Object(locales) === locales) return new Formatter(locales, options, required, defaults).format(time);
+    if (options !== undefined || Object(locales) === locales) {
+      return new Formatter(locales, options, required, defaults).format(time);
+    }
     const key = `${locales} ${engine.zoneName()}`;
     if (last?.key !== key) last = { key, formatter: new Formatter(locales, options, required, defaults) };
     return last.formatter.format(time);

@@ -58,7 +58,8 @@ class Scope {
   }
 
   fail(error) {
-    this.#error = this.#failed ? new SuppressedError(error, this.#error, 'An error was suppressed during disposal') : error;
+    const message = 'An error was suppressed during disposal';
+    this.#error = this.#failed ? new SuppressedError(error, this.#error, message) : error;
     this.#failed = true;
   }
 
@@ -95,8 +96,8 @@ function stackClass(name, isAsync) {
 
   function liveScope(stack, method) {
     const scope = scopeOf(stack, method);
-    if (!scope) throw new ReferenceError(`Cannot call ${name}.prototype.${method} on an already-disposed DisposableStack`);
-    return scope;
+    if (scope) return scope;
+    throw new ReferenceError(`Cannot call ${name}.prototype.${method} on an already-disposed DisposableStack`);
   }
 
   function take(stack, method) {

@@ -6,7 +6,18 @@ const { Format } = engine;
 const { valueOf } = Number.prototype;
 
 const SPACE = '\u00a0';
-const SYMBOLS = { USD: '$', EUR: '€', GBP: '£', JPY: '¥', INR: '₹', KRW: '₩', BRL: 'R$', CAD: 'CA$', AUD: 'A$', CNY: 'CN¥' };
+const SYMBOLS = {
+  AUD: 'A$',
+  BRL: 'R$',
+  CAD: 'CA$',
+  CNY: 'CN¥',
+  EUR: '€',
+  GBP: '£',
+  INR: '₹',
+  JPY: '¥',
+  KRW: '₩',
+  USD: '$',
+};
 /** What a currency is written as in its own country. */
 const LOCAL_SYMBOLS = {
   'en-AU AUD': '$',
@@ -37,8 +48,8 @@ function currencyCode({ currency, currencyDisplay }) {
 function withPlaces(options, digits) {
   const minimum = options.minimumFractionDigits ?? Math.min(digits, options.maximumFractionDigits ?? digits);
   const maximum = options.maximumFractionDigits ?? Math.max(digits, minimum);
-  const places = options.notation === 'compact' ? {} : { minimumFractionDigits: minimum, maximumFractionDigits: maximum };
-  return { ...options, ...places, style: 'decimal' };
+  const places = { minimumFractionDigits: minimum, maximumFractionDigits: maximum };
+  return { ...options, ...(options.notation === 'compact' ? {} : places), style: 'decimal' };
 }
 
 /** Moves the decimal point in the digits, since multiplying would round. */
