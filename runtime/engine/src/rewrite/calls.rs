@@ -43,7 +43,9 @@ impl<'a> Rewriter<'a> {
     pub(super) fn edit_call(&mut self, call: &CallExpression<'a>) {
         let member = call.callee.as_member_expression();
         // `f.call()`, `f.apply()` and `table[key]()` are how code recurses into functions that it does not name.
-        let forwards = member.is_some_and(|member| member.is_computed() || (is_forwarding(member) && self.is_unknown_function(member.object())));
+        let forwards = member.is_some_and(|member| {
+            member.is_computed() || (is_forwarding(member) && self.is_unknown_function(member.object()))
+        });
         let callee = self.text_of(call.callee.span());
         let passes_itself = call.arguments.iter().any(|argument| self.text_of(argument.span()) == callee);
         let checks_depth = self.facts.recursive_calls.contains(&call.span.end)
