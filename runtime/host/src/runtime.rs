@@ -87,7 +87,7 @@ impl Runtime {
         if let Err(fault) = outcome.as_ref()
             && !host.is_stopped()
         {
-            uncaught::report_fault(&host, fault, &mut self.context);
+            uncaught::report_fault(&host, fault, &self.context);
         }
         let code = if outcome.is_ok() { exit::code().unwrap_or(0) } else { INTERNAL_ERROR };
         exit::now(code, &mut self.context);
