@@ -34,7 +34,7 @@ thread_local! {
 
 /// Runs `work` on this thread, on a stack deep enough for the engine's recursion limit.
 pub fn on_big_stack<R>(work: impl FnOnce() -> R) -> R {
-    stacker::grow(STACK_BYTES, work)
+    corosensei::on_stack(corosensei::stack::DefaultStack::new(STACK_BYTES).expect("no address space for a stack"), work)
 }
 
 /// Calls `function` for host code that handles the error itself instead of passing it on.

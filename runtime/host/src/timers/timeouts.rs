@@ -9,7 +9,7 @@ use minode_loop::trace::Event;
 use minode_loop::{HandleId, Loop, Note, Reading};
 use rustc_hash::FxHashMap;
 
-use super::lists::{EntryKey, ListKey, Lists};
+use super::lists::{EntryKey, ListKey, Lists, prefetch};
 use crate::{Host, Task, Thrown, drain, host};
 
 /// The state of a `Timeout` object.
@@ -188,6 +188,9 @@ impl Timeouts {
         let mut first = true;
         loop {
             let Some(timer) = self.lists.borrow_mut().due_head(list, now) else { return Ok(()) };
+            if let Some(next) = self.lists.borrow().second(list) {
+                prefetch(next.as_ref());
+            }
             // The timer is chosen before the drain, so a tick can still clear it but cannot put it off.
             if !std::mem::take(&mut first) {
                 drain::drain_on(host, context)?;
