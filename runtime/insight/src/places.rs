@@ -104,10 +104,10 @@ mod tests {
     #[test]
     fn files_are_named_from_the_scripts_folder() {
         let mut places = Places::new(Path::new("/no-such/app/main.js"));
-        for name in ["/no-such/app/main.js", "file:///no-such/app/lib/a%20b.mjs", "/no-such/shared.js", "[eval]"] {
+        for name in ["/no-such/app/main.js", "file:///no-such/app/lib/a%20b.mjs", "/no-such/common.js", "[eval]"] {
             places.add(name);
         }
         let names: Vec<_> = (0..4).map(|file| places.short(Line { file, number: 7 }).to_string()).collect();
-        assert_eq!(names, [":7", "lib/a b.mjs:7", "../shared.js:7", "[eval]:7"]);
+        assert_eq!(names, [":7", "lib/a b.mjs:7", "../common.js:7", "[eval]:7"]);
     }
 }
