@@ -19,6 +19,8 @@ try_binary() {
 
 for way in ${@:-git path package}; do
   git clone -q "$checkout" clone
+  # Cargo would take the last build of our crates for this clone's.
+  rm -rf "${CARGO_TARGET_DIR:-target}"/release/.fingerprint/minode*
   case $way in
     git) cargo install --locked --root "$way" --git "file://$work/clone" ;;
     path) cargo install --locked --root "$way" --path clone/runtime/cli ;;
