@@ -11,7 +11,7 @@ const WORK = {
   includes: [200000, lines, (text) => text.includes('missing')],
   split: [20000, lines, (text) => text.split('\n')],
   replaceAll: [50000, lines, (text) => text.replaceAll('line', 'row')],
-  repeat: [50000, Number, lines],
+  repeat: [5000, Number, (count) => { for (let round = 0; round < 500; round++) lines(count); }],
   'global exec': [10000, lines, (text) => { for (const pattern = /\w+/g; pattern.exec(text);); }],
   'failing sticky': [10000, lines, (text) => { for (let at = 0, pattern = /\d/y; at < text.length; at += 15) pattern.test(text, pattern.lastIndex = at); }],
   'failing ^': [10000, lines, (text) => { for (let at = 0; at < text.length; at += 15) /^\d/.test(text.slice(at)); }],

@@ -1,6 +1,7 @@
 //! Runs the scripts in `conformance/bench` on minode, Node, Bun and Deno in turn, checks that their outputs agree,
 //! and prints how minode's time and peak memory compare. `docs/performance.md` says how to use it.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitCode, Stdio};
@@ -21,12 +22,12 @@ struct Options {
     growth: bool,
 }
 
-#[derive(Clone)]
 struct Sample {
     /// For a server, the time a request.
     seconds: f64,
     megabytes: f64,
-    output: String,
+    /// A digest of it, since what this process holds counts towards each child's peak.
+    output: u64,
 }
 
 fn parse_options() -> Result<Options, lexopt::Error> {
@@ -65,6 +66,8 @@ fn measure(runtime: &str, script: &Path, scale: u32) -> io::Result<Sample> {
     let (program, args) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
     let mut command = Command::new(program);
     command.args(args).arg(script).env("BENCH_SCALE", scale.to_string()).env("NO_COLOR", "1");
+    // A child starts with this process's peak resident size as its own, so that is reset first.
+    std::fs::write("/proc/self/clear_refs", "5")?;
     let began = Instant::now();
     let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let mut stdout = BufReader::new(child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
@@ -72,11 +75,12 @@ fn measure(runtime: &str, script: &Path, scale: u32) -> io::Result<Sample> {
     if script.to_string_lossy().ends_with("-wrk.cjs") {
         let seconds = stdout.read_line(&mut output).and_then(|_| load_server(output.trim(), scale));
         child.kill()?;
-        return Ok(Sample { megabytes: reap(&child).0, seconds: seconds?, output: String::new() });
+        return Ok(Sample { megabytes: reap(&child).0, seconds: seconds?, output: 0 });
     }
     stdout.read_to_string(&mut output)?;
     let (megabytes, succeeded) = reap(&child);
     let seconds = began.elapsed().as_secs_f64();
+    let output = BuildHasherDefault::<DefaultHasher>::new().hash_one(output);
     if succeeded { Ok(Sample { seconds, megabytes, output }) } else { Err(io::Error::other("it failed")) }
 }
 
@@ -95,7 +99,7 @@ fn median(samples: &[Sample]) -> Option<Sample> {
         values.sort_by(f64::total_cmp);
         values.get(values.len() / 2).copied()
     };
-    let output = samples.first()?.output.clone();
+    let output = samples.first()?.output;
     Some(Sample { seconds: middle(|sample| sample.seconds)?, megabytes: middle(|sample| sample.megabytes)?, output })
 }
 
