@@ -155,8 +155,15 @@ impl Trace {
     #[inline]
     pub fn emit(&self, time: impl FnOnce() -> Duration, event: impl FnOnce() -> Event) {
         if let Some(sink) = &self.0 {
-            let event = event();
-            sink.record(if sink.wants_time(&event) { time() } else { Duration::ZERO }, event);
+            record(&**sink, time, event);
         }
     }
+}
+
+/// Out of line, so that making events does not weigh on the code around each `emit`.
+#[cold]
+#[inline(never)]
+fn record(sink: &dyn TraceSink, time: impl FnOnce() -> Duration, event: impl FnOnce() -> Event) {
+    let event = event();
+    sink.record(if sink.wants_time(&event) { time() } else { Duration::ZERO }, event);
 }
