@@ -21,7 +21,7 @@ pub(crate) fn any_view(value: &JsValue, name: &str, context: &mut Context) -> Js
 
 /// An argument that must be a `Uint8Array`.
 pub(super) fn byte_array(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Bytes> {
-    Bytes::from_uint8_array(value, context).ok_or_else(|| not_byte_array(value, name, context))
+    Bytes::from_uint8_array(value).ok_or_else(|| not_byte_array(value, name, context))
 }
 
 pub(super) fn not_byte_array(value: &JsValue, name: &str, context: &mut Context) -> JsError {

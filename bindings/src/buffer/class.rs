@@ -8,6 +8,7 @@ use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
 use boa_engine::{
     Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string,
 };
+use minode_engine::{Properties};
 use minode_host::{Exports, RawFunction, errors, host};
 
 use super::{create, deprecate_once, edit, inspect, numbers, pool, search, strings};
@@ -91,7 +92,7 @@ pub(crate) fn instance_for(this: &JsValue, context: &mut Context) -> JsResult<Js
     let Some(new_target) = this.as_constructor() else {
         return Err(JsNativeError::typ().with_message("Constructor requires 'new'").into());
     };
-    let prototype = new_target.get(js_string!("prototype"), context)?.as_object();
+    let prototype = new_target.read(js_string!("prototype"), context)?.as_object();
     Ok(JsObject::new(context.root_shape(), prototype, OrdinaryObject).upcast())
 }
 

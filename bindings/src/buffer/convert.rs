@@ -1,6 +1,7 @@
 //! The `buffer` module's free functions: `atob`, `btoa`, `isUtf8`, `isAscii` and `transcode`.
 
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::{Exports, errors};
 
 use super::arguments::byte_array;
@@ -51,7 +52,7 @@ fn atob(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValu
 
 fn invalid_character(message: &str, context: &mut Context) -> JsError {
     let args = [JsString::from(message).into(), js_string!("InvalidCharacterError").into()];
-    let class = context.global_object().get(js_string!("DOMException"), context);
+    let class = context.global_object().read(js_string!("DOMException"), context);
     let exception = class.and_then(|class| class.to_object(context)?.construct(&args, None, context));
     exception.map_or_else(|error| error, |exception| JsError::from_opaque(exception.into()))
 }

@@ -2,6 +2,7 @@
 
 use boa_engine::builtins::typed_array::TypedArrayKind;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::{Exports, errors, validate};
 
 use super::arguments::{MAX_LENGTH, coerced, not_byte_array, optional_index, out_of_bounds};
@@ -63,11 +64,11 @@ fn from_direct(value: &JsValue, second: &JsValue, third: &JsValue, context: &mut
     if let Some(whole) = Bytes::from_array_buffer(value) {
         return share(&whole, second, third, context).map(Some);
     }
-    if let Some(source) = Bytes::from_uint8_array(value, context) {
+    if let Some(source) = Bytes::from_uint8_array(value) {
         return copy_of(&source, context).map(Some);
     }
     let Some(object) = value.as_object().filter(|object| !object.is_callable()) else { return Ok(None) };
-    let unwrapped = match object.get(js_string!("valueOf"), context)?.as_callable() {
+    let unwrapped = match object.read(js_string!("valueOf"), context)?.as_callable() {
         Some(value_of) => value_of.call(value, &[], context)?,
         None => value.clone(),
     };
@@ -78,16 +79,16 @@ fn from_direct(value: &JsValue, second: &JsValue, third: &JsValue, context: &mut
 }
 
 fn from_object(object: JsObject, encoding: &JsValue, context: &mut Context) -> JsResult<Option<JsValue>> {
-    let length = object.get(js_string!("length"), context)?;
-    if !length.is_undefined() || Bytes::from_array_buffer(&object.get(js_string!("buffer"), context)?).is_some() {
+    let length = object.read(js_string!("length"), context)?;
+    if !length.is_undefined() || Bytes::from_array_buffer(&object.read(js_string!("buffer"), context)?).is_some() {
         return from_elements(&object, length.as_number().unwrap_or(0.0) as usize, context).map(Some);
     }
-    if object.get(js_string!("type"), context)?.as_string().is_some_and(|name| name == "Buffer")
-        && let Some(data) = object.get(js_string!("data"), context)?.as_object().filter(JsObject::is_array)
+    if object.read(js_string!("type"), context)?.as_string().is_some_and(|name| name == "Buffer")
+        && let Some(data) = object.read(js_string!("data"), context)?.as_object().filter(JsObject::is_array)
     {
         return from_object(data, encoding, context);
     }
-    let Some(to_primitive) = object.get(JsSymbol::to_primitive(), context)?.as_callable() else { return Ok(None) };
+    let Some(to_primitive) = object.read(JsSymbol::to_primitive(), context)?.as_callable() else { return Ok(None) };
     let primitive = to_primitive.call(&object.into(), &[js_string!("string").into()], context)?;
     primitive.as_string().map(|text| from_text(&text, encoding, context)).transpose()
 }
@@ -159,14 +160,14 @@ fn element_size(kind: TypedArrayKind) -> usize {
 
 fn concat(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let list = validate::array(args.get_or_undefined(0), "list", context)?;
-    let count = list.get(js_string!("length"), context)?.to_length(context)?;
+    let count = list.read(js_string!("length"), context)?.to_length(context)?;
     if count == 0 {
         return bytes::new_buffer([], context);
     }
     let length = optional_index(args.get_or_undefined(1), "length", MAX_LENGTH, context)?;
     let parts = (0..count).map(|index| {
         let part = list.get(index, context)?;
-        Bytes::from_uint8_array(&part, context).ok_or_else(|| not_byte_array(&part, &format!("list[{index}]"), context))
+        Bytes::from_uint8_array(&part).ok_or_else(|| not_byte_array(&part, &format!("list[{index}]"), context))
     });
     let parts = parts.collect::<JsResult<Vec<_>>>()?;
     let target = pool::take(length.unwrap_or_else(|| parts.iter().map(Bytes::len).sum()), context)?;

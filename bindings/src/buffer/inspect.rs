@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
+use minode_engine::{Properties};
 use minode_host::{Exports, host, native_function, new_object, symbol_for, validate};
 
 use super::arguments::receiver;
@@ -52,8 +53,8 @@ fn inspect(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<
     if let Some(properties) = own_properties(&buffer, args, context)? {
         let _ = write!(body, "{}{properties}", if bytes.is_empty() { "" } else { ", " });
     }
-    let class = buffer.get(js_string!("constructor"), context)?.to_object(context)?;
-    let name = class.get(js_string!("name"), context)?.to_string(context)?.to_std_string_lossy();
+    let class = buffer.read(js_string!("constructor"), context)?.to_object(context)?;
+    let name = class.read(js_string!("name"), context)?.to_string(context)?.to_std_string_lossy();
     Ok(JsString::from(format!("<{name} {body}>")).into())
 }
 

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use boa_engine::{Context, JsResult, js_string};
+use minode_engine::{Properties};
 use minode_host::{Exports, host, symbol_for};
 
 use super::BufferClass;
@@ -18,7 +19,7 @@ struct Slab(RefCell<Option<Bytes>>);
 /// `len` bytes that nothing else uses.
 pub(super) fn take(len: usize, context: &mut Context) -> JsResult<Bytes> {
     let constructor = BufferClass::get(context)?.constructor.clone();
-    let slab_size = constructor.get(js_string!("poolSize"), context)?.to_u32(context)? as usize;
+    let slab_size = constructor.read(js_string!("poolSize"), context)?.to_u32(context)? as usize;
     if len == 0 || len >= slab_size / 2 {
         return bytes::allocate(len, context);
     }

@@ -63,7 +63,7 @@ fn needle(value: &JsValue, encoding: &JsValue, context: &mut Context) -> JsResul
         let encoding = if encoding.is_undefined() { Encoding::Utf8 } else { Encoding::named_by(encoding, context)? };
         return Ok((bytes::encode(&text, encoding).into_owned(), unit(encoding)));
     }
-    match Bytes::from_uint8_array(value, context) {
+    match Bytes::from_uint8_array(value) {
         Some(needle) => Ok((needle.to_vec(), Encoding::from_optional(encoding).map_or(1, unit))),
         None => Err(errors::invalid_arg_type("value", &["number", "string", "Buffer", "Uint8Array"], value, context)),
     }

@@ -33,7 +33,7 @@ fn encode(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsVa
 fn encode_into(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let text = validate::string(args.get_or_undefined(0), "src", context)?;
     let target = args.get_or_undefined(1);
-    let Some(target) = Bytes::from_uint8_array(target, context) else {
+    let Some(target) = Bytes::from_uint8_array(target) else {
         return Err(errors::invalid_arg_type("dest", &["Uint8Array"], target, context));
     };
     // A code unit takes at least a byte. With one to spare, a pair that this cuts in half is too far along to fit.

@@ -21,7 +21,8 @@ pub(crate) fn new_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsRe
 
 /// A `Buffer` that takes over `block`.
 pub(crate) fn buffer_from_block(block: Block, context: &mut Context) -> JsResult<JsValue> {
-    construct_buffer(&[adopt(block, context)?.into()], context)
+    let len = block.len();
+    Bytes::whole(adopt(block, context)?.into(), len).to_buffer(context)
 }
 
 /// A plain `Uint8Array` with a copy of `bytes`.
@@ -38,7 +39,8 @@ pub(crate) fn new_array_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -
 impl Bytes {
     /// A `Buffer` over the same memory.
     pub(crate) fn to_buffer(&self, context: &mut Context) -> JsResult<JsValue> {
-        construct_buffer(&[self.store().clone().into(), self.offset().into(), self.len().into()], context)
+        let (window, prototype) = (self.offset()..self.offset() + self.len(), BufferClass::get(context)?.prototype.clone());
+        Ok(minode_engine::new_byte_view(self.store().clone(), window, prototype, context).map(JsValue::from).unwrap_or_default())
     }
 }
 
@@ -76,8 +78,4 @@ pub(crate) fn block_of(bytes: &[u8]) -> Block {
 fn adopt(block: Block, context: &mut Context) -> JsResult<JsArrayBuffer> {
     minode_engine::note_allocation(block.len());
     JsArrayBuffer::from_byte_block(block, context)
-}
-
-fn construct_buffer(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    BufferClass::get(context)?.construct(args, context)
 }

@@ -4,7 +4,6 @@ mod allocate;
 mod codec;
 mod decoder;
 mod encoding;
-mod shared;
 mod view;
 
 pub(crate) use allocate::{

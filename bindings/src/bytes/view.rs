@@ -10,8 +10,6 @@ use boa_engine::{Context, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 use minode_host::errors;
 
-use super::shared;
-
 /// The bytes of an `ArrayBuffer`, a `SharedArrayBuffer` or a view of either.
 ///
 /// The window is fixed when it is made and checked again at every access, so memory that a script has since detached or
@@ -42,10 +40,11 @@ impl Bytes {
 
     /// Views a typed array or a `DataView`.
     pub(crate) fn from_view(value: &JsValue, context: &mut Context) -> Option<Self> {
-        if let Some(array) = typed_array(value) {
-            return Self::of_typed_array(&array, context);
+        let object = value.as_object()?;
+        if let Some(array) = object.downcast_ref::<TypedArray>() {
+            return Some(Self::of_typed_array(&array));
         }
-        let view = JsDataView::from_object(value.as_object()?).ok()?;
+        let view = JsDataView::from_object(object).ok()?;
         // Unlike a typed array's, these getters throw when the buffer is detached.
         let start = view.byte_offset(context).unwrap_or(0) as usize;
         let len = view.byte_length(context).unwrap_or(0) as usize;
@@ -53,15 +52,15 @@ impl Bytes {
     }
 
     /// Views a `Uint8Array`, which includes a `Buffer`.
-    pub(crate) fn from_uint8_array(value: &JsValue, context: &mut Context) -> Option<Self> {
-        let array = typed_array(value).filter(|array| array.kind() == Some(TypedArrayKind::Uint8))?;
-        Self::of_typed_array(&array, context)
+    pub(crate) fn from_uint8_array(value: &JsValue) -> Option<Self> {
+        let object = value.as_object()?;
+        let array = object.downcast_ref::<TypedArray>().filter(|array| array.kind() == TypedArrayKind::Uint8)?;
+        Some(Self::of_typed_array(&array))
     }
 
-    fn of_typed_array(array: &JsTypedArray, context: &mut Context) -> Option<Self> {
-        let start = array.byte_offset(context).ok()?;
-        let len = array.byte_length(context).ok()?;
-        Some(Self { store: array.buffer(context).ok()?.into_object()?, start, end: start + len })
+    fn of_typed_array(array: &TypedArray) -> Self {
+        let (store, window) = minode_engine::window_of(array);
+        Self { store, start: window.start, end: window.end }
     }
 
     /// The `ArrayBuffer` or `SharedArrayBuffer` behind the window.
@@ -154,6 +153,6 @@ fn memory_of(store: &JsObject) -> Option<*mut [u8]> {
         Ok(buffer) => {
             Some(JsArrayBuffer::from(buffer).data_mut().map_or(&mut [], |mut data| ptr::from_mut(&mut *data)))
         }
-        Err(other) => JsSharedArrayBuffer::from_object(other).ok().map(|buffer| shared::memory_of(&buffer)),
+        Err(other) => JsSharedArrayBuffer::from_object(other).ok().map(|buffer| minode_engine::shared_memory(&buffer)),
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::modules::invoke;
 use minode_host::{host, new_object};
 
@@ -112,7 +113,7 @@ fn duration_text(elapsed: Duration) -> String {
 
 fn trace(console: &Console, args: &[JsValue], context: &mut Context) -> JsResult<()> {
     let holder = new_object(context);
-    holder.create_data_property(js_string!("name"), js_string!("Trace"), context)?;
+    holder.define(js_string!("name"), js_string!("Trace"), context)?;
     holder.create_data_property(
         js_string!("message"),
         JsString::from(console.format(Stream::Err, args, context)?),
@@ -120,7 +121,7 @@ fn trace(console: &Console, args: &[JsValue], context: &mut Context) -> JsResult
     )?;
     let error_class = context.intrinsics().constructors().error().constructor();
     invoke(&error_class, "captureStackTrace".into(), &[holder.clone().into()], context)?;
-    forward(console, "error", &[holder.get(js_string!("stack"), context)?], context)
+    forward(console, "error", &[holder.read(js_string!("stack"), context)?], context)
 }
 
 fn assert(console: &Console, args: &[JsValue], context: &mut Context) -> JsResult<()> {

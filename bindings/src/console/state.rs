@@ -7,6 +7,7 @@ use std::time::Duration;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
+use minode_engine::{Properties};
 use minode_host::modules::invoke;
 use minode_host::{host, symbol_for};
 use rustc_hash::FxHashMap;
@@ -82,9 +83,9 @@ impl Console {
     /// The stream object, which for the process's own is made now if it has not been.
     pub(super) fn stream(&self, stream: Stream, context: &mut Context) -> JsResult<JsValue> {
         match (self.outlet(stream), stream) {
-            (Some(outlet), _) => outlet.get(js_string!("stream"), context),
-            (None, Stream::Out) => host().process(context)?.get(js_string!("stdout"), context),
-            (None, Stream::Err) => host().process(context)?.get(js_string!("stderr"), context),
+            (Some(outlet), _) => outlet.read(js_string!("stream"), context),
+            (None, Stream::Out) => host().process(context)?.read(js_string!("stdout"), context),
+            (None, Stream::Err) => host().process(context)?.read(js_string!("stderr"), context),
         }
     }
 

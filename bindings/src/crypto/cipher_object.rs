@@ -2,6 +2,7 @@
 
 use boa_engine::{Context, JsArgs, JsData, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Properties};
 use minode_host::{Exports, errors, validate};
 use serde_json::json;
 use subtle::ConstantTimeEq;
@@ -50,7 +51,7 @@ fn check_tag_length(length: usize, agreed: Option<usize>) -> Outcome<()> {
 }
 
 fn tag_length_option(options: &JsValue, context: &mut Context) -> JsResult<Option<usize>> {
-    let value = options.as_object().map(|options| options.get(js_string!("authTagLength"), context)).transpose()?;
+    let value = options.as_object().map(|options| options.read(js_string!("authTagLength"), context)).transpose()?;
     let Some(value) = value.filter(|value| !value.is_null_or_undefined()) else { return Ok(None) };
     match value.as_number().filter(|length| f64::from(*length as u32) == *length) {
         Some(length) => Ok(Some(length as usize)),

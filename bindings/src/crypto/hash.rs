@@ -2,6 +2,7 @@
 
 use boa_engine::{Context, JsArgs, JsData, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Properties};
 use minode_host::{Exports, errors, validate};
 
 use super::digest::{ALGORITHMS, Algorithm, State};
@@ -63,7 +64,7 @@ pub(super) fn take_digest(this: &JsValue, context: &mut Context) -> JsResult<(&'
 
 fn output_length(options: &JsValue, context: &mut Context) -> JsResult<Option<usize>> {
     let Some(options) = options.as_object() else { return Ok(None) };
-    let length = options.get(js_string!("outputLength"), context)?;
+    let length = options.read(js_string!("outputLength"), context)?;
     if length.is_undefined() {
         return Ok(None);
     }
@@ -124,7 +125,7 @@ fn one_shot_options(options: &JsValue, context: &mut Context) -> JsResult<(Optio
     let name = if options.is_undefined() || options.is_string() {
         options.clone()
     } else {
-        validate::object(options, "options", context)?.get(js_string!("outputEncoding"), context)?
+        validate::object(options, "options", context)?.read(js_string!("outputEncoding"), context)?
     };
     let encoding = if name.is_null_or_undefined() {
         Some(Encoding::Hex)

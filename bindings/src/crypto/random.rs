@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::{Exports, errors, host, validate};
 
 use super::failure::{Failure, OrThrow, Outcome, zeroes};
@@ -68,7 +69,7 @@ fn region(args: &[JsValue], context: &mut Context) -> JsResult<Bytes> {
         return Err(errors::invalid_arg_type("buf", &["ArrayBuffer", "ArrayBufferView"], buffer, context));
     };
     let unit =
-        buffer.to_object(context)?.get(js_string!("BYTES_PER_ELEMENT"), context)?.to_length(context)?.max(1) as usize;
+        buffer.to_object(context)?.read(js_string!("BYTES_PER_ELEMENT"), context)?.to_length(context)?.max(1) as usize;
     let given = |index: usize| args.get(index).filter(|value| !value.is_undefined());
     let start = given(1).map_or(Ok(0), |offset| size(offset, "offset", unit, view.len() as f64, context))?;
     let length = given(2).map_or(Ok(view.len() - start), |length| size(length, "size", unit, MOST_BYTES, context))?;
@@ -96,7 +97,7 @@ fn random_fill_sync(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsR
 
 fn random_uuid(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     if let Some(options) = args.first().filter(|options| !options.is_undefined()) {
-        let flag = validate::object(options, "options", context)?.get(js_string!("disableEntropyCache"), context)?;
+        let flag = validate::object(options, "options", context)?.read(js_string!("disableEntropyCache"), context)?;
         if !flag.is_undefined() {
             validate::boolean(&flag, "options.disableEntropyCache", context)?;
         }

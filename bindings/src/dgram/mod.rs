@@ -10,6 +10,7 @@ use std::os::fd::{IntoRawFd, RawFd};
 use std::rc::Rc;
 
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::errors::errno_of;
 use minode_host::{Exports, Task, TaskKind, host, new_object};
 use minode_loop::{Interest, RequestId};
@@ -153,7 +154,7 @@ fn hand_over(
         address::note_peer(sender.ip());
         address::describe(sender, &info, context)?;
     }
-    info.create_data_property(js_string!("size"), bytes.len(), context)?;
+    info.define(js_string!("size"), bytes.len(), context)?;
     let args = [new_buffer(bytes, context)?, info.into()];
     minode_engine::call(receiver, &JsValue::undefined(), &args, context)
 }

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_error, js_string};
+use minode_engine::{Callable, Properties};
 use minode_host::host;
 
 use super::table::{self, Entry};
@@ -46,7 +47,7 @@ fn dispatch(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult
     }
     for listener in entry.snapshot(context)? {
         let listener = listener.as_callable().ok_or_else(|| js_error!(TypeError: "listener is not a function"))?;
-        let result = listener.call(this, payload, context)?;
+        let result = listener.run(this, payload, context)?;
         if result.is_object() {
             watch_for_rejection(&emitter, result, args, context)?;
         }
@@ -74,7 +75,7 @@ fn unhandled(payload: &[JsValue], context: &mut Context) -> JsResult<JsError> {
 
 fn watch_for_rejection(emitter: &JsObject, result: JsValue, args: &[JsValue], context: &mut Context) -> JsResult<()> {
     let captures = host().state::<Shared>().captures.clone();
-    if emitter.get(captures, context)?.to_boolean() {
+    if emitter.read(captures, context)?.to_boolean() {
         let args = [emitter.clone().into(), result, JsArray::from_iter(args.iter().cloned(), context).into()];
         call_library("internal/events/mishaps", "captureRejection", &args, context)?;
     }

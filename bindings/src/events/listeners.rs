@@ -3,10 +3,11 @@
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
+use minode_engine::{Callable, Properties};
 use minode_host::{host, native_function};
 
 use super::table::{self, Entry, Table};
-use super::{Shared, emit, invoke, member};
+use super::{Shared, emit, invoke};
 use crate::process::call_library;
 
 /// Where a new listener goes.
@@ -48,9 +49,9 @@ pub(super) fn add(
     if limit > 0.0
         && count as f64 + 1.0 > limit
         && let Entry::Many(array) = table.get(&key, context)?
-        && !array.get(js_string!("warned"), context)?.to_boolean()
+        && !array.read(js_string!("warned"), context)?.to_boolean()
     {
-        array.create_data_property(js_string!("warned"), true, context)?;
+        array.define(js_string!("warned"), true, context)?;
         let args = [emitter.clone().into(), event.clone(), (count + 1).into(), limit.into()];
         call_library("internal/events/mishaps", "warnOfLeak", &args, context)?;
     }
@@ -58,14 +59,14 @@ pub(super) fn add(
 }
 
 pub(super) fn max_listeners(emitter: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let own = member(emitter, js_string!("_maxListeners"), context)?;
+    let own = emitter.read(js_string!("_maxListeners"), context)?;
     Ok(if own.is_undefined() { host().state::<Shared>().default_max_listeners.get().into() } else { own })
 }
 
 /// The function that was given to `once`, or `listener` itself if it is no wrapper.
 pub(super) fn unwrapped(listener: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     let Some(function) = listener.as_object() else { return Ok(listener.clone()) };
-    let inner = function.get(js_string!("listener"), context)?;
+    let inner = function.read(js_string!("listener"), context)?;
     Ok(if inner.is_null_or_undefined() { listener.clone() } else { inner })
 }
 
@@ -152,12 +153,12 @@ pub(super) fn wrap_once(
         |_, args, once: &Gc<Once>, context| {
             let Some(wrapper) = once.wrapper.borrow_mut().take() else { return Ok(JsValue::undefined()) };
             invoke(&once.emitter, js_string!("removeListener"), &[once.event.clone(), wrapper.into()], context)?;
-            once.listener.call(&once.emitter.clone().into(), args, context)
+            once.listener.run(&once.emitter.clone().into(), args, context)
         },
         once.clone(),
     );
     let wrapper: JsObject = native_function(js_string!("wrapper"), 0, body, context).into();
-    wrapper.create_data_property(js_string!("listener"), listener, context)?;
+    wrapper.define(js_string!("listener"), listener, context)?;
     *once.wrapper.borrow_mut() = Some(wrapper.clone());
     Ok(wrapper.into())
 }

@@ -2,17 +2,16 @@
 
 mod dispatch;
 mod listeners;
-mod lookup;
 mod methods;
 mod table;
 
 use std::cell::{Cell, OnceCell};
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use minode_engine::{Callable, Properties};
 use minode_host::{Exports, host, validate};
 use smallvec::SmallVec;
 
-pub(crate) use lookup::{assign, field, member};
 pub(crate) use methods::{Method, define_methods};
 use table::Table;
 
@@ -75,12 +74,12 @@ pub(crate) fn init_with(target: &JsObject, options: &JsValue, context: &mut Cont
     if !Table::is_owned_by(target, context)? {
         Table::install(target, context)?;
     }
-    let limit = member(target, js_string!("_maxListeners"), context)?;
+    let limit = target.read(js_string!("_maxListeners"), context)?;
     let limit = if limit.to_boolean() { limit } else { JsValue::undefined() };
-    target.create_data_property(js_string!("_maxListeners"), limit, context)?;
+    target.define(js_string!("_maxListeners"), limit, context)?;
 
     let asked = match options.as_object() {
-        Some(options) => options.get(js_string!("captureRejections"), context)?,
+        Some(options) => options.read(js_string!("captureRejections"), context)?,
         None => JsValue::undefined(),
     };
     if asked.to_boolean() {
@@ -106,7 +105,7 @@ pub(crate) fn listener_count(target: &JsObject, name: JsString, context: &mut Co
 
 /// Whether `target` has a listener for any event.
 pub(crate) fn has_any_listener(target: &JsObject, context: &mut Context) -> JsResult<bool> {
-    Ok(field(target, js_string!("_eventsCount").into(), context)?.to_boolean())
+    Ok(target.read(js_string!("_eventsCount"), context)?.to_boolean())
 }
 
 /// Whether any diagnostics channel has ever had a subscriber or a store.
@@ -116,12 +115,12 @@ pub(crate) fn diagnostics_active() -> bool {
 
 /// Calls `target[name](...args)`.
 pub(crate) fn invoke(target: &JsObject, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    method(target, name, context)?.call(&target.clone().into(), args, context)
+    method(target, name, context)?.run(&target.clone().into(), args, context)
 }
 
 /// `target[name]`, which must be a function.
 pub(crate) fn method(target: &JsObject, name: JsString, context: &mut Context) -> JsResult<JsObject> {
-    member(target, name.clone(), context)?.as_callable().ok_or_else(|| {
+    target.read(&name, context)?.as_callable().ok_or_else(|| {
         let message = format!("this.{} is not a function", name.display_lossy());
         boa_engine::JsNativeError::typ().with_message(message).into()
     })

@@ -4,9 +4,9 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+use minode_engine::{Properties};
 use smallvec::{SmallVec, smallvec};
 
-use super::{assign, field};
 
 /// A copy of an event's listeners, which listeners cannot change by adding or removing others.
 pub(super) type Snapshot = SmallVec<[JsValue; 4]>;
@@ -27,7 +27,7 @@ impl Entry {
         Ok(match self {
             Self::Empty => 0,
             Self::One(_) => 1,
-            Self::Many(array) => field(array, js_string!("length").into(), context)?.to_u32(context)? as usize,
+            Self::Many(array) => array.read(js_string!("length"), context)?.to_u32(context)? as usize,
         })
     }
 
@@ -35,7 +35,7 @@ impl Entry {
         match self {
             Self::Empty => Ok(Snapshot::new()),
             Self::One(listener) => Ok(smallvec![listener.clone().into()]),
-            Self::Many(array) => (0..self.len(context)?).map(|index| field(array, index.into(), context)).collect(),
+            Self::Many(array) => (0..self.len(context)?).map(|index| array.element(index as u32, context)).collect(),
         }
     }
 }
@@ -54,7 +54,7 @@ pub(super) struct Table<'a> {
 impl<'a> Table<'a> {
     /// Absent when the constructor never ran and nothing has listened yet.
     pub(super) fn of(emitter: &'a JsObject, context: &mut Context) -> JsResult<Option<Self>> {
-        Ok(field(emitter, js_string!("_events").into(), context)?.into_object().map(|events| Self { emitter, events }))
+        Ok(emitter.read(js_string!("_events"), context)?.into_object().map(|events| Self { emitter, events }))
     }
 
     pub(super) fn of_or_new(emitter: &'a JsObject, context: &mut Context) -> JsResult<Self> {
@@ -63,19 +63,19 @@ impl<'a> Table<'a> {
 
     /// An inherited table does not count: `Child.prototype = new EventEmitter()` must not share listeners.
     pub(super) fn is_owned_by(emitter: &JsObject, context: &mut Context) -> JsResult<bool> {
-        Ok(emitter.has_own_property(js_string!("_events"), context)? && Table::of(emitter, context)?.is_some())
+        Ok(emitter.owns(js_string!("_events"), context)? && Table::of(emitter, context)?.is_some())
     }
 
     /// Gives `emitter` an empty table.
     pub(super) fn install(emitter: &'a JsObject, context: &mut Context) -> JsResult<Self> {
         let events = JsObject::new(context.root_shape(), None, OrdinaryObject).upcast();
-        emitter.create_data_property(js_string!("_events"), events.clone(), context)?;
-        emitter.create_data_property(js_string!("_eventsCount"), 0, context)?;
+        emitter.define(js_string!("_events"), events.clone(), context)?;
+        emitter.define(js_string!("_eventsCount"), 0, context)?;
         Ok(Self { emitter, events })
     }
 
     pub(super) fn get(&self, event: &PropertyKey, context: &mut Context) -> JsResult<Entry> {
-        Ok(match field(&self.events, event.clone(), context)?.into_object() {
+        Ok(match self.events.read(event, context)?.into_object() {
             None => Entry::Empty,
             Some(listener) if listener.is_callable() => Entry::One(listener),
             Some(array) => Entry::Many(array),
@@ -88,7 +88,7 @@ impl<'a> Table<'a> {
 
     /// Adds the first listener of `event`.
     pub(super) fn open(&self, event: &PropertyKey, listener: &JsValue, context: &mut Context) -> JsResult<()> {
-        self.events.create_data_property(event.clone(), listener.clone(), context)?;
+        self.events.define(event, listener.clone(), context)?;
         self.count(1, context)
     }
 
@@ -100,25 +100,25 @@ impl<'a> Table<'a> {
             _ => {
                 let array = JsArray::from_iter(listeners, context);
                 if let Entry::Many(old) = self.get(event, context)?
-                    && old.get(js_string!("warned"), context)?.to_boolean()
+                    && old.read(js_string!("warned"), context)?.to_boolean()
                 {
-                    array.create_data_property(js_string!("warned"), true, context)?;
+                    array.define(js_string!("warned"), true, context)?;
                 }
                 array.into()
             }
         };
-        self.events.create_data_property(event.clone(), value, context)?;
+        self.events.define(event, value, context)?;
         Ok(())
     }
 
     /// Forgets an event that has listeners.
     pub(super) fn close(&self, event: &PropertyKey, context: &mut Context) -> JsResult<()> {
-        self.events.delete_property_or_throw(event.clone(), context)?;
+        self.events.remove(event, context)?;
         self.count(-1, context)
     }
 
     fn count(&self, change: i32, context: &mut Context) -> JsResult<()> {
-        let count = field(self.emitter, js_string!("_eventsCount").into(), context)?.to_i32(context)?;
-        assign(self.emitter, js_string!("_eventsCount"), count.saturating_add(change), context)
+        let count = self.emitter.read(js_string!("_eventsCount"), context)?.to_i32(context)?;
+        self.emitter.assign(js_string!("_eventsCount"), count.saturating_add(change), context)
     }
 }

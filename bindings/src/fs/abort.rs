@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use boa_engine::{Context, JsError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Properties};
 use minode_host::{builtins, errors, native_function};
 
 use super::call::{Failure, Outcome};
@@ -22,7 +23,7 @@ pub(super) struct Subscription(Option<JsObject>);
 impl Abort {
     pub(super) fn new(signal: Option<JsObject>, context: &mut Context) -> JsResult<Self> {
         let Some(signal) = signal else { return Ok(Self(None)) };
-        let aborted = signal.get(js_string!("aborted"), context)?.to_boolean();
+        let aborted = signal.read(js_string!("aborted"), context)?.to_boolean();
         Ok(Self(Some((signal, Flag(Rc::new(Cell::new(aborted)))))))
     }
 
@@ -51,12 +52,12 @@ impl Abort {
 impl Subscription {
     pub(super) fn cancel(self, context: &mut Context) -> JsResult<()> {
         let Some(disposable) = self.0 else { return Ok(()) };
-        let dispose = disposable.get(JsSymbol::dispose(), context)?.to_object(context)?;
+        let dispose = disposable.read(JsSymbol::dispose(), context)?.to_object(context)?;
         minode_engine::call(&dispose, &disposable.into(), &[], context).map(drop)
     }
 }
 
 /// The `AbortError` for a signal that has fired.
 pub(super) fn error_for(signal: &JsObject, context: &mut Context) -> JsError {
-    signal.get(js_string!("reason"), context).map_or_else(|error| error, |reason| errors::abort_error(&reason, context))
+    signal.read(js_string!("reason"), context).map_or_else(|error| error, |reason| errors::abort_error(&reason, context))
 }

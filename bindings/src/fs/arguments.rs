@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Properties};
 use libc::{O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY};
 use minode_host::{Exports, builtins, errors, new_object, validate};
 
@@ -50,7 +51,7 @@ impl Call<'_> {
 pub(super) fn path(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Arc<Path>> {
     let value = without_url(value, context)?;
     let from_bytes = |bytes: &[u8]| Arc::<Path>::from(Path::new(OsStr::from_bytes(bytes)));
-    let path = match (value.as_string(), Bytes::from_uint8_array(&value, context)) {
+    let path = match (value.as_string(), Bytes::from_uint8_array(&value)) {
         (Some(text), _) => from_bytes(&bytes::encode(&text, Encoding::Utf8)),
         (_, Some(bytes)) => bytes.with(from_bytes),
         _ => return Err(errors::invalid_arg_type(name, &["string", "Buffer", "URL"], &value, context)),
@@ -65,8 +66,8 @@ pub(super) fn path(value: &JsValue, name: &str, context: &mut Context) -> JsResu
 /// Turns a `file:` URL into its path. URLs are known by their shape, since packages bring their own class.
 pub(super) fn without_url(value: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     match value.as_object() {
-        Some(object) if object.get(js_string!("href"), context)?.to_boolean() => {
-            let convert = builtins::binding("url", context)?.get(js_string!("fileURLToPath"), context)?;
+        Some(object) if object.read(js_string!("href"), context)?.to_boolean() => {
+            let convert = builtins::binding("url", context)?.read(js_string!("fileURLToPath"), context)?;
             minode_engine::call(&convert.to_object(context)?, &JsValue::undefined(), &[object.into()], context)
         }
         _ => Ok(value.clone()),

@@ -25,7 +25,7 @@ pub(super) fn exists(mut call: Call<'_>) -> JsResult<JsValue> {
     call.shape = Shape::Bare;
     let Ok(path) = call.path(0, "path") else {
         let value = call.arg(0);
-        if call.form == Form::Sync && !value.is_string() && Bytes::from_uint8_array(value, call.context).is_none() {
+        if call.form == Form::Sync && !value.is_string() && Bytes::from_uint8_array(value).is_none() {
             deprecate_once("DEP0187", "Passing invalid argument types to fs.existsSync is deprecated", call.context)?;
         }
         return call.answer(false.into());

@@ -9,6 +9,7 @@ use std::time::UNIX_EPOCH;
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
+use minode_engine::{Properties};
 use libc::{ENOENT, ENOTDIR};
 use minode_host::{Exports, host, native_function};
 
@@ -144,7 +145,7 @@ pub(super) fn empty(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsR
 
 /// `fs.Stats`.
 pub(super) fn class(_: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    Classes::get(context).stats.get(js_string!("constructor"), context)
+    Classes::get(context).stats.read(js_string!("constructor"), context)
 }
 
 /// The prototypes of the results.
@@ -169,7 +170,7 @@ impl Classes {
 fn stats_prototype(name: &str, context: &mut Context) -> JsObject {
     let (_, prototype) = define_class(name, COUNTS.len() + DATES.len(), construct, context);
     file_type::define_tests(&mut Exports::on(&prototype, context), |this, context| {
-        let mode = this.to_object(context)?.get(js_string!("mode"), context)?.to_numeric_number(context)?;
+        let mode = this.to_object(context)?.read(js_string!("mode"), context)?.to_numeric_number(context)?;
         Ok(mode as u32 & libc::S_IFMT)
     });
     for (date, milliseconds) in DATES.into_iter().zip(MILLISECONDS) {

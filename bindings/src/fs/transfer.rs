@@ -1,6 +1,7 @@
 //! `read`, `write`, `readv` and `writev`, with their many ways of taking arguments.
 
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::{SystemError, errors, validate};
 
 use super::arguments::Options;
@@ -226,7 +227,7 @@ fn buffer_list(call: &mut Call<'_>) -> JsResult<Vec<Bytes>> {
     let invalid = |context: &mut Context| errors::invalid_arg_type("buffers", &["ArrayBufferView[]"], value, context);
     let context = &mut *call.context;
     let list = value.as_object().filter(JsObject::is_array).ok_or_else(|| invalid(context))?;
-    let count = list.get(js_string!("length"), context)?.to_length(context)?;
+    let count = list.read(js_string!("length"), context)?.to_length(context)?;
     (0..count)
         .map(|index| Bytes::from_view(&list.get(index, context)?, context).ok_or_else(|| invalid(context)))
         .collect()

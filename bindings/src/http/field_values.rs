@@ -3,6 +3,8 @@
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Properties};
+use minode_engine::Listing;
 use minode_host::{Exports, errors};
 use smallvec::SmallVec;
 
@@ -55,9 +57,9 @@ impl Strictness {
     /// What the options of a server or a request ask for.
     pub(super) fn of(options: &JsValue, context: &mut Context) -> JsResult<Self> {
         let Some(options) = options.as_object() else { return Ok(Self::Strict) };
-        let named = options.get(js_string!("httpValidation"), context)?.as_string();
+        let named = options.read(js_string!("httpValidation"), context)?.as_string();
         let is_relaxed = named.is_some_and(|name| name == "relaxed" || name == "insecure")
-            || options.get(js_string!("insecureHTTPParser"), context)?.to_boolean();
+            || options.read(js_string!("insecureHTTPParser"), context)?.to_boolean();
         Ok(if is_relaxed { Self::Relaxed } else { Self::Strict })
     }
 
@@ -144,15 +146,11 @@ pub(super) fn pairs(headers: &JsValue, context: &mut Context) -> JsResult<Pairs>
 
 fn own_entries(object: &JsObject, context: &mut Context) -> JsResult<Pairs> {
     let mut entries = Pairs::new();
-    for key in object.own_property_keys(context)? {
-        let is_hidden = object.borrow().properties().get(&key).is_some_and(|own| own.enumerable() == Some(false));
-        let name = match &key {
-            _ if is_hidden => continue,
-            PropertyKey::Symbol(_) => continue,
-            PropertyKey::String(name) => name.clone(),
-            PropertyKey::Index(index) => JsString::from(index.get().to_string()),
-        };
-        entries.push((name.into(), object.get(key, context)?));
+    let listing = Listing::of(object, context)?;
+    for field in listing.fields() {
+        if !matches!(field.key, PropertyKey::Symbol(_)) && listing.is_enumerable(field, object, context)? {
+            entries.push((JsValue::from(&field.key), listing.read(field, object, context)?));
+        }
     }
     Ok(entries)
 }

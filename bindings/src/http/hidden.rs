@@ -9,6 +9,7 @@ use boa_engine::object::{NativeObject, Object, RefMut};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Properties};
 use minode_host::native_function;
 
 use crate::events;
@@ -32,25 +33,23 @@ impl<T: NativeObject> Clone for Hidden<T> {
 
 impl<T: NativeObject> Hidden<T> {
     /// Gives `object` its state.
-    pub(super) fn attach(object: JsObject, state: T, context: &Context) -> Self {
+    pub(super) fn attach(object: JsObject, state: T, context: &mut Context) -> JsResult<Self> {
         if let Ok(holder) = object.clone().downcast::<T>() {
             *holder.borrow_mut().data_mut() = state;
-            return Self { object, state: holder };
+            return Ok(Self { object, state: holder });
         }
-        Self::link(object, JsObject::new(context.root_shape(), None, state))
+        Self::link(object, JsObject::new(context.root_shape(), None, state), context)
     }
 
-    fn link(object: JsObject, state: JsObject<T>) -> Self {
-        let property = PropertyDescriptor::builder().value(state.clone().upcast());
-        let property = property.writable(true).enumerable(false).configurable(true);
-        object.insert_property(STATE_KEY.with(JsSymbol::clone), property);
-        Self { object, state }
+    fn link(object: JsObject, state: JsObject<T>, context: &mut Context) -> JsResult<Self> {
+        STATE_KEY.with(|key| object.define_hidden(key, state.clone().upcast(), context))?;
+        Ok(Self { object, state })
     }
 
     /// Makes an instance of a class without running its constructor.
-    pub(super) fn create(prototype: JsObject, state: T, context: &Context) -> Self {
+    pub(super) fn create(prototype: JsObject, state: T, context: &mut Context) -> JsResult<Self> {
         let state = JsObject::new(context.root_shape(), prototype, state);
-        Self::link(state.clone().upcast(), state)
+        Self::link(state.clone().upcast(), state, context)
     }
 
     /// The state of `value`, which a prototype, for one, does not have.
@@ -59,7 +58,7 @@ impl<T: NativeObject> Hidden<T> {
         if let Ok(state) = object.clone().downcast() {
             return Ok(Some(Self { object, state }));
         }
-        let state = object.get(STATE_KEY.with(JsSymbol::clone), context)?.as_object();
+        let state = STATE_KEY.with(|key| object.read(key, context))?.as_object();
         Ok(state.and_then(|state| state.downcast().ok()).map(|state| Self { object, state }))
     }
 
@@ -68,22 +67,13 @@ impl<T: NativeObject> Hidden<T> {
         RefMut::map(self.state.borrow_mut(), Object::data_mut)
     }
 
-    /// Whether anything listens to the object. Most messages have no table of listeners, and a search for one would
-    /// walk their whole prototype chain.
     pub(super) fn has_listeners(&self, context: &mut Context) -> JsResult<bool> {
-        Ok(self.object.has_own_property(js_string!("_events"), context)?
-            && events::has_any_listener(&self.object, context)?)
+        events::has_any_listener(&self.object, context)
     }
 
     pub(super) fn value(&self) -> JsValue {
         self.object.clone().into()
     }
-}
-
-/// Adds an own, plain property, whatever the prototype has under that name.
-pub(super) fn define_own(object: &JsObject, name: JsString, value: impl Into<JsValue>) {
-    let property = PropertyDescriptor::builder().value(value).writable(true).enumerable(true).configurable(true);
-    object.insert_property(name, property);
 }
 
 /// Adds an accessor for some of the state. On an object with no state it behaves as a property that was never set.

@@ -7,11 +7,12 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Callable, Properties};
 use minode_host::{Exports, builtins, host, new_object};
 use smallvec::SmallVec;
 
 use super::framing::{Fields, Head};
-use super::hidden::{Hidden, define_accessor, define_own};
+use super::hidden::{Hidden, define_accessor};
 use super::parser::Parser;
 use crate::bytes::new_buffer;
 use crate::{events, stream};
@@ -91,7 +92,7 @@ pub(super) fn exports(exports: &mut Exports) {
     exports
         .function("defineIncoming", define)
         .function("initIncoming", |message: JsObject, context: &mut Context| {
-            Incoming::attach(message, State::default(), context).build_stream(context).map(drop)
+            Incoming::attach(message, State::default(), context)?.build_stream(context).map(drop)
         })
         .raw("wantBody", |_, args, context| {
             let source =
@@ -120,7 +121,7 @@ fn define(prototype: JsObject, init_readable: JsObject, context: &mut Context) {
     }
     let adopt_state = |message: &Incoming, value: &JsValue, context: &mut Context| {
         message.state().is_stream = true;
-        message.object.create_data_property(js_string!("_readableState"), value.clone(), context).map(drop)
+        message.object.define(js_string!("_readableState"), value.clone(), context)
     };
     define_accessor(&prototype, "_readableState", Incoming::build_stream, adopt_state, context);
     Exports::on(&prototype, context).raw("_addHeaderLine", |this, args, context| {
@@ -160,20 +161,20 @@ impl Incoming {
             Some(class) => {
                 let object = class.construct(&[socket.into()], None, context)?;
                 let found = Self::find(&object.clone().into(), context)?;
-                found.unwrap_or_else(|| Self::attach(object, State::default(), context))
+                found.map_or_else(|| Self::attach(object, State::default(), context), Ok)?
             }
             None => {
-                let message = Self::create(class(context)?.0, State::default(), context);
-                define_own(&message.object, js_string!("socket"), socket);
+                let message = Self::create(class(context)?.0, State::default(), context)?;
+                message.object.define(js_string!("socket"), socket, context)?;
                 message
             }
         };
         if head.method.is_empty() {
-            define_own(&message.object, js_string!("statusCode"), head.status);
-            define_own(&message.object, js_string!("statusMessage"), latin1(&head.text));
+            message.object.define(js_string!("statusCode"), head.status, context)?;
+            message.object.define(js_string!("statusMessage"), latin1(&head.text), context)?;
         } else {
-            define_own(&message.object, js_string!("method"), JsString::from(head.method));
-            define_own(&message.object, js_string!("url"), latin1(&head.text));
+            message.object.define(js_string!("method"), JsString::from(head.method), context)?;
+            message.object.define(js_string!("url"), latin1(&head.text), context)?;
         }
         let mut state = message.state();
         state.known_names.clear();
@@ -215,7 +216,7 @@ impl Incoming {
         let is_stream = self.state().is_stream;
         if !is_stream && !self.has_listeners(context)? {
             self.state().dumped = true;
-        } else if !events::member(&self.object, js_string!("_consuming"), context)?.to_boolean() {
+        } else if !self.object.read(js_string!("_consuming"), context)?.to_boolean() {
             events::invoke(&self.object, js_string!("_dump"), &[], context)?;
         }
         Ok(())
@@ -244,7 +245,7 @@ impl Incoming {
 
     fn build_stream(&self, context: &mut Context) -> JsResult<JsValue> {
         if !std::mem::replace(&mut self.state().is_stream, true) {
-            class(context)?.1.call(&JsValue::undefined(), &[self.value()], context)?;
+            class(context)?.1.run(&JsValue::undefined(), &[self.value()], context)?;
             self.catch_up(&stream::Stream::of(&self.value(), context)?, context)?;
         }
         let own = self.object.borrow().properties().get(&js_string!("_readableState").into());
@@ -254,8 +255,8 @@ impl Incoming {
     /// Brings a new Readable state up to date with what has happened to the message so far.
     fn catch_up(&self, stream: &stream::Stream, context: &mut Context) -> JsResult<()> {
         let (reader, life) = (&stream.reader, &stream.life);
-        if let Some(socket) = events::field(&self.object, js_string!("socket").into(), context)?.as_object()
-            && let Some(mark) = events::member(&socket, js_string!("readableHighWaterMark"), context)?.as_number()
+        if let Some(socket) = self.object.read(js_string!("socket"), context)?.as_object()
+            && let Some(mark) = socket.read(js_string!("readableHighWaterMark"), context)?.as_number()
         {
             reader.gauge.high_water_mark.set(mark as usize);
         }
@@ -281,9 +282,9 @@ impl Incoming {
 
     /// Lets the message run to its 'end' with nobody reading.
     fn skip_body(&self, context: &mut Context) -> JsResult<()> {
-        let state = events::field(&self.object, js_string!("_readableState").into(), context)?.to_object(context)?;
-        let is_spent = events::member(&state, js_string!("ended"), context)?.to_boolean()
-            && !events::member(&state, js_string!("length"), context)?.to_boolean();
+        let state = self.object.read(js_string!("_readableState"), context)?.to_object(context)?;
+        let is_spent = state.read(js_string!("ended"), context)?.to_boolean()
+            && !state.read(js_string!("length"), context)?.to_boolean();
         if is_spent {
             events::invoke(&self.object, js_string!("read"), &[0.into()], context).map(drop)
         } else {
@@ -380,7 +381,7 @@ fn append(target: &JsObject, key: PropertyKey, value: JsValue, context: &mut Con
 
 /// Adds a field, whose name is in lower case, to a `headers` object.
 fn merge(target: &JsObject, name: &[u8], value: JsValue, joins_all: bool, context: &mut Context) -> JsResult<()> {
-    let key = PropertyKey::from(latin1(name));
+    let key = PropertyKey::from(minode_engine::intern(JsStr::latin1(name)));
     let value = match own_value(target, &key) {
         _ if name == b"set-cookie" => return append(target, key, value, context),
         // Copying such a property with an assignment would change the copy's prototype.
@@ -392,5 +393,5 @@ fn merge(target: &JsObject, name: &[u8], value: JsValue, joins_all: bool, contex
             js_string!(&earlier.to_string(context)?, &separator, &value.to_string(context)?).into()
         }
     };
-    target.create_data_property(key, value, context).map(drop)
+    target.define(key, value, context)
 }

@@ -3,8 +3,9 @@
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsObject, JsResult, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Properties};
 
-use crate::{events, net, stream};
+use crate::{net, stream};
 
 /// A `net.Socket` or a `TLSSocket`, as opposed to some other Duplex.
 #[derive(Clone, Trace, Finalize)]
@@ -16,7 +17,7 @@ pub(super) struct OwnSocket {
 
 impl OwnSocket {
     pub(super) fn of(socket: &JsObject, context: &mut Context) -> JsResult<Option<Self>> {
-        let handle = events::field(socket, js_string!("_handle").into(), context)?;
+        let handle = socket.read(js_string!("_handle"), context)?;
         let stream = handle.is_object().then(|| net::Stream::try_from_js(&handle, context).ok()).flatten();
         // A wrapper that borrows a socket's handle has its own way of writing.
         let Some(stream) = stream.filter(|stream| stream.owner().as_ref() == Some(socket)) else { return Ok(None) };

@@ -4,6 +4,7 @@ use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::{JsArrayBuffer, JsPromise};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Field, Listing, Properties, dense_element};
 
 use super::kind::{Kind, own_property, sorted_indices};
 use super::label::{chain, is_builtin_prototype};
@@ -61,9 +62,8 @@ impl Inspector<'_> {
         let mut present: Option<Vec<u32>> = None;
         let mut index = 0;
         while index < length && (entries.len() as u64) < self.allowance(length) {
-            let stored = array.borrow().properties().get(&index.into());
-            if let Some(property) = stored {
-                entries.push(self.property_value(array, &property, 2, level)?);
+            if let Some(entry) = self.element(array, index, level)? {
+                entries.push(entry);
                 index += 1;
                 continue;
             }
@@ -75,6 +75,14 @@ impl Inspector<'_> {
         }
         entries.extend((index < length).then(|| more(length - index, "item")));
         Ok(entries)
+    }
+
+    fn element(&mut self, array: &JsObject, index: u64, level: usize) -> JsResult<Option<String>> {
+        let property = || array.borrow().properties().get(&index.into());
+        match dense_element(array, index as usize).or_else(|| property()?.value().cloned()) {
+            Some(value) => self.nested(&value, level).map(Some),
+            None => property().map(|property| self.accessor(array, &property, level)).transpose(),
+        }
     }
 
     fn typed_elements(&mut self, array: &JsObject, length: u64, level: usize) -> JsResult<Vec<String>> {
@@ -96,7 +104,7 @@ impl Inspector<'_> {
 
     /// The buffer of a typed array, without the bytes that have just been shown as elements.
     fn backing_store(&mut self, array: &JsObject) -> JsResult<String> {
-        let Some(buffer) = array.get(js_string!("buffer"), self.context)?.as_object() else {
+        let Some(buffer) = array.read(js_string!("buffer"), self.context)?.as_object() else {
             return self.slot(array, "buffer", 0);
         };
         let name = Kind::of(&buffer, self.context).name();
@@ -162,31 +170,34 @@ impl Inspector<'_> {
             if is_builtin_prototype(prototype, self.context)? {
                 break;
             }
-            for key in super::kind::own_keys(prototype, self.context)? {
-                if taken.contains(&key) || object.has_own_property(key.clone(), self.context)? {
+            for Field { key, .. } in Listing::of(prototype, self.context)?.fields() {
+                if taken.contains(key) || object.has_own_property(key.clone(), self.context)? {
                     continue;
                 }
-                let property = own_property(prototype, &key, self.context)?;
+                let property = own_property(prototype, key, self.context)?;
                 if let Some(property) = property.filter(|found| !found.value().is_some_and(JsValue::is_callable)) {
-                    let entry = self.property(object, &key, &property, level)?;
+                    let entry = self.property(object, key, &property, level)?;
                     entries.push(if self.options.colors { format!("\x1b[2m{entry}\x1b[22m") } else { entry });
                 }
-                taken.push(key);
+                taken.push(key.clone());
             }
         }
         Ok(entries)
     }
 
-    pub(super) fn property(
-        &mut self,
-        receiver: &JsObject,
-        key: &PropertyKey,
-        property: &PropertyDescriptor,
-        level: usize,
-    ) -> JsResult<String> {
-        let hangs = self.options.compact == Compact::Hanging && property.is_data_descriptor();
-        let value = self.property_value(receiver, property, if hangs { 3 } else { 2 }, level)?;
-        let key = self.key(key, property.enumerable() != Some(false))?;
+    fn property(&mut self, receiver: &JsObject, key: &PropertyKey, property: &PropertyDescriptor, level: usize) -> JsResult<String> {
+        let is_enumerable = property.enumerable() != Some(false);
+        if let Some(value) = property.value() {
+            return self.data_property(key, value, is_enumerable, level);
+        }
+        let value = self.accessor(receiver, property, level)?;
+        Ok(self.key(key, is_enumerable)? + ": " + &value)
+    }
+
+    pub(super) fn data_property(&mut self, key: &PropertyKey, value: &JsValue, is_enumerable: bool, level: usize) -> JsResult<String> {
+        let hangs = self.options.compact == Compact::Hanging;
+        let value = self.indented(if hangs { 3 } else { 2 }, |this| this.value(value, level))?;
+        let key = self.key(key, is_enumerable)?;
         if hangs && visible_length(&value, self.options) as f64 > self.options.break_length {
             return Ok(format!("{key}:\n{}{value}", " ".repeat(self.indent + 3)));
         }
@@ -210,16 +221,7 @@ impl Inspector<'_> {
         Ok(if is_enumerable { text } else { format!("[{text}]") })
     }
 
-    fn property_value(
-        &mut self,
-        receiver: &JsObject,
-        property: &PropertyDescriptor,
-        step: usize,
-        level: usize,
-    ) -> JsResult<String> {
-        if let Some(value) = property.value() {
-            return self.indented(step, |this| this.value(value, level));
-        }
+    fn accessor(&mut self, receiver: &JsObject, property: &PropertyDescriptor, level: usize) -> JsResult<String> {
         let has_setter = property.set().is_some_and(JsValue::is_callable);
         let Some(getter) = property.get().and_then(JsValue::as_callable) else {
             return if has_setter {

@@ -2,6 +2,7 @@
 
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
+use minode_engine::{Properties};
 
 use super::inspect_with;
 use super::label::{chain, is_builtin_prototype};
@@ -118,7 +119,7 @@ fn describes_itself(object: &JsObject, context: &mut Context) -> JsResult<bool> 
 
 fn as_json(value: &JsValue, context: &mut Context) -> JsResult<String> {
     let json = context.intrinsics().objects().json();
-    let stringify = json.get(js_string!("stringify"), context)?.to_object(context)?;
+    let stringify = json.read(js_string!("stringify"), context)?.to_object(context)?;
     let error = match minode_engine::call(&stringify, &json.into(), std::slice::from_ref(value), context) {
         Ok(text) => return text_of(&text, context),
         Err(error) => minode_engine::error_value(error, context)?,

@@ -16,7 +16,7 @@ use boa_engine::module::ModuleNamespace;
 use boa_engine::object::builtins::{JsDate, JsWeakMap, JsWeakSet};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue};
-use minode_engine::{is_hidden_key, proxy_parts};
+use minode_engine::proxy_parts;
 
 use super::text::lossy;
 
@@ -155,30 +155,11 @@ pub(crate) fn own_property(
     found.as_object().map(|found| found.to_property_descriptor(context)).transpose()
 }
 
-/// Whether `key` is an own enumerable property.
-pub(crate) fn is_enumerable(object: &JsObject, key: &PropertyKey, context: &mut Context) -> JsResult<bool> {
-    Ok(own_property(object, key, context)?.is_some_and(|property| property.enumerable() == Some(true)))
-}
-
-/// The own keys that are not indices, strings before symbols. Costs nothing per element.
-pub(crate) fn named_keys(object: &JsObject) -> Vec<PropertyKey> {
-    let mut keys = object.borrow().shape().keys();
-    keys.retain(|key| !is_hidden_key(key));
-    keys
-}
-
 /// The indices at which an array has elements.
 pub(crate) fn sorted_indices(array: &JsObject) -> Vec<u32> {
     let mut indices: Vec<u32> = array.borrow().properties().index_property_keys().collect();
     indices.sort_unstable();
     indices
-}
-
-/// All own keys, as `Reflect.ownKeys` gives them.
-pub(crate) fn own_keys(object: &JsObject, context: &mut Context) -> JsResult<Vec<PropertyKey>> {
-    let mut keys = object.own_property_keys(context)?;
-    keys.retain(|key| !is_hidden_key(key));
-    Ok(keys)
 }
 
 /// `[[GetPrototypeOf]]`.

@@ -1,7 +1,9 @@
 //! The name under which an object is shown: its class and its tag.
 
+use boa_engine::builtins::proxy::Proxy;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
+use minode_engine::{Properties};
 use smallvec::{SmallVec, smallvec};
 
 use super::kind::{Kind, own_property, prototype_of};
@@ -58,6 +60,9 @@ pub(super) fn chain(object: &JsObject, context: &mut Context) -> JsResult<SmallV
 
 /// The function in the own data property `constructor`.
 pub(super) fn own_constructor(object: &JsObject, context: &mut Context) -> JsResult<Option<JsObject>> {
+    if !object.is::<Proxy>() && !object.owns(js_string!("constructor"), context)? {
+        return Ok(None);
+    }
     let property = own_property(object, &js_string!("constructor").into(), context)?;
     Ok(property.and_then(|property| property.value()?.as_callable()))
 }
@@ -68,7 +73,7 @@ pub(super) fn is_builtin_prototype(prototype: &JsObject, context: &mut Context) 
         FinalizationRegistry Function Iterator Map Number Object Promise RangeError ReferenceError RegExp Set \
         String Symbol SyntaxError TypeError TypedArray URIError WeakMap WeakRef WeakSet";
     let Some(constructor) = own_constructor(prototype, context)? else { return Ok(false) };
-    let Some(name) = constructor.get(js_string!("name"), context)?.as_string() else { return Ok(false) };
+    let Some(name) = constructor.read(js_string!("name"), context)?.as_string() else { return Ok(false) };
     let typed = super::kind::TYPED_ARRAYS.iter().map(|entry| entry.1);
     Ok(CLASSES.split(' ').chain(typed).any(|class| name == class))
 }
@@ -76,7 +81,7 @@ pub(super) fn is_builtin_prototype(prototype: &JsObject, context: &mut Context) 
 impl Inspector<'_> {
     pub(super) fn label(&mut self, object: &JsObject, kind: Kind, level: usize) -> JsResult<Label> {
         let key = PropertyKey::from(JsSymbol::to_string_tag());
-        let tag = caught(object.get(key.clone(), self.context))?.and_then(|tag| tag.as_string());
+        let tag = caught(object.read(&key, self.context))?.and_then(|tag| tag.as_string());
         let mut tag = tag.map(|tag| lossy(&tag)).unwrap_or_default();
         if !tag.is_empty() && own_property(object, &key, self.context)?.is_some_and(|own| self.shows(&own)) {
             tag.clear();
@@ -95,7 +100,7 @@ impl Inspector<'_> {
                 return Ok(Some((*name).to_owned()));
             }
             let Some(constructor) = own_constructor(link, self.context)? else { continue };
-            let name = constructor.get(js_string!("name"), self.context)?;
+            let name = constructor.read(js_string!("name"), self.context)?;
             if name.as_string().is_some_and(|name| name.is_empty()) {
                 continue;
             }

@@ -2,8 +2,8 @@
 
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Listing, Properties};
 
-use super::kind::is_enumerable;
 use super::{public, style};
 
 /// How tightly entries are packed.
@@ -79,10 +79,11 @@ impl Options {
 
     /// Takes over each own enumerable property of `source`.
     pub(crate) fn apply(&mut self, source: &JsObject, context: &mut Context) -> JsResult<()> {
-        for key in source.own_property_keys(context)? {
-            let PropertyKey::String(name) = &key else { continue };
-            if is_enumerable(source, &key, context)? {
-                let value = source.get(key.clone(), context)?;
+        let listing = Listing::of(source, context)?;
+        for field in listing.fields() {
+            let PropertyKey::String(name) = &field.key else { continue };
+            if listing.is_enumerable(field, source, context)? {
+                let value = listing.read(field, source, context)?;
                 self.set(name, value, context)?;
             }
         }
@@ -145,7 +146,7 @@ impl Options {
             Some(own) if !self.colors => own.clone(),
             _ => style::stylize_function(self.colors, context),
         };
-        object.create_data_property(js_string!("stylize"), stylize, context)?;
+        object.define(js_string!("stylize"), stylize, context)?;
         self.write_to(&object, context)?;
         for (key, value) in &self.foreign {
             object.create_data_property(key.clone(), value.clone(), context)?;

@@ -1,8 +1,9 @@
 //! Deciding how each kind of object looks from outside: heading, braces, and what goes between them.
 
 use boa_engine::object::builtins::{JsDate, JsTypedArray};
-use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::property::PropertyKey;
 use boa_engine::{JsObject, JsResult, JsSymbol, JsValue, js_string};
+use minode_engine::{Listing, Properties};
 
 use super::kind::{self, Kind};
 use super::label::Label;
@@ -25,8 +26,8 @@ pub(super) enum Contents {
     View,
 }
 
-/// The keys to show, each with its descriptor if that has been looked up already.
-pub(super) type Keys = Vec<(PropertyKey, Option<PropertyDescriptor>)>;
+/// The keys to show, each with its value if it is known to be an enumerable data property.
+pub(super) type Keys = Vec<(PropertyKey, Option<JsValue>)>;
 
 /// An object's appearance before anything inside it has been looked at.
 pub(super) struct Outline {
@@ -69,8 +70,8 @@ impl Inspector<'_> {
     pub(super) fn outline(&mut self, object: &JsObject, kind: Kind, label: &Label) -> JsResult<Outline> {
         let collection = self.collection_outline(object, kind, label)?;
         let is_indexed = collection.as_ref().is_some_and(Outline::is_list) || kind == Kind::Boxed("String");
-        let keys = if is_indexed { kind::named_keys(object) } else { kind::own_keys(object, self.context)? };
-        let mut keys = self.visible(object, kind, keys)?;
+        let listing = if is_indexed { Listing::named(object) } else { Listing::of(object, self.context)? };
+        let mut keys = self.visible(object, kind, &listing)?;
         let outline = match collection {
             Some(outline) => outline,
             None => self.single_outline(object, kind, label, &mut keys)?,
@@ -78,15 +79,14 @@ impl Inspector<'_> {
         Ok(Outline { keys, ..outline })
     }
 
-    fn visible(&mut self, object: &JsObject, kind: Kind, keys: Vec<PropertyKey>) -> JsResult<Keys> {
-        let mut kept = Vec::with_capacity(keys.len());
-        for key in keys {
+    fn visible(&mut self, object: &JsObject, kind: Kind, listing: &Listing) -> JsResult<Keys> {
+        let mut kept = Vec::new();
+        for field in listing.fields() {
+            let value = listing.plain_value(field, object);
             // An export that is not initialised yet throws when its descriptor is asked for.
-            if kind == Kind::Namespace && !matches!(key, PropertyKey::Symbol(_)) {
-                kept.push((key, None));
-            } else if let Some(property) = kind::own_property(object, &key, self.context)?.filter(|own| self.shows(own))
-            {
-                kept.push((key, Some(property)));
+            let is_export = kind == Kind::Namespace && !matches!(field.key, PropertyKey::Symbol(_));
+            if value.is_some() || is_export || self.options.show_hidden || listing.is_enumerable(field, object, self.context)? {
+                kept.push((field.key.clone(), value));
             }
         }
         Ok(kept)
@@ -98,12 +98,12 @@ impl Inspector<'_> {
             kind,
             Kind::Array | Kind::Typed(_) | Kind::Map | Kind::Set | Kind::MapIterator | Kind::SetIterator
         );
-        if !is_collection || (label.class.is_some() && !object.has_property(JsSymbol::iterator(), self.context)?) {
+        if !is_collection || (label.class.is_some() && !object.has(JsSymbol::iterator(), self.context)?) {
             return Ok(None);
         }
         let (size, contents) = match kind {
             Kind::Array => {
-                let length = object.get(js_string!("length"), self.context)?.to_length(self.context)?;
+                let length = object.read(js_string!("length"), self.context)?.to_length(self.context)?;
                 if label.is("Array") && label.tag.is_empty() {
                     return Ok(Some(Outline::titled(String::new(), Contents::Elements(length))));
                 }
@@ -175,7 +175,7 @@ impl Inspector<'_> {
             return self.class_heading(function, label);
         }
         let flavour = kind::function_flavour(function, self.context);
-        let name = function.get(js_string!("name"), self.context)?;
+        let name = function.read(js_string!("name"), self.context)?;
         let name = match name.as_string() {
             Some(name) if name.is_empty() => " (anonymous)".to_owned(),
             Some(name) => format!(": {}", super::text::lossy(&name)),
@@ -189,7 +189,7 @@ impl Inspector<'_> {
     }
 
     fn class_heading(&mut self, class: &JsObject, label: &Label) -> JsResult<String> {
-        let has_own_name = class.has_own_property(js_string!("name"), self.context)?;
+        let has_own_name = class.owns(js_string!("name"), self.context)?;
         let name = if has_own_name { self.truthy_name(class)? } else { None };
         let mut heading = format!("[class {}", name.as_deref().unwrap_or("(anonymous)"));
         if let Some(metaclass) = label.class.as_ref().filter(|metaclass| *metaclass != "Function") {
@@ -207,7 +207,7 @@ impl Inspector<'_> {
     }
 
     fn truthy_name(&mut self, function: &JsObject) -> JsResult<Option<String>> {
-        let name = function.get(js_string!("name"), self.context)?;
+        let name = function.read(js_string!("name"), self.context)?;
         name.to_boolean().then(|| text_of(&name, self.context)).transpose()
     }
 }

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use boa_engine::object::IntegrityLevel;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::{host, new_object, symbol_for, validate};
 
 use super::options::Options;
@@ -41,13 +42,13 @@ pub(super) fn inspect_function(context: &mut Context) -> JsResult<JsObject> {
         return Ok(function.clone());
     }
     let function = raw_function("inspect", 2, call, context);
-    function.create_data_property(js_string!("custom"), custom_symbol(context)?, context)?;
+    function.define(js_string!("custom"), custom_symbol(context)?, context)?;
     let accessor = PropertyDescriptor::builder()
         .get(raw_function("get", 0, |_, _, context| Ok(defaults(context)?.into()), context))
         .set(raw_function("set", 1, assign_defaults, context));
     function.insert_property(js_string!("defaultOptions"), accessor.enumerable(false).configurable(false));
-    function.create_data_property(js_string!("colors"), style::colors_table(context)?, context)?;
-    function.create_data_property(js_string!("styles"), style::styles_table(context)?, context)?;
+    function.define(js_string!("colors"), style::colors_table(context)?, context)?;
+    function.define(js_string!("styles"), style::styles_table(context)?, context)?;
     Ok(exposed.function.get_or_init(|| function).clone())
 }
 

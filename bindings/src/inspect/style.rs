@@ -3,6 +3,7 @@
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
+use minode_engine::{Properties};
 
 use super::public;
 use crate::util::{raw_function, text_of};
@@ -100,9 +101,9 @@ pub(super) fn styles_table(context: &mut Context) -> JsResult<JsObject> {
 /// Wraps `text` in the colour that `inspect.styles` gives to `style`, if any.
 pub(super) fn colorize(text: String, style: &str, context: &mut Context) -> JsResult<String> {
     let inspect = public::inspect_function(context)?;
-    let styles = inspect.get(js_string!("styles"), context)?.to_object(context)?;
+    let styles = inspect.read(js_string!("styles"), context)?.to_object(context)?;
     let color = styles.get(JsString::from(style), context)?.to_property_key(context)?;
-    let colors = inspect.get(js_string!("colors"), context)?.to_object(context)?;
+    let colors = inspect.read(js_string!("colors"), context)?.to_object(context)?;
     let Some(pair) = colors.get(color, context)?.as_object() else { return Ok(text) };
     let on = text_of(&pair.get(0, context)?, context)?;
     let off = text_of(&pair.get(1, context)?, context)?;

@@ -4,6 +4,7 @@ use boa_engine::object::builtins::{JsArray, JsFunction};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::value::JsVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Properties};
 
 use super::kind::Kind;
 use super::label::own_constructor;
@@ -161,7 +162,7 @@ impl<'a> Inspector<'a> {
     /// What the object's `util.inspect.custom` function makes of it, unless it has none or returns the object.
     fn custom(&mut self, object: &JsObject, receiver: &JsObject, level: usize) -> JsResult<Option<String>> {
         let symbol = public::custom_symbol(self.context)?;
-        let Some(function) = object.get(symbol, self.context)?.as_callable() else { return Ok(None) };
+        let Some(function) = object.read(symbol, self.context)?.as_callable() else { return Ok(None) };
         let inspect = public::inspect_function(self.context)?;
         if function == inspect || self.is_class_prototype(object)? {
             return Ok(None);
@@ -187,7 +188,7 @@ impl<'a> Inspector<'a> {
     /// A custom function is written for instances, and would trip over the prototype that holds it.
     fn is_class_prototype(&mut self, object: &JsObject) -> JsResult<bool> {
         let Some(constructor) = own_constructor(object, self.context)? else { return Ok(false) };
-        Ok(constructor.get(js_string!("prototype"), self.context)?.as_object().as_ref() == Some(object))
+        Ok(constructor.read(js_string!("prototype"), self.context)?.as_object().as_ref() == Some(object))
     }
 
     fn structure(&mut self, object: &JsObject, level: usize) -> JsResult<String> {
@@ -241,9 +242,9 @@ impl<'a> Inspector<'a> {
         let mut entries = self.contents(object, &outline.contents, level)?;
         let first_sortable = if outline.is_list() { entries.len() } else { 0 };
         entries.reserve(outline.keys.len());
-        for (key, property) in &outline.keys {
-            entries.push(match property {
-                Some(property) => self.property(object, key, property, level)?,
+        for (key, value) in &outline.keys {
+            entries.push(match value {
+                Some(value) => self.data_property(key, value, true, level)?,
                 None => self.keyed(object, kind, key, level)?,
             });
         }
@@ -261,7 +262,7 @@ impl<'a> Inspector<'a> {
         };
         // Sorted by the script's own method, which tolerates an inconsistent comparison.
         let list = JsArray::from_iter(entries.iter().map(|entry| JsString::from(entry.as_str()).into()), self.context);
-        let sort = list.get(js_string!("sort"), self.context)?.to_object(self.context)?;
+        let sort = list.read(js_string!("sort"), self.context)?.to_object(self.context)?;
         sort.call(&list.clone().into(), &[compare.into()], self.context)?;
         for (index, entry) in entries.iter_mut().enumerate() {
             *entry = text_of(&list.get(index, self.context)?, self.context)?;

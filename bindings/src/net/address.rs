@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv6Addr, SocketAddr, SocketAddrV6};
 
 use boa_engine::{Context, JsBigInt, JsError, JsObject, JsResult, JsString, js_string};
+use minode_engine::{Properties};
 use minode_host::{Exports, errors, host};
 use rustix::io::Errno;
 
@@ -49,9 +50,9 @@ pub(crate) fn describe(address: SocketAddr, target: &JsObject, context: &mut Con
     };
     let text = zone.map_or_else(|| address.ip().to_string(), |zone| format!("{}%{zone}", address.ip()));
     let family = if address.is_ipv4() { js_string!("IPv4") } else { js_string!("IPv6") };
-    target.create_data_property(js_string!("address"), JsString::from(text), context)?;
-    target.create_data_property(js_string!("family"), family, context)?;
-    target.create_data_property(js_string!("port"), address.port(), context).map(drop)
+    target.define(js_string!("address"), JsString::from(text), context)?;
+    target.define(js_string!("family"), family, context)?;
+    target.define(js_string!("port"), address.port(), context)
 }
 
 fn is_loopback(address: IpAddr) -> bool {

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::errors::{errno_error, errno_of, invalid_arg_type};
 use minode_host::{Exports, SystemError, Task, TaskKind, host};
 use rustix::io::Errno;
@@ -139,8 +140,8 @@ fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Js
 /// `net.Socket.prototype._write`. It and `_read` run for every chunk, and leave all else to the socket's own methods.
 pub(super) fn socket_write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let socket = this.to_object(context)?;
-    let handle = events::field(&socket, js_string!("_handle").into(), context)?;
-    if handle.is_object() && !events::member(&socket, js_string!("connecting"), context)?.to_boolean() {
+    let handle = socket.read(js_string!("_handle"), context)?;
+    if handle.is_object() && !socket.read(js_string!("connecting"), context)?.to_boolean() {
         return write(&handle, args, context);
     }
     events::invoke(&socket, js_string!("_holdWrite"), args, context)
@@ -149,7 +150,7 @@ pub(super) fn socket_write(this: &JsValue, args: &[JsValue], context: &mut Conte
 /// `net.Socket.prototype._read`.
 pub(super) fn socket_read(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let socket = this.to_object(context)?;
-    let handle = events::field(&socket, js_string!("_handle").into(), context)?;
+    let handle = socket.read(js_string!("_handle"), context)?;
     if unwrap::<Stream>(&handle).is_ok_and(|stream| stream.is_reading()) {
         return Ok(JsValue::undefined());
     }
@@ -159,7 +160,7 @@ pub(super) fn socket_read(this: &JsValue, _: &[JsValue], context: &mut Context) 
 fn writev(this: This<Stream>, chunks: Vec<JsObject>, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
     let mut joined = Vec::new();
     for entry in chunks {
-        let (chunk, encoding) = (entry.get(js_string!("chunk"), context)?, entry.get(js_string!("encoding"), context)?);
+        let (chunk, encoding) = (entry.read(js_string!("chunk"), context)?, entry.read(js_string!("encoding"), context)?);
         let added = with_bytes(&chunk, &encoding, context, |bytes, _| {
             joined.try_reserve(bytes.len()).map(|()| joined.extend_from_slice(bytes))
         })?;

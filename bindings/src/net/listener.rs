@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use boa_engine::{Context, JsObject, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::errors::errno_of;
 use minode_host::{Exports, Task, TaskKind, host};
 use minode_loop::Interest;
@@ -76,7 +77,7 @@ impl Listener {
                 }
                 Err(errno) => [errno_of(errno).into(), JsValue::undefined()],
             };
-            let callback = object.get(js_string!("onconnection"), context)?.to_object(context)?;
+            let callback = object.read(js_string!("onconnection"), context)?.to_object(context)?;
             minode_engine::call(&callback, &object.into(), &args, context)
         });
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::errors::{errno_error, errno_of};
 use minode_host::{Task, TaskKind, timers};
 use rustix::io::Errno;
@@ -327,7 +328,7 @@ impl Stream {
             return invoke(&socket, js_string!("setTimeout"), wanted.into(), context).map(drop);
         }
         self.touch();
-        events::assign(&socket, js_string!("timeout"), wanted, context)
+        socket.assign(js_string!("timeout"), wanted, context)
     }
 
     pub(super) fn set_idle_timer(&self, timer: Option<JsObject>, milliseconds: f64) {

@@ -6,6 +6,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{
     Context, JsArgs, JsBigInt, JsError, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string,
 };
+use minode_engine::{Properties};
 use minode_host::{Exports, SystemError, errors, host, native_function, new_object, validate};
 
 use super::origin;
@@ -39,7 +40,7 @@ fn hrtime(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsVa
     let (mut seconds, mut nanoseconds) = (now.as_secs() as f64, f64::from(now.subsec_nanos()));
     if !args.get_or_undefined(0).is_undefined() {
         let earlier = validate::array(&args[0], "time", context)?;
-        let length = earlier.get(js_string!("length"), context)?;
+        let length = earlier.read(js_string!("length"), context)?;
         if length.as_number() != Some(2.0) {
             return Err(errors::out_of_range("time", "2", &length, context));
         }

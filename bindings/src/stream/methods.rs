@@ -2,6 +2,7 @@
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Callable, Properties};
 use minode_host::validate;
 
 use super::faults::Fault;
@@ -78,7 +79,7 @@ pub(super) fn define_writable(prototype: JsObject, context: &mut Context) -> JsR
     define_methods(&prototype, LIFE, context);
     define_methods(&prototype, WRITABLE, context);
     fields::define_public(&prototype, Side::Write, context);
-    prototype.create_data_property(js_string!("_writev"), JsValue::null(), context).map(drop)
+    prototype.define(js_string!("_writev"), JsValue::null(), context)
 }
 
 pub(super) fn define_transform(prototype: JsObject, context: &mut Context) {
@@ -116,7 +117,7 @@ fn change_listeners(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let emitter_prototype = events::emitter_prototype(context);
-    let result = events::method(&emitter_prototype, method, context)?.call(this, args, context)?;
+    let result = events::method(&emitter_prototype, method, context)?.run(this, args, context)?;
     let reaction = match args.get_or_undefined(0).as_string() {
         Some(event) if event == js_string!("data") => for_data,
         Some(event) if event == js_string!("readable") => for_readable,
@@ -170,12 +171,12 @@ fn end(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsVa
 
 /// The default `_write`, for a stream that has only `_writev`.
 fn write_as_batch(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let Some(writev) = this.to_object(context)?.get(js_string!("_writev"), context)?.as_callable() else {
+    let Some(writev) = this.to_object(context)?.read(js_string!("_writev"), context)?.as_callable() else {
         return Err(Fault::NotImplemented("_write()").error(context));
     };
     let entry = super::write::entry(args.get_or_undefined(0), args.get_or_undefined(1), context)?;
     let batch = JsArray::from_iter([entry.into()], context);
-    writev.call(this, &[batch.into(), args.get_or_undefined(2).clone()], context)?;
+    writev.run(this, &[batch.into(), args.get_or_undefined(2).clone()], context)?;
     Ok(JsValue::undefined())
 }
 

@@ -23,6 +23,7 @@ use std::ops::Deref;
 
 use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction};
 use boa_gc::{Finalize, Gc, Trace};
+use minode_engine::{Callable, Properties};
 use minode_host::{Exports, host, native_function, next_tick_native};
 
 use crate::events;
@@ -95,7 +96,7 @@ impl Stream {
 
     fn find(value: &JsValue, side: Side, context: &mut Context) -> JsResult<Option<Self>> {
         let Some(object) = value.as_object() else { return Ok(None) };
-        let state = fields::viewed_state(&events::field(&object, side.key().into(), context)?);
+        let state = fields::viewed_state(&object.read(side.key(), context)?);
         Ok(state.map(|state| Self { object, state }))
     }
 
@@ -117,7 +118,7 @@ impl Stream {
     }
 
     fn has_hook(&self, name: JsString, context: &mut Context) -> JsResult<bool> {
-        Ok(events::member(&self.object, name, context)?.is_callable())
+        Ok(self.object.read(name, context)?.is_callable())
     }
 
     /// Runs `step` on the tick queue.
@@ -158,5 +159,5 @@ impl Stream {
 
 /// Calls a user's callback.
 fn notify(callback: &JsObject, args: &[JsValue], context: &mut Context) -> JsResult<()> {
-    callback.call(&JsValue::undefined(), args, context).map(drop)
+    callback.run(&JsValue::undefined(), args, context).map(drop)
 }

@@ -1,6 +1,7 @@
 //! Data into and out of the readable side: `push`, `unshift`, `read` and the end of the data.
 
 use boa_engine::{Context, JsResult, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::{builtins, errors};
 
 use super::faults::Fault;
@@ -257,7 +258,7 @@ impl Stream {
         let reader = &self.reader;
         let class = builtins::require_export("string_decoder", "StringDecoder", context)?.to_object(context)?;
         let decoder = class.construct(std::slice::from_ref(encoding), None, context)?;
-        reader.encoding.set(decoder.get(js_string!("encoding"), context)?);
+        reader.encoding.set(decoder.read(js_string!("encoding"), context)?);
         reader.decoder.set(decoder.clone().into());
 
         let mut pieces = reader.queue.chunks();
@@ -289,7 +290,7 @@ impl Stream {
         }
         self.emit(js_string!("end"), &[], context)?;
 
-        let half_open = events::member(&self.object, js_string!("allowHalfOpen"), context)?;
+        let half_open = self.object.read(js_string!("allowHalfOpen"), context)?;
         if half_open.as_boolean() == Some(false) && self.property_is_truthy(js_string!("writable"), context)? {
             self.later(context, Self::end_other_half);
         } else if !self.writer.gauge.is_in_use() || self.writer.finished.get() {
@@ -309,6 +310,6 @@ impl Stream {
     }
 
     fn property_is_truthy(&self, name: boa_engine::JsString, context: &mut Context) -> JsResult<bool> {
-        Ok(events::member(&self.object, name, context)?.to_boolean())
+        Ok(self.object.read(name, context)?.to_boolean())
     }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::Gc;
+use minode_engine::{Properties};
 use minode_host::{builtins, errors, host, validate};
 
 use super::state::{Gauge, Side, State};
@@ -42,16 +43,16 @@ struct Options {
 }
 
 impl Options {
-    fn get(&self, name: JsString, context: &mut Context) -> JsResult<JsValue> {
-        self.bag.as_ref().map_or(Ok(JsValue::undefined()), |bag| bag.get(name, context))
+    fn read(&self, name: JsString, context: &mut Context) -> JsResult<JsValue> {
+        self.bag.as_ref().map_or(Ok(JsValue::undefined()), |bag| bag.read(name, context))
     }
 
     fn for_one_side(&self, name: JsString, context: &mut Context) -> JsResult<JsValue> {
-        if self.duplex { self.get(name, context) } else { Ok(JsValue::undefined()) }
+        if self.duplex { self.read(name, context) } else { Ok(JsValue::undefined()) }
     }
 
     fn is_not_false(&self, name: JsString, context: &mut Context) -> JsResult<bool> {
-        Ok(self.get(name, context)?.as_boolean() != Some(false))
+        Ok(self.read(name, context)?.as_boolean() != Some(false))
     }
 }
 
@@ -76,21 +77,21 @@ impl Stream {
         configure(&state, sides, &options, context)?;
         events::init_with(object, bag, context)?;
         for &side in sides {
-            object.create_data_property(side.key(), fields::view(side, &state, context), context)?;
+            object.define(side.key(), fields::view(side, &state, context), context)?;
         }
         if options.duplex {
             let half_open = options.is_not_false(js_string!("allowHalfOpen"), context)?;
-            object.set(js_string!("allowHalfOpen"), half_open, true, context)?;
+            object.assign(js_string!("allowHalfOpen"), half_open, context)?;
         }
 
         let stream = Self { object: object.clone(), state };
         stream.adopt_hooks(sides, &options, context)?;
-        let encoding = options.get(js_string!("encoding"), context)?;
+        let encoding = options.read(js_string!("encoding"), context)?;
         if encoding.to_boolean() && sides.contains(&Side::Read) {
             stream.set_encoding(&encoding, context)?;
             stream.reader.encoding.set(encoding);
         }
-        let signal = options.get(js_string!("signal"), context)?;
+        let signal = options.read(js_string!("signal"), context)?;
         if signal.to_boolean() {
             let add_abort_signal = builtins::require("internal/stream/add-abort-signal", context)?;
             notify(&add_abort_signal.to_object(context)?, &[signal, object.clone().into()], context)?;
@@ -112,9 +113,9 @@ impl Stream {
         ];
         for (side, option, hook) in hooks {
             if side.is_none_or(|side| sides.contains(&side))
-                && let Some(function) = options.get(option, context)?.as_callable()
+                && let Some(function) = options.read(option, context)?.as_callable()
             {
-                self.object.set(hook, function, true, context)?;
+                self.object.assign(hook, function, context)?;
             }
         }
         Ok(())
@@ -128,10 +129,10 @@ fn state_to_join(object: &JsObject, sides: &[Side], context: &mut Context) -> Js
         [Side::Write] => Side::Read,
         _ => return Ok(None),
     };
-    if !object.has_own_property(other.key(), context)? {
+    if !object.owns(other.key(), context)? {
         return Ok(None);
     }
-    Ok(fields::viewed_state(&object.get(other.key(), context)?))
+    Ok(fields::viewed_state(&object.read(other.key(), context)?))
 }
 
 fn configure(state: &State, sides: &[Side], options: &Options, context: &mut Context) -> JsResult<()> {
@@ -159,12 +160,12 @@ fn configure_gauge(gauge: &Gauge, names: [JsString; 3], options: &Options, conte
     if options.for_one_side(enabled, context)?.as_boolean() == Some(false) {
         gauge.enabled.set(false.into());
     }
-    let object_mode = options.get(js_string!("objectMode"), context)?.to_boolean()
+    let object_mode = options.read(js_string!("objectMode"), context)?.to_boolean()
         || options.for_one_side(object_mode, context)?.to_boolean();
     gauge.object_mode.set(object_mode);
     gauge.high_water_mark.set(chosen_mark(mark, options, context)?.unwrap_or_else(|| default_mark(object_mode)));
 
-    let mut encoding = options.get(js_string!("defaultEncoding"), context)?;
+    let mut encoding = options.read(js_string!("defaultEncoding"), context)?;
     if encoding.is_null_or_undefined() {
         encoding = js_string!("utf8").into();
     } else {
@@ -175,7 +176,7 @@ fn configure_gauge(gauge: &Gauge, names: [JsString; 3], options: &Options, conte
 }
 
 fn chosen_mark(sided_name: JsString, options: &Options, context: &mut Context) -> JsResult<Option<usize>> {
-    let mut mark = options.get(js_string!("highWaterMark"), context)?;
+    let mut mark = options.read(js_string!("highWaterMark"), context)?;
     if mark.is_null_or_undefined() {
         mark = options.for_one_side(sided_name.clone(), context)?;
     }

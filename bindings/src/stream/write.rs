@@ -5,6 +5,7 @@ use std::cell::Cell;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use boa_gc::Gc;
+use minode_engine::{Properties};
 
 use super::faults::Fault;
 use super::state::{Receipts, Timing, Write};
@@ -99,7 +100,7 @@ impl Stream {
 
         let entries = describe(&writes, context)?;
         let all_buffers = writes.iter().all(|write| write.encoding.strict_equals(&chunk::no_encoding()));
-        entries.create_data_property(js_string!("allBuffers"), all_buffers, context)?;
+        entries.define(js_string!("allBuffers"), all_buffers, context)?;
         let args = [entries.into(), self.on_written(context)];
         self.hand_over(js_string!("_writev"), &args, self.writer.gauge.length.get(), callback, context)
     }
@@ -269,7 +270,7 @@ pub(super) fn describe(writes: &[Write], context: &mut Context) -> JsResult<JsOb
     for write in writes {
         let entry = entry(&write.chunk, &write.encoding, context)?;
         let callback = write.callback.clone().unwrap_or_else(|| nothing.clone().into());
-        entry.create_data_property(js_string!("callback"), callback, context)?;
+        entry.define(js_string!("callback"), callback, context)?;
         entries.push(entry.into());
     }
     Ok(JsArray::from_iter(entries, context).into())
@@ -278,7 +279,7 @@ pub(super) fn describe(writes: &[Write], context: &mut Context) -> JsResult<JsOb
 /// `{ chunk, encoding }`.
 pub(super) fn entry(chunk: &JsValue, encoding: &JsValue, context: &mut Context) -> JsResult<JsObject> {
     let entry = minode_host::new_object(context);
-    entry.create_data_property(js_string!("chunk"), chunk.clone(), context)?;
-    entry.create_data_property(js_string!("encoding"), encoding.clone(), context)?;
+    entry.define(js_string!("chunk"), chunk.clone(), context)?;
+    entry.define(js_string!("encoding"), encoding.clone(), context)?;
     Ok(entry)
 }

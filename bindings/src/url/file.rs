@@ -1,6 +1,7 @@
 //! Converting between paths and `file:` URLs.
 
 use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::{Exports, errors, validate};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use url::Url;
@@ -26,13 +27,13 @@ pub(super) fn as_url(value: &JsValue, context: &mut Context) -> JsResult<Option<
 }
 
 fn flavor(options: &JsValue, context: &mut Context) -> JsResult<Flavor> {
-    let windows = options.as_object().map(|options| options.get(js_string!("windows"), context)).transpose()?;
+    let windows = options.as_object().map(|options| options.read(js_string!("windows"), context)).transpose()?;
     Ok(if windows.is_some_and(|windows| windows.to_boolean()) { Flavor::Windows } else { Flavor::Posix })
 }
 
 fn file_url(value: &JsValue, context: &mut Context) -> JsResult<Url> {
     let href = match as_url(value, context)? {
-        Some(url) => usv(&url.get(js_string!("href"), context)?, context)?,
+        Some(url) => usv(&url.read(js_string!("href"), context)?, context)?,
         None if value.is_string() => usv(value, context)?,
         None => return Err(errors::invalid_arg_type("path", &["string", "URL"], value, context)),
     };

@@ -11,6 +11,7 @@ use boa_engine::property::PropertyDescriptor;
 use boa_engine::{
     Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string,
 };
+use minode_engine::{Properties};
 use minode_host::{Exports, errors, host, native_function};
 
 use crate::inspect::text::lossy;
@@ -37,7 +38,7 @@ fn prototype_for(new_target: &JsValue, class: &str, context: &mut Context) -> Js
         let message = format!("Class constructor {class} cannot be invoked without 'new'");
         return Err(JsNativeError::typ().with_message(message).into());
     };
-    Ok(new_target.get(js_string!("prototype"), context)?.as_object())
+    Ok(new_target.read(js_string!("prototype"), context)?.as_object())
 }
 
 /// A value as Web IDL's `USVString`.

@@ -5,13 +5,13 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Listing, Properties};
 use minode_host::modules::invoke;
 use minode_host::{Exports, errors, validate};
 use url::form_urlencoded;
 
 use super::{required, text, usv};
 use crate::buffer::invalid_this;
-use crate::inspect::kind::is_enumerable;
 
 type Pairs = Vec<(String, String)>;
 
@@ -88,7 +88,7 @@ fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> J
     let prototype = super::prototype_for(new_target, "URLSearchParams", context)?;
     let init = args.get_or_undefined(0);
     let pairs = match init.as_object() {
-        Some(object) if object.get(JsSymbol::iterator(), context)?.is_null_or_undefined() => {
+        Some(object) if object.read(JsSymbol::iterator(), context)?.is_null_or_undefined() => {
             from_record(&object, context)?
         }
         Some(_) => from_sequence(init, context)?,
@@ -100,9 +100,10 @@ fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> J
 
 fn from_record(record: &JsObject, context: &mut Context) -> JsResult<Pairs> {
     let mut pairs = indexmap::IndexMap::new();
-    for key in record.own_property_keys(context)? {
-        if is_enumerable(record, &key, context)? {
-            pairs.insert(usv(&JsValue::from(&key), context)?, usv(&record.get(key, context)?, context)?);
+    let listing = Listing::of(record, context)?;
+    for field in listing.fields() {
+        if listing.is_enumerable(field, record, context)? {
+            pairs.insert(usv(&JsValue::from(&field.key), context)?, usv(&listing.read(field, record, context)?, context)?);
         }
     }
     Ok(pairs.into_iter().collect())
@@ -111,7 +112,7 @@ fn from_record(record: &JsObject, context: &mut Context) -> JsResult<Pairs> {
 /// The items of an iterable object.
 fn items(value: &JsValue, context: &mut Context) -> JsResult<Option<Vec<JsValue>>> {
     let Some(object) = value.as_object() else { return Ok(None) };
-    if !object.get(JsSymbol::iterator(), context)?.is_callable() {
+    if !object.read(JsSymbol::iterator(), context)?.is_callable() {
         return Ok(None);
     }
     let array_class = context.intrinsics().constructors().array().constructor();
@@ -259,7 +260,7 @@ pub(super) fn define(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
         .raw("keys", |this, _, context| iterate(this, Yields::Keys, context))
         .raw("values", |this, _, context| iterate(this, Yields::Values, context))
         .raw("toString", |this, _, context| read(this, context, |pairs| JsString::from(join(pairs)).into()));
-    let entries = prototype.get(js_string!("entries"), context)?;
+    let entries = prototype.read(js_string!("entries"), context)?;
     Exports::on(&prototype, context).enumerable(false).keyed(PropertyKey::from(JsSymbol::iterator()), entries);
     Ok((class, prototype))
 }

@@ -3,11 +3,11 @@
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue};
+use minode_engine::{Listing};
 use minode_host::{Exports, errors};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::{text, usv};
-use crate::inspect::kind::is_enumerable;
 use crate::inspect::text::lossy;
 
 /// What `encodeURIComponent` encodes.
@@ -96,12 +96,13 @@ fn stringify(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<J
     let (separator, equals) = (usv(args.get_or_undefined(1), context)?, usv(args.get_or_undefined(2), context)?);
     let custom = args.get_or_undefined(3).as_callable();
     let mut fields = Vec::new();
-    for key in object.own_property_keys(context)? {
-        if matches!(key, PropertyKey::Symbol(_)) || !is_enumerable(&object, &key, context)? {
+    let listing = Listing::of(&object, context)?;
+    for field in listing.fields() {
+        if matches!(field.key, PropertyKey::Symbol(_)) || !listing.is_enumerable(field, &object, context)? {
             continue;
         }
-        let name = encode(&JsValue::from(&key), custom.as_ref(), context)?;
-        let value = object.get(key, context)?;
+        let name = encode(&JsValue::from(&field.key), custom.as_ref(), context)?;
+        let value = listing.read(field, &object, context)?;
         let list = value.as_object().and_then(|list| JsArray::from_object(list).ok());
         for index in 0..list.as_ref().map_or(Ok(1), |list| list.length(context))? {
             let item = list.as_ref().map_or_else(|| Ok(value.clone()), |list| list.get(index, context))?;

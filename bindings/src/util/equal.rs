@@ -1,10 +1,13 @@
 //! Deep comparison, for `assert` and `util.isDeepStrictEqual`.
 
+use std::rc::Rc;
+
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::builtins::typed_array::TypedArrayKind;
 use boa_engine::object::builtins::JsTypedArray;
-use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use minode_engine::{Field, Listing, Properties};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bytes::Bytes;
@@ -96,8 +99,8 @@ impl Comparison<'_> {
     }
 
     fn same_tag(&mut self, actual: &JsObject, expected: &JsObject) -> JsResult<bool> {
-        let tag = actual.get(JsSymbol::to_string_tag(), self.context)?.as_string();
-        Ok(tag == expected.get(JsSymbol::to_string_tag(), self.context)?.as_string())
+        let tag = actual.read(JsSymbol::to_string_tag(), self.context)?.as_string();
+        Ok(tag == expected.read(JsSymbol::to_string_tag(), self.context)?.as_string())
     }
 
     fn field(&mut self, actual: &JsObject, expected: &JsObject, key: &PropertyKey) -> JsResult<bool> {
@@ -136,13 +139,14 @@ impl Comparison<'_> {
     }
 
     fn arrays(&mut self, actual: &JsObject, expected: &JsObject) -> JsResult<bool> {
-        let mut length = |array: &JsObject| array.get(js_string!("length"), self.context)?.to_length(self.context);
+        let mut length = |array: &JsObject| array.read(js_string!("length"), self.context)?.to_length(self.context);
         require!(self.mode.accepts_size(length(actual)?, length(expected)?));
         let (present, wanted) = (self.indices(actual)?, self.indices(expected)?);
         if self.mode != Mode::Partial {
             require!(present == wanted);
             for index in wanted {
-                require!(self.field(actual, expected, &index.into())?);
+                let pair = (actual.element(index, self.context)?, expected.element(index, self.context)?);
+                require!(self.values(&pair.0, &pair.1)?);
             }
             return Ok(true);
         }
@@ -199,7 +203,7 @@ impl Comparison<'_> {
             let is_blank = wanted.is_undefined() || (name == "message" && !wanted.to_boolean());
             require!((self.mode == Mode::Partial && is_blank) || self.field(actual, expected, &key)?);
         }
-        let mut has_cause = |error: &JsObject| error.has_own_property(js_string!("cause"), self.context).map(u64::from);
+        let mut has_cause = |error: &JsObject| error.owns(js_string!("cause"), self.context).map(u64::from);
         Ok(self.mode.accepts_size(has_cause(actual)?, has_cause(expected)?))
     }
 
@@ -238,48 +242,44 @@ impl Comparison<'_> {
 
     fn properties(&mut self, actual: &JsObject, expected: &JsObject, kind: Kind) -> JsResult<bool> {
         let mut wanted = 0;
-        for key in self.keys(expected, kind)? {
-            let Some(expected) = self.enumerable_value(expected, &key)? else { continue };
-            let Some(actual) = self.enumerable_value(actual, &key)? else { return Ok(false) };
-            require!(self.values(&actual, &expected)?);
-            wanted += 1;
+        let listing = self.listing(expected, kind)?;
+        for field in listing.fields() {
+            if self.counts(&listing, field, expected, kind)? {
+                let expected = listing.read(field, expected, self.context)?;
+                require!(listing.is_enumerable(field, actual, self.context)?);
+                let actual = listing.read(field, actual, self.context)?;
+                require!(self.values(&actual, &expected)?);
+                wanted += 1;
+            }
         }
         if self.mode == Mode::Partial {
             return Ok(true);
         }
-        // Any further keys of the actual object must be hidden ones.
-        let keys = self.keys(actual, kind)?;
-        let mut count = keys.len();
-        for key in keys.iter().filter(|_| keys.len() > wanted) {
-            count -= usize::from(!kind::is_enumerable(actual, key, self.context)?);
+        let mut present = 0;
+        let listing = self.listing(actual, kind)?;
+        for field in listing.fields() {
+            present += usize::from(self.counts(&listing, field, actual, kind)?);
         }
-        Ok(count == wanted)
+        Ok(present == wanted)
     }
 
-    fn enumerable_value(&mut self, object: &JsObject, key: &PropertyKey) -> JsResult<Option<JsValue>> {
-        let property = kind::own_property(object, key, self.context)?.filter(|own| own.enumerable() == Some(true));
-        let read = |property: PropertyDescriptor| match property.value().filter(|_| !object.is::<Proxy>()) {
-            Some(value) => Ok(value.clone()),
-            None => object.get(key.clone(), self.context),
-        };
-        property.map(read).transpose()
+    fn listing(&mut self, object: &JsObject, kind: Kind) -> JsResult<Rc<Listing>> {
+        if is_indexed(kind) && !object.is::<Proxy>() { Ok(Listing::named(object)) } else { Listing::of(object, self.context) }
     }
 
-    /// The own keys that take part if they are enumerable.
-    fn keys(&mut self, object: &JsObject, kind: Kind) -> JsResult<Vec<PropertyKey>> {
-        let is_indexed = matches!(kind, Kind::Array | Kind::Typed(_));
-        let mut keys = if is_indexed && !object.is::<Proxy>() {
-            kind::named_keys(object)
-        } else {
-            object.own_property_keys(self.context)?
-        };
-        keys.retain(|key| match key {
+    /// Whether a property takes part. Elements have been compared as contents.
+    fn counts(&mut self, listing: &Listing, field: &Field, object: &JsObject, kind: Kind) -> JsResult<bool> {
+        require!(match field.key {
             PropertyKey::Symbol(_) => self.mode != Mode::Loose,
-            PropertyKey::Index(_) => !is_indexed,
+            PropertyKey::Index(_) => !is_indexed(kind),
             PropertyKey::String(_) => true,
         });
-        Ok(keys)
+        listing.is_enumerable(field, object, self.context)
     }
+}
+
+fn is_indexed(kind: Kind) -> bool {
+    matches!(kind, Kind::Array | Kind::Typed(_))
 }
 
 impl Mode {

@@ -8,6 +8,7 @@ use std::thread::JoinHandle;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
+use minode_engine::{Properties};
 use minode_host::modules::Entry;
 use minode_host::{Exports, Options, Runtime, Services, Setup, Task, TaskKind, exit, host, uncaught};
 use minode_loop::Waker;
@@ -159,7 +160,7 @@ type Own = std::cell::OnceCell<Arc<Control>>;
 fn guard_atomics_wait(control: &Arc<Control>, context: &mut Context) -> JsResult<()> {
     host().state::<Own>().get_or_init(|| control.clone());
     let atomics = context.intrinsics().objects().atomics();
-    let original = atomics.get(js_string!("wait"), context)?.to_object(context)?;
+    let original = atomics.read(js_string!("wait"), context)?.to_object(context)?;
     let guarded = NativeFunction::from_copy_closure_with_captures(wait, original);
     Exports::on(&atomics, context).enumerable(false).native("wait", 4, guarded).finish().map(drop)
 }

@@ -1,6 +1,7 @@
 //! The `minode` command.
 
 mod commands;
+mod empty_slices;
 mod help;
 mod invocation;
 mod launch;

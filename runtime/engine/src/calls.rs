@@ -5,10 +5,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 use boa_engine::error::{EngineError, RuntimeLimitError};
+use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 use smallvec::SmallVec;
 
 use crate::errors::{error_value, user_position};
+use crate::private_fields;
 use crate::realm::engine;
 
 /// Address space only: pages are touched as recursion reaches them.
@@ -37,6 +39,26 @@ pub fn on_big_stack<R>(work: impl FnOnce() -> R) -> R {
     corosensei::on_stack(corosensei::stack::DefaultStack::new(STACK_BYTES).expect("no address space for a stack"), work)
 }
 
+/// Calling a function from native code.
+pub trait Callable {
+    /// `function.call(this, ...args)`. A native function is spared the trip over Boa's stack.
+    fn run(&self, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue>;
+}
+
+impl Callable for JsObject {
+    fn run(&self, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+        let body = self.downcast_ref::<NativeFunctionObject>().and_then(|function| {
+            let native = private_fields::native(&function);
+            // Constructors ask Boa which function is running.
+            (native.constructor.is_none() && native.realm.as_ref() == Some(context.realm())).then(|| native.body.clone())
+        });
+        match body {
+            Some(body) => body.call(this, args, context),
+            None => self.call(this, args, context),
+        }
+    }
+}
+
 /// Calls `function` for host code that handles the error itself instead of passing it on.
 ///
 /// When an error crosses two JavaScript frames on its way to native code, Boa leaves their operands on its stack.
@@ -44,7 +66,7 @@ pub fn on_big_stack<R>(work: impl FnOnce() -> R) -> R {
 /// comes back as an ordinary `RangeError`.
 pub fn call(function: &JsObject, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let result = if LEAKS.get() < TOLERATED_LEAKS && context.stack_trace().next().is_none() {
-        function.call(this, args, context).inspect_err(|_| LEAKS.set(LEAKS.get() + 1))
+        function.run(this, args, context).inspect_err(|_| LEAKS.set(LEAKS.get() + 1))
     } else {
         call_under_frame(function, this, args, context)
     };
@@ -66,7 +88,7 @@ fn call_under_frame(function: &JsObject, this: &JsValue, args: &[JsValue], conte
 /// The native function that the frame of [`call_under_frame`] calls.
 pub(crate) fn run_pending_call(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     if let Some(PendingCall { function, this, args }) = PENDING.take() {
-        OUTCOME.set(Some(function.call(&this, &args, context)));
+        OUTCOME.set(Some(function.run(&this, &args, context)));
     }
     Ok(JsValue::undefined())
 }

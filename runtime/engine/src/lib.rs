@@ -12,10 +12,13 @@ mod errors;
 mod helpers;
 mod memory;
 mod patch;
+mod private_fields;
+mod properties;
 mod realm;
 mod rewrite;
 mod source;
 mod text;
+mod views;
 mod zone;
 
 pub use builtins::collections::{
@@ -25,8 +28,7 @@ pub use builtins::function::{function_source, is_class};
 pub use builtins::json::parse_json;
 pub use builtins::proxy::proxy_parts;
 pub use builtins::regexp::regexp_parts;
-pub use builtins::shapes::is_hidden_key;
-pub use calls::{call, catch_panic, is_termination, on_big_stack, termination};
+pub use calls::{Callable, call, catch_panic, is_termination, on_big_stack, termination};
 pub use compile::{
     check_syntax, compile_function, compile_function_at, compile_module, compile_script, compile_script_at,
     mark_positions, set_interrupt_flag,
@@ -36,9 +38,12 @@ pub use errors::{
     polish_error, set_stack_name, source_line, user_position,
 };
 pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
+pub use private_fields::shared_memory;
+pub use properties::{Field, Key, Listing, Properties, dense_element, intern};
 pub use realm::{build_context, create_realm};
 pub use source::{
     CommonJsExports, ImportedName, ModuleOutline, Origin, commonjs_exports, has_module_syntax, is_incomplete,
     module_outline, source_name, wrap_top_level_await,
 };
+pub use views::{new_byte_view, window_of};
 pub use zone::{set_time_zone, zone_offset_seconds};

@@ -7,6 +7,8 @@ use boa_engine::realm::Realm;
 use boa_engine::value::IntegerOrInfinity;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 
+use crate::properties::Properties;
+
 /// A replacement that is also given Boa's own function.
 pub(crate) type Wrapper = fn(&JsValue, &[JsValue], &JsObject, &mut Context) -> JsResult<JsValue>;
 
@@ -138,7 +140,7 @@ pub(crate) fn forward_constructor(
 /// The prototype for an instance of `new_target`.
 pub(crate) fn prototype_for(new_target: &JsValue, default: JsObject, context: &mut Context) -> JsResult<JsObject> {
     let Some(new_target) = new_target.as_object() else { return Ok(default) };
-    Ok(new_target.get(js_string!("prototype"), context)?.as_object().unwrap_or(default))
+    Ok(new_target.read(js_string!("prototype"), context)?.as_object().unwrap_or(default))
 }
 
 /// An own property as stored, without running getters or traps.
@@ -175,7 +177,7 @@ pub(crate) fn new_array(items: impl IntoIterator<Item = JsValue>, context: &mut 
 }
 
 pub(crate) fn length_of(object: &JsObject, context: &mut Context) -> JsResult<u64> {
-    object.get(js_string!("length"), context)?.to_length(context)
+    object.read(js_string!("length"), context)?.to_length(context)
 }
 
 /// An integer argument, saturated.

@@ -8,6 +8,7 @@ use boa_engine::realm::Realm;
 use boa_engine::{Context, JsObject, JsResult};
 
 use crate::builtins::{self, Originals};
+use crate::properties::Caches;
 use crate::{errors, helpers};
 
 /// Boa's own limit cannot be caught, so it lies well beyond the depth at which rewritten code throws.
@@ -24,6 +25,7 @@ pub(crate) struct Engine {
     pub(crate) proxies: builtins::proxy::State,
     pub(crate) shapes: builtins::shapes::State,
     pub(crate) weak: builtins::weak::State,
+    _caches: Caches,
 }
 
 pub(crate) fn engine(context: &Context) -> Rc<Engine> {
@@ -44,6 +46,7 @@ pub fn build_context(builder: ContextBuilder) -> JsResult<Context> {
     let engine = Engine {
         frame: helpers::install(&mut context)?,
         originals,
+        _caches: Caches,
         errors: errors::State::default(),
         weak: builtins::weak::State::default(),
         regexps: builtins::regexp::State::new(&mut context),

@@ -1,6 +1,7 @@
 //! `write` and `end`: from a program's chunks to framed pieces.
 
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Callable};
 use minode_host::{Exports, errors, next_tick, next_tick_native};
 
 use super::Outgoing;
@@ -46,7 +47,7 @@ impl Chunk {
             };
             return Ok(Self { value: value.clone(), content: Content::Text(text, encoding), length });
         }
-        match Bytes::from_uint8_array(value, context) {
+        match Bytes::from_uint8_array(value) {
             Some(bytes) => Ok(Self { value: value.clone(), length: bytes.len(), content: Content::Bytes(bytes) }),
             None if value.is_null() => Err(Fault::NullValue.error(context)),
             None => Err(errors::invalid_arg_type("chunk", &["string", "Buffer", "Uint8Array"], value, context)),
@@ -166,7 +167,7 @@ impl Outgoing {
             return Ok(());
         }
         let error = Fault::AlreadyFinished("end").error(context);
-        callback.call(&JsValue::undefined(), &[error.into_opaque(context)?], context).map(drop)
+        callback.run(&JsValue::undefined(), &[error.into_opaque(context)?], context).map(drop)
     }
 
     /// Settles the head if need be. `body_length` is given when the whole body is at hand.
@@ -234,7 +235,7 @@ impl Outgoing {
 fn report_late_write(args: &[JsValue], context: &mut Context) -> JsResult<()> {
     let [message, error, callback, was_destroyed] = args else { return Ok(()) };
     if let Some(callback) = callback.as_callable() {
-        callback.call(&JsValue::undefined(), std::slice::from_ref(error), context)?;
+        callback.run(&JsValue::undefined(), std::slice::from_ref(error), context)?;
     }
     let message = Outgoing::of(message, context)?;
     if !was_destroyed.to_boolean() && !message.state().closed {

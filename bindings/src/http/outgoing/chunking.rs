@@ -2,12 +2,12 @@
 
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Properties};
 use minode_host::next_tick_native;
 use smallvec::SmallVec;
 
 use super::Outgoing;
 use super::wire::{Piece, Pieces, Urgency, append, append_bytes};
-use crate::events;
 
 /// The data of a chunk whose size is not known yet.
 #[derive(Default, Trace, Finalize)]
@@ -54,7 +54,7 @@ impl Outgoing {
             next_tick_native(close, &[self.value()], context);
         }
         Ok((self.unsent_bytes(context)? as f64)
-            < events::member(&self.object, js_string!("writableHighWaterMark"), context)?.to_number(context)?)
+            < self.object.read(js_string!("writableHighWaterMark"), context)?.to_number(context)?)
     }
 
     pub(super) fn send_open_chunk(&self, context: &mut Context) -> JsResult<()> {

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::time::{Duration, UNIX_EPOCH};
 
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::{Exports, errors, host};
 
 use super::super::field_values::{Pairs, Strictness, check_name, check_value, elements, pairs, same_name};
@@ -38,7 +39,7 @@ pub(super) fn methods(prototype: &mut Exports) {
 pub(super) fn response_methods(prototype: &mut Exports) {
     prototype.raw_with_length("writeHead", 3, write_head).raw("_implicitHeader", |this, _, context| {
         let response = this.to_object(context)?;
-        let status = events::member(&response, js_string!("statusCode"), context)?;
+        let status = response.read(js_string!("statusCode"), context)?;
         events::invoke(&response, js_string!("writeHead"), &[status], context).map(|_| JsValue::undefined())
     });
 }
@@ -54,9 +55,9 @@ fn write_head(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResu
             (default_reason(&response, status, context)?, headers.clone())
         }
     };
-    events::assign(&response.object, js_string!("statusMessage"), reason.clone(), context)?;
-    if events::member(&response.object, js_string!("statusCode"), context)?.as_number() != Some(status.into()) {
-        events::assign(&response.object, js_string!("statusCode"), status, context)?;
+    response.object.assign(js_string!("statusMessage"), reason.clone(), context)?;
+    if response.object.read(js_string!("statusCode"), context)?.as_number() != Some(status.into()) {
+        response.object.assign(js_string!("statusCode"), status, context)?;
     }
     if headers.to_boolean() && response.state().headers.is_some() {
         add_to_set_headers(&response, &std::mem::take(&mut headers), context)?;
@@ -86,7 +87,7 @@ fn status_code(given: &JsValue, context: &mut Context) -> JsResult<u16> {
 }
 
 fn default_reason(response: &Outgoing, status: u16, context: &mut Context) -> JsResult<JsValue> {
-    let chosen = events::member(&response.object, js_string!("statusMessage"), context)?;
+    let chosen = response.object.read(js_string!("statusMessage"), context)?;
     if chosen.to_boolean() {
         return Ok(chosen);
     }

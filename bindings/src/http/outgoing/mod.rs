@@ -11,6 +11,7 @@ use std::cell::OnceCell;
 
 use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Properties};
 use minode_host::{Exports, builtins, host};
 
 use super::field_values::{Strictness, elements};
@@ -37,11 +38,11 @@ impl Options {
     pub(super) fn read(options: &JsValue, context: &mut Context) -> JsResult<Self> {
         let strictness = Strictness::of(options, context)?;
         let Some(options) = options.as_object() else { return Ok(Self::default()) };
-        let unique = elements(&options.get(js_string!("uniqueHeaders"), context)?, context)?.unwrap_or_default();
+        let unique = elements(&options.read(js_string!("uniqueHeaders"), context)?, context)?.unwrap_or_default();
         Ok(Self {
             strictness,
             unique_headers: unique.iter().filter_map(JsValue::as_string).collect(),
-            refuses_forbidden_body: options.get(js_string!("rejectNonStandardBodyWrites"), context)?.to_boolean(),
+            refuses_forbidden_body: options.read(js_string!("rejectNonStandardBodyWrites"), context)?.to_boolean(),
         })
     }
 }
@@ -124,15 +125,15 @@ impl Asker {
 
     /// For a response that a program constructs, whose request may be any object.
     fn of_object(request: &JsObject, context: &mut Context) -> JsResult<Self> {
-        let major = request.get(js_string!("httpVersionMajor"), context)?.to_number(context)?;
-        let minor = request.get(js_string!("httpVersionMinor"), context)?.to_number(context)?;
+        let major = request.read(js_string!("httpVersionMajor"), context)?.to_number(context)?;
+        let minor = request.read(js_string!("httpVersionMinor"), context)?.to_number(context)?;
         let is_old = major < 1.0 || minor < 1.0;
         let mut accepts_chunks = false;
-        if is_old && let Some(headers) = request.get(js_string!("headers"), context)?.as_object() {
-            let codings = headers.get(js_string!("te"), context)?.to_string(context)?;
+        if is_old && let Some(headers) = request.read(js_string!("headers"), context)?.as_object() {
+            let codings = headers.read(js_string!("te"), context)?.to_string(context)?;
             accepts_chunks = mentions(codings.to_std_string_lossy().as_bytes(), "chunked");
         }
-        let wants_head_only = request.get(js_string!("method"), context)?.as_string() == Some(js_string!("HEAD"));
+        let wants_head_only = request.read(js_string!("method"), context)?.as_string() == Some(js_string!("HEAD"));
         Ok(Self { wants_head_only, is_old, accepts_chunks })
     }
 }
@@ -171,7 +172,7 @@ pub(super) fn exports(exports: &mut Exports) {
             let message = args.get_or_undefined(0).to_object(context)?;
             let options = Options::read(args.get_or_undefined(1), context)?;
             events::init(&message, context)?;
-            Ok(Outgoing::attach(message, State::new(options), context).value())
+            Ok(Outgoing::attach(message, State::new(options), context)?.value())
         })
         .function("initResponse", |response: JsValue, request: JsValue, context: &mut Context| {
             let asker = Asker::of_object(&request.to_object(context)?, context)?;
@@ -200,15 +201,15 @@ impl Outgoing {
         }
         let object = this.to_object(context)?;
         let mut state = State::new(Options::default());
-        state.head = properties::head_from(&events::member(&object, js_string!("_header"), context)?, context)?;
-        Ok(Self::attach(object, state, context))
+        state.head = properties::head_from(&object.read(js_string!("_header"), context)?, context)?;
+        Self::attach(object, state, context)
     }
 
     /// Makes a plain `ServerResponse` to `request`.
     pub(super) fn response(request: JsValue, asker: Asker, options: Options, context: &mut Context) -> JsResult<Self> {
         let mut state = State::new(options);
         state.answer(request, asker);
-        let response = Self::create(response_class(context)?.prototype, state, context);
+        let response = Self::create(response_class(context)?.prototype, state, context)?;
         if events::captures_by_default() {
             events::init(&response.object, context)?;
         }
@@ -217,7 +218,7 @@ impl Outgoing {
 
     /// Gives the message its turn on `socket`, and sends what it has written so far.
     pub(super) fn attach_socket(&self, socket: &JsObject, context: &mut Context) -> JsResult<()> {
-        events::assign(socket, js_string!("_httpMessage"), self.value(), context)?;
+        socket.assign(js_string!("_httpMessage"), self.value(), context)?;
         self.set_socket(Some(socket.clone()), context)?;
         self.emit_if_heard(js_string!("socket"), &[socket.clone().into()], context)?;
         self.flush_backlog(context)
@@ -225,7 +226,7 @@ impl Outgoing {
 
     /// Ends the message's turn on its socket.
     pub(super) fn detach_socket(&self, socket: &JsObject, context: &mut Context) -> JsResult<()> {
-        events::assign(socket, js_string!("_httpMessage"), JsValue::null(), context)?;
+        socket.assign(js_string!("_httpMessage"), JsValue::null(), context)?;
         self.set_socket(None, context)
     }
 

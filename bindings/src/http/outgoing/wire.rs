@@ -6,6 +6,7 @@
 use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Callable, Properties};
 use minode_host::errors::{errno_error, errno_of};
 use minode_host::{Exports, Task, TaskKind, native_function, new_object, next_tick, next_tick_native};
 use rustix::io::Errno;
@@ -184,7 +185,7 @@ impl Outgoing {
         drop(state);
         let Some(socket) = socket else { return Ok(own) };
         let buffered =
-            events::member(&socket, js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize;
+            socket.read(js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize;
         let queued = self.own_socket(&socket, context)?.map_or(0, |own| own.stream.queued_bytes());
         // What the socket buffers includes what it has passed to its stream.
         Ok(own + buffered.max(queued))
@@ -239,7 +240,7 @@ impl Outgoing {
 
     fn route(&self, context: &mut Context) -> JsResult<Route> {
         let Some(socket) = self.state().socket.clone() else { return Ok(Route::Backlog) };
-        let has_turn = events::field(&socket, js_string!("_httpMessage").into(), context)?.as_object().as_ref()
+        let has_turn = socket.read(js_string!("_httpMessage"), context)?.as_object().as_ref()
             == Some(&self.object);
         if has_turn
             && let Some(own) = self.own_socket(&socket, context)?.filter(OwnSocket::is_idle)
@@ -247,9 +248,9 @@ impl Outgoing {
         {
             return Ok(Route::Stream(socket, own.stream.clone(), own.high_water_mark()));
         }
-        Ok(if events::member(&socket, js_string!("destroyed"), context)?.to_boolean() {
+        Ok(if socket.read(js_string!("destroyed"), context)?.to_boolean() {
             Route::Nowhere
-        } else if has_turn && events::member(&socket, js_string!("writable"), context)?.to_boolean() {
+        } else if has_turn && socket.read(js_string!("writable"), context)?.to_boolean() {
             Route::Socket(socket)
         } else {
             Route::Backlog
@@ -265,7 +266,7 @@ impl Outgoing {
         drop(state);
         connection.inspect(|connection| connection.count_backlog(added, 0));
         Ok((total as f64)
-            < events::member(&self.object, js_string!("writableHighWaterMark"), context)?.to_number(context)?)
+            < self.object.read(js_string!("writableHighWaterMark"), context)?.to_number(context)?)
     }
 
     fn take_backlog(&self) -> Vec<Piece> {
@@ -339,7 +340,7 @@ impl Outgoing {
 
     /// Passes pieces to the socket's `write`, corked so that they leave together.
     fn write_to(&self, socket: &JsObject, pieces: &[Piece], urgency: Urgency, context: &mut Context) -> JsResult<bool> {
-        let corks = events::member(socket, js_string!("writableCorked"), context)?.to_u32(context)?;
+        let corks = socket.read(js_string!("writableCorked"), context)?.to_u32(context)?;
         let adds_cork = urgency != Urgency::ThisTick || corks == 0;
         if adds_cork {
             events::invoke(socket, js_string!("cork"), &[], context)?;
@@ -390,13 +391,13 @@ impl Outgoing {
     fn conclude(&self, error: &JsValue, context: &mut Context) -> JsResult<()> {
         let socket = self.state().socket.clone();
         let had_error = socket
-            .map_or(Ok(JsValue::undefined()), |socket| events::member(&socket, js_string!("_hadError"), context))?;
+            .map_or(Ok(JsValue::undefined()), |socket| socket.read(js_string!("_hadError"), context))?;
         let is_flushed = !error.to_boolean() && !had_error.to_boolean();
         self.state().flushed = is_flushed;
         let outcome = if error.to_boolean() { error.clone() } else { JsValue::null() };
         let callbacks = std::mem::take(&mut self.state().end_callbacks);
         for callback in callbacks {
-            callback.call(&JsValue::undefined(), std::slice::from_ref(&outcome), context)?;
+            callback.run(&JsValue::undefined(), std::slice::from_ref(&outcome), context)?;
         }
         if !is_flushed {
             return Ok(());
@@ -419,7 +420,7 @@ fn refuse(pieces: &[Piece], context: &mut Context) -> JsResult<()> {
 
 /// A `write` that the program has put on a socket must see the bytes.
 fn has_replaced_write(socket: &JsObject, context: &mut Context) -> JsResult<bool> {
-    Ok(!events::member(socket, js_string!("write"), context)?
+    Ok(!socket.read(js_string!("write"), context)?
         .as_object()
         .is_some_and(|write| write.is::<NativeFunctionObject>()))
 }
@@ -443,7 +444,7 @@ fn acknowledge_held(args: &[JsValue], context: &mut Context) -> JsResult<()> {
         message.emit_drain(context)?;
     }
     for callback in callbacks.iter().filter_map(JsValue::as_callable) {
-        callback.call(&JsValue::undefined(), std::slice::from_ref(error), context)?;
+        callback.run(&JsValue::undefined(), std::slice::from_ref(error), context)?;
     }
     if has_ended.to_boolean() { message.conclude(error, context) } else { Ok(()) }
 }

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::{Exports, Task, TaskKind, host, new_object};
 
 use super::super::framing::{Decoder, Rules, Side};
@@ -138,6 +139,6 @@ fn list(this: &JsValue, pick: fn(&server::Exchange) -> JsValue, context: &mut Co
 /// The message whose head was read last, until it is over.
 fn incoming(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let Some(message): Option<Incoming> = parser(this)?.state().incoming.clone() else { return Ok(JsValue::null()) };
-    let is_over = message.state().discarded || message.object.get(js_string!("destroyed"), context)?.to_boolean();
+    let is_over = message.state().discarded || message.object.read(js_string!("destroyed"), context)?.to_boolean();
     Ok(if is_over { JsValue::null() } else { message.value() })
 }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use boa_engine::object::RefMut;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::{Callable, Properties};
 use minode_host::next_tick_native;
 
 use super::super::framing::Head;
@@ -49,10 +50,10 @@ impl Connection {
     pub(super) fn new(server: JsObject, given: JsObject, context: &mut Context) -> JsResult<Self> {
         let settings = Settings {
             server,
-            request_class: given.get(js_string!("IncomingMessage"), context)?.as_constructor(),
-            response_class: given.get(js_string!("ServerResponse"), context)?.as_constructor(),
+            request_class: given.read(js_string!("IncomingMessage"), context)?.as_constructor(),
+            response_class: given.read(js_string!("ServerResponse"), context)?.as_constructor(),
             response_options: outgoing::Options::read(&given.clone().into(), context)?,
-            discards_empty_requests: given.get(js_string!("optimizeEmptyRequests"), context)?.to_boolean(),
+            discards_empty_requests: given.read(js_string!("optimizeEmptyRequests"), context)?.to_boolean(),
             given,
         };
         Ok(Self { settings, exchanges: VecDeque::new(), backlog_bytes: 0, request_count: 0, is_idling: false })
@@ -83,7 +84,7 @@ impl Summary {
 
 /// A count or a duration that a program may have set to anything; 0 unless it is a positive number.
 fn setting(server: &JsObject, name: JsString, context: &mut Context) -> JsResult<u64> {
-    Ok(events::field(server, name.into(), context)?.as_number().unwrap_or_default() as u64)
+    Ok(server.read(name, context)?.as_number().unwrap_or_default() as u64)
 }
 
 impl Parser {
@@ -176,8 +177,8 @@ impl Parser {
     /// Pauses the socket while responses pile up, and resumes it when they no longer do.
     pub(super) fn check_responses(&self, context: &mut Context) -> JsResult<()> {
         let socket = self.socket();
-        let mark = events::member(&socket, js_string!("writableHighWaterMark"), context)?.to_number(context)?;
-        let is_socket_full = events::member(&socket, js_string!("writableNeedDrain"), context)?.to_boolean();
+        let mark = socket.read(js_string!("writableHighWaterMark"), context)?.to_number(context)?;
+        let is_socket_full = socket.read(js_string!("writableNeedDrain"), context)?.to_boolean();
         let connection = self.connection()?;
         let is_backlog_full = connection.backlog_bytes > 0 && connection.backlog_bytes as f64 >= mark;
         let waits = connection.exchanges.len() > 1 && (is_socket_full || is_backlog_full);
@@ -196,7 +197,7 @@ impl Parser {
         if !summary.is_current_version {
             return Ok(None);
         }
-        if !summary.has_host && events::field(server, js_string!("requireHostHeader").into(), context)?.to_boolean() {
+        if !summary.has_host && server.read(js_string!("requireHostHeader"), context)?.to_boolean() {
             return Ok(Some(js_string!("onMissingHost")));
         }
         let limit = response.state().policy.max_requests;
@@ -251,8 +252,8 @@ impl Parser {
             return own.stream.set_timeout(ms, context);
         }
         let socket = self.socket();
-        let method = events::member(&socket, js_string!("setTimeout"), context)?.as_callable();
-        method.map_or(Ok(()), |method| method.call(&socket.into(), &[ms.into()], context).map(drop))
+        let method = socket.read(js_string!("setTimeout"), context)?.as_callable();
+        method.map_or(Ok(()), |method| method.run(&socket.into(), &[ms.into()], context).map(drop))
     }
 }
 

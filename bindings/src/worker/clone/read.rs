@@ -3,6 +3,7 @@
 use boa_engine::builtins::array_buffer::SharedArrayBuffer;
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsSharedArrayBuffer};
 use boa_engine::{Context, JsBigInt, JsError, JsNativeError, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
+use minode_engine::{Properties};
 use minode_host::{Exports, errors, new_object};
 
 use super::wire::{BUFFER_INDEX, Class, ERRORS, HEADER, MAX_DEPTH, REGEXP_FLAGS, VIEWS, tag};
@@ -192,9 +193,12 @@ impl<'a> Reader<'a> {
 
     fn properties(&mut self, object: &JsObject, end: u8) -> JsResult<()> {
         while !self.accept(end) {
-            let key = Some(self.value()?).filter(|key| key.is_string() || key.is_number()).ok_or_else(malformed)?;
+            let key = match self.accept(tag::LATIN1) {
+                true => minode_engine::intern(JsStr::latin1(self.counted_bytes()?)).into(),
+                false => Some(self.value()?).filter(|key| key.is_string() || key.is_number()).ok_or_else(malformed)?,
+            };
             let (key, value) = (key.to_property_key(self.context)?, self.value()?);
-            object.create_data_property(key, value, self.context)?;
+            object.define(key, value, self.context)?;
         }
         Ok(())
     }
@@ -314,7 +318,7 @@ impl<'a> Reader<'a> {
 
     fn construct_view(&mut self, class: &Class, buffer: JsValue, offset: usize, bytes: usize) -> JsResult<JsValue> {
         let class = class.constructor(self.context);
-        let width = class.get(js_string!("BYTES_PER_ELEMENT"), self.context)?.as_number().unwrap_or(1.0);
+        let width = class.read(js_string!("BYTES_PER_ELEMENT"), self.context)?.as_number().unwrap_or(1.0);
         class.construct(&[buffer, offset.into(), (bytes as f64 / width).into()], None, self.context).map(Into::into)
     }
 }

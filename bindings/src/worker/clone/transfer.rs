@@ -2,6 +2,7 @@
 
 use boa_engine::object::builtins::JsArrayBuffer;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+use minode_engine::{Properties};
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Message, clone_error, marks};
@@ -25,7 +26,7 @@ impl List {
     pub fn check(items: Option<&JsObject>, context: &mut Context) -> JsResult<Self> {
         let mut list = Self::default();
         let Some(items) = items else { return Ok(list) };
-        for index in 0..items.get(js_string!("length"), context)?.to_u32(context)? {
+        for index in 0..items.read(js_string!("length"), context)?.to_u32(context)? {
             let Some(object) = items.get(index, context)?.as_object() else {
                 return Err(clone_error(INVALID_ITEM, context));
             };
@@ -83,8 +84,8 @@ impl List {
 
 /// The `maxByteLength` of a resizable buffer.
 pub(super) fn growth_limit(buffer: &JsObject, context: &mut Context) -> JsResult<Option<u64>> {
-    if !buffer.get(js_string!("resizable"), context)?.to_boolean() {
+    if !buffer.read(js_string!("resizable"), context)?.to_boolean() {
         return Ok(None);
     }
-    buffer.get(js_string!("maxByteLength"), context)?.to_index(context).map(Some)
+    buffer.read(js_string!("maxByteLength"), context)?.to_index(context).map(Some)
 }

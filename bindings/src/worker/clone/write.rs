@@ -6,6 +6,7 @@ use boa_engine::property::PropertyKey;
 use boa_engine::string::JsStrVariant;
 use boa_engine::value::JsVariant;
 use boa_engine::{Context, JsBigInt, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::{Listing, Properties};
 use rustc_hash::FxHashMap;
 
 use super::transfer::{DETACHED_BUFFER, List, growth_limit};
@@ -212,27 +213,28 @@ impl Writer<'_> {
             return Ok(false);
         };
         self.byte(tag::LIBRARY_OBJECT);
-        self.property(&description, 0.into())?;
-        self.property(&description, 1.into()).map(|()| true)
+        self.element(&description, 0)?;
+        self.element(&description, 1).map(|()| true)
     }
 
-    fn property(&mut self, object: &JsObject, key: PropertyKey) -> JsResult<()> {
-        let value = object.get(key, self.context)?;
+    fn element(&mut self, array: &JsObject, index: u32) -> JsResult<()> {
+        let value = array.element(index, self.context)?;
         self.value(&value)
     }
 
-    /// Writes those of `keys` that are still enumerable when their turn comes, the end tag, and their number.
-    fn properties(&mut self, object: &JsObject, keys: Vec<PropertyKey>, end: u8) -> JsResult<()> {
+    /// Writes those of the listed properties that are still enumerable when their turn comes, the end tag, and their number.
+    fn properties(&mut self, object: &JsObject, listing: &Listing, end: u8) -> JsResult<()> {
         let mut written = 0;
-        for key in keys {
-            let name = match &key {
+        for field in listing.fields() {
+            let name = match &field.key {
                 PropertyKey::String(name) => JsValue::from(name.clone()),
                 PropertyKey::Index(index) => index.get().into(),
                 PropertyKey::Symbol(_) => continue,
             };
-            if kind::is_enumerable(object, &key, self.context)? {
+            if listing.is_enumerable(field, object, self.context)? {
                 self.value(&name)?;
-                self.property(object, key)?;
+                let value = listing.read(field, object, self.context)?;
+                self.value(&value)?;
                 written += 1;
             }
         }
@@ -242,21 +244,21 @@ impl Writer<'_> {
 
     fn plain(&mut self, object: &JsObject) -> JsResult<()> {
         self.byte(tag::OBJECT);
-        let keys = object.own_property_keys(self.context)?;
-        self.properties(object, keys, tag::OBJECT_END)
+        let listing = Listing::of(object, self.context)?;
+        self.properties(object, &listing, tag::OBJECT_END)
     }
 
     fn array(&mut self, array: &JsObject) -> JsResult<()> {
-        let length = array.get(js_string!("length"), self.context)?.to_u32(self.context)?;
+        let length = array.read(js_string!("length"), self.context)?.to_u32(self.context)?;
         let is_dense = array.borrow().properties().index_property_keys().len() == length as usize;
         if is_dense {
             self.tagged(tag::DENSE_ARRAY, length as usize);
-            (0..length).try_for_each(|index| self.property(array, index.into()))?;
-            self.properties(array, kind::named_keys(array), tag::DENSE_ARRAY_END)?;
+            (0..length).try_for_each(|index| self.element(array, index))?;
+            self.properties(array, &Listing::named(array), tag::DENSE_ARRAY_END)?;
         } else {
             self.tagged(tag::SPARSE_ARRAY, length as usize);
-            let keys = array.own_property_keys(self.context)?;
-            self.properties(array, keys, tag::SPARSE_ARRAY_END)?;
+            let listing = Listing::of(array, self.context)?;
+            self.properties(array, &listing, tag::SPARSE_ARRAY_END)?;
         }
         self.count(length as usize);
         Ok(())
@@ -281,14 +283,14 @@ impl Writer<'_> {
 
     fn error(&mut self, error: &JsObject) -> JsResult<()> {
         self.byte(tag::ERROR);
-        let name = error.get(js_string!("name"), self.context)?.to_string(self.context)?;
+        let name = error.read(js_string!("name"), self.context)?.to_string(self.context)?;
         self.message.bytes.extend(ERRORS.iter().find(|class| name == class.name).map(|class| class.tag));
         if let Some(message) = self.own_value(error, js_string!("message"))? {
             let message = message.to_string(self.context)?;
             self.byte(tag::ERROR_MESSAGE);
             self.string(&message);
         }
-        if let Some(stack) = error.get(js_string!("stack"), self.context)?.as_string() {
+        if let Some(stack) = error.read(js_string!("stack"), self.context)?.as_string() {
             self.byte(tag::ERROR_STACK);
             self.string(&stack);
         }

@@ -64,7 +64,7 @@ pub(super) fn install(context: &Context) {
 }
 
 /// Whether `key` is the engine's own, and so must be left out of any list of an object's keys.
-pub fn is_hidden_key(key: &PropertyKey) -> bool {
+pub(crate) fn is_hidden_key(key: &PropertyKey) -> bool {
     matches!(key, PropertyKey::Symbol(symbol) if symbol.description().is_some_and(|text| text == HIDDEN_KEY))
 }
 

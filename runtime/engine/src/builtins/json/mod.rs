@@ -4,10 +4,12 @@ mod parse;
 mod revive;
 mod stringify;
 
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
+use boa_engine::property::PropertyKey;
+use smallvec::SmallVec;
 
-use crate::patch::{Patch, length_of, own_property};
-use crate::realm::engine;
+use crate::patch::Patch;
+use crate::properties::{Field, Listing};
 
 pub(super) fn install(context: &Context) {
     Patch::new(context.intrinsics().objects().json(), context)
@@ -29,20 +31,13 @@ pub fn parse_json(text: &JsString, context: &mut Context) -> JsResult<JsValue> {
     parse::parse(text, None, context)
 }
 
-/// `Object.keys`.
-fn enumerable_keys(object: &JsObject, context: &mut Context) -> JsResult<Vec<boa_engine::property::PropertyKey>> {
-    if object.is_ordinary() {
-        let mut keys = object.own_property_keys(context)?;
-        keys.retain(|key| {
-            !matches!(key, boa_engine::property::PropertyKey::Symbol(_))
-                && own_property(object, key).is_some_and(|property| property.expect_enumerable())
-        });
-        return Ok(keys);
+/// The fields that `Object.keys` would name.
+fn enumerable<'a>(listing: &'a Listing, object: &JsObject, context: &mut Context) -> JsResult<SmallVec<[&'a Field; 8]>> {
+    let mut fields = SmallVec::new();
+    for field in listing.fields() {
+        if !matches!(field.key, PropertyKey::Symbol(_)) && listing.is_enumerable(field, object, context)? {
+            fields.push(field);
+        }
     }
-    let keys = engine(context)
-        .originals
-        .keys
-        .call(&js_string!().into(), &[object.clone().into()], context)?
-        .to_object(context)?;
-    (0..length_of(&keys, context)?).map(|index| keys.get(index, context)?.to_property_key(context)).collect()
+    Ok(fields)
 }

@@ -7,7 +7,8 @@ use boa_engine::string::{JsStr, JsStrVariant};
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue};
 use rustc_hash::FxHashMap;
 
-use crate::patch::{new_array, number, plain_object, visible};
+use crate::patch::{new_array, number, plain_object};
+use crate::properties::{Properties, intern};
 use crate::text::{TextBuilder, part};
 
 /// How much of the text V8 quotes on each side of an unexpected character.
@@ -76,7 +77,7 @@ impl<Unit: Copy + Into<u16>> Parser<'_, Unit> {
             let source = start..self.at;
             loop {
                 let Some(container) = open.last_mut() else { return self.end(value, source) };
-                if self.add(container, value, source.clone())? {
+                if self.add(container, value, source.clone(), context)? {
                     break;
                 }
                 value = open.pop().map(|container| self.close(container, context)).unwrap_or_default();
@@ -113,7 +114,7 @@ impl<Unit: Copy + Into<u16>> Parser<'_, Unit> {
             return Ok(None);
         }
         Ok(Some(match self.peek() {
-            Some(b'"') => self.string()?.into(),
+            Some(b'"') => self.string(|text| text.into())?.into(),
             Some(b'-' | b'0'..=b'9') => self.number()?,
             Some(b't') => self.word("true", true.into())?,
             Some(b'f') => self.word("false", false.into())?,
@@ -123,7 +124,7 @@ impl<Unit: Copy + Into<u16>> Parser<'_, Unit> {
     }
 
     /// Adds a value to its container, and returns whether another follows.
-    fn add(&mut self, container: &mut Open, value: JsValue, source: Range<usize>) -> JsResult<bool> {
+    fn add(&mut self, container: &mut Open, value: JsValue, source: Range<usize>, context: &mut Context) -> JsResult<bool> {
         let continues = self.eat_token(b',');
         match container {
             Open::Array(elements, sources) => {
@@ -135,7 +136,7 @@ impl<Unit: Copy + Into<u16>> Parser<'_, Unit> {
             }
             Open::Object(object, key) => {
                 self.record(Some(object), key.clone(), &value, source);
-                object.insert_property(key.clone(), visible(value));
+                object.define(&*key, value, context)?;
                 if continues {
                     *key = self.key("Expected double-quoted property name in")?;
                 } else if !self.eat(b'}') {
@@ -165,7 +166,7 @@ impl<Unit: Copy + Into<u16>> Parser<'_, Unit> {
         if self.peek() != Some(b'"') {
             return Err(self.problem(expected));
         }
-        let key = self.string()?;
+        let key = self.string(intern)?;
         if self.eat_token(b':') { Ok(key.into()) } else { Err(self.problem("Expected ':' after property name in")) }
     }
 
@@ -197,7 +198,7 @@ impl<Unit: Copy + Into<u16>> Parser<'_, Unit> {
         Ok(number(fast_float2::parse(written).unwrap_or(f64::NAN)))
     }
 
-    fn string(&mut self) -> JsResult<JsString> {
+    fn string(&mut self, keep: impl Fn(JsStr<'_>) -> JsString) -> JsResult<JsString> {
         self.at += 1;
         let mut unescaped = TextBuilder::new();
         loop {
@@ -206,7 +207,7 @@ impl<Unit: Copy + Into<u16>> Parser<'_, Unit> {
             let plain = part(self.text, start..self.at);
             let is_closed = self.eat(b'"');
             if is_closed && unescaped.len() == 0 && plain.is_latin1() {
-                return Ok(plain.into());
+                return Ok(keep(plain));
             }
             unescaped.push(plain);
             if is_closed {

@@ -3,7 +3,8 @@
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 
-use super::enumerable_keys;
+use super::enumerable;
+use crate::properties::Listing;
 use super::parse::{Sources, parse};
 use crate::builtins::array::is_array;
 use crate::helpers::MAX_DEPTH;
@@ -43,10 +44,11 @@ impl Revival<'_> {
 
     fn revive_members(&self, object: &JsObject, depth: usize, context: &mut Context) -> JsResult<()> {
         let this = JsValue::from(object.clone());
+        let mut listing = None;
         let keys: Box<dyn Iterator<Item = PropertyKey>> = if is_array(&this, context)? {
             Box::new((0..length_of(object, context)?).map(PropertyKey::from))
         } else {
-            Box::new(enumerable_keys(object, context)?.into_iter())
+            Box::new(enumerable(listing.insert(Listing::of(object, context)?), object, context)?.into_iter().map(|field| field.key.clone()))
         };
         for key in keys {
             let revived = self.revive(object, key.clone(), depth, context)?;

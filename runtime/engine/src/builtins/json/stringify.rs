@@ -5,11 +5,12 @@ use boa_engine::string::JsStr;
 use boa_engine::{Context, JsArgs, JsBigInt, JsError, JsObject, JsResult, JsString, JsValue, JsVariant, js_string};
 use indexmap::IndexSet;
 
-use super::enumerable_keys;
+use super::enumerable;
+use crate::properties::{Listing, Properties};
 use crate::builtins::array::is_array;
 use crate::helpers::MAX_DEPTH;
 use crate::patch::{
-    constructor_name, integer, length_of, own_property, own_value, plain_object, stack_overflow, type_error, visible,
+    constructor_name, integer, length_of, own_value, plain_object, stack_overflow, type_error,
 };
 use crate::text::{TextBuilder, check_length, part};
 
@@ -22,9 +23,9 @@ pub(super) fn stringify(_: &JsValue, args: &[JsValue], context: &mut Context) ->
         out: TextBuilder::new(),
         path: Vec::new(),
     };
-    let (root, key) = (plain_object(context), PropertyKey::from(js_string!()));
-    root.insert_property(key.clone(), visible(value.clone()));
-    let Some(value) = writer.resolve(&root, &key, context)? else { return Ok(JsValue::undefined()) };
+    let (root, key) = (plain_object(context), PropertyKey::from(js_string!("")));
+    root.define(&key, value.clone(), context)?;
+    let Some(value) = writer.resolve(&root, &key, value.clone(), context)? else { return Ok(JsValue::undefined()) };
     writer.write(&value, key, context)?;
     Ok(writer.out.finish().into())
 }
@@ -67,9 +68,8 @@ fn gap(space: &JsValue, context: &mut Context) -> JsResult<JsString> {
 
 /// The text of a `JSON.rawJSON` object: a frozen one with no prototype, of a kind that scripts cannot make otherwise.
 fn raw_text(object: &JsObject) -> Option<JsString> {
-    let key = js_string!("rawJSON").into();
-    own_property(object, &key).filter(|_| !object.is_ordinary() && object.prototype().is_none())?;
-    own_value(object, &key)?.as_string()
+    let may_be_raw = !object.is_ordinary() && object.prototype().is_none();
+    may_be_raw.then(|| own_value(object, &js_string!("rawJSON").into())?.as_string())?
 }
 
 struct Writer {
@@ -83,10 +83,9 @@ struct Writer {
 
 impl Writer {
     /// The value to write for a property, or `None` if it has no JSON form.
-    fn resolve(&self, holder: &JsObject, key: &PropertyKey, context: &mut Context) -> JsResult<Option<JsValue>> {
-        let mut value = holder.get(key.clone(), context)?;
+    fn resolve(&self, holder: &JsObject, key: &PropertyKey, mut value: JsValue, context: &mut Context) -> JsResult<Option<JsValue>> {
         if (value.is_object() || value.is_bigint())
-            && let Some(to_json) = value.to_object(context)?.get(js_string!("toJSON"), context)?.as_callable()
+            && let Some(to_json) = value.to_object(context)?.read(js_string!("toJSON"), context)?.as_callable()
         {
             value = to_json.call(&value, &[key.clone().into()], context)?;
         }
@@ -101,9 +100,7 @@ impl Writer {
         match value.variant() {
             JsVariant::String(text) => self.quote(text.as_str()),
             JsVariant::Boolean(boolean) => self.out.push_ascii(if boolean { "true" } else { "false" }),
-            JsVariant::Integer32(integer) => {
-                self.out.push_ascii(ryu_js::Buffer::new().format_finite(f64::from(integer)))
-            }
+            JsVariant::Integer32(integer) => self.out.push_ascii(itoa::Buffer::new().format(integer)),
             JsVariant::Float64(float) if float.is_finite() => {
                 self.out.push_ascii(ryu_js::Buffer::new().format_finite(float))
             }
@@ -143,8 +140,9 @@ impl Writer {
     fn write_elements(&mut self, array: &JsObject, empty: usize, context: &mut Context) -> JsResult<()> {
         let length = length_of(array, context)?;
         check_length((length as usize).saturating_mul(2))?;
-        for index in (0..length).map(PropertyKey::from) {
-            let element = self.resolve(array, &index, context)?.unwrap_or_else(JsValue::null);
+        for index in 0..length as u32 {
+            let (element, index) = (array.element(index, context)?, PropertyKey::from(index));
+            let element = self.resolve(array, &index, element, context)?.unwrap_or_else(JsValue::null);
             self.separate(empty);
             self.write(&element, index, context)?;
         }
@@ -152,14 +150,22 @@ impl Writer {
     }
 
     fn write_members(&mut self, object: &JsObject, empty: usize, context: &mut Context) -> JsResult<()> {
-        for key in self.allowed.clone().map_or_else(|| enumerable_keys(object, context), Ok)? {
-            let Some(value) = self.resolve(object, &key, context)? else { continue };
-            self.separate(empty);
-            self.quote(JsValue::from(&key).to_string(context)?.as_str());
-            self.out.push_ascii(if self.gap.is_empty() { ":" } else { ": " });
-            self.write(&value, key, context)?;
+        if let Some(keys) = self.allowed.clone() {
+            return keys.iter().try_for_each(|key| self.write_member(object, key, object.read(key, context)?, empty, context));
+        }
+        let listing = Listing::of(object, context)?;
+        for field in enumerable(&listing, object, context)? {
+            self.write_member(object, &field.key, listing.read(field, object, context)?, empty, context)?;
         }
         Ok(())
+    }
+
+    fn write_member(&mut self, object: &JsObject, key: &PropertyKey, value: JsValue, empty: usize, context: &mut Context) -> JsResult<()> {
+        let Some(value) = self.resolve(object, key, value, context)? else { return Ok(()) };
+        self.separate(empty);
+        self.quote(JsValue::from(key).to_string(context)?.as_str());
+        self.out.push_ascii(if self.gap.is_empty() { ":" } else { ": " });
+        self.write(&value, key.clone(), context)
     }
 
     /// Starts a member of a container, whose text had the length `empty` before its first.

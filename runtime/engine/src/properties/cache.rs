@@ -1,0 +1,119 @@
+//! What each thread remembers about shapes.
+
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
+use std::hash::{BuildHasher, Hash};
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use boa_engine::object::shape::Shape;
+use boa_engine::object::{IndexedProperties, PropertyMap};
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::{JsObject, JsStr, JsString, JsValue};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Key;
+use super::listing::Listing;
+use super::route::Route;
+use crate::private_fields::{header, storage_mut};
+
+/// A cache that is this full starts again. That also bounds the prototypes that it keeps alive.
+const MOST_ENTRIES: usize = 1792;
+
+const NAME_HASHES: usize = 512;
+const LONGEST_NAME: usize = 48;
+
+/// Never dropped by its thread, whose heap may be gone by then.
+type Cache<K, V> = ManuallyDrop<RefCell<FxHashMap<K, V>>>;
+
+const fn empty<K, V>() -> Cache<K, V> {
+    ManuallyDrop::new(RefCell::new(FxHashMap::with_hasher(FxBuildHasher)))
+}
+
+thread_local! {
+    /// By the address of a shape and the identity of a key.
+    static ROUTES: Cache<(usize, (usize, usize)), Route> = const { empty() };
+    /// By the address of a shape.
+    static LISTINGS: Cache<usize, Rc<Listing>> = const { empty() };
+    /// The latest name for each hash.
+    static NAMES: RefCell<Vec<Option<JsString>>> = const { RefCell::new(Vec::new()) };
+    /// Slots that hold their own numbers.
+    static NUMBERED: RefCell<Vec<JsValue>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Empties the thread's caches when it is dropped, which a context does before the heap goes.
+pub(crate) struct Caches;
+
+impl Drop for Caches {
+    fn drop(&mut self) {
+        ROUTES.with(|routes| routes.take());
+        LISTINGS.with(|listings| listings.take());
+    }
+}
+
+/// Lends `work` the way from `object` to `key`. No JavaScript may run in there.
+#[inline]
+pub(super) fn with_route<T>(
+    object: &JsObject,
+    identity: (usize, usize),
+    key: &dyn Key,
+    work: impl FnOnce(&mut Route) -> T,
+) -> T {
+    let (shape, slot_count) = {
+        let object = object.borrow();
+        (object.shape().to_addr_usize(), header(&object).storage.slots.len())
+    };
+    ROUTES.with(|routes| {
+        let routes = &mut *routes.borrow_mut();
+        match routes.get_mut(&(shape, identity)) {
+            Some(route) if route.holds(slot_count) => work(route),
+            _ => work(remember(routes, (shape, identity), Route::trace(object, key.to_key()))),
+        }
+    })
+}
+
+/// The listing of an object whose shape is shared.
+pub(super) fn listing(shape: &Shape, make: impl FnOnce() -> Listing) -> Rc<Listing> {
+    LISTINGS.with(|listings| {
+        let listings = &mut *listings.borrow_mut();
+        match listings.get(&shape.to_addr_usize()) {
+            Some(listing) => listing.clone(),
+            None => remember(listings, shape.to_addr_usize(), Rc::new(make())).clone(),
+        }
+    })
+}
+
+/// A name that was read from data, as the string that it was last time, so that the caches know it.
+pub fn intern(name: JsStr<'_>) -> JsString {
+    let Some(bytes) = name.as_latin1().filter(|bytes| bytes.len() <= LONGEST_NAME) else { return name.into() };
+    NAMES.with_borrow_mut(|names| {
+        names.resize(NAME_HASHES, None);
+        match &mut names[FxBuildHasher.hash_one(bytes) as usize % NAME_HASHES] {
+            Some(known) if known.as_str() == name => known.clone(),
+            place => place.insert(name.into()).clone(),
+        }
+    })
+}
+
+#[cold]
+fn remember<K: Hash + Eq, V>(cache: &mut FxHashMap<K, V>, key: K, value: V) -> &mut V {
+    if cache.len() >= MOST_ENTRIES {
+        cache.clear();
+    }
+    Entry::insert_entry(cache.entry(key), value).into_mut()
+}
+
+/// The slot of `key` in `shape`, and its attributes. Boa tells no slots, so this asks a map of numbered ones.
+pub(super) fn locate(shape: &Shape, slot_count: usize, key: &PropertyKey) -> Option<(u32, PropertyDescriptor)> {
+    NUMBERED.with_borrow_mut(|numbered| {
+        numbered.extend((numbered.len()..slot_count).map(|slot| JsValue::from(slot as i32)));
+        let mut map = PropertyMap::new(shape.clone(), IndexedProperties::default());
+        std::mem::swap(&mut storage_mut(&mut map).slots, numbered);
+        let property = map.get(key);
+        std::mem::swap(&mut storage_mut(&mut map).slots, numbered);
+        let property = property?;
+        let setter = || Some(property.set()?.as_i32()? - 1);
+        let slot = property.value().or(property.get()).and_then(JsValue::as_i32).or_else(setter)?;
+        Some((slot as u32, property))
+    })
+}

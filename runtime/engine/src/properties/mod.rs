@@ -1,0 +1,247 @@
+//! Inline caches for native code, which Boa has only for scripts.
+//!
+//! Boa hashes a name for each object of a prototype chain and builds a descriptor for what it finds. Here a shape and a
+//! name lead straight to a slot. Whatever the caches cannot vouch for is left to Boa.
+
+mod cache;
+mod listing;
+mod route;
+
+use boa_engine::builtins::proxy::Proxy;
+use boa_engine::module::ModuleNamespace;
+use boa_engine::object::IndexedProperties;
+use boa_engine::string::JsStrVariant;
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue};
+
+pub(crate) use self::cache::Caches;
+pub use self::cache::intern;
+pub use self::listing::{Field, Listing};
+use self::route::Found;
+use crate::calls::Callable;
+use crate::private_fields::{header, header_mut};
+
+/// The name of a property. Caches know a string by its address, so they help only with one that is used again.
+pub trait Key {
+    /// Two numbers that no other key has while this one lives.
+    fn identity(&self) -> (usize, usize);
+
+    /// The key as Boa takes it.
+    fn to_key(&self) -> PropertyKey;
+}
+
+impl Key for JsString {
+    #[inline]
+    fn identity(&self) -> (usize, usize) {
+        match self.variant() {
+            JsStrVariant::Latin1(bytes) => (bytes.as_ptr().addr(), bytes.len()),
+            JsStrVariant::Utf16(units) => (units.as_ptr().addr(), units.len()),
+        }
+    }
+
+    fn to_key(&self) -> PropertyKey {
+        self.clone().into()
+    }
+}
+
+impl Key for JsSymbol {
+    #[inline]
+    fn identity(&self) -> (usize, usize) {
+        (self.hash() as usize, usize::MAX)
+    }
+
+    fn to_key(&self) -> PropertyKey {
+        self.clone().into()
+    }
+}
+
+impl Key for PropertyKey {
+    #[inline]
+    fn identity(&self) -> (usize, usize) {
+        match self {
+            Self::String(name) => name.identity(),
+            Self::Symbol(symbol) => symbol.identity(),
+            // Elements have no slots, so one route serves them all.
+            Self::Index(_) => (0, 0),
+        }
+    }
+
+    fn to_key(&self) -> PropertyKey {
+        self.clone()
+    }
+}
+
+impl<K: Key> Key for &K {
+    #[inline]
+    fn identity(&self) -> (usize, usize) {
+        K::identity(self)
+    }
+
+    fn to_key(&self) -> PropertyKey {
+        K::to_key(self)
+    }
+}
+
+/// The operations on properties that callbacks, streams and requests repeat.
+pub trait Properties {
+    /// `object[key]`.
+    fn read(&self, key: impl Key, context: &mut Context) -> JsResult<JsValue>;
+
+    /// `object[index]`.
+    fn element(&self, index: u32, context: &mut Context) -> JsResult<JsValue>;
+
+    /// `object[key] = value`. A refusal is ignored.
+    fn assign(&self, key: impl Key, value: impl Into<JsValue>, context: &mut Context) -> JsResult<()>;
+
+    /// Gives the object a plain property of its own, whatever it inherits. A refusal is ignored.
+    fn define(&self, key: impl Key, value: impl Into<JsValue>, context: &mut Context) -> JsResult<()>;
+
+    /// Like [`define`](Self::define), for a property that is not enumerable.
+    fn define_hidden(&self, key: impl Key, value: impl Into<JsValue>, context: &mut Context) -> JsResult<()>;
+
+    /// `delete object[key]`, which throws if it is refused.
+    fn remove(&self, key: impl Key, context: &mut Context) -> JsResult<()>;
+
+    /// `key in object`.
+    fn has(&self, key: impl Key, context: &mut Context) -> JsResult<bool>;
+
+    /// `Object.hasOwn(object, key)`.
+    fn owns(&self, key: impl Key, context: &mut Context) -> JsResult<bool>;
+}
+
+impl Properties for JsObject {
+    #[inline]
+    fn read(&self, key: impl Key, context: &mut Context) -> JsResult<JsValue> {
+        read(self, key.identity(), &key, context)
+    }
+
+    #[inline]
+    fn element(&self, index: u32, context: &mut Context) -> JsResult<JsValue> {
+        dense_element(self, index as usize).map_or_else(|| self.get(index, context), Ok)
+    }
+
+    #[inline]
+    fn assign(&self, key: impl Key, value: impl Into<JsValue>, context: &mut Context) -> JsResult<()> {
+        assign(self, key.identity(), &key, value.into(), context)
+    }
+
+    #[inline]
+    fn define(&self, key: impl Key, value: impl Into<JsValue>, context: &mut Context) -> JsResult<()> {
+        define(self, key.identity(), &key, value.into(), true, context)
+    }
+
+    #[inline]
+    fn define_hidden(&self, key: impl Key, value: impl Into<JsValue>, context: &mut Context) -> JsResult<()> {
+        define(self, key.identity(), &key, value.into(), false, context)
+    }
+
+    fn remove(&self, key: impl Key, context: &mut Context) -> JsResult<()> {
+        if cache::with_route(self, key.identity(), &key, |route| route.remove_from(self)) {
+            return Ok(());
+        }
+        self.delete_property_or_throw(key.to_key(), context).map(drop)
+    }
+
+    fn has(&self, key: impl Key, context: &mut Context) -> JsResult<bool> {
+        match cache::with_route(self, key.identity(), &key, |route| route.found_for(self)) {
+            Found::Unknown => self.has_property(key.to_key(), context),
+            found => Ok(!matches!(found, Found::Absent)),
+        }
+    }
+
+    fn owns(&self, key: impl Key, context: &mut Context) -> JsResult<bool> {
+        match cache::with_route(self, key.identity(), &key, |route| (route.found_for(self), route.is_own())) {
+            (Found::Unknown, _) => self.has_own_property(key.to_key(), context),
+            (_, is_own) => Ok(is_own),
+        }
+    }
+}
+
+/// Whether the object has properties that its shape does not list. It may share that shape with an ordinary one.
+#[inline]
+fn is_exotic(object: &JsObject) -> bool {
+    object.is::<Proxy>() || object.is::<ModuleNamespace>()
+}
+
+/// An element of an array that has no holes and no special attributes.
+#[inline]
+pub fn dense_element(array: &JsObject, index: usize) -> Option<JsValue> {
+    match &header(&array.borrow()).storage.elements {
+        _ if !array.is_array() => None,
+        IndexedProperties::DenseI32(elements) => elements.get(index).copied().map(JsValue::from),
+        IndexedProperties::DenseF64(elements) => elements.get(index).copied().map(JsValue::from),
+        IndexedProperties::DenseElement(elements) => elements.get(index).cloned(),
+        IndexedProperties::SparseElement(_) | IndexedProperties::SparseProperty(_) => None,
+    }
+}
+
+#[inline]
+fn slot_of(object: &JsObject, slot: u32) -> JsValue {
+    header(&object.borrow()).storage.slots[slot as usize].clone()
+}
+
+fn read(object: &JsObject, identity: (usize, usize), key: &dyn Key, context: &mut Context) -> JsResult<JsValue> {
+    let (mut value, mut found) = (JsValue::undefined(), Found::Unknown);
+    cache::with_route(object, identity, key, |route| {
+        found = route.found_for(object);
+        if let Found::Data { slot, .. } | Found::Accessor { slot } = found {
+            value = slot_of(route.holder(object), slot);
+        }
+    });
+    match found {
+        Found::Data { .. } | Found::Absent => Ok(value),
+        Found::Accessor { .. } if let Some(getter) = value.as_object() => getter.run(&object.clone().into(), &[], context),
+        _ => object.get(key.to_key(), context),
+    }
+}
+
+fn assign(
+    object: &JsObject,
+    identity: (usize, usize),
+    key: &dyn Key,
+    value: JsValue,
+    context: &mut Context,
+) -> JsResult<()> {
+    let refused = cache::with_route(object, identity, key, |route| match route.found_for(object) {
+        // An array's length is more than a slot.
+        Found::Data { slot, is_writable: true, .. } if route.is_own() && !object.is_array() => store(object, slot, value),
+        Found::Data { is_writable: true, .. } | Found::Absent => route.add_to(object, value, true),
+        _ => Err(value),
+    });
+    refused.or_else(|value| object.set(key.to_key(), value, false, context).map(drop))
+}
+
+fn define(
+    object: &JsObject,
+    identity: (usize, usize),
+    key: &dyn Key,
+    value: JsValue,
+    enumerable: bool,
+    context: &mut Context,
+) -> JsResult<()> {
+    // A dictionary would only fill the cache.
+    let refused = if object.borrow().shape().is_unique() {
+        Err(value)
+    } else {
+        cache::with_route(object, identity, key, |route| match route.found_for(object) {
+            Found::Data { slot, is_plain: true, .. } if route.is_own() && enumerable => store(object, slot, value),
+            Found::Unknown => Err(value),
+            _ => route.add_to(object, value, enumerable),
+        })
+    };
+    let Err(value) = refused else { return Ok(()) };
+    if enumerable {
+        return object.create_data_property(key.to_key(), value, context).map(drop);
+    }
+    object.insert_property(key.to_key(), descriptor(value, false));
+    Ok(())
+}
+
+fn store(object: &JsObject, slot: u32, value: JsValue) -> Result<(), JsValue> {
+    header_mut(&mut object.borrow_mut()).storage.slots[slot as usize] = value;
+    Ok(())
+}
+
+fn descriptor(value: JsValue, enumerable: bool) -> PropertyDescriptor {
+    PropertyDescriptor::builder().value(value).writable(true).enumerable(enumerable).configurable(true).build()
+}

@@ -1,0 +1,166 @@
+//! Where objects of one shape find one property.
+
+use boa_engine::object::shape::Shape;
+use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::{JsObject, JsValue};
+
+use super::cache::locate;
+use super::{descriptor, is_exotic};
+use crate::private_fields::{Storage, header, header_mut, map_mut};
+
+/// A longer chain is left to Boa.
+const MOST_LINKS: usize = 16;
+
+/// What a search for a property ends with.
+#[derive(Clone, Copy)]
+pub(super) enum Found {
+    /// Both flags are false for a unique shape, whose attributes change in place.
+    Data { slot: u32, is_writable: bool, is_plain: bool },
+    /// The slot is the getter's.
+    Accessor { slot: u32 },
+    Absent,
+    /// Only the object can say.
+    Unknown,
+}
+
+/// Fixes an object's keys, their slots and its prototype. A unique shape gains keys in place, hence the count.
+struct Stamp {
+    shape: Shape,
+    slot_count: usize,
+}
+
+impl Stamp {
+    fn of(object: &JsObject) -> Self {
+        let object = object.borrow();
+        Self { shape: object.shape().clone(), slot_count: header(&object).storage.slots.len() }
+    }
+
+    #[inline]
+    fn fits(&self, storage: &Storage) -> bool {
+        storage.shape.to_addr_usize() == self.shape.to_addr_usize() && storage.slots.len() == self.slot_count
+    }
+}
+
+pub(super) struct Route {
+    /// Held so that no other key takes its address.
+    key: PropertyKey,
+    start: Stamp,
+    /// The prototypes that were searched, nearest first.
+    above: Vec<(JsObject, Stamp)>,
+    found: Found,
+    /// The shape that follows if the property is removed, or else if it is added: hidden, and enumerable.
+    next_shapes: [Option<Shape>; 2],
+}
+
+/// Whether arrays or typed arrays might take `key` for a number.
+fn may_be_numeric(key: &PropertyKey) -> bool {
+    match key {
+        PropertyKey::Index(_) => true,
+        PropertyKey::Symbol(_) => false,
+        PropertyKey::String(name) => {
+            let first = name.code_unit_at(0).and_then(|unit| u8::try_from(unit).ok());
+            matches!(first, Some(b'0'..=b'9' | b'-')) || name == "NaN" || name == "Infinity"
+        }
+    }
+}
+
+impl Found {
+    fn of(slot: u32, property: &PropertyDescriptor, shape: &Shape) -> Self {
+        if property.is_accessor_descriptor() {
+            return Self::Accessor { slot };
+        }
+        let is_writable = shape.is_shared() && property.expect_writable();
+        let is_plain = is_writable && property.expect_enumerable() && property.expect_configurable();
+        Self::Data { slot, is_writable, is_plain }
+    }
+}
+
+impl Route {
+    #[cold]
+    pub(super) fn trace(object: &JsObject, key: PropertyKey) -> Self {
+        let (start, above, next_shapes) = (Stamp::of(object), Vec::new(), Default::default());
+        let mut route = Self { key, start, above, found: Found::Unknown, next_shapes };
+        while !may_be_numeric(&route.key) && route.above.len() < MOST_LINKS {
+            let Stamp { shape, slot_count } = route.above.last().map_or(&route.start, |link| &link.1);
+            if let Some((slot, property)) = locate(shape, *slot_count, &route.key) {
+                route.found = Found::of(slot, &property, shape);
+                break;
+            }
+            match shape.prototype() {
+                Some(prototype) if is_exotic(&prototype) => break,
+                Some(prototype) => route.above.push((prototype.clone(), Stamp::of(&prototype))),
+                None => {
+                    route.found = Found::Absent;
+                    break;
+                }
+            }
+        }
+        route
+    }
+
+    /// Whether nothing on the way has changed, given an object of the route's shape and its number of slots.
+    #[inline]
+    pub(super) fn holds(&self, slot_count: usize) -> bool {
+        slot_count == self.start.slot_count
+            && self.above.iter().all(|(object, stamp)| stamp.fits(&header(&object.borrow()).storage))
+    }
+
+    #[inline]
+    pub(super) fn found_for(&self, object: &JsObject) -> Found {
+        if self.is_own() || !is_exotic(object) { self.found } else { Found::Unknown }
+    }
+
+    #[inline]
+    pub(super) fn is_own(&self) -> bool {
+        self.above.is_empty() && matches!(self.found, Found::Data { .. } | Found::Accessor { .. })
+    }
+
+    /// The object whose slot was found.
+    #[inline]
+    pub(super) fn holder<'a>(&'a self, object: &'a JsObject) -> &'a JsObject {
+        self.above.last().map_or(object, |link| &link.0)
+    }
+
+    /// Adds the property to an object that lacks it and may gain it. Otherwise gives the value back.
+    pub(super) fn add_to(&mut self, object: &JsObject, value: JsValue, enumerable: bool) -> Result<(), JsValue> {
+        if self.is_own() || !header(&object.borrow()).is_extensible {
+            return Err(value);
+        }
+        match &mut self.next_shapes[usize::from(enumerable)] {
+            Some(shape) => {
+                let mut object = object.borrow_mut();
+                let storage = &mut header_mut(&mut object).storage;
+                storage.slots.push(value);
+                storage.shape = shape.clone();
+            }
+            unknown => {
+                object.insert_property(self.key.clone(), descriptor(value, enumerable));
+                *unknown = shared_shape(object);
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes a plain property of the object's own, and tells whether it was one.
+    pub(super) fn remove_from(&mut self, object: &JsObject) -> bool {
+        let (Found::Data { slot, is_plain: true, .. }, true) = (self.found, self.is_own()) else { return false };
+        let mut inner = object.borrow_mut();
+        match &mut self.next_shapes[0] {
+            Some(shape) => {
+                let storage = &mut header_mut(&mut inner).storage;
+                storage.slots.remove(slot as usize);
+                storage.shape = shape.clone();
+            }
+            unknown => {
+                map_mut(&mut inner).remove(&self.key);
+                drop(inner);
+                *unknown = shared_shape(object);
+            }
+        }
+        true
+    }
+}
+
+fn shared_shape(object: &JsObject) -> Option<Shape> {
+    Some(object.borrow().shape().clone()).filter(Shape::is_shared)
+}
