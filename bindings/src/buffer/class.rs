@@ -8,7 +8,7 @@ use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
 use boa_engine::{
     Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string,
 };
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, RawFunction, errors, host};
 
 use super::{create, deprecate_once, edit, inspect, numbers, pool, search, strings};

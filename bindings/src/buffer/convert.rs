@@ -1,7 +1,7 @@
 //! The `buffer` module's free functions: `atob`, `btoa`, `isUtf8`, `isAscii` and `transcode`.
 
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, errors};
 
 use super::arguments::byte_array;

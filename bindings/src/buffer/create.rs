@@ -2,7 +2,7 @@
 
 use boa_engine::builtins::typed_array::TypedArrayKind;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, errors, validate};
 
 use super::arguments::{MAX_LENGTH, coerced, not_byte_array, optional_index, out_of_bounds};

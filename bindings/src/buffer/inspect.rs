@@ -5,8 +5,8 @@ use std::fmt::Write;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
-use minode_engine::{Properties};
-use minode_host::{Exports, host, native_function, new_object, symbol_for, validate};
+use minode_engine::{Properties, symbol_for};
+use minode_host::{Exports, host, native_function, new_object, validate};
 
 use super::arguments::receiver;
 
@@ -22,10 +22,7 @@ impl Default for MaxBytes {
 pub(super) fn define(prototype: &mut Exports<'_>) {
     let inspect = native_function("inspect", 2, NativeFunction::from_fn_ptr(inspect), prototype.context());
     prototype.raw("toJSON", to_json).value("inspect", inspect.clone());
-    match symbol_for("nodejs.util.inspect.custom", prototype.context()) {
-        Ok(custom) => prototype.keyed(custom, inspect),
-        Err(error) => prototype.fail(error),
-    };
+    prototype.keyed(symbol_for("nodejs.util.inspect.custom"), inspect);
 }
 
 pub(super) fn define_limit(module: &mut Exports<'_>) {

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use boa_engine::{Context, JsResult, js_string};
-use minode_engine::{Properties};
-use minode_host::{Exports, host, symbol_for};
+use minode_engine::{Properties, symbol_for};
+use minode_host::{Exports, host};
 
 use super::BufferClass;
 use crate::bytes::{self, Bytes};
@@ -36,7 +36,7 @@ pub(super) fn take(len: usize, context: &mut Context) -> JsResult<Bytes> {
 fn new_slab(size: usize, context: &mut Context) -> JsResult<Bytes> {
     let slab = bytes::allocate(size, context)?;
     // Transferring the slab to a worker would empty every Buffer in it.
-    let untransferable = symbol_for("minode.untransferable", context)?;
+    let untransferable = symbol_for("minode.untransferable");
     Exports::on(slab.store(), context).enumerable(false).keyed(untransferable, true);
     Ok(slab)
 }

@@ -39,8 +39,11 @@ pub(crate) fn new_array_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -
 impl Bytes {
     /// A `Buffer` over the same memory.
     pub(crate) fn to_buffer(&self, context: &mut Context) -> JsResult<JsValue> {
-        let (window, prototype) = (self.offset()..self.offset() + self.len(), BufferClass::get(context)?.prototype.clone());
-        Ok(minode_engine::new_byte_view(self.store().clone(), window, prototype, context).map(JsValue::from).unwrap_or_default())
+        let (window, prototype) =
+            (self.offset()..self.offset() + self.len(), BufferClass::get(context)?.prototype.clone());
+        Ok(minode_engine::new_byte_view(self.store().clone(), window, prototype, context)
+            .map(JsValue::from)
+            .unwrap_or_default())
     }
 }
 

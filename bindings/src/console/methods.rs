@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::modules::invoke;
 use minode_host::{host, new_object};
 

@@ -7,9 +7,9 @@ use std::time::Duration;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
-use minode_engine::{Properties};
+use minode_engine::{Properties, symbol_for};
+use minode_host::host;
 use minode_host::modules::invoke;
-use minode_host::{host, symbol_for};
 use rustc_hash::FxHashMap;
 
 use crate::inspect::text::indent_following;
@@ -47,8 +47,8 @@ pub(super) struct Console {
     pub(super) tally: Rc<Tally>,
 }
 
-fn state_key(context: &mut Context) -> JsResult<JsSymbol> {
-    symbol_for("minode.console", context)
+fn state_key() -> JsSymbol {
+    symbol_for("minode.console")
 }
 
 impl Console {
@@ -62,13 +62,13 @@ impl Console {
         let tally = Rc::new(Tally { step, ..Tally::default() });
         let console = Self { object: object.clone(), outlets: Gc::new(GcRefCell::new(outlets)), tally };
         let property = PropertyDescriptor::builder().value(JsObject::from_proto_and_data(None, console.clone()));
-        object.define_property_or_throw(state_key(context)?, property.configurable(true), context)?;
+        object.define_property_or_throw(state_key(), property.configurable(true), context)?;
         Ok(console)
     }
 
     pub(super) fn of(value: &JsValue, context: &mut Context) -> JsResult<Option<Self>> {
         let Some(object) = value.as_object() else { return Ok(None) };
-        let holder = object.get(state_key(context)?, context)?.as_object();
+        let holder = object.get(state_key(), context)?.as_object();
         Ok(holder.and_then(|holder| holder.downcast_ref::<Self>().map(|console| console.clone())))
     }
 

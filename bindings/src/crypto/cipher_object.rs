@@ -2,7 +2,7 @@
 
 use boa_engine::{Context, JsArgs, JsData, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, errors, validate};
 use serde_json::json;
 use subtle::ConstantTimeEq;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, errors, host, validate};
 
 use super::failure::{Failure, OrThrow, Outcome, zeroes};

@@ -10,7 +10,7 @@ use std::os::fd::{IntoRawFd, RawFd};
 use std::rc::Rc;
 
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::errors::errno_of;
 use minode_host::{Exports, Task, TaskKind, host, new_object};
 use minode_loop::{Interest, RequestId};

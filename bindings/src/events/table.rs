@@ -4,9 +4,8 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use smallvec::{SmallVec, smallvec};
-
 
 /// A copy of an event's listeners, which listeners cannot change by adding or removing others.
 pub(super) type Snapshot = SmallVec<[JsValue; 4]>;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use boa_engine::{Context, JsError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{builtins, errors, native_function};
 
 use super::call::{Failure, Outcome};
@@ -59,5 +59,7 @@ impl Subscription {
 
 /// The `AbortError` for a signal that has fired.
 pub(super) fn error_for(signal: &JsObject, context: &mut Context) -> JsError {
-    signal.read(js_string!("reason"), context).map_or_else(|error| error, |reason| errors::abort_error(&reason, context))
+    signal
+        .read(js_string!("reason"), context)
+        .map_or_else(|error| error, |reason| errors::abort_error(&reason, context))
 }

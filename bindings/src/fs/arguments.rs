@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Properties};
 use libc::{O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY};
+use minode_engine::Properties;
 use minode_host::{Exports, builtins, errors, new_object, validate};
 
 use super::call::Call;

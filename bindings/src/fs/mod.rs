@@ -22,7 +22,8 @@ mod whole_file;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
-use minode_host::{Exports, builtins, define_lazy, native_function, new_object, symbol_for};
+use minode_engine::symbol_for;
+use minode_host::{Exports, builtins, define_lazy, lazy_functions, lazy_values, native_function, new_object};
 
 use self::call::{Form, Operation};
 
@@ -148,6 +149,26 @@ fn define(target: &JsObject, name: &str, operation: &'static Operation, form: Fo
     Exports::on(target, context).native(name, operation.required + usize::from(form == Form::Callback), body);
 }
 
+/// The functions that js-lib defines, by file.
+const LIBRARY_FUNCTIONS: [(&str, &[&str]); 9] = [
+    ("internal/fs/copy", &["cp", "cpSync"]),
+    ("internal/fs/dir", &["opendir", "opendirSync"]),
+    ("internal/fs/glob", &["glob", "globSync"]),
+    ("internal/fs/open-as-blob", &["openAsBlob"]),
+    ("internal/fs/remove", &["rm", "rmSync", "mkdtempDisposableSync"]),
+    ("internal/fs/read-stream", &["createReadStream"]),
+    ("internal/fs/write-stream", &["createWriteStream"]),
+    ("internal/fs/watch", &["watch"]),
+    ("internal/fs/watch-file", &["watchFile", "unwatchFile"]),
+];
+
+/// The classes that js-lib defines, by file.
+const LIBRARY_CLASSES: [(&str, &[&str]); 3] = [
+    ("internal/fs/dir", &["Dir"]),
+    ("internal/fs/read-stream", &["ReadStream", "FileReadStream"]),
+    ("internal/fs/write-stream", &["WriteStream", "FileWriteStream"]),
+];
+
 fn public_module(context: &mut Context) -> JsResult<JsObject> {
     let module = new_object(context);
     for operation in PUBLIC {
@@ -172,6 +193,17 @@ fn public_module(context: &mut Context) -> JsResult<JsObject> {
     Exports::on(&module, context)
         .raw_with_length("_toUnixTimestamp", 1, attributes::to_unix_timestamp)
         .part(constants::define_deprecated)
+        .finish()?;
+    let strings = |names: &[&str]| names.iter().copied().map(JsString::from).collect();
+    for (file, names) in LIBRARY_FUNCTIONS {
+        lazy_functions(module.clone(), file.into(), strings(names), context)?;
+    }
+    for (file, names) in LIBRARY_CLASSES {
+        lazy_values(module.clone(), file.into(), strings(names), context)?;
+    }
+    Exports::on(&module, context)
+        .value("lchmodSync", JsValue::undefined())
+        .value("lchmod", JsValue::undefined())
         .finish()
 }
 
@@ -190,13 +222,12 @@ fn member(module: &JsObject, name: &str, context: &mut Context) -> JsResult<JsOb
 }
 
 fn teach_promisify(module: &JsObject, context: &mut Context) -> JsResult<()> {
-    let names_key = symbol_for("minode.promisify.args", context)?;
+    let names_key = symbol_for("minode.promisify.args");
     for (function, names) in RESULT_NAMES {
         let names = JsArray::from_iter(names.map(|name| JsString::from(name).into()), context);
         Exports::on(&member(module, function, context)?, context).enumerable(false).keyed(names_key.clone(), names);
     }
-    let (custom_key, exists) =
-        (symbol_for("nodejs.util.promisify.custom", context)?, member(module, "exists", context)?);
+    let (custom_key, exists) = (symbol_for("nodejs.util.promisify.custom"), member(module, "exists", context)?);
     let promised = NativeFunction::from_fn_ptr(|_, args, context| EXISTS.call(Form::Promise, args, context));
     let promised = native_function("exists", 1, promised, context);
     Exports::on(&exists, context).enumerable(false).keyed(custom_key, promised);

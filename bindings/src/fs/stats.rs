@@ -9,8 +9,8 @@ use std::time::UNIX_EPOCH;
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
-use minode_engine::{Properties};
 use libc::{ENOENT, ENOTDIR};
+use minode_engine::Properties;
 use minode_host::{Exports, host, native_function};
 
 use super::arguments::Options;

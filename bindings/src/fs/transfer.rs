@@ -1,7 +1,7 @@
 //! `read`, `write`, `readv` and `writev`, with their many ways of taking arguments.
 
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{SystemError, errors, validate};
 
 use super::arguments::Options;

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use boa_engine::{Context, JsResult, JsValue};
+use minode_engine::symbol_for;
+use minode_host::errors;
 use minode_host::pool::Trips;
-use minode_host::{errors, symbol_for};
 
 use super::abort::Abort;
 use super::arguments::{self, APPENDING, Options, READING, REPLACING};
@@ -50,7 +51,7 @@ impl Subject {
 /// Whether `fs.promises` was given a `FileHandle` in place of a path.
 fn is_on_handle(call: &mut Call<'_>) -> JsResult<bool> {
     match call.arg(0).as_object().filter(|_| call.form == Form::Promise) {
-        Some(object) => object.has_property(symbol_for("minode.fs.handle", call.context)?, call.context),
+        Some(object) => object.has_property(symbol_for("minode.fs.handle"), call.context),
         None => Ok(false),
     }
 }

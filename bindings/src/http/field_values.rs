@@ -3,8 +3,8 @@
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Properties};
 use minode_engine::Listing;
+use minode_engine::Properties;
 use minode_host::{Exports, errors};
 use smallvec::SmallVec;
 

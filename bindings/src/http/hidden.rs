@@ -9,7 +9,7 @@ use boa_engine::object::{NativeObject, Object, RefMut};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::native_function;
 
 use crate::events;

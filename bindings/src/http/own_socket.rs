@@ -3,7 +3,7 @@
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsObject, JsResult, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 
 use crate::{net, stream};
 

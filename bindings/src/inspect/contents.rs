@@ -185,7 +185,13 @@ impl Inspector<'_> {
         Ok(entries)
     }
 
-    fn property(&mut self, receiver: &JsObject, key: &PropertyKey, property: &PropertyDescriptor, level: usize) -> JsResult<String> {
+    fn property(
+        &mut self,
+        receiver: &JsObject,
+        key: &PropertyKey,
+        property: &PropertyDescriptor,
+        level: usize,
+    ) -> JsResult<String> {
         let is_enumerable = property.enumerable() != Some(false);
         if let Some(value) = property.value() {
             return self.data_property(key, value, is_enumerable, level);
@@ -194,7 +200,13 @@ impl Inspector<'_> {
         Ok(self.key(key, is_enumerable)? + ": " + &value)
     }
 
-    pub(super) fn data_property(&mut self, key: &PropertyKey, value: &JsValue, is_enumerable: bool, level: usize) -> JsResult<String> {
+    pub(super) fn data_property(
+        &mut self,
+        key: &PropertyKey,
+        value: &JsValue,
+        is_enumerable: bool,
+        level: usize,
+    ) -> JsResult<String> {
         let hangs = self.options.compact == Compact::Hanging;
         let value = self.indented(if hangs { 3 } else { 2 }, |this| this.value(value, level))?;
         let key = self.key(key, is_enumerable)?;

@@ -2,7 +2,7 @@
 
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 
 use super::inspect_with;
 use super::label::{chain, is_builtin_prototype};

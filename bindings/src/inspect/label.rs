@@ -3,7 +3,7 @@
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use smallvec::{SmallVec, smallvec};
 
 use super::kind::{Kind, own_property, prototype_of};

@@ -85,7 +85,11 @@ impl Inspector<'_> {
             let value = listing.plain_value(field, object);
             // An export that is not initialised yet throws when its descriptor is asked for.
             let is_export = kind == Kind::Namespace && !matches!(field.key, PropertyKey::Symbol(_));
-            if value.is_some() || is_export || self.options.show_hidden || listing.is_enumerable(field, object, self.context)? {
+            if value.is_some()
+                || is_export
+                || self.options.show_hidden
+                || listing.is_enumerable(field, object, self.context)?
+            {
                 kept.push((field.key.clone(), value));
             }
         }

@@ -5,8 +5,8 @@ use std::cell::OnceCell;
 use boa_engine::object::IntegrityLevel;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
-use minode_engine::{Properties};
-use minode_host::{host, new_object, symbol_for, validate};
+use minode_engine::{Properties, symbol_for};
+use minode_host::{host, new_object, validate};
 
 use super::options::Options;
 use super::{inspect_with, style};
@@ -26,13 +26,8 @@ pub(super) fn exposed_defaults() -> Option<JsObject> {
 }
 
 /// `util.inspect.custom`.
-pub(crate) fn custom_symbol(context: &mut Context) -> JsResult<JsSymbol> {
-    let exposed = host().state::<Exposed>();
-    if let Some(symbol) = exposed.custom.get() {
-        return Ok(symbol.clone());
-    }
-    let symbol = symbol_for("nodejs.util.inspect.custom", context)?;
-    Ok(exposed.custom.get_or_init(|| symbol).clone())
+pub(crate) fn custom_symbol() -> JsSymbol {
+    host().state::<Exposed>().custom.get_or_init(|| symbol_for("nodejs.util.inspect.custom")).clone()
 }
 
 /// `util.inspect` itself.
@@ -42,7 +37,7 @@ pub(super) fn inspect_function(context: &mut Context) -> JsResult<JsObject> {
         return Ok(function.clone());
     }
     let function = raw_function("inspect", 2, call, context);
-    function.define(js_string!("custom"), custom_symbol(context)?, context)?;
+    function.define(js_string!("custom"), custom_symbol(), context)?;
     let accessor = PropertyDescriptor::builder()
         .get(raw_function("get", 0, |_, _, context| Ok(defaults(context)?.into()), context))
         .set(raw_function("set", 1, assign_defaults, context));

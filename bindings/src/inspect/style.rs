@@ -3,7 +3,7 @@
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 
 use super::public;
 use crate::util::{raw_function, text_of};

@@ -4,7 +4,7 @@ use boa_engine::object::builtins::{JsArray, JsFunction};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::value::JsVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 
 use super::kind::Kind;
 use super::label::own_constructor;
@@ -161,7 +161,7 @@ impl<'a> Inspector<'a> {
 
     /// What the object's `util.inspect.custom` function makes of it, unless it has none or returns the object.
     fn custom(&mut self, object: &JsObject, receiver: &JsObject, level: usize) -> JsResult<Option<String>> {
-        let symbol = public::custom_symbol(self.context)?;
+        let symbol = public::custom_symbol();
         let Some(function) = object.read(symbol, self.context)?.as_callable() else { return Ok(None) };
         let inspect = public::inspect_function(self.context)?;
         if function == inspect || self.is_class_prototype(object)? {

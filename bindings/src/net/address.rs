@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv6Addr, SocketAddr, SocketAddrV6};
 
 use boa_engine::{Context, JsBigInt, JsError, JsObject, JsResult, JsString, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, errors, host};
 use rustix::io::Errno;
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::errors::{errno_error, errno_of, invalid_arg_type};
 use minode_host::{Exports, SystemError, Task, TaskKind, host};
 use rustix::io::Errno;
@@ -160,7 +160,8 @@ pub(super) fn socket_read(this: &JsValue, _: &[JsValue], context: &mut Context) 
 fn writev(this: This<Stream>, chunks: Vec<JsObject>, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
     let mut joined = Vec::new();
     for entry in chunks {
-        let (chunk, encoding) = (entry.read(js_string!("chunk"), context)?, entry.read(js_string!("encoding"), context)?);
+        let (chunk, encoding) =
+            (entry.read(js_string!("chunk"), context)?, entry.read(js_string!("encoding"), context)?);
         let added = with_bytes(&chunk, &encoding, context, |bytes, _| {
             joined.try_reserve(bytes.len()).map(|()| joined.extend_from_slice(bytes))
         })?;

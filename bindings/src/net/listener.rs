@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use boa_engine::{Context, JsObject, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::errors::errno_of;
 use minode_host::{Exports, Task, TaskKind, host};
 use minode_loop::Interest;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::errors::{errno_error, errno_of};
 use minode_host::{Task, TaskKind, timers};
 use rustix::io::Errno;

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use boa_engine::object::builtins::JsProxy;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use indexmap::IndexMap;
+use minode_engine::symbol_for;
 use minode_host::modules::string_array;
-use minode_host::{Exports, errors, host, new_object, symbol_for};
+use minode_host::{Exports, errors, host, new_object};
 
 type Variables = IndexMap<String, String>;
 
@@ -98,7 +99,7 @@ pub(crate) fn is_env(object: &JsObject) -> bool {
 pub(super) fn create(context: &mut Context) -> JsResult<JsObject> {
     // `util.inspect` looks past a proxy, where it would find no variables.
     let inspectable = new_object(context);
-    let custom = symbol_for("nodejs.util.inspect.custom", context)?;
+    let custom = symbol_for("nodejs.util.inspect.custom");
     let show = boa_engine::NativeFunction::from_fn_ptr(|_, _, context| Ok(plain_copy(context).into()));
     let show = minode_host::native_function("inspect", 0, show, context);
     Exports::on(&inspectable, context).enumerable(false).keyed(custom, show);

@@ -6,7 +6,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{
     Context, JsArgs, JsBigInt, JsError, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string,
 };
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, SystemError, errors, host, native_function, new_object, validate};
 
 use super::origin;

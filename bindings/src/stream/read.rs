@@ -1,7 +1,7 @@
 //! Data into and out of the readable side: `push`, `unshift`, `read` and the end of the data.
 
 use boa_engine::{Context, JsResult, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{builtins, errors};
 
 use super::faults::Fault;

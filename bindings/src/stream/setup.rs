@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::Gc;
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{builtins, errors, host, validate};
 
 use super::state::{Gauge, Side, State};

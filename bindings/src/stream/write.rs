@@ -5,7 +5,7 @@ use std::cell::Cell;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use boa_gc::Gc;
-use minode_engine::{Properties};
+use minode_engine::Properties;
 
 use super::faults::Fault;
 use super::state::{Receipts, Timing, Write};

@@ -11,7 +11,7 @@ use boa_engine::property::PropertyDescriptor;
 use boa_engine::{
     Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string,
 };
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, errors, host, native_function};
 
 use crate::inspect::text::lossy;
@@ -70,7 +70,7 @@ fn brand(prototype: &JsObject, tag: &str, show: &'static str, context: &mut Cont
         let args = [this.clone(), args.get_or_undefined(0).clone(), args.get_or_undefined(1).clone()];
         call_library("internal/url/inspect", show, &args, context)
     });
-    let (key, function) = (crate::inspect::custom_symbol(context)?, native_function("inspect", 2, body, context));
+    let (key, function) = (crate::inspect::custom_symbol(), native_function("inspect", 2, body, context));
     Exports::on(prototype, context).enumerable(false).keyed(key, function);
     Ok(())
 }

@@ -103,7 +103,10 @@ fn from_record(record: &JsObject, context: &mut Context) -> JsResult<Pairs> {
     let listing = Listing::of(record, context)?;
     for field in listing.fields() {
         if listing.is_enumerable(field, record, context)? {
-            pairs.insert(usv(&JsValue::from(&field.key), context)?, usv(&listing.read(field, record, context)?, context)?);
+            pairs.insert(
+                usv(&JsValue::from(&field.key), context)?,
+                usv(&listing.read(field, record, context)?, context)?,
+            );
         }
     }
     Ok(pairs.into_iter().collect())

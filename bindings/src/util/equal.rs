@@ -264,7 +264,11 @@ impl Comparison<'_> {
     }
 
     fn listing(&mut self, object: &JsObject, kind: Kind) -> JsResult<Rc<Listing>> {
-        if is_indexed(kind) && !object.is::<Proxy>() { Ok(Listing::named(object)) } else { Listing::of(object, self.context) }
+        if is_indexed(kind) && !object.is::<Proxy>() {
+            Ok(Listing::named(object))
+        } else {
+            Listing::of(object, self.context)
+        }
     }
 
     /// Whether a property takes part. Elements have been compared as contents.

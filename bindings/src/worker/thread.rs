@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::modules::Entry;
 use minode_host::{Exports, Options, Runtime, Services, Setup, Task, TaskKind, exit, host, uncaught};
 use minode_loop::Waker;

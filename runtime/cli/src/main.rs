@@ -14,7 +14,7 @@ use mimalloc::MiMalloc;
 use minode_engine::Metered;
 
 #[global_allocator]
-static ALLOCATOR: Metered<MiMalloc> = Metered(MiMalloc);
+static ALLOCATOR: Metered<MiMalloc> = Metered { inner: MiMalloc, on_large_block: minode_loop::huge_pages::advise };
 
 fn main() {
     let args: Vec<String> = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();

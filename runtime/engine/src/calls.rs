@@ -50,7 +50,8 @@ impl Callable for JsObject {
         let body = self.downcast_ref::<NativeFunctionObject>().and_then(|function| {
             let native = private_fields::native(&function);
             // Constructors ask Boa which function is running.
-            (native.constructor.is_none() && native.realm.as_ref() == Some(context.realm())).then(|| native.body.clone())
+            (native.constructor.is_none() && native.realm.as_ref() == Some(context.realm()))
+                .then(|| native.body.clone())
         });
         match body {
             Some(body) => body.call(this, args, context),

@@ -28,6 +28,7 @@ pub use builtins::function::{function_source, is_class};
 pub use builtins::json::parse_json;
 pub use builtins::proxy::proxy_parts;
 pub use builtins::regexp::regexp_parts;
+pub use builtins::symbol::symbol_for;
 pub use calls::{Callable, call, catch_panic, is_termination, on_big_stack, termination};
 pub use compile::{
     check_syntax, compile_function, compile_function_at, compile_module, compile_script, compile_script_at,

@@ -7,6 +7,8 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use boa_gc::{Finalize, Gc, Trace};
+
 /// Smaller blocks are not counted: the cells that own them bring on a collection soon enough.
 const LARGE_BLOCK: usize = 4096;
 const MINIMUM_GROWTH: usize = 16 << 20;
@@ -16,17 +18,40 @@ static LARGE_BYTES: AtomicUsize = AtomicUsize::new(0);
 thread_local! {
     /// The least that `LARGE_BYTES` has been seen to hold since this thread last collected.
     static BASELINE: Cell<usize> = const { Cell::new(0) };
+    /// Whether a [`Sentinel`] waits for the next collection.
+    static IS_WATCHING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// A global allocator that counts the large blocks of another, for [`collect_if_due`].
-pub struct Metered<A>(pub A);
+/// Garbage whose end tells of a collection, be it forced or Boa's own.
+#[derive(Trace)]
+#[boa_gc(unsafe_no_drop)]
+struct Sentinel;
 
-fn count_allocated(size: usize) {
-    if size >= LARGE_BLOCK {
-        LARGE_BYTES.fetch_add(size, Relaxed);
+impl Finalize for Sentinel {
+    fn finalize(&self) {
+        IS_WATCHING.set(false);
     }
 }
 
+/// A global allocator that counts the large blocks of another, for [`collect_if_due`].
+pub struct Metered<A> {
+    /// The allocator that does the work.
+    pub inner: A,
+    /// Hears of each large block and its size. It must neither allocate nor panic.
+    pub on_large_block: fn(*mut u8, usize),
+}
+
+impl<A> Metered<A> {
+    #[inline]
+    fn count_allocated(&self, block: *mut u8, size: usize) {
+        if size >= LARGE_BLOCK && !block.is_null() {
+            LARGE_BYTES.fetch_add(size, Relaxed);
+            (self.on_large_block)(block, size);
+        }
+    }
+}
+
+#[inline]
 fn count_freed(size: usize) {
     if size >= LARGE_BLOCK {
         LARGE_BYTES.fetch_sub(size, Relaxed);
@@ -38,20 +63,16 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for Metered<A> {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's contract is the inner allocator's.
-        let block = unsafe { self.0.alloc(layout) };
-        if !block.is_null() {
-            count_allocated(layout.size());
-        }
+        let block = unsafe { self.inner.alloc(layout) };
+        self.count_allocated(block, layout.size());
         block
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as in `alloc`.
-        let block = unsafe { self.0.alloc_zeroed(layout) };
-        if !block.is_null() {
-            count_allocated(layout.size());
-        }
+        let block = unsafe { self.inner.alloc_zeroed(layout) };
+        self.count_allocated(block, layout.size());
         block
     }
 
@@ -59,15 +80,15 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for Metered<A> {
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         count_freed(layout.size());
         // SAFETY: as in `alloc`.
-        unsafe { self.0.dealloc(block, layout) }
+        unsafe { self.inner.dealloc(block, layout) }
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         // SAFETY: as in `alloc`.
-        let moved = unsafe { self.0.realloc(block, layout, new_size) };
+        let moved = unsafe { self.inner.realloc(block, layout, new_size) };
+        self.count_allocated(moved, new_size);
         if !moved.is_null() {
-            count_allocated(new_size);
             count_freed(layout.size());
         }
         moved
@@ -88,12 +109,15 @@ pub fn note_allocation(bytes: usize) {
 
 /// Collects garbage if large blocks have doubled since the last time.
 pub fn collect_if_due() {
-    let held = LARGE_BYTES.load(Relaxed);
-    let baseline = BASELINE.get();
-    if held < baseline {
-        BASELINE.set(held);
-    } else if held - baseline > baseline.max(MINIMUM_GROWTH) {
-        boa_gc::force_collect();
-        BASELINE.set(LARGE_BYTES.load(Relaxed));
+    let (held, baseline) = (allocated_bytes(), BASELINE.get());
+    let has_collected = !IS_WATCHING.get();
+    if !has_collected && held.saturating_sub(baseline) <= baseline.max(MINIMUM_GROWTH) {
+        return BASELINE.set(held.min(baseline));
     }
+    if !has_collected {
+        boa_gc::force_collect();
+    }
+    drop(Gc::new(Sentinel));
+    IS_WATCHING.set(true);
+    BASELINE.set(allocated_bytes());
 }

@@ -23,7 +23,12 @@ pub fn window_of(array: &TypedArray) -> (JsObject, Range<usize>) {
 }
 
 /// A `Uint8Array` over `window` of `store`, or `None` if that is no buffer.
-pub fn new_byte_view(store: JsObject, window: Range<usize>, prototype: JsObject, context: &Context) -> Option<JsObject> {
+pub fn new_byte_view(
+    store: JsObject,
+    window: Range<usize>,
+    prototype: JsObject,
+    context: &Context,
+) -> Option<JsObject> {
     let store = match store.downcast::<ArrayBuffer>() {
         Ok(buffer) => Store::Own(buffer),
         Err(other) => Store::Shared(other.downcast::<SharedArrayBuffer>().ok()?),

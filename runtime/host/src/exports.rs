@@ -4,9 +4,7 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsFunction;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{
-    Context, IntoJsFunctionCopied, JsError, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string,
-};
+use boa_engine::{Context, IntoJsFunctionCopied, JsError, JsObject, JsResult, JsString, JsValue, NativeFunction};
 
 /// Fills in what `internalBinding(name)` returns. It runs once a runtime, on first use.
 pub type Binding = fn(&mut Exports<'_>);
@@ -28,13 +26,6 @@ pub fn native_function(
     context: &Context,
 ) -> JsFunction {
     FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build()
-}
-
-/// `Symbol.for(key)`.
-pub fn symbol_for(key: &str, context: &mut Context) -> JsResult<JsSymbol> {
-    let registry = context.intrinsics().constructors().symbol().constructor().get(js_string!("for"), context)?;
-    let symbol = registry.to_object(context)?.call(&JsValue::undefined(), &[JsString::from(key).into()], context)?;
-    symbol.as_symbol().ok_or_else(|| boa_engine::js_error!(TypeError: "Symbol.for did not return a symbol"))
 }
 
 /// Adds writable, configurable properties to an object: a binding's exports, a prototype, `process`.

@@ -5,6 +5,7 @@
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
+use minode_engine::Callable;
 
 use crate::{Exports, builtins, native_function};
 
@@ -77,18 +78,25 @@ fn load_export(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     builtins::require(&id, context)?.to_object(context)?.get(name, context)
 }
 
-fn lazy_values(target: JsObject, id: JsValue, names: Vec<JsString>, context: &mut Context) -> JsResult<JsObject> {
+/// Gives `target` values that are exports of the js-lib file `id`.
+pub fn lazy_values(target: JsObject, id: JsString, names: Vec<JsString>, context: &mut Context) -> JsResult<JsObject> {
     for name in names {
-        define_lazy(&target, name.clone(), true, load_export, &[id.clone(), name.into()], context)?;
+        define_lazy(&target, name.clone(), true, load_export, &[id.clone().into(), name.into()], context)?;
     }
     Ok(target)
 }
 
-fn lazy_functions(target: JsObject, id: JsValue, names: Vec<JsString>, context: &mut Context) -> JsResult<JsObject> {
+/// Gives `target` functions that forward to exports of the js-lib file `id`.
+pub fn lazy_functions(
+    target: JsObject,
+    id: JsString,
+    names: Vec<JsString>,
+    context: &mut Context,
+) -> JsResult<JsObject> {
     for name in names {
         let forward = NativeFunction::from_copy_closure_with_captures(
-            |this, args, lazy, context| lazy.get(context)?.to_object(context)?.call(this, args, context),
-            Lazy::new(load_export, &[id.clone(), name.clone().into()]),
+            |this, args, lazy, context| lazy.get(context)?.to_object(context)?.run(this, args, context),
+            Lazy::new(load_export, &[id.clone().into(), name.clone().into()]),
         );
         target.create_data_property_or_throw(name.clone(), native_function(name, 0, forward, context), context)?;
     }

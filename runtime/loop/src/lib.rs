@@ -9,6 +9,7 @@
 
 mod event_loop;
 mod handle;
+pub mod huge_pages;
 mod job;
 mod machine;
 mod phases;

@@ -1,7 +1,7 @@
 //! `write` and `end`: from a program's chunks to framed pieces.
 
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Callable};
+use minode_engine::Callable;
 use minode_host::{Exports, errors, next_tick, next_tick_native};
 
 use super::Outgoing;

@@ -2,7 +2,7 @@
 
 use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::next_tick_native;
 use smallvec::SmallVec;
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::{Duration, UNIX_EPOCH};
 
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, errors, host};
 
 use super::super::field_values::{Pairs, Strictness, check_name, check_value, elements, pairs, same_name};

@@ -11,7 +11,7 @@ use std::cell::OnceCell;
 
 use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, builtins, host};
 
 use super::field_values::{Strictness, elements};

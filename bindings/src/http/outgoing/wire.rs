@@ -184,8 +184,7 @@ impl Outgoing {
         );
         drop(state);
         let Some(socket) = socket else { return Ok(own) };
-        let buffered =
-            socket.read(js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize;
+        let buffered = socket.read(js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize;
         let queued = self.own_socket(&socket, context)?.map_or(0, |own| own.stream.queued_bytes());
         // What the socket buffers includes what it has passed to its stream.
         Ok(own + buffered.max(queued))
@@ -240,8 +239,7 @@ impl Outgoing {
 
     fn route(&self, context: &mut Context) -> JsResult<Route> {
         let Some(socket) = self.state().socket.clone() else { return Ok(Route::Backlog) };
-        let has_turn = socket.read(js_string!("_httpMessage"), context)?.as_object().as_ref()
-            == Some(&self.object);
+        let has_turn = socket.read(js_string!("_httpMessage"), context)?.as_object().as_ref() == Some(&self.object);
         if has_turn
             && let Some(own) = self.own_socket(&socket, context)?.filter(OwnSocket::is_idle)
             && !has_replaced_write(&socket, context)?
@@ -265,8 +263,7 @@ impl Outgoing {
         let (total, connection) = (state.output.backlog_bytes, state.connection.clone());
         drop(state);
         connection.inspect(|connection| connection.count_backlog(added, 0));
-        Ok((total as f64)
-            < self.object.read(js_string!("writableHighWaterMark"), context)?.to_number(context)?)
+        Ok((total as f64) < self.object.read(js_string!("writableHighWaterMark"), context)?.to_number(context)?)
     }
 
     fn take_backlog(&self) -> Vec<Piece> {
@@ -390,8 +387,8 @@ impl Outgoing {
     /// Reports how the last write went: to the callbacks of `end` and, if it went well, as 'finish'.
     fn conclude(&self, error: &JsValue, context: &mut Context) -> JsResult<()> {
         let socket = self.state().socket.clone();
-        let had_error = socket
-            .map_or(Ok(JsValue::undefined()), |socket| socket.read(js_string!("_hadError"), context))?;
+        let had_error =
+            socket.map_or(Ok(JsValue::undefined()), |socket| socket.read(js_string!("_hadError"), context))?;
         let is_flushed = !error.to_boolean() && !had_error.to_boolean();
         self.state().flushed = is_flushed;
         let outcome = if error.to_boolean() { error.clone() } else { JsValue::null() };
@@ -420,9 +417,7 @@ fn refuse(pieces: &[Piece], context: &mut Context) -> JsResult<()> {
 
 /// A `write` that the program has put on a socket must see the bytes.
 fn has_replaced_write(socket: &JsObject, context: &mut Context) -> JsResult<bool> {
-    Ok(!socket.read(js_string!("write"), context)?
-        .as_object()
-        .is_some_and(|write| write.is::<NativeFunctionObject>()))
+    Ok(!socket.read(js_string!("write"), context)?.as_object().is_some_and(|write| write.is::<NativeFunctionObject>()))
 }
 
 /// Destroys the socket of a stream whose write failed, and gives the error; or null if there is none.

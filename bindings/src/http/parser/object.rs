@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, Task, TaskKind, host, new_object};
 
 use super::super::framing::{Decoder, Rules, Side};

@@ -12,7 +12,8 @@ use std::cell::OnceCell;
 
 use boa_engine::builtins::array_buffer::SharedArrayBuffer;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
-use minode_host::{builtins, host, symbol_for};
+use minode_engine::symbol_for;
+use minode_host::{builtins, host};
 
 use super::channel::Endpoint;
 use crate::bytes::Block;
@@ -78,20 +79,16 @@ struct Marks {
     port: JsSymbol,
 }
 
-fn marks(context: &mut Context) -> JsResult<Marks> {
-    let known = host().state::<OnceCell<Marks>>();
-    if let Some(marks) = known.get() {
-        return Ok(marks.clone());
-    }
-    let mut symbol = |name| symbol_for(&format!("minode.{name}"), context);
-    let marks = Marks {
-        clone: symbol("clone")?,
-        transfer: symbol("transfer")?,
-        uncloneable: symbol("uncloneable")?,
-        untransferable: symbol("untransferable")?,
-        port: symbol("port")?,
+fn marks() -> Marks {
+    let symbol = |name| symbol_for(format!("minode.{name}"));
+    let make = || Marks {
+        clone: symbol("clone"),
+        transfer: symbol("transfer"),
+        uncloneable: symbol("uncloneable"),
+        untransferable: symbol("untransferable"),
+        port: symbol("port"),
     };
-    Ok(known.get_or_init(|| marks).clone())
+    host().state::<OnceCell<Marks>>().get_or_init(make).clone()
 }
 
 /// A `DOMException` named `DataCloneError`.

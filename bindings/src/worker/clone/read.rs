@@ -3,7 +3,7 @@
 use boa_engine::builtins::array_buffer::SharedArrayBuffer;
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsSharedArrayBuffer};
 use boa_engine::{Context, JsBigInt, JsError, JsNativeError, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
-use minode_engine::{Properties};
+use minode_engine::Properties;
 use minode_host::{Exports, errors, new_object};
 
 use super::wire::{BUFFER_INDEX, Class, ERRORS, HEADER, MAX_DEPTH, REGEXP_FLAGS, VIEWS, tag};

@@ -2,8 +2,8 @@
 
 use boa_engine::object::builtins::JsArrayBuffer;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
-use minode_engine::{Properties};
 use indexmap::{IndexMap, IndexSet};
+use minode_engine::Properties;
 
 use super::{Message, clone_error, marks};
 use crate::worker::port;
@@ -40,7 +40,7 @@ impl List {
 
     /// Returns what kind of thing it added.
     fn add(&mut self, object: JsObject, context: &mut Context) -> JsResult<&'static str> {
-        let marks = marks(context)?;
+        let marks = marks();
         if object.has_own_property(marks.untransferable, context)? {
             return Err(clone_error("Cannot transfer object of unsupported type.", context));
         }

@@ -22,8 +22,7 @@ const NOT_LISTED: &str = "Object that needs transfer was found in message but no
 /// With no transfer list the bytes are for storage, and must stand alone.
 pub(super) fn write(value: &JsValue, transfers: Option<&List>, context: &mut Context) -> JsResult<Message> {
     let message = Message { bytes: HEADER.to_vec(), ..Message::default() };
-    let mut writer =
-        Writer { message, transfers, ids: FxHashMap::default(), depth: 0, marks: marks(context)?, context };
+    let mut writer = Writer { message, transfers, ids: FxHashMap::default(), depth: 0, marks: marks(), context };
     writer.value(value)?;
     Ok(writer.message)
 }

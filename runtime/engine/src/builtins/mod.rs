@@ -17,6 +17,7 @@ mod sizes;
 mod slot_order;
 mod sort;
 mod string;
+pub(crate) mod symbol;
 mod typed_array;
 pub(crate) mod weak;
 
@@ -32,7 +33,6 @@ pub(crate) struct Originals {
     pub(crate) backtrace: JsObject,
     pub(crate) function_to_string: JsObject,
     pub(crate) is_array: JsObject,
-    pub(crate) key_for: JsObject,
     pub(crate) delete_property: JsObject,
     pub(crate) regexp: regexp::Originals,
 }
@@ -51,6 +51,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
     sizes::install(context);
     sort::install(context);
     string::install(context);
+    symbol::install(context);
     typed_array::install(context);
     weak::install(context);
 
@@ -63,7 +64,6 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
         error_to_string: function_of(constructors.error().prototype(), "toString"),
         function_to_string: function::install(context),
         is_array: function_of(constructors.array().constructor(), "isArray"),
-        key_for: function_of(constructors.symbol().constructor(), "keyFor"),
         delete_property: function_of(objects.reflect(), "deleteProperty"),
         regexp: regexp::install(context),
     })

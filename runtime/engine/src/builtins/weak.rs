@@ -22,31 +22,31 @@ pub(super) fn install(context: &Context) {
         .wrap("get", look_up)
         .wrap("has", look_up)
         .wrap("set", |this, args, original, context| {
-            let key = weak_key(args, context)?.ok_or_else(|| type_error("Invalid value used as weak map key"))?;
+            let key = weak_key(args, context).ok_or_else(|| type_error("Invalid value used as weak map key"))?;
             original.call(this, &[key, args.get_or_undefined(1).clone()], context)
         });
     Patch::new(constructors.weak_set().prototype(), context).wrap("delete", look_up).wrap("has", look_up).wrap(
         "add",
         |this, args, original, context| {
-            let key = weak_key(args, context)?.ok_or_else(|| type_error("Invalid value used in weak set"))?;
+            let key = weak_key(args, context).ok_or_else(|| type_error("Invalid value used in weak set"))?;
             original.call(this, &[key], context)
         },
     );
 }
 
 /// The object to use for the first argument, if that can be a key.
-fn weak_key(args: &[JsValue], context: &mut Context) -> JsResult<Option<JsValue>> {
+fn weak_key(args: &[JsValue], context: &Context) -> Option<JsValue> {
     let key = args.get_or_undefined(0);
-    let Some(symbol) = key.as_symbol() else { return Ok(key.is_object().then(|| key.clone())) };
-    let engine = engine(context);
-    if !engine.originals.key_for.call(key, std::slice::from_ref(key), context)?.is_undefined() {
-        return Ok(None);
+    let Some(symbol) = key.as_symbol() else { return key.is_object().then(|| key.clone()) };
+    if super::symbol::key_for(&symbol).is_some() {
+        return None;
     }
+    let engine = engine(context);
     let stand_in =
         engine.weak.stand_ins.borrow_mut().entry(symbol).or_insert_with(|| new_object(None, context)).clone();
-    Ok(Some(stand_in.into()))
+    Some(stand_in.into())
 }
 
 fn look_up(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    original.call(this, &[weak_key(args, context)?.unwrap_or_default()], context)
+    original.call(this, &[weak_key(args, context).unwrap_or_default()], context)
 }

@@ -93,7 +93,10 @@ impl Listing {
         Ok(match self.stored(field, object) {
             Stored::Plain(_) => true,
             Stored::Hidden => false,
-            Stored::Unknown => OrdinaryObject::property_is_enumerable(&object.clone().into(), &[(&field.key).into()], context)?.to_boolean(),
+            Stored::Unknown => {
+                OrdinaryObject::property_is_enumerable(&object.clone().into(), &[(&field.key).into()], context)?
+                    .to_boolean()
+            }
         })
     }
 }

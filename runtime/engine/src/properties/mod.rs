@@ -10,8 +10,8 @@ mod route;
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::module::ModuleNamespace;
 use boa_engine::object::IndexedProperties;
-use boa_engine::string::JsStrVariant;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::string::JsStrVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue};
 
 pub(crate) use self::cache::Caches;
@@ -190,7 +190,9 @@ fn read(object: &JsObject, identity: (usize, usize), key: &dyn Key, context: &mu
     });
     match found {
         Found::Data { .. } | Found::Absent => Ok(value),
-        Found::Accessor { .. } if let Some(getter) = value.as_object() => getter.run(&object.clone().into(), &[], context),
+        Found::Accessor { .. } if let Some(getter) = value.as_object() => {
+            getter.run(&object.clone().into(), &[], context)
+        }
         _ => object.get(key.to_key(), context),
     }
 }
@@ -204,7 +206,9 @@ fn assign(
 ) -> JsResult<()> {
     let refused = cache::with_route(object, identity, key, |route| match route.found_for(object) {
         // An array's length is more than a slot.
-        Found::Data { slot, is_writable: true, .. } if route.is_own() && !object.is_array() => store(object, slot, value),
+        Found::Data { slot, is_writable: true, .. } if route.is_own() && !object.is_array() => {
+            store(object, slot, value)
+        }
         Found::Data { is_writable: true, .. } | Found::Absent => route.add_to(object, value, true),
         _ => Err(value),
     });

@@ -15,9 +15,15 @@ const MOST_LINKS: usize = 16;
 #[derive(Clone, Copy)]
 pub(super) enum Found {
     /// Both flags are false for a unique shape, whose attributes change in place.
-    Data { slot: u32, is_writable: bool, is_plain: bool },
+    Data {
+        slot: u32,
+        is_writable: bool,
+        is_plain: bool,
+    },
     /// The slot is the getter's.
-    Accessor { slot: u32 },
+    Accessor {
+        slot: u32,
+    },
     Absent,
     /// Only the object can say.
     Unknown,

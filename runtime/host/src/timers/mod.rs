@@ -8,13 +8,14 @@ mod timeouts;
 
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
+use minode_engine::symbol_for;
 
 pub use immediates::native_immediate;
 pub(crate) use immediates::{Immediates, queue_empty_immediate};
 pub(crate) use timeouts::Timeouts;
 pub use timeouts::refresh;
 
-use crate::{Exports, RawFunction, builtins, host, native_function, symbol_for};
+use crate::{Exports, RawFunction, builtins, host, native_function};
 
 const FUNCTIONS: [(&str, usize, RawFunction); 6] = [
     ("setTimeout", 2, timeout_object::set_timeout),
@@ -55,7 +56,7 @@ fn add_promise_form(function: &JsObject, name: &'static str, context: &mut Conte
     });
     let property =
         PropertyDescriptor::builder().get(native_function(js_string!("get"), 0, get, context)).enumerable(true);
-    function.define_property_or_throw(symbol_for("nodejs.util.promisify.custom", context)?, property, context).map(drop)
+    function.define_property_or_throw(symbol_for("nodejs.util.promisify.custom"), property, context).map(drop)
 }
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
@@ -82,11 +83,9 @@ fn class_prototype(
     context: &mut Context,
 ) -> JsObject {
     let prototype = crate::new_object(context);
-    if let Ok(custom) = symbol_for("nodejs.util.inspect.custom", context) {
-        let show = NativeFunction::from_copy_closure(move |this, _, context| inspect(this, name, fields, context));
-        let show = native_function("inspect", 0, show, context);
-        Exports::on(&prototype, context).enumerable(false).keyed(custom, show);
-    }
+    let show = NativeFunction::from_copy_closure(move |this, _, context| inspect(this, name, fields, context));
+    let show = native_function("inspect", 0, show, context);
+    Exports::on(&prototype, context).enumerable(false).keyed(symbol_for("nodejs.util.inspect.custom"), show);
     let refuse = NativeFunction::from_fn_ptr(|_, _, context| {
         Err(crate::errors::type_error("ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor", context))
     });

@@ -32,7 +32,7 @@ fn start(kind: TaskKind, label: &'static str, args: &[JsValue], context: &mut Co
     let timeout = Timeout {
         task: host.new_task(kind, label, context),
         callback: Some(callback),
-        args: args.get(2..).unwrap_or_default().to_vec(),
+        args: args.get(2..).unwrap_or_default().into(),
         delay,
         repeat: (kind == TaskKind::Interval).then_some(delay),
         start: 0,

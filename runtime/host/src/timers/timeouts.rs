@@ -8,6 +8,7 @@ use boa_gc::{Finalize, Trace};
 use minode_loop::trace::Event;
 use minode_loop::{HandleId, Loop, Note, Reading};
 use rustc_hash::FxHashMap;
+use thin_vec::ThinVec;
 
 use super::lists::{EntryKey, ListKey, Lists, prefetch};
 use crate::{Host, Task, Thrown, drain, host};
@@ -18,7 +19,7 @@ pub(super) struct Timeout {
     pub(super) task: Task,
     /// `None` once cleared.
     pub(super) callback: Option<JsObject>,
-    pub(super) args: Vec<JsValue>,
+    pub(super) args: ThinVec<JsValue>,
     /// Negative once cleared.
     pub(super) delay: f64,
     pub(super) repeat: Option<f64>,

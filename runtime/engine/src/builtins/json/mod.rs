@@ -4,8 +4,8 @@ mod parse;
 mod revive;
 mod stringify;
 
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 use smallvec::SmallVec;
 
 use crate::patch::Patch;
@@ -32,7 +32,11 @@ pub fn parse_json(text: &JsString, context: &mut Context) -> JsResult<JsValue> {
 }
 
 /// The fields that `Object.keys` would name.
-fn enumerable<'a>(listing: &'a Listing, object: &JsObject, context: &mut Context) -> JsResult<SmallVec<[&'a Field; 8]>> {
+fn enumerable<'a>(
+    listing: &'a Listing,
+    object: &JsObject,
+    context: &mut Context,
+) -> JsResult<SmallVec<[&'a Field; 8]>> {
     let mut fields = SmallVec::new();
     for field in listing.fields() {
         if !matches!(field.key, PropertyKey::Symbol(_)) && listing.is_enumerable(field, object, context)? {

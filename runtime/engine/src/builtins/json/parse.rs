@@ -124,7 +124,13 @@ impl<Unit: Copy + Into<u16>> Parser<'_, Unit> {
     }
 
     /// Adds a value to its container, and returns whether another follows.
-    fn add(&mut self, container: &mut Open, value: JsValue, source: Range<usize>, context: &mut Context) -> JsResult<bool> {
+    fn add(
+        &mut self,
+        container: &mut Open,
+        value: JsValue,
+        source: Range<usize>,
+        context: &mut Context,
+    ) -> JsResult<bool> {
         let continues = self.eat_token(b',');
         match container {
             Open::Array(elements, sources) => {

@@ -4,11 +4,11 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 
 use super::enumerable;
-use crate::properties::Listing;
 use super::parse::{Sources, parse};
 use crate::builtins::array::is_array;
 use crate::helpers::MAX_DEPTH;
 use crate::patch::{length_of, plain_object, stack_overflow, visible};
+use crate::properties::Listing;
 use crate::realm::engine;
 use crate::text::substring;
 
@@ -48,7 +48,11 @@ impl Revival<'_> {
         let keys: Box<dyn Iterator<Item = PropertyKey>> = if is_array(&this, context)? {
             Box::new((0..length_of(object, context)?).map(PropertyKey::from))
         } else {
-            Box::new(enumerable(listing.insert(Listing::of(object, context)?), object, context)?.into_iter().map(|field| field.key.clone()))
+            Box::new(
+                enumerable(listing.insert(Listing::of(object, context)?), object, context)?
+                    .into_iter()
+                    .map(|field| field.key.clone()),
+            )
         };
         for key in keys {
             let revived = self.revive(object, key.clone(), depth, context)?;

@@ -6,12 +6,10 @@ use boa_engine::{Context, JsArgs, JsBigInt, JsError, JsObject, JsResult, JsStrin
 use indexmap::IndexSet;
 
 use super::enumerable;
-use crate::properties::{Listing, Properties};
 use crate::builtins::array::is_array;
 use crate::helpers::MAX_DEPTH;
-use crate::patch::{
-    constructor_name, integer, length_of, own_value, plain_object, stack_overflow, type_error,
-};
+use crate::patch::{constructor_name, integer, length_of, own_value, plain_object, stack_overflow, type_error};
+use crate::properties::{Listing, Properties};
 use crate::text::{TextBuilder, check_length, part};
 
 pub(super) fn stringify(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -83,7 +81,13 @@ struct Writer {
 
 impl Writer {
     /// The value to write for a property, or `None` if it has no JSON form.
-    fn resolve(&self, holder: &JsObject, key: &PropertyKey, mut value: JsValue, context: &mut Context) -> JsResult<Option<JsValue>> {
+    fn resolve(
+        &self,
+        holder: &JsObject,
+        key: &PropertyKey,
+        mut value: JsValue,
+        context: &mut Context,
+    ) -> JsResult<Option<JsValue>> {
         if (value.is_object() || value.is_bigint())
             && let Some(to_json) = value.to_object(context)?.read(js_string!("toJSON"), context)?.as_callable()
         {
@@ -151,7 +155,9 @@ impl Writer {
 
     fn write_members(&mut self, object: &JsObject, empty: usize, context: &mut Context) -> JsResult<()> {
         if let Some(keys) = self.allowed.clone() {
-            return keys.iter().try_for_each(|key| self.write_member(object, key, object.read(key, context)?, empty, context));
+            return keys
+                .iter()
+                .try_for_each(|key| self.write_member(object, key, object.read(key, context)?, empty, context));
         }
         let listing = Listing::of(object, context)?;
         for field in enumerable(&listing, object, context)? {
@@ -160,7 +166,14 @@ impl Writer {
         Ok(())
     }
 
-    fn write_member(&mut self, object: &JsObject, key: &PropertyKey, value: JsValue, empty: usize, context: &mut Context) -> JsResult<()> {
+    fn write_member(
+        &mut self,
+        object: &JsObject,
+        key: &PropertyKey,
+        value: JsValue,
+        empty: usize,
+        context: &mut Context,
+    ) -> JsResult<()> {
         let Some(value) = self.resolve(object, key, value, context)? else { return Ok(()) };
         self.separate(empty);
         self.quote(JsValue::from(key).to_string(context)?.as_str());
