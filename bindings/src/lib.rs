@@ -18,6 +18,7 @@ mod os;
 mod path;
 mod perf_hooks;
 pub mod process;
+mod readline;
 mod signals;
 pub mod stdio;
 mod stream;
@@ -58,6 +59,7 @@ fn binding(name: &str) -> Option<Binding> {
         "path" => path::exports,
         "perf_hooks" => perf_hooks::exports,
         "process" => process::exports,
+        "readline" => readline::exports,
         "signals" => signals::exports,
         "stdio" => stdio::exports,
         "stream" => stream::exports,

@@ -12,6 +12,8 @@ const server = net.createServer((peer) => {
 });
 // Each local address has only so many ports.
 const localAddress = () => `127.0.0.${1 + Math.floor(accepted / 5000)}`;
+// A server that is out of descriptors closes what it accepts, and reports nothing.
+const fail = () => process.exit(1);
 const connect = () =>
-  net.connect({ port: server.address().port, host: '127.0.0.1', localAddress: localAddress() }).resume();
+  net.connect({ port: server.address().port, host: '127.0.0.1', localAddress: localAddress() }).on('end', fail).resume();
 server.listen(0, '127.0.0.1', connect);

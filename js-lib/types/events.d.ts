@@ -26,10 +26,20 @@ interface Bindings {
     diagnosticsActive(): boolean;
     activateDiagnostics(): void;
   };
+  readline: {
+    splitLines(text: string): string[];
+    /** Gives `_onLine` the lines that `text` completes. The property `partial` holds the text since the last break. */
+    feedLines(rl: object, partial: symbol, text: string): void;
+    /** Makes `_onLine`. A line is an event, unless the property `question` is set, when `answer` takes it. */
+    lineHandler(question: symbol, answer: (this: AnyStream, line: string) => void): (line: string) => void;
+  };
   stream: {
     defineReadable(prototype: object): void;
     defineWritable(prototype: object): void;
     defineTransform(prototype: object): void;
+    definePassThrough(prototype: object): void;
+    /** Makes the `data` listener that writes to `destination`, and calls `onFull` when that wants no more. */
+    forwarder(destination: object, onFull: () => void): (chunk: unknown) => void;
     stateClass(readable: boolean): Function;
     initReadable(stream: object, options?: object): void;
     initWritable(stream: object, options?: object): void;

@@ -80,7 +80,7 @@ impl Command {
         let mut command = self.prepare(&program, &ends)?;
         // `std` reports a failed exec through a pipe, which must not land on a number that the child replaces.
         let _reserved = reserve_numbers(&ends)?;
-        minode_loop::huge_pages::allow();
+        minode_loop::allow_huge_pages();
         match command.arg0(arg0).args(self.args.iter().skip(1)).spawn() {
             // A script without a `#!` line is the shell's.
             Err(error) if error.raw_os_error() == Some(libc::ENOEXEC) => {

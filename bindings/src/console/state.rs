@@ -12,7 +12,7 @@ use minode_host::host;
 use minode_host::modules::invoke;
 use rustc_hash::FxHashMap;
 
-use crate::inspect::text::indent_following;
+use crate::inspect::text::{indent_following, lossy};
 use crate::inspect::{Options, format_with};
 
 /// One of a console's two destinations.
@@ -100,6 +100,12 @@ impl Console {
     }
 
     pub(super) fn format(&self, stream: Stream, args: &[JsValue], context: &mut Context) -> JsResult<String> {
+        // A lone string is never inspected.
+        if let [only] = args
+            && let Some(text) = only.as_string()
+        {
+            return Ok(lossy(&text));
+        }
         format_with(args, &self.options(stream, context)?, context)
     }
 

@@ -1,9 +1,11 @@
 //! Turning elements, members and properties into entries.
 
+use std::borrow::Cow;
+
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::{JsArrayBuffer, JsPromise};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{JsObject, JsResult, JsString, JsValue, js_str, js_string};
 use minode_engine::{Field, Listing, Properties, dense_element};
 
 use super::kind::{Kind, own_property, sorted_indices};
@@ -11,7 +13,7 @@ use super::label::{chain, is_builtin_prototype};
 use super::layout::{Block, visible_length};
 use super::options::Compact;
 use super::outline::Contents;
-use super::text::{escape_into, lossy, more, quote};
+use super::text::{escape_into, lossy_ref, more, quote};
 use super::walk::Inspector;
 use crate::bytes::Bytes;
 use crate::util::caught;
@@ -33,7 +35,7 @@ impl Inspector<'_> {
             }),
             Contents::PendingPairs(pairs) => self.limited(pairs, |this, (key, value)| {
                 let entries = vec![this.nested(key, level)?, this.nested(value, level)?];
-                let pair = Block { heading: String::new(), open: "[".to_owned(), close: ']', entries };
+                let pair = Block { heading: String::new(), open: "[".into(), close: ']', entries };
                 Ok(pair.render(this.indent + 2, 0, None, this.options))
             }),
             Contents::Unknown => Ok(vec![self.paint("<items unknown>".to_owned(), "special")?]),
@@ -197,7 +199,7 @@ impl Inspector<'_> {
             return self.data_property(key, value, is_enumerable, level);
         }
         let value = self.accessor(receiver, property, level)?;
-        Ok(self.key(key, is_enumerable)? + ": " + &value)
+        Ok(format!("{}: {value}", self.key(key, is_enumerable)?))
     }
 
     pub(super) fn data_property(
@@ -213,24 +215,24 @@ impl Inspector<'_> {
         if hangs && visible_length(&value, self.options) as f64 > self.options.break_length {
             return Ok(format!("{key}:\n{}{value}", " ".repeat(self.indent + 3)));
         }
-        Ok([&key, ": ", &value].concat())
+        Ok(String::with_capacity(key.len() + 2 + value.len()) + &key + ": " + &value)
     }
 
-    fn key(&mut self, key: &PropertyKey, is_enumerable: bool) -> JsResult<String> {
+    fn key<'k>(&mut self, key: &'k PropertyKey, is_enumerable: bool) -> JsResult<Cow<'k, str>> {
         let escaped = |name: &JsString| {
             let mut text = String::new();
             escape_into(&mut text, name.as_str(), true);
             text
         };
         let (text, style) = match key {
-            PropertyKey::Symbol(symbol) => (escaped(&symbol.descriptive_string()), "symbol"),
-            PropertyKey::Index(index) => (format!("'{}'", index.get()), "string"),
-            PropertyKey::String(name) if *name == "__proto__" => return Ok("['__proto__']".to_owned()),
-            PropertyKey::String(name) if is_identifier(name) => (lossy(name), "name"),
-            PropertyKey::String(name) => (quote(name.as_str()), "string"),
+            PropertyKey::Symbol(symbol) => (escaped(&symbol.descriptive_string()).into(), "symbol"),
+            PropertyKey::Index(index) => (format!("'{}'", index.get()).into(), "string"),
+            PropertyKey::String(name) if *name == js_str!("__proto__") => return Ok("['__proto__']".into()),
+            PropertyKey::String(name) if is_identifier(name) => (lossy_ref(name), "name"),
+            PropertyKey::String(name) => (quote(name.as_str()).into(), "string"),
         };
-        let text = self.paint(text, style)?;
-        Ok(if is_enumerable { text } else { format!("[{text}]") })
+        let text = if self.options.is_styled() { self.paint(text.into_owned(), style)?.into() } else { text };
+        Ok(if is_enumerable { text } else { format!("[{text}]").into() })
     }
 
     fn accessor(&mut self, receiver: &JsObject, property: &PropertyDescriptor, level: usize) -> JsResult<String> {

@@ -1,5 +1,7 @@
 //! The name under which an object is shown: its class and its tag.
 
+use std::borrow::Cow;
+
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
@@ -17,7 +19,7 @@ const LONGEST_CHAIN: usize = 10_000;
 /// What an object calls itself.
 pub(super) struct Label {
     /// `None` for an object without a prototype.
-    pub(super) class: Option<String>,
+    pub(super) class: Option<Cow<'static, str>>,
     /// `Symbol.toStringTag`, unless it is shown as a property anyway.
     pub(super) tag: String,
 }
@@ -90,14 +92,14 @@ impl Inspector<'_> {
     }
 
     /// The nearest named constructor of which `object` is an instance, or failing that a sketch of its prototype.
-    fn class_name(&mut self, object: &JsObject, kind: Kind, level: usize) -> JsResult<Option<String>> {
+    fn class_name(&mut self, object: &JsObject, kind: Kind, level: usize) -> JsResult<Option<Cow<'static, str>>> {
         let links = chain(object, self.context)?;
         let classes = self.context.intrinsics().constructors();
         let well_known = [(classes.object().prototype(), "Object"), (classes.array().prototype(), "Array")];
         for link in &links {
             // As in Node, these keep their names whatever is done to their `constructor`.
             if let Some((_, name)) = well_known.iter().find(|known| known.0 == *link && link != object) {
-                return Ok(Some((*name).to_owned()));
+                return Ok(Some(Cow::Borrowed(name)));
             }
             let Some(constructor) = own_constructor(link, self.context)? else { continue };
             let name = constructor.read(js_string!("name"), self.context)?;
@@ -105,19 +107,19 @@ impl Inspector<'_> {
                 continue;
             }
             if caught(JsValue::from(object.clone()).instance_of(&constructor.into(), self.context))? == Some(true) {
-                return text_of(&name, self.context).map(Some);
+                return Ok(Some(text_of(&name, self.context)?.into()));
             }
         }
         let Some(prototype) = links.get(1) else { return Ok(None) };
         let sketch = if self.is_too_deep(level) || links.len() == LONGEST_CHAIN {
             "Complex prototype".to_owned()
         } else if let Some(name) = self.class_name(prototype, Kind::Plain, level + 1)? {
-            name
+            name.into_owned()
         } else {
             let mut shallow = self.options.clone();
             (shallow.depth, shallow.custom_inspect) = (Some(-1.0), false);
             super::inspect_with(&prototype.clone().into(), &shallow, self.context)?
         };
-        Ok(Some(format!("{} <{sketch}>", kind.name())))
+        Ok(Some(format!("{} <{sketch}>", kind.name()).into()))
     }
 }

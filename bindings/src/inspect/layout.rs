@@ -1,5 +1,7 @@
 //! Arranging finished entries on lines.
 
+use std::borrow::Cow;
+
 use super::options::{Compact, Options};
 use super::text::{display_width, js_length, strip_escapes};
 
@@ -8,7 +10,7 @@ pub(super) struct Block {
     /// What stands before the braces, such as `[Function: f]` or a stack.
     pub(super) heading: String,
     /// The opening brace with the type name before it.
-    pub(super) open: String,
+    pub(super) open: Cow<'static, str>,
     pub(super) close: char,
     pub(super) entries: Vec<String>,
 }
@@ -78,7 +80,7 @@ impl Block {
         let fits = self.fits(0, options);
         let heading = std::mem::take(&mut self.heading);
         if !heading.is_empty() {
-            self.open = format!("{} {heading}", self.open);
+            self.open = format!("{} {heading}", self.open).into();
         }
         if fits {
             return self.join(" ", ", ", " ");

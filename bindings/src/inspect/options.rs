@@ -68,6 +68,11 @@ impl Options {
         Ok(options)
     }
 
+    /// Whether painting can change text.
+    pub(super) fn is_styled(&self) -> bool {
+        self.colors || self.stylize.is_some()
+    }
+
     /// The defaults, overridden by `overrides` if that is an object.
     pub(crate) fn from_js(overrides: &JsValue, context: &mut Context) -> JsResult<Self> {
         let mut options = Self::current(context)?;

@@ -4,14 +4,24 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use boa_engine::JsString;
-use boa_engine::string::{CodePoint, JsStr};
+use boa_engine::string::{CodePoint, JsStr, JsStrVariant};
 use unicode_width::UnicodeWidthChar;
 
 /// `text` as Rust text, with lone surrogates replaced.
 pub(crate) fn lossy(text: &JsString) -> String {
-    match text.as_str().as_latin1().filter(|bytes| bytes.is_ascii()).and_then(|bytes| str::from_utf8(bytes).ok()) {
-        Some(ascii) => ascii.to_owned(),
-        None => text.to_std_string_lossy(),
+    lossy_ref(text).into_owned()
+}
+
+/// Like [`lossy`], with no copy of ASCII.
+pub(super) fn lossy_ref(text: &JsString) -> Cow<'_, str> {
+    match text.variant() {
+        JsStrVariant::Latin1(bytes)
+            if bytes.is_ascii()
+                && let Ok(ascii) = str::from_utf8(bytes) =>
+        {
+            ascii.into()
+        }
+        _ => text.to_std_string_lossy().into(),
     }
 }
 

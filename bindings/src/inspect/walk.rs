@@ -5,6 +5,7 @@ use boa_engine::property::PropertyDescriptor;
 use boa_engine::value::JsVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
+use smallvec::SmallVec;
 
 use super::kind::Kind;
 use super::label::own_constructor;
@@ -30,7 +31,7 @@ pub(super) struct Inspector<'a> {
     /// The column at which continuation lines start.
     pub(super) indent: usize,
     /// The objects being shown, outermost first.
-    ancestors: Vec<JsObject>,
+    ancestors: SmallVec<[JsObject; 4]>,
     /// Objects that contain themselves, in the order of their reference numbers.
     cyclic: Vec<JsObject>,
     /// The level of the object opened last.
@@ -45,7 +46,7 @@ impl<'a> Inspector<'a> {
             options,
             context,
             indent: 0,
-            ancestors: Vec::new(),
+            ancestors: SmallVec::new(),
             cyclic: Vec::new(),
             latest_level: 0,
             written: 0,
@@ -87,6 +88,7 @@ impl<'a> Inspector<'a> {
         result
     }
 
+    #[inline]
     pub(super) fn paint(&mut self, text: String, style: &str) -> JsResult<String> {
         if self.options.colors {
             return style::colorize(text, style, self.context);
@@ -155,7 +157,7 @@ impl<'a> Inspector<'a> {
             return self.paint("Proxy [Array]".to_owned(), "special");
         }
         let entries = vec![self.nested(target, level + 1)?, self.nested(handler, level + 1)?];
-        let block = Block { heading: String::new(), open: "Proxy [".to_owned(), close: ']', entries };
+        let block = Block { heading: String::new(), open: "Proxy [".into(), close: ']', entries };
         Ok(block.render(self.indent, self.latest_level.saturating_sub(level + 1), None, self.options))
     }
 
@@ -272,15 +274,12 @@ impl<'a> Inspector<'a> {
 
     fn enclose(&mut self, object: &JsObject, outline: Outline, entries: Vec<String>, level: usize) -> JsResult<String> {
         let columns = self.columns(object, &outline.contents, entries.len())?;
-        let (open, close) = if outline.is_list() { ('[', ']') } else { ('{', '}') };
-        let mut block = Block { heading: outline.heading, open: outline.title, close, entries };
-        if !block.open.is_empty() {
-            block.open.push(' ');
-        }
-        block.open.push(open);
+        let (open, close) = if outline.is_list() { ("[", ']') } else { ("{", '}') };
+        let open = if outline.title.is_empty() { open.into() } else { [&outline.title, " ", open].concat().into() };
+        let mut block = Block { heading: outline.heading, open, close, entries };
         if let Some(number) = self.reference_number(object) {
             let mark = self.paint(format!("<ref *{number}>"), "special")?;
-            let first = if self.options.compact == Compact::Hanging { &mut block.open } else { &mut block.heading };
+            let first = if self.options.compact == Compact::Hanging { block.open.to_mut() } else { &mut block.heading };
             *first = if first.is_empty() { mark } else { format!("{mark} {first}") };
         }
         Ok(block.render(self.indent, self.latest_level.saturating_sub(level), columns, self.options))

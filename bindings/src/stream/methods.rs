@@ -86,6 +86,10 @@ pub(super) fn define_transform(prototype: JsObject, context: &mut Context) {
     define_methods(&prototype, TRANSFORM, context);
 }
 
+pub(super) fn define_pass_through(prototype: JsObject, context: &mut Context) {
+    define_methods(&prototype, &[(&["_transform"], 3, transform::pass_through)], context);
+}
+
 fn readable(this: &JsValue, context: &mut Context) -> JsResult<Stream> {
     Stream::with_side(this, Side::Read, context)
 }

@@ -10,6 +10,7 @@ mod finish;
 mod flow;
 mod life;
 mod methods;
+mod pipe;
 mod queue;
 mod read;
 mod setup;
@@ -35,6 +36,8 @@ pub(crate) fn exports(exports: &mut Exports) {
         .function("defineReadable", methods::define_readable)
         .function("defineWritable", methods::define_writable)
         .function("defineTransform", methods::define_transform)
+        .function("definePassThrough", methods::define_pass_through)
+        .function("forwarder", pipe::forwarder)
         .function("stateClass", |readable: bool, context: &mut Context| {
             fields::state_class(if readable { Side::Read } else { Side::Write }, context)
         })

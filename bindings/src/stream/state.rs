@@ -193,6 +193,8 @@ pub(crate) struct Reader {
     pub(super) awaits_many: Cell<bool>,
     /// The write callback that a transform holds back until its output is read.
     pub(super) parked_write: Held<Option<JsObject>>,
+    /// The latest callback given to `_transform`, after the write callback and the length that it was made for.
+    pub(super) transform_callback: Held<Option<((JsObject, usize), JsValue)>>,
 }
 
 /// A write that `_write` has not seen yet.

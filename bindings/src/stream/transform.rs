@@ -10,10 +10,21 @@ use super::{Stream, notify};
 pub(super) fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let stream = Stream::with_side(this, Side::Read, context)?;
     let acknowledge = validate::function(args.get_or_undefined(2), "callback", context)?;
-    let done = stream.callback((acknowledge, stream.reader.gauge.length.get()), transformed, context);
+    let done = completion(&stream, acknowledge, context);
     let args = [args.get_or_undefined(0).clone(), args.get_or_undefined(1).clone(), done];
     stream.invoke(js_string!("_transform"), &args, context)?;
     Ok(JsValue::undefined())
+}
+
+/// The callback for `_transform`. While data flows, each write needs the same one as the last.
+fn completion(stream: &Stream, acknowledge: JsObject, context: &mut Context) -> JsValue {
+    let facts = (acknowledge, stream.reader.gauge.length.get());
+    if let Some((_, done)) = stream.reader.transform_callback.get().filter(|(known, _)| *known == facts) {
+        return done;
+    }
+    let done = stream.callback(facts.clone(), transformed, context);
+    stream.reader.transform_callback.set(Some((facts, done.clone())));
+    done
 }
 
 fn transformed(
@@ -48,4 +59,10 @@ pub(super) fn read(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsRe
         notify(&acknowledge, &[], context)?;
     }
     Ok(JsValue::undefined())
+}
+
+/// `PassThrough.prototype._transform`.
+pub(super) fn pass_through(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let done = validate::function(args.get_or_undefined(2), "callback", context)?;
+    notify(&done, &[JsValue::null(), args.get_or_undefined(0).clone()], context).map(|()| JsValue::undefined())
 }

@@ -1,5 +1,8 @@
 //! The `minode` command.
 
+// Rust's own entry reads /proc to guard a stack on which no script runs, which takes 3% of a small run.
+#![cfg_attr(not(test), no_main)]
+
 mod commands;
 mod empty_slices;
 mod help;
@@ -14,9 +17,12 @@ use mimalloc::MiMalloc;
 use minode_engine::Metered;
 
 #[global_allocator]
-static ALLOCATOR: Metered<MiMalloc> = Metered { inner: MiMalloc, on_large_block: minode_loop::huge_pages::advise };
+static ALLOCATOR: Metered<MiMalloc> = Metered(MiMalloc);
 
-fn main() {
+#[cfg_attr(not(test), unsafe(no_mangle))]
+#[cfg_attr(test, expect(dead_code, reason = "the tests have an entry of their own"))]
+extern "C" fn main() -> std::ffi::c_int {
+    launch::settle_process();
     let args: Vec<String> = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
     if let Some(command) = args.first().and_then(|name| commands::find(name)) {
         std::process::exit((command.run)(&args[1..]));
@@ -36,4 +42,5 @@ fn main() {
     };
     // A reader such as `head` may have left already.
     let _ = std::io::stdout().write_all(answer.as_bytes());
+    std::process::exit(0)
 }

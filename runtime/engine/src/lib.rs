@@ -9,6 +9,7 @@ mod builtins;
 mod calls;
 mod compile;
 mod errors;
+mod headroom;
 mod helpers;
 mod memory;
 mod patch;
@@ -21,6 +22,7 @@ mod text;
 mod views;
 mod zone;
 
+pub use builtins::append::append_text;
 pub use builtins::collections::{
     IteratorPreview, is_map, is_set, iterator_preview, map_entries, map_set, new_map, new_set, set_add, set_values,
 };
@@ -46,5 +48,6 @@ pub use source::{
     CommonJsExports, ImportedName, ModuleOutline, Origin, commonjs_exports, has_module_syntax, is_incomplete,
     module_outline, source_name, wrap_top_level_await,
 };
+pub use text::substring;
 pub use views::{new_byte_view, window_of};
 pub use zone::{set_time_zone, zone_offset_seconds};

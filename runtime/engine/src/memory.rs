@@ -34,20 +34,12 @@ impl Finalize for Sentinel {
 }
 
 /// A global allocator that counts the large blocks of another, for [`collect_if_due`].
-pub struct Metered<A> {
-    /// The allocator that does the work.
-    pub inner: A,
-    /// Hears of each large block and its size. It must neither allocate nor panic.
-    pub on_large_block: fn(*mut u8, usize),
-}
+pub struct Metered<A>(pub A);
 
-impl<A> Metered<A> {
-    #[inline]
-    fn count_allocated(&self, block: *mut u8, size: usize) {
-        if size >= LARGE_BLOCK && !block.is_null() {
-            LARGE_BYTES.fetch_add(size, Relaxed);
-            (self.on_large_block)(block, size);
-        }
+#[inline]
+fn count_allocated(block: *mut u8, size: usize) {
+    if size >= LARGE_BLOCK && !block.is_null() {
+        LARGE_BYTES.fetch_add(size, Relaxed);
     }
 }
 
@@ -63,16 +55,16 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for Metered<A> {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's contract is the inner allocator's.
-        let block = unsafe { self.inner.alloc(layout) };
-        self.count_allocated(block, layout.size());
+        let block = unsafe { self.0.alloc(layout) };
+        count_allocated(block, layout.size());
         block
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as in `alloc`.
-        let block = unsafe { self.inner.alloc_zeroed(layout) };
-        self.count_allocated(block, layout.size());
+        let block = unsafe { self.0.alloc_zeroed(layout) };
+        count_allocated(block, layout.size());
         block
     }
 
@@ -80,14 +72,14 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for Metered<A> {
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         count_freed(layout.size());
         // SAFETY: as in `alloc`.
-        unsafe { self.inner.dealloc(block, layout) }
+        unsafe { self.0.dealloc(block, layout) }
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         // SAFETY: as in `alloc`.
-        let moved = unsafe { self.inner.realloc(block, layout, new_size) };
-        self.count_allocated(moved, new_size);
+        let moved = unsafe { self.0.realloc(block, layout, new_size) };
+        count_allocated(moved, new_size);
         if !moved.is_null() {
             count_freed(layout.size());
         }

@@ -7,6 +7,7 @@ use boa_engine::realm::Realm;
 use boa_engine::value::IntegerOrInfinity;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 
+use crate::headroom::provide_for;
 use crate::properties::Properties;
 
 /// A replacement that is also given Boa's own function.
@@ -173,6 +174,10 @@ pub(crate) fn plain_object(context: &Context) -> JsObject {
 }
 
 pub(crate) fn new_array(items: impl IntoIterator<Item = JsValue>, context: &mut Context) -> JsObject {
+    let items = Vec::from_iter(items);
+    if items.last().is_some_and(JsValue::is_string) {
+        provide_for(items.len());
+    }
     boa_engine::object::builtins::JsArray::from_iter(items, context).into()
 }
 

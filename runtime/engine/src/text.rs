@@ -26,7 +26,8 @@ pub(crate) fn part(text: JsStr<'_>, range: Range<usize>) -> JsStr<'_> {
     }
 }
 
-pub(crate) fn substring(text: &JsString, range: Range<usize>) -> JsString {
+/// Part of `text`, which must contain `range`.
+pub fn substring(text: &JsString, range: Range<usize>) -> JsString {
     if range.len() < SHORTEST_SLICE { part(text.as_str(), range).into() } else { text.slice(range.start, range.end) }
 }
 

@@ -9,7 +9,6 @@
 
 mod event_loop;
 mod handle;
-pub mod huge_pages;
 mod job;
 mod machine;
 mod phases;
@@ -29,3 +28,4 @@ pub use pool::configured_size as pool_size;
 pub use queue::PoolQueue;
 pub use schedule::{LiveSchedule, Note, Reading, Schedule, Wait};
 pub use signal::survive_file_size_limit;
+pub use sys::allow_huge_pages;

@@ -31,6 +31,12 @@ pub(crate) fn share_malloc_arena() {
     };
 }
 
+/// Lifts the ban that the allocator puts on huge pages at start-up, which children would otherwise inherit.
+pub fn allow_huge_pages() {
+    // A kernel without huge pages refuses.
+    let _ = rustix::thread::disable_transparent_huge_pages(false);
+}
+
 /// Ends a [`Poller::wait`] from another thread.
 pub(crate) struct Alarm(OwnedFd);
 

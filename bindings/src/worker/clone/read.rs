@@ -2,6 +2,7 @@
 
 use boa_engine::builtins::array_buffer::SharedArrayBuffer;
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsSharedArrayBuffer};
+use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsBigInt, JsError, JsNativeError, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
 use minode_engine::Properties;
 use minode_host::{Exports, errors, new_object};
@@ -207,7 +208,8 @@ impl<'a> Reader<'a> {
         let length = u32::try_from(self.count()?).map_err(|_| malformed())?;
         for index in 0..if is_dense { length } else { 0 } {
             if !self.accept(tag::HOLE) {
-                array.create_data_property(index, self.value()?, self.context)?;
+                let element = PropertyDescriptor::builder().value(self.value()?).writable(true);
+                array.insert_property(index, element.enumerable(true).configurable(true));
             }
         }
         array.set(js_string!("length"), length, true, self.context)?;

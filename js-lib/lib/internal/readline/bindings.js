@@ -1,7 +1,8 @@
 // What each key does in a terminal interface.
 const { abortError } = internalBinding('errors');
 const { clearScreenDown, cursorTo } = require('internal/readline/cursor');
-const { EDITOR, QUESTION, isDumbTerminal, splitLines, takeReturn } = require('internal/readline/shared');
+const { splitLines } = internalBinding('readline');
+const { EDITOR, QUESTION, isDumbTerminal, takeReturn } = require('internal/readline/shared');
 
 /** @typedef {import('internal/readline/editor')} Editor */
 /** @typedef {(editor: Editor) => unknown} Action */

@@ -1,9 +1,10 @@
 // What the callback and promise interfaces share: lines, prompts and questions. Terminal editing loads on demand.
 const { abortError, error, invalidArgValue } = internalBinding('errors');
+const { feedLines, lineHandler } = internalBinding('readline');
 const { checkAbortSignal, checkArray, checkInteger, checkNumber, checkString } = internalBinding('validate');
 const EventEmitter = require('events');
 const Subscriptions = require('internal/events/subscriptions');
-const { EDITOR, QUESTION, isDumbTerminal, splitLines, takeReturn } = require('internal/readline/shared');
+const { EDITOR, QUESTION, isDumbTerminal, takeReturn } = require('internal/readline/shared');
 
 const DECODER = Symbol('decoder');
 /** The text since the last line break. */
@@ -144,18 +145,12 @@ const methods = {
     if (text === '') return;
     if (takeReturn(this) && text[0] === '\n') text = text.slice(1);
     if (text.endsWith('\r')) this._sawReturnAt = Date.now();
-    const lines = splitLines(text);
-    lines[0] = this[PARTIAL] + lines[0];
-    this[PARTIAL] = lines.pop();
-    for (let index = 0; index < lines.length; index++) this._onLine(lines[index]);
-    // Boa frees a string with its last reference, but a dead array only in a collection, which strings do not bring on.
-    lines.length = 0;
+    feedLines(this, PARTIAL, text);
   },
 
-  _onLine(/** @type {string} */ line) {
-    if (this[QUESTION]) withdrawQuestion(this).answer(line);
-    else this.emit('line', line);
-  },
+  _onLine: lineHandler(QUESTION, function (line) {
+    withdrawQuestion(this).answer(line);
+  }),
 
   [Symbol.asyncIterator]() {
     const options = { close: ['close'], highWaterMark: 1024 };

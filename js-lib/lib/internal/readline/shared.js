@@ -10,19 +10,11 @@ function takeReturn(rl) {
   return time !== 0 && Date.now() - time <= rl.crlfDelay;
 }
 
-/** @param {string} text */
-function splitLines(text) {
-  // Several searches for plain strings are much faster on Boa than one for a pattern.
-  const plain = text.replaceAll('\r\n', '\n').replaceAll('\r', '\n');
-  return plain.replaceAll('\u2028', '\n').replaceAll('\u2029', '\n').split('\n');
-}
-
 module.exports = {
   /** The key of a terminal interface's editor. */
   EDITOR: Symbol('editor'),
   /** The key of the question that waits for its answer. */
   QUESTION: Symbol('question'),
   isDumbTerminal: () => process.env.TERM === 'dumb',
-  splitLines,
   takeReturn,
 };

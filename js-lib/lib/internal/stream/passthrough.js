@@ -8,8 +8,6 @@ const PassThrough = /** @type {any} */ (function (/** @type {object} */ options)
 
 Object.setPrototypeOf(PassThrough, Transform);
 Object.setPrototypeOf(PassThrough.prototype, Transform.prototype);
-
-/** @type {(chunk: unknown, encoding: string, done: Function) => void} */
-PassThrough.prototype._transform = (chunk, _encoding, done) => done(null, chunk);
+internalBinding('stream').definePassThrough(PassThrough.prototype);
 
 module.exports = PassThrough;

@@ -1,5 +1,5 @@
 // `Readable#pipe` and `Readable#unpipe`.
-const { errorOrDestroy } = internalBinding('stream');
+const { errorOrDestroy, forwarder } = internalBinding('stream');
 const Subscriptions = require('internal/events/subscriptions');
 
 /**
@@ -48,13 +48,8 @@ class Pipe {
       notice.hasUnpiped = true;
       this.disconnect();
     });
-    subscriptions.on(source, 'data', (/** @type {unknown} */ chunk) => {
-      try {
-        if (destination.write(chunk) === false) this.awaitDrain();
-      } catch (error) {
-        destination.destroy(error);
-      }
-    });
+    const onData = forwarder(destination, () => this.awaitDrain());
+    subscriptions.on(source, 'data', onData);
 
     const onError = (/** @type {unknown} */ error) => {
       unpipe();

@@ -111,7 +111,15 @@ pub(crate) fn append(_: &JsValue, args: &[JsValue], context: &mut Context) -> Js
         return left.add(right, context);
     };
     let right = right.to_primitive(context, PreferredType::Default)?.to_string(context)?;
+    append_text(&left, &right).map(JsValue::from)
+}
+
+/// `left + right`, for a string that may go on growing.
+pub fn append_text(left: &JsString, right: &JsString) -> JsResult<JsString> {
     check_length(left.len() + right.len())?;
+    if left.len() < SHORTEST_BUFFERED {
+        return Ok(JsString::concat(left.as_str(), right.as_str()));
+    }
     note_allocation(left.len());
-    Ok(concatenate(&left, &right).into())
+    Ok(concatenate(left, right))
 }

@@ -4,10 +4,13 @@ use std::cell::RefCell;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 
+use crate::calls::Callable;
+use crate::headroom::provide_for;
 use crate::helpers::MAX_DEPTH;
 use crate::patch::{
     Patch, callable, integer, length_of, new_array, own_property, own_value, relative_index, stack_overflow,
 };
+use crate::properties::append_element;
 use crate::realm::engine;
 use crate::text::{TextBuilder, check_length};
 
@@ -23,6 +26,7 @@ pub(super) fn install(context: &Context) {
             join_with(this, &[], |element, context| to_locale_string(element, args, context), context)
         })
         .wrap("flat", flat)
+        .wrap("push", push)
         .wrap("splice", splice)
         .wrap("unshift", unshift);
 }
@@ -81,7 +85,7 @@ fn flat(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Con
     if args.get_or_undefined(0).as_number().is_some_and(|depth| depth > MAX_DEPTH as f64) {
         check_nesting(this, 0)?;
     }
-    original.call(this, args, context)
+    original.run(this, args, context)
 }
 
 fn check_nesting(value: &JsValue, depth: usize) -> JsResult<()> {
@@ -117,8 +121,20 @@ fn set_elements(array: &JsObject, elements: Vec<JsValue>, context: &mut Context)
     std::mem::swap(&mut *array.borrow_mut(), &mut *replacement.borrow_mut());
 }
 
+fn push(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let pushed = match (this.as_object(), args) {
+        (Some(array), [value]) => append_element(&array, value, context),
+        _ => None,
+    };
+    let length = pushed.map_or_else(|| original.run(this, args, context), |length| Ok(length.into()))?;
+    if args.last().is_some_and(JsValue::is_string) {
+        provide_for(length.as_i32().unwrap_or(0) as usize);
+    }
+    Ok(length)
+}
+
 fn unshift(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let Some((array, mut elements)) = plain_elements(this, context)? else { return original.call(this, args, context) };
+    let Some((array, mut elements)) = plain_elements(this, context)? else { return original.run(this, args, context) };
     elements.splice(..0, args.iter().cloned());
     let length = elements.len();
     set_elements(&array, elements, context);
@@ -132,9 +148,9 @@ fn splice(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut C
         .as_object()
         .filter(JsObject::is_array)
         .and_then(|array| own_value(&array, &js_string!("length").into())?.as_number());
-    let (Some(length), Some(start)) = (length, args.first()) else { return original.call(this, args, context) };
+    let (Some(length), Some(start)) = (length, args.first()) else { return original.run(this, args, context) };
     if args.iter().take(2).any(|bound| !bound.is_number()) {
-        return original.call(this, args, context);
+        return original.run(this, args, context);
     }
     let (length, items) = (length as usize, args.get(2..).unwrap_or_default());
     let start = relative_index(start, length, context)?;
@@ -142,7 +158,7 @@ fn splice(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut C
     let count = count.clamp(0, (length - start) as i64) as usize;
     let moved = if count == items.len() { count } else { length - start };
     let plain = if moved.saturating_mul(REBUILD_RATIO) > length { plain_elements(this, context)? } else { None };
-    let Some((array, mut elements)) = plain else { return original.call(this, args, context) };
+    let Some((array, mut elements)) = plain else { return original.run(this, args, context) };
     let removed: Vec<_> = elements.splice(start..start + count, items.iter().cloned()).collect();
     set_elements(&array, elements, context);
     Ok(new_array(removed, context).into())

@@ -9,6 +9,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeF
 use oxc_span::Span;
 use rustc_hash::FxHashMap;
 
+use crate::calls::Callable;
 use crate::calls::call;
 use crate::compile::{evaluate_function_text, rewrite_for_eval};
 use crate::patch::{Itself, Patch, accessor, own_property, prototype_for, type_error};
@@ -35,7 +36,7 @@ pub(super) fn install(context: &Context) -> JsObject {
         Patch::new(kind.prototype(), context).exchange("constructor", NativeFunction::from_copy_closure(body));
     }
     Patch::new(context.intrinsics().objects().eval().into(), context).wrap(Itself, |this, args, original, context| {
-        original.call(this, &[eval_source(args.get_or_undefined(0), false)?], context)
+        original.run(this, &[eval_source(args.get_or_undefined(0), false)?], context)
     });
     Patch::new(constructors.promise().constructor(), context).wrap("try", |this, args, original, context| {
         // It swallows its callback's error.

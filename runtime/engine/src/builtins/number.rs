@@ -3,6 +3,7 @@
 use boa_engine::value::PreferredType;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 
+use crate::calls::Callable;
 use crate::patch::{Itself, Patch, forward_constructor, number};
 
 /// More digits than the exact value of any double has.
@@ -40,7 +41,7 @@ fn construct(new_target: &JsValue, args: &[JsValue], original: &JsObject, contex
 fn parse_int(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let text = args.get_or_undefined(0).to_string(context)?;
     let radix = args.get_or_undefined(1).to_i32(context)?;
-    let parsed = original.call(this, &[text.clone().into(), radix.into()], context)?.as_number().unwrap_or(f64::NAN);
+    let parsed = original.run(this, &[text.clone().into(), radix.into()], context)?.as_number().unwrap_or(f64::NAN);
     if parsed.abs() < 9e15 || parsed.is_nan() || !matches!(radix, 0 | 10) {
         return Ok(number(parsed));
     }
@@ -83,13 +84,13 @@ fn operands(this: &JsValue, args: &[JsValue], fewest: i32) -> Option<(f64, usize
 }
 
 fn to_exponential(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let Some((value, decimals)) = operands(this, args, 0) else { return original.call(this, args, context) };
+    let Some((value, decimals)) = operands(this, args, 0) else { return original.run(this, args, context) };
     let (digits, exponent) = significant_digits(value, decimals + 1);
     Ok(signed(value, &format!("{}e{exponent:+}", with_point(&digits, 1))))
 }
 
 fn to_precision(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let Some((value, count)) = operands(this, args, 1) else { return original.call(this, args, context) };
+    let Some((value, count)) = operands(this, args, 1) else { return original.run(this, args, context) };
     let (digits, exponent) = significant_digits(value, count);
     let text = match exponent {
         -6..0 => format!("0.{}{digits}", "0".repeat(exponent.unsigned_abs() as usize - 1)),

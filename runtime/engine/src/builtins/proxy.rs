@@ -4,6 +4,7 @@ use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::builtins::JsWeakMap;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 
+use crate::calls::Callable;
 use crate::patch::{Itself, Patch, forward_constructor, new_array};
 use crate::realm::engine;
 
@@ -25,7 +26,7 @@ pub(super) fn install(context: &Context) {
     });
 
     constructor.wrap("revocable", |this, args, original, context| {
-        let pair = original.call(this, args, context)?;
+        let pair = original.run(this, args, context)?;
         remember(&pair.to_object(context)?.get(js_string!("proxy"), context)?, args, context).map(|()| pair)
     });
 }

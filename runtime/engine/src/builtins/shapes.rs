@@ -11,6 +11,7 @@ use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsStr, JsSymbol, JsValue, NativeFunction, js_str, js_string};
 
 use super::slot_order::keys_by_slot;
+use crate::calls::Callable;
 use crate::patch::{Patch, callable, describe, hidden, new_array, own_property, type_error};
 use crate::realm::engine;
 
@@ -43,24 +44,20 @@ impl State {
 pub(super) fn install(context: &Context) {
     let object = context.intrinsics().constructors().object();
     Patch::new(object.constructor(), context)
-        .wrap("create", |this, args, original, context| original.call(this, marked(args, 0, context)?, context))
+        .wrap("create", |this, args, original, context| original.run(this, marked(args, 0, context)?, context))
         .wrap("defineProperties", define_properties)
         .replace("defineProperty", define_property)
         .wrap("freeze", |this, args, original, context| {
-            reshape(this, args, context).and_then(|_| original.call(this, args, context))
+            reshape(this, args, context).and_then(|_| original.run(this, args, context))
         })
         .wrap("getOwnPropertyDescriptors", own_descriptors)
         .wrap("getOwnPropertySymbols", without_hidden_keys)
-        .wrap("setPrototypeOf", |this, args, original, context| {
-            original.call(this, marked(args, 1, context)?, context)
-        });
+        .wrap("setPrototypeOf", |this, args, original, context| original.run(this, marked(args, 1, context)?, context));
     Patch::new(context.intrinsics().objects().reflect(), context)
         .wrap("defineProperty", reflect_define_property)
         .wrap("deleteProperty", reflect_delete_property)
         .wrap("ownKeys", without_hidden_keys)
-        .wrap("setPrototypeOf", |this, args, original, context| {
-            original.call(this, marked(args, 1, context)?, context)
-        });
+        .wrap("setPrototypeOf", |this, args, original, context| original.run(this, marked(args, 1, context)?, context));
 }
 
 /// Whether `key` is the engine's own, and so must be left out of any list of an object's keys.
@@ -240,12 +237,12 @@ fn reflect_delete_property(
     original: &JsObject,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let Some(object) = args.get_or_undefined(0).as_object() else { return original.call(this, args, context) };
+    let Some(object) = args.get_or_undefined(0).as_object() else { return original.run(this, args, context) };
     let key = args.get_or_undefined(1).to_property_key(context)?;
     if delete_with_care(&object, &key, context)? {
         return Ok(true.into());
     }
-    original.call(this, &[object.into(), key.into()], context)
+    original.run(this, &[object.into(), key.into()], context)
 }
 
 /// Takes an object, a key and whether the code is strict.
@@ -328,7 +325,7 @@ fn reflect_define_property(
         .as_object()
         .filter(|object| object.is_ordinary() || object.is_callable() && !object.is::<Proxy>())
     else {
-        return original.call(this, args, context);
+        return original.run(this, args, context);
     };
     let key = args.get_or_undefined(1).to_property_key(context)?;
     let new = descriptor(args.get_or_undefined(2), context)?;
@@ -344,7 +341,7 @@ fn define_properties(
 ) -> JsResult<JsValue> {
     let descriptors = args.get_or_undefined(1).as_object().filter(JsObject::is_ordinary);
     let (Some(object), Some(descriptors)) = (args.get_or_undefined(0).as_object(), descriptors) else {
-        return original.call(this, args, context);
+        return original.run(this, args, context);
     };
     let mut definitions = Vec::new();
     for key in descriptors.own_property_keys(context)? {
@@ -362,7 +359,7 @@ fn without_hidden_keys(
     original: &JsObject,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let keys = original.call(this, args, context)?;
+    let keys = original.run(this, args, context)?;
     let is_hidden = |key: &JsValue| key.as_symbol().is_some_and(|symbol| is_hidden_key(&symbol.into()));
     let array = keys.to_object(context)?;
     if !array.borrow().properties().index_property_values().any(|key| key.value().is_some_and(is_hidden)) {
@@ -375,7 +372,7 @@ fn without_hidden_keys(
 }
 
 fn own_descriptors(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let descriptors = original.call(this, args, context)?.to_object(context)?;
+    let descriptors = original.run(this, args, context)?.to_object(context)?;
     for key in descriptors.own_property_keys(context)?.into_iter().filter(is_hidden_key) {
         descriptors.delete_property_or_throw(key, context)?;
     }

@@ -5,6 +5,7 @@ use std::hint::black_box;
 use boa_engine::value::PreferredType;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
+use crate::calls::Callable;
 use crate::patch::{Patch, callable, length_of, range_error, stack_overflow, type_error};
 
 const MOST_ARGUMENTS: u64 = 1 << 22;
@@ -33,7 +34,7 @@ pub(super) fn install(context: &Context) {
         if let Some(array) = this.as_object().filter(JsObject::is_array) {
             check_elements(length_of(&array, context)?)?;
         }
-        original.call(this, args, context)
+        original.run(this, args, context)
     });
     let atomics = Patch::new(context.intrinsics().objects().atomics(), context);
     for name in ATOMIC_OPERATIONS {
@@ -58,13 +59,13 @@ fn argument_list(list: &JsValue, context: &mut Context) -> JsResult<Vec<JsValue>
 fn construct(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let target = args.get_or_undefined(0).as_constructor();
     let new_target = args.get(2).map_or_else(|| target.clone(), JsValue::as_constructor);
-    let (Some(target), Some(new_target)) = (target, new_target) else { return original.call(this, args, context) };
+    let (Some(target), Some(new_target)) = (target, new_target) else { return original.run(this, args, context) };
     target.construct(&argument_list(args.get_or_undefined(1), context)?, Some(&new_target), context).map(JsValue::from)
 }
 
 fn transfer(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let Some(length) = args.first().filter(|length| !length.is_undefined()) else {
-        return original.call(this, args, context);
+        return original.run(this, args, context);
     };
     let length = length.to_index(context)?;
     // The optimiser may take an allocation that is never used to have succeeded.
@@ -73,7 +74,7 @@ fn transfer(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut
     {
         return Err(range_error("Array buffer allocation failed"));
     }
-    original.call(this, &[length.into()], context)
+    original.run(this, &[length.into()], context)
 }
 
 /// Boa measures the array before it converts the operands, and panics if converting one shrinks it.
@@ -87,5 +88,5 @@ fn with_operands_converted(
     for operand in args.iter_mut().skip(1).take(3) {
         *operand = operand.to_primitive(context, PreferredType::Number)?;
     }
-    original.call(this, &args, context)
+    original.run(this, &args, context)
 }

@@ -7,6 +7,7 @@ use boa_engine::object::builtins::JsTypedArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
 use super::sizes::check_elements;
+use crate::calls::Callable;
 use crate::patch::{Patch, length_of, new_array, type_error};
 
 pub(super) fn install(context: &Context) {
@@ -152,7 +153,7 @@ fn to_sorted(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResul
 
 fn sort_typed(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let array = this.as_object().and_then(|object| JsTypedArray::from_object(object).ok());
-    let (Some(comparator), Some(array)) = (comparator(args)?, array) else { return original.call(this, &[], context) };
+    let (Some(comparator), Some(array)) = (comparator(args)?, array) else { return original.run(this, &[], context) };
     let values = read_all(&array, array.length(context)? as u64, context)?;
     write_all(&array, sorted(values, Some(&comparator), context)?, context)?;
     Ok(this.clone())
@@ -161,7 +162,7 @@ fn sort_typed(this: &JsValue, args: &[JsValue], original: &JsObject, context: &m
 fn to_sorted_typed(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let comparator = comparator(args)?;
     // Sorting the copy by value first is harmless: it is how a copy of the right type is to be had.
-    let copy = original.call(this, &[], context)?;
+    let copy = original.run(this, &[], context)?;
     if let (Some(comparator), Some(source), Some(target)) = (comparator, this.as_object(), copy.as_object()) {
         let length = JsTypedArray::from_object(target.clone())?.length(context)?;
         let values = sorted(read_all(&source, length as u64, context)?, Some(&comparator), context)?;

@@ -4,6 +4,7 @@ use boa_engine::builtins::regexp::RegExp;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 
 use super::regexp::{Captures, Replacement};
+use crate::calls::Callable;
 use crate::patch::{Patch, describe, integer, new_array, range_error, type_error};
 use crate::text::{TextBuilder, check_length, find, substring};
 
@@ -63,7 +64,7 @@ fn repeat(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<J
 
 fn pad(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     check_length(args.get_or_undefined(0).as_number().unwrap_or(0.0) as usize)?;
-    original.call(this, args, context)
+    original.run(this, args, context)
 }
 
 /// The starts of the occurrences of `needle` that do not overlap.
@@ -85,7 +86,7 @@ fn replace(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     if args.get_or_undefined(0).is_object() {
-        return original.call(this, args, context);
+        return original.run(this, args, context);
     }
     let text = receiver(this, "replace", context)?;
     let needle = args.get_or_undefined(0).to_string(context)?;
@@ -97,7 +98,7 @@ fn replace(
 fn split(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let separator = args.get_or_undefined(0);
     if separator.is_object() || separator.is_undefined() {
-        return original.call(this, args, context);
+        return original.run(this, args, context);
     }
     let text = receiver(this, "split", context)?;
     let limit = split_limit(args.get_or_undefined(1), context)?;

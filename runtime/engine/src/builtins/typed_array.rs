@@ -6,6 +6,7 @@ use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
 use boa_engine::object::builtins::{JsArrayBuffer, JsTypedArray};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
+use crate::calls::Callable;
 use crate::patch::{Itself, Patch, describe, forward_constructor, range_error, relative_index};
 
 pub(super) fn install(context: &Context) {
@@ -30,11 +31,11 @@ pub(super) fn install(context: &Context) {
         .wrap("fill", fill)
         .wrap("includes", |this, args, original, context| match find_byte(this, args, context)? {
             Some(found) => Ok(found.is_some().into()),
-            None => original.call(this, args, context),
+            None => original.run(this, args, context),
         })
         .wrap("indexOf", |this, args, original, context| match find_byte(this, args, context)? {
             Some(found) => Ok(found.map_or(JsValue::from(-1), JsValue::from)),
-            None => original.call(this, args, context),
+            None => original.run(this, args, context),
         });
 }
 
@@ -66,11 +67,11 @@ fn view(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Opt
 
 /// Lets Boa convert and store the first element, and copies its bytes to the rest.
 fn fill(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let Some(view) = view(this, args, context)? else { return original.call(this, args, context) };
+    let Some(view) = view(this, args, context)? else { return original.run(this, args, context) };
     let start = relative_index(args.get_or_undefined(1), view.length, context)?;
     let end = args.get(2).filter(|end| !end.is_undefined());
     let end = end.map_or(Ok(view.length), |end| relative_index(end, view.length, context))?.max(start);
-    original.call(this, &[args.get_or_undefined(0).clone(), start.into(), end.min(start + 1).into()], context)?;
+    original.run(this, &[args.get_or_undefined(0).clone(), start.into(), end.min(start + 1).into()], context)?;
     let size = view.bytes.len() / view.length;
     if let Some(mut data) = view.buffer.data_mut() {
         let bytes = &mut data[view.bytes][start * size..end * size];

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue};
 use rustc_hash::FxHashMap;
 
+use crate::calls::Callable;
 use crate::patch::{Patch, new_object, type_error};
 use crate::realm::engine;
 
@@ -23,13 +24,13 @@ pub(super) fn install(context: &Context) {
         .wrap("has", look_up)
         .wrap("set", |this, args, original, context| {
             let key = weak_key(args, context).ok_or_else(|| type_error("Invalid value used as weak map key"))?;
-            original.call(this, &[key, args.get_or_undefined(1).clone()], context)
+            original.run(this, &[key, args.get_or_undefined(1).clone()], context)
         });
     Patch::new(constructors.weak_set().prototype(), context).wrap("delete", look_up).wrap("has", look_up).wrap(
         "add",
         |this, args, original, context| {
             let key = weak_key(args, context).ok_or_else(|| type_error("Invalid value used in weak set"))?;
-            original.call(this, &[key], context)
+            original.run(this, &[key], context)
         },
     );
 }
@@ -48,5 +49,5 @@ fn weak_key(args: &[JsValue], context: &Context) -> Option<JsValue> {
 }
 
 fn look_up(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    original.call(this, &[weak_key(args, context).unwrap_or_default()], context)
+    original.run(this, &[weak_key(args, context).unwrap_or_default()], context)
 }

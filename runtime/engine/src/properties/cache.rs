@@ -1,8 +1,7 @@
 //! What each thread remembers about shapes.
 
 use std::cell::RefCell;
-use std::collections::hash_map::Entry;
-use std::hash::{BuildHasher, Hash};
+use std::hash::BuildHasher;
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
@@ -65,10 +64,12 @@ pub(super) fn with_route<T>(
     };
     ROUTES.with(|routes| {
         let routes = &mut *routes.borrow_mut();
-        match routes.get_mut(&(shape, identity)) {
-            Some(route) if route.holds(slot_count) => work(route),
-            _ => work(remember(routes, (shape, identity), Route::trace(object, key.to_key()))),
+        make_room(routes);
+        let route = routes.entry((shape, identity)).or_insert_with(|| Route::trace(object, key.to_key()));
+        if !route.holds(slot_count) {
+            *route = Route::trace(object, key.to_key());
         }
+        work(route)
     })
 }
 
@@ -76,10 +77,8 @@ pub(super) fn with_route<T>(
 pub(super) fn listing(shape: &Shape, make: impl FnOnce() -> Listing) -> Rc<Listing> {
     LISTINGS.with(|listings| {
         let listings = &mut *listings.borrow_mut();
-        match listings.get(&shape.to_addr_usize()) {
-            Some(listing) => listing.clone(),
-            None => remember(listings, shape.to_addr_usize(), Rc::new(make())).clone(),
-        }
+        make_room(listings);
+        listings.entry(shape.to_addr_usize()).or_insert_with(|| Rc::new(make())).clone()
     })
 }
 
@@ -95,12 +94,11 @@ pub fn intern(name: JsStr<'_>) -> JsString {
     })
 }
 
-#[cold]
-fn remember<K: Hash + Eq, V>(cache: &mut FxHashMap<K, V>, key: K, value: V) -> &mut V {
+#[inline]
+fn make_room<K, V>(cache: &mut FxHashMap<K, V>) {
     if cache.len() >= MOST_ENTRIES {
         cache.clear();
     }
-    Entry::insert_entry(cache.entry(key), value).into_mut()
 }
 
 /// The slot of `key` in `shape`, and its attributes. Boa tells no slots, so this asks a map of numbered ones.

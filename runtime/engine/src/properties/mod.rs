@@ -4,18 +4,20 @@
 //! name lead straight to a slot. Whatever the caches cannot vouch for is left to Boa.
 
 mod cache;
+mod elements;
 mod listing;
 mod route;
 
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::module::ModuleNamespace;
-use boa_engine::object::IndexedProperties;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::string::JsStrVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue};
 
 pub(crate) use self::cache::Caches;
 pub use self::cache::intern;
+pub(crate) use self::elements::append_element;
+pub use self::elements::dense_element;
 pub use self::listing::{Field, Listing};
 use self::route::Found;
 use crate::calls::Callable;
@@ -163,19 +165,7 @@ fn is_exotic(object: &JsObject) -> bool {
     object.is::<Proxy>() || object.is::<ModuleNamespace>()
 }
 
-/// An element of an array that has no holes and no special attributes.
-#[inline]
-pub fn dense_element(array: &JsObject, index: usize) -> Option<JsValue> {
-    match &header(&array.borrow()).storage.elements {
-        _ if !array.is_array() => None,
-        IndexedProperties::DenseI32(elements) => elements.get(index).copied().map(JsValue::from),
-        IndexedProperties::DenseF64(elements) => elements.get(index).copied().map(JsValue::from),
-        IndexedProperties::DenseElement(elements) => elements.get(index).cloned(),
-        IndexedProperties::SparseElement(_) | IndexedProperties::SparseProperty(_) => None,
-    }
-}
-
-#[inline]
+#[inline(always)]
 fn slot_of(object: &JsObject, slot: u32) -> JsValue {
     header(&object.borrow()).storage.slots[slot as usize].clone()
 }

@@ -7,6 +7,7 @@ use boa_engine::builtins::iterable::create_iter_result_object;
 use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, Trace, js_string};
 
 use super::iterate::for_each;
+use crate::headroom::provide_for;
 use crate::patch::{Patch, callable, describe, length_of, new_array, prototype_for, type_error};
 use table::{Cursor, Table};
 
@@ -60,12 +61,12 @@ pub(super) fn install(context: &Context) {
         .replace("keys", |this, _, context| iterate::<MAP>(this, Yields::Keys, context))
         .replace("set", |this, args, _| {
             let value = args.get_or_undefined(1).clone();
-            receiver::<MAP>(this, "set")?.borrow_mut().data_mut().0.insert(args.get_or_undefined(0), value);
+            grow(&receiver::<MAP>(this, "set")?, |table| table.insert(args.get_or_undefined(0), value));
             Ok(this.clone())
         });
     let set = install_shared::<SET>(context);
     set.replace("add", |this, args, _| {
-        receiver::<SET>(this, "add")?.borrow_mut().data_mut().0.add(args.get_or_undefined(0));
+        grow(&receiver::<SET>(this, "add")?, |table| table.add(args.get_or_undefined(0)));
         Ok(this.clone())
     });
     set_algebra::install(&set);
@@ -90,6 +91,13 @@ fn install_shared<const IS_MAP: bool>(context: &Context) -> Patch {
         .replace("size", |this, _, _| Ok(receiver::<IS_MAP>(this, "size")?.borrow().data().0.len().into()))
         .replace("values", |this, _, context| iterate::<IS_MAP>(this, Yields::Values, context));
     patch
+}
+
+fn grow<const IS_MAP: bool>(collection: &Handle<IS_MAP>, add: impl FnOnce(&mut Table)) {
+    add(&mut collection.borrow_mut().data_mut().0);
+    let size = collection.borrow().data().0.len();
+    // A table holds each key twice.
+    provide_for(3 * size);
 }
 
 const fn class_name(is_map: bool) -> &'static str {

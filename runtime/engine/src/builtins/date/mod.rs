@@ -11,6 +11,7 @@ use boa_engine::object::builtins::JsDate;
 use boa_engine::value::PreferredType;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
 
+use crate::calls::Callable;
 use crate::patch::{Patch, forward_constructor, type_error};
 use crate::zone::{from_local, to_local};
 
@@ -75,7 +76,7 @@ fn set_local(this: &JsValue, args: &[JsValue], set_utc: &JsObject, context: &mut
 
 fn with_zone_name(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let date = receiver(this)?;
-    append_zone_name(&original.call(this, args, context)?, &date, context)
+    append_zone_name(&original.run(this, args, context)?, &date, context)
 }
 
 fn append_zone_name(text: &JsValue, date: &JsDate, context: &mut Context) -> JsResult<JsValue> {

@@ -10,6 +10,7 @@ use super::program::{Captures, Program};
 use super::replacement::{Replacement, captured, named_groups};
 use super::{program_of, receiver};
 use crate::builtins::string::split_limit;
+use crate::calls::Callable;
 use crate::patch::{Patch, new_array, visible};
 use crate::realm::engine;
 use crate::text::substring;
@@ -129,7 +130,7 @@ fn unmodified(this: &JsValue, context: &mut Context) -> JsResult<Option<(JsObjec
 }
 
 fn test(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let Some((regexp, program)) = unmodified(this, context)? else { return original.call(this, args, context) };
+    let Some((regexp, program)) = unmodified(this, context)? else { return original.run(this, args, context) };
     let input = args.get_or_undefined(0).to_string(context)?;
     let found = step(&regexp, &program, &input, context)?;
     Ok(found.map(|found| remember(&input, found, context)).is_some().into())
@@ -141,7 +142,7 @@ fn match_all_or_first(
     original: &JsObject,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let Some((regexp, program)) = unmodified(this, context)? else { return original.call(this, args, context) };
+    let Some((regexp, program)) = unmodified(this, context)? else { return original.run(this, args, context) };
     if !program.has(b'g') {
         return exec(this, args, context);
     }
@@ -154,7 +155,7 @@ fn match_all_or_first(
 }
 
 fn replace(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let Some((regexp, program)) = unmodified(this, context)? else { return original.call(this, args, context) };
+    let Some((regexp, program)) = unmodified(this, context)? else { return original.run(this, args, context) };
     let input = args.get_or_undefined(0).to_string(context)?;
     let replacement = Replacement::new(args.get_or_undefined(1), context)?;
     let matches = if program.has(b'g') {
@@ -171,7 +172,7 @@ fn replace(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut 
 }
 
 fn split(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let Some((_, program)) = unmodified(this, context)? else { return original.call(this, args, context) };
+    let Some((_, program)) = unmodified(this, context)? else { return original.run(this, args, context) };
     let input = args.get_or_undefined(0).to_string(context)?;
     let limit = split_limit(args.get_or_undefined(1), context)?;
     let mut pieces = Vec::new();

@@ -20,6 +20,7 @@ use boa_engine::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::calls::Callable;
 use crate::patch::{Patch, describe, prototype_for, type_error};
 use crate::realm::engine;
 use crate::text::{TextBuilder, part};
@@ -66,7 +67,7 @@ pub(super) fn install(context: &Context) -> Originals {
         constructor: prototype.exchange("constructor", NativeFunction::from_fn_ptr(construct)),
         source: prototype.wrap_with("source", |this, args, original, context| {
             let parts = this.as_object().and_then(|regexp| regexp_parts(&regexp, context));
-            parts.map_or_else(|| original.call(this, args, context), |(source, _)| Ok(source.into()))
+            parts.map_or_else(|| original.run(this, args, context), |(source, _)| Ok(source.into()))
         }),
         exec: prototype.function("exec"),
     }

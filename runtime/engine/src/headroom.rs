@@ -1,0 +1,46 @@
+//! Makes collections rarer when a long array or table makes each of them slow.
+//!
+//! Boa collects whenever its cells have grown by a set share. A million strings in an array are one cell, yet each
+//! collection walks them all, so a loop over them would take quadratic time. Boa never lowers its threshold, and so
+//! cells that are made and dropped at once raise it for good.
+
+use std::cell::Cell;
+use std::mem::MaybeUninit;
+
+use boa_gc::{Finalize, Gc, Trace, empty_trace};
+
+/// With this much garbage allowed for each value, walking the values takes about a tenth of the time.
+const BYTES_PER_VALUE: usize = 24;
+/// Fewer values cost a collection less than the built-ins do.
+const FEWEST_VALUES: usize = 1 << 16;
+const BALLAST_BYTES: usize = 60 << 10;
+
+thread_local! {
+    /// The most values that there is room for.
+    static PROVIDED: Cell<usize> = const { Cell::new(FEWEST_VALUES / 2) };
+}
+
+/// Its pages are never touched.
+#[derive(Finalize)]
+struct Ballast(#[expect(dead_code, reason = "only its size counts")] MaybeUninit<[u8; BALLAST_BYTES]>);
+
+// SAFETY: it holds no cell.
+unsafe impl Trace for Ballast {
+    empty_trace!();
+}
+
+/// Tells the collector that one object has come to hold `count` values that are no cells. This may collect.
+#[inline]
+pub(crate) fn provide_for(count: usize) {
+    if count >= FEWEST_VALUES && count / 2 >= PROVIDED.get() {
+        raise_threshold(count);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn raise_threshold(count: usize) {
+    PROVIDED.set(count);
+    let pieces = count * BYTES_PER_VALUE / BALLAST_BYTES;
+    drop(Vec::from_iter((0..pieces).map(|_| Gc::new(Ballast(MaybeUninit::uninit())))));
+}
