@@ -15,6 +15,8 @@ const MOST_BYTES: f64 = i32::MAX as f64;
 const DRAW: usize = 6;
 /// As in Node, where it decides which calls of `randomInt` make a trip to the pool.
 const DRAWS_PER_REFILL: usize = 1024;
+const UUID_BYTES: usize = 16;
+const UUIDS_PER_REFILL: usize = 128;
 
 pub(super) fn random_bytes(length: usize) -> Outcome<Vec<u8>> {
     let mut bytes = zeroes(length)?;
@@ -95,14 +97,30 @@ fn random_fill_sync(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsR
     fill("crypto.randomFillSync", region(args, context)?, args[0].clone(), None, context)
 }
 
+/// The bytes that `randomUUID` has yet to use.
+#[derive(Default)]
+struct UuidEntropy(RefCell<Vec<u8>>);
+
+fn uuid_bytes(may_cache: bool) -> Outcome<Vec<u8>> {
+    if !may_cache {
+        return random_bytes(UUID_BYTES);
+    }
+    let entropy = host().state::<UuidEntropy>();
+    let mut unused = entropy.0.borrow_mut();
+    if unused.is_empty() {
+        *unused = random_bytes(UUID_BYTES * UUIDS_PER_REFILL)?;
+    }
+    let kept = unused.len() - UUID_BYTES;
+    Ok(unused.drain(kept..).collect())
+}
+
 fn random_uuid(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let mut may_cache = true;
     if let Some(options) = args.first().filter(|options| !options.is_undefined()) {
         let flag = validate::object(options, "options", context)?.read(js_string!("disableEntropyCache"), context)?;
-        if !flag.is_undefined() {
-            validate::boolean(&flag, "options.disableEntropyCache", context)?;
-        }
+        may_cache = flag.is_undefined() || !validate::boolean(&flag, "options.disableEntropyCache", context)?;
     }
-    let mut bytes = random_bytes(16).or_throw(context)?;
+    let mut bytes = uuid_bytes(may_cache).or_throw(context)?;
     // Version 4, variant 1.
     bytes[6] = bytes[6] & 0x0f | 0x40;
     bytes[8] = bytes[8] & 0x3f | 0x80;

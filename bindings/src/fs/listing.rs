@@ -213,8 +213,8 @@ impl DirentClass {
     fn fill(&self, dirent: JsObject, fields: &[JsValue], context: &mut Context) -> JsValue {
         let [name, code, parent] = [0, 1, 2].map(|index| fields.get_or_undefined(index).clone());
         Exports::on(&dirent, context)
-            .value("name", name)
-            .value("parentPath", parent)
+            .keyed(js_string!("name"), name)
+            .keyed(js_string!("parentPath"), parent)
             .keyed(self.type_key.clone(), code);
         dirent.into()
     }

@@ -6,7 +6,6 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use libc::{ENOENT, ENOTDIR};
@@ -23,6 +22,7 @@ const COUNTS: [&str; 10] = ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksi
 const DATES: [&str; 4] = ["atime", "mtime", "ctime", "birthtime"];
 const MILLISECONDS: [&str; 4] = ["atimeMs", "mtimeMs", "ctimeMs", "birthtimeMs"];
 const NANOSECONDS: [&str; 4] = ["atimeNs", "mtimeNs", "ctimeNs", "birthtimeNs"];
+const DISK_COUNTS: [&str; 8] = ["type", "bsize", "frsize", "blocks", "bfree", "bavail", "files", "ffree"];
 const NANOSECONDS_A_SECOND: i128 = 1_000_000_000;
 
 /// The numbers of a `Stats`, in the order of the names above. Times are in nanoseconds.
@@ -53,35 +53,22 @@ impl From<Metadata> for Fields {
 impl Fields {
     fn present(&self, bigint: bool, context: &mut Context) -> JsValue {
         let classes = Classes::get(context);
-        let stats = counts_object(
-            if bigint { classes.big_stats } else { classes.stats },
-            &COUNTS,
-            &self.counts,
-            bigint,
-            context,
-        );
-        let mut fields = Exports::on(&stats, context);
-        for (name, time) in MILLISECONDS.into_iter().zip(self.times) {
-            let (seconds, rest) = (time.div_euclid(NANOSECONDS_A_SECOND), time.rem_euclid(NANOSECONDS_A_SECOND));
-            match bigint {
-                true => fields.value(name, JsBigInt::from(time.div_euclid(1_000_000))),
-                false => fields.value(name, seconds as f64 * 1e3 + rest as f64 / 1e6),
-            };
+        let mut values = numbers(&self.counts, bigint);
+        if !bigint {
+            let split = |time: i128| (time.div_euclid(NANOSECONDS_A_SECOND), time.rem_euclid(NANOSECONDS_A_SECOND));
+            values.extend(
+                self.times.map(split).map(|(seconds, rest)| JsValue::from(seconds as f64 * 1e3 + rest as f64 / 1e6)),
+            );
+            return classes.stats.instance(values, context);
         }
-        for (name, time) in NANOSECONDS.into_iter().zip(self.times).filter(|_| bigint) {
-            fields.value(name, JsBigInt::from(time));
-        }
-        stats.into()
+        let milliseconds = self.times.map(|time| time.div_euclid(1_000_000));
+        values.extend(milliseconds.into_iter().chain(self.times).map(|time| JsValue::from(JsBigInt::from(time))));
+        classes.big_stats.instance(values, context)
     }
 }
 
-fn counts_object(prototype: JsObject, names: &[&str], counts: &[u64], bigint: bool, context: &mut Context) -> JsObject {
-    let object = JsObject::new(context.root_shape(), prototype, OrdinaryObject).upcast();
-    let mut fields = Exports::on(&object, context);
-    for (name, &count) in names.iter().zip(counts) {
-        fields.value(name, if bigint { JsBigInt::from(count).into() } else { JsValue::from(count) });
-    }
-    object
+fn numbers(counts: &[u64], bigint: bool) -> Vec<JsValue> {
+    counts.iter().map(|&count| if bigint { JsBigInt::from(count).into() } else { JsValue::from(count) }).collect()
 }
 
 fn wants_bigint(call: &mut Call<'_>) -> JsResult<bool> {
@@ -121,7 +108,6 @@ pub(super) fn fstat(mut call: Call<'_>) -> JsResult<JsValue> {
 }
 
 pub(super) fn statfs(mut call: Call<'_>) -> JsResult<JsValue> {
-    const NAMES: [&str; 8] = ["type", "bsize", "frsize", "blocks", "bfree", "bavail", "files", "ffree"];
     let (path, bigint) = (call.path(0, "path")?, wants_bigint(&mut call)?);
     let measure = |path: &Path| {
         rustix::fs::statfs(path).map(|disk| {
@@ -131,10 +117,7 @@ pub(super) fn statfs(mut call: Call<'_>) -> JsResult<JsValue> {
     };
     call.run(
         |trips| async move { Ok(on_path(&trips, "statfs", Access::Reads, &path, measure).await?) },
-        move |counts, context| {
-            let prototype = Classes::get(context).stat_fs;
-            Ok(counts_object(prototype, &NAMES, &counts, bigint, context).into())
-        },
+        move |counts, context| Ok(Classes::get(context).stat_fs.instance(numbers(&counts, bigint), context)),
     )
 }
 
@@ -145,23 +128,43 @@ pub(super) fn empty(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsR
 
 /// `fs.Stats`.
 pub(super) fn class(_: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    Classes::get(context).stats.read(js_string!("constructor"), context)
+    Classes::get(context).stats.prototype.read(js_string!("constructor"), context)
 }
 
-/// The prototypes of the results.
+/// A kind of result.
+#[derive(Clone)]
+struct Class {
+    prototype: JsObject,
+    /// Those of its properties, joined by commas.
+    names: JsString,
+}
+
+impl Class {
+    fn new(prototype: JsObject, names: &[&[&str]]) -> Self {
+        Self { prototype, names: names.concat().join(",").into() }
+    }
+
+    fn instance(&self, values: Vec<JsValue>, context: &Context) -> JsValue {
+        minode_engine::record(self.prototype.clone(), &self.names, values, context).into()
+    }
+}
+
 #[derive(Clone)]
 struct Classes {
-    stats: JsObject,
-    big_stats: JsObject,
-    stat_fs: JsObject,
+    stats: Class,
+    big_stats: Class,
+    stat_fs: Class,
 }
 
 impl Classes {
     fn get(context: &mut Context) -> Self {
         let build = || Self {
-            stats: stats_prototype("Stats", context),
-            big_stats: stats_prototype("BigIntStats", context),
-            stat_fs: define_class("StatFs", 0, |_, _, _| Ok(JsValue::undefined()), context).1,
+            stats: Class::new(stats_prototype("Stats", context), &[&COUNTS, &MILLISECONDS]),
+            big_stats: Class::new(stats_prototype("BigIntStats", context), &[&COUNTS, &MILLISECONDS, &NANOSECONDS]),
+            stat_fs: Class::new(
+                define_class("StatFs", 0, |_, _, _| Ok(JsValue::undefined()), context).1,
+                &[&DISK_COUNTS],
+            ),
         };
         host().state::<OnceCell<Self>>().get_or_init(build).clone()
     }

@@ -20,7 +20,6 @@ use minode_engine::Metered;
 static ALLOCATOR: Metered<MiMalloc> = Metered(MiMalloc);
 
 #[cfg_attr(not(test), unsafe(no_mangle))]
-#[cfg_attr(test, expect(dead_code, reason = "the tests have an entry of their own"))]
 extern "C" fn main() -> std::ffi::c_int {
     launch::settle_process();
     let args: Vec<String> = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();

@@ -28,6 +28,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<JsObject> {
         .add("float", 1, float)
         .add("floatIfNegative", 1, float_if_negative)
         .add("fuse", 1, iterate::fuse)
+        .add("object", 1, crate::properties::literal)
         .add("poll", 0, poll)
         .add("regexp", 1, regexp::literal)
         .add("remove", 3, shapes::delete_operator)

@@ -42,7 +42,7 @@ pub use errors::{
 };
 pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
 pub use private_fields::shared_memory;
-pub use properties::{Field, Key, Listing, Properties, dense_element, intern};
+pub use properties::{Field, Key, Listing, Properties, dense_element, intern, record};
 pub use realm::{build_context, create_realm};
 pub use source::{
     CommonJsExports, ImportedName, ModuleOutline, Origin, commonjs_exports, has_module_syntax, is_incomplete,

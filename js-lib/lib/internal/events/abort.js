@@ -152,14 +152,19 @@ function addFollower(state, reference) {
 function abort(signal, reason) {
   const origin = stateOf(signal);
   if (origin.aborted) return;
-  const followers = Array.from(origin.followers ?? [], (reference) => reference.deref());
-  const affected = [signal, ...followers.filter((follower) => follower && !stateOf(follower).aborted)];
+  const affected = [signal];
+  origin.followers?.forEach((reference) => {
+    const follower = reference.deref();
+    if (follower && !stateOf(follower).aborted) affected.push(follower);
+  });
   origin.followers = origin.listenedFollowers = undefined;
-  for (const each of affected) {
-    const state = Object.assign(stateOf(each), { aborted: true, reason });
-    for (const source of state.sources ?? []) findState(source)?.listenedFollowers?.delete(each);
-  }
-  for (const each of affected) dispatchTrusted(each, new Event('abort'));
+  affected.forEach((each) => {
+    const state = stateOf(each);
+    state.aborted = true;
+    state.reason = reason;
+    state.sources?.forEach((source) => findState(source)?.listenedFollowers?.delete(each));
+  });
+  affected.forEach((each) => dispatchTrusted(each, new Event('abort')));
 }
 
 class AbortController {

@@ -24,7 +24,7 @@ const INSISTENT = Symbol.for('minode.insistent');
 
 /** The listeners of one target. */
 class Registry {
-  /** @type {Map<string, Set<Listener>>} */
+  /** A list only ever grows. Removal replaces it, so that a dispatch needs no copy. @type {Map<string, Listener[]>} */
   lists = new Map();
   limit = defaultMaxListeners();
   warned = false;
@@ -44,7 +44,7 @@ class Registry {
 
   /** @param {string} type */
   callbacks(type) {
-    return Array.from(this.lists.get(type) ?? [], (listener) => listener.callback);
+    return this.lists.get(type)?.map((listener) => listener.callback) ?? [];
   }
 
   /**
@@ -53,8 +53,7 @@ class Registry {
    * @param {boolean} capture
    */
   find(type, callback, capture) {
-    const matches = (/** @type {Listener} */ each) => each.callback === callback && each.capture === capture;
-    return this.lists.get(type)?.values().find(matches);
+    return this.lists.get(type)?.find((each) => each.callback === callback && each.capture === capture);
   }
 
   /**
@@ -63,13 +62,14 @@ class Registry {
    */
   add(type, listener) {
     if (this.find(type, listener.callback, listener.capture)) return;
-    const list = this.lists.get(type) ?? new Set();
-    this.lists.set(type, list.add(listener));
-    if (this.limit > 0 && list.size > this.limit && !this.warned) {
+    const list = this.lists.get(type) ?? [];
+    list.push(listener);
+    this.lists.set(type, list);
+    if (this.limit > 0 && list.length > this.limit && !this.warned) {
       this.warned = true;
-      warnOfTargetLeak(this.target, type, list.size, this.limit);
+      warnOfTargetLeak(this.target, type, list.length, this.limit);
     }
-    this.onChange?.(type, list.size);
+    this.onChange?.(type, list.length);
   }
 
   /**
@@ -77,16 +77,19 @@ class Registry {
    * @param {Listener | undefined} listener
    */
   remove(type, listener) {
-    const list = this.lists.get(type);
-    if (!list?.delete(listener)) return;
+    const index = this.lists.get(type)?.indexOf(listener) ?? -1;
+    if (index < 0) return;
     listener.removed = true;
-    if (list.size === 0) this.lists.delete(type);
-    this.onChange?.(type, list.size);
+    const list = this.lists.get(type).toSpliced(index, 1);
+    if (list.length === 0) this.lists.delete(type);
+    else this.lists.set(type, list);
+    this.onChange?.(type, list.length);
   }
 
   /** @param {Event} event */
   dispatch(event) {
-    const state = Object.assign(findState(event), { target: this.target });
+    const state = findState(event);
+    state.target = this.target;
     this.deliver(state.type, event, () => event);
     return !state.prevented;
   }
@@ -100,17 +103,21 @@ class Registry {
     /** @type {Event | undefined} */
     let event;
     let state;
-    for (const listener of Array.from(this.lists.get(type) ?? [])) {
+    const list = this.lists.get(type);
+    for (let index = 0, count = list?.length ?? 0; index < count; index++) {
+      const listener = list[index];
       if (!event && !listener.bare) {
         event = makeEvent();
-        state = Object.assign(findState(event), { target: this.target, dispatching: true });
+        state = findState(event);
+        state.target = this.target;
+        state.dispatching = true;
       }
       if (listener.removed || (state?.stoppedImmediately && !listener.insistent)) continue;
       if (listener.once) this.remove(type, listener);
       if (state) state.passive = listener.passive;
       callListener(listener.callback, this.target, listener.bare ? value : event);
     }
-    if (state) Object.assign(state, { passive: false, dispatching: false });
+    if (state) state.passive = state.dispatching = false;
   }
 }
 

@@ -70,7 +70,7 @@ class NodeEventTarget extends EventTarget {
 
   /** @param {string} type */
   listenerCount(type) {
-    return registryOf(this).lists.get(String(type))?.size ?? 0;
+    return registryOf(this).lists.get(String(type))?.length ?? 0;
   }
 
   getMaxListeners() {

@@ -134,7 +134,8 @@ impl<'a> Search<'a> {
                 Expression::StringLiteral(key) => format!("{}.{}", self.print(&member.object), key.value),
                 key => format!("{}[{}]", self.print(&member.object), self.print(key)),
             },
-            Expression::CallExpression(call) if self.text(call.callee.span()).starts_with(HELPERS) => {
+            Expression::CallExpression(call) if self.helper_of(call) == Some("object") => INTERMEDIATE.to_owned(),
+            Expression::CallExpression(call) if self.helper_of(call).is_some() => {
                 self.source.original_of(call.span).to_owned()
             }
             Expression::CallExpression(call) => format!("{}(...)", self.print(&call.callee)),
@@ -147,6 +148,11 @@ impl<'a> Search<'a> {
             literal if literal.is_literal() => self.text(literal.span()).to_owned(),
             _ => INTERMEDIATE.to_owned(),
         }
+    }
+
+    /// Which of the source pass's helpers `call` calls, if any.
+    fn helper_of(&self, call: &CallExpression<'a>) -> Option<&str> {
+        self.text(call.callee.span()).strip_prefix(HELPERS)?.strip_prefix('.')
     }
 
     /// Sees through parentheses and what the source pass has put around a call.
@@ -227,7 +233,7 @@ impl<'a> Search<'a> {
             return;
         }
         let message = match subject {
-            Expression::CallExpression(call) => {
+            Expression::CallExpression(call) if self.helper_of(call).is_none() => {
                 format!("{} is not a function or its return value is not iterable", self.print(&call.callee))
             }
             _ => format!("{} is not iterable", self.print(subject)),

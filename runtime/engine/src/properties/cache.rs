@@ -17,13 +17,16 @@ use super::route::Route;
 use crate::private_fields::{header, storage_mut};
 
 /// A cache that is this full starts again. That also bounds the prototypes that it keeps alive.
-const MOST_ENTRIES: usize = 1792;
+const MOST_ENTRIES: usize = 3584;
 
 const NAME_HASHES: usize = 512;
 const LONGEST_NAME: usize = 48;
 
 /// Never dropped by its thread, whose heap may be gone by then.
 type Cache<K, V> = ManuallyDrop<RefCell<FxHashMap<K, V>>>;
+
+/// The address of the empty shape that a literal's descends from, the identity of its names, and their number.
+type LiteralKey = (usize, (usize, usize), usize);
 
 const fn empty<K, V>() -> Cache<K, V> {
     ManuallyDrop::new(RefCell::new(FxHashMap::with_hasher(FxBuildHasher)))
@@ -34,6 +37,8 @@ thread_local! {
     static ROUTES: Cache<(usize, (usize, usize)), Route> = const { empty() };
     /// By the address of a shape.
     static LISTINGS: Cache<usize, Rc<Listing>> = const { empty() };
+    /// Each with its names, so that no other string takes their address.
+    static LITERALS: Cache<LiteralKey, (Shape, JsString)> = const { empty() };
     /// The latest name for each hash.
     static NAMES: RefCell<Vec<Option<JsString>>> = const { RefCell::new(Vec::new()) };
     /// Slots that hold their own numbers.
@@ -47,6 +52,7 @@ impl Drop for Caches {
     fn drop(&mut self) {
         ROUTES.with(|routes| routes.take());
         LISTINGS.with(|listings| listings.take());
+        LITERALS.with(|literals| literals.take());
     }
 }
 
@@ -80,6 +86,19 @@ pub(super) fn listing(shape: &Shape, make: impl FnOnce() -> Listing) -> Rc<Listi
         make_room(listings);
         listings.entry(shape.to_addr_usize()).or_insert_with(|| Rc::new(make())).clone()
     })
+}
+
+#[inline]
+pub(super) fn literal_shape(key: LiteralKey) -> Option<Shape> {
+    LITERALS.with(|literals| literals.borrow().get(&key).map(|(shape, _)| shape.clone()))
+}
+
+pub(super) fn remember_literal(key: LiteralKey, names: JsString, shape: Shape) {
+    LITERALS.with(|literals| {
+        let literals = &mut *literals.borrow_mut();
+        make_room(literals);
+        literals.insert(key, (shape, names));
+    });
 }
 
 /// A name that was read from data, as the string that it was last time, so that the caches know it.

@@ -6,6 +6,7 @@
 mod cache;
 mod elements;
 mod listing;
+mod literal;
 mod route;
 
 use boa_engine::builtins::proxy::Proxy;
@@ -19,6 +20,8 @@ pub use self::cache::intern;
 pub(crate) use self::elements::append_element;
 pub use self::elements::dense_element;
 pub use self::listing::{Field, Listing};
+pub(crate) use self::literal::literal;
+pub use self::literal::record;
 use self::route::Found;
 use crate::calls::Callable;
 use crate::private_fields::{header, header_mut};

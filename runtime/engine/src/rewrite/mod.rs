@@ -8,6 +8,7 @@ mod control;
 mod disposal;
 mod facts;
 mod jumps;
+mod literals;
 mod names;
 mod operators;
 mod patterns;
@@ -92,6 +93,7 @@ fn is_function(statement: &Statement<'_>) -> bool {
 /// What is tracked for the function being walked.
 #[derive(Default)]
 struct FunctionState<'a> {
+    is_top_level: bool,
     is_strict: bool,
     is_async: bool,
     is_generator: bool,
@@ -119,6 +121,9 @@ struct Rewriter<'a> {
     /// The label for the frames of the function that ends at this offset.
     next_label: Option<(u32, String)>,
     class: scopes::ClassState<'a>,
+    /// How many loops, and how many `with` statements, enclose this point.
+    open_loops: u32,
+    open_withs: u32,
     /// Parameters that go by another name while their list is walked.
     renamed_parameters: Vec<&'a str>,
     /// Variables whose latest declaration gave them a number.
@@ -144,9 +149,11 @@ impl<'a> Rewriter<'a> {
             options,
             edits: Edits::default(),
             functions: Vec::new(),
-            function: FunctionState { is_strict, ..FunctionState::default() },
+            function: FunctionState { is_top_level: true, is_strict, ..FunctionState::default() },
             next_label: None,
             class: scopes::ClassState::default(),
+            open_loops: 0,
+            open_withs: 0,
             renamed_parameters: Vec::new(),
             counters: FxHashSet::default(),
             writes: Vec::new(),

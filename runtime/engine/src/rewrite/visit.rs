@@ -50,6 +50,9 @@ impl<'a> Visit<'a> for Rewriter<'a> {
 
     fn visit_statement(&mut self, statement: &Statement<'a>) {
         self.function.is_depth_checked = false;
+        let outer = (self.open_loops, self.open_withs);
+        self.open_loops += u32::from(statement.is_iteration_statement());
+        self.open_withs += u32::from(matches!(statement, Statement::WithStatement(_)));
         let walk = |rewriter: &mut Self| walk::walk_statement(rewriter, statement);
         match statement {
             Statement::WhileStatement(repeat) => self.visit_loop(repeat.span, &repeat.body, walk),
@@ -72,6 +75,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
             Statement::TryStatement(attempt) => self.walk_try(attempt),
             _ => walk(self),
         }
+        (self.open_loops, self.open_withs) = outer;
     }
 
     fn visit_expression_statement(&mut self, statement: &ExpressionStatement<'a>) {
@@ -166,6 +170,15 @@ impl<'a> Visit<'a> for Rewriter<'a> {
             self.move_into_method(field, value);
             self.function.is_depth_checked = false;
             self.visit_bare(value);
+        }
+    }
+
+    fn visit_object_expression(&mut self, object: &ObjectExpression<'a>) {
+        if !self.edit_object(object) {
+            return walk::walk_object_expression(self, object);
+        }
+        for property in object.properties.iter().filter_map(ObjectPropertyKind::as_property) {
+            self.visit_bare(&property.value);
         }
     }
 
