@@ -123,7 +123,9 @@ fn scrypt(form: Form, args: &[JsValue], context: &mut Context) -> JsResult<JsVal
             return Ok(Vec::new());
         }
         // The crate allocates its own table, and aborts if it cannot.
-        Vec::<u8>::new().try_reserve_exact(cost.memory() as usize).map_err(|_| Failure::out_of_memory())?;
+        Vec::<u8>::new()
+            .try_reserve_exact((128 * cost.r * cost.n.max(cost.p)) as usize)
+            .map_err(|_| Failure::out_of_memory())?;
         derive(length, |key| scrypt::scrypt(&password, &salt, &params, key).is_ok())
     };
     work.run(compute, new_buffer, context)

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
-use minode_engine::Properties;
+use minode_engine::{Callable, Properties};
 use minode_host::errors::{errno_error, errno_of, invalid_arg_type};
 use minode_host::{Exports, SystemError, Task, TaskKind, host};
 use rustix::io::Errno;
@@ -106,12 +106,12 @@ fn call_back(
     result: Result<(), Errno>,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let Err(errno) = result else { return minode_engine::call(callback, &JsValue::undefined(), &[], context) };
+    let Err(errno) = result else { return callback.run(&JsValue::undefined(), &[], context) };
     let error = match stream.endpoint().map(|endpoint| endpoint.kind) {
         Some(Kind::File) => SystemError::new(errno, "write").to_object(context),
         _ => errno_error(errno_of(errno), "write", None, context),
     };
-    minode_engine::call(callback, &JsValue::undefined(), &[error.into()], context)
+    callback.run(&JsValue::undefined(), &[error.into()], context)
 }
 
 /// A write that is over at once calls back before it returns.

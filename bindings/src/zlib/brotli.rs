@@ -101,6 +101,10 @@ impl Decoder {
 }
 
 impl Codec for Decoder {
+    fn nanoseconds_a_byte(&self) -> u64 {
+        2
+    }
+
     fn run(&mut self, input: &[u8], output: &mut [u8], _: u32) -> Result<Progress, Failure> {
         let mut progress = Progress::default();
         let result = BrotliDecompressStream(

@@ -12,6 +12,11 @@ pub(super) trait Codec: Send {
     /// Works until the input is used up, the output is full or the data ends. `flush` is in the format's own numbers.
     fn run(&mut self, input: &[u8], output: &mut [u8], flush: u32) -> Result<Progress, Failure>;
 
+    /// Roughly how long a step takes for each byte of input that it is given.
+    fn nanoseconds_a_byte(&self) -> u64 {
+        20
+    }
+
     /// Changes the compression level of a codec that has just been flushed, if it has one to change.
     fn set_level(&mut self, _level: i32) {}
 }

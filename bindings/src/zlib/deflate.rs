@@ -106,6 +106,10 @@ impl Inflater {
 }
 
 impl Codec for Inflater {
+    fn nanoseconds_a_byte(&self) -> u64 {
+        2
+    }
+
     fn run(&mut self, input: &[u8], output: &mut [u8], flush: u32) -> Result<Progress, Failure> {
         if self.wrapper == Wrapper::Either
             && let Some(&first) = input.first()

@@ -91,11 +91,12 @@ impl Engine {
     /// Takes one step on the pool.
     pub(super) async fn trip(mut self: Box<Self>, flush: u32, trips: &Trips) -> (Box<Self>, Result<Next, Failure>) {
         let bytes = (self.input.len() - self.input_used).min(self.chunk.len());
+        let nanoseconds = bytes as u64 * self.codec.nanoseconds_a_byte();
         let work = move || {
             let next = self.step(flush);
             (self, next)
         };
-        trips.run(Job::new("zlib", work).cost(Duration::from_nanos(20 * bytes as u64))).await
+        trips.run(Job::new("zlib", work).cost(Duration::from_nanos(nanoseconds))).await
     }
 
     /// Runs through the input with each of `flushes` in turn, and gathers up to `limit` bytes of output.

@@ -114,6 +114,10 @@ fn starts_frame(input: &[u8]) -> bool {
 }
 
 impl Codec for Decoder {
+    fn nanoseconds_a_byte(&self) -> u64 {
+        2
+    }
+
     fn run(&mut self, data: &[u8], output: &mut [u8], _: u32) -> Result<Progress, Failure> {
         let (mut input, mut output) = (InBuffer::around(data), OutBuffer::around(output));
         while !self.between_frames || starts_frame(&data[input.pos()..]) {

@@ -6,10 +6,11 @@ use std::sync::Once;
 
 use boa_engine::error::{EngineError, RuntimeLimitError};
 use boa_engine::native_function::NativeFunctionObject;
-use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, NativeFunction};
 use smallvec::SmallVec;
 
 use crate::errors::{error_value, user_position};
+use crate::patch::stack_overflow;
 use crate::private_fields;
 use crate::realm::engine;
 
@@ -19,6 +20,21 @@ const STACK_BYTES: usize = 256 << 20;
 /// How many failed calls may leave their operands on the VM's stack before calls start to pay for a frame.
 const TOLERATED_LEAKS: u32 = 64;
 
+/// Boa counts only the frames of scripts, and native functions can call each other without end.
+const MAX_NATIVE_DEPTH: u32 = 20_000;
+
+/// A JavaScript function that calls its argument, and the argument that makes the pending call.
+pub(crate) struct Frame {
+    function: JsObject,
+    body: JsValue,
+}
+
+impl Frame {
+    pub(crate) fn new(function: JsObject, context: &Context) -> Self {
+        Self { function, body: NativeFunction::from_fn_ptr(run_pending_call).to_js_function(context.realm()).into() }
+    }
+}
+
 struct PendingCall {
     function: JsObject,
     this: JsValue,
@@ -26,6 +42,7 @@ struct PendingCall {
 }
 
 thread_local! {
+    static NATIVE_DEPTH: Cell<u32> = const { Cell::new(0) };
     static LEAKS: Cell<u32> = const { Cell::new(0) };
     // Both are emptied within one call, so neither holds an object when the thread's heap is dropped.
     static PENDING: Cell<Option<PendingCall>> = const { Cell::new(None) };
@@ -53,10 +70,15 @@ impl Callable for JsObject {
             (native.constructor.is_none() && native.realm.as_ref() == Some(context.realm()))
                 .then(|| native.body.clone())
         });
-        match body {
-            Some(body) => body.call(this, args, context),
-            None => self.call(this, args, context),
+        let Some(body) = body else { return self.call(this, args, context) };
+        let outer = NATIVE_DEPTH.get();
+        if outer >= MAX_NATIVE_DEPTH {
+            return Err(stack_overflow());
         }
+        NATIVE_DEPTH.set(outer + 1);
+        let result = body.call(this, args, context);
+        NATIVE_DEPTH.set(outer);
+        result
     }
 }
 
@@ -79,15 +101,15 @@ pub fn call(function: &JsObject, this: &JsValue, args: &[JsValue], context: &mut
 
 /// Makes the call beneath a JavaScript frame that always returns normally, which clears everything above it.
 fn call_under_frame(function: &JsObject, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let frame = engine(context).frame.clone();
+    let frame = &engine(context).frame;
     PENDING.set(Some(PendingCall { function: function.clone(), this: this.clone(), args: args.into() }));
-    let entered = frame.call(&JsValue::undefined(), &[], context);
+    let entered = frame.function.call(&JsValue::undefined(), std::slice::from_ref(&frame.body), context);
     PENDING.take();
     OUTCOME.take().unwrap_or(entered)
 }
 
 /// The native function that the frame of [`call_under_frame`] calls.
-pub(crate) fn run_pending_call(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn run_pending_call(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     if let Some(PendingCall { function, this, args }) = PENDING.take() {
         OUTCOME.set(Some(function.run(&this, &args, context)));
     }

@@ -1,10 +1,9 @@
 //! The run-time support of rewritten code.
 
-use boa_engine::object::FunctionObjectBuilder;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, Source};
+use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction, Source};
 
 use crate::builtins::{append, function, iterate, regexp, scripts, shapes};
-use crate::calls::{run_pending_call, termination};
+use crate::calls::{Frame, call, termination};
 use crate::compile::is_interrupted;
 use crate::errors::polish_error;
 use crate::patch::{Patch, callable, new_object, stack_overflow, type_error};
@@ -13,15 +12,16 @@ use crate::rewrite::{CHECK_DEPTH, HELPERS, TEMPORARY};
 /// About as many frames as Node has room for.
 pub(crate) const MAX_DEPTH: usize = 10_400;
 
-/// Declares the variables that rewritten code uses in the current realm, and returns the frame function of `calls`.
+/// Declares the variables that rewritten code uses in the current realm, and returns the frame for `calls`.
 ///
 /// They are lexical, so they are not properties of the global object.
-pub(crate) fn install(context: &mut Context) -> JsResult<JsObject> {
+pub(crate) fn install(context: &mut Context) -> JsResult<Frame> {
     let helpers = new_object(None, context);
     Patch::new(helpers.clone(), context)
         .add("append", 2, append::append)
         .add("asPrototype", 1, shapes::as_prototype)
         .add("caught", 1, caught)
+        .add("construct", 2, construct)
         .add("constructed", 1, constructed)
         .add("define", 4, function::define_class)
         .add("eval", 3, function::direct_eval_source)
@@ -36,17 +36,21 @@ pub(crate) fn install(context: &mut Context) -> JsResult<JsObject> {
         .add("take", 2, iterate::take);
     scripts::install(&helpers, context)?;
 
-    let script = format!(
-        "let {HELPERS},{CHECK_DEPTH},{TEMPORARY};\
-         (m,d,run)=>{{{HELPERS}=m;{CHECK_DEPTH}=d;m.construct=(C,f)=>new C(f);return()=>run()}}"
-    );
-    let declare = callable(&context.eval(Source::from_bytes(&script))?)?;
-    let native = |body| {
-        let builder = FunctionObjectBuilder::new(context.realm(), NativeFunction::from_fn_ptr(body));
-        JsValue::from(builder.name(JsString::default()).build())
-    };
-    let arguments = [helpers.into(), native(check_depth), native(run_pending_call)];
-    callable(&declare.call(&JsValue::undefined(), &arguments, context)?)
+    // Each level of nesting costs Boa's parser 60 KB of stack, so one flat function both sets them and is the frame.
+    let script = format!("let {HELPERS},{CHECK_DEPTH},{TEMPORARY};(f,m)=>m?({HELPERS}=m,{CHECK_DEPTH}=f):f()");
+    let function = callable(&context.eval(Source::from_bytes(&script))?)?;
+    let check_depth = NativeFunction::from_fn_ptr(check_depth).to_js_function(context.realm());
+    function.call(&JsValue::undefined(), &[check_depth.into(), helpers.into()], context)?;
+    Ok(Frame::new(function, context))
+}
+
+/// `new C(executor)`, beneath a frame that clears what the executor leaves on Boa's stack.
+fn construct(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let body = NativeFunction::from_fn_ptr(|class, executor, context| {
+        let class = class.as_constructor().ok_or_else(|| type_error("Promise is not a constructor"))?;
+        class.construct(executor, None, context).map(JsValue::from)
+    });
+    call(&body.to_js_function(context.realm()), args.get_or_undefined(0), args.get(1..).unwrap_or_default(), context)
 }
 
 /// Recursion can go on for ever without a loop, so it is a place to notice an interrupt too.

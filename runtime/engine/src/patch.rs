@@ -2,12 +2,14 @@
 
 use boa_engine::native_function::{NativeFunctionObject, NativeFunctionPointer};
 use boa_engine::object::FunctionObjectBuilder;
+use boa_engine::object::shape::RootShape;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::realm::Realm;
 use boa_engine::value::IntegerOrInfinity;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 
 use crate::headroom::provide_for;
+use crate::private_fields::native_mut;
 use crate::properties::Properties;
 
 /// A replacement that is also given Boa's own function.
@@ -20,11 +22,12 @@ pub(crate) type Wrapper = fn(&JsValue, &[JsValue], &JsObject, &mut Context) -> J
 pub(crate) struct Patch {
     object: JsObject,
     realm: Realm,
+    root_shape: RootShape,
 }
 
 impl Patch {
     pub(crate) fn new(object: JsObject, context: &Context) -> Self {
-        Self { object, realm: context.realm().clone() }
+        Self { object, realm: context.realm().clone(), root_shape: context.root_shape().clone() }
     }
 
     /// The method or getter under `key`.
@@ -34,11 +37,18 @@ impl Patch {
 
     /// Gives the method or getter under `key` a new body, and returns a function with the old one.
     pub(crate) fn exchange(&self, key: impl Target, body: NativeFunction) -> JsObject {
-        self.exchange_body(&self.function(key), body)
+        let target = self.function(key);
+        let original = self.copy_of(&target);
+        set_body(&target, body);
+        original
     }
 
     pub(crate) fn replace(&self, key: impl Target, body: NativeFunctionPointer) -> &Self {
-        self.exchange(key, NativeFunction::from_fn_ptr(body));
+        self.replace_closure(key, NativeFunction::from_fn_ptr(body))
+    }
+
+    pub(crate) fn replace_closure(&self, key: impl Target, body: NativeFunction) -> &Self {
+        set_body(&self.function(key), body);
         self
     }
 
@@ -53,20 +63,15 @@ impl Patch {
         F: Fn(&JsValue, &[JsValue], &JsObject, &mut Context) -> JsResult<JsValue> + Copy + 'static,
     {
         let target = self.function(key);
-        let original = self.exchange_body(&target, NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined())));
-        self.exchange_body(&target, NativeFunction::from_copy_closure_with_captures(wrapper, original.clone()));
+        let original = self.copy_of(&target);
+        set_body(&target, NativeFunction::from_copy_closure_with_captures(wrapper, original.clone()));
         original
     }
 
-    fn exchange_body(&self, target: &JsObject, body: NativeFunction) -> JsObject {
-        let name = own_value(target, &js_string!("name").into()).and_then(|name| name.as_string());
-        let builder = FunctionObjectBuilder::new(&self.realm, body).name(name.unwrap_or_default());
-        let carrier = JsObject::from(builder.constructor(target.is_constructor()).build());
-        std::mem::swap(
-            &mut *target.downcast_mut::<NativeFunctionObject>().expect("built-ins are native"),
-            &mut *carrier.downcast_mut::<NativeFunctionObject>().expect("it was just built"),
-        );
-        carrier
+    /// A function with the body of `target`, and none of its properties.
+    fn copy_of(&self, target: &JsObject) -> JsObject {
+        let native = target.downcast_ref::<NativeFunctionObject>().expect("built-ins are native").clone();
+        JsObject::new(&self.root_shape, None, native).upcast()
     }
 
     /// Adds a method.
@@ -86,6 +91,10 @@ impl Patch {
         self.object.insert_property(JsString::from(name), accessor(get, None, &self.realm));
         self
     }
+}
+
+fn set_body(target: &JsObject, body: NativeFunction) {
+    native_mut(&mut target.downcast_mut().expect("built-ins are native")).body = body;
 }
 
 /// An accessor that is not enumerable.

@@ -98,6 +98,11 @@ pub(crate) fn native(function: &NativeFunctionObject) -> &Native {
     unsafe { &*ptr::from_ref(function).cast() }
 }
 
+pub(crate) fn native_mut(function: &mut NativeFunctionObject) -> &mut Native {
+    // SAFETY: the two have one layout.
+    unsafe { &mut *ptr::from_mut(function).cast() }
+}
+
 #[inline]
 pub(crate) fn view(array: &TypedArray) -> &View {
     // SAFETY: the two have one layout.

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use boa_engine::context::ContextBuilder;
 use boa_engine::optimizer::OptimizerOptions;
 use boa_engine::realm::Realm;
-use boa_engine::{Context, JsObject, JsResult};
+use boa_engine::{Context, JsResult};
 
 use crate::builtins::{self, Originals};
+use crate::calls::Frame;
 use crate::properties::Caches;
 use crate::{errors, helpers};
 
@@ -17,8 +18,7 @@ const STACK_SLOTS: usize = 1 << 26;
 
 /// State of one context. It lives there, not in a thread-local, so that it is dropped before the heap is.
 pub(crate) struct Engine {
-    /// A JavaScript function that runs the pending call of `calls`.
-    pub(crate) frame: JsObject,
+    pub(crate) frame: Frame,
     pub(crate) originals: Originals,
     pub(crate) errors: errors::State,
     pub(crate) regexps: builtins::regexp::State,

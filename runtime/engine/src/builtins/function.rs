@@ -33,7 +33,7 @@ pub(super) fn install(context: &Context) -> JsObject {
         let body = move |new_target: &JsValue, args: &[JsValue], context: &mut Context| {
             construct(keyword, new_target, args, context)
         };
-        Patch::new(kind.prototype(), context).exchange("constructor", NativeFunction::from_copy_closure(body));
+        Patch::new(kind.prototype(), context).replace_closure("constructor", NativeFunction::from_copy_closure(body));
     }
     Patch::new(context.intrinsics().objects().eval().into(), context).wrap(Itself, |this, args, original, context| {
         original.run(this, &[eval_source(args.get_or_undefined(0), false)?], context)

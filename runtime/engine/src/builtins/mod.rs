@@ -8,6 +8,7 @@ mod extras;
 pub(crate) mod function;
 pub(crate) mod iterate;
 pub(crate) mod json;
+mod math;
 mod number;
 pub(crate) mod proxy;
 pub(crate) mod regexp;
@@ -45,6 +46,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
     date::install(context);
     iterate::install(context);
     json::install(context);
+    math::install(context);
     number::install(context);
     proxy::install(context);
     shapes::install(context);

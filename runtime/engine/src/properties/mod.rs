@@ -165,7 +165,7 @@ impl Properties for JsObject {
 /// Whether the object has properties that its shape does not list. It may share that shape with an ordinary one.
 #[inline]
 fn is_exotic(object: &JsObject) -> bool {
-    object.is::<Proxy>() || object.is::<ModuleNamespace>()
+    !object.is_ordinary() && (object.is::<Proxy>() || object.is::<ModuleNamespace>())
 }
 
 #[inline(always)]

@@ -4,12 +4,12 @@ use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
 use super::facts::{Kind, target_name};
-use super::{HELPERS, Rewriter};
+use super::{HELPERS, Rewriter, TEMPORARY};
 
 impl<'a> Rewriter<'a> {
     pub(super) fn edit_binary(&mut self, binary: &BinaryExpression<'a>) {
         match binary.operator {
-            BinaryOperator::Remainder => self.edit_divisor(&binary.right),
+            BinaryOperator::Remainder => self.edit_divisor(self.facts.kind(&binary.left), &binary.right),
             BinaryOperator::Exponential => self.edit_exponent(Some(&binary.left), &binary.right),
             BinaryOperator::Division => self.edit_dividend(&binary.left, &binary.right),
             _ => {}
@@ -26,19 +26,34 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The smallest 32-bit integer modulo -1 panics. Any number leaves the same remainder by 1.
-    fn edit_divisor(&mut self, divisor: &Expression<'a>) {
-        if self.options.is_user_code && self.facts.kind(divisor) != Kind::NonNegative {
-            let temporary = self.temporary();
-            self.wrap(divisor.span(), format!("(({temporary}="), format!(")===-1?1:{temporary})"));
+    fn edit_divisor(&mut self, dividend: Kind, divisor: &Expression<'a>) {
+        if self.options.is_user_code && dividend.min(self.facts.kind(divisor)) != Kind::NonNegative {
+            let (open, close, value) = self.reuse(divisor);
+            self.wrap(divisor.span(), format!("({open}"), format!("{close}===-1?1:{value})"));
         }
+    }
+
+    /// What to put around `operand`, and the text that then gives its value again.
+    fn reuse(&mut self, operand: &Expression<'a>) -> (String, &'static str, &'a str) {
+        match operand {
+            Expression::Identifier(variable) if self.is_plain_variable(variable.span) => {
+                (String::new(), "", self.text_of(variable.span))
+            }
+            _ => (format!("({}=", self.temporary()), ")", TEMPORARY),
+        }
+    }
+
+    /// Whether a variable can be read twice by its written name.
+    fn is_plain_variable(&self, name: Span) -> bool {
+        self.facts.is_declared(name) && !self.is_renamed(name) && self.open_withs == 0
     }
 
     /// Dividing the integer zero by a negative integer loses the sign. A zero that is a float keeps it.
     fn edit_dividend(&mut self, dividend: &Expression<'a>, divisor: &Expression<'a>) {
         let is_nonzero = matches!(dividend, Expression::NumericLiteral(literal) if literal.value != 0.0);
         if self.options.is_user_code && !is_nonzero && self.facts.kind(divisor) != Kind::NonNegative {
-            let temporary = self.temporary();
-            self.wrap(dividend.span(), format!("(({temporary}="), format!(")===0?{temporary}*.5:{temporary})"));
+            let (open, close, value) = self.reuse(dividend);
+            self.wrap(dividend.span(), format!("({open}"), format!("{close}===0?{value}*.5:{value})"));
         }
     }
 
@@ -53,7 +68,7 @@ impl<'a> Rewriter<'a> {
 
     pub(super) fn edit_compound_assignment(&mut self, assignment: &AssignmentExpression<'a>) {
         match assignment.operator {
-            AssignmentOperator::Remainder => self.edit_divisor(&assignment.right),
+            AssignmentOperator::Remainder => self.edit_divisor(Kind::Any, &assignment.right),
             AssignmentOperator::Exponential => self.edit_exponent(None, &assignment.right),
             AssignmentOperator::Division
                 if self.options.is_user_code && self.facts.kind(&assignment.right) != Kind::NonNegative =>

@@ -33,7 +33,10 @@ pub(super) fn install(context: &Context) {
     let prototype = Patch::new(date.prototype(), context);
     prototype.wrap("constructor", construct).wrap("toString", with_zone_name).wrap("toTimeString", with_zone_name);
     for (local, utc) in SETTERS {
-        prototype.exchange(local, NativeFunction::from_copy_closure_with_captures(set_local, prototype.function(utc)));
+        prototype.replace_closure(
+            local,
+            NativeFunction::from_copy_closure_with_captures(set_local, prototype.function(utc)),
+        );
     }
 }
 

@@ -87,7 +87,7 @@ impl Script {
             callable(&script.load(context)?.get(JsString::from(name), context)?)?.call(this, args, context)
         };
         Patch::new(prototype, context)
-            .exchange(name, NativeFunction::from_copy_closure_with_captures(forward, self.clone()));
+            .replace_closure(name, NativeFunction::from_copy_closure_with_captures(forward, self.clone()));
     }
 }
 
