@@ -1,6 +1,6 @@
 //! What one console remembers, and how its text gets out.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::inspect::text::{indent_following, lossy};
 use crate::inspect::{Options, format_with};
+use crate::process::env;
 
 /// One of a console's two destinations.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,10 +126,17 @@ impl Console {
 
 /// Whether one of the process's own streams should get colours.
 pub(super) fn wants_colors(stream: Stream) -> bool {
+    /// For each stream, the version of the environment and the answer that it gave.
     #[derive(Default)]
-    struct Terminals([OnceCell<bool>; 2]);
+    struct Answers([Cell<Option<(u64, bool)>>; 2]);
 
-    let is_terminal =
-        *host().state::<Terminals>().0[stream as usize].get_or_init(|| crate::stdio::is_terminal(stream.fd()));
-    (is_terminal || crate::process::env::get("FORCE_COLOR").is_some()) && crate::stdio::color_depth() > 2
+    let (answers, version) = (host().state::<Answers>(), env::version());
+    let known = &answers.0[stream as usize];
+    if let Some((_, answer)) = known.get().filter(|&(asked, _)| asked == version) {
+        return answer;
+    }
+    let may_color = crate::stdio::is_terminal(stream.fd()) || env::get("FORCE_COLOR").is_some();
+    let answer = may_color && crate::stdio::color_depth() > 2;
+    known.set(Some((version, answer)));
+    answer
 }

@@ -93,25 +93,26 @@ impl Inspector<'_> {
 
     /// The nearest named constructor of which `object` is an instance, or failing that a sketch of its prototype.
     fn class_name(&mut self, object: &JsObject, kind: Kind, level: usize) -> JsResult<Option<Cow<'static, str>>> {
-        let links = chain(object, self.context)?;
         let classes = self.context.intrinsics().constructors();
         let well_known = [(classes.object().prototype(), "Object"), (classes.array().prototype(), "Array")];
-        for link in &links {
+        let (mut link, mut prototype, mut is_endless) = (object.clone(), None, true);
+        for _ in 0..LONGEST_CHAIN {
+            if let Some(name) = self.name_at(&link, object)? {
+                return Ok(Some(name.into()));
+            }
+            let Some(next) = prototype_of(&link, self.context)? else {
+                is_endless = false;
+                break;
+            };
             // As in Node, these keep their names whatever is done to their `constructor`.
-            if let Some((_, name)) = well_known.iter().find(|known| known.0 == *link && link != object) {
+            if let Some((_, name)) = well_known.iter().find(|known| known.0 == next) {
                 return Ok(Some(Cow::Borrowed(name)));
             }
-            let Some(constructor) = own_constructor(link, self.context)? else { continue };
-            let name = constructor.read(js_string!("name"), self.context)?;
-            if name.as_string().is_some_and(|name| name.is_empty()) {
-                continue;
-            }
-            if caught(JsValue::from(object.clone()).instance_of(&constructor.into(), self.context))? == Some(true) {
-                return Ok(Some(text_of(&name, self.context)?.into()));
-            }
+            prototype.get_or_insert_with(|| next.clone());
+            link = next;
         }
-        let Some(prototype) = links.get(1) else { return Ok(None) };
-        let sketch = if self.is_too_deep(level) || links.len() == LONGEST_CHAIN {
+        let Some(prototype) = &prototype else { return Ok(None) };
+        let sketch = if self.is_too_deep(level) || is_endless {
             "Complex prototype".to_owned()
         } else if let Some(name) = self.class_name(prototype, Kind::Plain, level + 1)? {
             name.into_owned()
@@ -121,5 +122,15 @@ impl Inspector<'_> {
             super::inspect_with(&prototype.clone().into(), &shallow, self.context)?
         };
         Ok(Some(format!("{} <{sketch}>", kind.name()).into()))
+    }
+
+    /// The name of the constructor that `link` has, if `object` is an instance of it.
+    fn name_at(&mut self, link: &JsObject, object: &JsObject) -> JsResult<Option<String>> {
+        let Some(constructor) = own_constructor(link, self.context)? else { return Ok(None) };
+        let name = constructor.read(js_string!("name"), self.context)?;
+        let is_named = !name.as_string().is_some_and(|name| name.is_empty());
+        let fits = is_named
+            && caught(JsValue::from(object.clone()).instance_of(&constructor.into(), self.context))? == Some(true);
+        fits.then(|| text_of(&name, self.context)).transpose()
     }
 }

@@ -48,6 +48,10 @@ pub(crate) fn quote(text: JsStr<'_>) -> String {
 
 /// Appends `text` with control characters, backslashes and lone surrogates escaped.
 pub(crate) fn escape_into(out: &mut String, text: JsStr<'_>, escape_apostrophes: bool) {
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'\'' | b'\\');
+    if let Some(bytes) = text.as_latin1().filter(|bytes| bytes.iter().all(is_plain)) {
+        return out.extend(str::from_utf8(bytes));
+    }
     for point in text.code_points() {
         match point {
             CodePoint::Unicode('\'') if escape_apostrophes => out.push_str("\\'"),

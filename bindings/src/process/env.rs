@@ -1,6 +1,7 @@
 //! `process.env`: a live view of the real environment, or in a worker of a copy.
 
 use std::cell::{OnceCell, RefCell};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use boa_engine::object::builtins::JsProxy;
@@ -9,6 +10,9 @@ use indexmap::IndexMap;
 use minode_engine::symbol_for;
 use minode_host::modules::string_array;
 use minode_host::{Exports, errors, host, new_object};
+
+/// How often any thread has set or removed a variable.
+static CHANGES: AtomicU64 = AtomicU64::new(0);
 
 type Variables = IndexMap<String, String>;
 
@@ -67,6 +71,7 @@ impl Store {
             // SAFETY: as above.
             (Self::Real, None) => unsafe { std::env::remove_var(name) },
         }
+        CHANGES.fetch_add(1, Ordering::Release);
         if name == "TZ" && matches!(self, Self::Real) {
             minode_engine::set_time_zone(value);
         }
@@ -75,6 +80,11 @@ impl Store {
 
 fn is_valid_name(name: &str) -> bool {
     !name.is_empty() && !name.contains(['=', '\0'])
+}
+
+/// A number that stays the same for as long as the variables do.
+pub(crate) fn version() -> u64 {
+    CHANGES.load(Ordering::Acquire)
 }
 
 /// `process.env[name]`.

@@ -9,15 +9,20 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use boa_gc::{Finalize, Gc, Trace};
 
+use crate::properties::empty_caches;
+
 /// Smaller blocks are not counted: the cells that own them bring on a collection soon enough.
 const LARGE_BLOCK: usize = 4096;
 const MINIMUM_GROWTH: usize = 16 << 20;
+/// For how many collections the caches may keep a prototype alive.
+const CACHE_LIFETIME: u64 = 64;
 
 static LARGE_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     /// The least that `LARGE_BYTES` has been seen to hold since this thread last collected.
     static BASELINE: Cell<usize> = const { Cell::new(0) };
+    static COLLECTIONS: Cell<u64> = const { Cell::new(0) };
     /// Whether a [`Sentinel`] waits for the next collection.
     static IS_WATCHING: Cell<bool> = const { Cell::new(false) };
 }
@@ -105,6 +110,10 @@ pub fn collect_if_due() {
     let has_collected = !IS_WATCHING.get();
     if !has_collected && held.saturating_sub(baseline) <= baseline.max(MINIMUM_GROWTH) {
         return BASELINE.set(held.min(baseline));
+    }
+    COLLECTIONS.set(COLLECTIONS.get() + 1);
+    if !has_collected || COLLECTIONS.get().is_multiple_of(CACHE_LIFETIME) {
+        empty_caches();
     }
     if !has_collected {
         boa_gc::force_collect();

@@ -15,7 +15,6 @@ pub(crate) mod regexp;
 pub(crate) mod scripts;
 pub(crate) mod shapes;
 mod sizes;
-mod slot_order;
 mod sort;
 mod string;
 pub(crate) mod symbol;

@@ -10,9 +10,9 @@ use boa_engine::object::builtins::JsWeakMap;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsStr, JsSymbol, JsValue, NativeFunction, js_str, js_string};
 
-use super::slot_order::keys_by_slot;
 use crate::calls::Callable;
 use crate::patch::{Patch, callable, describe, hidden, new_array, own_property, type_error};
+use crate::properties::keys_by_slot;
 use crate::realm::engine;
 
 const HIDDEN_KEY: JsStr<'static> = js_str!("minode.vacatedSlot");

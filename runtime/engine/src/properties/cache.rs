@@ -16,7 +16,7 @@ use super::listing::Listing;
 use super::route::Route;
 use crate::private_fields::{header, storage_mut};
 
-/// A cache that is this full starts again. That also bounds the prototypes that it keeps alive.
+/// A cache that is this full starts again.
 const MOST_ENTRIES: usize = 3584;
 
 const NAME_HASHES: usize = 512;
@@ -50,10 +50,15 @@ pub(crate) struct Caches;
 
 impl Drop for Caches {
     fn drop(&mut self) {
-        ROUTES.with(|routes| routes.take());
-        LISTINGS.with(|listings| listings.take());
-        LITERALS.with(|literals| literals.take());
+        empty_caches();
     }
+}
+
+/// Lets go of the shapes and prototypes that the caches keep alive.
+pub(crate) fn empty_caches() {
+    ROUTES.with(|routes| routes.take());
+    LISTINGS.with(|listings| listings.take());
+    LITERALS.with(|literals| literals.take());
 }
 
 /// Lends `work` the way from `object` to `key`. No JavaScript may run in there.

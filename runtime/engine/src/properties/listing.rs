@@ -100,3 +100,12 @@ impl Listing {
         })
     }
 }
+
+/// Every key that is not an index, in the order of storage, where strings and symbols are mixed.
+pub(crate) fn keys_by_slot(object: &JsObject) -> Vec<PropertyKey> {
+    let object = object.borrow();
+    let (shape, slot_count) = (object.shape(), header(&object).storage.slots.len());
+    let mut keys = shape.keys();
+    keys.sort_by_cached_key(|key| cache::locate(shape, slot_count, key).map(|(slot, _)| slot));
+    keys
+}

@@ -15,10 +15,11 @@ use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::string::JsStrVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue};
 
-pub(crate) use self::cache::Caches;
 pub use self::cache::intern;
+pub(crate) use self::cache::{Caches, empty_caches};
 pub(crate) use self::elements::append_element;
 pub use self::elements::dense_element;
+pub(crate) use self::listing::keys_by_slot;
 pub use self::listing::{Field, Listing};
 pub(crate) use self::literal::literal;
 pub use self::literal::record;

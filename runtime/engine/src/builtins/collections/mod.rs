@@ -96,8 +96,7 @@ fn install_shared<const IS_MAP: bool>(context: &Context) -> Patch {
 fn grow<const IS_MAP: bool>(collection: &Handle<IS_MAP>, add: impl FnOnce(&mut Table)) {
     add(&mut collection.borrow_mut().data_mut().0);
     let size = collection.borrow().data().0.len();
-    // A table holds each key twice.
-    provide_for(3 * size);
+    provide_for(2 * size);
 }
 
 const fn class_name(is_map: bool) -> &'static str {

@@ -1,13 +1,18 @@
 //! An ordered hash table that can be changed while it is iterated, with every operation in amortised constant time.
 
+use std::hash::BuildHasher;
+
 use boa_engine::{Finalize, JsValue, Trace};
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 #[derive(Clone, Trace, Finalize)]
 #[boa_gc(unsafe_no_drop)]
 struct Entry {
     /// Counts insertions, so that a cursor can find its place after entries have moved.
     serial: u64,
+    /// The key's, so that growing the table reads no string.
+    hash: u64,
     /// `None` once deleted.
     pair: Option<(JsValue, JsValue)>,
 }
@@ -16,7 +21,9 @@ struct Entry {
 #[boa_gc(unsafe_no_drop)]
 pub(super) struct Table {
     entries: Vec<Entry>,
-    positions: FxHashMap<JsValue, usize>,
+    /// Where the live entries are.
+    #[unsafe_ignore_trace]
+    positions: HashTable<usize>,
     /// No entry before this one is live, which keeps a queue's first entry cheap to find.
     first_live: usize,
     next_serial: u64,
@@ -34,14 +41,31 @@ fn without_negative_zero(key: &JsValue) -> JsValue {
     if key.as_number() == Some(0.0) { 0.into() } else { key.clone() }
 }
 
+/// A key as it is stored, and its hash.
+fn normalize(key: &JsValue) -> (JsValue, u64) {
+    let key = without_negative_zero(key);
+    let hash = FxBuildHasher.hash_one(&key);
+    (key, hash)
+}
+
+impl Entry {
+    fn has_key(&self, key: &JsValue, hash: u64) -> bool {
+        self.hash == hash && self.pair.as_ref().is_some_and(|(own, _)| own == key)
+    }
+}
+
 impl Table {
     pub(super) fn len(&self) -> usize {
         self.positions.len()
     }
 
+    fn position(&self, key: &JsValue, hash: u64) -> Option<usize> {
+        self.positions.find(hash, |&at| self.entries[at].has_key(key, hash)).copied()
+    }
+
     pub(super) fn get(&self, key: &JsValue) -> Option<&JsValue> {
-        let position = *self.positions.get(&without_negative_zero(key))?;
-        self.entries[position].pair.as_ref().map(|(_, value)| value)
+        let (key, hash) = normalize(key);
+        self.entries[self.position(&key, hash)?].pair.as_ref().map(|(_, value)| value)
     }
 
     pub(super) fn contains(&self, key: &JsValue) -> bool {
@@ -49,15 +73,14 @@ impl Table {
     }
 
     pub(super) fn insert(&mut self, key: &JsValue, value: JsValue) {
-        let key = without_negative_zero(key);
-        let position = *self.positions.entry(key.clone()).or_insert(self.entries.len());
-        match self.entries.get_mut(position).and_then(|entry| entry.pair.as_mut()) {
-            Some((_, old)) => *old = value,
-            None => {
-                self.entries.push(Entry { serial: self.next_serial, pair: Some((key, value)) });
-                self.next_serial += 1;
-            }
+        let (key, hash) = normalize(key);
+        if let Some((_, old)) = self.position(&key, hash).and_then(|at| self.entries[at].pair.as_mut()) {
+            *old = value;
+            return;
         }
+        self.entries.push(Entry { serial: self.next_serial, hash, pair: Some((key, value)) });
+        self.positions.insert_unique(hash, self.entries.len() - 1, |&at| self.entries[at].hash);
+        self.next_serial += 1;
     }
 
     /// Inserts a set's member, which is its own value.
@@ -66,7 +89,11 @@ impl Table {
     }
 
     pub(super) fn remove(&mut self, key: &JsValue) -> bool {
-        let Some(position) = self.positions.remove(&without_negative_zero(key)) else { return false };
+        let (key, hash) = normalize(key);
+        let Ok(found) = self.positions.find_entry(hash, |&at| self.entries[at].has_key(&key, hash)) else {
+            return false;
+        };
+        let (position, _) = found.remove();
         self.entries[position].pair = None;
         self.first_live += self.entries[self.first_live..].iter().take_while(|entry| entry.pair.is_none()).count();
         if self.entries.len() > 2 * self.len() + 8 {
@@ -78,8 +105,10 @@ impl Table {
     fn compact(&mut self) {
         self.entries.retain(|entry| entry.pair.is_some());
         self.entries.shrink_to(2 * self.entries.len());
-        let keys = self.entries.iter().filter_map(|entry| entry.pair.as_ref()).map(|(key, _)| key.clone());
-        self.positions = keys.zip(0..).collect();
+        self.positions = HashTable::with_capacity(self.entries.len());
+        for (position, entry) in self.entries.iter().enumerate() {
+            self.positions.insert_unique(entry.hash, position, |&at| self.entries[at].hash);
+        }
         self.first_live = 0;
     }
 

@@ -5,6 +5,7 @@ use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
+use minode_engine::Properties;
 
 use super::{compile, invoke, load, lookup, property, require, state};
 use crate::modules::resolve::{builtin_name, needs_prefix};
@@ -68,7 +69,7 @@ fn builtin_modules(_: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
 fn construct(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let mut module = this.to_object(context)?;
     if module.is_constructor() {
-        let prototype = module.get(js_string!("prototype"), context)?.as_object();
+        let prototype = module.read(js_string!("prototype"), context)?.as_object();
         module = JsObject::new(context.root_shape(), prototype, OrdinaryObject).upcast();
     }
     let id = if args.get_or_undefined(0).is_undefined() { js_string!() } else { args[0].to_string(context)? };

@@ -1,6 +1,7 @@
 //! The handlers in `Module._extensions`, and running a module's text.
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::Properties;
 
 use super::class::parent_of;
 use super::load::forget_main;
@@ -84,7 +85,7 @@ pub(super) fn compile_method(this: &JsValue, args: &[JsValue], context: &mut Con
             return host().warn(&advice, "Warning", context).and(Err(error));
         }
     };
-    let exports = module.get(js_string!("exports"), context)?;
+    let exports = module.read(js_string!("exports"), context)?;
     let require = make_require(&module, context)?.into();
     let directory = JsString::from(paths::dirname(&filename)).into();
     function.call(

@@ -6,6 +6,7 @@ use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::builtins::JsProxy;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use minode_engine::Properties;
 
 use crate::host;
 
@@ -18,7 +19,7 @@ pub(super) fn watch(exports: &JsValue, context: &mut Context) -> JsResult<()> {
     let plain = context.intrinsics().constructors().object().prototype();
     let Some(exports) = exports.as_object().filter(|exports| !exports.is::<Proxy>()) else { return Ok(()) };
     // Compiled ES modules read their imports late, by design.
-    if exports.prototype().as_ref() != Some(&plain) || exports.get(js_string!("__esModule"), context)?.to_boolean() {
+    if exports.prototype().as_ref() != Some(&plain) || exports.read(js_string!("__esModule"), context)?.to_boolean() {
         return Ok(());
     }
     let watcher = host().state::<Watcher>();

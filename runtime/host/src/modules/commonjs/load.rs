@@ -1,6 +1,7 @@
 //! From a request to a module's exports, through the cache.
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::Properties;
 
 use super::class::{adopt, disown, module_for, place};
 use super::{cycle, invoke, invoke_static, module_class, property, state, table, text_property};
@@ -70,8 +71,8 @@ fn reuse(module: &JsObject, parent: &JsValue, context: &mut Context) -> JsResult
         return Err(Failure::require_cycle(&filename, requirer.as_deref()).into_js(context));
     }
     adopt(parent, &module.clone().into(), context)?;
-    let exports = module.get(js_string!("exports"), context)?;
-    if module.get(js_string!("loaded"), context)?.as_boolean() == Some(false) {
+    let exports = module.read(js_string!("exports"), context)?;
+    if module.read(js_string!("loaded"), context)?.as_boolean() == Some(false) {
         cycle::watch(&exports, context)?;
     }
     Ok(exports)
@@ -89,7 +90,7 @@ fn create(filename: JsString, parent: &JsValue, is_main: bool, context: &mut Con
         disown(parent, &module.into(), context)?;
         return Err(error);
     }
-    let exports = module.get(js_string!("exports"), context)?;
+    let exports = module.read(js_string!("exports"), context)?;
     cycle::unwatch(&exports);
     Ok(exports)
 }
@@ -123,7 +124,7 @@ pub(in crate::modules) fn preload(_: &JsValue, args: &[JsValue], context: &mut C
     let Some(requests) = args.get_or_undefined(0).as_object() else { return Ok(JsValue::undefined()) };
     let parent = module_for("internal/preload", &paths::resolve("", "[preload]"), context)?;
     parent.set(js_string!("filename"), JsValue::null(), true, context)?;
-    let count = requests.get(js_string!("length"), context)?.to_u32(context)?;
+    let count = requests.read(js_string!("length"), context)?.to_u32(context)?;
     state().preloading.set(true);
     let result = (0..count).try_for_each(|index| {
         invoke(&parent, js_string!("require"), &[requests.get(index, context)?], context).map(drop)
@@ -136,7 +137,7 @@ pub(in crate::modules) fn preload(_: &JsValue, args: &[JsValue], context: &mut C
 pub(super) fn run_main(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let mut path = args.get_or_undefined(0).clone();
     if path.is_undefined() {
-        path = host().process(context)?.get(js_string!("argv"), context)?.to_object(context)?.get(1, context)?;
+        path = host().process(context)?.read(js_string!("argv"), context)?.to_object(context)?.get(1, context)?;
     }
     let path = paths::resolve("", &validate::string(&path, "path", context)?.to_std_string_lossy());
     let found = invoke_static(

@@ -2,6 +2,7 @@
 
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::Properties;
 
 use super::class::{module_for, parent_of};
 use super::{invoke, invoke_static, property, state, table, text_property};
@@ -53,7 +54,7 @@ fn init_paths(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsV
 /// The strings of a list of folders; nothing, if it is no array.
 fn folder_list(list: &JsValue, context: &mut Context) -> JsResult<Vec<String>> {
     let Some(array) = list.as_object().filter(JsObject::is_array) else { return Ok(Vec::new()) };
-    let length = array.get(js_string!("length"), context)?.to_u32(context)?;
+    let length = array.read(js_string!("length"), context)?.to_u32(context)?;
     (0..length)
         .map(|index| match array.get(index, context)?.as_string() {
             Some(folder) => Ok(folder.to_std_string_lossy()),

@@ -13,6 +13,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsString, JsValue};
+use minode_engine::Properties;
 use rustc_hash::FxHashMap;
 
 pub use class::module_class;
@@ -48,7 +49,7 @@ pub fn main_module() -> JsValue {
 
 /// Calls the method `name` of `target`, whatever a program has made of it.
 pub fn invoke(target: &JsObject, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let Some(method) = target.get(name.clone(), context)?.as_callable() else {
+    let Some(method) = target.read(&name, context)?.as_callable() else {
         return Err(JsNativeError::typ().with_message(format!("{} is not a function", name.display_lossy())).into());
     };
     minode_engine::call(&method, &target.clone().into(), args, context)
@@ -61,12 +62,12 @@ fn invoke_static(name: JsString, args: &[JsValue], context: &mut Context) -> JsR
 
 /// One of the tables on `Module`, such as `_cache`.
 fn table(name: JsString, context: &mut Context) -> JsResult<JsObject> {
-    module_class(context)?.get(name, context)?.to_object(context)
+    module_class(context)?.read(name, context)?.to_object(context)
 }
 
 /// A property of a value that may be no object at all, as a module's parent may be.
 fn property(value: &JsValue, name: JsString, context: &mut Context) -> JsResult<JsValue> {
-    value.as_object().map_or(Ok(JsValue::undefined()), |object| object.get(name, context))
+    value.as_object().map_or(Ok(JsValue::undefined()), |object| object.read(name, context))
 }
 
 /// The same, if it is a string.

@@ -1,6 +1,7 @@
 //! The `require` function that each module is given.
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
+use minode_engine::Properties;
 use url::Url;
 
 use super::{invoke, invoke_static, main_module, module_class, module_for, text_property};
@@ -21,8 +22,8 @@ pub(in crate::modules) fn make_require(module: &JsObject, context: &mut Context)
     Exports::on(&require, context)
         .value("resolve", resolver)
         .value("main", main_module())
-        .try_value("extensions", |context| class.get(js_string!("_extensions"), context))
-        .try_value("cache", |context| class.get(js_string!("_cache"), context))
+        .try_value("extensions", |context| class.read(js_string!("_extensions"), context))
+        .try_value("cache", |context| class.read(js_string!("_cache"), context))
         .finish()
 }
 
