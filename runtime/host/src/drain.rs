@@ -44,11 +44,13 @@ pub fn next_tick_native(body: NativeTick, args: &[JsValue], context: &Context) {
     queue_tick("tick", TickBody::Native(body), args, context);
 }
 
+#[inline]
 fn queue_tick(label: &'static str, body: TickBody, args: &[JsValue], context: &Context) {
     let host = host();
     if !host.ending.is_exiting() {
         let task = host.new_task(TaskKind::Tick, label, context);
-        host.queues.ticks.borrow_mut().push_back(Tick { task, body, args: args.iter().cloned().collect() });
+        let args = if args.is_empty() { SmallVec::new() } else { args.into() };
+        host.queues.ticks.borrow_mut().push_back(Tick { task, body, args });
     }
 }
 

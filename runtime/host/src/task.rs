@@ -83,6 +83,7 @@ struct Outer {
 }
 
 impl Host {
+    #[inline]
     pub(crate) fn new_task(&self, kind: TaskKind, label: &'static str, context: &Context) -> Task {
         let task = self.event_loop().new_task_id();
         self.event_loop().emit(|| Event::Queued { task, kind, label, at: self.position(context) });
@@ -103,13 +104,22 @@ impl Host {
         result
     }
 
+    #[inline]
     fn pass_gate(&self, side: Side, task: &Task, context: &mut Context) {
+        if self.gate.borrow().is_some() {
+            self.wait_at_gate(side, task, context);
+        }
+    }
+
+    #[cold]
+    fn wait_at_gate(&self, side: Side, task: &Task, context: &mut Context) {
         let gate = self.gate.borrow().clone();
         if let Some(gate) = gate.filter(|_| self.running.get() == TaskId::NONE) {
             gate(side, task, context);
         }
     }
 
+    #[inline]
     fn begin(&self, task: &Task, context: &mut Context) -> Result<Outer, Thrown> {
         self.pass_gate(Side::Before, task, context);
         if self.is_stopped() {
@@ -121,6 +131,7 @@ impl Host {
         Ok(Outer { task: self.running.replace(task.id), frame: self.frame.replace(task.frame.clone()) })
     }
 
+    #[inline]
     fn end(&self, task: &Task, outer: Outer, threw: bool) {
         self.event_loop().emit(|| Event::Finished { task: task.id, threw });
         self.running.set(outer.task);
