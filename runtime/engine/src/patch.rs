@@ -162,14 +162,19 @@ pub(crate) fn own_value(object: &JsObject, key: &PropertyKey) -> Option<JsValue>
     own_property(object, key)?.value().cloned()
 }
 
+/// A property that can be written and deleted.
+pub(crate) fn descriptor(value: JsValue, enumerable: bool) -> PropertyDescriptor {
+    PropertyDescriptor::builder().value(value).writable(true).enumerable(enumerable).configurable(true).build()
+}
+
 /// An ordinary property.
 pub(crate) fn visible(value: impl Into<JsValue>) -> PropertyDescriptor {
-    PropertyDescriptor::builder().value(value).writable(true).enumerable(true).configurable(true).build()
+    descriptor(value.into(), true)
 }
 
 /// A property that is not enumerable, as methods are.
 pub(crate) fn hidden(value: impl Into<JsValue>) -> PropertyDescriptor {
-    PropertyDescriptor::builder().value(value).writable(true).enumerable(false).configurable(true).build()
+    descriptor(value.into(), false)
 }
 
 /// An empty object with a shared shape.

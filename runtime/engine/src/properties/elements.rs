@@ -4,7 +4,8 @@ use boa_engine::object::IndexedProperties;
 use boa_engine::{Context, JsObject, JsValue, js_string};
 
 use super::route::Found;
-use super::{Key, cache, descriptor};
+use super::{Key, cache};
+use crate::patch::visible;
 use crate::private_fields::{header, header_mut, map_mut};
 
 /// An element of such an array.
@@ -35,7 +36,7 @@ pub(crate) fn append_element(array: &JsObject, value: &JsValue, context: &Contex
     let mut array = array.borrow_mut();
     let index = header(&array).storage.slots[slot as usize].as_i32().filter(|_| header(&array).is_extensible)?;
     let length = index.checked_add(1)?;
-    map_mut(&mut array).insert(&index.into(), descriptor(value.clone(), true));
+    map_mut(&mut array).insert(&index.into(), visible(value.clone()));
     header_mut(&mut array).storage.slots[slot as usize] = length.into();
     Some(length)
 }

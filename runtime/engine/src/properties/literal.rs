@@ -2,8 +2,8 @@
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 
-use super::{Key, cache, descriptor};
-use crate::patch::{new_object, plain_object, type_error};
+use super::{Key, cache};
+use crate::patch::{new_object, plain_object, type_error, visible};
 use crate::private_fields::header_mut;
 
 /// An object with one of `values` under each of `names`, which are distinct, are no indices and are joined by commas.
@@ -26,7 +26,7 @@ fn fill(empty: JsObject, names: &JsString, values: Vec<JsValue>) -> JsObject {
     } else {
         let count = values.len();
         for (name, value) in names.to_std_string_lossy().split(',').zip(values) {
-            empty.insert_property(JsString::from(name), descriptor(value, true));
+            empty.insert_property(JsString::from(name), visible(value));
         }
         let shape = empty.borrow().shape().clone();
         if shape.is_shared() && shape.keys().len() == count {

@@ -11,7 +11,7 @@ mod route;
 
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::module::ModuleNamespace;
-use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::property::PropertyKey;
 use boa_engine::string::JsStrVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue};
 
@@ -25,6 +25,7 @@ pub(crate) use self::literal::literal;
 pub use self::literal::record;
 use self::route::Found;
 use crate::calls::Callable;
+use crate::patch::hidden;
 use crate::private_fields::{header, header_mut};
 
 /// The name of a property. Caches know a string by its address, so they help only with one that is used again.
@@ -231,15 +232,11 @@ fn define(
     if enumerable {
         return object.create_data_property(key.to_key(), value, context).map(drop);
     }
-    object.insert_property(key.to_key(), descriptor(value, false));
+    object.insert_property(key.to_key(), hidden(value));
     Ok(())
 }
 
 fn store(object: &JsObject, slot: u32, value: JsValue) -> Result<(), JsValue> {
     header_mut(&mut object.borrow_mut()).storage.slots[slot as usize] = value;
     Ok(())
-}
-
-fn descriptor(value: JsValue, enumerable: bool) -> PropertyDescriptor {
-    PropertyDescriptor::builder().value(value).writable(true).enumerable(enumerable).configurable(true).build()
 }

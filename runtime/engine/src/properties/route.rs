@@ -5,7 +5,8 @@ use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{JsObject, JsValue};
 
 use super::cache::locate;
-use super::{descriptor, is_exotic};
+use super::is_exotic;
+use crate::patch::descriptor;
 use crate::private_fields::{Storage, header, header_mut, map_mut};
 
 /// A longer chain is left to Boa.
