@@ -1,4 +1,4 @@
-// The work of commands/soak.cjs. Every result is checked, and the first wrong one ends the process.
+// The work of checks/soak.cjs. Every result is checked, and the first wrong one ends the process.
 const assert = require('assert');
 const { execFile, spawn } = require('child_process');
 const { once } = require('events');

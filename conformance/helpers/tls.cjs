@@ -1,4 +1,4 @@
-// Certificates made by generators/certificates.sh, and one TLS connection over loopback.
+// Certificates made by make-certificates.sh, and one TLS connection over loopback.
 const { readFileSync } = require('fs');
 const { join } = require('path');
 const tls = require('tls');

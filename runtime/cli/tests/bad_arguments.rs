@@ -1,4 +1,4 @@
-//! No function panics, aborts or hangs on a bad argument. `conformance/bad-arguments/run.cjs` takes more seeds.
+//! No function panics, aborts or hangs on a bad argument. `conformance/checks/bad-arguments/run.cjs` takes more seeds.
 
 mod support;
 
@@ -6,7 +6,7 @@ use support::{Folder, root};
 
 #[test]
 fn every_function_survives_bad_arguments() {
-    let script = root().join("conformance/bad-arguments/run.cjs");
+    let script = root().join("conformance/checks/bad-arguments/run.cjs");
     let run = Folder::with(&[]).run(&[script.to_str().unwrap()]);
     assert_eq!(run.code, 0, "\n{}{}", run.stdout, run.stderr);
 

@@ -69,7 +69,7 @@ fn each_race_has_exactly_its_listed_outputs_and_each_replays() {
 
 #[test]
 fn each_racy_program_fails_and_its_twin_does_not() {
-    for script in scripts("conformance/racy") {
+    for script in scripts("conformance/planted-bugs") {
         let script = script.to_str().unwrap();
         let racy = Run::of(&root(), &[&EXPLORE[..], &["--fail-fast", script]].concat());
         assert_eq!(racy.code, 1, "{script}: {}", racy.stdout);
