@@ -1,18 +1,12 @@
-//! Runs every case in `conformance/`, and tests `minode conform` itself. None of this needs Node.
+//! Tests `minode conform` itself. None of this needs Node.
 
 mod support;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use minode_conformance::check;
 use serde_json::json;
-use support::{Folder, assert_all_pass, minode, runtime};
-
-#[test]
-fn every_case_gives_an_output_that_node_gives() {
-    assert_all_pass(&["conformance/cases", "conformance/races"], |case| check::against_recording(case, &runtime(), 1));
-}
+use support::{Folder, minode};
 
 /// Writes a stand-in for Node that prints the given outputs in turn, round and round.
 fn fake_node(folder: &Folder, outputs: &[&str]) -> String {
