@@ -89,12 +89,12 @@ fn a_bad_command_line_exits_with_9() {
 #[test]
 fn what_cannot_be_loaded_is_named() {
     let folder =
-        Folder::with(&[("wide.js", "1\0;\0"), ("typed.ts", "let a: number"), ("http2.js", "require('node:http2')")]);
+        Folder::with(&[("wide.js", "1\0;\0"), ("typed.ts", "let a: number"), ("wasi.js", "require('node:wasi')")]);
     for (script, message) in [
         ("missing.js", "Cannot find module"),
         ("wide.js", "saved as UTF-16"),
         ("typed.ts", "TypeScript"),
-        ("http2.js", "node:http2 is not implemented in minode"),
+        ("wasi.js", "node:wasi is not implemented in minode"),
     ] {
         let run = folder.run(&[script]);
         assert!(run.code == 1 && run.stderr.contains(message), "{script}: {}", run.stderr);

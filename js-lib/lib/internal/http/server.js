@@ -9,7 +9,7 @@ const { checkBoolean, checkFunction, checkInteger, checkObject } = internalBindi
 
 const kConnections = Symbol('connections');
 const kMessageOptions = Symbol('messageOptions');
-const kSweeper = Symbol('sweeper');
+const kConnectionsCheckingInterval = Symbol('connectionsCheckingInterval');
 const onRejection = Symbol.for('nodejs.rejection');
 
 /**
@@ -105,8 +105,8 @@ function _connectionListener(socket) {
 
 /** @this {Http.Server} */
 function startSweeping() {
-  clearInterval(this[kSweeper]);
-  this[kSweeper] = setInterval(sweep, this.connectionsCheckingInterval, this).unref();
+  clearInterval(this[kConnectionsCheckingInterval]);
+  this[kConnectionsCheckingInterval] = setInterval(sweep, this.connectionsCheckingInterval, this).unref();
 }
 
 /**
@@ -145,7 +145,7 @@ function serverMembers(Base) {
     /** @param {Function} [callback] */
     close(callback) {
       this.closeIdleConnections();
-      clearInterval(this[kSweeper]);
+      clearInterval(this[kConnectionsCheckingInterval]);
       Base.prototype.close.call(this, callback);
       return this;
     },
@@ -199,4 +199,13 @@ function Server(optionsOrListener, listener) {
 
 inherit(Server, net.Server, serverMembers(net.Server));
 
-module.exports = { Server, _connectionListener, kConnections, kMessageOptions, serveHttp, serverArguments, serverMembers };
+module.exports = {
+  Server,
+  _connectionListener,
+  kConnections,
+  kConnectionsCheckingInterval,
+  kMessageOptions,
+  serveHttp,
+  serverArguments,
+  serverMembers,
+};

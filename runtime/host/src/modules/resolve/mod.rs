@@ -9,10 +9,9 @@ pub(super) mod require;
 use crate::builtins;
 
 /// Node's modules that are out of scope here. A package of the same name is found in their place.
-const UNBUILT: [&str; 11] = [
+const UNBUILT: [&str; 10] = [
     "cluster",
     "domain",
-    "http2",
     "inspector",
     "inspector/promises",
     "punycode",

@@ -1,0 +1,1 @@
+module.exports = lazy.values({}, 'http', ['Agent', 'globalAgent']);

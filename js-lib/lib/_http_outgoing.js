@@ -1,0 +1,3 @@
+const checks = ['isValidHeaderName', 'isValidHeaderValue', 'validateHeaderName', 'validateHeaderValue'];
+
+module.exports = lazy.values({}, 'http', [...checks, 'OutgoingMessage']);

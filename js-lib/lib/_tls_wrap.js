@@ -1,0 +1,1 @@
+module.exports = lazy.values({}, 'tls', ['TLSSocket', 'Server', 'createServer', 'connect']);
