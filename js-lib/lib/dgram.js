@@ -1,6 +1,7 @@
 // UDP sockets.
 const EventEmitter = require('events');
-const { blockedError, inherit, toBlockList, toPort } = require('internal/net/arguments');
+const { blockedError, toBlockList, toPort } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 const { running, throwIfFailed } = require('internal/dgram/checks');
 const { publish } = require('internal/net/probes');
 const { error, errnoError, invalidArgType, rangeError, typeError } = internalBinding('errors');

@@ -1,13 +1,14 @@
 const binding = internalBinding('events');
 const { checkBoolean, checkNumber } = internalBinding('validate');
+const inherit = require('internal/shared/inherit');
 
 /**
  * Written in JavaScript because Boa gives a native constructor no `this` in `EventEmitter.call(this)`.
- * @type {OpenClass}
+ * @this {Emitter} @param {object} [options] @returns {void}
  */
-const EventEmitter = /** @type {any} */ (function (/** @type {object} */ options) {
-  EventEmitter.init.call(this, options);
-});
+function EventEmitter(options) {
+  statics.init.call(this, options);
+}
 
 Object.defineProperty(EventEmitter, 'prototype', { value: binding.prototype });
 Object.defineProperty(binding.prototype, 'constructor', { value: EventEmitter, writable: true, configurable: true });
@@ -21,11 +22,14 @@ lazy.functions(EventEmitter, 'internal/events/statics', [
   'listenerCount',
 ]);
 lazy.values(EventEmitter, 'internal/events/async-resource', ['EventEmitterAsyncResource']);
-EventEmitter.EventEmitter = EventEmitter;
-EventEmitter.init = binding.init;
-EventEmitter.usingDomains = false;
-EventEmitter.errorMonitor = binding.errorMonitor;
-EventEmitter.captureRejectionSymbol = Symbol.for('nodejs.rejection');
+
+const statics = Object.assign(inherit(EventEmitter), {
+  EventEmitter,
+  init: binding.init,
+  usingDomains: false,
+  errorMonitor: binding.errorMonitor,
+  captureRejectionSymbol: Symbol.for('nodejs.rejection'),
+});
 
 Object.defineProperties(EventEmitter, {
   captureRejections: {
@@ -44,4 +48,4 @@ Object.defineProperties(EventEmitter, {
   },
 });
 
-module.exports = EventEmitter;
+module.exports = statics;

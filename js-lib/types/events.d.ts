@@ -1,15 +1,38 @@
-/** An event emitter, or something that behaves like one. */
-type Emitter = Record<string | symbol, any>;
+type EventName = string | symbol;
 
-/** A stream of ours or from a package. Which members it has is found out at run time. */
-type AnyStream = Record<string | symbol, any>;
+/** What an event carries is up to whoever emits it, so a listener states the types of its own parameters. */
+type Listener = Function | ((...args: any[]) => unknown);
 
-/** A constructor that also works as `Class.call(this)`, and whose members come from a binding. */
-interface OpenClass {
-  new (...args: any[]): Emitter;
-  (...args: any[]): any;
-  [member: string | symbol]: any;
+interface Emitter {
+  _events: Record<EventName, Function | Function[] | undefined>;
+  _eventsCount: number;
+  _maxListeners: number | undefined;
+  emit(event: EventName, ...args: unknown[]): boolean;
+  on(event: EventName, listener: Listener): this;
+  once(event: EventName, listener: Listener): this;
+  off(event: EventName, listener: Listener): this;
+  addListener(event: EventName, listener: Listener): this;
+  prependListener(event: EventName, listener: Listener): this;
+  prependOnceListener(event: EventName, listener: Listener): this;
+  removeListener(event: EventName, listener: Listener): this;
+  removeAllListeners(event?: EventName): this;
+  listeners(event: EventName): Function[];
+  rawListeners(event: EventName): Function[];
+  listenerCount(event: EventName, listener?: Listener): number;
+  eventNames(): EventName[];
+  getMaxListeners(): number;
+  setMaxListeners(limit: number): this;
 }
+
+declare const Event: typeof import('internal/events/event').Event;
+type Event = InstanceType<typeof Event>;
+declare const EventTarget: typeof import('internal/events/event-target').EventTarget;
+type EventTarget = InstanceType<typeof EventTarget>;
+declare const AbortController: typeof import('internal/events/abort').AbortController;
+type AbortController = InstanceType<typeof AbortController>;
+declare const AbortSignal: typeof import('internal/events/abort').AbortSignal;
+type AbortSignal = InstanceType<typeof AbortSignal>;
+declare const DOMException: typeof import('internal/events/dom-exception').DOMException;
 
 interface Bindings {
   events: {
@@ -31,29 +54,6 @@ interface Bindings {
     /** Gives `_onLine` the lines that `text` completes. The property `partial` holds the text since the last break. */
     feedLines(rl: object, partial: symbol, text: string): void;
     /** Makes `_onLine`. A line is an event, unless the property `question` is set, when `answer` takes it. */
-    lineHandler(question: symbol, answer: (this: AnyStream, line: string) => void): (line: string) => void;
-  };
-  stream: {
-    defineReadable(prototype: object): void;
-    defineWritable(prototype: object): void;
-    defineTransform(prototype: object): void;
-    definePassThrough(prototype: object): void;
-    /** Makes the `data` listener that writes to `destination`, and calls `onFull` when that wants no more. */
-    forwarder(destination: object, onFull: () => void): (chunk: unknown) => void;
-    stateClass(readable: boolean): Function;
-    initReadable(stream: object, options?: object): void;
-    initWritable(stream: object, options?: object): void;
-    initDuplex(stream: object, options?: object): void;
-    /** Destroys the stream with the error. Without `autoDestroy` it is only emitted, on a tick if `defer`. */
-    errorOrDestroy(stream: object, error: unknown, defer?: boolean): void;
-    getDefaultHighWaterMark(objectMode?: boolean): number;
-    setDefaultHighWaterMark(objectMode: boolean, mark: number): void;
-    errors: {
-      destroyed(method: string): NodeError;
-      nullValues(): NodeError;
-      repeatedCallback(): NodeError;
-      prematureClose(): NodeError;
-      cannotPipe(): NodeError;
-    };
+    lineHandler(question: symbol, answer: (this: any, line: string) => void): (line: string) => void;
   };
 }

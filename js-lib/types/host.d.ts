@@ -35,16 +35,16 @@ interface Bindings {
   };
   /** Each check returns the value that it was given. */
   validate: {
-    checkString<T>(value: T, name: string): T;
-    checkFunction<T>(value: T, name: string): T;
-    checkBoolean<T>(value: T, name: string): T;
-    checkObject<T>(value: T, name: string): T;
-    checkArray<T>(value: T, name: string): T;
+    checkString(value: unknown, name: string): string;
+    checkFunction<T>(value: T, name: string): T & Function;
+    checkBoolean(value: unknown, name: string): boolean;
+    checkObject<T>(value: T, name: string): T & object;
+    checkArray<T>(value: T, name: string): T & unknown[];
     checkAbortSignal<T>(value: T, name: string): T;
-    checkNumber<T>(value: T, name: string, min?: number, max?: number): T;
-    checkInteger<T>(value: T, name: string, min?: number, max?: number): T;
-    checkInt32<T>(value: T, name: string, min?: number, max?: number): T;
-    checkUint32<T>(value: T, name: string, min?: number, max?: number): T;
+    checkNumber(value: unknown, name: string, min?: number, max?: number): number;
+    checkInteger(value: unknown, name: string, min?: number, max?: number): number;
+    checkInt32(value: unknown, name: string, min?: number, max?: number): number;
+    checkUint32(value: unknown, name: string, min?: number, max?: number): number;
     checkOneOf<T>(value: T, name: string, choices: unknown[]): T;
   };
 }
@@ -52,22 +52,31 @@ interface Bindings {
 declare function internalBinding<Name extends keyof Bindings>(name: Name): Bindings[Name];
 
 declare const require: {
-  (id: string): any;
+  /** The checker resolves a literal id to its file, so this type is only that of a computed one. */
+  (id: string): unknown;
   /** Whether a js-lib file has been loaded. */
   loaded(id: string): boolean;
 };
 
-declare const lazy: {
-  /** Adds plain functions that load the file on their first call. */
-  functions<T extends object, Name extends string>(target: T, id: string, names: Name[]): T & Record<Name, any>;
-  /** Adds accessors that load the file when they are first read. */
-  values<T extends object, Name extends string>(target: T, id: string, names: Name[]): T & Record<Name, any>;
-};
+/** A constructor that also works as `Class.call(this)`. `inherit` makes them. */
+interface Class<T, Args extends unknown[] = [options?: object]> {
+  new (...args: Args): T;
+  (...args: Args): T | void;
+  readonly prototype: T;
+}
 
-/** An error with Node's extra fields, which differ from one code to the next. */
+/** How an operation reports its end. */
+type Done = (error?: Error | null) => void;
+
+/** An error with Node's extra fields, of which each code has its own choice. */
 interface NodeError extends Error {
   code: string;
-  [field: string]: any;
+  errno?: number;
+  syscall?: string;
+  path?: string;
+  dest?: string;
+  address?: string;
+  port?: number;
 }
 
 interface ErrorConstructor {
@@ -93,26 +102,5 @@ declare function clearTimeout(timer: TimerHandle | number | null | undefined): v
 declare function clearInterval(timer: TimerHandle | number | null | undefined): void;
 declare function clearImmediate(immediate: TimerHandle | null | undefined): void;
 declare function queueMicrotask(callback: () => void): void;
-
-// Globals that js-lib itself defines. Programs extend and replace them, so they are loosely typed.
-declare const process: Record<string | symbol, any>;
-declare const console: Record<string, any>;
-declare const performance: Record<string, any>;
-declare const Buffer: any;
-type Buffer = Uint8Array & Record<string, any>;
-declare const URL: any;
-type URL = Record<string, any>;
-declare const URLSearchParams: any;
-type URLSearchParams = Record<string, any>;
-declare const AbortController: any;
-type AbortController = Record<string, any>;
-declare const AbortSignal: any;
-type AbortSignal = Record<string, any>;
-declare const DOMException: any;
-declare const Event: any;
-type Event = Record<string, any>;
-declare const EventTarget: any;
-type EventTarget = Record<string, any>;
-declare const TextDecoder: any;
-declare const TextEncoder: any;
 declare function structuredClone<T>(value: T, options?: object): T;
+declare const performance: { now(): number };

@@ -1,18 +1,9 @@
-// The bindings behind `module`, `process`, `perf_hooks`, `vm` and `worker_threads`.
+// The bindings behind `module`, `perf_hooks`, `vm` and `worker_threads`.
 
 interface Bindings {
   module: {
     Module: Function & Record<string, any>;
     absolutePath(path: string): string;
-  };
-  process: {
-    /** The last value of a flag, or the state of a switch. The name is without `no-`. */
-    flag(name: string): any;
-    flagValues(name: string): string[];
-    environmentFlags(): string[];
-    writeError(text: string): void;
-    refuseInWorker(operation: string): void;
-    execve(path: string, args: string[], env: [string, string][]): never;
   };
   perf_hooks: {
     timeOrigin: number;

@@ -1,4 +1,4 @@
-// Sockets, standard I/O, name lookups, child processes and signals.
+// Sockets and name lookups.
 // A "status" is 0 or a negative error number. Native handles are loosely typed: js-lib passes them through objects
 // that programs extend, and tests put their own in their place.
 
@@ -24,20 +24,6 @@ interface Bindings {
     listenFd(fd: number, backlog: number): any;
     isListener(value: unknown): boolean;
   };
-  stdio: {
-    /** The native stream that the console writes to. */
-    output(fd: number): any;
-    /** Sends the console's text to `write` from now on. */
-    route(fd: number, write: (text: string) => unknown): void;
-    colorDepth(env: object): number;
-    setRawMode(fd: number, raw: boolean): number;
-    windowSize(fd: number): { columns: number; rows: number } | undefined;
-  };
-  signals: {
-    numbers(): Record<string, number>;
-    /** Gives a function that stops listening, or a status. */
-    listen(signal: number, listener: () => void): (() => void) | number;
-  };
   dgram: {
     createSocket(isIPv6: boolean, owner: object): any;
   };
@@ -54,23 +40,5 @@ interface Bindings {
     ): void;
     lookupService(address: string, port: number, callback: (failure: Error | null, names: string[]) => void): void;
     createResolver(timeout: number, tries: number, maxTimeout: number): any;
-  };
-  child_process: {
-    IGNORE: number;
-    PIPE: number;
-    spawn(
-      command: object,
-      slots: number[],
-      owner: object,
-      onExit: (code: number, signal: number) => void,
-    ): { status: number; handle: any; pipes: any[] };
-    spawnSync(
-      command: object,
-      slots: number[],
-      inputs: ArrayBufferView[],
-      timeout: number,
-      maxBuffer: number,
-      killSignal: number | undefined,
-    ): { errno: number; status: number | null; signal: number; output: any[] | null; pid: number };
   };
 }

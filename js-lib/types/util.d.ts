@@ -1,6 +1,35 @@
-// The bindings behind util, assert, console, path, os, url and querystring.
+// The bindings behind util, assert, console and path.
 
 type TypeTest = (value: unknown) => boolean;
+type Guard<T> = (value: unknown) => value is T;
+
+/** What each test of `util.types` proves. */
+interface Kinds {
+  AnyArrayBuffer: ArrayBufferLike;
+  ArrayBuffer: ArrayBuffer;
+  ArrayBufferView: ArrayBufferView;
+  DataView: DataView;
+  Date: Date;
+  Map: Map<unknown, unknown>;
+  NativeError: Error;
+  Promise: Promise<unknown>;
+  RegExp: RegExp;
+  Set: Set<unknown>;
+  SharedArrayBuffer: SharedArrayBuffer;
+  TypedArray: ArrayBufferView & ArrayLike<number | bigint>;
+  Uint8Array: Uint8Array;
+}
+type OtherKind = 'AsyncFunction' | 'MapIterator' | 'SetIterator' | 'Proxy' | `Float${16 | 32 | 64}Array`;
+
+interface InspectOptions {
+  breakLength?: number;
+  colors?: boolean;
+  compact?: boolean | number;
+  depth?: number | null;
+  stylize?(text: string, style: string): string;
+}
+
+declare const console: Record<'log' | 'error' | 'table', (...args: unknown[]) => void>;
 
 interface Bindings {
   inspect: {
@@ -11,7 +40,7 @@ interface Bindings {
     /** The terminal columns that `text` takes. */
     stringWidth(text: string): number;
   };
-  types: Record<`is${string}`, TypeTest>;
+  types: Record<`is${OtherKind}`, TypeTest> & { [Kind in keyof Kinds as `is${Kind}`]: Guard<Kinds[Kind]> };
   util: {
     isDeepEqual(actual: unknown, expected: unknown): boolean;
     isDeepStrictEqual(actual: unknown, expected: unknown, skipPrototype?: boolean): boolean;
@@ -39,43 +68,6 @@ interface Bindings {
     preview(collection: object): [hasKeys: boolean, entries: [unknown, unknown][]];
   };
   path: Record<string, any>;
-  os: {
-    constants: Record<string, any>;
-    isBigEndian: boolean;
-    uname(): [system: string, host: string, release: string, version: string, machine: string];
-    /** Empty if the file cannot be read. */
-    readText(path: string): string;
-    parallelism(): number;
-    getPriority(pid: number): [errno: number, priority: number];
-    setPriority(pid: number, priority: number): number;
-    userEntry(): [uid: number, gid: number, nameHomeAndShell: any[]] | undefined;
-    interfaceAddresses(): [
-      name: string,
-      address: string,
-      mask: string,
-      prefix: number,
-      internal: boolean,
-      scope?: number,
-    ][];
-  };
-  url: {
-    URL: any;
-    URLSearchParams: any;
-    isURL: TypeTest;
-    domainToASCII(domain: string): string;
-    domainToUnicode(domain: string): string;
-    /** Empty if `host` cannot be converted. */
-    toPunycode(host: string): string;
-    remainingItems(iterator: object): unknown[];
-    pathToFileURL(path: string, options?: object): URL;
-    fileURLToPath(url: unknown, options?: object): string;
-    fileURLToPathBuffer(url: unknown, options?: object): Buffer;
-    escape(value: unknown): string;
-    unescape(text: string): string;
-    unescapeBuffer(text: string, decodeSpaces?: boolean): Buffer;
-    parseQuery(query: string, sep: string, eq: string, limit: number, decode?: Function): Record<string, any>;
-    stringifyQuery(object: object, sep: string, eq: string, encode?: Function): string;
-  };
 }
 
 interface PropertyDescriptor {

@@ -1,6 +1,6 @@
 // Sockets over a terminal.
 const { Socket } = require('internal/net/socket');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 const { errnoError, rangeError } = internalBinding('errors');
 const { descriptorKind, openStream, EINVAL } = internalBinding('net');
 const { checkInteger } = internalBinding('validate');

@@ -1,7 +1,7 @@
 const { Buffer } = internalBinding('buffer');
 const { invalidArgValue, missingArgs, notBuilt, received, typeError } = internalBinding('errors');
 const { isAnyArrayBuffer } = internalBinding('types');
-const { exposeWebClass, showWebObject } = require('internal/events/web-class');
+const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
 
 const CLONE = Symbol.for('minode.clone');
 

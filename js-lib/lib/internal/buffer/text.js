@@ -1,6 +1,6 @@
 const { createDecoder, decodeWith, encodeUtf8, encodeUtf8Into } = internalBinding('buffer');
 const { invalidArgType } = internalBinding('errors');
-const { exposeWebClass, showWebObject } = require('internal/events/web-class');
+const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
 
 const NOTHING = new Uint8Array(0);
 

@@ -1,6 +1,6 @@
 // ChildProcess and spawn().
 const EventEmitter = require('events');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 const { publish } = require('internal/net/probes');
 const { checkLimits, toCommand } = require('internal/child_process/options');
 const { spawnError, toSlots } = require('internal/child_process/slots');

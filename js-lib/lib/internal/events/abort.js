@@ -1,7 +1,7 @@
 const { invalidArgType, typeError } = internalBinding('errors');
 const { checkAbortSignal, checkUint32 } = internalBinding('validate');
 const { Event, EventTarget, defineEventHandler, dispatchTrusted, registryOf } = require('internal/events/event-target');
-const { exposeWebClass, invalidThis, showWebObject } = require('internal/events/web-class');
+const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 
 /** Only this file holds it, so only this file can make signals. */
 const PERMIT = Symbol('permit');

@@ -1,4 +1,4 @@
-const { defineConstants, exposeWebClass, invalidThis } = require('internal/events/web-class');
+const { defineConstants, exposeWebClass, invalidThis } = require('internal/shared/web-class');
 
 /** The legacy constants in the order of their codes, from 1, each with the name that still has that code. */
 const LEGACY = [

@@ -2,7 +2,7 @@ const { error, invalidArgType, invalidArgValue, missingArgs } = internalBinding(
 const { defaultMaxListeners } = internalBinding('events');
 const { checkAbortSignal, checkObject } = internalBinding('validate');
 const { CustomEvent, Event, findState } = require('internal/events/event');
-const { exposeWebClass, invalidThis, showWebObject } = require('internal/events/web-class');
+const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 
 const { throwOnNextTick, warnOfTargetLeak } = lazy.functions({}, 'internal/events/mishaps', [
   'throwOnNextTick',

@@ -1,6 +1,6 @@
 const { missingArgs } = internalBinding('errors');
 const { checkObject } = internalBinding('validate');
-const { exposeWebClass, invalidThis, showWebObject } = require('internal/events/web-class');
+const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 
 const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
 

@@ -1,7 +1,7 @@
 // `events.once` and `events.on`: events as a promise and as an async iterator.
 const { abortError, invalidArgType } = internalBinding('errors');
 const { checkAbortSignal, checkInteger, checkObject } = internalBinding('validate');
-const Subscriptions = require('internal/events/subscriptions');
+const Subscriptions = require('internal/shared/subscriptions');
 
 const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
 
@@ -79,7 +79,7 @@ class Mailbox {
    * @param {number} high
    */
   constructor(source, low, high) {
-    const Fifo = require('internal/events/fifo');
+    const Fifo = require('internal/shared/fifo');
     this.values = new Fifo();
     this.readers = new Fifo();
     this.source = source;

@@ -44,7 +44,7 @@ class Dir {
   }
 
   get path() {
-    if (!(#path in this)) throw require('internal/events/web-class').invalidThis('Dir');
+    if (!(#path in this)) throw require('internal/shared/web-class').invalidThis('Dir');
     return this.#path;
   }
 

@@ -169,7 +169,7 @@ function extend(Class, Base, stateKey) {
 
   /** @param {FileStream} stream */
   function stateOf(stream) {
-    if (!(stream instanceof Class)) throw require('internal/events/web-class').invalidThis(name);
+    if (!(stream instanceof Class)) throw require('internal/shared/web-class').invalidThis(name);
     return stream[stateKey];
   }
   Object.defineProperties(prototype, {

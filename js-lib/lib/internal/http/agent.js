@@ -3,7 +3,7 @@
 const EventEmitter = require('events');
 const net = require('net');
 const { debug } = require('internal/http/common');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 
 const { notBuilt } = internalBinding('errors');
 const { checkNumber, checkOneOf, checkString } = internalBinding('validate');

@@ -2,7 +2,7 @@
 // never read as streams, so a parsed message gets its Readable state only when something asks for it.
 
 const { connectionReset } = require('internal/http/common');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 const Readable = require('internal/stream/readable');
 
 const binding = internalBinding('http');

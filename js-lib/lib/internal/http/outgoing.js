@@ -1,7 +1,7 @@
 // OutgoingMessage. Headers, `write` and `end` are native; what is here is built on top of them.
 
 const { headersSent } = require('internal/http/common');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 const Stream = require('internal/stream/legacy');
 
 const binding = internalBinding('http');

@@ -5,7 +5,8 @@ const http = require('http');
 const { adoptParserOptions } = require('internal/http/common');
 const { beginExchange, watchTimeout } = require('internal/http/exchange');
 const { OutgoingMessage, withSocket } = require('internal/http/outgoing');
-const { inherit, timerDuration } = require('internal/net/arguments');
+const { timerDuration } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 
 const binding = internalBinding('http');
 const { invalidArgType, typeError } = internalBinding('errors');

@@ -3,7 +3,7 @@
 const { headersSent } = require('internal/http/common');
 const { OutgoingMessage } = require('internal/http/outgoing');
 const { STATUS_CODES } = require('internal/http/status-codes');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 
 const binding = internalBinding('http');
 const { error } = internalBinding('errors');

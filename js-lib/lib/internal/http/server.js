@@ -2,7 +2,7 @@
 
 const net = require('net');
 const { adoptParserOptions } = require('internal/http/common');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 
 const { invalidArgType, outOfRange } = internalBinding('errors');
 const { checkBoolean, checkFunction, checkInteger, checkObject } = internalBinding('validate');

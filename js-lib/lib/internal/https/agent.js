@@ -2,7 +2,7 @@
 
 const tls = require('tls');
 const { Agent: HttpAgent } = require('internal/http/agent');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 
 /** Requests that differ in any of these must not share a socket or a session. */
 const DISTINGUISHING_OPTIONS = [

@@ -1,6 +1,6 @@
 const tls = require('tls');
 const { serveHttp, serverArguments, serverMembers } = require('internal/http/server');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 
 /**
  * @this {Http.Server}

@@ -74,16 +74,4 @@ function blockedError(list, address) {
   return error('ERR_IP_BLOCKED', `IP(${address}) is blocked by net.BlockList`);
 }
 
-/**
- * Sets up a constructor that, unlike a class, may also be called without `new` or applied to another object.
- * @param {Function} Child
- * @param {Function} Parent
- * @param {object & ThisType<any>} members
- */
-function inherit(Child, Parent, members) {
-  Object.setPrototypeOf(Child, Parent);
-  Object.setPrototypeOf(Child.prototype, Parent.prototype);
-  Object.defineProperties(Child.prototype, Object.getOwnPropertyDescriptors(members));
-}
-
-module.exports = { blockedError, inherit, isPath, normalizeConnectArgs, timerDuration, toBlockList, toPort };
+module.exports = { blockedError, isPath, normalizeConnectArgs, timerDuration, toBlockList, toPort };

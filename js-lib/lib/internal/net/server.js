@@ -1,6 +1,7 @@
 // net.Server: listening, accepting and counting connections.
 const EventEmitter = require('events');
-const { inherit, isPath, normalizeConnectArgs, toBlockList, toPort } = require('internal/net/arguments');
+const { isPath, normalizeConnectArgs, toBlockList, toPort } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 const { publish } = require('internal/net/probes');
 const { error, errnoError, errnoName, invalidArgType, invalidArgValue } = internalBinding('errors');
 const { checkAbortSignal, checkNumber } = internalBinding('validate');

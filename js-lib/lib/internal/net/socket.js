@@ -1,6 +1,7 @@
 // net.Socket: a Duplex over a native stream. Incoming bytes are pushed from Rust.
 const Duplex = require('internal/stream/duplex');
-const { inherit, timerDuration, toBlockList } = require('internal/net/arguments');
+const { timerDuration, toBlockList } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 const { error, errnoError, errnoName, invalidArgValue, typeError } = internalBinding('errors');
 const { checkFunction, checkInt32, checkNumber } = internalBinding('validate');
 const binding = internalBinding('net');

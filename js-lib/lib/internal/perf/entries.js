@@ -3,7 +3,7 @@
 const { now } = internalBinding('perf_hooks');
 const { missingArgs, typeError } = internalBinding('errors');
 const { checkNumber, checkObject } = internalBinding('validate');
-const { exposeWebClass, showWebObject } = require('internal/events/web-class');
+const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
 
 /** Passed first to a constructor that programs may not call. */
 const INTERNAL = Symbol('internal');

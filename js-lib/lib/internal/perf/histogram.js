@@ -2,7 +2,7 @@
 
 const { invalidArgType, outOfRange } = internalBinding('errors');
 const { checkInteger, checkNumber, checkObject } = internalBinding('validate');
-const { showWebObject } = require('internal/events/web-class');
+const { showWebObject } = require('internal/shared/web-class');
 
 /** What an empty histogram gives as its minimum. */
 const NO_MINIMUM = 2 ** 63;

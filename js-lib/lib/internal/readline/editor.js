@@ -23,7 +23,7 @@ class Editor {
 
   /**
    * @param {AnyStream} rl
-   * @param {import('internal/events/subscriptions')} subscriptions
+   * @param {import('internal/shared/subscriptions')} subscriptions
    */
   constructor(rl, subscriptions) {
     this.rl = rl;

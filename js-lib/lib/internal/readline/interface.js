@@ -3,7 +3,7 @@ const { abortError, error, invalidArgValue } = internalBinding('errors');
 const { feedLines, lineHandler } = internalBinding('readline');
 const { checkAbortSignal, checkArray, checkInteger, checkNumber, checkString } = internalBinding('validate');
 const EventEmitter = require('events');
-const Subscriptions = require('internal/events/subscriptions');
+const Subscriptions = require('internal/shared/subscriptions');
 const { EDITOR, QUESTION, isDumbTerminal, takeReturn } = require('internal/readline/shared');
 
 const DECODER = Symbol('decoder');

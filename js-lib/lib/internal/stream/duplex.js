@@ -1,15 +1,13 @@
 const binding = internalBinding('stream');
+const inherit = require('internal/shared/inherit');
 const Readable = require('internal/stream/readable');
 
-/** @type {OpenClass} */
-const Duplex = /** @type {any} */ (function (/** @type {object} */ options) {
-  if (!(this instanceof Duplex)) return new Duplex(options);
+/** @this {Duplex} @param {object} [options] */
+function Duplex(options) {
+  if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [options]);
   binding.initDuplex(this, options);
-});
+}
 
-Object.setPrototypeOf(Duplex, Readable);
-Object.setPrototypeOf(Duplex.prototype, Readable.prototype);
+module.exports = inherit(Duplex, Readable);
 binding.defineWritable(Duplex.prototype);
 lazy.functions(Duplex, 'internal/stream/duplex-from', ['from']);
-
-module.exports = Duplex;

@@ -2,7 +2,7 @@ const { currentFrame, swapFrame } = internalBinding('async_context');
 const { abortError, invalidArgType } = internalBinding('errors');
 const { prematureClose } = internalBinding('stream').errors;
 const { checkAbortSignal, checkFunction, checkObject } = internalBinding('validate');
-const Subscriptions = require('internal/events/subscriptions');
+const Subscriptions = require('internal/shared/subscriptions');
 const status = require('internal/stream/status');
 
 /** Waits until the wanted sides of a stream are done, or until it fails or closes early. */

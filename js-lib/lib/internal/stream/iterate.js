@@ -1,6 +1,6 @@
 // Reading a stream with `for await`. This is no async generator, because a chunk that is ready must take one microtask.
 const { checkObject } = internalBinding('validate');
-const Fifo = require('internal/events/fifo');
+const Fifo = require('internal/shared/fifo');
 const { destroy } = require('internal/stream/destroy');
 const { combine } = require('internal/stream/errors');
 const finished = require('internal/stream/finished');

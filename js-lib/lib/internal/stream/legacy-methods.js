@@ -1,6 +1,6 @@
 // The methods of the bare `Stream` class, which has no buffering of its own.
 const EventEmitter = require('events');
-const Subscriptions = require('internal/events/subscriptions');
+const Subscriptions = require('internal/shared/subscriptions');
 
 /** Node reserves a place for these in a stream's table of listeners, so they are listed first. */
 const COMMON_EVENTS = ['close', 'error', 'prefinish', 'finish', 'drain', 'data', 'end', 'readable'];

@@ -1,12 +1,11 @@
 const EventEmitter = require('events');
+const inherit = require('internal/shared/inherit');
 
-/** @type {OpenClass} */
-const Stream = /** @type {any} */ (function (/** @type {object} */ options) {
+/** @this {Stream} @param {object} [options] */
+function Stream(options) {
   EventEmitter.call(this, options);
-});
+}
 
-Object.setPrototypeOf(Stream.prototype, EventEmitter.prototype);
-Object.setPrototypeOf(Stream, EventEmitter);
 lazy.functions(Stream.prototype, 'internal/stream/legacy-methods', ['pipe', 'eventNames']);
 
-module.exports = Stream;
+module.exports = inherit(Stream, EventEmitter);

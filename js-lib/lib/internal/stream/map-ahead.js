@@ -1,5 +1,5 @@
 const { abortError } = internalBinding('errors');
-const Fifo = require('internal/events/fifo');
+const Fifo = require('internal/shared/fifo');
 
 /** Lets one task sleep until another has something for it. */
 class Bell {

@@ -1,13 +1,11 @@
+const inherit = require('internal/shared/inherit');
 const Transform = require('internal/stream/transform');
 
-/** @type {OpenClass} */
-const PassThrough = /** @type {any} */ (function (/** @type {object} */ options) {
-  if (!(this instanceof PassThrough)) return new PassThrough(options);
+/** @this {Transform} @param {object} [options] */
+function PassThrough(options) {
+  if (!(this instanceof PassThrough)) return Reflect.construct(PassThrough, [options]);
   Transform.call(this, options);
-});
+}
 
-Object.setPrototypeOf(PassThrough, Transform);
-Object.setPrototypeOf(PassThrough.prototype, Transform.prototype);
+module.exports = inherit(PassThrough, Transform);
 internalBinding('stream').definePassThrough(PassThrough.prototype);
-
-module.exports = PassThrough;

@@ -1,6 +1,6 @@
 // `Readable#pipe` and `Readable#unpipe`.
 const { errorOrDestroy, forwarder } = internalBinding('stream');
-const Subscriptions = require('internal/events/subscriptions');
+const Subscriptions = require('internal/shared/subscriptions');
 
 /**
  * Adds a listener ahead of the others, even on an emitter from before `prependListener`.

@@ -1,11 +1,12 @@
 const binding = internalBinding('stream');
+const inherit = require('internal/shared/inherit');
 const Duplex = require('internal/stream/duplex');
 
-/** @type {OpenClass} */
-const Transform = /** @type {any} */ (/** @this {AnyStream} */ function (/** @type {any} */ options) {
-  if (!(this instanceof Transform)) return new Transform(options);
+/** @this {Transform} @param {StreamOptions & { transform?: Transform['_transform'], flush?: Transform['_flush'] }} [options] */
+function Transform(options) {
+  if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
   // With nowhere to keep output, input is not kept either, unless that is asked for.
-  if ((options?.highWaterMark ?? options?.readableHighWaterMark) === 0) {
+  if (options && (options.highWaterMark ?? options.readableHighWaterMark) === 0) {
     const writableHighWaterMark = options.writableHighWaterMark || 0;
     options = { ...options, highWaterMark: null, readableHighWaterMark: 0, writableHighWaterMark };
   }
@@ -15,20 +16,12 @@ const Transform = /** @type {any} */ (/** @this {AnyStream} */ function (/** @ty
   if (typeof options?.transform === 'function') this._transform = options.transform;
   if (typeof options?.flush === 'function') this._flush = options.flush;
   this.on('prefinish', flushAfterOwnFinal);
-});
+}
 
-Object.setPrototypeOf(Transform, Duplex);
-Object.setPrototypeOf(Transform.prototype, Duplex.prototype);
-binding.defineTransform(Transform.prototype);
-Transform.prototype._final = flush;
-
-/**
- * Runs `_flush` and ends the output.
- * @this {AnyStream}
- * @param {(error?: unknown) => void} [done]
- */
+/** Runs `_flush` and ends the output. @this {Transform} @param {Done} [done] */
 function flush(done) {
-  const finish = (/** @type {unknown} */ error, /** @type {unknown} */ lastChunk) => {
+  /** @type {Transformed} */
+  const finish = (error, lastChunk) => {
     if (error) return done ? done(error) : this.destroy(error);
     if (lastChunk != null) this.push(lastChunk);
     this.push(null);
@@ -38,9 +31,10 @@ function flush(done) {
   else finish(null, null);
 }
 
-/** @this {AnyStream} */
+/** @this {Transform} */
 function flushAfterOwnFinal() {
   if (this._final !== flush) flush.call(this);
 }
 
-module.exports = Transform;
+module.exports = inherit(Transform, Duplex, { _final: flush });
+binding.defineTransform(Transform.prototype);

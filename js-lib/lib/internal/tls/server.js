@@ -5,7 +5,7 @@ const tls = require('tls');
 const { convertALPNProtocols } = require('internal/tls/alpn');
 const { checkedTicketKeys, ticketKeysOf } = require('internal/tls/context');
 const { TLSSocket, checkCallbacks, kAdmit } = require('internal/tls/socket');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 
 const { error, invalidArgType, notBuilt } = internalBinding('errors');
 const { checkNumber, checkObject } = internalBinding('validate');

@@ -4,7 +4,7 @@ const net = require('net');
 const tls = require('tls');
 const { describeGroup, describeSuite, nameScheme } = require('internal/tls/algorithms');
 const { convertALPNProtocols, protocolNames } = require('internal/tls/alpn');
-const { inherit } = require('internal/net/arguments');
+const inherit = require('internal/shared/inherit');
 
 const binding = internalBinding('tls');
 const { error, invalidArgType, notBuilt, typeError } = internalBinding('errors');

@@ -1,7 +1,7 @@
 const binding = internalBinding('worker');
 const { missingArgs } = internalBinding('errors');
 const { EventTarget, defineEventHandler } = require('internal/events/event-target');
-const { exposeWebClass, invalidThis, showWebObject } = require('internal/events/web-class');
+const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 const { messageEvent } = require('internal/worker/message-event');
 
 /** @type {WeakMap<object, { name: string, id: number }>} */

@@ -1,5 +1,5 @@
 const { Event } = require('internal/events/event-target');
-const { exposeWebClass } = require('internal/events/web-class');
+const { exposeWebClass } = require('internal/shared/web-class');
 
 /**
  * @param {unknown} value

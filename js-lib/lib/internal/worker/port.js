@@ -3,7 +3,7 @@
 const binding = internalBinding('worker');
 const { missingArgs, typeError } = internalBinding('errors');
 const { Event, defineEventHandler, registryOf } = require('internal/events/event-target');
-const { invalidThis, showWebObject } = require('internal/events/web-class');
+const { invalidThis, showWebObject } = require('internal/shared/web-class');
 const { NodeEventTarget } = require('internal/events/node-event-target');
 
 /** Holds the native port's id. */
