@@ -5,6 +5,8 @@
 //! clock may jump only to where an order changes and a horizon reaches.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use minode_loop::trace::TaskId;
@@ -19,6 +21,22 @@ pub(super) const CALL_COST: Duration = Duration::from_micros(10);
 /// In milliseconds: the longest jump that is offered with no timer in sight that it would matter to.
 const LONGEST_BLIND_JUMP: u64 = 100;
 
+/// What `Date` says when a controlled run starts: 2025-01-01T00:00:00Z.
+const EPOCH: Duration = Duration::from_secs(1_735_689_600);
+
+/// The date on a virtual clock. Any thread may read it, inside a pool job too, and that takes no time.
+#[derive(Clone, Debug, Default)]
+pub struct Calendar {
+    elapsed_micros: Arc<AtomicU64>,
+}
+
+impl Calendar {
+    /// The time since the Unix epoch.
+    pub fn now(&self) -> Duration {
+        EPOCH + Duration::from_micros(self.elapsed_micros.load(Ordering::Relaxed))
+    }
+}
+
 struct Timer {
     start: u64,
     due: u64,
@@ -30,6 +48,7 @@ struct Timer {
 
 pub(super) struct Clock {
     now: Duration,
+    pub(super) calendar: Calendar,
     timers: BTreeMap<TaskId, Timer>,
     /// In nanoseconds: what has been added to every horizon.
     allowance: i128,
@@ -38,7 +57,7 @@ pub(super) struct Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { now: START, timers: BTreeMap::new(), allowance: 0, starts: 0 }
+        Self { now: START, calendar: Calendar::default(), timers: BTreeMap::new(), allowance: 0, starts: 0 }
     }
 }
 
@@ -72,13 +91,13 @@ impl Clock {
 
     /// Lets time pass in work, which comes on top of any stall.
     pub(super) fn spend(&mut self, cost: Duration) {
-        self.now += cost;
+        self.set(self.now + cost);
         self.allow(cost);
     }
 
     /// Moves the clock forward, using up stalls.
     pub(super) fn jump(&mut self, time: Duration) {
-        self.now = self.now.max(time);
+        self.set(self.now.max(time));
         self.allow_until(self.now);
     }
 
@@ -93,9 +112,10 @@ impl Clock {
         self.jump(time);
     }
 
-    /// Puts the clock at `time`, for a driver that keeps its own.
+    /// Puts the clock at `time`.
     pub(super) fn set(&mut self, time: Duration) {
         self.now = time;
+        self.calendar.elapsed_micros.store(time.saturating_sub(START).as_micros() as u64, Ordering::Relaxed);
     }
 
     pub(super) fn forget(&mut self, task: TaskId) {

@@ -21,15 +21,13 @@ use minode_loop::trace::Trace;
 use minode_loop::{Machine, Note, PoolJob, Reading, Ready, Schedule, Wait};
 
 pub(crate) use choices::{Choices, Departure, Kind, Plan, Step};
+pub use clock::Calendar;
 use clock::Clock;
 pub(crate) use journal::{Journal, Point, Record};
 use poll::Sources;
 use pool::Pool;
 pub use replay::ReplayId;
 pub use steered::Steered;
-
-/// What `Date` says when a controlled run starts: 2025-01-01T00:00:00Z.
-const EPOCH: Duration = Duration::from_secs(1_735_689_600);
 
 /// How late things may be. Without a bound, everything would race with everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +84,11 @@ impl Controlled {
         Self(RefCell::new(World { slack, choices, clock, pool, sources, history: 0, outside: false }))
     }
 
+    /// The date on this schedule's clock.
+    pub fn calendar(&self) -> Calendar {
+        self.0.borrow().clock.calendar.clone()
+    }
+
     /// Gives a forked run its orders.
     pub(crate) fn begin(&self, slack: Slack, choices: Choices) {
         let mut world = self.0.borrow_mut();
@@ -132,7 +135,8 @@ impl Schedule for Controlled {
     }
 
     fn wall_clock(&self) -> Duration {
-        EPOCH + self.now(Reading::Program) - clock::START
+        self.now(Reading::Program);
+        self.calendar().now()
     }
 
     fn delay_start(&self, time: Duration) {
