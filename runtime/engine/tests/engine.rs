@@ -20,6 +20,10 @@ const FAULTS: &[(&str, &str)] = &[
     ("super in a field", "class A { m() { return true } } class B extends A { x = super.m() } return new B().x"),
     ("redeclared parameter", "return ((a, b = 1) => { var a; return a })(true)"),
     ("skipped declaration", "try { switch (1) { case 0: let x; case 1: return x } } catch { return true }"),
+    ("async as a name", "const async = (of) => of; return [async].map(async => async(true))[0]"),
+    ("keyword as a label", "of: for (;;) break of; return true"),
+    ("in within a loop's head", "for (var f = () => { return 0 in [1] }; ; ) return f()"),
+    ("target in parentheses", "let a; [(a)] = [true]; return a"),
     ("using as a name", "const using = true; return using"),
     ("using", "let done = false; { using r = { [Symbol.dispose]() { done = true } }; } return done"),
     (

@@ -12,6 +12,7 @@ use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
 use super::Rewriter;
+use super::grammar::label_name;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Construct<'a> {
@@ -87,18 +88,16 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn edit_break(&mut self, statement: &BreakStatement<'a>) {
-        let label = statement.label.as_ref().map(|label| self.text_of(label.span));
-        self.edit_jump(Jump::Break(label), statement.span);
+        self.edit_jump(Jump::Break, statement.label.as_ref(), statement.span);
     }
 
     pub(super) fn edit_continue(&mut self, statement: &ContinueStatement<'a>) {
-        let label = statement.label.as_ref().map(|label| self.text_of(label.span));
-        self.edit_jump(Jump::Continue(label), statement.span);
+        self.edit_jump(Jump::Continue, statement.label.as_ref(), statement.span);
     }
 
-    fn edit_jump(&mut self, jump: Jump<'a>, span: Span) {
-        let text = self.jump_text(jump, self.function.enclosing.len());
-        if text.contains("$_x") {
+    fn edit_jump(&mut self, jump: fn(Option<&'a str>) -> Jump<'a>, label: Option<&LabelIdentifier<'a>>, span: Span) {
+        if label.is_some() || self.staged_guard(None, self.function.enclosing.len()).is_some() {
+            let text = self.jump_text(jump(label.map(label_name)), self.function.enclosing.len());
             self.edits.replace(span, text + ";");
         }
     }

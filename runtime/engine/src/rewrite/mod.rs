@@ -7,6 +7,7 @@ mod calls;
 mod control;
 mod disposal;
 mod facts;
+mod grammar;
 mod jumps;
 mod literals;
 mod names;
@@ -124,6 +125,8 @@ struct Rewriter<'a> {
     /// How many loops, and how many `with` statements, enclose this point.
     open_loops: u32,
     open_withs: u32,
+    /// Whether this point is in the first clause of a `for`, where Boa refuses `in` even inside an arrow function.
+    is_in_loop_head: bool,
     /// Parameters that go by another name while their list is walked.
     renamed_parameters: Vec<&'a str>,
     /// Variables whose latest declaration gave them a number.
@@ -154,6 +157,7 @@ impl<'a> Rewriter<'a> {
             class: scopes::ClassState::default(),
             open_loops: 0,
             open_withs: 0,
+            is_in_loop_head: false,
             renamed_parameters: Vec::new(),
             counters: FxHashSet::default(),
             writes: Vec::new(),

@@ -30,7 +30,7 @@ impl<'a> Rewriter<'a> {
 
     /// Spells out the key of `{ name }` before the variable is renamed.
     pub(super) fn expand_shorthand(&mut self, name: Span, separator: &str) {
-        if self.is_renamed(name) {
+        if self.is_renamed(name) || super::grammar::is_false_keyword(self.text_of(name)) {
             self.edits.insert(name.start, format!("{}{separator}", self.text_of(name)));
         }
     }

@@ -6,6 +6,7 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
 use super::Rewriter;
+use super::grammar::{is_false_keyword, label_name};
 use super::jumps::Construct;
 use super::scopes::ClassState;
 
@@ -68,7 +69,8 @@ impl<'a> Visit<'a> for Rewriter<'a> {
                 self.within(Construct::Switch, switch.span, walk);
             }
             Statement::LabeledStatement(labeled) => {
-                self.within(Construct::Label(self.text_of(labeled.label.span)), labeled.span, walk)
+                self.edit_label(&labeled.label);
+                self.within(Construct::Label(label_name(&labeled.label)), labeled.span, walk)
             }
             Statement::BreakStatement(jump) => self.edit_break(jump),
             Statement::ContinueStatement(jump) => self.edit_continue(jump),
@@ -76,6 +78,31 @@ impl<'a> Visit<'a> for Rewriter<'a> {
             _ => walk(self),
         }
         (self.open_loops, self.open_withs) = outer;
+    }
+
+    fn visit_expression(&mut self, expression: &Expression<'a>) {
+        let needs_parentheses = match expression {
+            Expression::Identifier(variable) => is_false_keyword(&variable.name),
+            Expression::BinaryExpression(binary) => self.is_in_loop_head && binary.operator.is_in(),
+            Expression::PrivateInExpression(_) => true,
+            _ => false,
+        };
+        if needs_parentheses {
+            self.parenthesize(expression.span());
+        }
+        walk::walk_expression(self, expression);
+    }
+
+    fn visit_import_declaration(&mut self, import: &ImportDeclaration<'a>) {
+        self.edit_default_import(import);
+        walk::walk_import_declaration(self, import);
+    }
+
+    fn visit_assignment_target_maybe_default(&mut self, target: &AssignmentTargetMaybeDefault<'a>) {
+        if let Some(simple) = target.as_simple_assignment_target() {
+            self.unwrap_pattern_target(simple.span());
+        }
+        walk::walk_assignment_target_maybe_default(self, target);
     }
 
     fn visit_expression_statement(&mut self, statement: &ExpressionStatement<'a>) {
@@ -86,7 +113,9 @@ impl<'a> Visit<'a> for Rewriter<'a> {
 
     fn visit_for_statement(&mut self, statement: &ForStatement<'a>) {
         if let Some(init) = &statement.init {
+            let outer = std::mem::replace(&mut self.is_in_loop_head, true);
             self.visit_for_statement_init(init);
+            self.is_in_loop_head = outer;
         }
         if let Some(test) = &statement.test {
             self.visit_bare(test);
@@ -141,6 +170,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
 
     fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
         let block = if let ArrowFunctionBody::FunctionBody(block) = &arrow.body { Some(&**block) } else { None };
+        self.edit_lone_parameter(&arrow.params);
         let outer = self.enter_function(arrow.span, block);
         self.visit_parameters(&arrow.params, block);
         (self.bare, self.positioned) = (arrow.body.span(), arrow.body.span());
@@ -165,6 +195,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_property_definition(&mut self, field: &PropertyDefinition<'a>) {
+        self.edit_field_name(field);
         self.visit_property_key(&field.key);
         if let Some(value) = &field.value {
             self.move_into_method(field, value);

@@ -1,0 +1,81 @@
+//! Other spellings for valid source that Boa's parser refuses.
+
+use oxc_ast::ast::*;
+use oxc_span::{GetSpan, Span};
+
+use super::Rewriter;
+
+/// Whether Boa takes `name` for a keyword in places where JavaScript does not. In parentheses it is a name to both.
+pub(super) fn is_false_keyword(name: &str) -> bool {
+    matches!(name, "async" | "of" | "let" | "yield")
+}
+
+/// The name under which Boa is shown a label.
+pub(super) fn label_name<'a>(label: &LabelIdentifier<'a>) -> &'a str {
+    match label.name.as_str() {
+        "async" => "$_async",
+        "let" => "$_let",
+        "of" => "$_of",
+        "using" => "$_using",
+        name => name,
+    }
+}
+
+impl<'a> Rewriter<'a> {
+    pub(super) fn parenthesize(&mut self, span: Span) {
+        self.wrap(span, "(", ")");
+    }
+
+    pub(super) fn edit_label(&mut self, label: &LabelIdentifier<'a>) {
+        if label_name(label) != label.name.as_str() {
+            self.edits.replace(label.span, label_name(label).to_owned());
+        }
+    }
+
+    /// Gives `async => …` its parentheses.
+    pub(super) fn edit_lone_parameter(&mut self, parameters: &FormalParameters<'a>) {
+        if let [only] = parameters.items.as_slice()
+            && only.span == parameters.span
+            && only.pattern.get_identifier_name().is_some_and(|name| is_false_keyword(&name))
+        {
+            self.parenthesize(only.span);
+        }
+    }
+
+    /// Writes `import async from` as `import { default as async } from`.
+    pub(super) fn edit_default_import(&mut self, import: &ImportDeclaration<'a>) {
+        let Some([ImportDeclarationSpecifier::ImportDefaultSpecifier(default), others @ ..]) =
+            import.specifiers.as_ref().map(|specifiers| specifiers.as_slice())
+        else {
+            return;
+        };
+        if !is_false_keyword(&default.local.name) {
+            return;
+        }
+        // The other specifiers continue in a second declaration, whose own default is never used.
+        let from = self.text_of(Span::new(import.source.span.start, import.span.end));
+        let close =
+            if others.is_empty() { "}".to_owned() } else { format!("}}from{from};import $_i{}", import.span.start) };
+        self.edits.wrap(default.span, "{default as ", close);
+    }
+
+    /// Ends a field named `async`, which Boa would join to the member on the next line.
+    pub(super) fn edit_field_name(&mut self, field: &PropertyDefinition<'a>) {
+        if field.value.is_none() && field.key.is_specific_id("async") {
+            self.edits.insert(field.key.span().end, ";");
+        }
+    }
+
+    /// Removes the parentheses from `[(a)] = …`. The syntax tree has no node for them.
+    pub(super) fn unwrap_pattern_target(&mut self, target: Span) {
+        let (before, after) = (&self.text[..target.start as usize], &self.text[target.end as usize..]);
+        let opened = before.trim_end_matches(|character: char| character == '(' || character.is_whitespace()).len();
+        let count = before[opened..].matches('(').count();
+        let closing = after.trim_start_matches(|character: char| character == ')' || character.is_whitespace());
+        let closers = after[..after.len() - closing.len()].match_indices(')').take(count);
+        if let Some((last, _)) = closers.clone().last().filter(|_| closers.count() == count) {
+            self.edits.replace(Span::new(opened as u32, target.start), "");
+            self.edits.replace(Span::sized(target.end, last as u32 + 1), "");
+        }
+    }
+}
