@@ -1,12 +1,18 @@
 const binding = internalBinding('stream');
 const Stream = require('internal/stream/legacy');
 
-Stream.Stream = Stream;
-Stream.Readable = require('internal/stream/readable');
-Stream.Writable = require('internal/stream/writable');
-Stream.Duplex = require('internal/stream/duplex');
-Stream.getDefaultHighWaterMark = binding.getDefaultHighWaterMark;
-Stream.setDefaultHighWaterMark = binding.setDefaultHighWaterMark;
+module.exports = Object.assign(Stream, {
+  Stream,
+  Readable: require('internal/stream/readable'),
+  Writable: require('internal/stream/writable'),
+  Duplex: require('internal/stream/duplex'),
+  getDefaultHighWaterMark: binding.getDefaultHighWaterMark,
+  setDefaultHighWaterMark: binding.setDefaultHighWaterMark,
+  // Packages built on copies of Node's streams call these.
+  _isArrayBufferView: ArrayBuffer.isView,
+  _isUint8Array: (/** @type {unknown} */ value) => internalBinding('types').isUint8Array(value),
+  _uint8ArrayToBuffer: (/** @type {Uint8Array} */ view) => Buffer.from(view.buffer, view.byteOffset, view.byteLength),
+});
 
 lazy.functions(Stream, 'internal/stream/status', [
   'isDestroyed',
@@ -18,20 +24,5 @@ lazy.functions(Stream, 'internal/stream/status', [
 lazy.functions(Stream, 'internal/stream/compose', ['compose']);
 lazy.functions(Stream, 'internal/stream/destroy', ['destroy']);
 lazy.functions(Stream, 'internal/stream/duplex-pair', ['duplexPair']);
-lazy.values(Stream, 'internal/stream/members', [
-  'Transform',
-  'PassThrough',
-  'addAbortSignal',
-  'finished',
-  'pipeline',
-  'promises',
-]);
-
-// Packages built on copies of Node's streams call these.
-Stream._isArrayBufferView = ArrayBuffer.isView;
-Stream._isUint8Array = (/** @type {unknown} */ value) => internalBinding('types').isUint8Array(value);
-Stream._uint8ArrayToBuffer = (/** @type {Uint8Array} */ view) => {
-  return Buffer.from(view.buffer, view.byteOffset, view.byteLength);
-};
-
-module.exports = Stream;
+lazy.values(Stream, 'internal/stream/pipeline', ['pipeline']);
+lazy.values(Stream, 'internal/stream/members', ['Transform', 'PassThrough', 'addAbortSignal', 'finished', 'promises']);

@@ -85,6 +85,7 @@ interface LazyFiles {
   'internal/stream/members': typeof import('internal/stream/members');
   'internal/stream/operators': typeof import('internal/stream/operators');
   'internal/stream/pipe': typeof import('internal/stream/pipe');
+  'internal/stream/pipeline': typeof import('internal/stream/pipeline');
   'internal/stream/status': typeof import('internal/stream/status');
   'internal/stream/wrap': typeof import('internal/stream/wrap');
   'internal/tls/algorithms': typeof import('internal/tls/algorithms');

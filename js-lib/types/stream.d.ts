@@ -4,7 +4,6 @@ interface QueuedWrite<Chunk = Buffer | string> {
   encoding: string;
 }
 
-/** The hooks are options too, and are left out here: js-lib's own streams set them as methods or pass `object`. */
 interface StreamOptions {
   allowHalfOpen?: boolean;
   autoDestroy?: boolean;
@@ -19,6 +18,14 @@ interface StreamOptions {
   writableObjectMode?: boolean;
   readable?: boolean;
   writable?: boolean;
+  signal?: AbortSignal;
+}
+
+interface FinishedOptions {
+  readable?: boolean;
+  writable?: boolean;
+  error?: boolean;
+  cleanup?: boolean;
   signal?: AbortSignal;
 }
 
@@ -103,6 +110,7 @@ interface Readable extends Destroyable, AsyncIterable<any> {
   setEncoding(encoding: string): this;
   unpipe(destination?: Writable): this;
   unshift(chunk: unknown, encoding?: string): boolean;
+  wrap(old: AnyStream): this;
   _read(size: number): void;
 }
 
@@ -148,8 +156,29 @@ interface AnyStream extends Emitter, Partial<Omit<Duplex, keyof Emitter | Chaini
   pause?(): unknown;
   resume?(): unknown;
   unpipe?(destination?: Writable): unknown;
+  close?(): unknown;
+  objectMode?: boolean;
+  // These tell HTTP messages from other streams.
+  abort?(): unknown;
+  aborted?: boolean;
+  req?: AnyStream | null;
+  setHeader?: Function;
+  socket?: unknown;
+  upgradeOrConnect?: boolean;
+  _closed?: boolean;
+  _consuming?: boolean;
 }
-type Chaining = 'destroy' | 'end' | 'pause' | 'resume' | 'unpipe' | 'setEncoding' | 'setDefaultEncoding';
+type Chaining = 'destroy' | 'end' | 'pause' | 'resume' | 'unpipe' | 'wrap' | 'setEncoding' | 'setDefaultEncoding';
+
+/** A value of the program's that is still to be tested for being a stream. */
+type MaybeStream = Partial<AnyStream> | null | undefined;
+
+/** What a stream's constructor takes. `T` is the stream that the hooks are methods of. */
+type StreamSetup<T> = StreamOptions &
+  ThisType<T> & {
+    [Hook in keyof T as Hook extends `_${infer Name extends HookName}` ? Name : never]?: T[Hook];
+  };
+type HookName = 'construct' | 'destroy' | 'read' | 'write' | 'writev' | 'final' | 'transform' | 'flush';
 
 interface Bindings {
   stream: {

@@ -2,7 +2,7 @@
 
 /**
  * As a `Blob` would take it: bytes stay bytes, and anything else becomes text.
- * @param {any} chunk
+ * @param {unknown} chunk
  * @returns {Buffer}
  */
 function toBuffer(chunk) {
@@ -10,10 +10,7 @@ function toBuffer(chunk) {
   return Buffer.from(internalBinding('types').isAnyArrayBuffer(chunk) ? chunk : `${chunk}`);
 }
 
-/**
- * @param {Source} source
- * @returns {Promise<Buffer>}
- */
+/** @param {Source} source @returns {Promise<Buffer>} */
 async function buffer(source) {
   const chunks = [];
   for await (const chunk of source) chunks.push(toBuffer(chunk));

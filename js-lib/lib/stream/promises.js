@@ -16,11 +16,7 @@ function pipeline(...stages) {
   });
 }
 
-/**
- * @param {AnyStream} stream
- * @param {Record<string, any>} [options]
- * @returns {Promise<void>}
- */
+/** @param {AnyStream} stream @param {FinishedOptions} [options] @returns {Promise<void>} */
 function finished(stream, options) {
   const tidy = options?.cleanup && checkBoolean(options.cleanup, 'cleanup');
   return new Promise((resolve, reject) => {

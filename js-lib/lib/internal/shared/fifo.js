@@ -1,9 +1,6 @@
-/**
- * A queue whose `shift` takes constant time, which an array's does not on Boa.
- * @template T
- */
+/** A queue whose `shift` takes constant time, which an array's does not on Boa. @template T */
 class Fifo {
-  /** @type {T[]} */
+  /** Those before `head` have been taken. @type {(T | undefined)[]} */
   items = [];
   head = 0;
 
@@ -16,12 +13,13 @@ class Fifo {
     this.items.push(item);
   }
 
+  /** The queue must not be empty. */
   peek() {
-    return this.items[this.head];
+    return /** @type {T} */ (this.items[this.head]);
   }
 
   shift() {
-    const item = this.items[this.head];
+    const item = /** @type {T} */ (this.items[this.head]);
     this.items[this.head++] = undefined;
     if (this.head * 2 >= this.items.length) {
       this.items = this.items.slice(this.head);

@@ -3,11 +3,7 @@ class Subscriptions {
   /** Each source, event and listener in turn. @type {any[]} */
   entries = [];
 
-  /**
-   * @param {Emitter} source
-   * @param {string | symbol} event
-   * @param {Function} listener
-   */
+  /** @param {Emitter} source @param {string | symbol} event @param {Function} listener */
   on(source, event, listener) {
     source.on(event, listener);
     this.track(source, event, listener);
@@ -15,9 +11,7 @@ class Subscriptions {
 
   /**
    * Takes charge of a listener that was added in another way.
-   * @param {Emitter} source an emitter or an event target
-   * @param {string | symbol} event
-   * @param {Function} listener
+   * @param {Emitter | EventTarget} source @param {string | symbol} event @param {Function} listener
    */
   track(source, event, listener) {
     this.entries.push(source, event, listener);

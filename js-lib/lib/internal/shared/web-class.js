@@ -15,10 +15,7 @@ function exposeWebClass(type, constants = {}) {
   defineConstants(type, constants);
 }
 
-/**
- * @param {object} target
- * @param {Record<string, number>} constants
- */
+/** @param {object} target @param {Record<string, number>} constants */
 function defineConstants(target, constants) {
   for (const name in constants) Object.defineProperty(target, name, { value: constants[name], enumerable: true });
 }
@@ -30,10 +27,7 @@ function invalidThis(type) {
 
 /**
  * How `util.inspect` shows an object whose state is private.
- * @param {object} object
- * @param {object} fields
- * @param {number} depth
- * @param {Record<string, any>} options
+ * @param {object} object @param {object} fields @param {number} depth @param {InspectOptions} options
  */
 function showWebObject(object, fields, depth, options) {
   const { name } = object.constructor;

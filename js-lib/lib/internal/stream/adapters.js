@@ -1,12 +1,7 @@
 // The static functions that convert from and to other kinds of stream.
 const { notBuilt } = internalBinding('errors');
 
-/**
- * `Readable.wrap`.
- * @param {AnyStream} old
- * @param {object} [options]
- * @returns {AnyStream}
- */
+/** `Readable.wrap`. @param {AnyStream} old @param {object} [options] @returns {Readable} */
 function wrap(old, options) {
   const Readable = require('internal/stream/readable');
   const readable = new Readable({

@@ -6,7 +6,7 @@ const { isNodeStream } = require('internal/stream/status');
 /**
  * Destroys `stream` with an AbortError when `signal` aborts.
  * @param {AbortSignal} signal
- * @param {AnyStream} stream
+ * @param {Destroyable} stream
  */
 function addAbortSignal(signal, stream) {
   if (typeof signal !== 'object' || !signal || !('aborted' in signal)) {

@@ -15,8 +15,8 @@ class Bridge extends Duplex {
   #innerIsDone = false;
 
   /**
-   * @param {AnyStream | undefined} input takes what is written, if anything can be
-   * @param {AnyStream | undefined} output gives what is read, if anything can be
+   * @param {Writable | undefined} input takes what is written, if anything can be
+   * @param {Readable | undefined} output gives what is read, if anything can be
    */
   constructor(input, output) {
     super({
@@ -28,27 +28,25 @@ class Bridge extends Duplex {
     if (input) this.#writeTo(input);
   }
 
-  /** @param {AnyStream} input */
+  /** @param {Writable} input */
   #writeTo(input) {
     input.on('drain', () => {
       const done = this.#writing;
       this.#writing = undefined;
       done?.();
     });
-    this._write = (/** @type {unknown} */ chunk, /** @type {string} */ encoding, /** @type {Function} */ done) => {
+    /** @type {Duplex['_write']} */
+    this._write = (chunk, encoding, done) => {
       if (input.write(chunk, encoding)) done();
       else this.#writing = done;
     };
-    this._final = (/** @type {Function} */ done) => {
+    this._final = (/** @type {Done} */ done) => {
       input.end();
       this.#ending = done;
     };
   }
 
-  /**
-   * Reads from the output only when asked for data.
-   * @param {AnyStream} output
-   */
+  /** Reads from the output only when asked for data. @param {Readable} output */
   pullFrom(output) {
     const drain = () => {
       this.#hungry = false;
@@ -62,12 +60,9 @@ class Bridge extends Duplex {
     this._read = drain;
   }
 
-  /**
-   * Lets the output flow until this stream is full.
-   * @param {AnyStream} output
-   */
+  /** Lets the output flow until this stream is full. @param {Readable} output */
   flowFrom(output) {
-    output.on('data', (/** @type {unknown} */ chunk) => this.push(chunk) || output.pause());
+    output.on('data', (chunk) => this.push(chunk) || output.pause());
     output.on('end', () => this.push(null));
     this._read = () => output.resume();
   }
@@ -84,7 +79,7 @@ class Bridge extends Duplex {
    * @param {(AnyStream | undefined)[]} streams
    */
   owns(streams) {
-    this._destroy = (/** @type {unknown} */ error, /** @type {Function} */ done) => {
+    this._destroy = (/** @type {Error | null} */ error, /** @type {Done} */ done) => {
       this.#writing = this.#ending = undefined;
       this.#hungry = false;
       if (this.#innerIsDone) return done(error);
@@ -94,10 +89,7 @@ class Bridge extends Duplex {
     };
   }
 
-  /**
-   * Reports that the inner streams have finished or failed.
-   * @param {unknown} error
-   */
+  /** Reports that the inner streams have finished or failed. @param {unknown} error */
   innerDone(error) {
     const closing = this.#closing;
     this.#closing = undefined;

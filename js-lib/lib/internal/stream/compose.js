@@ -2,13 +2,13 @@ const { invalidArgValue, missingArgs } = internalBinding('errors');
 const Bridge = require('internal/stream/bridge');
 const { from } = require('internal/stream/duplex-from');
 const finished = require('internal/stream/finished');
-const pipeline = require('internal/stream/pipeline');
-const { isNodeStream, isReadable, isWritable } = require('internal/stream/status');
+const { run } = require('internal/stream/pipeline');
+const { hasReadSide, isNodeStream, isReadable, isWritable } = require('internal/stream/status');
 
 /**
  * One stream that writes to the first stage of a pipeline and reads from the last.
  * @param {...any} given
- * @returns {AnyStream}
+ * @returns {Duplex}
  */
 function compose(...given) {
   if (given.length === 0) throw missingArgs('streams');
@@ -25,12 +25,12 @@ function compose(...given) {
     return stage;
   });
 
-  const tail = pipeline.run(stages, (/** @type {unknown} */ error) => {
+  const tail = run(stages, (/** @type {unknown} */ error) => {
     bridge.innerDone(error);
     if (!input && !output) bridge.destroy();
   });
   const input = isWritable(stages[0]) ? stages[0] : undefined;
-  const output = isReadable(tail) ? tail : undefined;
+  const output = hasReadSide(tail) && isReadable(tail) ? tail : undefined;
   const bridge = new Bridge(input, output);
   bridge.owns([tail]);
   if (input) finished(tail, () => bridge.inputDone());

@@ -8,7 +8,7 @@ function isServerRequest(stream) {
 }
 
 /**
- * @param {AnyStream} stream
+ * @param {AnyStream | undefined} stream
  * @param {unknown} [error] an AbortError by default, if the stream still has work to do
  */
 function destroy(stream, error) {
@@ -18,7 +18,7 @@ function destroy(stream, error) {
   if (isServerRequest(stream)) {
     // The connection stays open, so that the failure can still be answered.
     stream.socket = null;
-    stream.destroy(error);
+    stream.destroy?.(error);
   } else if (status.isClientRequest(stream)) {
     stream.abort();
   } else if (status.isClientRequest(stream.req)) {
@@ -30,13 +30,10 @@ function destroy(stream, error) {
   } else {
     process.nextTick(emulateDestroy, stream, error);
   }
-  if (!stream.destroyed) stream[status.DESTROYED] = true;
+  if (!stream.destroyed) status.destroyedStreams.add(stream);
 }
 
-/**
- * @param {AnyStream} stream
- * @param {unknown} error
- */
+/** @param {AnyStream} stream @param {unknown} error */
 function emulateDestroy(stream, error) {
   if (!error) {
     stream.emit('close');
@@ -48,7 +45,7 @@ function emulateDestroy(stream, error) {
 
 /**
  * What `await using` does to a stream.
- * @param {AnyStream} stream
+ * @param {Readable | Writable} stream
  * @param {boolean} complete whether it has run to its end
  */
 async function dispose(stream, complete) {

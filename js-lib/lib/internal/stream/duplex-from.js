@@ -10,11 +10,7 @@ const status = require('internal/stream/status');
 
 const KINDS = ['Blob', 'ReadableStream', 'WritableStream', 'Stream', 'Iterable', 'AsyncIterable', 'Function'];
 
-/**
- * @param {AnyStream | undefined} writable
- * @param {AnyStream | undefined} readable
- * @returns {AnyStream}
- */
+/** @param {Writable | undefined} writable @param {Readable | undefined} readable @returns {Duplex} */
 function join(writable, readable) {
   if (readable && typeof readable.read !== 'function') readable = require('internal/stream/adapters').wrap(readable);
   const input = status.isWritable(writable) ? writable : undefined;
@@ -22,10 +18,7 @@ function join(writable, readable) {
   const bridge = new Bridge(input, output);
   bridge.owns([writable, readable]);
 
-  /**
-   * @param {AnyStream} stream
-   * @param {AnyStream | undefined} other
-   */
+  /** @param {AnyStream} stream @param {AnyStream | undefined} other */
   const watch = (stream, other) => {
     finished(stream, (/** @type {unknown} */ error) => {
       if (error) destroy(other, error);
@@ -42,7 +35,7 @@ function join(writable, readable) {
 /** The chunks written to a stream, as an async iterable for a function to consume. */
 class Feed {
   controller = new AbortController();
-  /** Resolved with the next write, or with the end. @type {PromiseWithResolvers<any>} */
+  /** Resolved with the next write, or with the end. @type {PromiseWithResolvers<{ chunk?: unknown, last?: true, done: Done }>} */
   next = Promise.withResolvers();
 
   async *chunks() {
@@ -61,11 +54,11 @@ class Feed {
   hooks() {
     return {
       objectMode: true,
-      /** @type {(chunk: unknown, encoding: string, done: Function) => void} */
+      /** @type {(chunk: unknown, encoding: string, done: Done) => void} */
       write: (chunk, _encoding, done) => this.next.resolve({ chunk, done }),
-      /** @type {(done: Function) => void} */
+      /** @type {(done: Done) => void} */
       final: (done) => this.next.resolve({ last: true, done }),
-      /** @type {(error: unknown, done: Function) => void} */
+      /** @type {(error: Error | null, done: Done) => void} */
       destroy: (error, done) => {
         this.controller.abort(error ?? undefined);
         this.next.resolve({ last: true, done() {} });
@@ -85,9 +78,7 @@ function fromFunction(body) {
     const stream = streamFrom(Duplex, result, hooks);
     const closeIterator = stream._destroy;
     // The function cannot be closed while it is waiting for input.
-    stream._destroy = (/** @type {unknown} */ error, /** @type {Function} */ done) => {
-      hooks.destroy(error, () => closeIterator(error, done));
-    };
+    stream._destroy = (error, done) => hooks.destroy(error, () => closeIterator(error, done));
     return stream;
   }
   const then = result?.then;
@@ -127,24 +118,22 @@ function fromPromise(promise) {
   return stream;
 }
 
-/** @param {any} value */
+/** @param {MaybeStream} value @returns {value is Duplex} */
 function isDuplex(value) {
-  return Boolean(value?._readableState) && ['pipe', 'on', 'write'].every((name) => typeof value[name] === 'function');
+  if (!value?._readableState) return false;
+  return typeof value.pipe === 'function' && typeof value.on === 'function' && typeof value.write === 'function';
 }
 
 /**
  * @param {any} half one member of a `{ readable, writable }` pair
- * @param {(value: unknown) => boolean} isUsable
+ * @param {(value: MaybeStream) => boolean} isUsable
  */
 function toHalf(half, isUsable) {
   if (!half) return undefined;
   return isUsable(half) ? half : from(half);
 }
 
-/**
- * @param {any} body
- * @returns {AnyStream}
- */
+/** @param {any} body @returns {Duplex} */
 function from(body) {
   if (isDuplex(body)) return body;
   if (status.hasReadSide(body)) return join(undefined, body);

@@ -3,14 +3,11 @@ const Duplex = require('internal/stream/duplex');
 /** What is written to one end is read from the other, and acknowledged when that end asks for more. */
 class DuplexSide extends Duplex {
   /** @type {DuplexSide} */
-  #peer;
+  #peer = this;
   /** @type {Function | undefined} */
   #acknowledge;
 
-  /**
-   * @param {object} [options]
-   * @returns {[DuplexSide, DuplexSide]}
-   */
+  /** @param {object} [options] @returns {[DuplexSide, DuplexSide]} */
   static pair(options) {
     const near = new DuplexSide(options);
     const far = new DuplexSide(options);
@@ -25,11 +22,7 @@ class DuplexSide extends Duplex {
     acknowledge?.();
   }
 
-  /**
-   * @param {any} chunk
-   * @param {string} _encoding
-   * @param {Function} done
-   */
+  /** @param {Buffer | string} chunk @param {string} _encoding @param {Function} done */
   _write(chunk, _encoding, done) {
     // An empty chunk leads to no `_read`.
     if (chunk.length === 0) return process.nextTick(done);

@@ -1,26 +1,18 @@
 const { received, typeError } = internalBinding('errors');
 
-/**
- * @param {string} expected
- * @param {string} name
- * @param {unknown} value
- */
+/** @param {string} expected @param {string} name @param {unknown} value */
 function badReturn(expected, name, value) {
   const message = `Expected ${expected} to be returned from the "${name}" function but got ${received(value)}.`;
   return typeError('ERR_INVALID_RETURN_VALUE', message);
 }
 
-/**
- * One error that stands for two, of which either may be missing.
- * @param {any} later
- * @param {any} first
- */
+/** One error that stands for two, of which either may be missing. @param {unknown} later @param {unknown} first */
 function combine(later, first) {
   if (!later || !first || later === first) return later || first;
-  if (!Array.isArray(first.errors)) {
-    return Object.assign(new AggregateError([first, later], first.message), { code: first.code });
-  }
-  first.errors.push(later);
+  /** @type {Partial<AggregateError & NodeError>} */
+  const { errors, message, code } = first;
+  if (!Array.isArray(errors)) return Object.assign(new AggregateError([first, later], message), { code });
+  errors.push(later);
   return first;
 }
 

@@ -13,8 +13,7 @@ class Watch {
   abortListener;
 
   /**
-   * @param {AnyStream} stream
-   * @param {Record<string, any>} options
+   * @param {AnyStream} stream @param {FinishedOptions} options
    * @param {Function | undefined} callback cleared once it is no longer to be called
    */
   constructor(stream, options, callback) {
@@ -24,8 +23,8 @@ class Watch {
     this.callback = callback;
     this.wantsRead = options.readable ?? canRead;
     this.wantsWrite = options.writable ?? canWrite;
-    this.readDone = status.isFullyRead(stream, true);
-    this.writeDone = status.isFullyWritten(stream, true);
+    this.readDone = Boolean(status.isFullyRead(stream, true));
+    this.writeDone = Boolean(status.isFullyWritten(stream, true));
     // A stream closes only when all its sides are done, so `close` is no use for waiting on fewer.
     this.awaitsClose = status.willEmitClose(stream) && canRead === this.wantsRead && canWrite === this.wantsWrite;
   }
@@ -50,11 +49,7 @@ class Watch {
     this.subscriptions.clear();
   }
 
-  /**
-   * @param {boolean} otherIsOpen
-   * @param {boolean} otherIsWanted
-   * @param {boolean} otherIsDone
-   */
+  /** @param {boolean | undefined} otherIsOpen @param {boolean} otherIsWanted @param {boolean} otherIsDone */
   sideDone(otherIsOpen, otherIsWanted, otherIsDone) {
     // A stream that is destroyed before it ends has its own idea of when to close.
     if (this.stream.destroyed) this.awaitsClose = false;
@@ -99,7 +94,7 @@ class Watch {
     const onFinish = () => this.finished();
     const onClose = () => this.callback && this.conclude(this.failure(true));
     if (status.isClientRequest(stream)) {
-      const watchRequest = () => subscriptions.on(stream.req, 'finish', onFinish);
+      const watchRequest = () => stream.req && subscriptions.on(stream.req, 'finish', onFinish);
       subscriptions.on(stream, 'complete', onFinish);
       if (!this.awaitsClose) subscriptions.on(stream, 'abort', onClose);
       if (stream.req) watchRequest();
@@ -141,15 +136,14 @@ class Watch {
 
 /**
  * Calls back when `stream` has nothing more to give or take.
- * @param {AnyStream} stream
- * @param {any} options
- * @param {Function} [callback]
+ * @param {AnyStream} stream @param {FinishedOptions | Function | null | undefined} given
+ * @param {Function} [last] the callback, unless that is `given`
  * @returns {() => void} removes the listeners, which otherwise stay to absorb late errors
  */
-function finished(stream, options, callback) {
-  if (arguments.length === 2) return finished(stream, null, options);
-  options = checkObject(options ?? {}, 'options');
-  checkFunction(callback, 'callback');
+function finished(stream, given, last) {
+  /** @type {FinishedOptions} */
+  const options = arguments.length === 2 ? {} : Object(checkObject(given ?? {}, 'options'));
+  const callback = checkFunction(arguments.length === 2 ? given : last, 'callback');
   const signal = checkAbortSignal(options.signal, 'options.signal');
   if (!status.isNodeStream(stream)) {
     throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);

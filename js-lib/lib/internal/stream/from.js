@@ -5,7 +5,7 @@ const Readable = require('internal/stream/readable');
 
 /**
  * Tells an iterator that no more is wanted, through `throw` if the stream failed.
- * @param {any} iterator
+ * @param {Iterator<unknown> | AsyncIterator<unknown>} iterator
  * @param {unknown} error
  */
 async function closeIterator(iterator, error) {
@@ -18,10 +18,9 @@ async function closeIterator(iterator, error) {
 }
 
 /**
- * @param {OpenClass} Class `Readable` or a subclass
- * @param {any} iterable
- * @param {object} [options]
- * @returns {AnyStream}
+ * @template {Readable} T
+ * @param {Class<T>} Class `Readable` or a subclass
+ * @param {any} iterable @param {object} [options]
  */
 function streamFrom(Class, iterable, options) {
   if (typeof iterable === 'string' || iterable instanceof Buffer) {
@@ -60,7 +59,7 @@ function streamFrom(Class, iterable, options) {
     pulling = true;
     pull();
   };
-  stream._destroy = (/** @type {unknown} */ error, /** @type {Function} */ done) => {
+  stream._destroy = (error, done) => {
     // The tick keeps a throw from `done` out of the promise chain.
     const report = (/** @type {unknown} */ closingError) => process.nextTick(done, closingError || error);
     closeIterator(iterator, error).then(report, report);
@@ -68,10 +67,7 @@ function streamFrom(Class, iterable, options) {
   return stream;
 }
 
-/**
- * @param {any} iterable
- * @param {object} [options]
- */
+/** @param {any} iterable @param {object} [options] */
 function from(iterable, options) {
   return streamFrom(Readable, iterable, options);
 }

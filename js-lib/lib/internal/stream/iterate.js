@@ -12,7 +12,7 @@ const RESOLVED = Promise.resolve();
 
 /** Answers an iterator's calls in the order they were made. */
 class Reader {
-  /** The calls that wait, each a step with its argument and the functions that settle its promise. */
+  /** Those that wait. @type {Fifo<{ step: Step, argument: unknown, resolve: Function, reject: Function }>} */
   calls = new Fifo();
   /** Whether the first of them waits for the stream. */
   asleep = false;
@@ -25,19 +25,13 @@ class Reader {
   /** Set by the first read. @type {Function | undefined} */
   detach;
 
-  /**
-   * @param {AnyStream} stream
-   * @param {boolean} destroyOnReturn
-   */
+  /** @param {Readable} stream @param {boolean} destroyOnReturn */
   constructor(stream, destroyOnReturn) {
     this.stream = stream;
     this.destroyOnReturn = destroyOnReturn;
   }
 
-  /**
-   * @param {Step} step
-   * @param {unknown} [argument]
-   */
+  /** @param {Step} step @param {unknown} [argument] */
   call(step, argument) {
     try {
       const result = this.calls.size === 0 && step.call(this, argument);
@@ -85,6 +79,7 @@ class Reader {
   next() {
     if (this.closed) return { done: true, value: undefined };
     if (!this.detach) this.attach();
+    /** @type {any} */
     let chunk;
     try {
       chunk = this.stream.destroyed ? null : this.stream.read();
@@ -99,11 +94,7 @@ class Reader {
     return undefined;
   }
 
-  /**
-   * A chunk that is a promise stands for its value.
-   * @param {PromiseLike<unknown>} chunk
-   * @returns {undefined}
-   */
+  /** A chunk that is a promise stands for its value. @param {PromiseLike<unknown>} chunk @returns {undefined} */
   unwrap(chunk) {
     const resume = (/** @type {Step} */ step, /** @type {unknown} */ argument) => {
       Object.assign(this.calls.peek(), { step, argument });
@@ -137,15 +128,11 @@ class Reader {
     const leftEarly = !this.over && !failed;
     const wanted = failed || this.error || this.destroyOnReturn;
     if (wanted && (leftEarly || stream._readableState.autoDestroy)) destroy(stream, null);
-    else this.detach();
+    else this.detach?.();
   }
 }
 
-/**
- * @param {AnyStream} stream
- * @param {boolean} destroyOnReturn
- * @returns {AsyncIterableIterator<any>}
- */
+/** @param {Readable} stream @param {boolean} destroyOnReturn @returns {AsyncIterableIterator<any>} */
 function iterate(stream, destroyOnReturn) {
   if (typeof stream.read !== 'function') {
     stream = require('internal/stream/adapters').wrap(stream, { objectMode: true });
@@ -159,10 +146,7 @@ function iterate(stream, destroyOnReturn) {
   });
 }
 
-/**
- * @this {AnyStream}
- * @param {{ destroyOnReturn?: boolean }} options
- */
+/** @this {Readable} @param {{ destroyOnReturn?: boolean }} options */
 function iterator(options = {}) {
   return iterate(this, checkObject(options, 'options').destroyOnReturn !== false);
 }

@@ -7,7 +7,6 @@ const COMMON_EVENTS = ['close', 'error', 'prefinish', 'finish', 'drain', 'data',
 
 /** @this {AnyStream} */
 function eventNames() {
-  /** @type {any[]} */
   const names = EventEmitter.prototype.eventNames.call(this);
   if (!this._readableState && !this._writableState) return names;
   return [...new Set([...COMMON_EVENTS.filter((name) => names.includes(name)), ...names])];
@@ -15,9 +14,7 @@ function eventNames() {
 
 /**
  * Pipes a stream that only emits `data` and `end`.
- * @this {AnyStream}
- * @param {AnyStream} destination
- * @param {{ end?: boolean }} [options]
+ * @this {AnyStream} @param {Writable} destination @param {{ end?: boolean }} [options]
  */
 function pipe(destination, options) {
   const source = this;

@@ -58,11 +58,7 @@ class Producer {
     this.news.ring();
   }
 
-  /**
-   * @param {AsyncIterable<unknown>} source
-   * @param {Function} callback
-   * @param {AbortSignal} signal
-   */
+  /** @param {AsyncIterable<unknown>} source @param {Function} callback @param {AbortSignal} signal */
   async run(source, callback, signal) {
     try {
       for await (const value of source) {
@@ -82,8 +78,7 @@ class Producer {
 
 /**
  * Yields what `callback` gives for each value, in the source's order, with several calls in flight.
- * @param {AsyncIterable<unknown>} source
- * @param {Function} callback
+ * @param {AsyncIterable<unknown>} source @param {Function} callback
  * @param {symbol} skip a result that is not yielded
  * @param {{ concurrency: number, capacity: number }} limits calls in flight, and results held
  * @param {AbortSignal | undefined} outerSignal

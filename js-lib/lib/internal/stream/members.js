@@ -12,9 +12,6 @@ module.exports = {
   get finished() {
     return require('internal/stream/finished');
   },
-  get pipeline() {
-    return require('internal/stream/pipeline');
-  },
   get promises() {
     return require('stream/promises');
   },

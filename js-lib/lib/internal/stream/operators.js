@@ -31,11 +31,7 @@ function toCount(value) {
   return count;
 }
 
-/**
- * @param {AsyncIterable<unknown>} source
- * @param {Function} callback
- * @param {Options} options
- */
+/** @param {AsyncIterable<unknown>} source @param {Function} callback @param {Options} options */
 function mapped(source, callback, options) {
   checkCallback(callback);
   const signal = signalOf(options);
@@ -45,11 +41,7 @@ function mapped(source, callback, options) {
   return require('internal/stream/map-ahead')(source, callback, SKIP, limits, signal);
 }
 
-/**
- * @param {AsyncIterable<unknown>} source
- * @param {Function} test
- * @param {Options} options
- */
+/** @param {AsyncIterable<unknown>} source @param {Function} test @param {Options} options */
 function filtered(source, test, options) {
   checkCallback(test);
   const keep = async (/** @type {unknown} */ value, /** @type {object} */ extra) => {
@@ -63,11 +55,7 @@ async function* flattened(sequences) {
   for await (const sequence of sequences) yield* sequence;
 }
 
-/**
- * @param {AsyncIterable<unknown>} source
- * @param {number} count
- * @param {AbortSignal | undefined} signal
- */
+/** @param {AsyncIterable<unknown>} source @param {number} count @param {AbortSignal | undefined} signal */
 async function* dropping(source, count, signal) {
   throwIfAborted(signal);
   for await (const value of source) {
@@ -76,11 +64,7 @@ async function* dropping(source, count, signal) {
   }
 }
 
-/**
- * @param {AsyncIterable<unknown>} source
- * @param {number} count
- * @param {AbortSignal | undefined} signal
- */
+/** @param {AsyncIterable<unknown>} source @param {number} count @param {AbortSignal | undefined} signal */
 async function* taking(source, count, signal) {
   throwIfAborted(signal);
   for await (const value of source) {
@@ -91,8 +75,8 @@ async function* taking(source, count, signal) {
   }
 }
 
-/** @type {Record<string, (...args: any[]) => any> & ThisType<any>} */
-module.exports = {
+/** @satisfies {ThisType<Readable>} */
+const operators = {
   map(/** @type {Function} */ callback, /** @type {Options} */ options) {
     return from(mapped(this, callback, options));
   },
@@ -131,10 +115,11 @@ module.exports = {
     return false;
   },
 
+  /** @returns {Promise<boolean>} */
   async every(/** @type {Function} */ test, /** @type {Options} */ options) {
     checkCallback(test);
     const fails = async (/** @type {unknown[]} */ ...args) => !(await test(...args));
-    return !(await module.exports.some.call(this, fails, options));
+    return !(await operators.some.call(this, fails, options));
   },
 
   async forEach(/** @type {Function} */ callback, /** @type {Options} */ options) {
@@ -181,3 +166,5 @@ module.exports = {
     return total;
   },
 };
+
+module.exports = operators;

@@ -4,9 +4,7 @@ const Subscriptions = require('internal/shared/subscriptions');
 
 /**
  * Adds a listener ahead of the others, even on an emitter from before `prependListener`.
- * @param {Emitter} emitter
- * @param {string} event
- * @param {Function} listener
+ * @param {Emitter} emitter @param {string} event @param {Function} listener
  */
 function listenFirst(emitter, event, listener) {
   const prepend = emitter.prependListener ?? internalBinding('events').prototype.prependListener;
@@ -25,10 +23,7 @@ class Pipe {
   /** Listens for `drain` from the first time that the destination is full. @type {Function | undefined} */
   onDrain;
 
-  /**
-   * @param {AnyStream} source
-   * @param {AnyStream} destination
-   */
+  /** @param {Readable} source @param {Writable} destination */
   constructor(source, destination) {
     this.source = source;
     this.destination = destination;
@@ -42,7 +37,7 @@ class Pipe {
     if (source._readableState.endEmitted) process.nextTick(onEnd);
     else this.once(source, 'end', onEnd);
 
-    subscriptions.on(destination, 'unpipe', (/** @type {AnyStream} */ from, /** @type {any} */ notice) => {
+    subscriptions.on(destination, 'unpipe', (/** @type {AnyStream} */ from, /** @type {{ hasUnpiped: boolean }} */ notice) => {
       // The same two streams can be joined twice, and one notice undoes one of the pipes.
       if (from !== source || notice?.hasUnpiped !== false) return;
       notice.hasUnpiped = true;
@@ -62,11 +57,7 @@ class Pipe {
     this.once(destination, 'finish', unpipe);
   }
 
-  /**
-   * @param {AnyStream} stream
-   * @param {string} event
-   * @param {Function} listener
-   */
+  /** @param {AnyStream} stream @param {string} event @param {Function} listener */
   once(stream, event, listener) {
     stream.once(event, listener);
     this.subscriptions.track(stream, event, listener);
@@ -87,7 +78,7 @@ class Pipe {
     if (state.pipes.length === 1 && state.pipes[0] === destination) {
       state.awaitDrainWriters = destination;
       state.multiAwaitDrain = false;
-    } else if (state.pipes.includes(destination)) {
+    } else if (state.pipes.includes(destination) && state.awaitDrainWriters instanceof Set) {
       state.awaitDrainWriters.add(destination);
     }
     source.pause();
@@ -101,9 +92,9 @@ class Pipe {
     const { source, destination } = this;
     const state = source._readableState;
     if (state.awaitDrainWriters === destination) state.awaitDrainWriters = null;
-    else if (state.multiAwaitDrain) state.awaitDrainWriters.delete(destination);
     const awaited = state.awaitDrainWriters;
-    if ((!awaited || awaited.size === 0) && source.listenerCount('data') > 0) source.resume();
+    if (awaited instanceof Set) awaited.delete(destination);
+    if ((awaited instanceof Set ? awaited.size === 0 : !awaited) && source.listenerCount('data') > 0) source.resume();
   }
 }
 
@@ -118,16 +109,13 @@ function raise(stream, error) {
   else stream.emit('error', error);
 }
 
-/**
- * @this {AnyStream}
- * @param {AnyStream} destination
- * @param {{ end?: boolean }} [options]
- */
+/** @this {Readable} @param {Writable} destination @param {{ end?: boolean }} [options] */
 function pipe(destination, options) {
   const state = this._readableState;
   if (state.pipes.length === 1 && !state.multiAwaitDrain) {
+    const awaited = state.awaitDrainWriters;
     state.multiAwaitDrain = true;
-    state.awaitDrainWriters = new Set(state.awaitDrainWriters ? [state.awaitDrainWriters] : []);
+    if (!(awaited instanceof Set)) state.awaitDrainWriters = new Set(awaited ? [awaited] : []);
   }
   state.pipes.push(destination);
 
@@ -139,12 +127,8 @@ function pipe(destination, options) {
   return destination;
 }
 
-/**
- * @this {AnyStream}
- * @param {AnyStream} [destination] all of them by default
- */
+/** @this {Readable} @param {Writable} [destination] all of them by default */
 function unpipe(destination) {
-  /** @type {AnyStream[]} */
   const pipes = this._readableState.pipes;
   const index = destination ? pipes.indexOf(destination) : 0;
   if (pipes.length === 0 || index < 0) return this;

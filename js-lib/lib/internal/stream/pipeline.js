@@ -6,6 +6,8 @@ const finished = require('internal/stream/finished');
 const { isProcessOutput } = require('internal/stream/pipe');
 const status = require('internal/stream/status');
 
+/** @typedef {Partial<NodeError> | undefined} Failure */
+
 const PREMATURE = 'ERR_STREAM_PREMATURE_CLOSE';
 const SOURCES = ['Readable', 'Iterable', 'AsyncIterable'];
 
@@ -25,7 +27,7 @@ class Pipeline {
   /** Each removes listeners from the last stage, which its owner goes on using. @type {Function[]} */
   releases = [];
   unfinished = 0;
-  /** @type {any} */
+  /** @type {Failure} */
   error;
   /** What the last stage's promise gave. @type {unknown} */
   value;
@@ -33,12 +35,13 @@ class Pipeline {
   controller;
 
   /**
-   * @param {Function} callback
+   * @param {Function | undefined} callback cleared once it has been called
    * @param {AbortSignal} [signal]
    */
   constructor(callback, signal) {
     this.callback = callback;
-    if (!checkAbortSignal(signal, 'options.signal')) return;
+    checkAbortSignal(signal, 'options.signal');
+    if (!signal) return;
     this.abortListener = require('internal/events/abort-listener')(signal, () => this.fail(abortError(signal.reason)));
   }
 
@@ -51,18 +54,18 @@ class Pipeline {
   /** Counts one more thing to wait for, and returns the function that reports it. */
   expect() {
     this.unfinished++;
-    return (/** @type {unknown} */ error) => {
+    return (/** @type {Failure} */ error = undefined) => {
       const last = --this.unfinished === 0;
       if (error || this.error || last) this.fail(error);
       if (last) this.complete();
     };
   }
 
-  /** @param {any} error */
+  /** @param {Failure} error */
   fail(error) {
     // Early closes and aborts are mostly what another stage's failure looks like from next door.
     if (error && (!this.error || this.error.code === PREMATURE || this.error.name === 'AbortError')) this.error = error;
-    while (this.teardowns.length > 0) this.teardowns.shift()(this.error);
+    for (let teardown; (teardown = this.teardowns.shift()); ) teardown(this.error);
     this.abortListener?.[Symbol.dispose]();
     if (this.controller?.signal.aborted === false) this.controller.abort();
   }
@@ -75,9 +78,7 @@ class Pipeline {
 
   /**
    * Arranges for `stream` to be destroyed if the pipeline ends before it does.
-   * @param {AnyStream} stream
-   * @param {boolean} readable
-   * @param {boolean} writable
+   * @param {AnyStream} stream @param {boolean} readable @param {boolean} writable
    */
   own(stream, readable, writable) {
     let done = false;
@@ -91,10 +92,7 @@ class Pipeline {
     return release;
   }
 
-  /**
-   * @param {AnyStream} stream
-   * @param {{ first: boolean, last: boolean, end: boolean }} place
-   */
+  /** @param {AnyStream} stream @param {{ first: boolean, last: boolean, end: boolean }} place */
   watch(stream, { first, last, end }) {
     const outlives = last && status.isReadable(stream);
     if (end) {
@@ -102,7 +100,7 @@ class Pipeline {
       if (outlives) this.releases.push(release);
     }
     // An error can come after the stream has finished, while other stages still run.
-    const onError = (/** @type {any} */ error) => {
+    const onError = (/** @type {Failure} */ error) => {
       if (error && error.name !== 'AbortError' && error.code !== PREMATURE) this.fail(error);
     };
     stream.on('error', onError);
@@ -117,14 +115,10 @@ class Pipeline {
       return source;
     }
     if (status.isIterable(stage) || status.hasReadSide(stage)) return stage;
-    return require('internal/stream/duplex').from(stage);
+    return require('internal/stream/duplex-from').from(stage);
   }
 
-  /**
-   * @param {any} source
-   * @param {AnyStream} destination
-   * @param {{ last: boolean, end: boolean }} place
-   */
+  /** @param {any} source @param {Writable} destination @param {{ last: boolean, end: boolean }} place */
   feed(source, destination, { last, end }) {
     if (status.hasReadSide(source)) {
       const release = this.pipe(source, destination, end);
@@ -136,11 +130,7 @@ class Pipeline {
     }
   }
 
-  /**
-   * @param {AnyStream} source
-   * @param {AnyStream} destination
-   * @param {boolean} end
-   */
+  /** @param {Readable} source @param {Writable} destination @param {boolean} end */
   pipe(source, destination, end) {
     const sourceDone = this.expect();
     const destinationDone = this.expect();
@@ -155,7 +145,7 @@ class Pipeline {
     else if (status.isFullyRead(source)) process.nextTick(endDestination);
     else source.once('end', endDestination);
 
-    finished(source, { readable: true, writable: false }, (/** @type {any} */ error) => {
+    finished(source, { readable: true, writable: false }, (/** @type {Failure} */ error) => {
       const state = source._readableState;
       const closedBeforeItsEnd = error?.code === PREMATURE && state?.ended && !state.errored && !state.errorEmitted;
       if (closedBeforeItsEnd) source.once('end', sourceDone).once('error', sourceDone);
@@ -182,7 +172,7 @@ class Pipeline {
         if (end) finished(output.end(), { readable: false }, done);
         else done();
       };
-      then.call(result, succeed, (/** @type {unknown} */ error) => {
+      then.call(result, succeed, (/** @type {Failure} */ error) => {
         output.destroy(error);
         done(error);
       });
@@ -196,8 +186,7 @@ class Pipeline {
 
   /**
    * @param {any} source what the stages so far give
-   * @param {any} stage
-   * @param {{ index: number, last: boolean, end: boolean }} place
+   * @param {any} stage @param {{ index: number, last: boolean, end: boolean }} place
    */
   append(source, stage, place) {
     if (typeof stage === 'function') {
@@ -208,22 +197,22 @@ class Pipeline {
       }
       return result;
     }
-    if (!status.isNodeStream(stage)) return require('internal/stream/duplex').from(stage);
+    const isStream = Boolean(status.isNodeStream(stage));
+    if (!isStream) return require('internal/stream/duplex-from').from(stage);
     this.feed(source, stage, place);
     return stage;
   }
 }
 
 /**
- * @param {any[]} stages
- * @param {Function} callback
- * @param {{ signal?: AbortSignal, end?: boolean }} [options]
+ * @param {any[]} stages @param {Function} callback @param {{ signal?: AbortSignal, end?: boolean }} [options]
  * @returns {AnyStream}
  */
 function run(stages, callback, options) {
   if (stages.length === 1 && Array.isArray(stages[0])) stages = stages[0];
   if (stages.length < 2) throw missingArgs('streams');
   const line = new Pipeline(callback, options?.signal);
+  /** @type {any} */
   let tail;
   stages.forEach((stage, index) => {
     const last = index === stages.length - 1;
@@ -238,7 +227,8 @@ function run(stages, callback, options) {
     }
     tail = place.first ? line.start(stage) : line.append(tail, stage, place);
   });
-  if (options?.signal?.aborted) process.nextTick(() => line.fail(abortError(options.signal.reason)));
+  const signal = options?.signal;
+  if (signal?.aborted) process.nextTick(() => line.fail(abortError(signal.reason)));
   return tail;
 }
 
@@ -247,9 +237,8 @@ function pipeline(...stages) {
   return run(stages, checkFunction(stages.pop(), 'streams[stream.length - 1]'));
 }
 
-Object.defineProperty(pipeline, 'run', { value: run });
 Object.defineProperty(pipeline, Symbol.for('nodejs.util.promisify.custom'), {
   get: () => require('stream/promises').pipeline,
 });
 
-module.exports = pipeline;
+module.exports = { pipeline, run };

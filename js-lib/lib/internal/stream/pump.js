@@ -2,10 +2,9 @@ const finished = require('internal/stream/finished');
 
 /**
  * Writes everything from an iterable to a stream, waiting whenever the stream is full.
- * @param {any} iterable
- * @param {AnyStream} destination
+ * @param {Iterable<unknown> | AsyncIterable<unknown>} iterable @param {Writable} destination
  * @param {boolean} end whether to end the stream afterwards
- * @param {(error?: unknown) => void} done
+ * @param {Function} done
  */
 async function pump(iterable, destination, end, done) {
   /** @type {unknown} */

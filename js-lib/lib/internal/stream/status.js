@@ -1,54 +1,54 @@
 // Questions about any stream: ours, one from a package with its own stream classes, or an HTTP message.
 // Where a stream gives no way to tell, the answer is null.
 
-/** Marks a destroyed stream that has no `destroyed` of its own. */
-const DESTROYED = Symbol('destroyed');
+/** The destroyed streams that have no `destroyed` of their own. @type {WeakSet<object>} */
+const destroyedStreams = new WeakSet();
 
-/** @param {any} value */
+/** @param {MaybeStream} value @returns {value is AnyStream} */
 function isNodeStream(value) {
   if (!value) return false;
   if (value._readableState || value._writableState) return true;
   return typeof value.on === 'function' && (typeof value.write === 'function' || typeof value.pipe === 'function');
 }
 
-/** @param {any} value */
+/** @param {MaybeStream} value @returns {value is Readable} */
 function hasReadSide(value) {
   if (typeof value?.pipe !== 'function' || typeof value.on !== 'function') return false;
   // Every Writable inherits a `pipe`, so its state has to decide.
-  return !value._writableState || (Boolean(value._readableState) && value._readableState.readable !== false);
+  return !value._writableState || (!!value._readableState && value._readableState.readable !== false);
 }
 
-/** @param {any} value */
+/** @param {MaybeStream} value @returns {value is Writable} */
 function hasWriteSide(value) {
   if (typeof value?.write !== 'function' || typeof value.on !== 'function') return false;
   return !value._readableState || value._writableState?.writable !== false;
 }
 
-/** @param {any} value */
+/** @param {Partial<Iterable<unknown> & AsyncIterable<unknown>> | undefined} value */
 function isIterable(value) {
   return typeof value?.[Symbol.asyncIterator] === 'function' || typeof value?.[Symbol.iterator] === 'function';
 }
 
-/** @param {any} stream */
+/** @param {MaybeStream} stream @returns {stream is { abort(): unknown }} */
 function isClientRequest(stream) {
-  return Boolean(stream?.setHeader) && typeof stream.abort === 'function';
+  return !!stream?.setHeader && typeof stream.abort === 'function';
 }
 
-/** @param {any} stream */
+/** @param {AnyStream} stream */
 function isOutgoingMessage(stream) {
   return typeof stream._closed === 'boolean' && typeof stream.setHeader === 'function';
 }
 
-/** @param {any} stream */
+/** @param {MaybeStream} stream */
 function isDestroyed(stream) {
   if (!isNodeStream(stream)) return null;
   const state = stream._writableState ?? stream._readableState;
-  return Boolean(stream.destroyed || stream[DESTROYED] || state?.destroyed);
+  return Boolean(stream.destroyed || destroyedStreams.has(stream) || state?.destroyed);
 }
 
 /**
  * Whether `end` has been emitted.
- * @param {any} stream
+ * @param {AnyStream} stream
  * @param {boolean} [imminent] also count a stream that has nothing left to do but emit it
  */
 function isFullyRead(stream, imminent = false) {
@@ -61,7 +61,7 @@ function isFullyRead(stream, imminent = false) {
 
 /**
  * Whether `finish` has been emitted.
- * @param {any} stream
+ * @param {AnyStream} stream
  * @param {boolean} [imminent] also count a stream that has nothing left to do but emit it
  */
 function isFullyWritten(stream, imminent = false) {
@@ -73,13 +73,13 @@ function isFullyWritten(stream, imminent = false) {
   return state.finished || (imminent && state.ended === true && state.length === 0);
 }
 
-/** @param {any} stream */
+/** @param {MaybeStream} stream */
 function isReadable(stream) {
   if (typeof stream?.readable !== 'boolean') return null;
   return !isDestroyed(stream) && hasReadSide(stream) && stream.readable && !isFullyRead(stream);
 }
 
-/** @param {any} stream */
+/** @param {MaybeStream} stream */
 function isWritable(stream) {
   if (typeof stream?.writable !== 'boolean') return null;
   if (isDestroyed(stream) || !hasWriteSide(stream) || !stream.writable || stream.writableEnded === true) return false;
@@ -88,23 +88,23 @@ function isWritable(stream) {
 
 /**
  * The error that a stream failed with. Old stream packages record only `true`.
- * @param {any} stream
+ * @param {AnyStream} stream @returns {unknown}
  */
 function errorOf(stream) {
   return stream._writableState?.errored || stream._readableState?.errored;
 }
 
-/** @param {any} stream */
+/** @param {MaybeStream} stream */
 function isErrored(stream) {
   return Boolean((stream?._readableState ?? stream?._writableState)?.errorEmitted);
 }
 
-/** @param {any} stream */
+/** @param {MaybeStream} stream */
 function isDisturbed(stream) {
   return Boolean(stream?.readableDidRead || stream?.readableAborted);
 }
 
-/** @param {any} stream */
+/** @param {AnyStream} stream */
 function isClosed(stream) {
   if (typeof stream.closed === 'boolean') return stream.closed;
   const state = stream._writableState ?? stream._readableState;
@@ -112,7 +112,7 @@ function isClosed(stream) {
   return isOutgoingMessage(stream) ? stream._closed : null;
 }
 
-/** @param {any} stream */
+/** @param {AnyStream} stream */
 function willEmitClose(stream) {
   const state = stream._writableState ?? stream._readableState;
   if (!state) return isOutgoingMessage(stream) && !isClientRequest(stream);
@@ -120,7 +120,7 @@ function willEmitClose(stream) {
 }
 
 module.exports = {
-  DESTROYED,
+  destroyedStreams,
   errorOf,
   hasReadSide,
   hasWriteSide,

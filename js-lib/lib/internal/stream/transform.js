@@ -2,7 +2,7 @@ const binding = internalBinding('stream');
 const inherit = require('internal/shared/inherit');
 const Duplex = require('internal/stream/duplex');
 
-/** @this {Transform} @param {StreamOptions & { transform?: Transform['_transform'], flush?: Transform['_flush'] }} [options] */
+/** @this {Transform} @param {StreamSetup<Transform>} [options] */
 function Transform(options) {
   if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
   // With nowhere to keep output, input is not kept either, unless that is asked for.

@@ -2,7 +2,7 @@ const { errorOrDestroy } = internalBinding('stream');
 
 /**
  * `Readable#wrap`: feeds this stream from one that only emits `data` and `end`.
- * @this {AnyStream}
+ * @this {Readable}
  * @param {AnyStream} old
  */
 function wrap(old) {
@@ -21,8 +21,8 @@ function wrap(old) {
     held = false;
     old.resume();
   };
-  for (const name of Object.keys(old)) {
-    if (typeof old[name] === 'function' && this[name] === undefined) this[name] = old[name].bind(old);
+  for (const [name, member] of Object.entries(old)) {
+    if (typeof member === 'function' && Reflect.get(this, name) === undefined) Reflect.set(this, name, member.bind(old));
   }
   return this;
 }
