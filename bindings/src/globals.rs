@@ -1,68 +1,78 @@
 //! Node's globals. Each is loaded when it is first read.
 
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue};
-use minode_host::{builtins, define_lazy};
+use minode_host::{builtins, define_lazy, library};
+
+use Home::{Library, Native};
 
 /// Where a global is defined, under its own name.
 #[derive(Clone, Copy)]
 enum Home {
-    Binding(&'static str),
-    File(&'static str),
+    Native { binding: &'static str, name: &'static str },
+    Library(library::Export),
 }
 
-use Home::{Binding, File};
+struct Global {
+    home: Home,
+    is_enumerable: bool,
+}
 
-const GLOBALS: &[(&str, Home)] = &[
-    ("fetch", File("internal/fetch")),
-    ("structuredClone", File("internal/worker/clone")),
-    ("atob", File("buffer")),
-    ("btoa", File("buffer")),
-    ("performance", File("perf_hooks")),
-    ("crypto", File("internal/crypto/webcrypto")),
-    ("navigator", File("internal/navigator")),
-    ("console", Binding("console")),
-    ("Buffer", Binding("buffer")),
-    ("Blob", File("buffer")),
-    ("File", File("buffer")),
-    ("TextEncoder", File("internal/buffer/text")),
-    ("TextDecoder", File("internal/buffer/text")),
-    ("URL", Binding("url")),
-    ("URLSearchParams", Binding("url")),
-    ("DOMException", File("internal/events/dom-exception")),
-    ("AbortController", File("internal/events/abort")),
-    ("AbortSignal", File("internal/events/abort")),
-    ("Event", File("internal/events/event-target")),
-    ("EventTarget", File("internal/events/event-target")),
-    ("CustomEvent", File("internal/events/event-target")),
-    ("BroadcastChannel", File("worker_threads")),
-    ("MessageChannel", File("worker_threads")),
-    ("MessagePort", File("worker_threads")),
-    ("MessageEvent", File("internal/worker/message-event")),
-    ("Performance", File("perf_hooks")),
-    ("PerformanceEntry", File("perf_hooks")),
-    ("PerformanceMark", File("perf_hooks")),
-    ("PerformanceMeasure", File("perf_hooks")),
-    ("PerformanceObserver", File("perf_hooks")),
-    ("PerformanceObserverEntryList", File("perf_hooks")),
-    ("Crypto", File("internal/crypto/webcrypto")),
-    ("CryptoKey", File("internal/crypto/webcrypto")),
-    ("SubtleCrypto", File("internal/crypto/webcrypto")),
+const fn shown(home: Home) -> Global {
+    Global { home, is_enumerable: true }
+}
+
+const fn hidden(home: Home) -> Global {
+    Global { home, is_enumerable: false }
+}
+
+const GLOBALS: &[Global] = &[
+    shown(Library(library::fetch::fetch)),
+    shown(Library(library::clone::structuredClone)),
+    shown(Library(library::buffer::atob)),
+    shown(Library(library::buffer::btoa)),
+    shown(Library(library::perf_hooks::performance)),
+    shown(Library(library::webcrypto::crypto)),
+    shown(Library(library::navigator::navigator)),
+    hidden(Native { binding: "console", name: "console" }),
+    hidden(Native { binding: "buffer", name: "Buffer" }),
+    hidden(Library(library::buffer::Blob)),
+    hidden(Library(library::buffer::File)),
+    hidden(Library(library::text::TextEncoder)),
+    hidden(Library(library::text::TextDecoder)),
+    hidden(Native { binding: "url", name: "URL" }),
+    hidden(Native { binding: "url", name: "URLSearchParams" }),
+    hidden(Library(library::dom_exception::DOMException)),
+    hidden(Library(library::abort::AbortController)),
+    hidden(Library(library::abort::AbortSignal)),
+    hidden(Library(library::event_target::Event)),
+    hidden(Library(library::event_target::EventTarget)),
+    hidden(Library(library::event_target::CustomEvent)),
+    hidden(Library(library::worker_threads::BroadcastChannel)),
+    hidden(Library(library::worker_threads::MessageChannel)),
+    hidden(Library(library::worker_threads::MessagePort)),
+    hidden(Library(library::message_event::MessageEvent)),
+    hidden(Library(library::perf_hooks::Performance)),
+    hidden(Library(library::perf_hooks::PerformanceEntry)),
+    hidden(Library(library::perf_hooks::PerformanceMark)),
+    hidden(Library(library::perf_hooks::PerformanceMeasure)),
+    hidden(Library(library::perf_hooks::PerformanceObserver)),
+    hidden(Library(library::perf_hooks::PerformanceObserverEntryList)),
+    hidden(Library(library::webcrypto::Crypto)),
+    hidden(Library(library::webcrypto::SubtleCrypto)),
 ];
 
-/// The first so many of [`GLOBALS`] are enumerable.
-const ENUMERABLE: usize = 7;
-
 pub(crate) fn install(context: &mut Context) -> JsResult<()> {
-    let global = context.global_object();
-    for (index, &(name, _)) in GLOBALS.iter().enumerate() {
-        define_lazy(&global, name.into(), index < ENUMERABLE, load, &[index.into()], context)?;
+    let object = context.global_object();
+    for (index, global) in GLOBALS.iter().enumerate() {
+        let (Native { name, .. } | Library(library::Export { name, .. })) = global.home;
+        define_lazy(&object, name.into(), global.is_enumerable, load, &[index.into()], context)?;
     }
     Ok(())
 }
 
 fn load(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    match GLOBALS[args.get_or_undefined(0).to_u32(context)? as usize] {
-        (name, Binding(binding)) => builtins::binding(binding, context)?.get(JsString::from(name), context),
-        (name, File(id)) => builtins::require_export(id, name, context),
+    match GLOBALS[args.get_or_undefined(0).to_u32(context)? as usize].home {
+        Native { binding, name } => builtins::binding(binding, context)?.get(JsString::from(name), context),
+        Library(export) => export.get(context),
     }
 }

@@ -16,6 +16,7 @@ mod module;
 mod net;
 mod os;
 mod path;
+mod pem;
 mod perf_hooks;
 pub mod process;
 mod readline;

@@ -9,6 +9,10 @@ interface Bindings {
     newTaskId(): number;
   };
   errors: {
+    /** An error of the catalogue in runtime/host, with one value for each hole in its message. */
+    nodeError(code: `ERR_${string}`, ...values: unknown[]): NodeError;
+    /** The same, where Node gives the code another class than usual. */
+    nodeErrorAs(kind: Function, code: `ERR_${string}`, ...values: unknown[]): NodeError;
     error(code: string, message: string): NodeError;
     typeError(code: string, message: string): NodeError;
     rangeError(code: string, message: string): NodeError;

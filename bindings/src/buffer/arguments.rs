@@ -1,22 +1,17 @@
 //! Argument checks that Buffer's methods share.
 
 use boa_engine::{Context, JsError, JsResult, JsValue};
-use minode_host::{errors, validate};
+use minode_host::{Receiver, errors, validate};
 
 use crate::bytes::Bytes;
 
 /// The largest size that a Buffer may be asked for.
 pub(super) const MAX_LENGTH: usize = (1 << 53) - 1;
 
-/// The bytes of a method's `this`.
-pub(super) fn receiver(this: &JsValue, context: &mut Context) -> JsResult<Bytes> {
-    any_view(this, "buffer", context)
-}
-
-/// An argument that must be a typed array or a `DataView`.
-pub(crate) fn any_view(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Bytes> {
-    Bytes::from_view(value, context)
-        .ok_or_else(|| errors::invalid_arg_type(name, &["Buffer", "TypedArray", "DataView"], value, context))
+impl Receiver for Bytes {
+    fn from_this(this: &JsValue, context: &mut Context) -> JsResult<Self> {
+        Self::required(this, "buffer", context)
+    }
 }
 
 /// An argument that must be a `Uint8Array`.
@@ -31,7 +26,7 @@ pub(super) fn not_byte_array(value: &JsValue, name: &str, context: &mut Context)
 /// An integer from 0 to `max`, or `None` for `undefined`.
 pub(super) fn optional_index(
     value: &JsValue,
-    name: &str,
+    name: impl std::fmt::Display,
     max: usize,
     context: &mut Context,
 ) -> JsResult<Option<usize>> {
@@ -52,5 +47,5 @@ pub(super) fn out_of_bounds(name: Option<&str>, context: &mut Context) -> JsErro
         Some(name) => format!("\"{name}\" is outside of buffer bounds"),
         None => "Attempt to access memory outside buffer bounds".to_owned(),
     };
-    errors::range_error("ERR_BUFFER_OUT_OF_BOUNDS", &message, context)
+    errors::ERR_BUFFER_OUT_OF_BOUNDS.with([&message]).into_js(context)
 }

@@ -3,23 +3,19 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use boa_engine::builtins::object::OrdinaryObject;
-use boa_engine::object::{ConstructorBuilder, FunctionObjectBuilder};
-use boa_engine::{
-    Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string,
-};
-use minode_engine::Properties;
-use minode_host::{Exports, RawFunction, errors, host};
+use boa_engine::object::FunctionObjectBuilder;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, NativeFunction};
+use minode_host::{Class, Exports, RawFunction, This, deprecate_once, errors, host};
 
-use super::{create, deprecate_once, edit, inspect, numbers, pool, search, strings};
+use super::{create, edit, inspect, numbers, pool, search, strings};
 use crate::bytes::{self, Bytes};
 
 /// This thread's `Buffer`.
-pub(crate) struct BufferClass {
+pub(super) struct BufferClass {
     /// `Buffer`.
-    pub(crate) constructor: JsObject,
+    pub(super) constructor: JsObject,
     /// `Buffer.prototype`.
-    pub(crate) prototype: JsObject,
+    pub(super) prototype: JsObject,
     uint8_array: JsObject,
 }
 
@@ -28,26 +24,21 @@ struct Built(OnceCell<Rc<BufferClass>>);
 
 impl BufferClass {
     /// The class.
-    pub(crate) fn get(context: &mut Context) -> JsResult<Rc<Self>> {
-        if let Some(class) = Self::if_built() {
+    pub(super) fn get(context: &mut Context) -> JsResult<Rc<Self>> {
+        if let Some(class) = host().state::<Built>().0.get().cloned() {
             return Ok(class);
         }
         let class = Rc::new(Self::build(context)?);
         Ok(host().state::<Built>().0.get_or_init(|| class).clone())
     }
 
-    /// The class, unless nothing has needed it yet.
-    pub(crate) fn if_built() -> Option<Rc<Self>> {
-        host().state::<Built>().0.get().cloned()
-    }
-
     /// Makes a Buffer from the arguments that `new Uint8Array` takes.
-    pub(crate) fn construct(&self, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    pub(super) fn construct(&self, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         Ok(self.uint8_array.construct(args, Some(&self.constructor), context)?.into())
     }
 
     fn build(context: &mut Context) -> JsResult<Self> {
-        let (constructor, prototype) = define_class("Buffer", 3, legacy_constructor, context);
+        let Class { constructor, prototype } = Class::new("Buffer", 3, legacy_constructor, context);
         let parent = context.intrinsics().constructors().typed_uint8_array();
         let uint8_array = parent.constructor();
         constructor.set_prototype(Some(uint8_array.clone()));
@@ -58,8 +49,12 @@ impl BufferClass {
             .part(search::define)
             .part(edit::define)
             .part(inspect::define)
-            .accessor("parent", |this, _, context| describe(this, context, |bytes| bytes.store().clone().into()), None)
-            .accessor("offset", |this, _, context| describe(this, context, |bytes| bytes.offset().into()), None)
+            .getter("parent", |This(this), context: &mut Context| {
+                describe(&this, context, |bytes| bytes.store().clone().into())
+            })
+            .getter("offset", |This(this), context: &mut Context| {
+                describe(&this, context, |bytes| bytes.offset().into())
+            })
             .finish()?;
 
         // Inherited methods such as `map` make their result through the species, which must not warn.
@@ -67,38 +62,12 @@ impl BufferClass {
         Exports::on(&constructor, context)
             .value("poolSize", pool::DEFAULT_SIZE)
             .part(create::define)
-            .raw_with_length("compare", 2, edit::compare_two)
+            .method("compare", 2, edit::compare_two)
             .enumerable(false)
             .keyed(JsSymbol::species(), species);
+        bytes::set_buffer_prototype(&prototype);
         Ok(Self { constructor, prototype, uint8_array })
     }
-}
-
-/// A constructor that can also be called without `new`, and its empty prototype.
-pub(crate) fn define_class(
-    name: &str,
-    length: usize,
-    body: RawFunction,
-    context: &mut Context,
-) -> (JsObject, JsObject) {
-    let mut builder = ConstructorBuilder::new(context, NativeFunction::from_fn_ptr(body));
-    builder.name(name).length(length);
-    let class = builder.build();
-    (class.constructor(), class.prototype())
-}
-
-/// The object that such a constructor is to fill in. Boa passes `new.target` as `this`.
-pub(crate) fn instance_for(this: &JsValue, context: &mut Context) -> JsResult<JsObject> {
-    let Some(new_target) = this.as_constructor() else {
-        return Err(JsNativeError::typ().with_message("Constructor requires 'new'").into());
-    };
-    let prototype = new_target.read(js_string!("prototype"), context)?.as_object();
-    Ok(JsObject::new(context.root_shape(), prototype, OrdinaryObject).upcast())
-}
-
-/// `ERR_INVALID_THIS`.
-pub(crate) fn invalid_this(class: &str, context: &mut Context) -> JsError {
-    errors::type_error("ERR_INVALID_THIS", &format!("Value of \"this\" must be of type {class}"), context)
 }
 
 /// Another constructor of Buffers.
@@ -118,12 +87,12 @@ fn construct_quietly(_: &JsValue, args: &[JsValue], context: &mut Context) -> Js
 }
 
 /// A fact about `this`, or `undefined` if it is not a Buffer.
-fn describe(this: &JsValue, context: &mut Context, fact: fn(Bytes) -> JsValue) -> JsResult<JsValue> {
-    Ok(Bytes::from_view(this, context).filter(|_| bytes::is_buffer(this)).map(fact).unwrap_or_default())
+fn describe(this: &JsValue, context: &mut Context, fact: fn(Bytes) -> JsValue) -> JsValue {
+    Bytes::from_view(this, context).filter(|_| bytes::is_buffer(this)).map(fact).unwrap_or_default()
 }
 
 /// `Buffer(…)` and `new Buffer(…)`.
-fn legacy_constructor(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn legacy_constructor(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     if !called_by_dependency(context) || crate::process::flags().is_on("--pending-deprecation") {
         let message = "Buffer() is deprecated due to security and usability issues. \
                        Please use the Buffer.alloc(), Buffer.allocUnsafe(), or Buffer.from() methods instead.";
@@ -131,12 +100,17 @@ fn legacy_constructor(this: &JsValue, args: &[JsValue], context: &mut Context) -
     }
     let first = args.get_or_undefined(0);
     if !first.is_number() {
-        return create::from(this, args, context);
+        return create::from(
+            first.clone(),
+            args.get_or_undefined(1).clone(),
+            args.get_or_undefined(2).clone(),
+            context,
+        );
     }
     if args.get_or_undefined(1).is_string() {
         return Err(errors::invalid_arg_type("string", &["string"], first, context));
     }
-    create::alloc_unpooled(this, args, context)
+    create::alloc_unpooled(args.get_or_undefined(0).clone(), context)
 }
 
 /// Users cannot change their dependencies, so they are not warned about those unless they ask.
@@ -146,7 +120,7 @@ fn called_by_dependency(context: &Context) -> bool {
 }
 
 /// `SlowBuffer(size)`.
-pub(super) fn slow_buffer(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+pub(super) fn slow_buffer(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     deprecate_once("DEP0030", "SlowBuffer() is deprecated. Please use Buffer.allocUnsafeSlow()", context)?;
-    create::alloc_unpooled(this, args, context)
+    create::alloc_unpooled(args.get_or_undefined(0).clone(), context)
 }

@@ -1,7 +1,8 @@
 //! The `buffer` module's free functions: `atob`, `btoa`, `isUtf8`, `isAscii` and `transcode`.
 
-use boa_engine::{Context, JsArgs, JsError, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsError, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
+use minode_host::errors::Failure;
 use minode_host::{Exports, errors};
 
 use super::arguments::byte_array;
@@ -11,9 +12,9 @@ const INVALID_CHARACTER: &str = "Invalid character";
 
 pub(super) fn define(module: &mut Exports<'_>) {
     module
-        .raw_with_length("transcode", 3, transcode)
-        .raw_with_length("isUtf8", 1, |_, args, context| Ok(input_bytes(args, context)?.with(is_utf8).into()))
-        .raw_with_length("isAscii", 1, |_, args, context| Ok(input_bytes(args, context)?.with(<[u8]>::is_ascii).into()))
+        .method("transcode", 3, transcode)
+        .method("isUtf8", 1, test(is_utf8))
+        .method("isAscii", 1, test(<[u8]>::is_ascii))
         .raw_with_length("btoa", 1, btoa)
         .raw_with_length("atob", 1, atob);
 }
@@ -22,8 +23,11 @@ fn is_utf8(bytes: &[u8]) -> bool {
     encoding_rs::Encoding::utf8_valid_up_to(bytes) == bytes.len()
 }
 
-fn input_bytes(args: &[JsValue], context: &mut Context) -> JsResult<Bytes> {
-    let input = args.get_or_undefined(0);
+fn test(holds: fn(&[u8]) -> bool) -> impl Fn(JsValue, &mut Context) -> JsResult<bool> + Copy {
+    move |input, context| Ok(holds(input_bytes(&input, context)?.read(context)))
+}
+
+fn input_bytes(input: &JsValue, context: &mut Context) -> JsResult<Bytes> {
     let bytes = bytes::typed_array(input).and_then(|_| Bytes::from_view(input, context));
     bytes
         .or_else(|| Bytes::from_array_buffer(input))
@@ -57,17 +61,20 @@ fn invalid_character(message: &str, context: &mut Context) -> JsError {
     exception.map_or_else(|error| error, |exception| JsError::from_opaque(exception.into()))
 }
 
-fn transcode(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let source = byte_array(args.get_or_undefined(0), "source", context)?;
-    let text_encoding = |index| {
-        let encoding = Encoding::from_optional(args.get_or_undefined(index));
+fn transcode(source: JsValue, from: JsValue, to: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let source = byte_array(&source, "source", context)?;
+    let text_encoding = |name| {
+        let encoding = Encoding::from_optional(name);
         encoding.filter(|encoding| !matches!(encoding, Encoding::Base64 | Encoding::Base64Url | Encoding::Hex))
     };
-    let Some((from, to)) = text_encoding(1).zip(text_encoding(2)) else {
+    let Some((from, to)) = text_encoding(&from).zip(text_encoding(&to)) else {
         let message = "Unable to transcode Buffer [U_ILLEGAL_ARGUMENT_ERROR]";
-        return Err(errors::error("U_ILLEGAL_ARGUMENT_ERROR", message, context));
+        return Err(Failure::plain(message)
+            .field("code", "U_ILLEGAL_ARGUMENT_ERROR")
+            .field("errno", 1)
+            .into_js(context));
     };
-    let text = source.with(|source| bytes::decode(source, from, context))?;
+    let text = source.to_text(from, context)?;
     let highest = match to {
         Encoding::Ascii => '\x7f',
         Encoding::Latin1 => '\u{ff}',

@@ -1,7 +1,7 @@
 //! The static methods that make and measure Buffers.
 
 use boa_engine::builtins::typed_array::TypedArrayKind;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use minode_engine::Properties;
 use minode_host::{Exports, errors, validate};
 
@@ -11,49 +11,47 @@ use crate::bytes::{self, Bytes, Encoding};
 
 pub(super) fn define(statics: &mut Exports<'_>) {
     statics
-        .raw_with_length("from", 3, from)
-        .raw_with_length("copyBytesFrom", 3, copy_bytes_from)
+        .method("from", 3, from)
+        .method("copyBytesFrom", 3, copy_bytes_from)
         .raw_with_length("of", 0, of)
-        .raw_with_length("alloc", 3, alloc)
-        .raw_with_length("allocUnsafe", 1, alloc_pooled)
-        .raw_with_length("allocUnsafeSlow", 1, alloc_unpooled)
-        .raw_with_length("isBuffer", 1, |_, args, _| Ok(bytes::is_buffer(args.get_or_undefined(0)).into()))
-        .raw_with_length("isEncoding", 1, is_encoding)
-        .raw_with_length("concat", 2, concat)
-        .raw_with_length("byteLength", 2, byte_length);
+        .method("alloc", 3, alloc)
+        .method("allocUnsafe", 1, alloc_pooled)
+        .method("allocUnsafeSlow", 1, alloc_unpooled)
+        .method("isBuffer", 1, |value: JsValue| bytes::is_buffer(&value))
+        .method("isEncoding", 1, |name: JsValue| name.as_string().and_then(|name| Encoding::parse(&name)).is_some())
+        .method("concat", 2, concat)
+        .method("byteLength", 2, byte_length);
 }
 
-fn size_argument(args: &[JsValue], context: &mut Context) -> JsResult<usize> {
-    Ok(validate::number_within(args.get_or_undefined(0), "size", Some(0.0), Some(MAX_LENGTH as f64), context)? as usize)
+fn size_argument(size: &JsValue, context: &mut Context) -> JsResult<usize> {
+    Ok(validate::number_within(size, "size", Some(0.0), Some(MAX_LENGTH as f64), context)? as usize)
 }
 
-fn alloc(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = bytes::allocate(size_argument(args, context)?, context)?;
-    let filler = args.get_or_undefined(1);
+fn alloc(size: JsValue, filler: JsValue, encoding: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let bytes = bytes::allocate(size_argument(&size, context)?, context)?;
     if !filler.is_undefined() && !bytes.is_empty() {
-        let pattern = edit::fill_pattern(filler, args.get_or_undefined(2), context)?;
-        edit::repeat_into(&bytes, &pattern, filler, context)?;
+        let pattern = edit::fill_pattern(&filler, &encoding, context)?;
+        edit::repeat_into(&bytes, &pattern, &filler, context)?;
     }
     bytes.to_buffer(context)
 }
 
-fn alloc_pooled(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = pool::take(size_argument(args, context)?, context)?;
+fn alloc_pooled(size: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let bytes = pool::take(size_argument(&size, context)?, context)?;
     bytes.to_buffer(context)
 }
 
-pub(super) fn alloc_unpooled(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = bytes::allocate(size_argument(args, context)?, context)?;
+pub(super) fn alloc_unpooled(size: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let bytes = bytes::allocate(size_argument(&size, context)?, context)?;
     bytes.to_buffer(context)
 }
 
-pub(super) fn from(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (value, second) = (args.get_or_undefined(0), args.get_or_undefined(1));
-    if let Some(buffer) = from_direct(value, second, args.get_or_undefined(2), context)? {
+pub(super) fn from(value: JsValue, second: JsValue, third: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    if let Some(buffer) = from_direct(&value, &second, &third, context)? {
         return Ok(buffer);
     }
     let expected = ["string", "Buffer", "ArrayBuffer", "Array", "Array-like Object"];
-    Err(errors::invalid_arg_type("first argument", &expected, value, context))
+    Err(errors::invalid_arg_type("first argument", &expected, &value, context))
 }
 
 /// `None` if `value` is nothing that a Buffer can be made from.
@@ -97,20 +95,20 @@ fn from_text(text: &JsString, encoding: &JsValue, context: &mut Context) -> JsRe
     let encoding = if encoding.is_string() { encoding.try_js_into(context)? } else { Encoding::Utf8 };
     let encoded = bytes::encode(text, encoding);
     let target = pool::take(encoded.len(), context)?;
-    target.write(&encoded);
+    target.write(&encoded, context);
     target.to_buffer(context)
 }
 
 fn from_elements(source: &JsObject, length: usize, context: &mut Context) -> JsResult<JsValue> {
     let target = pool::take(length, context)?;
     let elements = (0..length).map(|index| source.get(index, context)?.to_uint8(context));
-    target.write(&elements.collect::<JsResult<Vec<_>>>()?);
+    target.write(&elements.collect::<JsResult<Vec<_>>>()?, context);
     target.to_buffer(context)
 }
 
 fn copy_of(source: &Bytes, context: &mut Context) -> JsResult<JsValue> {
     let target = pool::take(source.len(), context)?;
-    target.copy_from(source);
+    target.copy_from(source, context);
     target.to_buffer(context)
 }
 
@@ -136,14 +134,13 @@ fn of(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue>
     bytes::new_buffer(elements, context)
 }
 
-fn copy_bytes_from(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let view = args.get_or_undefined(0);
-    let kind = bytes::typed_array(view).and_then(|array| array.kind());
-    let Some((kind, source)) = kind.zip(Bytes::from_view(view, context)) else {
-        return Err(errors::invalid_arg_type("view", &["TypedArray"], view, context));
+fn copy_bytes_from(view: JsValue, offset: JsValue, length: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let kind = bytes::typed_array(&view).and_then(|array| array.kind());
+    let Some((kind, source)) = kind.zip(Bytes::from_view(&view, context)) else {
+        return Err(errors::invalid_arg_type("view", &["TypedArray"], &view, context));
     };
-    let offset = optional_index(args.get_or_undefined(1), "offset", MAX_LENGTH, context)?.unwrap_or(0);
-    let length = optional_index(args.get_or_undefined(2), "length", MAX_LENGTH, context)?.unwrap_or(MAX_LENGTH);
+    let offset = optional_index(&offset, "offset", MAX_LENGTH, context)?.unwrap_or(0);
+    let length = optional_index(&length, "length", MAX_LENGTH, context)?.unwrap_or(MAX_LENGTH);
     let size = element_size(kind);
     copy_of(&source.slice(offset * size, (offset + length) * size), context)
 }
@@ -158,35 +155,30 @@ fn element_size(kind: TypedArrayKind) -> usize {
     }
 }
 
-fn concat(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let list = validate::array(args.get_or_undefined(0), "list", context)?;
+fn concat(list: JsValue, length: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let list = validate::array(&list, "list", context)?;
     let count = list.read(js_string!("length"), context)?.to_length(context)?;
     if count == 0 {
         return bytes::new_buffer([], context);
     }
-    let length = optional_index(args.get_or_undefined(1), "length", MAX_LENGTH, context)?;
+    let length = optional_index(&length, "length", MAX_LENGTH, context)?;
     let parts = (0..count).map(|index| {
         let part = list.get(index, context)?;
         Bytes::from_uint8_array(&part).ok_or_else(|| not_byte_array(&part, &format!("list[{index}]"), context))
     });
     let parts = parts.collect::<JsResult<Vec<_>>>()?;
     let target = pool::take(length.unwrap_or_else(|| parts.iter().map(Bytes::len).sum()), context)?;
-    parts.iter().fold(0, |filled, part| filled + target.slice(filled, usize::MAX).copy_from(part));
+    parts.iter().fold(0, |filled, part| filled + target.slice(filled, usize::MAX).copy_from(part, context));
     target.to_buffer(context)
 }
 
-fn is_encoding(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    Ok(args.get_or_undefined(0).as_string().and_then(|name| Encoding::parse(&name)).is_some().into())
-}
-
-fn byte_length(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let value = args.get_or_undefined(0);
+fn byte_length(value: JsValue, encoding: JsValue, context: &mut Context) -> JsResult<usize> {
     if let Some(text) = value.as_string() {
-        let encoding = Encoding::from_optional(args.get_or_undefined(1)).unwrap_or_default();
-        return Ok(bytes::byte_length(&text, encoding).into());
+        let encoding = Encoding::from_optional(&encoding).unwrap_or_default();
+        return Ok(bytes::byte_length(&text, encoding));
     }
-    match Bytes::from_value(value, context) {
-        Some(bytes) => Ok(bytes.len().into()),
-        None => Err(errors::invalid_arg_type("string", &["string", "Buffer", "ArrayBuffer"], value, context)),
+    match Bytes::from_value(&value, context) {
+        Some(bytes) => Ok(bytes.len()),
+        None => Err(errors::invalid_arg_type("string", &["string", "Buffer", "ArrayBuffer"], &value, context)),
     }
 }

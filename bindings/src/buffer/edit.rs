@@ -1,43 +1,49 @@
 //! Methods that slice, copy, fill, swap and compare.
 
 use boa_engine::{Context, JsArgs, JsResult, JsValue};
-use minode_host::{Exports, errors, validate};
+use minode_host::{Exports, Receiver, This, errors, validate};
 
-use super::arguments::{MAX_LENGTH, byte_array, coerced, not_byte_array, optional_index, receiver};
+use super::arguments::{MAX_LENGTH, byte_array, coerced, not_byte_array, optional_index};
 use crate::bytes::{self, Bytes, Encoding};
 
 const UNDEFINED: &JsValue = &JsValue::undefined();
 
 pub(super) fn define(prototype: &mut Exports<'_>) {
     prototype
-        .raw_with_length("subarray", 2, subarray)
-        .raw_with_length("slice", 2, subarray)
-        .raw_with_length("copy", 4, copy)
+        .method("subarray", 2, subarray)
+        .method("slice", 2, subarray)
+        .method("copy", 4, copy)
         .raw_with_length("fill", 4, fill)
-        .raw_with_length("equals", 1, equals)
-        .raw_with_length("compare", 5, compare_ranges)
-        .raw_with_length("swap16", 0, swap::<2>)
-        .raw_with_length("swap32", 0, swap::<4>)
-        .raw_with_length("swap64", 0, swap::<8>);
+        .method("equals", 1, equals)
+        .method("compare", 5, compare_ranges)
+        .method("swap16", 0, swap::<2>)
+        .method("swap32", 0, swap::<4>)
+        .method("swap64", 0, swap::<8>);
 }
 
-fn subarray(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = receiver(this, context)?;
+fn subarray(This(bytes): This<Bytes>, start: JsValue, end: JsValue, context: &mut Context) -> JsResult<JsValue> {
     let len = bytes.len();
     let from_either_end =
         |index: i64| if index < 0 { len.saturating_add_signed(index as isize) } else { index as usize };
-    let start = from_either_end(coerced(args.get_or_undefined(0), 0, context)?);
-    let end = from_either_end(coerced(args.get_or_undefined(1), len, context)?);
+    let start = from_either_end(coerced(&start, 0, context)?);
+    let end = from_either_end(coerced(&end, len, context)?);
     bytes.slice(start, end.max(start)).to_buffer(context)
 }
 
-fn copy(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn copy(
+    This(this): This<JsValue>,
+    target: JsValue,
+    target_start: JsValue,
+    source_start: JsValue,
+    source_end: JsValue,
+    context: &mut Context,
+) -> JsResult<usize> {
     let mut view = |value, name| Bytes::from_view(value, context).ok_or_else(|| not_byte_array(value, name, context));
-    let (source, target) = (view(this, "source")?, view(args.get_or_undefined(0), "target")?);
-    let target_start = copy_bound(args.get_or_undefined(1), "targetStart", 0, None, context)?;
-    let source_start = copy_bound(args.get_or_undefined(2), "sourceStart", 0, Some(source.len()), context)?;
-    let source_end = copy_bound(args.get_or_undefined(3), "sourceEnd", source.len(), None, context)?;
-    Ok(target.slice(target_start, usize::MAX).copy_from(&source.slice(source_start, source_end)).into())
+    let (source, target) = (view(&this, "source")?, view(&target, "target")?);
+    let target_start = copy_bound(&target_start, "targetStart", 0, None, context)?;
+    let source_start = copy_bound(&source_start, "sourceStart", 0, Some(source.len()), context)?;
+    let source_end = copy_bound(&source_end, "sourceEnd", source.len(), None, context)?;
+    Ok(target.slice(target_start, usize::MAX).copy_from(&source.slice(source_start, source_end), context))
 }
 
 /// `copy` converts its bounds to numbers, and reads those that are not finite as 0.
@@ -60,7 +66,7 @@ fn copy_bound(
 }
 
 fn fill(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = receiver(this, context)?;
+    let bytes = Bytes::from_this(this, context)?;
     let [value, start, end, encoding] = [0, 1, 2, 3].map(|index| args.get_or_undefined(index));
     let (start, end, encoding) = match value.is_string() {
         true if start.is_undefined() || start.is_string() => (UNDEFINED, UNDEFINED, start),
@@ -95,49 +101,55 @@ pub(super) fn repeat_into(target: &Bytes, pattern: &[u8], value: &JsValue, conte
     if pattern.is_empty() && !target.is_empty() {
         return Err(errors::invalid_arg_value("value", value, "is invalid", context));
     }
-    let mut filled = target.write(pattern);
-    target.with_mut(|target| {
-        while filled < target.len() {
-            let count = filled.min(target.len() - filled);
-            target.copy_within(..count, filled);
-            filled += count;
-        }
-    });
+    let mut filled = target.write(pattern, context);
+    let target = target.edit(context);
+    while filled < target.len() {
+        let count = filled.min(target.len() - filled);
+        target.copy_within(..count, filled);
+        filled += count;
+    }
+
     Ok(())
 }
 
-fn order(left: &Bytes, right: &Bytes) -> i32 {
-    left.with(|left| right.with(|right| left.cmp(right))) as i32
+fn order(left: &Bytes, right: &Bytes, context: &Context) -> i32 {
+    left.read(context).cmp(right.read(context)) as i32
 }
 
-fn equals(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let other = byte_array(args.get_or_undefined(0), "otherBuffer", context)?;
-    Ok(receiver(this, context)?.with(|own| other.with(|other| own == other)).into())
+fn equals(This(bytes): This<Bytes>, other: JsValue, context: &mut Context) -> JsResult<bool> {
+    let other = byte_array(&other, "otherBuffer", context)?;
+    Ok(bytes.read(context) == other.read(context))
 }
 
 /// `Buffer.compare`.
-pub(super) fn compare_two(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let left = byte_array(args.get_or_undefined(0), "buf1", context)?;
-    Ok(order(&left, &byte_array(args.get_or_undefined(1), "buf2", context)?).into())
+pub(super) fn compare_two(left: JsValue, right: JsValue, context: &mut Context) -> JsResult<i32> {
+    Ok(order(&byte_array(&left, "buf1", context)?, &byte_array(&right, "buf2", context)?, context))
 }
 
-fn compare_ranges(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (target, source) = (byte_array(args.get_or_undefined(0), "target", context)?, receiver(this, context)?);
-    let mut range = |bytes: Bytes, at: usize, [start, end]: [&str; 2]| -> JsResult<Bytes> {
-        let start = optional_index(args.get_or_undefined(at), start, MAX_LENGTH, context)?;
-        let end = optional_index(args.get_or_undefined(at + 1), end, bytes.len(), context)?;
+fn compare_ranges(
+    This(source): This<Bytes>,
+    target: JsValue,
+    target_start: JsValue,
+    target_end: JsValue,
+    source_start: JsValue,
+    source_end: JsValue,
+    context: &mut Context,
+) -> JsResult<i32> {
+    let target = byte_array(&target, "target", context)?;
+    let mut range = |bytes: Bytes, side: &str, start: JsValue, end: JsValue| -> JsResult<Bytes> {
+        let start = optional_index(&start, format_args!("{side}Start"), MAX_LENGTH, context)?;
+        let end = optional_index(&end, format_args!("{side}End"), bytes.len(), context)?;
         Ok(bytes.slice(start.unwrap_or(0), end.unwrap_or(usize::MAX)))
     };
-    let target = range(target, 1, ["targetStart", "targetEnd"])?;
-    Ok(order(&range(source, 3, ["sourceStart", "sourceEnd"])?, &target).into())
+    let target = range(target, "target", target_start, target_end)?;
+    Ok(order(&range(source, "source", source_start, source_end)?, &target, context))
 }
 
-fn swap<const WIDTH: usize>(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = receiver(this, context)?;
+fn swap<const WIDTH: usize>(This(this): This<JsValue>, context: &mut Context) -> JsResult<JsValue> {
+    let bytes = Bytes::from_this(&this, context)?;
     if !bytes.len().is_multiple_of(WIDTH) {
-        let message = format!("Buffer size must be a multiple of {}-bits", WIDTH * 8);
-        return Err(errors::range_error("ERR_INVALID_BUFFER_SIZE", &message, context));
+        return Err(errors::ERR_INVALID_BUFFER_SIZE.with([&(WIDTH * 8)]).into_js(context));
     }
-    bytes.with_mut(|bytes| bytes.as_chunks_mut::<WIDTH>().0.iter_mut().for_each(|word| word.reverse()));
-    Ok(this.clone())
+    bytes.edit(context).as_chunks_mut::<WIDTH>().0.iter_mut().for_each(|word| word.reverse());
+    Ok(this)
 }

@@ -3,12 +3,11 @@
 use std::cell::Cell;
 use std::fmt::Write;
 
+use crate::bytes::Bytes;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
-use minode_engine::{Properties, symbol_for};
-use minode_host::{Exports, host, native_function, new_object, validate};
-
-use super::arguments::receiver;
+use minode_engine::Properties;
+use minode_host::{Exports, Receiver, host, inspect_symbol, native_function, new_object, validate};
 
 /// `buffer.INSPECT_MAX_BYTES`.
 struct MaxBytes(Cell<f64>);
@@ -22,7 +21,7 @@ impl Default for MaxBytes {
 pub(super) fn define(prototype: &mut Exports<'_>) {
     let inspect = native_function("inspect", 2, NativeFunction::from_fn_ptr(inspect), prototype.context());
     prototype.raw("toJSON", to_json).value("inspect", inspect.clone());
-    prototype.keyed(symbol_for("nodejs.util.inspect.custom"), inspect);
+    prototype.keyed(inspect_symbol(), inspect);
 }
 
 pub(super) fn define_limit(module: &mut Exports<'_>) {
@@ -39,9 +38,9 @@ pub(super) fn define_limit(module: &mut Exports<'_>) {
 }
 
 fn inspect(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = receiver(this, context)?;
+    let bytes = Bytes::from_this(this, context)?;
     let shown = bytes.slice(0, host().state::<MaxBytes>().0.get() as usize);
-    let mut body = shown.with(|shown| shown.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" "));
+    let mut body = shown.read(context).iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ");
     let hidden = bytes.len() - shown.len();
     if hidden > 0 {
         let _ = write!(body, " ... {hidden} more byte{}", if hidden == 1 { "" } else { "s" });
@@ -75,7 +74,7 @@ fn own_properties(buffer: &JsObject, args: &[JsValue], context: &mut Context) ->
 }
 
 fn to_json(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let data = JsArray::from_iter(receiver(this, context)?.to_vec().into_iter().map(JsValue::from), context);
+    let data = JsArray::from_iter(Bytes::from_this(this, context)?.to_vec().into_iter().map(JsValue::from), context);
     Ok(Exports::on(&new_object(context), context)
         .value("type", js_string!("Buffer"))
         .value("data", data)

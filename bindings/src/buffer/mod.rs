@@ -4,7 +4,6 @@ mod arguments;
 mod class;
 mod convert;
 mod create;
-mod deprecation;
 mod edit;
 mod inspect;
 mod numbers;
@@ -14,12 +13,10 @@ mod string_decoder;
 mod strings;
 mod text;
 
-use boa_engine::{JsArgs, JsString};
+use boa_engine::JsValue;
 use minode_host::Exports;
 
-pub(crate) use arguments::any_view;
-pub(crate) use class::{BufferClass, define_class, instance_for, invalid_this};
-pub(crate) use deprecation::deprecate_once;
+use class::BufferClass;
 
 use crate::bytes::{Encoding, MAX_STRING_LENGTH};
 
@@ -28,12 +25,9 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .part(buffer_class)
         .nest("publicModule", public_module)
         .nest("decoderPrototype", string_decoder::define_methods)
-        .raw("initializeDecoder", string_decoder::initialize)
+        .function("initializeDecoder", string_decoder::initialize)
         .part(text::define)
-        .raw("normalizeEncoding", |_, args, _| {
-            let encoding = Encoding::from_optional(args.get_or_undefined(0));
-            Ok(encoding.map(|encoding| JsString::from(encoding.name()).into()).unwrap_or_default())
-        });
+        .function("normalizeEncoding", |name: JsValue| Encoding::from_optional(&name).map(|encoding| encoding.name()));
 }
 
 fn buffer_class(exports: &mut Exports<'_>) {

@@ -1,9 +1,9 @@
 //! Methods that read and write numbers, from `readUInt8` to `writeDoubleBE`.
 
 use boa_engine::{Context, JsArgs, JsBigInt, JsError, JsNativeError, JsResult, JsValue, NativeFunction};
-use minode_host::{Exports, errors, native_function};
+use minode_host::{Exports, Receiver, errors, native_function};
 
-use super::arguments::{out_of_bounds, receiver};
+use super::arguments::out_of_bounds;
 use crate::bytes::Bytes;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,10 +59,10 @@ pub(super) fn define(prototype: &mut Exports<'_>) {
 impl Format {
     fn read(self, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         let width = self.width(args, context)?;
-        let bits = locate(this, args.get_or_undefined(0), width, context)?.with(|bytes| {
-            let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
-            if self.big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) }
-        });
+        let place = locate(this, args.get_or_undefined(0), width, context)?;
+        let bytes = place.read(context);
+        let append = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
+        let bits = if self.big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) };
         let unused = 64 - 8 * width;
         Ok(match (self.kind, width) {
             (Kind::Float, 4) => f64::from(f32::from_bits(bits as u32)).into(),
@@ -86,8 +86,8 @@ impl Format {
         let offset = place.get_or_undefined(0);
         let target = locate(this, offset, width, context)?;
         match self.big_endian {
-            true => target.write(&bits.to_be_bytes()[8 - width..]),
-            false => target.write(&bits.to_le_bytes()),
+            true => target.write(&bits.to_be_bytes()[8 - width..], context),
+            false => target.write(&bits.to_le_bytes(), context),
         };
         Ok((offset.as_number().unwrap_or(0.0) as usize + width).into())
     }
@@ -138,7 +138,7 @@ impl Format {
 
 /// The `width` bytes of `this` at `offset`.
 fn locate(this: &JsValue, offset: &JsValue, width: usize, context: &mut Context) -> JsResult<Bytes> {
-    let bytes = receiver(this, context)?;
+    let bytes = Bytes::from_this(this, context)?;
     let last = bytes.len().checked_sub(width);
     let number = if offset.is_undefined() { Some(0.0) } else { offset.as_number() };
     match number.zip(last) {

@@ -2,9 +2,9 @@
 
 use boa_engine::{Context, JsArgs, JsResult, JsValue};
 use memchr::memmem;
-use minode_host::{Exports, errors};
+use minode_host::{Exports, Receiver, errors};
 
-use super::arguments::{coerced, receiver};
+use super::arguments::coerced;
 use crate::bytes::{self, Bytes, Encoding};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +32,7 @@ fn position(found: Option<usize>) -> JsValue {
 
 /// The arguments are `value[, start[, end]][, encoding]`.
 fn search(this: &JsValue, args: &[JsValue], direction: Direction, context: &mut Context) -> JsResult<Option<usize>> {
-    let haystack = receiver(this, context)?;
+    let haystack = Bytes::from_this(this, context)?;
     let rest = args.get(1..).unwrap_or_default();
     let (bounds, encoding) = rest.split_at(rest.iter().take(2).take_while(|bound| !bound.is_string()).count());
     let len = haystack.len() as f64;
@@ -44,13 +44,15 @@ fn search(this: &JsValue, args: &[JsValue], direction: Direction, context: &mut 
     };
     let end = coerced(bounds.get_or_undefined(1), haystack.len(), context)?.max(0) as usize;
     let (needle, unit) = needle(args.get_or_undefined(0), encoding.get_or_undefined(0), context)?;
-    Ok(haystack.slice(0, end).with(|haystack| match direction {
+    let window = haystack.slice(0, end);
+    let haystack = window.read(context);
+    Ok(match direction {
         _ if needle.is_empty() => Some((start as usize).min(haystack.len())),
         _ if needle.len() < unit => None,
         Direction::Forward => find_from(haystack, whole_units(&needle, unit), start as usize, unit),
         Direction::Backward if start < 0.0 => None,
         Direction::Backward => find_back_from(haystack, whole_units(&needle, unit), start as usize, unit),
-    }))
+    })
 }
 
 /// The bytes to look for, and the size of the units that a match must be aligned to.

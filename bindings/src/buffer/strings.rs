@@ -1,9 +1,9 @@
 //! Methods that read and write text.
 
 use boa_engine::{Context, JsArgs, JsError, JsResult, JsValue, NativeFunction};
-use minode_host::{Exports, errors, native_function};
+use minode_host::{Exports, Receiver, errors, native_function};
 
-use super::arguments::{coerced, optional_index, out_of_bounds, receiver};
+use super::arguments::{coerced, optional_index, out_of_bounds};
 use crate::bytes::{self, Bytes, Encoding};
 
 /// The prefixes of methods such as `hexSlice` and `hexWrite`.
@@ -33,32 +33,28 @@ pub(super) fn define(prototype: &mut Exports<'_>) {
 }
 
 fn to_string(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = receiver(this, context)?;
+    let bytes = Bytes::from_this(this, context)?;
     let start = coerced(args.get_or_undefined(1), 0, context)?.max(0) as usize;
     let end = coerced(args.get_or_undefined(2), bytes.len(), context)?.max(0) as usize;
     let (bytes, name) = (bytes.slice(start, end), args.get_or_undefined(0));
     let encoding =
         if name.is_undefined() || bytes.is_empty() { Encoding::Utf8 } else { Encoding::named_by(name, context)? };
-    text_of(&bytes, encoding, context)
-}
-
-fn text_of(bytes: &Bytes, encoding: Encoding, context: &mut Context) -> JsResult<JsValue> {
-    Ok(bytes.with(|bytes| bytes::decode(bytes, encoding, context))?.into())
+    bytes.to_text(encoding, context).map(JsValue::from)
 }
 
 fn slice_as(encoding: Encoding, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = receiver(this, context)?;
+    let bytes = Bytes::from_this(this, context)?;
     let start = coerced(args.get_or_undefined(0), 0, context)?;
     let end = coerced(args.get_or_undefined(1), bytes.len(), context)?;
     if start < 0 || !(0..=bytes.len() as i64).contains(&end) {
         return Err(index_out_of_range(context));
     }
-    text_of(&bytes.slice(start as usize, end as usize), encoding, context)
+    bytes.slice(start as usize, end as usize).to_text(encoding, context).map(JsValue::from)
 }
 
 /// The arguments are `string[, offset[, length]][, encoding]`.
 fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = receiver(this, context)?;
+    let bytes = Bytes::from_this(this, context)?;
     let [text, offset, length, encoding] = [0, 1, 2, 3].map(|index| args.get_or_undefined(index));
     let mut index = |value, name| optional_index(value, name, bytes.len(), context);
     let (offset, length, encoding) = if offset.is_undefined() {
@@ -76,7 +72,7 @@ fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<Js
 }
 
 fn write_as(encoding: Encoding, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = receiver(this, context)?;
+    let bytes = Bytes::from_this(this, context)?;
     // Node refuses a bad range in these three, where the others shorten the length to fit.
     let strict = matches!(encoding, Encoding::Ascii | Encoding::Latin1 | Encoding::Utf8);
     let offset = coerced(args.get_or_undefined(1), 0, context)?;
@@ -96,11 +92,11 @@ fn write_as(encoding: Encoding, this: &JsValue, args: &[JsValue], context: &mut 
 
 fn write_text(target: &Bytes, text: &JsValue, encoding: Encoding, context: &mut Context) -> JsResult<JsValue> {
     let Some(text) = text.as_string() else {
-        return Err(errors::type_error("ERR_INVALID_ARG_TYPE", "argument must be a string", context));
+        return Err(errors::ERR_INVALID_ARG_TYPE.with([&"argument must be a string"]).into_js(context));
     };
-    Ok(target.write(bytes::whole_characters(&bytes::encode(&text, encoding), encoding, target.len())).into())
+    Ok(target.write(bytes::whole_characters(&bytes::encode(&text, encoding), encoding, target.len()), context).into())
 }
 
 fn index_out_of_range(context: &mut Context) -> JsError {
-    errors::range_error("ERR_OUT_OF_RANGE", "Index out of range", context)
+    errors::ERR_OUT_OF_RANGE.with([&"Index out of range"]).into_js(context)
 }

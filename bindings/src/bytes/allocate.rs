@@ -1,18 +1,35 @@
 //! New memory for scripts.
 
 use std::alloc::{Layout, alloc_zeroed};
+use std::cell::OnceCell;
 
 use boa_engine::object::builtins::{AlignedVec, JsArrayBuffer, JsUint8Array};
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue};
+use minode_host::host;
 
 use super::Bytes;
-use crate::buffer::BufferClass;
 
 /// Memory that can become an `ArrayBuffer` without a copy, and that can be filled on another thread.
 pub(crate) type Block = AlignedVec<u8>;
 
 /// The alignment of Boa's memory blocks.
 const ALIGNMENT: usize = 64;
+
+#[derive(Default)]
+struct BufferPrototype(OnceCell<JsObject>);
+
+/// Tells this module what a `Buffer` inherits from. The `buffer` binding, which is built on it, does so when it loads.
+pub(crate) fn set_buffer_prototype(prototype: &JsObject) {
+    host().state::<BufferPrototype>().0.get_or_init(|| prototype.clone());
+}
+
+fn buffer_prototype(context: &mut Context) -> JsResult<JsObject> {
+    let known = host().state::<BufferPrototype>();
+    if known.0.get().is_none() {
+        minode_host::builtins::binding("buffer", context)?;
+    }
+    Ok(known.0.get().expect("the binding sets it").clone())
+}
 
 /// A `Buffer` that has a copy of `bytes` in an `ArrayBuffer` of its own.
 pub(crate) fn new_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsResult<JsValue> {
@@ -39,8 +56,7 @@ pub(crate) fn new_array_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -
 impl Bytes {
     /// A `Buffer` over the same memory.
     pub(crate) fn to_buffer(&self, context: &mut Context) -> JsResult<JsValue> {
-        let (window, prototype) =
-            (self.offset()..self.offset() + self.len(), BufferClass::get(context)?.prototype.clone());
+        let (window, prototype) = (self.offset()..self.offset() + self.len(), buffer_prototype(context)?);
         Ok(minode_engine::new_byte_view(self.store().clone(), window, prototype, context)
             .map(JsValue::from)
             .unwrap_or_default())
@@ -49,9 +65,10 @@ impl Bytes {
 
 /// Whether `value` inherits from `Buffer.prototype`.
 pub(crate) fn is_buffer(value: &JsValue) -> bool {
-    let Some(class) = BufferClass::if_built() else { return false };
+    let known = host().state::<BufferPrototype>();
+    let Some(wanted) = known.0.get() else { return false };
     let first = value.as_object().and_then(|object| object.prototype());
-    std::iter::successors(first, JsObject::prototype).any(|prototype| prototype == class.prototype)
+    std::iter::successors(first, JsObject::prototype).any(|prototype| prototype == *wanted)
 }
 
 /// A new `ArrayBuffer` of `len` zeroes. The pages of a large one cost nothing until they are touched.

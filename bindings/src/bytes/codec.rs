@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use base64_simd::{STANDARD, STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use boa_engine::string::{JsStr, JsStrVariant};
-use boa_engine::{Context, JsError, JsResult, JsString};
+use boa_engine::{Context, JsResult, JsString};
 use encoding_rs::mem;
 use minode_host::errors;
+use minode_host::errors::{Failure, OrThrow, Outcome};
 
 use super::Encoding;
 
@@ -64,6 +65,10 @@ pub(super) fn is_continuation(byte: u8) -> bool {
 
 /// The text that `bytes` hold in `encoding`.
 pub(crate) fn decode(bytes: &[u8], encoding: Encoding, context: &mut Context) -> JsResult<JsString> {
+    try_decode(bytes, encoding).or_throw(context)
+}
+
+pub(super) fn try_decode(bytes: &[u8], encoding: Encoding) -> Outcome<JsString> {
     let length_at_most = match encoding {
         Encoding::Utf8 | Encoding::Latin1 | Encoding::Ascii => bytes.len(),
         Encoding::Utf16Le => bytes.len() / 2,
@@ -71,7 +76,7 @@ pub(crate) fn decode(bytes: &[u8], encoding: Encoding, context: &mut Context) ->
         Encoding::Hex => bytes.len() * 2,
     };
     if length_at_most > MAX_STRING_LENGTH {
-        return Err(string_too_long(context));
+        return Err(string_too_long());
     }
     Ok(match encoding {
         Encoding::Utf8 | Encoding::Ascii if bytes.is_ascii() => latin1(bytes),
@@ -103,9 +108,8 @@ pub(crate) fn compact_string(units: &[u16]) -> JsString {
 }
 
 /// `ERR_STRING_TOO_LONG`.
-pub(crate) fn string_too_long(context: &mut Context) -> JsError {
-    let message = format!("Cannot create a string longer than {MAX_STRING_LENGTH:#x} characters");
-    errors::error("ERR_STRING_TOO_LONG", &message, context)
+pub(crate) fn string_too_long() -> Failure {
+    errors::ERR_STRING_TOO_LONG.with([&format_args!("{MAX_STRING_LENGTH:#x}")])
 }
 
 fn latin1(bytes: &[u8]) -> JsString {

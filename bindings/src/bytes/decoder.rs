@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use boa_engine::{Context, JsResult, JsString};
+use boa_engine::JsString;
+use minode_host::errors::Outcome;
 use smallvec::SmallVec;
 
-use super::codec::is_continuation;
-use super::{Encoding, decode};
+use super::Encoding;
+use super::codec::{is_continuation, try_decode};
 
 /// The state of a `StringDecoder`.
 #[derive(Clone, Debug, Default)]
@@ -38,16 +39,16 @@ impl Decoder {
     }
 
     /// The text of all the characters that `chunk` completes.
-    pub(crate) fn write(&mut self, chunk: &[u8], context: &mut Context) -> JsResult<JsString> {
+    pub(crate) fn write(&mut self, chunk: &[u8]) -> Outcome<JsString> {
         let bytes = if self.held.is_empty() { Cow::Borrowed(chunk) } else { [&self.held[..], chunk].concat().into() };
         let (complete, rest) = bytes.split_at(bytes.len() - self.unfinished_len(&bytes));
         self.held = rest.into();
-        decode(complete, self.encoding, context)
+        try_decode(complete, self.encoding)
     }
 
     /// The text of what is still held. The decoder can then be used afresh.
-    pub(crate) fn end(&mut self, context: &mut Context) -> JsResult<JsString> {
-        decode(&std::mem::take(&mut self.held), self.encoding, context)
+    pub(crate) fn end(&mut self) -> Outcome<JsString> {
+        try_decode(&std::mem::take(&mut self.held), self.encoding)
     }
 
     fn unfinished_len(&self, bytes: &[u8]) -> usize {

@@ -81,5 +81,5 @@ impl TryFromJs for Encoding {
 
 fn unknown_encoding(name: &JsValue, context: &mut Context) -> JsError {
     let name = name.as_string().map_or_else(|| name.display().to_string(), |name| name.to_std_string_lossy());
-    errors::type_error("ERR_UNKNOWN_ENCODING", &format!("Unknown encoding: {name}"), context)
+    errors::ERR_UNKNOWN_ENCODING.with([&name]).into_js(context)
 }

@@ -6,9 +6,13 @@ use boa_engine::builtins::array_buffer::ArrayBuffer;
 use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
 use boa_engine::object::builtins::{JsArrayBuffer, JsDataView, JsSharedArrayBuffer, JsTypedArray};
 use boa_engine::value::TryFromJs;
-use boa_engine::{Context, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
 use boa_gc::{Finalize, Trace};
 use minode_host::errors;
+use minode_host::errors::OrThrow;
+
+use super::Encoding;
+use super::codec::try_decode;
 
 /// The bytes of an `ArrayBuffer`, a `SharedArrayBuffer` or a view of either.
 ///
@@ -51,6 +55,12 @@ impl Bytes {
         Some(Self { store: view.buffer(context).ok()?.into_object()?, start, end: start + len })
     }
 
+    /// Views an argument that must be a typed array or a `DataView`.
+    pub(crate) fn required(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
+        Self::from_view(value, context)
+            .ok_or_else(|| errors::invalid_arg_type(name, &["Buffer", "TypedArray", "DataView"], value, context))
+    }
+
     /// Views a `Uint8Array`, which includes a `Buffer`.
     pub(crate) fn from_uint8_array(value: &JsValue) -> Option<Self> {
         let object = value.as_object()?;
@@ -89,31 +99,36 @@ impl Bytes {
         Self { store: self.store.clone(), start: self.start.saturating_add(start).min(end), end }
     }
 
+    /// The text that the bytes hold in `encoding`.
+    pub(crate) fn to_text(&self, encoding: Encoding, context: &mut Context) -> JsResult<JsString> {
+        try_decode(self.read(context), encoding).or_throw(context)
+    }
+
     /// Copies the bytes out.
     pub(crate) fn to_vec(&self) -> Vec<u8> {
-        self.with(<[u8]>::to_vec)
+        // SAFETY: `self.store` keeps the memory alive, and nothing else runs during the copy.
+        unsafe { &*self.memory() }.to_vec()
     }
 
-    /// Lends the bytes to `read`, which must not use them after running JavaScript.
-    pub(crate) fn with<T>(&self, read: impl FnOnce(&[u8]) -> T) -> T {
-        // SAFETY: `self.store` keeps the memory alive, and only JavaScript can detach or resize it. No borrow of the
-        // object is held, because small Buffers share one store and callers nest accesses to different ones.
-        read(unsafe { &*self.memory() })
+    /// The bytes. While they are borrowed so is the context, and so no JavaScript can run to detach or resize them.
+    pub(crate) fn read<'a>(&'a self, _: &'a Context) -> &'a [u8] {
+        // SAFETY: `self.store` keeps the memory alive. Changing it, from either language, takes the context mutably.
+        unsafe { &*self.memory() }
     }
 
-    /// Lends the bytes to `write`, which must not use them after running JavaScript.
-    pub(crate) fn with_mut<T>(&self, write: impl FnOnce(&mut [u8]) -> T) -> T {
-        // SAFETY: as in `with`.
-        write(unsafe { &mut *self.memory() })
+    /// The bytes, to change. The context is borrowed exclusively, so neither JavaScript nor another window can reach them.
+    pub(crate) fn edit<'a>(&'a self, _: &'a mut Context) -> &'a mut [u8] {
+        // SAFETY: as in `read`.
+        unsafe { &mut *self.memory() }
     }
 
     /// Copies as much of `source` as fits, and returns how much that was.
-    pub(crate) fn write(&self, source: &[u8]) -> usize {
+    pub(crate) fn write(&self, source: &[u8], _: &mut Context) -> usize {
         self.copy_memory(source)
     }
 
     /// Copies as much of `source` as fits, and returns how much that was. The two windows may overlap.
-    pub(crate) fn copy_from(&self, source: &Self) -> usize {
+    pub(crate) fn copy_from(&self, source: &Self, _: &mut Context) -> usize {
         self.copy_memory(source.memory())
     }
 
@@ -125,7 +140,8 @@ impl Bytes {
         count
     }
 
-    fn memory(&self) -> *mut [u8] {
+    /// Where the bytes are now. Any JavaScript may move or free them.
+    pub(crate) fn memory(&self) -> *mut [u8] {
         let whole = memory_of(&self.store).unwrap_or(&mut []);
         let end = self.end.min(whole.len());
         let start = self.start.min(end);

@@ -8,12 +8,11 @@ use std::process::{self, Child, Stdio};
 
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsResult, JsString, JsValue};
-use minode_host::host;
+use minode_host::{Text, host};
 use rustix::fs::Access;
 use rustix::io::{fcntl_dupfd_cloexec, ioctl_fionbio};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 
-use crate::net::class::Text;
 use crate::net::kind;
 
 /// What a slot holds in place of a descriptor of ours.

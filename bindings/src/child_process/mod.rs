@@ -13,10 +13,9 @@ use std::rc::Rc;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 use minode_host::errors::errno_of;
-use minode_host::{Exports, Task, TaskKind, host, new_object};
+use minode_host::{Exports, Handle, Task, TaskKind, This, host, new_object};
 use minode_loop::HandleId;
 
-use crate::net::class::{self, Class, This};
 use crate::net::kind::Kind;
 use crate::net::{Stream, status};
 use command::{Command, Ends};
@@ -51,7 +50,7 @@ impl Process {
         let pid = child.id();
         process.0.watcher.set(watcher);
         process.0.child.replace(Some(child));
-        let object = class::wrap(process, context);
+        let object = process.into_object(context);
         Exports::on(&object, context).value("pid", pid);
         Ok(object)
     }
@@ -67,7 +66,7 @@ impl Process {
     }
 }
 
-impl Class for Process {
+impl Handle for Process {
     fn methods(prototype: &mut Exports<'_>) {
         for (name, referenced) in [("ref", true), ("unref", false)] {
             prototype.function(name, move |this: This<Self>| {

@@ -37,10 +37,10 @@ impl Pipe {
     }
 
     /// Writes and reads what it can without waiting.
-    fn advance(&mut self) -> Result<(), Errno> {
+    fn advance(&mut self, context: &Context) -> Result<(), Errno> {
         if let Some(input) = self.input.take() {
             let write = |bytes: &[u8]| if bytes.is_empty() { Ok(0) } else { rustix::io::write(&self.fd, bytes) };
-            let written = unless_waiting(input.with(write))?.unwrap_or(0);
+            let written = unless_waiting(write(input.read(context)))?.unwrap_or(0);
             if written < input.len() {
                 self.input = Some(input.slice(written, input.len()));
             } else {
@@ -94,10 +94,10 @@ impl Run {
     }
 
     /// Feeds and drains the pipes until they have all ended, and then waits for the child within its time.
-    fn supervise(&mut self) -> Result<(), Errno> {
+    fn supervise(&mut self, context: &Context) -> Result<(), Errno> {
         loop {
             for pipe in self.pipes.iter_mut().flatten() {
-                if let Err(errno) = pipe.advance() {
+                if let Err(errno) = pipe.advance(context) {
                     (pipe.input, pipe.reading) = (None, false);
                     self.pipe_failure.get_or_insert(errno);
                 }
@@ -134,7 +134,13 @@ struct Limits {
     kill_signal: i32,
 }
 
-fn run(command: &Command, slots: &[RawFd], inputs: Vec<Bytes>, limits: &Limits) -> io::Result<Outcome> {
+fn run(
+    command: &Command,
+    slots: &[RawFd],
+    inputs: Vec<Bytes>,
+    limits: &Limits,
+    context: &Context,
+) -> io::Result<Outcome> {
     let (ours, theirs) = command::open_slots(slots)?;
     let pipes = ours.into_iter().zip(inputs).enumerate();
     let pipes = pipes.map(|(number, (fd, input))| {
@@ -147,7 +153,7 @@ fn run(command: &Command, slots: &[RawFd], inputs: Vec<Bytes>, limits: &Limits) 
         max_buffer: limits.max_buffer,
         pipe_failure: None,
     };
-    let broken_limit = run.supervise().err();
+    let broken_limit = run.supervise(context).err();
     if broken_limit.is_some() {
         command::kill(&run.child, limits.kill_signal)?;
     }
@@ -187,6 +193,7 @@ pub(super) fn spawn_sync(
         &slots,
         inputs,
         &Limits { timeout, max_buffer, kill_signal: kill_signal.unwrap_or(libc::SIGTERM) },
+        context,
     );
     let mut result = Exports::on(&new_object(context), context);
     match outcome {

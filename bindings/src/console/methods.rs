@@ -5,13 +5,10 @@ use std::time::Duration;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::modules::invoke;
-use minode_host::{host, new_object};
+use minode_host::{call_method, host, library, lossy, new_object};
 
 use super::state::{Console, Stream};
 use crate::inspect::inspect_with;
-use crate::inspect::text::lossy;
-use crate::process::call_library;
 
 type Method = fn(&Console, &[JsValue], &mut Context) -> JsResult<()>;
 
@@ -42,7 +39,7 @@ fn log(console: &Console, channel: &str, stream: Stream, args: &[JsValue], conte
         Some(channel) => {
             // Subscribers may change the arguments.
             let list = JsValue::from(JsArray::from_iter(args.iter().cloned(), context));
-            invoke(&channel, "publish".into(), std::slice::from_ref(&list), context)?;
+            call_method(&channel, "publish".into(), std::slice::from_ref(&list), context)?;
             console.format(stream, &list.try_js_into::<Vec<JsValue>>(context)?, context)?
         }
         None => console.format(stream, args, context)?,
@@ -52,7 +49,7 @@ fn log(console: &Console, channel: &str, stream: Stream, args: &[JsValue], conte
 
 /// Calls another method of the console, as scripts see it.
 fn forward(console: &Console, method: &str, args: &[JsValue], context: &mut Context) -> JsResult<()> {
-    invoke(&console.object, method.into(), args, context).map(drop)
+    call_method(&console.object, method.into(), args, context).map(drop)
 }
 
 fn dir(console: &Console, args: &[JsValue], context: &mut Context) -> JsResult<()> {
@@ -120,7 +117,7 @@ fn trace(console: &Console, args: &[JsValue], context: &mut Context) -> JsResult
         context,
     )?;
     let error_class = context.intrinsics().constructors().error().constructor();
-    invoke(&error_class, "captureStackTrace".into(), &[holder.clone().into()], context)?;
+    call_method(&error_class, "captureStackTrace".into(), &[holder.clone().into()], context)?;
     forward(console, "error", &[holder.read(js_string!("stack"), context)?], context)
 }
 
@@ -137,7 +134,7 @@ fn assert(console: &Console, args: &[JsValue], context: &mut Context) -> JsResul
 }
 
 fn clear(console: &Console, _: &[JsValue], context: &mut Context) -> JsResult<()> {
-    call_library("internal/console/outlet", "clearScreen", &[console.stream(Stream::Out, context)?], context).map(drop)
+    library::console_outlet::clearScreen(console.stream(Stream::Out, context)?, context).map(drop)
 }
 
 fn count(console: &Console, args: &[JsValue], context: &mut Context) -> JsResult<()> {
@@ -167,6 +164,6 @@ fn group_end(console: &Console, _: &[JsValue], _: &mut Context) -> JsResult<()> 
 
 fn table(console: &Console, args: &[JsValue], context: &mut Context) -> JsResult<()> {
     let colors = console.options(Stream::Out, context)?.colors;
-    let args = [args.get_or_undefined(0).clone(), args.get_or_undefined(1).clone(), colors.into()];
-    forward(console, "log", &[call_library("internal/console/table", "tabulate", &args, context)?], context)
+    let (data, columns) = (args.get_or_undefined(0).clone(), args.get_or_undefined(1).clone());
+    forward(console, "log", &[library::console_table::tabulate(data, columns, colors, context)?], context)
 }

@@ -8,11 +8,10 @@ use std::cell::RefCell;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string};
-use minode_host::{Exports, builtins, define_lazy, errors, host, new_object};
+use minode_host::{Exports, define_lazy, errors, host, library, new_object};
 use rustc_hash::FxHashMap;
 
 use crate::inspect::kind;
-use crate::process::call_library;
 use methods::METHODS;
 use state::{Console, Stream, wants_colors};
 
@@ -54,14 +53,13 @@ fn global_console(context: &mut Context) -> JsResult<JsObject> {
         );
     let tag = PropertyDescriptor::builder().value(js_string!("console")).writable(false).enumerable(false);
     object.insert_property(JsSymbol::to_string_tag(), tag.configurable(true));
-    let load =
-        |_: &[JsValue], context: &mut Context| builtins::require_export("internal/console/class", "Console", context);
+    let load = |_: &[JsValue], context: &mut Context| library::console_class::Console.get(context);
     define_lazy(&object, js_string!("Console"), true, load, &[], context)?;
     Ok(object)
 }
 
 fn receiver(this: &JsValue, context: &mut Context) -> JsResult<Console> {
-    Console::of(this, context)?.ok_or_else(|| crate::buffer::invalid_this("Console", context))
+    Console::of(this, context)?.ok_or_else(|| errors::ERR_INVALID_THIS.with([&"Console"]).into_js(context))
 }
 
 fn stream(this: &JsValue, stream: Stream, context: &mut Context) -> JsResult<JsValue> {
@@ -69,7 +67,7 @@ fn stream(this: &JsValue, stream: Stream, context: &mut Context) -> JsResult<JsV
 }
 
 fn redirect(this: &JsValue, args: &[JsValue], stream: Stream, context: &mut Context) -> JsResult<JsValue> {
-    let outlet = call_library("internal/console/outlet", "outletFor", args, context)?;
+    let outlet = library::console_outlet::outletFor(args.get_or_undefined(0).clone(), context)?;
     receiver(this, context)?.set_outlet(stream, outlet.as_object());
     Ok(JsValue::undefined())
 }
@@ -88,9 +86,8 @@ fn attach(object: JsObject, out: JsObject, err: JsObject, step: usize, context: 
 }
 
 /// `[hasKeys, entries]` of a map, a set or an iterator over one.
-fn preview(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let value = args.get_or_undefined(0);
-    let collection = value.as_object().ok_or_else(|| errors::invalid_arg_type("data", &["object"], value, context))?;
+fn preview(value: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let collection = value.as_object().ok_or_else(|| errors::invalid_arg_type("data", &["object"], &value, context))?;
     let (has_keys, entries) = match kind::pending(&collection) {
         Some(pending) => pending,
         None => (kind::Kind::of(&collection, context) == kind::Kind::Map, kind::entries(&collection)),
@@ -116,5 +113,5 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         })
         .function("wantsColors", |fd: i32| wants_colors(if fd == 1 { Stream::Out } else { Stream::Err }))
         .function("colorDepth", crate::stdio::color_depth)
-        .raw("preview", preview);
+        .function("preview", preview);
 }

@@ -4,15 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use boa_engine::property::PropertyDescriptor;
-use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
-use minode_engine::{Properties, symbol_for};
-use minode_host::host;
-use minode_host::modules::invoke;
+use minode_engine::Properties;
+use minode_host::{Hidden, HiddenState, call_method, host, lossy};
 use rustc_hash::FxHashMap;
 
-use crate::inspect::text::{indent_following, lossy};
+use crate::inspect::text::indent_following;
 use crate::inspect::{Options, format_with};
 use crate::process::env;
 
@@ -48,8 +46,8 @@ pub(super) struct Console {
     pub(super) tally: Rc<Tally>,
 }
 
-fn state_key() -> JsSymbol {
-    symbol_for("minode.console")
+impl HiddenState for Console {
+    const CLASS: &'static str = "Console";
 }
 
 impl Console {
@@ -62,15 +60,12 @@ impl Console {
     ) -> JsResult<Self> {
         let tally = Rc::new(Tally { step, ..Tally::default() });
         let console = Self { object: object.clone(), outlets: Gc::new(GcRefCell::new(outlets)), tally };
-        let property = PropertyDescriptor::builder().value(JsObject::from_proto_and_data(None, console.clone()));
-        object.define_property_or_throw(state_key(), property.configurable(true), context)?;
+        Hidden::attach(object.clone(), console.clone(), context)?;
         Ok(console)
     }
 
     pub(super) fn of(value: &JsValue, context: &mut Context) -> JsResult<Option<Self>> {
-        let Some(object) = value.as_object() else { return Ok(None) };
-        let holder = object.get(state_key(), context)?.as_object();
-        Ok(holder.and_then(|holder| holder.downcast_ref::<Self>().map(|console| console.clone())))
+        Ok(Hidden::<Self>::find(value, context)?.map(|console| console.state().clone()))
     }
 
     fn outlet(&self, stream: Stream) -> Option<JsObject> {
@@ -93,7 +88,7 @@ impl Console {
     /// How values are inspected for `stream`.
     pub(super) fn options(&self, stream: Stream, context: &mut Context) -> JsResult<Options> {
         if let Some(outlet) = self.outlet(stream) {
-            return Options::from_js(&invoke(&outlet, "options".into(), &[], context)?, context);
+            return Options::from_js(&call_method(&outlet, "options".into(), &[], context)?, context);
         }
         let mut options = Options::current(context)?;
         options.colors |= wants_colors(stream);
@@ -118,7 +113,7 @@ impl Console {
         }
         text.push('\n');
         match self.outlet(stream) {
-            Some(outlet) => invoke(&outlet, "write".into(), &[JsString::from(text).into()], context).map(drop),
+            Some(outlet) => call_method(&outlet, "write".into(), &[JsString::from(text).into()], context).map(drop),
             None => crate::stdio::print(stream.fd(), text.as_bytes(), context),
         }
     }

@@ -11,7 +11,9 @@ use ghash::GHash;
 use ghash::universal_hash::UniversalHash;
 use subtle::{ConstantTimeEq, ConstantTimeGreater};
 
-use super::failure::{BAD_DECRYPT, Failure, Outcome, WRONG_BLOCK_LENGTH};
+use super::failure::{BAD_DECRYPT, WRONG_BLOCK_LENGTH};
+use minode_host::errors;
+use minode_host::errors::{Failure, Outcome};
 
 const GCM_BLOCK: usize = 16;
 const GCM_USUAL_IV: usize = 12;
@@ -90,7 +92,7 @@ pub(super) static SPECS: [Spec; 16] = [
 impl Spec {
     pub(super) fn named(name: &str) -> Outcome<&'static Self> {
         let found = SPECS.iter().find(|spec| spec.names.iter().any(|known| known.eq_ignore_ascii_case(name)));
-        found.ok_or_else(|| Failure::Error("ERR_CRYPTO_UNKNOWN_CIPHER", "Unknown cipher".to_owned()))
+        found.ok_or_else(|| errors::ERR_CRYPTO_UNKNOWN_CIPHER.failure())
     }
 
     pub(super) fn accepts_iv(&self, length: usize) -> bool {
@@ -239,10 +241,10 @@ pub(super) fn unusable() -> Failure {
 impl Cipher {
     pub(super) fn new(spec: &'static Spec, key: &[u8], iv: &[u8], direction: Direction) -> Outcome<Self> {
         if !spec.accepts_iv(iv.len()) {
-            return Err(Failure::Type("ERR_CRYPTO_INVALID_IV", "Invalid initialization vector".to_owned()));
+            return Err(errors::ERR_CRYPTO_INVALID_IV.failure());
         }
         if spec.mode == Mode::Wrap && iv != WRAP_IV {
-            return Err(Failure::NotBuilt("AES key wrap with an IV other than the default".to_owned()));
+            return Err(errors::ERR_NOT_IMPLEMENTED.with([&"AES key wrap with an IV other than the default"]));
         }
         let started = match spec.mode {
             Mode::Gcm => {
@@ -250,8 +252,7 @@ impl Cipher {
             }
             mode => (spec.start)(mode, key, iv, direction).map(|transform| (None, transform)),
         };
-        let (authenticator, transform) =
-            started.ok_or_else(|| Failure::Range("ERR_CRYPTO_INVALID_KEYLEN", "Invalid key length".to_owned()))?;
+        let (authenticator, transform) = started.ok_or_else(|| errors::ERR_CRYPTO_INVALID_KEYLEN.failure())?;
         Ok(Self { spec, direction, transform, held: Vec::new(), pads: true, authenticator })
     }
 
@@ -270,7 +271,7 @@ impl Cipher {
             return Err(unusable());
         }
         let mut data = std::mem::take(&mut self.held);
-        data.try_reserve_exact(input.len()).map_err(|_| Failure::out_of_memory())?;
+        data.try_reserve_exact(input.len()).map_err(|_| errors::ERR_MEMORY_ALLOCATION_FAILED)?;
         data.extend_from_slice(input);
         if self.spec.is_padded() {
             let may_be_padding = self.pads && self.direction == Direction::Decrypt;

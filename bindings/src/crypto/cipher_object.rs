@@ -1,17 +1,16 @@
 //! `Cipheriv` and `Decipheriv`.
 
-use boa_engine::{Context, JsArgs, JsData, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::Properties;
-use minode_host::{Exports, errors, validate};
+use minode_host::errors::{Failure, OrThrow, Outcome};
+use minode_host::{Exports, Hidden, HiddenState, This, Truthy, errors, lossy, validate};
 use serde_json::json;
 use subtle::ConstantTimeEq;
 
 use super::cipher::{Cipher, Direction, Mode, SPECS, Spec, unusable};
-use super::failure::{Failure, OrThrow, Outcome};
-use super::input::{self, Data};
+use super::input;
 use crate::bytes::{Decoder, Encoding, new_buffer};
-use crate::inspect::text::lossy;
 
 const FULL_TAG: usize = 16;
 
@@ -29,25 +28,19 @@ struct Session {
     text: Option<(Encoding, Decoder)>,
 }
 
-fn with_session<T>(
-    this: &JsValue,
-    context: &mut Context,
-    work: impl FnOnce(&mut Session) -> Outcome<T>,
-) -> JsResult<T> {
-    let outcome =
-        this.as_object().and_then(|object| object.downcast_mut::<Session>().map(|mut session| work(&mut session)));
-    outcome.ok_or_else(|| crate::buffer::invalid_this("Cipheriv", context))?.or_throw(context)
+impl HiddenState for Session {
+    const CLASS: &'static str = "Cipheriv";
 }
 
 fn invalid_state(operation: &str) -> Failure {
-    Failure::Error("ERR_CRYPTO_INVALID_STATE", format!("Invalid state for operation {operation}"))
+    errors::ERR_CRYPTO_INVALID_STATE.with([&format!("Invalid state for operation {operation}")])
 }
 
 fn check_tag_length(length: usize, agreed: Option<usize>) -> Outcome<()> {
     if matches!(length, 4 | 8 | 12..=FULL_TAG) && agreed.is_none_or(|agreed| agreed == length) {
         return Ok(());
     }
-    Err(Failure::Type("ERR_CRYPTO_INVALID_AUTH_TAG", format!("Invalid authentication tag length: {length}")))
+    Err(errors::ERR_CRYPTO_INVALID_AUTH_TAG.with([&length]))
 }
 
 fn tag_length_option(options: &JsValue, context: &mut Context) -> JsResult<Option<usize>> {
@@ -59,29 +52,33 @@ fn tag_length_option(options: &JsValue, context: &mut Context) -> JsResult<Optio
     }
 }
 
-/// `(prototype, cipher, key, iv, options)`
-fn start(direction: Direction, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let name = lossy(&validate::string(args.get_or_undefined(1), "cipher", context)?);
-    let key = input::secret(args.get_or_undefined(2), "key", context)?;
-    let iv = args.get_or_undefined(3);
-    let iv = if iv.is_null() { Vec::new() } else { input::binary(iv, "iv", context)? };
-    let tag_length = tag_length_option(args.get_or_undefined(4), context)?;
-    let spec = Spec::named(&name).or_throw(context)?;
-    let cipher = Some(Box::new(Cipher::new(spec, &key, &iv, direction).or_throw(context)?));
-    let has_tag = spec.mode == Mode::Gcm;
-    if let Some(length) = tag_length.filter(|_| has_tag) {
-        check_tag_length(length, None).or_throw(context)?;
+/// The constructor's work for one direction.
+fn starter(
+    direction: Direction,
+) -> impl Fn(JsObject, JsValue, JsValue, JsValue, JsValue, &mut Context) -> JsResult<JsValue> + Copy {
+    move |prototype, name, key, iv, options, context| {
+        let name = lossy(&validate::string(&name, "cipher", context)?);
+        let key = input::secret(&key, "key", context)?;
+        let iv = if iv.is_null() { Vec::new() } else { input::binary(&iv, "iv", context)? };
+        let tag_length = tag_length_option(&options, context)?;
+        let session = Session::new(&name, &key, &iv, tag_length, direction).or_throw(context)?;
+        Ok(Hidden::private(prototype, session, context).value())
     }
-    Ok(input::instance(&args[0], Session { cipher, direction, has_tag, tag_length, tag: None, text: None }, context))
 }
 
 /// `output` as a Buffer, or as the next piece of text in the encoding that `name` names.
-fn present(this: &JsValue, output: &[u8], name: &JsValue, is_last: bool, context: &mut Context) -> JsResult<JsValue> {
+fn present(
+    this: &Hidden<Session>,
+    output: &[u8],
+    name: &JsValue,
+    is_last: bool,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     if !name.to_boolean() || name.as_string().is_some_and(|name| name == "buffer") {
         return new_buffer(output, context);
     }
     let encoding = Encoding::named_by(name, context)?;
-    let earlier = with_session(this, context, |session| Ok(session.text.take()))?;
+    let earlier = this.state().text.take();
     let (used, mut decoder) = earlier.unwrap_or_else(|| (encoding, Decoder::new(encoding)));
     if used != encoding {
         return Err(errors::invalid_arg_value(
@@ -91,27 +88,49 @@ fn present(this: &JsValue, output: &[u8], name: &JsValue, is_last: bool, context
             context,
         ));
     }
-    let mut text = decoder.write(output, context)?;
+    let mut text = decoder.write(output).or_throw(context)?;
     if is_last {
-        text = js_string!(&text, &decoder.end(context)?);
+        text = js_string!(&text, &decoder.end().or_throw(context)?);
     }
-    with_session(this, context, |session| Ok(session.text.replace((used, decoder))))?;
+    this.state().text = Some((used, decoder));
     Ok(text.into())
 }
 
-fn update(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let data = Data::from_js(args.get_or_undefined(0), args.get_or_undefined(1), "data", context)?;
-    let output = with_session(this, context, |session| {
-        let cipher = session.cipher.as_mut().ok_or_else(unusable)?;
-        data.with(|bytes| cipher.update(bytes))
-    })?;
-    present(this, &output, args.get_or_undefined(2), false, context)
+fn update(
+    This(this): This<Hidden<Session>>,
+    data: JsValue,
+    input_encoding: JsValue,
+    output_encoding: JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let data = input::chunk(&data, &input_encoding, "data", context)?;
+    let output =
+        this.state().cipher.as_mut().ok_or_else(unusable).and_then(|cipher| cipher.update(&data.read(context)));
+    present(&this, &output.or_throw(context)?, &output_encoding, false, context)
 }
 
 impl Session {
+    fn new(name: &str, key: &[u8], iv: &[u8], tag_length: Option<usize>, direction: Direction) -> Outcome<Self> {
+        let spec = Spec::named(name)?;
+        let cipher = Some(Box::new(Cipher::new(spec, key, iv, direction)?));
+        let has_tag = spec.mode == Mode::Gcm;
+        if let Some(length) = tag_length.filter(|_| has_tag) {
+            check_tag_length(length, None)?;
+        }
+        Ok(Self { cipher, direction, has_tag, tag_length, tag: None, text: None })
+    }
+
+    /// Returns whether the tag is short without that having been asked for.
+    fn expect_tag(&mut self, tag: Vec<u8>) -> Outcome<bool> {
+        if !self.has_tag || self.cipher.is_none() || self.tag.is_some() {
+            return Err(invalid_state("setAuthTag"));
+        }
+        check_tag_length(tag.len(), self.tag_length)?;
+        Ok(self.tag.insert(tag).len() < FULL_TAG && self.tag_length.is_none())
+    }
+
     fn finish(&mut self) -> Outcome<Vec<u8>> {
-        let cipher =
-            self.cipher.take().ok_or_else(|| Failure::Error("ERR_CRYPTO_INVALID_STATE", "Invalid state".to_owned()))?;
+        let cipher = self.cipher.take().ok_or_else(|| errors::ERR_CRYPTO_INVALID_STATE.with([&"Invalid state"]))?;
         let (output, tag) = cipher.finish()?;
         match (tag, self.direction) {
             (None, _) => {}
@@ -126,42 +145,35 @@ impl Session {
     }
 }
 
-fn finish(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let output = with_session(this, context, Session::finish)?;
-    present(this, &output, args.get_or_undefined(0), true, context)
+fn finish(This(this): This<Hidden<Session>>, encoding: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let output = this.state().finish();
+    present(&this, &output.or_throw(context)?, &encoding, true, context)
 }
 
-fn set_auto_padding(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    with_session(this, context, |session| {
-        session.cipher.as_mut().ok_or_else(|| invalid_state("setAutoPadding"))?.pads =
-            args.get_or_undefined(0).to_boolean();
-        Ok(this.clone())
-    })
+fn set_auto_padding(
+    This(this): This<Hidden<Session>>,
+    Truthy(pads): Truthy,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let is_set = this.state().cipher.as_mut().map(|cipher| cipher.pads = pads);
+    is_set.map(|()| this.value()).ok_or_else(|| invalid_state("setAutoPadding").into_js(context))
 }
 
-fn set_aad(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let data = input::binary(args.get_or_undefined(0), "aadbuf", context)?;
-    with_session(this, context, |session| {
-        let is_added = session.cipher.as_mut().is_some_and(|cipher| cipher.add_associated(&data));
-        is_added.then(|| this.clone()).ok_or_else(|| invalid_state("setAAD"))
-    })
+fn set_aad(This(this): This<Hidden<Session>>, data: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let data = input::binary(&data, "aadbuf", context)?;
+    let is_added = this.state().cipher.as_mut().is_some_and(|cipher| cipher.add_associated(&data));
+    is_added.then(|| this.value()).ok_or_else(|| invalid_state("setAAD").into_js(context))
 }
 
-fn get_auth_tag(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let tag = with_session(this, context, |session| session.tag.clone().ok_or_else(|| invalid_state("getAuthTag")))?;
-    new_buffer(tag, context)
+fn get_auth_tag(This(this): This<Hidden<Session>>, context: &mut Context) -> JsResult<JsValue> {
+    let tag = this.state().tag.clone();
+    new_buffer(tag.ok_or_else(|| invalid_state("getAuthTag").into_js(context))?, context)
 }
 
-/// Returns whether the tag is short without that having been asked for.
-fn set_auth_tag(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let tag = input::binary(args.get_or_undefined(0), "buffer", context)?;
-    with_session(this, context, |session| {
-        if !session.has_tag || session.cipher.is_none() || session.tag.is_some() {
-            return Err(invalid_state("setAuthTag"));
-        }
-        check_tag_length(tag.len(), session.tag_length)?;
-        Ok((session.tag.insert(tag).len() < FULL_TAG && session.tag_length.is_none()).into())
-    })
+fn set_auth_tag(This(this): This<Hidden<Session>>, tag: JsValue, context: &mut Context) -> JsResult<bool> {
+    let tag = input::binary(&tag, "buffer", context)?;
+    let is_short = this.state().expect_tag(tag);
+    is_short.or_throw(context)
 }
 
 fn cipher_names() -> Vec<&'static str> {
@@ -188,16 +200,16 @@ fn cipher_info(name_or_nid: JsString, iv_length: Option<usize>, context: &mut Co
 
 pub(super) fn exports(exports: &mut Exports<'_>) {
     exports
-        .raw("newCipher", |_, args, context| start(Direction::Encrypt, args, context))
-        .raw("newDecipher", |_, args, context| start(Direction::Decrypt, args, context))
+        .function("newCipher", starter(Direction::Encrypt))
+        .function("newDecipher", starter(Direction::Decrypt))
         .nest("cipherMethods", |methods| {
             methods
-                .raw_with_length("update", 3, update)
-                .raw_with_length("final", 1, finish)
-                .raw_with_length("setAutoPadding", 1, set_auto_padding)
-                .raw("setAAD", set_aad)
-                .raw("getAuthTag", get_auth_tag)
-                .raw("setAuthTag", set_auth_tag);
+                .method("update", 3, update)
+                .method("final", 1, finish)
+                .method("setAutoPadding", 1, set_auto_padding)
+                .function("setAAD", set_aad)
+                .function("getAuthTag", get_auth_tag)
+                .function("setAuthTag", set_auth_tag);
         })
         .function("getCiphers", cipher_names)
         .function("cipherInfo", cipher_info);

@@ -2,10 +2,10 @@
 
 use hmac::digest::{Digest, ExtendableOutput, FixedOutput, KeyInit, Update};
 use hmac::{Hmac, SimpleHmac};
+use minode_host::errors;
+use minode_host::errors::Outcome;
 use pkcs8::{AssociatedOid, ObjectIdentifier};
 use rsa::Pkcs1v15Sign;
-
-use super::failure::{Failure, Outcome};
 
 /// A hash or MAC in progress.
 pub(super) trait State: Send {
@@ -115,7 +115,7 @@ impl Algorithm {
     /// The function called `name`, which must be of fixed length.
     pub(super) fn fixed(name: &str) -> Outcome<(&'static Self, &'static Uses)> {
         let found = Self::named(name).and_then(|algorithm| Some((algorithm, algorithm.uses.as_ref()?)));
-        found.ok_or_else(|| Failure::Type("ERR_CRYPTO_INVALID_DIGEST", format!("Invalid digest: {name}")))
+        found.ok_or_else(|| errors::ERR_CRYPTO_INVALID_DIGEST.with([&format!("digest: {name}")]))
     }
 
     pub(super) fn name(&self) -> &'static str {

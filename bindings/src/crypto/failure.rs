@@ -1,32 +1,20 @@
-//! Errors that can be raised on any thread and thrown later.
+//! The errors that Node passes on from OpenSSL. Programs match on them, so they are worded alike.
 
-use boa_engine::{Context, JsError, JsString};
-use minode_host::{Exports, errors};
+use std::borrow::Cow::Borrowed;
 
-/// The result of a step that needs no JavaScript.
-pub(super) type Outcome<T> = Result<T, Failure>;
+use minode_host::errors::{ERR_MEMORY_ALLOCATION_FAILED, Failure, Field, Outcome};
 
-/// Why an operation failed, in Node's terms.
-#[derive(Clone, Debug)]
-pub(super) enum Failure {
-    /// An `Error` without a code.
-    Plain(String),
-    Error(&'static str, String),
-    Type(&'static str, String),
-    Range(&'static str, String),
-    /// One that Node passes on from OpenSSL. Programs match on these, so they are worded alike.
-    Library(&'static Reason),
-    /// A part of Node's API that minode does not have.
-    NotBuilt(String),
-}
-
-/// OpenSSL's number, library and reason for an error, and the code that Node derives from them.
-#[derive(Debug)]
-pub(super) struct Reason(&'static str, &'static str, &'static str, &'static str);
-
+/// Each row has OpenSSL's number, library and reason for an error, and the code that Node derives from them.
 macro_rules! reasons {
     ($($name:ident: $number:literal, $library:literal, $reason:literal, $code:literal;)+) => {
-        $(pub(super) const $name: Failure = Failure::Library(&Reason($number, $library, $reason, $code));)+
+        $(pub(super) const $name: Failure = {
+            const FIELDS: &[(&str, Field)] = &[
+                ("library", Field::Text(Borrowed(concat!($library, " routines")))),
+                ("reason", Field::Text(Borrowed($reason))),
+                ("code", Field::Text(Borrowed(concat!("ERR_OSSL_", $code)))),
+            ];
+            Failure::fixed(concat!("error:", $number, ":", $library, " routines::", $reason), FIELDS)
+        };)+
     };
 }
 
@@ -48,51 +36,10 @@ reasons! {
     BITS_TOO_SMALL: "01800076", "bignum", "bits too small", "BN_BITS_TOO_SMALL";
 }
 
-impl Failure {
-    pub(super) fn plain(message: impl ToString) -> Self {
-        Self::Plain(message.to_string())
-    }
-
-    pub(super) fn out_of_memory() -> Self {
-        Self::Range("ERR_MEMORY_ALLOCATION_FAILED", "Failed to allocate memory".to_owned())
-    }
-
-    pub(super) fn into_js(self, context: &mut Context) -> JsError {
-        let class = context.intrinsics().constructors().error().constructor();
-        match self {
-            Self::Error(code, message) => errors::error(code, &message, context),
-            Self::Type(code, message) => errors::type_error(code, &message, context),
-            Self::Range(code, message) => errors::range_error(code, &message, context),
-            Self::NotBuilt(what) => errors::not_built(&what, context),
-            Self::Plain(message) => JsError::from_opaque(minode_engine::new_error(&class, &message, context).into()),
-            Self::Library(&Reason(number, library, reason, code)) => {
-                let error =
-                    minode_engine::new_error(&class, &format!("error:{number}:{library} routines::{reason}"), context);
-                Exports::on(&error, context)
-                    .value("library", JsString::from(format!("{library} routines")))
-                    .value("reason", JsString::from(reason))
-                    .value("code", JsString::from(format!("ERR_OSSL_{code}")));
-                JsError::from_opaque(error.into())
-            }
-        }
-    }
-}
-
-/// `?` for an [`Outcome`] in a function that JavaScript calls.
-pub(super) trait OrThrow<T> {
-    fn or_throw(self, context: &mut Context) -> Result<T, JsError>;
-}
-
-impl<T> OrThrow<T> for Outcome<T> {
-    fn or_throw(self, context: &mut Context) -> Result<T, JsError> {
-        self.map_err(|failure| failure.into_js(context))
-    }
-}
-
 /// `length` zero bytes, unless there is no memory for them.
 pub(super) fn zeroes(length: usize) -> Outcome<Vec<u8>> {
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length).map_err(|_| Failure::out_of_memory())?;
+    bytes.try_reserve_exact(length).map_err(|_| ERR_MEMORY_ALLOCATION_FAILED)?;
     bytes.resize(length, 0);
     Ok(bytes)
 }

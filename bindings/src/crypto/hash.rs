@@ -1,16 +1,18 @@
 //! `Hash`, `Hmac`, `crypto.hash` and `subtle.digest`. `Sign` and `Verify` collect their input the same way.
 
-use boa_engine::{Context, JsArgs, JsData, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsData, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::Properties;
-use minode_host::{Exports, errors, validate};
+use minode_host::errors::{Failure, OrThrow, Outcome};
+use minode_host::{Callback, Exports, Hidden, HiddenState, Receiver, Text, This, errors, lossy, validate};
 
 use super::digest::{ALGORITHMS, Algorithm, State};
-use super::failure::{Failure, NOT_XOF, OrThrow, Outcome, zeroes};
-use super::input::{self, Data};
+use super::failure::{NOT_XOF, zeroes};
+use super::input;
 use super::work::Work;
 use crate::bytes::{Encoding, new_array_buffer};
-use crate::inspect::text::lossy;
+
+const FINALIZED: Failure = errors::ERR_CRYPTO_HASH_FINALIZED.failure();
 
 #[derive(Trace, Finalize, JsData)]
 #[boa_gc(unsafe_empty_trace)]
@@ -24,8 +26,8 @@ struct Hasher {
     is_mac: bool,
 }
 
-fn finalized() -> Failure {
-    Failure::Error("ERR_CRYPTO_HASH_FINALIZED", "Digest already called".to_owned())
+impl HiddenState for Hasher {
+    const CLASS: &'static str = "Hash";
 }
 
 impl Hasher {
@@ -39,7 +41,7 @@ impl Hasher {
 
     fn finish(&mut self) -> Outcome<Vec<u8>> {
         let Some(state) = self.state.take() else {
-            return self.streamed.take().or(self.is_mac.then(Vec::new)).ok_or_else(finalized);
+            return self.streamed.take().or(self.is_mac.then(Vec::new)).ok_or(FINALIZED);
         };
         let mut out = zeroes(self.length)?;
         state.finish(&mut out);
@@ -47,19 +49,12 @@ impl Hasher {
     }
 }
 
-fn with_hasher<T>(this: &JsValue, context: &mut Context, work: impl FnOnce(&mut Hasher) -> Outcome<T>) -> JsResult<T> {
-    let outcome =
-        this.as_object().and_then(|object| object.downcast_mut::<Hasher>().map(|mut hasher| work(&mut hasher)));
-    outcome.ok_or_else(|| crate::buffer::invalid_this("Hash", context))?.or_throw(context)
-}
-
 /// The function and digest of a `Sign` or `Verify`.
-pub(super) fn take_digest(this: &JsValue, context: &mut Context) -> JsResult<(&'static Algorithm, Vec<u8>)> {
-    with_hasher(this, context, |hasher| {
-        let digest =
-            hasher.finish().map_err(|_| Failure::Error("ERR_CRYPTO_INVALID_STATE", "Not initialised".to_owned()));
-        Ok((hasher.algorithm, digest?))
-    })
+pub(super) fn take_digest(signer: &JsValue, context: &mut Context) -> JsResult<(&'static Algorithm, Vec<u8>)> {
+    let hasher = Hidden::<Hasher>::from_this(signer, context)?;
+    let digest = hasher.state().finish().map_err(|_| errors::ERR_CRYPTO_INVALID_STATE.with([&"Not initialised"]));
+    let algorithm = hasher.state().algorithm;
+    Ok((algorithm, digest.or_throw(context)?))
 }
 
 fn output_length(options: &JsValue, context: &mut Context) -> JsResult<Option<usize>> {
@@ -71,53 +66,53 @@ fn output_length(options: &JsValue, context: &mut Context) -> JsResult<Option<us
     Ok(Some(validate::integer(&length, "options.outputLength", validate::UINT32, context)? as usize))
 }
 
-/// `(prototype, algorithm, options)`
-fn new_hash(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let name = lossy(&validate::string(args.get_or_undefined(1), "algorithm", context)?);
-    let length = output_length(args.get_or_undefined(2), context)?;
+fn new_hash(prototype: JsValue, algorithm: JsValue, options: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let name = lossy(&validate::string(&algorithm, "algorithm", context)?);
+    let length = output_length(&options, context)?;
     let algorithm = Algorithm::named(&name).ok_or_else(|| Failure::plain("Digest method not supported"));
     let hasher =
         algorithm.and_then(|algorithm| Hasher::new(algorithm, length, (algorithm.start)())).or_throw(context)?;
-    Ok(input::instance(&args[0], hasher, context))
+    Ok(Hidden::private(prototype.as_object(), hasher, context).value())
 }
 
-/// `(prototype, algorithm, key)`
-fn new_hmac(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let name = lossy(&validate::string(args.get_or_undefined(1), "hmac", context)?);
-    let key = input::secret(args.get_or_undefined(2), "key", context)?;
+fn new_hmac(prototype: JsValue, algorithm: JsValue, key: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let name = lossy(&validate::string(&algorithm, "hmac", context)?);
+    let key = input::secret(&key, "key", context)?;
     let (algorithm, uses) = Algorithm::fixed(&name).or_throw(context)?;
     let hasher = Hasher { algorithm, length: algorithm.size, state: (uses.hmac)(&key), streamed: None, is_mac: true };
-    Ok(input::instance(&args[0], hasher, context))
+    Ok(Hidden::private(prototype.as_object(), hasher, context).value())
 }
 
-fn update(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let data = Data::from_js(args.get_or_undefined(0), args.get_or_undefined(1), "data", context)?;
-    with_hasher(this, context, |hasher| {
-        let state = hasher.state.as_mut().ok_or_else(finalized)?;
-        data.with(|bytes| state.absorb(bytes));
-        Ok(this.clone())
-    })
+fn update(
+    This(this): This<Hidden<Hasher>>,
+    data: JsValue,
+    encoding: JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let data = input::chunk(&data, &encoding, "data", context)?;
+    let absorbed = this.state().state.as_mut().map(|state| state.absorb(&data.read(context)));
+    absorbed.map(|()| this.value()).ok_or(FINALIZED).or_throw(context)
 }
 
-fn digest(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let encoding = input::output_encoding(args.get_or_undefined(0), context)?;
-    input::output(&with_hasher(this, context, Hasher::finish)?, encoding, context)
+fn digest(This(this): This<Hidden<Hasher>>, encoding: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let encoding = input::output_encoding(&encoding, context)?;
+    let digest = this.state().finish();
+    input::output(&digest.or_throw(context)?, encoding, context)
 }
 
-fn end_stream(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let digest = with_hasher(args.get_or_undefined(0), context, |hasher| {
-        let digest = hasher.finish()?;
-        Ok(hasher.streamed.insert(digest).clone())
-    })?;
+fn end_stream(stream: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let hasher = Hidden::<Hasher>::from_this(&stream, context)?;
+    let digest = hasher.state().finish();
+    let digest = digest.or_throw(context)?;
+    hasher.state().streamed = Some(digest.clone());
     input::output(&digest, None, context)
 }
 
-fn copy(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let length = output_length(args.get_or_undefined(0), context)?;
-    let twin = with_hasher(this, context, |hasher| {
-        Hasher::new(hasher.algorithm, length, hasher.state.as_ref().ok_or_else(finalized)?.duplicate())
-    })?;
-    Ok(input::instance(&this.to_object(context)?.prototype().map(JsValue::from).unwrap_or_default(), twin, context))
+fn copy(This(this): This<Hidden<Hasher>>, options: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let length = output_length(&options, context)?;
+    let state = this.state().state.as_ref().map(|state| state.duplicate());
+    let twin = state.ok_or(FINALIZED).and_then(|state| Hasher::new(this.state().algorithm, length, state));
+    Ok(Hidden::private(this.object.prototype(), twin.or_throw(context)?, context).value())
 }
 
 /// The third argument of `crypto.hash`: the encoding, which is hex unless named, and the length.
@@ -140,18 +135,18 @@ fn one_shot_options(options: &JsValue, context: &mut Context) -> JsResult<(Optio
     Ok((encoding, output_length(options, context)?))
 }
 
-fn hash(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let name = lossy(&validate::string(args.get_or_undefined(0), "algorithm", context)?);
-    let data = Data::from_js(args.get_or_undefined(1), &JsValue::undefined(), "input", context)?;
-    let (encoding, length) = one_shot_options(args.get_or_undefined(2), context)?;
+fn hash(algorithm: JsValue, data: JsValue, options: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let name = lossy(&validate::string(&algorithm, "algorithm", context)?);
+    let data = input::chunk(&data, &JsValue::undefined(), "input", context)?;
+    let (encoding, length) = one_shot_options(&options, context)?;
     let compute = || {
         let algorithm =
-            Algorithm::named(&name).ok_or_else(|| Failure::Plain(format!("Digest method {name} is not supported")))?;
+            Algorithm::named(&name).ok_or_else(|| Failure::plain(format!("Digest method {name} is not supported")))?;
         let mut state = (algorithm.start)();
-        data.with(|bytes| state.absorb(bytes));
+        state.absorb(&data.read(context));
         let wrong_length = |_| {
             let length = length.unwrap_or_default();
-            Failure::Plain(format!("Output length {length} is invalid for {name}, which does not support XOF"))
+            Failure::plain(format!("Output length {length} is invalid for {name}, which does not support XOF"))
         };
         Hasher::new(algorithm, length, state).map_err(wrong_length)?.finish()
     };
@@ -159,16 +154,15 @@ fn hash(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValu
     input::output(&digest, encoding, context)
 }
 
-/// `(algorithm, data, callback)`
-fn digest_on_pool(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let name = lossy(&args.get_or_undefined(0).to_string(context)?);
+fn digest_on_pool(
+    Text(name): Text,
+    data: JsValue,
+    Callback(callback): Callback,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let (algorithm, _) = Algorithm::fixed(&name).or_throw(context)?;
-    let data = input::binary(args.get_or_undefined(1), "data", context)?;
-    let work = Work {
-        label: "crypto.subtle.digest",
-        nanoseconds: 2 * data.len() as u64,
-        callback: args.get_or_undefined(2).as_callable(),
-    };
+    let data = input::binary(&data, "data", context)?;
+    let work = Work { label: "crypto.subtle.digest", nanoseconds: 2 * data.len() as u64, callback };
     work.run(move || Ok(algorithm.digest(&data)), new_array_buffer, context)
 }
 
@@ -180,17 +174,14 @@ fn hash_names() -> Vec<&'static str> {
 
 pub(super) fn exports(exports: &mut Exports<'_>) {
     exports
-        .raw("newHash", new_hash)
-        .raw("newHmac", new_hmac)
+        .function("newHash", new_hash)
+        .function("newHmac", new_hmac)
         .nest("hashMethods", |methods| {
-            methods
-                .raw_with_length("update", 2, update)
-                .raw_with_length("digest", 1, digest)
-                .raw_with_length("copy", 1, copy);
+            methods.method("update", 2, update).method("digest", 1, digest).method("copy", 1, copy);
         })
-        .raw("endHashStream", end_stream)
-        .raw_with_length("hash", 3, hash)
-        .raw("digestOnPool", digest_on_pool)
+        .function("endHashStream", end_stream)
+        .method("hash", 3, hash)
+        .function("digestOnPool", digest_on_pool)
         .function("getHashes", hash_names)
         .function("isDigest", |name: boa_engine::JsString| Algorithm::fixed(&lossy(&name)).is_ok());
 }

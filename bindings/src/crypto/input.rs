@@ -2,43 +2,28 @@
 
 use std::sync::Arc;
 
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{Context, JsResult, JsValue};
 use minode_host::errors;
 
 use super::key::Key;
-use crate::bytes::{self, Bytes, Encoding};
+use crate::bytes::{self, Bytes, Chunk, Encoding};
 
 const BINARY: [&str; 5] = ["string", "ArrayBuffer", "Buffer", "TypedArray", "DataView"];
 
-/// The data of an `update`, which is read in place.
-pub(super) enum Data {
-    Text(JsString, Encoding),
-    View(Bytes),
-}
-
-impl Data {
-    /// An encoding that Node does not know counts as UTF-8.
-    pub(super) fn from_js(value: &JsValue, encoding: &JsValue, name: &str, context: &mut Context) -> JsResult<Self> {
-        let Some(text) = value.as_string() else {
-            let view = Bytes::from_view(value, context).map(Self::View);
-            return view.ok_or_else(|| {
-                errors::invalid_arg_type(name, &["string", "Buffer", "TypedArray", "DataView"], value, context)
-            });
-        };
-        let parsed = encoding.as_string().and_then(|name| Encoding::parse(&name)).unwrap_or_default();
-        if parsed == Encoding::Hex && text.len() % 2 == 1 {
-            let reason = format!("is invalid for data of length {}", text.len());
-            return Err(errors::invalid_arg_value("encoding", encoding, &reason, context));
-        }
-        Ok(Self::Text(text, parsed))
+/// The data of an `update`, which is read in place. An encoding that Node does not know counts as UTF-8.
+pub(super) fn chunk(value: &JsValue, encoding: &JsValue, name: &str, context: &mut Context) -> JsResult<Chunk> {
+    let Some(text) = value.as_string() else {
+        let view = Bytes::from_view(value, context).map(Chunk::View);
+        return view.ok_or_else(|| {
+            errors::invalid_arg_type(name, &["string", "Buffer", "TypedArray", "DataView"], value, context)
+        });
+    };
+    let parsed = encoding.as_string().and_then(|name| Encoding::parse(&name)).unwrap_or_default();
+    if parsed == Encoding::Hex && text.len() % 2 == 1 {
+        let reason = format!("is invalid for data of length {}", text.len());
+        return Err(errors::invalid_arg_value("encoding", encoding, &reason, context));
     }
-
-    pub(super) fn with<T>(&self, read: impl FnOnce(&[u8]) -> T) -> T {
-        match self {
-            Self::Text(text, encoding) => read(&bytes::encode(text, *encoding)),
-            Self::View(view) => view.with(read),
-        }
-    }
+    Ok(Chunk::Text(text, parsed))
 }
 
 fn copy(value: &JsValue, context: &mut Context) -> Option<Vec<u8>> {
@@ -74,9 +59,4 @@ pub(super) fn output(result: &[u8], encoding: Option<Encoding>, context: &mut Co
         Some(encoding) => bytes::decode(result, encoding, context).map(JsValue::from),
         None => bytes::new_buffer(result, context),
     }
-}
-
-/// Makes an instance of a JavaScript class that carries native `data`.
-pub(super) fn instance(prototype: &JsValue, data: impl boa_engine::object::NativeObject, context: &Context) -> JsValue {
-    JsObject::new(context.root_shape(), prototype.as_object(), data).upcast().into()
 }

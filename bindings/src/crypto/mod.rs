@@ -12,35 +12,30 @@ mod prime;
 mod random;
 mod work;
 
-use boa_engine::{Context, JsArgs, JsResult, JsValue};
+use boa_engine::{Context, JsResult, JsValue};
 use minode_host::{Exports, errors};
 use subtle::ConstantTimeEq;
 
 use crate::bytes::Bytes;
 pub(crate) use key::object::{hold_same_key, is_key_object};
 
-fn timing_safe_equal(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let mut view = |index: usize| {
-        Bytes::from_value(args.get_or_undefined(index), context).ok_or_else(|| {
+fn timing_safe_equal(left: JsValue, right: JsValue, context: &mut Context) -> JsResult<bool> {
+    let mut view = |value: &JsValue, name: &str| {
+        Bytes::from_value(value, context).ok_or_else(|| {
             let expected = "must be an instance of ArrayBuffer, Buffer, TypedArray, or DataView.";
-            errors::type_error(
-                "ERR_INVALID_ARG_TYPE",
-                &format!("The \"buf{}\" argument {expected}", index + 1),
-                context,
-            )
+            errors::ERR_INVALID_ARG_TYPE.with([&format!("The \"{name}\" argument {expected}")]).into_js(context)
         })
     };
-    let (left, right) = (view(0)?, view(1)?);
+    let (left, right) = (view(&left, "buf1")?, view(&right, "buf2")?);
     if left.len() != right.len() {
-        let message = "Input buffers must have the same byte length";
-        return Err(errors::range_error("ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH", message, context));
+        return Err(errors::ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH.into_js(context));
     }
-    Ok(left.with(|left| right.with(|right| bool::from(left.ct_eq(right)))).into())
+    Ok(left.read(context).ct_eq(right.read(context)).into())
 }
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
-        .raw("timingSafeEqual", timing_safe_equal)
+        .function("timingSafeEqual", timing_safe_equal)
         .part(hash::exports)
         .part(kdf::exports)
         .part(random::exports)

@@ -1,11 +1,11 @@
 //! Testing and finding primes.
 
-use boa_engine::{Context, JsArgs, JsResult, JsValue};
+use boa_engine::{Context, JsResult, JsValue};
 use crypto_bigint::BoxedUint;
 use crypto_primes::{Flavor, is_prime, random_prime};
 use getrandom::SysRng;
 use getrandom::rand_core::UnwrapErr;
-use minode_host::{Exports, errors};
+use minode_host::{Callback, Exports, Truthy, errors};
 
 use super::failure::BITS_TOO_SMALL;
 use super::input;
@@ -27,23 +27,21 @@ fn check_size(name: &str, bits: u64, context: &mut Context) -> JsResult<()> {
     Ok(())
 }
 
-/// `(candidate, callback)`
-fn check_prime(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let bytes = input::binary(args.get_or_undefined(0), "candidate", context)?;
+fn check_prime(candidate: JsValue, Callback(callback): Callback, context: &mut Context) -> JsResult<JsValue> {
+    let bytes = input::binary(&candidate, "candidate", context)?;
     let bits = 8 * bytes.len() as u64;
     check_size("candidate", bits, context)?;
-    let work = Work {
-        label: "crypto.checkPrime",
-        nanoseconds: 4 * exponentiation_cost(bits),
-        callback: args.get_or_undefined(1).as_callable(),
-    };
+    let work = Work { label: "crypto.checkPrime", nanoseconds: 4 * exponentiation_cost(bits), callback };
     let compute = move || Ok(!bytes.is_empty() && is_prime(Flavor::Any, &BoxedUint::from_be_slice_vartime(&bytes)));
     work.run(compute, |verdict, _| Ok(verdict.into()), context)
 }
 
-/// `(bits, safe, callback)`
-fn generate_prime(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (bits, is_safe) = (args.get_or_undefined(0).to_u32(context)?, args.get_or_undefined(1).to_boolean());
+fn generate_prime(
+    bits: u32,
+    Truthy(is_safe): Truthy,
+    Callback(callback): Callback,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     check_size("size", bits.into(), context)?;
     let tries = (u64::from(bits) / 20).pow(if is_safe { 2 } else { 1 });
     let nanoseconds = tries.saturating_mul(exponentiation_cost(bits.into()));
@@ -55,13 +53,9 @@ fn generate_prime(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsRes
             random_prime(&mut UnwrapErr(SysRng), if is_safe { Flavor::Safe } else { Flavor::Any }, bits);
         Ok(prime.to_be_bytes_trimmed_vartime())
     };
-    Work { label: "crypto.generatePrime", nanoseconds, callback: args.get_or_undefined(2).as_callable() }.run(
-        compute,
-        new_array_buffer,
-        context,
-    )
+    Work { label: "crypto.generatePrime", nanoseconds, callback }.run(compute, new_array_buffer, context)
 }
 
 pub(super) fn exports(exports: &mut Exports<'_>) {
-    exports.raw("checkPrime", check_prime).raw("generatePrime", generate_prime);
+    exports.function("checkPrime", check_prime).function("generatePrime", generate_prime);
 }

@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::{Exports, errors, host, validate};
+use minode_host::errors::{Failure, OrThrow, Outcome};
+use minode_host::{Callback, Exports, errors, host, validate};
 
-use super::failure::{Failure, OrThrow, Outcome, zeroes};
+use super::failure::zeroes;
 use super::work::Work;
 use crate::bytes::{self, Bytes};
 
@@ -40,8 +41,8 @@ fn fill(
     if let Some(callback) = callback.as_ref().filter(|_| length == 0) {
         return callback.call(&JsValue::undefined(), &[JsValue::null(), result], context).map(|_| JsValue::undefined());
     }
-    let present = move |bytes: Vec<u8>, _: &mut Context| {
-        target.write(&bytes);
+    let present = move |bytes: Vec<u8>, context: &mut Context| {
+        target.write(&bytes, context);
         Ok(result)
     };
     work(label, length, callback).run(move || random_bytes(length), present, context)
@@ -55,9 +56,9 @@ fn size(value: &JsValue, name: &str, unit: usize, most: f64, context: &mut Conte
     Ok(bytes as usize)
 }
 
-fn new_random_buffer(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let length = size(args.get_or_undefined(0), "size", 1, MOST_BYTES, context)?;
-    let callback = args.get(1).filter(|callback| !callback.is_undefined());
+fn new_random_buffer(length: JsValue, callback: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let length = size(&length, "size", 1, MOST_BYTES, context)?;
+    let callback = Some(&callback).filter(|callback| !callback.is_undefined());
     let callback = callback.map(|callback| validate::function(callback, "callback", context)).transpose()?;
     let target = bytes::allocate(length, context)?;
     let buffer = target.to_buffer(context)?;
@@ -114,10 +115,10 @@ fn uuid_bytes(may_cache: bool) -> Outcome<Vec<u8>> {
     Ok(unused.drain(kept..).collect())
 }
 
-fn random_uuid(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn random_uuid(options: JsValue, context: &mut Context) -> JsResult<String> {
     let mut may_cache = true;
-    if let Some(options) = args.first().filter(|options| !options.is_undefined()) {
-        let flag = validate::object(options, "options", context)?.read(js_string!("disableEntropyCache"), context)?;
+    if !options.is_undefined() {
+        let flag = validate::object(&options, "options", context)?.read(js_string!("disableEntropyCache"), context)?;
         may_cache = flag.is_undefined() || !validate::boolean(&flag, "options.disableEntropyCache", context)?;
     }
     let mut bytes = uuid_bytes(may_cache).or_throw(context)?;
@@ -128,7 +129,7 @@ fn random_uuid(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult
     for dash in [8, 13, 18, 23] {
         text.insert(dash, '-');
     }
-    Ok(JsString::from(text).into())
+    Ok(text)
 }
 
 /// The bytes that `randomInt` has yet to use.
@@ -151,25 +152,21 @@ fn draw_below(range: f64) -> Option<f64> {
     }
 }
 
-fn refill_entropy(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn refill_entropy(Callback(callback): Callback, context: &mut Context) -> JsResult<JsValue> {
     const LENGTH: usize = DRAW * DRAWS_PER_REFILL;
     let store = |bytes, _: &mut Context| {
         host().state::<Entropy>().0.replace(bytes);
         Ok(JsValue::undefined())
     };
-    work("crypto.randomInt", LENGTH, args.get_or_undefined(0).as_callable()).run(
-        || random_bytes(LENGTH),
-        store,
-        context,
-    )
+    work("crypto.randomInt", LENGTH, callback).run(|| random_bytes(LENGTH), store, context)
 }
 
 pub(super) fn exports(exports: &mut Exports<'_>) {
     exports
-        .raw_with_length("randomBytes", 2, new_random_buffer)
+        .method("randomBytes", 2, new_random_buffer)
         .raw_with_length("randomFill", 4, random_fill)
         .raw_with_length("randomFillSync", 1, random_fill_sync)
-        .raw_with_length("randomUUID", 1, random_uuid)
+        .method("randomUUID", 1, random_uuid)
         .function("drawBelow", draw_below)
-        .raw("refillEntropy", refill_entropy);
+        .function("refillEntropy", refill_entropy);
 }

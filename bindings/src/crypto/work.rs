@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use boa_engine::{Context, JsObject, JsResult, JsValue};
+use minode_host::errors::{OrThrow, Outcome};
 use minode_host::pool::{self, Job, Trips};
-
-use super::failure::{OrThrow, Outcome};
 
 /// One computation, which is one trip to the pool.
 pub(super) struct Work {

@@ -12,14 +12,13 @@ use std::rc::Rc;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 use minode_engine::Properties;
 use minode_host::errors::errno_of;
-use minode_host::{Exports, Task, TaskKind, host, new_object};
+use minode_host::{Exports, Handle, Task, TaskKind, Text, This, host, new_object};
 use minode_loop::{Interest, RequestId};
 use rustix::io::{Errno, retry_on_intr};
 use rustix::net::{RecvFlags, SendFlags};
 use socket2::{Domain, Socket, Type};
 
 use crate::bytes::{Bytes, new_buffer};
-use crate::net::class::{self, Class, Text, This, unwrap};
 use crate::net::endpoint::{self, Endpoint, HasEndpoint};
 use crate::net::kind::Kind;
 use crate::net::{address, errno, status, with_scratch};
@@ -208,7 +207,7 @@ fn send(
         return refusal.into_opaque(context);
     }
     let is_next = udp.0.queue.borrow().is_empty() || payload.len() > LARGEST_DATAGRAM;
-    let result = if is_next { payload.with(|bytes| udp.send_now(bytes, target)) } else { Err(Errno::AGAIN) };
+    let result = if is_next { udp.send_now(payload.read(context), target) } else { Err(Errno::AGAIN) };
     if result != Err(Errno::AGAIN) {
         return Ok(count_or_errno(result));
     }
@@ -221,7 +220,7 @@ fn send(
 }
 
 fn queued_bytes(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    Ok(unwrap::<Udp>(this)?.0.queue.borrow().iter().map(|send| send.bytes.len()).sum::<usize>().into())
+    Ok(Udp::from_object(this)?.0.queue.borrow().iter().map(|send| send.bytes.len()).sum::<usize>().into())
 }
 
 impl HasEndpoint for Udp {
@@ -230,13 +229,13 @@ impl HasEndpoint for Udp {
     }
 }
 
-impl Class for Udp {
+impl Handle for Udp {
     fn methods(prototype: &mut Exports<'_>) {
         prototype
             .part(endpoint::methods::<Self>)
             .part(options::methods)
             .accessor("sendQueueSize", queued_bytes, None)
-            .accessor("sendQueueCount", |this, _, _| Ok(unwrap::<Self>(this)?.0.queue.borrow().len().into()), None)
+            .accessor("sendQueueCount", |this, _, _| Ok(Self::from_object(this)?.0.queue.borrow().len().into()), None)
             .function("bind", bind)
             .function("open", adopt)
             .function("connect", connect)
@@ -256,10 +255,8 @@ fn create_socket(is_v6: bool, owner: JsObject, context: &mut Context) -> JsObjec
     let endpoint =
         Endpoint::new(Kind::Udp, Kind::Udp.resource(), Task::new(TaskKind::Handle, "dgram.createSocket", context));
     endpoint.set_owner(owner);
-    class::wrap(
-        Udp(Rc::new(Inner { endpoint, is_v6, receiver: RefCell::default(), queue: RefCell::default() })),
-        context,
-    )
+    Udp(Rc::new(Inner { endpoint, is_v6, receiver: RefCell::default(), queue: RefCell::default() }))
+        .into_object(context)
 }
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {

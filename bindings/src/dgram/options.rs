@@ -3,11 +3,10 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use boa_engine::JsValue;
-use minode_host::Exports;
+use minode_host::{Exports, Text, This};
 use rustix::io::Errno;
 
 use super::{Udp, count_or_errno};
-use crate::net::class::{Text, This};
 use crate::net::{address, status};
 
 /// `name` is the method of `dgram.Socket` that sets the option.

@@ -7,10 +7,9 @@ use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue};
 use dns_lookup::{AddrInfoHints, LookupError};
 use minode_host::errors::{errno_error, errno_of};
 use minode_host::pool::{self, Job};
-use minode_host::{Exports, new_object, next_tick};
+use minode_host::{Exports, Text, new_object, next_tick};
 
 use crate::net::address;
-use crate::net::class::Text;
 
 /// libuv's number for a name that does not exist.
 const NO_NAME: i32 = -3008;
@@ -31,7 +30,7 @@ fn failure_number(error: LookupError) -> i32 {
 }
 
 fn failure(number: i32, syscall: &str, hostname: &str, context: &mut Context) -> JsValue {
-    let error = errno_error(number, syscall, Some(hostname), context);
+    let error = errno_error(number, syscall, Some(hostname)).to_object(context);
     let mut properties = Exports::on(&error, context);
     if matches!(number, NO_NAME | NO_DATA) {
         let message = JsString::from(format!("{syscall} ENOTFOUND {hostname}"));

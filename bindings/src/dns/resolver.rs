@@ -12,13 +12,12 @@ use futures_util::future::{AbortHandle, abortable};
 use hickory_resolver::proto::op::Query;
 use hickory_resolver::proto::rr::{Name, Record, RecordType};
 use minode_host::timers::native_immediate;
-use minode_host::{Exports, Task, TaskKind, host, next_tick};
+use minode_host::{Exports, Handle, Task, TaskKind, Text, This, host, next_tick};
 use minode_loop::RequestId;
 
 use super::exchange::{self, Code, Settings};
 use super::{executor, records};
 use crate::net::address;
-use crate::net::class::{self, Class, Text, This};
 
 const DNS_PORT: u16 = 53;
 /// c-ares's defaults and bounds for one try, in milliseconds.
@@ -62,7 +61,7 @@ pub(super) fn create(timeout: i32, tries: u32, longest: u64, context: &mut Conte
         rounds: tries,
     };
     let inner = Inner { settings: RefCell::new(settings), pending: RefCell::default(), last_query: Cell::new(0) };
-    class::wrap(Resolver(Rc::new(inner)), context)
+    Resolver(Rc::new(inner)).into_object(context)
 }
 
 fn to_query(name: &str, kind: &str) -> Result<Query, Code> {
@@ -159,7 +158,7 @@ fn set_local_addresses(this: This<Resolver>, addresses: Vec<String>) {
     this.0.0.settings.borrow_mut().local_addresses = addresses.iter().flat_map(|ip| address::parse_ip(ip)).collect();
 }
 
-impl Class for Resolver {
+impl Handle for Resolver {
     fn methods(prototype: &mut Exports<'_>) {
         prototype
             .function("query", query)

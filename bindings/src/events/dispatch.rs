@@ -6,11 +6,10 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_error, js_string};
 use minode_engine::{Callable, Properties};
-use minode_host::host;
+use minode_host::{host, invoke, library};
 
+use super::Shared;
 use super::table::{self, Entry};
-use super::{Shared, invoke};
-use crate::process::call_library;
 
 /// About as deep as Node gets. The engine counts only JavaScript calls, and listeners can be native all the way down.
 const MAX_NESTING: u32 = 3000;
@@ -70,14 +69,14 @@ fn unhandled(payload: &[JsValue], context: &mut Context) -> JsResult<JsError> {
     if reason.instance_of(&error_class.into(), context)? {
         return Ok(JsError::from_opaque(reason));
     }
-    call_library("internal/events/mishaps", "unhandledError", &[reason], context).map(JsError::from_opaque)
+    library::mishaps::unhandledError(reason, context).map(JsError::from_opaque)
 }
 
 fn watch_for_rejection(emitter: &JsObject, result: JsValue, args: &[JsValue], context: &mut Context) -> JsResult<()> {
     let captures = host().state::<Shared>().captures.clone();
     if emitter.read(captures, context)?.to_boolean() {
-        let args = [emitter.clone().into(), result, JsArray::from_iter(args.iter().cloned(), context).into()];
-        call_library("internal/events/mishaps", "captureRejection", &args, context)?;
+        let args = JsArray::from_iter(args.iter().cloned(), context).into();
+        library::mishaps::captureRejection(emitter.clone(), result, args, context)?;
     }
     Ok(())
 }

@@ -4,11 +4,10 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 use minode_engine::{Callable, Properties};
-use minode_host::{host, native_function};
+use minode_host::{host, invoke, library, native_function};
 
 use super::table::{self, Entry, Table};
-use super::{Shared, emit, invoke};
-use crate::process::call_library;
+use super::{Shared, emit};
 
 /// Where a new listener goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,8 +51,7 @@ pub(super) fn add(
         && !array.read(js_string!("warned"), context)?.to_boolean()
     {
         array.define(js_string!("warned"), true, context)?;
-        let args = [emitter.clone().into(), event.clone(), (count + 1).into(), limit.into()];
-        call_library("internal/events/mishaps", "warnOfLeak", &args, context)?;
+        library::mishaps::warnOfLeak(emitter.clone(), event.clone(), count + 1, limit, context)?;
     }
     Ok(())
 }

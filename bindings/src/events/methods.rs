@@ -1,15 +1,12 @@
 //! The methods of `EventEmitter.prototype`.
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
-use minode_host::{Exports, RawFunction, native_function, new_object, validate};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_host::{Exports, Method, invoke, new_object, validate};
 
+use super::dispatch;
 use super::listeners::{self, Place};
 use super::table::{self, Snapshot, Table};
-use super::{dispatch, invoke};
-
-/// A native method: its names, of which the first is its own, its `length` and its body.
-pub(crate) type Method = (&'static [&'static str], usize, RawFunction);
 
 const METHODS: &[Method] = &[
     (&["setMaxListeners"], 1, set_max_listeners),
@@ -27,24 +24,13 @@ const METHODS: &[Method] = &[
     (&["eventNames"], 0, event_names),
 ];
 
-/// Adds `methods` to `target` as assignment would: enumerable, because packages copy them with `for…in`.
-pub(crate) fn define_methods(target: &JsObject, methods: &[Method], context: &mut Context) {
-    let mut target = Exports::on(target, context);
-    for &(names, length, body) in methods {
-        let function = native_function(names[0], length, NativeFunction::from_fn_ptr(body), target.context());
-        for name in names {
-            target.value(name, function.clone());
-        }
-    }
-}
-
 pub(super) fn prototype(context: &mut Context) -> JsObject {
     let prototype = new_object(context);
     Exports::on(&prototype, context)
         .value("_events", JsValue::undefined())
         .value("_eventsCount", 0)
-        .value("_maxListeners", JsValue::undefined());
-    define_methods(&prototype, METHODS, context);
+        .value("_maxListeners", JsValue::undefined())
+        .table(METHODS);
     prototype
 }
 

@@ -8,11 +8,10 @@ mod table;
 use std::cell::{Cell, OnceCell};
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
-use minode_engine::{Callable, Properties};
-use minode_host::{Exports, host, validate};
+use minode_engine::Properties;
+use minode_host::{Exports, host, invoke, validate};
 use smallvec::SmallVec;
 
-pub(crate) use methods::{Method, define_methods};
 use table::Table;
 
 /// What all emitters of one thread share.
@@ -111,19 +110,6 @@ pub(crate) fn has_any_listener(target: &JsObject, context: &mut Context) -> JsRe
 /// Whether any diagnostics channel has ever had a subscriber or a store.
 pub(crate) fn diagnostics_active() -> bool {
     host().state::<Shared>().diagnostics_active.get()
-}
-
-/// Calls `target[name](...args)`.
-pub(crate) fn invoke(target: &JsObject, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    method(target, name, context)?.run(&target.clone().into(), args, context)
-}
-
-/// `target[name]`, which must be a function.
-pub(crate) fn method(target: &JsObject, name: JsString, context: &mut Context) -> JsResult<JsObject> {
-    target.read(&name, context)?.as_callable().ok_or_else(|| {
-        let message = format!("this.{} is not a function", name.display_lossy());
-        boa_engine::JsNativeError::typ().with_message(message).into()
-    })
 }
 
 /// Whether new emitters turn their listeners' rejections into `error` events.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::Properties;
-use minode_host::{builtins, errors, native_function};
+use minode_host::{errors, library, native_function};
 
 use super::call::{Failure, Outcome};
 
@@ -44,7 +44,7 @@ impl Abort {
         };
         let listener = NativeFunction::from_copy_closure_with_captures(raise, aborted.clone());
         let args = [signal.clone().into(), native_function("onAbort", 0, listener, context).into()];
-        let add_listener = builtins::require("internal/events/abort-listener", context)?.to_object(context)?;
+        let add_listener = library::abort_listener::FILE.load(context)?;
         Ok(Subscription(minode_engine::call(&add_listener, &JsValue::undefined(), &args, context)?.as_object()))
     }
 }

@@ -34,17 +34,15 @@ impl Call<'_> {
         let message = match value.as_number() {
             None if value.is_null_or_undefined() => return Ok(0),
             None => {
-                return Err(errors::type_error(
-                    "ERR_INVALID_ARG_TYPE",
-                    "mode must be int32 or null/undefined",
-                    self.context,
-                ));
+                return Err(errors::ERR_INVALID_ARG_TYPE
+                    .with([&"mode must be int32 or null/undefined"])
+                    .into_js(self.context));
             }
             Some(mode) if (0.0..8.0).contains(&mode) => return Ok(mode as u32),
             Some(mode) if mode.is_finite() => "mode is out of range: >= 0 && <= 7",
             Some(_) => "mode is out of range",
         };
-        Err(errors::range_error("ERR_OUT_OF_RANGE", message, self.context))
+        Err(errors::ERR_OUT_OF_RANGE.with([&message]).into_js(self.context))
     }
 }
 
@@ -53,7 +51,7 @@ pub(super) fn path(value: &JsValue, name: &str, context: &mut Context) -> JsResu
     let from_bytes = |bytes: &[u8]| Arc::<Path>::from(Path::new(OsStr::from_bytes(bytes)));
     let path = match (value.as_string(), Bytes::from_uint8_array(&value)) {
         (Some(text), _) => from_bytes(&bytes::encode(&text, Encoding::Utf8)),
-        (_, Some(bytes)) => bytes.with(from_bytes),
+        (_, Some(bytes)) => from_bytes(bytes.read(context)),
         _ => return Err(errors::invalid_arg_type(name, &["string", "Buffer", "URL"], &value, context)),
     };
     if path.as_os_str().as_bytes().contains(&0) {
@@ -75,9 +73,9 @@ pub(super) fn without_url(value: &JsValue, context: &mut Context) -> JsResult<Js
 }
 
 /// `toPath(value, name)` checks a path, and gives it back as a string or a Buffer.
-pub(super) fn to_path_for_js(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let value = without_url(args.get_or_undefined(0), context)?;
-    let name = args.get_or_undefined(1).as_string().unwrap_or(js_string!("path"));
+pub(super) fn to_path_for_js(given: JsValue, name: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let value = without_url(&given, context)?;
+    let name = name.as_string().unwrap_or(js_string!("path"));
     path(&value, &name.to_std_string_lossy(), context)?;
     Ok(value)
 }

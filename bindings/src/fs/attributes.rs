@@ -5,7 +5,7 @@ use std::os::unix::fs::{self as unix, PermissionsExt};
 use std::path::Path;
 
 use boa_engine::object::builtins::JsDate;
-use boa_engine::{Context, JsArgs, JsResult, JsValue};
+use boa_engine::{Context, JsResult, JsValue};
 use minode_host::{errors, validate};
 use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT};
 
@@ -119,6 +119,6 @@ fn seconds(value: &JsValue, name: &str, context: &mut Context) -> JsResult<f64> 
 }
 
 /// `fs._toUnixTimestamp`.
-pub(super) fn to_unix_timestamp(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    seconds(args.get_or_undefined(0), "time", context).map(JsValue::from)
+pub(super) fn to_unix_timestamp(time: JsValue, context: &mut Context) -> JsResult<f64> {
+    seconds(&time, "time", context)
 }

@@ -4,7 +4,7 @@ use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, NativeFunction};
 use minode_host::pool::{self, Trips};
-use minode_host::{Exports, SystemError, builtins, errors, native_function, new_object, next_tick, validate};
+use minode_host::{Exports, SystemError, errors, library, native_function, new_object, next_tick, validate};
 
 use super::abort::Abort;
 use super::arguments::Options;
@@ -50,11 +50,7 @@ impl Failure {
         match self {
             Self::System(error) => error.into_js(context),
             Self::Aborted(signal) => super::abort::error_for(&signal, context),
-            Self::TooLarge(size) => errors::range_error(
-                "ERR_FS_FILE_TOO_LARGE",
-                &format!("File size ({size}) is greater than 2 GiB"),
-                context,
-            ),
+            Self::TooLarge(size) => errors::ERR_FS_FILE_TOO_LARGE.with([&size]).into_js(context),
         }
     }
 }
@@ -177,12 +173,11 @@ impl<'a> Call<'a> {
         Ok(returned)
     }
 
-    /// Passes the call on to the export `name` of a js-lib file, with the callback last.
-    pub(super) fn delegate(self, file: &str, name: &str) -> JsResult<JsValue> {
+    /// Passes the call on to js-lib, with the callback last.
+    pub(super) fn delegate(self, function: library::Export) -> JsResult<JsValue> {
         let mut args = self.args.to_vec();
         args.extend((self.form == Form::Callback).then_some(self.callback));
-        let function = builtins::require_export(file, name, self.context)?.to_object(self.context)?;
-        minode_engine::call(&function, &JsValue::undefined(), &args, self.context)
+        function.call(&args, self.context)
     }
 
     /// The way back to the caller, and what the call returns meanwhile.

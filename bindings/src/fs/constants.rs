@@ -3,11 +3,10 @@
 use std::cell::OnceCell;
 
 use boa_engine::{Context, JsObject, JsResult, JsValue};
-use minode_host::{Exports, host, new_object};
+use minode_host::{Exports, deprecate_once, host, new_object};
 
 use super::copy;
 use super::file_type::KINDS;
-use crate::buffer::deprecate_once;
 
 /// Adds constants under the names that the C library gives them.
 macro_rules! from_libc {

@@ -8,7 +8,7 @@ use minode_host::validate;
 use super::arguments::{self, READING};
 use super::call::Call;
 use super::steps::{Access, Descriptor};
-use crate::worker;
+use super::tracked;
 
 pub(super) fn open(mut call: Call<'_>) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
@@ -20,7 +20,7 @@ pub(super) fn open(mut call: Call<'_>) -> JsResult<JsValue> {
         |trips| async move { Ok(Descriptor::open(&trips, path, flags, mode).await?) },
         move |file, context| {
             if is_plain {
-                worker::descriptors::opened(file.fd, context)?;
+                tracked::opened(file.fd, context)?;
             }
             Ok(file.publish().into())
         },
@@ -31,7 +31,7 @@ pub(super) fn close(mut call: Call<'_>) -> JsResult<JsValue> {
     let file = call.descriptor()?;
     call.make_callback_optional();
     if !call.returns_promise() {
-        worker::descriptors::closing(file.fd, call.context)?;
+        tracked::closing(file.fd, call.context)?;
     }
     call.perform(|trips| async move { Ok(file.close(&trips).await?) })
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use boa_engine::{JsResult, JsValue};
 use libc::{EACCES, EEXIST, ENOENT, ENOSPC, ENOTDIR, EPERM};
 use minode_host::pool::Trips;
-use minode_host::{SystemError, host, validate};
+use minode_host::{SystemError, host, library, validate};
 use rustix::fs::Mode;
 
 use super::arguments::{self, Options};
@@ -101,12 +101,12 @@ pub(super) fn rmdir(mut call: Call<'_>) -> JsResult<JsValue> {
     if call.arg(1).is_undefined() {
         return call.perform(|trips| async move { Ok(remove_empty(&trips, &path).await?) });
     }
-    let name = match call.form {
-        Form::Sync => "rmdirSync",
-        Form::Callback => "rmdir",
-        Form::Promise | Form::Handle => "rmdirPromise",
+    let function = match call.form {
+        Form::Sync => library::fs_remove::rmdirSync,
+        Form::Callback => library::fs_remove::rmdir,
+        Form::Promise | Form::Handle => library::fs_remove::rmdirPromise,
     };
-    call.delegate("internal/fs/remove", name)
+    call.delegate(function)
 }
 
 async fn remove_empty(trips: &Trips, path: &Arc<Path>) -> Step<()> {

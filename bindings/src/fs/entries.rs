@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use boa_engine::{JsResult, JsValue, js_string};
-use minode_host::validate;
+use minode_host::{deprecate_once, validate};
 
 use super::call::{Call, Form, Shape};
 use super::steps::{Access, on_path, on_two_paths};
-use crate::buffer::deprecate_once;
 use crate::bytes::Bytes;
 
 fn check_access(path: &Path, mode: u32) -> rustix::io::Result<()> {

@@ -10,16 +10,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsData, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, js_string};
-use boa_gc::{Finalize, Trace};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, js_string};
 use minode_host::pool::{Footprint, Job, Trips, note_access};
-use minode_host::{Exports, host};
+use minode_host::{Class, Exports, Handle, host, instance_for};
 
 use super::arguments::{NameEncoding, Options};
 use super::call::Call;
 use super::file_type::{self, KINDS};
 use super::steps::{Access, Step, on_path};
-use crate::buffer::{define_class, instance_for};
 
 /// One name in a directory.
 struct Entry {
@@ -120,23 +118,17 @@ fn join_tidily(root: &Path, relative: &Path) -> PathBuf {
 }
 
 /// A directory that is read a few entries at a time.
-#[derive(Clone, Trace, Finalize, JsData)]
-#[boa_gc(unsafe_no_drop)]
+#[derive(Clone)]
 struct OpenDirectory {
-    #[unsafe_ignore_trace]
     reader: Arc<Mutex<Option<ReadDir>>>,
-    #[unsafe_ignore_trace]
     path: Arc<Path>,
-    #[unsafe_ignore_trace]
     names: NameEncoding,
     given_path: JsValue,
 }
 
-impl OpenDirectory {
-    fn from_argument(call: &Call<'_>) -> JsResult<Self> {
-        let directory = call.arg(0).as_object().and_then(|object| Some(object.downcast_ref::<Self>()?.clone()));
-        directory.ok_or_else(|| JsNativeError::typ().with_message("not an open directory").into())
-    }
+impl Handle for OpenDirectory {
+    /// It has none: its operations take each of a call's forms, and so take it as an argument.
+    fn methods(_: &mut Exports<'_>) {}
 }
 
 /// `opendir(path, options)`.
@@ -147,13 +139,13 @@ pub(super) fn opendir(mut call: Call<'_>) -> JsResult<JsValue> {
             let reader = on_path(&trips, "opendir", Access::Reads, &path, Path::read_dir).await?;
             Ok(OpenDirectory { reader: Arc::new(Mutex::new(Some(reader))), path, names, given_path })
         },
-        |directory, context| Ok(JsObject::new(context.root_shape(), None, directory).upcast().into()),
+        |directory, context| Ok(directory.into_object(context).into()),
     )
 }
 
 /// `readEntries(directory, count)` gives up to so many `Dirent`s, and none at the end.
 pub(super) fn read_entries(call: Call<'_>) -> JsResult<JsValue> {
-    let OpenDirectory { reader, path, names, given_path } = OpenDirectory::from_argument(&call)?;
+    let OpenDirectory { reader, path, names, given_path } = OpenDirectory::from_object(call.arg(0))?;
     let count = call.arg(1).to_u32(call.context)? as usize;
     let read = move |_: &Path| -> io::Result<Vec<_>> {
         reader
@@ -176,7 +168,7 @@ pub(super) fn read_entries(call: Call<'_>) -> JsResult<JsValue> {
 
 /// `closedir(directory)`.
 pub(super) fn closedir(call: Call<'_>) -> JsResult<JsValue> {
-    let reader = OpenDirectory::from_argument(&call)?.reader;
+    let reader = OpenDirectory::from_object(call.arg(0))?.reader;
     let close = Job::new("closedir", move || drop(reader.lock().unwrap_or_else(PoisonError::into_inner).take()));
     call.perform(|trips| async move {
         trips.run(close).await;
@@ -198,9 +190,9 @@ impl DirentClass {
 
     fn build(context: &mut Context) -> Self {
         let construct = |this: &JsValue, args: &[JsValue], context: &mut Context| {
-            Ok(Self::get(context).fill(instance_for(this, context)?, args, context))
+            Ok(Self::get(context).fill(instance_for(this, "Dirent", context)?, args, context))
         };
-        let (constructor, prototype) = define_class("Dirent", 3, construct, context);
+        let Class { constructor, prototype } = Class::new("Dirent", 3, construct, context);
         file_type::define_tests(Exports::on(&prototype, context).enumerable(false), |this, context| {
             let code = this.to_object(context)?.get(Self::get(context).type_key, context)?.to_u32(context)?;
             Ok(KINDS.get((code as usize).wrapping_sub(1)).map_or(0, |kind| kind.mode))

@@ -26,7 +26,7 @@ unsafe impl Send for Memory {}
 impl Memory {
     /// What to write out of `source`.
     pub(super) fn holding(source: &Bytes, call: &Call<'_>) -> Self {
-        Self::lent(source, call).unwrap_or_else(|| Self::Owned(source.with(bytes::block_of)))
+        Self::lent(source, call).unwrap_or_else(|| Self::Owned(bytes::block_of(source.read(call.context))))
     }
 
     pub(super) fn encoding(text: &JsString, encoding: Encoding) -> Self {
@@ -36,7 +36,7 @@ impl Memory {
     /// The memory of `bytes` itself if the call can borrow it. It must be the last thing made before the call runs,
     /// since any JavaScript could detach it.
     pub(super) fn lent(bytes: &Bytes, call: &Call<'_>) -> Option<Self> {
-        (call.form == Form::Sync).then(|| Self::Lent(bytes.with_mut(std::ptr::from_mut)))
+        (call.form == Form::Sync).then(|| Self::Lent(bytes.memory()))
     }
 
     pub(super) fn zeroed(len: usize) -> Step<Self> {

@@ -16,14 +16,16 @@ mod realpath;
 mod remove_tree;
 mod stats;
 mod steps;
+pub(crate) mod tracked;
 mod transfer;
 mod watch;
 mod whole_file;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use minode_engine::symbol_for;
-use minode_host::{Exports, builtins, define_lazy, lazy_functions, lazy_values, native_function, new_object};
+use minode_host::library::Export;
+use minode_host::{Exports, define_lazy, library, native_function, new_object};
 
 use self::call::{Form, Operation};
 
@@ -123,16 +125,16 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
     }
     exports
         .try_value("publicModule", public_module)
-        .raw("operations", operations_in_form)
-        .raw("toPath", arguments::to_path_for_js)
+        .function("operations", operations_in_form)
+        .function("toPath", arguments::to_path_for_js)
         .raw("toOptions", arguments::to_options_for_js)
-        .raw("emptyStats", stats::empty)
-        .raw("watch", watch::start);
+        .function("emptyStats", stats::empty)
+        .function("watch", watch::start);
 }
 
 /// `operations('sync' | 'promise' | 'handle')` gives every operation in that form, out of reach of a program's patches.
-fn operations_in_form(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let form = match args.get_or_undefined(0).to_string(context)? {
+fn operations_in_form(form: JsString, context: &mut Context) -> JsResult<JsValue> {
+    let form = match form {
         name if name == "sync" => Form::Sync,
         name if name == "handle" => Form::Handle,
         _ => Form::Promise,
@@ -149,24 +151,32 @@ fn define(target: &JsObject, name: &str, operation: &'static Operation, form: Fo
     Exports::on(target, context).native(name, operation.required + usize::from(form == Form::Callback), body);
 }
 
-/// The functions that js-lib defines, by file.
-const LIBRARY_FUNCTIONS: [(&str, &[&str]); 9] = [
-    ("internal/fs/copy", &["cp", "cpSync"]),
-    ("internal/fs/dir", &["opendir", "opendirSync"]),
-    ("internal/fs/glob", &["glob", "globSync"]),
-    ("internal/fs/open-as-blob", &["openAsBlob"]),
-    ("internal/fs/remove", &["rm", "rmSync", "mkdtempDisposableSync"]),
-    ("internal/fs/read-stream", &["createReadStream"]),
-    ("internal/fs/write-stream", &["createWriteStream"]),
-    ("internal/fs/watch", &["watch"]),
-    ("internal/fs/watch-file", &["watchFile", "unwatchFile"]),
+/// The functions that js-lib defines.
+const LIBRARY_FUNCTIONS: &[Export] = &[
+    library::fs_copy::cp,
+    library::fs_copy::cpSync,
+    library::fs_dir::opendir,
+    library::fs_dir::opendirSync,
+    library::fs_glob::glob,
+    library::fs_glob::globSync,
+    library::fs_open_as_blob::openAsBlob,
+    library::fs_remove::rm,
+    library::fs_remove::rmSync,
+    library::fs_remove::mkdtempDisposableSync,
+    library::fs_read_stream::createReadStream,
+    library::fs_write_stream::createWriteStream,
+    library::fs_watch::watch,
+    library::fs_watch_file::watchFile,
+    library::fs_watch_file::unwatchFile,
 ];
 
-/// The classes that js-lib defines, by file.
-const LIBRARY_CLASSES: [(&str, &[&str]); 3] = [
-    ("internal/fs/dir", &["Dir"]),
-    ("internal/fs/read-stream", &["ReadStream", "FileReadStream"]),
-    ("internal/fs/write-stream", &["WriteStream", "FileWriteStream"]),
+/// The classes that js-lib defines.
+const LIBRARY_CLASSES: &[Export] = &[
+    library::fs_dir::Dir,
+    library::fs_read_stream::ReadStream,
+    library::fs_read_stream::FileReadStream,
+    library::fs_write_stream::WriteStream,
+    library::fs_write_stream::FileWriteStream,
 ];
 
 fn public_module(context: &mut Context) -> JsResult<JsObject> {
@@ -186,20 +196,19 @@ fn public_module(context: &mut Context) -> JsResult<JsObject> {
         &module,
         js_string!("promises"),
         true,
-        |_, context| builtins::require("fs/promises", context),
+        |_, context| library::fs_promises::FILE.load(context).map(JsValue::from),
         &[],
         context,
     )?;
     Exports::on(&module, context)
-        .raw_with_length("_toUnixTimestamp", 1, attributes::to_unix_timestamp)
+        .method("_toUnixTimestamp", 1, attributes::to_unix_timestamp)
         .part(constants::define_deprecated)
         .finish()?;
-    let strings = |names: &[&str]| names.iter().copied().map(JsString::from).collect();
-    for (file, names) in LIBRARY_FUNCTIONS {
-        lazy_functions(module.clone(), file.into(), strings(names), context)?;
+    for function in LIBRARY_FUNCTIONS {
+        function.define_function(&module, context)?;
     }
-    for (file, names) in LIBRARY_CLASSES {
-        lazy_values(module.clone(), file.into(), strings(names), context)?;
+    for class in LIBRARY_CLASSES {
+        class.define_value(&module, context)?;
     }
     Exports::on(&module, context)
         .value("lchmodSync", JsValue::undefined())

@@ -10,13 +10,12 @@ use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use libc::{ENOENT, ENOTDIR};
 use minode_engine::Properties;
-use minode_host::{Exports, host, native_function};
+use minode_host::{Class, Exports, Truthy, deprecate_once, host, instance_for, native_function};
 
 use super::arguments::Options;
 use super::call::{Call, Outcome};
 use super::file_type;
 use super::steps::{self, Access, Step, on_path};
-use crate::buffer::{define_class, deprecate_once, instance_for};
 
 const COUNTS: [&str; 10] = ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
 const DATES: [&str; 4] = ["atime", "mtime", "ctime", "birthtime"];
@@ -122,8 +121,8 @@ pub(super) fn statfs(mut call: Call<'_>) -> JsResult<JsValue> {
 }
 
 /// `emptyStats(bigint)` gives what `watchFile` reports for a missing file.
-pub(super) fn empty(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    Ok(Fields::default().present(args.get_or_undefined(0).to_boolean(), context))
+pub(super) fn empty(Truthy(is_big): Truthy, context: &mut Context) -> JsResult<JsValue> {
+    Ok(Fields::default().present(is_big, context))
 }
 
 /// `fs.Stats`.
@@ -133,13 +132,13 @@ pub(super) fn class(_: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
 
 /// A kind of result.
 #[derive(Clone)]
-struct Class {
+struct Layout {
     prototype: JsObject,
     /// Those of its properties, joined by commas.
     names: JsString,
 }
 
-impl Class {
+impl Layout {
     fn new(prototype: JsObject, names: &[&[&str]]) -> Self {
         Self { prototype, names: names.concat().join(",").into() }
     }
@@ -151,18 +150,18 @@ impl Class {
 
 #[derive(Clone)]
 struct Classes {
-    stats: Class,
-    big_stats: Class,
-    stat_fs: Class,
+    stats: Layout,
+    big_stats: Layout,
+    stat_fs: Layout,
 }
 
 impl Classes {
     fn get(context: &mut Context) -> Self {
         let build = || Self {
-            stats: Class::new(stats_prototype("Stats", context), &[&COUNTS, &MILLISECONDS]),
-            big_stats: Class::new(stats_prototype("BigIntStats", context), &[&COUNTS, &MILLISECONDS, &NANOSECONDS]),
-            stat_fs: Class::new(
-                define_class("StatFs", 0, |_, _, _| Ok(JsValue::undefined()), context).1,
+            stats: Layout::new(stats_prototype("Stats", context), &[&COUNTS, &MILLISECONDS]),
+            big_stats: Layout::new(stats_prototype("BigIntStats", context), &[&COUNTS, &MILLISECONDS, &NANOSECONDS]),
+            stat_fs: Layout::new(
+                Class::new("StatFs", 0, |_, _, _| Ok(JsValue::undefined()), context).prototype,
                 &[&DISK_COUNTS],
             ),
         };
@@ -171,7 +170,7 @@ impl Classes {
 }
 
 fn stats_prototype(name: &str, context: &mut Context) -> JsObject {
-    let (_, prototype) = define_class(name, COUNTS.len() + DATES.len(), construct, context);
+    let prototype = Class::new(name, COUNTS.len() + DATES.len(), construct, context).prototype;
     file_type::define_tests(&mut Exports::on(&prototype, context), |this, context| {
         let mode = this.to_object(context)?.read(js_string!("mode"), context)?.to_numeric_number(context)?;
         Ok(mode as u32 & libc::S_IFMT)
@@ -202,7 +201,7 @@ fn keep(stats: &JsValue, name: &str, date: JsValue, context: &mut Context) -> Js
 fn construct(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     deprecate_once("DEP0180", "fs.Stats constructor is deprecated.", context)?;
     let new_target = if this.is_undefined() { class(&[], context)? } else { this.clone() };
-    let stats = instance_for(&new_target, context)?;
+    let stats = instance_for(&new_target, "Stats", context)?;
     for (index, name) in COUNTS.into_iter().chain(MILLISECONDS).enumerate() {
         stats.set(JsString::from(name), args.get_or_undefined(index).clone(), true, context)?;
     }

@@ -8,7 +8,6 @@ use super::arguments::Options;
 use super::call::{Call, Form, Shape};
 use super::memory::Memory;
 use super::steps::Descriptor;
-use crate::buffer::any_view;
 use crate::bytes::{self, Block, Bytes, Encoding};
 
 pub(super) const READ: [&str; 2] = ["bytesRead", "buffer"];
@@ -50,7 +49,7 @@ impl Placement {
 pub(super) fn read(mut call: Call<'_>) -> JsResult<JsValue> {
     let file = call.descriptor()?;
     let (buffer, placement, length_is_optional) = read_arguments(&mut call)?;
-    let whole = any_view(&buffer, "buffer", call.context)?;
+    let whole = Bytes::required(&buffer, "buffer", call.context)?;
     let offset = placement.offset(call.context)?;
     let length = match length_is_optional && placement.length.is_null_or_undefined() {
         true => whole.len() as i64 - offset,
@@ -145,9 +144,9 @@ fn read_into(
         let memory = lent.map_or_else(|| Memory::zeroed(total), Ok)?;
         Ok(file.read(&trips, memory, position, Memory::bytes).await?)
     };
-    call.run(steps, move |(memory, count), _| {
+    call.run(steps, move |(memory, count), context| {
         if let Memory::Owned(block) = memory {
-            targets.iter().fold(&block[..count], |rest, target| &rest[target.write(rest)..]);
+            targets.iter().fold(&block[..count], |rest, target| &rest[target.write(rest, context)..]);
         }
         Ok(count.into())
     })
@@ -216,7 +215,7 @@ pub(super) fn writev(mut call: Call<'_>) -> JsResult<JsValue> {
     let mut joined: Block = joined.map_err(|error| error.into_js(call.context))?;
     joined.clear();
     for source in sources {
-        source.with(|source| joined.extend_from_slice(source));
+        joined.extend_from_slice(source.read(call.context));
     }
     let position = lenient_position(call.arg(2));
     write_from(call, file, Memory::Owned(joined), position)

@@ -10,9 +10,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsValue, js_string};
-use boa_gc::{Finalize, Trace};
-use minode_host::{Exports, SystemError, Task, TaskKind, host, validate};
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+use minode_host::{Exports, Handle, SystemError, Task, TaskKind, This, Truthy, host, validate};
 use minode_loop::{HandleId, Interest};
 use rustc_hash::FxHashMap;
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
@@ -44,8 +43,7 @@ struct Inotify {
 }
 
 /// What JavaScript holds of a watcher.
-#[derive(Clone, Copy, Trace, Finalize, JsData)]
-#[boa_gc(empty_trace)]
+#[derive(Clone, Copy)]
 struct Ticket {
     watch: i32,
     handle: HandleId,
@@ -114,18 +112,34 @@ impl Watcher {
     }
 }
 
-/// `watch(path, options, owner, listener)` gives an object with `close()` and `setReferenced(boolean)`.
-pub(super) fn start(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let path = arguments::path(args.get_or_undefined(0), "filename", context)?;
-    let names = Options::read(args.get_or_undefined(1), context)?.names();
-    let listener = validate::function(args.get_or_undefined(3), "listener", context)?;
+impl Handle for Ticket {
+    fn methods(prototype: &mut Exports<'_>) {
+        prototype.function("close", |This(ticket): This<Self>| host().state::<Inotify>().remove(ticket)).function(
+            "setReferenced",
+            |This(ticket): This<Self>, Truthy(is_referenced)| {
+                host().event_loop().set_referenced(ticket.handle, is_referenced);
+            },
+        );
+    }
+}
+
+pub(super) fn start(
+    path: JsValue,
+    options: JsValue,
+    owner: JsValue,
+    listener: JsValue,
+    context: &mut Context,
+) -> JsResult<JsObject> {
+    let path = arguments::path(&path, "filename", context)?;
+    let names = Options::read(&options, context)?.names();
+    let listener = validate::function(&listener, "listener", context)?;
     let (inotify, event_loop) = (host().state::<Inotify>(), Rc::clone(host().event_loop()));
     let watch = inotify.fd().and_then(|fd| Ok(inotify::add_watch(fd, &*path, EVENTS)?));
     let watch = watch.map_err(|error| SystemError::new(error, "watch").with_path(&path).into_js(context))?;
 
     let task = Task::new(TaskKind::Io, "fs.watch", context);
     let (handle, _) = event_loop.waker(|_| {});
-    event_loop.set_tag(handle, task.tag("FSEventWrap", args.get_or_undefined(2).as_object()));
+    event_loop.set_tag(handle, task.tag("FSEventWrap", owner.as_object()));
     event_loop.note_outside("a file watcher");
     inotify.watchers.borrow_mut().entry(watch).or_default().push(Rc::new(Watcher {
         handle,
@@ -135,24 +149,5 @@ pub(super) fn start(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsR
         names,
     }));
 
-    let ticket = JsObject::new(context.root_shape(), None, Ticket { watch, handle }).upcast();
-    Ok(Exports::on(&ticket, context).raw("close", close).raw("setReferenced", set_referenced).finish()?.into())
-}
-
-fn ticket_of(this: &JsValue) -> Option<Ticket> {
-    Some(*this.as_object()?.downcast_ref::<Ticket>()?)
-}
-
-fn close(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    if let Some(ticket) = ticket_of(this) {
-        host().state::<Inotify>().remove(ticket);
-    }
-    Ok(JsValue::undefined())
-}
-
-fn set_referenced(this: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    if let Some(ticket) = ticket_of(this) {
-        host().event_loop().set_referenced(ticket.handle, args.get_or_undefined(0).to_boolean());
-    }
-    Ok(JsValue::undefined())
+    Ok(Ticket { watch, handle }.into_object(context))
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use boa_engine::{Context, JsResult, JsValue};
 use minode_engine::symbol_for;
-use minode_host::errors;
 use minode_host::pool::Trips;
+use minode_host::{errors, library};
 
 use super::abort::Abort;
 use super::arguments::{self, APPENDING, Options, READING, REPLACING};
@@ -58,7 +58,7 @@ fn is_on_handle(call: &mut Call<'_>) -> JsResult<bool> {
 
 pub(super) fn read(mut call: Call<'_>) -> JsResult<JsValue> {
     if is_on_handle(&mut call)? {
-        return call.delegate("internal/fs/file-handle", "readFile");
+        return call.delegate(library::fs_file_handle::readFile);
     }
     let options = call.options(1)?;
     let subject = Subject::of(&mut call, &options, READING)?;
@@ -132,23 +132,23 @@ fn deliver_into(destination: &JsValue, contents: &[u8], context: &mut Context) -
         let reason = format!("is smaller than the file size of {} bytes", contents.len());
         return Err(errors::invalid_arg_value("options.buffer.byteLength", &target.len().into(), &reason, context));
     }
-    target.slice(0, target.write(contents)).to_buffer(context)
+    target.slice(0, target.write(contents, context)).to_buffer(context)
 }
 
 pub(super) fn write(call: Call<'_>) -> JsResult<JsValue> {
-    store(call, "writeFile", REPLACING)
+    store(call, library::fs_file_handle::writeFile, REPLACING)
 }
 
 pub(super) fn append(call: Call<'_>) -> JsResult<JsValue> {
-    store(call, "appendFile", APPENDING)
+    store(call, library::fs_file_handle::appendFile, APPENDING)
 }
 
-fn store(mut call: Call<'_>, name: &str, default_flags: i32) -> JsResult<JsValue> {
+fn store(mut call: Call<'_>, on_handle: library::Export, default_flags: i32) -> JsResult<JsValue> {
     let (data, options) = (call.arg(1), call.options(2)?);
     let (text, view) = (data.as_string(), Bytes::from_view(data, call.context));
     let may_be_iterable = call.form == Form::Promise && data.is_object() && view.is_none();
     if may_be_iterable || is_on_handle(&mut call)? {
-        return call.delegate("internal/fs/file-handle", name);
+        return call.delegate(on_handle);
     }
     let flush = options.switch("flush", call.context)?;
     let (subject, abort) = (Subject::of(&mut call, &options, default_flags)?, call.abort_on(&options)?);

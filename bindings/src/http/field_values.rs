@@ -81,8 +81,7 @@ pub(super) fn check_name(name: &JsValue, label: &str, context: &mut Context) -> 
         return Ok(name);
     }
     let shown = name.to_string(context)?.to_std_string_lossy();
-    let message = format!("{label} must be a valid HTTP token [\"{shown}\"]");
-    Err(errors::type_error("ERR_INVALID_HTTP_TOKEN", &message, context))
+    Err(errors::ERR_INVALID_HTTP_TOKEN.with([&label, &shown]).into_js(context))
 }
 
 /// Requires a value whose text is safe to send, and gives that text. `kind` is "header" or "trailer".
@@ -94,15 +93,13 @@ pub(super) fn check_value(
     context: &mut Context,
 ) -> JsResult<JsString> {
     if value.is_undefined() {
-        let message = format!("Invalid value \"undefined\" for header \"{}\"", name.display_lossy());
-        return Err(errors::type_error("ERR_HTTP_INVALID_HEADER_VALUE", &message, context));
+        return Err(errors::ERR_HTTP_INVALID_HEADER_VALUE.with([&name.display_lossy()]).into_js(context));
     }
     let text = value.to_string(context)?;
     if strictness.allows(&text) {
         return Ok(text);
     }
-    let message = format!("Invalid character in {kind} content [\"{}\"]", name.display_lossy());
-    Err(errors::type_error("ERR_INVALID_CHAR", &message, context))
+    Err(errors::ERR_INVALID_CHAR.with([&format!("{kind} content [\"{}\"]", name.display_lossy())]).into_js(context))
 }
 
 /// Whether two names are the same but for ASCII case.

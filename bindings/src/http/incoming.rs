@@ -8,11 +8,10 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::{Callable, Properties};
-use minode_host::{Exports, builtins, host, new_object};
+use minode_host::{Exports, Hidden, HiddenState, host, invoke, library, new_object};
 use smallvec::SmallVec;
 
 use super::framing::{Fields, Head};
-use super::hidden::{Hidden, define_accessor};
 use super::parser::Parser;
 use crate::bytes::new_buffer;
 use crate::{events, stream};
@@ -25,8 +24,10 @@ const SINGLE_VALUED: [&str; 18] = [
     "server", "user-agent",
 ];
 
-/// A request on a server, or a response on a client.
-pub(super) type Incoming = Hidden<State>;
+minode_host::hidden_instance! {
+    /// A request on a server, or a response on a client.
+    pub(super) struct Incoming(State);
+}
 
 /// How fields become the `headers` and `trailers` objects.
 #[derive(Clone, Copy, Default)]
@@ -61,6 +62,10 @@ pub(super) struct State {
     pub(super) discarded: bool,
 }
 
+impl HiddenState for State {
+    const CLASS: &'static str = "IncomingMessage";
+}
+
 /// What the library file hands over when it loads.
 #[derive(Default)]
 struct Class(OnceCell<(JsObject, JsObject)>);
@@ -92,7 +97,7 @@ pub(super) fn exports(exports: &mut Exports) {
     exports
         .function("defineIncoming", define)
         .function("initIncoming", |message: JsObject, context: &mut Context| {
-            Incoming::attach(message, State::default(), context)?.build_stream(context).map(drop)
+            Hidden::attach(message, State::default(), context).map(Incoming)?.build_stream(context).map(drop)
         })
         .raw("wantBody", |_, args, context| {
             let source =
@@ -109,7 +114,7 @@ fn define(prototype: JsObject, init_readable: JsObject, context: &mut Context) {
             message.remember(name, value.clone());
             Ok(())
         };
-        define_accessor(&prototype, name, get, set, context);
+        Hidden::<State>::reveal(&prototype, name, get, set, context);
     }
     for (name, flag) in FLAGS {
         let get = move |message: &Incoming, _: &mut Context| Ok((*flag(&mut message.state())).into());
@@ -117,13 +122,13 @@ fn define(prototype: JsObject, init_readable: JsObject, context: &mut Context) {
             *flag(&mut message.state()) = value.to_boolean();
             Ok(())
         };
-        define_accessor(&prototype, name, get, set, context);
+        Hidden::<State>::reveal(&prototype, name, get, set, context);
     }
     let adopt_state = |message: &Incoming, value: &JsValue, context: &mut Context| {
         message.state().is_stream = true;
         message.object.define(js_string!("_readableState"), value.clone(), context)
     };
-    define_accessor(&prototype, "_readableState", Incoming::build_stream, adopt_state, context);
+    Hidden::<State>::reveal(&prototype, "_readableState", Incoming::build_stream, adopt_state, context);
     Exports::on(&prototype, context).raw("_addHeaderLine", |this, args, context| {
         let name = args.get_or_undefined(0).to_string(context)?.to_std_string_lossy().to_ascii_lowercase();
         let joins_all = Incoming::find(this, context)?.is_some_and(|message| message.merging().joins_all);
@@ -142,7 +147,7 @@ fn define(prototype: JsObject, init_readable: JsObject, context: &mut Context) {
 fn class(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
     let class = host().state::<Class>();
     if class.0.get().is_none() {
-        builtins::require("internal/http/incoming", context)?;
+        library::http_incoming::FILE.load(context)?;
     }
     class.0.get().cloned().ok_or_else(|| boa_engine::js_error!(Error: "IncomingMessage is still being defined"))
 }
@@ -161,10 +166,10 @@ impl Incoming {
             Some(class) => {
                 let object = class.construct(&[socket.into()], None, context)?;
                 let found = Self::find(&object.clone().into(), context)?;
-                found.map_or_else(|| Self::attach(object, State::default(), context), Ok)?
+                found.map_or_else(|| Hidden::attach(object, State::default(), context).map(Self), Ok)?
             }
             None => {
-                let message = Self::create(class(context)?.0, State::default(), context)?;
+                let message = Hidden::create(class(context)?.0, State::default(), context).map(Self)?;
                 message.object.define(js_string!("socket"), socket, context)?;
                 message
             }
@@ -191,7 +196,7 @@ impl Incoming {
             return Ok(true);
         }
         let chunk = new_buffer(body, context)?;
-        Ok(events::invoke(&self.object, js_string!("push"), &[chunk], context)?.to_boolean())
+        Ok(invoke(&self.object, js_string!("push"), &[chunk], context)?.to_boolean())
     }
 
     /// Delivers the end of the message.
@@ -206,7 +211,7 @@ impl Incoming {
             state.is_stream && !state.discarded
         };
         if needs_end {
-            events::invoke(&self.object, js_string!("push"), &[JsValue::null()], context)?;
+            invoke(&self.object, js_string!("push"), &[JsValue::null()], context)?;
         }
         self.settle(context).map(drop)
     }
@@ -214,10 +219,10 @@ impl Incoming {
     /// Throws the body away, unless something has begun to read it.
     pub(super) fn dump_if_unread(&self, context: &mut Context) -> JsResult<()> {
         let is_stream = self.state().is_stream;
-        if !is_stream && !self.has_listeners(context)? {
+        if !is_stream && !events::has_any_listener(&self.object, context)? {
             self.state().dumped = true;
         } else if !self.object.read(js_string!("_consuming"), context)?.to_boolean() {
-            events::invoke(&self.object, js_string!("_dump"), &[], context)?;
+            invoke(&self.object, js_string!("_dump"), &[], context)?;
         }
         Ok(())
     }
@@ -236,7 +241,7 @@ impl Incoming {
             let state = self.state();
             state.dumped && state.complete && !state.is_stream && !state.discarded
         };
-        if is_due && self.has_listeners(context)? {
+        if is_due && events::has_any_listener(&self.object, context)? {
             return self.build_stream(context).map(|_| false);
         }
         self.state().discarded |= is_due;
@@ -275,7 +280,7 @@ impl Incoming {
         if self.state().dumped {
             return Ok(());
         }
-        events::invoke(&self.object, js_string!("removeAllListeners"), &[js_string!("data").into()], context)?;
+        invoke(&self.object, js_string!("removeAllListeners"), &[js_string!("data").into()], context)?;
         self.state().dumped = true;
         self.skip_body(context)
     }
@@ -286,9 +291,9 @@ impl Incoming {
         let is_spent = state.read(js_string!("ended"), context)?.to_boolean()
             && !state.read(js_string!("length"), context)?.to_boolean();
         if is_spent {
-            events::invoke(&self.object, js_string!("read"), &[0.into()], context).map(drop)
+            invoke(&self.object, js_string!("read"), &[0.into()], context).map(drop)
         } else {
-            events::invoke(&self.object, js_string!("resume"), &[], context).map(drop)
+            invoke(&self.object, js_string!("resume"), &[], context).map(drop)
         }
     }
 

@@ -5,7 +5,6 @@
 
 mod field_values;
 pub(crate) mod framing;
-mod hidden;
 mod incoming;
 mod outgoing;
 mod own_socket;

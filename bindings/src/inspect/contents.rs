@@ -7,16 +7,16 @@ use boa_engine::object::builtins::{JsArrayBuffer, JsPromise};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{JsObject, JsResult, JsString, JsValue, js_str, js_string};
 use minode_engine::{Field, Listing, Properties, dense_element};
+use minode_host::{caught, lossy_ref};
 
 use super::kind::{Kind, own_property, sorted_indices};
 use super::label::{chain, is_builtin_prototype};
 use super::layout::{Block, visible_length};
 use super::options::Compact;
 use super::outline::Contents;
-use super::text::{escape_into, lossy_ref, more, quote};
+use super::text::{escape_into, more, quote};
 use super::walk::Inspector;
 use crate::bytes::Bytes;
-use crate::util::caught;
 
 /// How many prototypes `showHidden` looks through.
 const INHERITED_LEVELS: usize = 3;

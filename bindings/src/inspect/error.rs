@@ -2,13 +2,13 @@
 
 use boa_engine::property::PropertyKey;
 use boa_engine::{JsObject, JsResult, JsString, JsValue, js_string};
+use minode_host::{caught, lossy, text_of};
 
 use super::kind::{is_error_like, type_tag};
 use super::label::Label;
 use super::outline::Keys;
-use super::text::{indent_following, lossy};
+use super::text::indent_following;
 use super::walk::Inspector;
-use crate::util::{caught, text_of};
 
 const FRAME_START: &str = "\n    at";
 

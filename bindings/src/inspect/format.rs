@@ -3,13 +3,12 @@
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
 use minode_engine::Properties;
+use minode_host::{lossy, text_of};
 
 use super::inspect_with;
 use super::label::{chain, is_builtin_prototype};
 use super::options::{Compact, Options};
-use super::text::lossy;
 use super::walk::numeral;
-use crate::util::text_of;
 
 /// Formats `args` as `console.log` does.
 pub(crate) fn format_with(args: &[JsValue], options: &Options, context: &mut Context) -> JsResult<String> {

@@ -17,8 +17,7 @@ use boa_engine::object::builtins::{JsDate, JsWeakMap, JsWeakSet};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsValue};
 use minode_engine::proxy_parts;
-
-use super::text::lossy;
+use minode_host::lossy;
 
 /// The internal type of an object, which no change of prototype can alter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,12 +6,11 @@ use boa_engine::builtins::proxy::Proxy;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
 use minode_engine::Properties;
+use minode_host::{caught, lossy, text_of};
 use smallvec::{SmallVec, smallvec};
 
 use super::kind::{Kind, own_property, prototype_of};
-use super::text::lossy;
 use super::walk::Inspector;
-use crate::util::{caught, text_of};
 
 /// A chain this long can only come from a proxy that invents prototypes.
 const LONGEST_CHAIN: usize = 10_000;

@@ -17,11 +17,10 @@ pub(crate) mod text;
 mod walk;
 
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue};
-use minode_host::{Exports, errors, validate};
+use minode_host::{Exports, Text, errors, lossy, validate};
 
 pub(crate) use format::format_with;
 pub(crate) use options::Options;
-pub(crate) use public::custom_symbol;
 
 /// `util.inspect(value)`.
 pub fn inspect(value: &JsValue, context: &mut Context) -> JsResult<String> {
@@ -48,13 +47,13 @@ fn format_with_options(_: &JsValue, args: &[JsValue], context: &mut Context) -> 
     Ok(JsString::from(format_with(&args[1..], &options, context)?).into())
 }
 
-fn strip_control_characters(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let text = validate::string(args.get_or_undefined(0), "str", context)?;
-    Ok(JsString::from(text::strip_escapes(&text::lossy(&text))).into())
+fn strip_control_characters(text: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let text = validate::string(&text, "str", context)?;
+    Ok(JsString::from(text::strip_escapes(&lossy(&text))).into())
 }
 
-fn string_width(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    Ok(text::display_width(&crate::util::text_of(args.get_or_undefined(0), context)?).into())
+fn string_width(Text(text): Text) -> JsResult<usize> {
+    Ok(text::display_width(&text))
 }
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
@@ -62,6 +61,6 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .try_value("inspect", public::inspect_function)
         .raw("format", format)
         .raw("formatWithOptions", format_with_options)
-        .raw("stripVTControlCharacters", strip_control_characters)
-        .raw("stringWidth", string_width);
+        .function("stripVTControlCharacters", strip_control_characters)
+        .function("stringWidth", string_width);
 }

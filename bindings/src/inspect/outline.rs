@@ -4,11 +4,11 @@ use boa_engine::object::builtins::{JsDate, JsTypedArray};
 use boa_engine::property::PropertyKey;
 use boa_engine::{JsObject, JsResult, JsSymbol, JsValue, js_string};
 use minode_engine::{Listing, Properties};
+use minode_host::{lossy, text_of};
 
 use super::kind::{self, Kind};
 use super::label::Label;
 use super::walk::Inspector;
-use crate::util::text_of;
 
 /// What an object holds apart from its properties.
 pub(super) enum Contents {
@@ -182,7 +182,7 @@ impl Inspector<'_> {
         let name = function.read(js_string!("name"), self.context)?;
         let name = match name.as_string() {
             Some(name) if name.is_empty() => " (anonymous)".to_owned(),
-            Some(name) => format!(": {}", super::text::lossy(&name)),
+            Some(name) => format!(": {}", lossy(&name)),
             None => format!(": {}", self.value(&name, usize::from(u16::MAX))?),
         };
         Ok(match &label.class {

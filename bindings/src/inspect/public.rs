@@ -4,30 +4,23 @@ use std::cell::OnceCell;
 
 use boa_engine::object::IntegrityLevel;
 use boa_engine::property::PropertyDescriptor;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
-use minode_engine::{Properties, symbol_for};
-use minode_host::{host, new_object, validate};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::Properties;
+use minode_host::{host, inspect_symbol, new_object, raw_function, validate};
 
 use super::options::Options;
 use super::{inspect_with, style};
-use crate::util::raw_function;
 
 /// Each is made when a script first needs it, so that plain logging builds none.
 #[derive(Default)]
 struct Exposed {
     function: OnceCell<JsObject>,
     defaults: OnceCell<JsObject>,
-    custom: OnceCell<JsSymbol>,
 }
 
 /// `inspect.defaultOptions`, once a script has had the chance to change it.
 pub(super) fn exposed_defaults() -> Option<JsObject> {
     host().state::<Exposed>().defaults.get().cloned()
-}
-
-/// `util.inspect.custom`.
-pub(crate) fn custom_symbol() -> JsSymbol {
-    host().state::<Exposed>().custom.get_or_init(|| symbol_for("nodejs.util.inspect.custom")).clone()
 }
 
 /// `util.inspect` itself.
@@ -37,7 +30,7 @@ pub(super) fn inspect_function(context: &mut Context) -> JsResult<JsObject> {
         return Ok(function.clone());
     }
     let function = raw_function("inspect", 2, call, context);
-    function.define(js_string!("custom"), custom_symbol(), context)?;
+    function.define(js_string!("custom"), inspect_symbol(), context)?;
     let accessor = PropertyDescriptor::builder()
         .get(raw_function("get", 0, |_, _, context| Ok(defaults(context)?.into()), context))
         .set(raw_function("set", 1, assign_defaults, context));

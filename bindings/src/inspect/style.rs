@@ -4,9 +4,9 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use minode_engine::Properties;
+use minode_host::{raw_function, text_of};
 
 use super::public;
-use crate::util::{raw_function, text_of};
 
 const MODIFIERS: [(&str, u8, u8); 10] = [
     ("reset", 0, 0),

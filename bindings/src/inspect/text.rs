@@ -3,27 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use boa_engine::JsString;
-use boa_engine::string::{CodePoint, JsStr, JsStrVariant};
+use boa_engine::string::{CodePoint, JsStr};
 use unicode_width::UnicodeWidthChar;
-
-/// `text` as Rust text, with lone surrogates replaced.
-pub(crate) fn lossy(text: &JsString) -> String {
-    lossy_ref(text).into_owned()
-}
-
-/// Like [`lossy`], with no copy of ASCII.
-pub(super) fn lossy_ref(text: &JsString) -> Cow<'_, str> {
-    match text.variant() {
-        JsStrVariant::Latin1(bytes)
-            if bytes.is_ascii()
-                && let Ok(ascii) = str::from_utf8(bytes) =>
-        {
-            ascii.into()
-        }
-        _ => text.to_std_string_lossy().into(),
-    }
-}
 
 /// The length that JavaScript would report.
 pub(crate) fn js_length(text: &str) -> usize {

@@ -5,6 +5,7 @@ use boa_engine::property::PropertyDescriptor;
 use boa_engine::value::JsVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
+use minode_host::{errors, inspect_symbol, lossy, text_of};
 use smallvec::SmallVec;
 
 use super::kind::Kind;
@@ -12,9 +13,8 @@ use super::label::own_constructor;
 use super::layout::{Block, Columns, SHORT_LIST};
 use super::options::{Compact, Options};
 use super::outline::{Contents, Outline};
-use super::text::{indent_following, lossy, more, quote, separate_digits};
+use super::text::{indent_following, more, quote, separate_digits};
 use super::{public, style};
-use crate::util::text_of;
 
 /// Nesting beyond this is cut off whatever `depth` says, as Node does when its stack runs out.
 const DEEPEST_NESTING: usize = 3000;
@@ -163,7 +163,7 @@ impl<'a> Inspector<'a> {
 
     /// What the object's `util.inspect.custom` function makes of it, unless it has none or returns the object.
     fn custom(&mut self, object: &JsObject, receiver: &JsObject, level: usize) -> JsResult<Option<String>> {
-        let symbol = public::custom_symbol();
+        let symbol = inspect_symbol();
         let Some(function) = object.read(symbol, self.context)?.as_callable() else { return Ok(None) };
         let inspect = public::inspect_function(self.context)?;
         if function == inspect || self.is_class_prototype(object)? {
@@ -179,7 +179,7 @@ impl<'a> Inspector<'a> {
             return Ok(None);
         }
         if self.redirections > DEEPEST_NESTING {
-            return Err(crate::util::stack_overflow());
+            return Err(errors::stack_overflow());
         }
         self.redirections += 1;
         let text = self.value(&result, level);

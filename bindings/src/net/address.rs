@@ -4,10 +4,8 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr, SocketAddrV6};
 
 use boa_engine::{Context, JsBigInt, JsError, JsObject, JsResult, JsString, js_string};
 use minode_engine::Properties;
-use minode_host::{Exports, errors, host};
+use minode_host::{Exports, Text, errors, host};
 use rustix::io::Errno;
-
-use super::class::Text;
 
 /// Splits `fe80::1%eth0` into its address and its zone.
 fn parse_with_zone(text: &str) -> Option<(IpAddr, Option<&str>)> {
@@ -77,8 +75,7 @@ pub(crate) fn permit(address: IpAddr, context: &mut Context) -> JsResult<()> {
 pub(crate) fn permit_network(target: &str, context: &mut Context) -> Result<(), JsError> {
     let host = host();
     if host.options().loopback_only {
-        let message = format!("Refused to reach {target}: this run of minode may use loopback only");
-        return Err(errors::error("ERR_LOOPBACK_ONLY", &message, context));
+        return Err(errors::ERR_LOOPBACK_ONLY.with([&target]).into_js(context));
     }
     host.event_loop().note_outside("a peer on the network");
     Ok(())

@@ -270,8 +270,14 @@ impl Descriptor {
     }
 }
 
-impl Transport for Descriptor {
-    fn write(&self, parts: &[&[u8]], done: &mut dyn FnMut() -> Done, context: &mut Context) -> Result<Written, Errno> {
+impl Descriptor {
+    /// [`Transport::write`], which here runs no JavaScript.
+    pub(super) fn send(
+        &self,
+        parts: &[&[u8]],
+        done: &mut dyn FnMut() -> Done,
+        context: &Context,
+    ) -> Result<Written, Errno> {
         let number = self.endpoint.raw_fd()?;
         if self.writes_ended.get() {
             return Err(Errno::PIPE);
@@ -289,6 +295,12 @@ impl Transport for Descriptor {
             }
         }
         self.enqueue(rest, passing, done())
+    }
+}
+
+impl Transport for Descriptor {
+    fn write(&self, parts: &[&[u8]], done: &mut dyn FnMut() -> Done, context: &mut Context) -> Result<Written, Errno> {
+        self.send(parts, done, context)
     }
 
     fn queued_bytes(&self) -> usize {

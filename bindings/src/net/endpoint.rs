@@ -5,12 +5,11 @@ use std::io;
 use std::os::fd::{BorrowedFd, RawFd};
 
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
-use minode_host::{Exports, Task, errors::errno_of, host};
+use minode_host::{Exports, Handle, Task, This, errors::errno_of, host};
 use minode_loop::{HandleId, Interest};
 use rustix::io::Errno;
 use socket2::{SockAddr, SockRef, Socket};
 
-use super::class::{Class, This, unwrap};
 use super::kind::{self, Kind};
 use super::{address, errno};
 
@@ -133,7 +132,7 @@ fn close_unless_standard(fd: RawFd) {
 }
 
 /// A class whose objects have `fd`, `kind`, `ref`, `unref`, `hasRef`, `getsockname` and `getpeername`.
-pub(crate) trait HasEndpoint: Class {
+pub(crate) trait HasEndpoint: Handle {
     /// `None` for a stream that has no descriptor beneath it.
     fn endpoint(&self) -> Option<&Endpoint>;
 }
@@ -152,12 +151,12 @@ fn write_name(
 }
 
 fn get_fd<T: HasEndpoint>(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    let fd = unwrap::<T>(this)?.endpoint().ok_or(Errno::BADF).and_then(Endpoint::raw_fd);
+    let fd = T::from_object(this)?.endpoint().ok_or(Errno::BADF).and_then(Endpoint::raw_fd);
     Ok(fd.unwrap_or_else(errno_of).into())
 }
 
 fn get_kind<T: HasEndpoint>(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    let kind = unwrap::<T>(this)?.endpoint().map_or(Kind::Unknown, |endpoint| endpoint.kind);
+    let kind = T::from_object(this)?.endpoint().map_or(Kind::Unknown, |endpoint| endpoint.kind);
     Ok(JsString::from(kind.name()).into())
 }
 

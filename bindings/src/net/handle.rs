@@ -9,17 +9,15 @@ use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use minode_engine::{Callable, Properties};
 use minode_host::errors::{errno_error, errno_of, invalid_arg_type};
-use minode_host::{Exports, SystemError, Task, TaskKind, host};
+use minode_host::{Exports, Handle, SystemError, Task, TaskKind, Text, This, host, invoke};
 use rustix::io::Errno;
 use socket2::{SockAddr, Socket, TcpKeepalive};
 
-use super::class::{Class, Text, This, unwrap};
 use super::descriptor::Descriptor;
 use super::endpoint::{self, Endpoint, HasEndpoint};
 use super::kind::{self, Kind};
 use super::{Done, Incoming, Reader, Stream, Written, address, errno, status};
-use crate::bytes::{Bytes, Encoding, encode, new_buffer};
-use crate::events;
+use crate::bytes::{Bytes, Chunk, Encoding, new_buffer};
 
 /// How often, and how many times, a silent peer is probed once keep-alive has begun.
 const PROBE_INTERVAL: Duration = Duration::from_secs(1);
@@ -62,23 +60,15 @@ impl Diversion {
     }
 }
 
-/// Lends the bytes of a chunk, which is a view or a string in the given encoding.
-fn with_bytes<T>(
-    chunk: &JsValue,
-    encoding: &JsValue,
-    context: &mut Context,
-    work: impl FnOnce(&[u8], &mut Context) -> T,
-) -> JsResult<T> {
-    if let Some(text) = chunk.as_string() {
-        let encoding = Encoding::try_from_js(encoding, context)?;
-        return Ok(work(&encode(&text, encoding), context));
+fn chunk_of(data: &JsValue, encoding: &JsValue, context: &mut Context) -> JsResult<Chunk> {
+    if let Some(text) = data.as_string() {
+        return Ok(Chunk::Text(text, Encoding::try_from_js(encoding, context)?));
     }
-    let bytes = Bytes::from_view(chunk, context);
-    let bytes = bytes.ok_or_else(|| invalid_arg_type("chunk", &["string", "Buffer"], chunk, context))?;
-    Ok(bytes.with(|bytes| work(bytes, context)))
+    let view = Bytes::from_view(data, context).map(Chunk::View);
+    view.ok_or_else(|| invalid_arg_type("chunk", &["string", "Buffer"], data, context))
 }
 
-fn start_write(stream: &Stream, bytes: &[u8], callback: &JsObject, context: &mut Context) -> Result<Written, Errno> {
+fn start_write(stream: &Stream, chunk: &Chunk, callback: &JsObject, context: &mut Context) -> Result<Written, Errno> {
     // The task is made once the write has turned out to wait, when the context is free again.
     let mut waiting = None;
     let later = || -> Done {
@@ -90,7 +80,7 @@ fn start_write(stream: &Stream, bytes: &[u8], callback: &JsObject, context: &mut
             }
         })
     };
-    let written = stream.write(&[bytes], later, context)?;
+    let written = stream.write_chunk(chunk, later, context)?;
     if let Some(task) = waiting {
         task.get_or_init(|| Task::new(TaskKind::Io, "socket.write", context));
         if let Some(descriptor) = stream.descriptor() {
@@ -109,7 +99,7 @@ fn call_back(
     let Err(errno) = result else { return callback.run(&JsValue::undefined(), &[], context) };
     let error = match stream.endpoint().map(|endpoint| endpoint.kind) {
         Some(Kind::File) => SystemError::new(errno, "write").to_object(context),
-        _ => errno_error(errno_of(errno), "write", None, context),
+        _ => errno_error(errno_of(errno), "write", None).to_object(context),
     };
     callback.run(&JsValue::undefined(), &[error.into()], context)
 }
@@ -129,11 +119,10 @@ fn settle(
 
 /// `write(chunk, encoding, callback)`
 fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let stream: Stream = unwrap(this)?;
+    let stream = Stream::from_object(this)?;
     let callback = args.get_or_undefined(2).to_object(context)?;
-    let outcome = with_bytes(args.get_or_undefined(0), args.get_or_undefined(1), context, |bytes, context| {
-        start_write(&stream, bytes, &callback, context)
-    })?;
+    let chunk = chunk_of(args.get_or_undefined(0), args.get_or_undefined(1), context)?;
+    let outcome = start_write(&stream, &chunk, &callback, context);
     settle(&stream, outcome, &callback, context)
 }
 
@@ -144,17 +133,17 @@ pub(super) fn socket_write(this: &JsValue, args: &[JsValue], context: &mut Conte
     if handle.is_object() && !socket.read(js_string!("connecting"), context)?.to_boolean() {
         return write(&handle, args, context);
     }
-    events::invoke(&socket, js_string!("_holdWrite"), args, context)
+    invoke(&socket, js_string!("_holdWrite"), args, context)
 }
 
 /// `net.Socket.prototype._read`.
 pub(super) fn socket_read(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let socket = this.to_object(context)?;
     let handle = socket.read(js_string!("_handle"), context)?;
-    if unwrap::<Stream>(&handle).is_ok_and(|stream| stream.is_reading()) {
+    if Stream::from_object(&handle).is_ok_and(|stream| stream.is_reading()) {
         return Ok(JsValue::undefined());
     }
-    events::invoke(&socket, js_string!("_startReading"), &[], context)
+    invoke(&socket, js_string!("_startReading"), &[], context)
 }
 
 fn writev(this: This<Stream>, chunks: Vec<JsObject>, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
@@ -162,14 +151,13 @@ fn writev(this: This<Stream>, chunks: Vec<JsObject>, callback: JsObject, context
     for entry in chunks {
         let (chunk, encoding) =
             (entry.read(js_string!("chunk"), context)?, entry.read(js_string!("encoding"), context)?);
-        let added = with_bytes(&chunk, &encoding, context, |bytes, _| {
-            joined.try_reserve(bytes.len()).map(|()| joined.extend_from_slice(bytes))
-        })?;
-        if added.is_err() {
+        let chunk = chunk_of(&chunk, &encoding, context)?;
+        let bytes = chunk.read(context);
+        if joined.try_reserve(bytes.len()).map(|()| joined.extend_from_slice(&bytes)).is_err() {
             return settle(&this.0, Err(Errno::NOBUFS), &callback, context);
         }
     }
-    let outcome = start_write(&this.0, &joined, &callback, context);
+    let outcome = start_write(&this.0, &Chunk::Owned(joined), &callback, context);
     settle(&this.0, outcome, &callback, context)
 }
 
@@ -265,15 +253,15 @@ impl HasEndpoint for Stream {
     }
 }
 
-impl Class for Stream {
+impl Handle for Stream {
     fn methods(prototype: &mut Exports<'_>) {
         prototype
             .part(endpoint::methods::<Self>)
-            .accessor("bytesRead", |this, _, _| Ok(unwrap::<Self>(this)?.bytes_read().into()), None)
-            .accessor("bytesWritten", |this, _, _| Ok(unwrap::<Self>(this)?.bytes_written().into()), None)
-            .accessor("writeQueueSize", |this, _, _| Ok(unwrap::<Self>(this)?.queued_bytes().into()), None)
-            .accessor("reading", |this, _, _| Ok(unwrap::<Self>(this)?.is_reading().into()), None)
-            .accessor("diverted", |this, _, _| Ok(unwrap::<Self>(this)?.reader().is_some().into()), None)
+            .accessor("bytesRead", |this, _, _| Ok(Self::from_object(this)?.bytes_read().into()), None)
+            .accessor("bytesWritten", |this, _, _| Ok(Self::from_object(this)?.bytes_written().into()), None)
+            .accessor("writeQueueSize", |this, _, _| Ok(Self::from_object(this)?.queued_bytes().into()), None)
+            .accessor("reading", |this, _, _| Ok(Self::from_object(this)?.is_reading().into()), None)
+            .accessor("diverted", |this, _, _| Ok(Self::from_object(this)?.reader().is_some().into()), None)
             .function("attach", |this: This<Self>, socket: JsObject| this.0.set_owner(socket))
             .function("setIdleTimer", |this: This<Self>, timer: JsValue, milliseconds: f64| {
                 this.0.set_idle_timer(timer.as_object(), milliseconds);

@@ -11,12 +11,11 @@ use std::rc::Rc;
 use boa_engine::{Context, JsObject, JsValue, js_string};
 use minode_engine::Properties;
 use minode_host::errors::errno_of;
-use minode_host::{Exports, Task, TaskKind, host};
+use minode_host::{Exports, Handle, Task, TaskKind, Text, This, host};
 use minode_loop::Interest;
 use rustix::io::Errno;
 use socket2::{SockAddr, SockRef, Socket, Type};
 
-use super::class::{self, Class, Text, This};
 use super::endpoint::{self, Endpoint, HasEndpoint};
 use super::kind::{self, Kind};
 use super::{Stream, address, errno};
@@ -51,7 +50,7 @@ impl Listener {
         listener.0.endpoint.open(fd, move |_, context| this.on_ready(context));
         listener.0.endpoint.set_interest(Interest::READABLE).inspect_err(|_| listener.close())?;
         host().state::<Spare>().refill();
-        let object = class::wrap(listener.clone(), context);
+        let object = listener.clone().into_object(context);
         listener.0.object.replace(Some(object.clone()));
         Ok(object)
     }
@@ -107,7 +106,7 @@ impl HasEndpoint for Listener {
     }
 }
 
-impl Class for Listener {
+impl Handle for Listener {
     fn methods(prototype: &mut Exports<'_>) {
         prototype
             .part(endpoint::methods::<Self>)
@@ -183,5 +182,5 @@ pub(super) fn exports(exports: &mut Exports<'_>) {
         .function("listenTcp", listen_tcp)
         .function("listenPath", listen_path)
         .function("listenFd", listen_fd)
-        .function("isListener", |value: JsValue| class::unwrap::<Listener>(&value).is_ok());
+        .function("isListener", |value: JsValue| Listener::from_object(&value).is_ok());
 }

@@ -4,7 +4,6 @@
 //! to it directly, and stack another stream on it with a [`Transport`].
 
 pub(crate) mod address;
-pub(crate) mod class;
 mod descriptor;
 pub(crate) mod endpoint;
 mod handle;

@@ -8,15 +8,13 @@ use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
 use minode_host::errors::{errno_error, errno_of};
-use minode_host::{Task, TaskKind, timers};
+use minode_host::{Handle, Task, TaskKind, method_of, timers};
 use rustix::io::Errno;
 use smallvec::SmallVec;
 
-use super::class;
 use super::descriptor::Descriptor;
 use super::kind::{self, Kind};
-use crate::bytes::new_buffer;
-use crate::events;
+use crate::bytes::{Chunk, new_buffer};
 
 /// The most that one read takes.
 pub(crate) const READ_SIZE: usize = 64 * 1024;
@@ -104,7 +102,7 @@ pub(crate) struct Stream(Rc<Inner>);
 
 impl TryFromJs for Stream {
     fn try_from_js(value: &JsValue, _: &mut Context) -> JsResult<Self> {
-        class::unwrap(value)
+        Handle::from_object(value)
     }
 }
 
@@ -148,7 +146,7 @@ impl Stream {
     pub(crate) fn inherit(fd: RawFd, context: &Context) -> Self {
         let kind = Kind::of(fd);
         if kind.is_nonblocking() {
-            crate::stdio::restore_mode_at_exit(fd);
+            restore_mode_at_exit(fd);
             // A descriptor that refuses this fails its first read or write too.
             let _ = rustix::io::ioctl_fionbio(kind::borrow(fd), true);
         }
@@ -160,7 +158,7 @@ impl Stream {
 
     /// Makes the handle that a `net.Socket` holds.
     pub(crate) fn object(&self, context: &mut Context) -> JsObject {
-        class::wrap(self.clone(), context)
+        self.clone().into_object(context)
     }
 
     /// The `net.Socket`, until the close.
@@ -239,7 +237,7 @@ impl Stream {
                 invoke(&socket, js_string!("read"), 0.into(), context).map(drop)
             }
             Incoming::Failed(errno) => {
-                let error = errno_error(errno_of(errno), "read", None, context);
+                let error = errno_error(errno_of(errno), "read", None).to_object(context);
                 invoke(&socket, js_string!("destroy"), error.into(), context).map(drop)
             }
         });
@@ -257,6 +255,34 @@ impl Stream {
         done: impl FnOnce() -> Done,
         context: &mut Context,
     ) -> Result<Written, Errno> {
+        self.send(parts, done, |all, done| self.0.transport.write(all, done, context))
+    }
+
+    /// Like [`write`](Self::write), for a program's own data. A descriptor takes that in place.
+    pub(crate) fn write_chunk(
+        &self,
+        chunk: &Chunk,
+        done: impl FnOnce() -> Done,
+        context: &mut Context,
+    ) -> Result<Written, Errno> {
+        // A layer has the descriptor of the stream below it, to which it must not write directly.
+        let own_descriptor = self.descriptor().filter(|_| self.0.transport.below().is_none());
+        match (own_descriptor, chunk) {
+            (Some(descriptor), _) => {
+                self.send(&[&chunk.read(context)], done, |all, done| descriptor.send(all, done, context))
+            }
+            (None, Chunk::Owned(bytes)) => self.write(&[bytes], done, context),
+            // A layer may run JavaScript, which could detach the chunk.
+            (None, _) => self.write(&[&chunk.read(context).into_owned()], done, context),
+        }
+    }
+
+    fn send(
+        &self,
+        parts: &[&[u8]],
+        done: impl FnOnce() -> Done,
+        carry: impl FnOnce(&[&[u8]], &mut dyn FnMut() -> Done) -> Result<Written, Errno>,
+    ) -> Result<Written, Errno> {
         if self.is_closed() {
             return Err(Errno::BADF);
         }
@@ -267,7 +293,7 @@ impl Stream {
         self.touch();
         let mut done = Some(done);
         let mut make_done = || done.take().map_or_else(|| Box::new(|_, _: &mut Context| {}) as Done, |done| done());
-        self.0.transport.write(&all, &mut make_done, context)
+        carry(&all, &mut make_done)
     }
 
     pub(crate) fn queued_bytes(&self) -> usize {
@@ -345,6 +371,18 @@ impl Stream {
 }
 
 fn invoke(object: &JsObject, method: JsString, argument: JsValue, context: &mut Context) -> JsResult<JsValue> {
-    let method = events::method(object, method, context)?;
+    let method = method_of(object, method, context)?;
     minode_engine::call(&method, &object.clone().into(), &[argument], context)
+}
+
+/// A standard descriptor is shared with other programs, which expect it to go on blocking.
+fn restore_mode_at_exit(fd: RawFd) {
+    let borrowed = super::kind::borrow(fd);
+    if fd <= libc::STDERR_FILENO
+        && rustix::fs::fcntl_getfl(borrowed).is_ok_and(|flags| !flags.contains(rustix::fs::OFlags::NONBLOCK))
+    {
+        minode_host::exit::at_exit(move |_| {
+            let _ = rustix::io::ioctl_fionbio(borrowed, false);
+        });
+    }
 }

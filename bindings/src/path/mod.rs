@@ -3,12 +3,8 @@
 mod flavor;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
-use minode_host::modules::invoke;
-use minode_host::{Exports, host, new_object, validate};
+use minode_host::{Exports, call_method, host, library, lossy, new_object, text_of, validate};
 
-use crate::inspect::text::lossy;
-use crate::process::call_library;
-use crate::util::text_of;
 pub(crate) use flavor::Flavor;
 use flavor::split_extension;
 
@@ -46,7 +42,7 @@ fn path(args: &[JsValue], context: &mut Context) -> JsResult<String> {
 pub(crate) fn resolve(flavor: Flavor, args: &[JsValue], context: &mut Context) -> JsResult<String> {
     let pieces = (0..=args.len()).rev().map(|place| match place.checked_sub(1) {
         Some(index) => string(&args[index], format_args!("paths[{index}]"), context),
-        None => text_of(&invoke(&host().process(context)?, "cwd".into(), &[], context)?, context),
+        None => text_of(&call_method(&host().process(context)?, "cwd".into(), &[], context)?, context),
     });
     flavor.resolve(pieces)
 }
@@ -114,7 +110,7 @@ fn parse(flavor: Flavor, args: &[JsValue], context: &mut Context) -> JsResult<Js
 fn matches_glob(flavor: Flavor, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let path = path(args, context)?.replace(flavor.separator(), "/");
     let pattern = string(args.get_or_undefined(1), "pattern", context)?.replace('\\', "/");
-    call_library("internal/fs/glob-pattern", "matches", &[text(path), text(pattern)], context)
+    library::fs_glob_pattern::matches(path.into(), pattern.into(), context)
 }
 
 fn fill(module: &JsObject, flavor: Flavor, [posix, win32]: [&JsObject; 2], context: &mut Context) {

@@ -7,9 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use boa_engine::object::builtins::JsProxy;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use indexmap::IndexMap;
-use minode_engine::symbol_for;
-use minode_host::modules::string_array;
-use minode_host::{Exports, errors, host, new_object};
+use minode_host::{Exports, errors, host, inspect_symbol, new_object, string_array};
 
 /// How often any thread has set or removed a variable.
 static CHANGES: AtomicU64 = AtomicU64::new(0);
@@ -109,7 +107,7 @@ pub(crate) fn is_env(object: &JsObject) -> bool {
 pub(super) fn create(context: &mut Context) -> JsResult<JsObject> {
     // `util.inspect` looks past a proxy, where it would find no variables.
     let inspectable = new_object(context);
-    let custom = symbol_for("nodejs.util.inspect.custom");
+    let custom = inspect_symbol();
     let show = boa_engine::NativeFunction::from_fn_ptr(|_, _, context| Ok(plain_copy(context).into()));
     let show = minode_host::native_function("inspect", 0, show, context);
     Exports::on(&inspectable, context).enumerable(false).keyed(custom, show);
@@ -201,7 +199,7 @@ fn define(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsVa
         _ if property.is_accessor_descriptor() => "does not accept an accessor(getter/setter) descriptor",
         _ => "only accepts a configurable, writable, and enumerable data descriptor",
     };
-    Err(errors::type_error("ERR_INVALID_OBJECT_DEFINE_PROPERTY", &format!("'process.env' {problem}"), context))
+    Err(errors::ERR_INVALID_OBJECT_DEFINE_PROPERTY.with([&problem]).into_js(context))
 }
 
 fn describe(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -33,7 +33,7 @@ pub(super) fn methods(exports: &mut Exports<'_>) {
         .raw("getgid", |_, _, _| Ok(process::getgid().as_raw().into()))
         .raw("getegid", |_, _, _| Ok(process::getegid().as_raw().into()))
         .raw("getgroups", get_groups)
-        .raw_with_length("setgroups", 1, set_groups)
+        .method("setgroups", 1, set_groups)
         .raw_with_length("initgroups", 2, init_groups);
     for (name, kind, set) in SETTERS {
         let body = NativeFunction::from_copy_closure(move |_, args, context| {
@@ -68,7 +68,7 @@ fn check_type(value: &JsValue, name: &str, context: &mut Context) -> JsResult<()
 }
 
 fn unknown(kind: Kind, name: &str, context: &mut Context) -> JsError {
-    errors::error("ERR_UNKNOWN_CREDENTIAL", &format!("{kind:?} identifier does not exist: {name}"), context)
+    errors::ERR_UNKNOWN_CREDENTIAL.with([&format_args!("{kind:?}"), &name]).into_js(context)
 }
 
 /// An id, from itself or from a name.
@@ -95,9 +95,9 @@ fn get_groups(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsV
     Ok(JsArray::from_iter(groups.iter().map(|group| group.as_raw().into()), context).into())
 }
 
-fn set_groups(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn set_groups(groups: JsValue, context: &mut Context) -> JsResult<JsValue> {
     refuse_in_worker("process.setgroups()", context)?;
-    let list = JsArray::from_object(validate::array(args.get_or_undefined(0), "groups", context)?)?;
+    let list = JsArray::from_object(validate::array(&groups, "groups", context)?)?;
     let groups = (0..list.length(context)?)
         .map(|index| resolve(Kind::Group, &list.get(index, context)?, &format!("groups[{index}]"), context))
         .collect::<JsResult<Vec<_>>>()?;

@@ -1,19 +1,18 @@
 //! The listeners that `process` starts with: they print warnings, and catch a signal while it has a listener.
 
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
-use minode_host::modules::invoke;
-use minode_host::{Exports, host};
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+use minode_host::{Exports, call_method, host, library};
 
-use super::{call_library, env, library_function, startup};
+use super::{env, startup};
 
 pub(super) fn install(process: &JsObject, context: &mut Context) -> JsResult<()> {
     let table = JsObject::with_null_proto();
     let mut listeners = Exports::on(&table, context);
     if !host().options().is_worker {
-        listeners.raw("newListener", start_signal).raw("removeListener", stop_signal);
+        listeners.function("newListener", start_signal).function("removeListener", stop_signal);
     }
     if !startup().flags.is_off("--warnings") && env::get("NODE_NO_WARNINGS").as_deref() != Some("1") {
-        listeners.native("warning", 1, printer());
+        listeners.native("warning", 1, library::warnings::printWarning.forwarder());
     }
     let count = table.own_property_keys(context)?.len();
     Exports::on(process, context)
@@ -24,29 +23,25 @@ pub(super) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
         .map(drop)
 }
 
-fn printer() -> NativeFunction {
-    library_function("internal/process/warnings", "printWarning")
+fn start_signal(event: JsValue, context: &mut Context) -> JsResult<()> {
+    if is_unheard_signal(&event, context)? {
+        library::signals::startListening(event, context)?;
+    }
+    Ok(())
 }
 
-fn is_signal(event: &JsValue) -> bool {
-    event.as_string().is_some_and(|name| name.starts_with(boa_engine::js_str!("SIG")))
-}
-
-fn start_signal(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    follow_signal("startListening", args.get_or_undefined(0), context)
-}
-
-fn stop_signal(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    follow_signal("stopListening", args.get_or_undefined(0), context)
+fn stop_signal(event: JsValue, context: &mut Context) -> JsResult<()> {
+    if is_unheard_signal(&event, context)? {
+        library::signals::stopListening(event, context)?;
+    }
+    Ok(())
 }
 
 /// The count is zero both before the first listener is added and after the last is removed.
-fn follow_signal(action: &str, event: &JsValue, context: &mut Context) -> JsResult<JsValue> {
-    let event = std::slice::from_ref(event);
-    if is_signal(&event[0])
-        && !invoke(&host().process(context)?, js_string!("listenerCount"), event, context)?.to_boolean()
-    {
-        call_library("internal/signals", action, event, context)?;
+fn is_unheard_signal(event: &JsValue, context: &mut Context) -> JsResult<bool> {
+    if !event.as_string().is_some_and(|name| name.starts_with(boa_engine::js_str!("SIG"))) {
+        return Ok(false);
     }
-    Ok(JsValue::undefined())
+    let process = host().process(context)?;
+    Ok(!call_method(&process, js_string!("listenerCount"), std::slice::from_ref(event), context)?.to_boolean())
 }

@@ -15,18 +15,25 @@ use std::cell::OnceCell;
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::property::PropertyDescriptor;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
 pub use flags::{FLAGS, Flag, Flags, Setting, Source};
-use minode_host::modules::{self, invoke, string_array};
-use minode_host::{Exports, builtins, define_lazy, errors, host, validate};
+use minode_host::library::{Export, env_file, process_extras as extras, stdio, warnings, worker_stdio};
+use minode_host::{Exports, define_lazy, errors, host, validate};
+use minode_host::{modules, string_array};
+pub(crate) use startup::origin;
 pub use startup::{Startup, flags, run_program, startup};
-pub(crate) use startup::{call_library, origin};
 
-/// The methods that js-lib defines, by file.
-const LIBRARY_METHODS: &[(&str, &[&str])] = &[
-    ("internal/process/warnings", &["emitWarning", "_rawDebug"]),
-    ("internal/process/env-file", &["loadEnvFile"]),
-    ("internal/process/extras", &["binding", "execve", "openStdin", "ref", "unref", "setSourceMapsEnabled"]),
+/// The methods that js-lib defines.
+const LIBRARY_METHODS: [Export; 9] = [
+    warnings::emitWarning,
+    warnings::_rawDebug,
+    env_file::loadEnvFile,
+    extras::binding,
+    extras::execve,
+    extras::openStdin,
+    extras::r#ref,
+    extras::unref,
+    extras::setSourceMapsEnabled,
 ];
 
 /// The properties that a switch sets: its name, the state that counts, and the property.
@@ -71,14 +78,12 @@ pub(crate) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
         .part(identity::methods)
         .part(usage::methods)
         .part(resources::methods)
-        .raw_with_length("getBuiltinModule", 1, get_builtin_module)
+        .method("getBuiltinModule", 1, get_builtin_module)
         .accessor("stdin", |_, _, context| standard_stream(0, context), None)
         .accessor("stdout", |_, _, context| standard_stream(1, context), None)
         .accessor("stderr", |_, _, context| standard_stream(2, context), None);
-    for &(file, names) in LIBRARY_METHODS {
-        for &name in names {
-            properties.native(name, 0, library_function(file, name));
-        }
+    for method in LIBRARY_METHODS {
+        properties.native(method.name, 0, method.forwarder());
     }
     properties.finish()?;
     let tag =
@@ -86,13 +91,8 @@ pub(crate) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
     process.define_property_or_throw(JsSymbol::to_string_tag(), tag, context)?;
 
     define_lazy(process, js_string!("mainModule"), true, |_, _| Ok(modules::main_module()), &[], context)?;
-    for name in [js_string!("finalization"), js_string!("allowedNodeEnvironmentFlags")] {
-        let load = |args: &[JsValue], context: &mut Context| {
-            let name = args.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
-            builtins::require_export("internal/process/extras", &name, context)
-        };
-        define_lazy(process, name.clone(), true, load, &[name.into()], context)?;
-    }
+    extras::finalization.define_value(process, context)?;
+    extras::allowedNodeEnvironmentFlags.define_value(process, context)?;
     listeners::install(process, context)
 }
 
@@ -135,18 +135,16 @@ fn standard_stream(fd: usize, context: &mut Context) -> JsResult<JsValue> {
     if let Some(stream) = streams.0[fd].get() {
         return Ok(stream.clone());
     }
-    let file = if host().options().is_worker { "internal/worker/stdio" } else { "internal/stdio" };
-    let stream = call_library(file, ["getStdin", "getStdout", "getStderr"][fd], &[], context)?;
+    let getters = match host().options().is_worker {
+        true => [worker_stdio::getStdin, worker_stdio::getStdout, worker_stdio::getStderr],
+        false => [stdio::getStdin, stdio::getStdout, stdio::getStderr],
+    };
+    let stream = getters[fd].call(&[], context)?;
     Ok(streams.0[fd].get_or_init(|| stream).clone())
 }
 
-/// A function that loads a js-lib file when it is called, and forwards to its export.
-fn library_function(file: &'static str, name: &'static str) -> NativeFunction {
-    NativeFunction::from_copy_closure(move |_, args, context| call_library(file, name, args, context))
-}
-
-fn get_builtin_module(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let id = validate::string(args.get_or_undefined(0), "id", context)?;
+fn get_builtin_module(id: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let id = validate::string(&id, "id", context)?;
     Ok(modules::builtin(&id.to_std_string_lossy(), context)?.unwrap_or_default())
 }
 
@@ -155,15 +153,5 @@ fn refuse_in_worker(operation: &str, context: &mut Context) -> JsResult<()> {
     if !host().options().is_worker {
         return Ok(());
     }
-    Err(errors::type_error(
-        "ERR_WORKER_UNSUPPORTED_OPERATION",
-        &format!("{operation} is not supported in workers"),
-        context,
-    ))
-}
-
-/// Calls `process.emitWarning(message, kind, code)`.
-pub fn emit_warning(message: &str, kind: &str, code: Option<&str>, context: &mut Context) -> JsResult<()> {
-    let args: Vec<_> = [message, kind].into_iter().chain(code).map(|text| JsString::from(text).into()).collect();
-    invoke(&host().process(context)?, js_string!("emitWarning"), &args, context).map(drop)
+    Err(errors::ERR_WORKER_UNSUPPORTED_OPERATION.with([&operation]).into_js(context))
 }

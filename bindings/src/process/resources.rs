@@ -2,8 +2,7 @@
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsValue};
-use minode_host::modules::string_array;
-use minode_host::{Exports, host, timers};
+use minode_host::{Exports, host, string_array, timers};
 use minode_loop::Tag;
 
 pub(super) fn methods(process: &mut Exports<'_>) {

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use boa_engine::{Context, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsResult, JsString, js_string};
 use minode_host::modules::{self, Entry, Settings};
-use minode_host::{Exports, RejectionMode, builtins, host};
+use minode_host::{Exports, RejectionMode, host, library, string_array};
 use minode_loop::Reading;
 
 use super::{Flags, env, system};
@@ -80,27 +80,21 @@ pub fn run_program(entry: Entry, context: &mut Context) -> JsResult<()> {
         class.set(js_string!("stackTraceLimit"), JsString::from(limit).to_number(), true, context)?;
     }
     if flags.is_on("--trace-exit") {
-        call_library("internal/process/warnings", "traceExit", &[], context)?;
+        library::warnings::traceExit(context)?;
     }
     if !host().options().is_worker {
         flags.value("--title").into_iter().for_each(system::set_title);
         if flags.value("--env-file").or(flags.value("--env-file-if-exists")).is_some() {
-            call_library("internal/process/env-file", "loadFromFlags", &[], context)?;
+            library::env_file::loadFromFlags(context)?;
         }
         if env::get("NODE_CHANNEL_FD").is_some() {
-            call_library("internal/child_process/parent", "connect", &[], context)?;
+            library::child_parent::connect(context)?;
         }
         if flags.is_on("--test") {
-            let patterns = modules::string_array(&startup().args, context);
+            let patterns = string_array(&startup().args, context);
             modules::run_entry(entry, context)?;
-            return call_library("internal/test/files", "runTestFiles", &[patterns], context).map(drop);
+            return library::test_files::runTestFiles(patterns, context).map(drop);
         }
     }
     modules::run_entry(entry, context)
-}
-
-/// Calls a function that a js-lib file exports.
-pub(crate) fn call_library(id: &str, name: &str, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let exports = builtins::require(id, context)?.to_object(context)?;
-    modules::invoke(&exports, name.into(), args, context)
 }

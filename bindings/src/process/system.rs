@@ -5,9 +5,8 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::sync::{Mutex, PoisonError};
 
-use boa_engine::{Context, JsArgs, JsError, JsResult, JsString, JsValue, js_string};
-use minode_host::modules::invoke;
-use minode_host::{Exports, SystemError, errors, host, validate};
+use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
+use minode_host::{Exports, SystemError, call_method, errors, host, validate};
 use rustix::fs::Mode;
 
 use super::refuse_in_worker;
@@ -25,9 +24,9 @@ pub(super) fn methods(process: &mut Exports<'_>) {
         )
         .accessor("title", |_, _, _| Ok(JsString::from(title()).into()), Some(assign_title))
         .raw("cwd", |_, _, context| Ok(JsString::from(&*cwd(context)?.to_string_lossy()).into()))
-        .raw_with_length("chdir", 1, chdir)
-        .raw_with_length("umask", 1, umask)
-        .raw_with_length("kill", 2, kill)
+        .method("chdir", 1, chdir)
+        .method("umask", 1, umask)
+        .method("kill", 2, kill)
         .raw_with_length("_kill", 2, send_signal)
         .raw("abort", |_, _, context| refuse_in_worker("process.abort()", context).map(|()| std::process::abort()));
 }
@@ -56,17 +55,16 @@ fn cwd(context: &mut Context) -> JsResult<std::path::PathBuf> {
     std::env::current_dir().map_err(|error| SystemError::new(error, "uv_cwd").into_js(context))
 }
 
-fn chdir(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+fn chdir(directory: JsValue, context: &mut Context) -> JsResult<JsValue> {
     refuse_in_worker("process.chdir()", context)?;
-    let directory = validate::string(args.get_or_undefined(0), "directory", context)?.to_std_string_lossy();
+    let directory = validate::string(&directory, "directory", context)?.to_std_string_lossy();
     std::env::set_current_dir(&directory).map(|()| JsValue::undefined()).map_err(|error| {
         let current = std::env::current_dir().unwrap_or_default();
         SystemError::new(error, "chdir").with_path(current).with_dest(&directory).into_js(context)
     })
 }
 
-fn umask(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let given = args.get_or_undefined(0);
+fn umask(given: JsValue, context: &mut Context) -> JsResult<JsValue> {
     if given.is_undefined() {
         // Only setting the mask returns it. The strictest one keeps a file made on another thread meanwhile private.
         let mask = rustix::process::umask(Mode::RWXG | Mode::RWXO);
@@ -76,23 +74,23 @@ fn umask(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsVal
     refuse_in_worker("Setting process.umask()", context)?;
     let mask = match given.as_string() {
         Some(octal) => u32::from_str_radix(&octal.to_std_string_lossy(), 8).map_err(|_| {
-            errors::invalid_arg_value("mask", given, "must be a 32-bit unsigned integer or an octal string", context)
+            errors::invalid_arg_value("mask", &given, "must be a 32-bit unsigned integer or an octal string", context)
         })?,
-        None => validate::integer(given, "mask", 0..=u32::MAX.into(), context)? as u32,
+        None => validate::integer(&given, "mask", 0..=u32::MAX.into(), context)? as u32,
     };
     Ok(rustix::process::umask(Mode::from_raw_mode(mask & 0o777)).bits().into())
 }
 
-fn kill(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (pid, signal) = (args.get_or_undefined(0), args.get_or_undefined(1));
+fn kill(pid: JsValue, signal: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let (pid, signal) = (&pid, &signal);
     if !pid.equals(&pid.to_i32(context)?.into(), context)? {
         return Err(errors::invalid_arg_type("pid", &["number"], pid, context));
     }
     let number = if signal.as_i32().is_some() { signal.clone() } else { signal_number(signal, context)? };
-    let failure = invoke(&host().process(context)?, js_string!("_kill"), &[pid.clone(), number], context)?;
+    let failure = call_method(&host().process(context)?, js_string!("_kill"), &[pid.clone(), number], context)?;
     match failure.to_i32(context)? {
         0 => Ok(true.into()),
-        errno => Err(JsError::from_opaque(errors::errno_error(errno, "kill", None, context).into())),
+        errno => Err(errors::errno_error(errno, "kill", None).into_js(context)),
     }
 }
 
@@ -101,7 +99,7 @@ fn signal_number(signal: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     if let Some(&(_, number)) = SIGNALS.iter().find(|(known, _)| name == *known) {
         return Ok(number.into());
     }
-    Err(errors::type_error("ERR_UNKNOWN_SIGNAL", &format!("Unknown signal: {}", name.display_lossy()), context))
+    Err(errors::ERR_UNKNOWN_SIGNAL.with([&name.display_lossy()]).into_js(context))
 }
 
 /// Returns 0 or a negative error number.

@@ -112,7 +112,7 @@ fn cpu_usage(who: libc::c_int, earlier: &JsValue, context: &mut Context) -> JsRe
 
 fn invalid_time(name: &str, given: &JsValue, context: &mut Context) -> JsError {
     let message = format!("The property 'prevValue.{name}' is invalid. Received {}", given.display());
-    errors::range_error("ERR_INVALID_ARG_VALUE", &message, context)
+    errors::ERR_INVALID_ARG_VALUE.with([&message]).of_class(errors::ErrorClass::RangeError).into_js(context)
 }
 
 fn resource_usage(context: &mut Context) -> JsObject {

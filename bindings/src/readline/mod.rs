@@ -6,7 +6,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::string::{JsStr, JsStrVariant};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use minode_engine::{Callable, Properties, substring};
-use minode_host::{Exports, native_function};
+use minode_host::{Exports, invoke, native_function};
 
 use crate::events;
 
@@ -47,7 +47,7 @@ fn feed_lines(interface: JsObject, partial: JsValue, text: JsString, context: &m
     let Some(rest) = lines.next_back() else { return interface.assign(partial, first, context) };
     interface.assign(partial, rest, context)?;
     for line in std::iter::once(first).chain(lines) {
-        events::invoke(&interface, js_string!("_onLine"), &[line.into()], context)?;
+        invoke(&interface, js_string!("_onLine"), &[line.into()], context)?;
     }
     Ok(())
 }

@@ -7,12 +7,11 @@ use std::cell::{OnceCell, RefCell};
 use std::os::fd::RawFd;
 
 use boa_engine::{Context, JsObject, JsResult, JsValue};
-use minode_host::{Exports, builtins, exit, host};
-use rustix::fs::{OFlags, fcntl_getfl};
+use minode_host::{Exports, host, library};
 
 use crate::bytes::{Encoding, decode};
 use crate::net::Stream;
-use crate::net::kind::{self, Kind};
+use crate::net::kind::Kind;
 pub use colors::color_depth;
 pub use terminal::restore_at_end;
 
@@ -49,9 +48,8 @@ pub fn print(fd: i32, bytes: &[u8], context: &mut Context) -> JsResult<()> {
             return Ok(());
         }
         // What a failure leads to depends on the stream's listeners, so the write is made again through it.
-        let getter = if fd == libc::STDOUT_FILENO { "getStdout" } else { "getStderr" };
-        let getter = builtins::require_export("internal/stdio", getter, context)?.to_object(context)?;
-        minode_engine::call(&getter, &JsValue::undefined(), &[], context)?;
+        let getter = if fd == libc::STDOUT_FILENO { library::stdio::getStdout } else { library::stdio::getStderr };
+        getter.call(&[], context)?;
     }
     let Some(route) = outputs.get(fd).route.borrow().clone() else { return Ok(()) };
     let text = decode(bytes, Encoding::Utf8, context)?;
@@ -61,16 +59,6 @@ pub fn print(fd: i32, bytes: &[u8], context: &mut Context) -> JsResult<()> {
 /// Whether the descriptor is a terminal.
 pub fn is_terminal(fd: i32) -> bool {
     Kind::of(fd) == Kind::Terminal
-}
-
-/// A standard descriptor is shared with other programs, which expect it to go on blocking.
-pub(crate) fn restore_mode_at_exit(fd: RawFd) {
-    let borrowed = kind::borrow(fd);
-    if fd <= libc::STDERR_FILENO && fcntl_getfl(borrowed).is_ok_and(|flags| !flags.contains(OFlags::NONBLOCK)) {
-        exit::at_exit(move |_| {
-            let _ = rustix::io::ioctl_fionbio(borrowed, false);
-        });
-    }
 }
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {

@@ -41,7 +41,7 @@ pub(super) fn check_encoding(name: &JsValue, context: &mut Context) -> JsResult<
         Some(name) => name.to_std_string_lossy(),
         None => crate::inspect::inspect(name, context)?,
     };
-    Err(errors::type_error("ERR_UNKNOWN_ENCODING", &format!("Unknown encoding: {shown}"), context))
+    Err(errors::ERR_UNKNOWN_ENCODING.with([&shown]).into_js(context))
 }
 
 /// The encoding that hooks are told for a chunk of bytes.

@@ -8,12 +8,11 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
 use boa_gc::{Finalize, Gc, Trace};
-use minode_host::host;
+use minode_host::{Exports, Hidden, HiddenState, host};
 
 use self::Field::{Computed, Count, Flag, Maybe, Switch, Test, Value};
 use super::state::{Gauge, Held, Side, State};
 use super::{Stream, setup, write};
-use crate::events::define_methods;
 
 /// Where a property's value comes from.
 #[derive(Clone, Copy)]
@@ -224,6 +223,10 @@ fn state_of(stream: &JsValue, side: Side, context: &mut Context) -> JsResult<Opt
 #[derive(Trace, Finalize, boa_engine::JsData)]
 struct View(Gc<State>);
 
+impl HiddenState for View {
+    const CLASS: &'static str = "ReadableState or WritableState";
+}
+
 #[derive(Default)]
 struct Classes {
     readable: OnceCell<StandardConstructor>,
@@ -231,12 +234,11 @@ struct Classes {
 }
 
 pub(super) fn view(side: Side, state: &Gc<State>, context: &mut Context) -> JsObject {
-    let prototype = class(side, context).prototype();
-    JsObject::new(context.root_shape(), prototype, View(state.clone())).upcast()
+    Hidden::private(class(side, context).prototype(), View(state.clone()), context).object.clone()
 }
 
 pub(super) fn viewed_state(view: &JsValue) -> Option<Gc<State>> {
-    Some(view.as_object()?.downcast_ref::<View>()?.0.clone())
+    Hidden::<View>::peek(&view.as_object()?, |view| view.0.clone())
 }
 
 /// `ReadableState` or `WritableState`.
@@ -269,7 +271,7 @@ fn build_class(side: Side, context: &mut Context) -> StandardConstructor {
         let get_buffer = |this: &JsValue, _: &[JsValue], context: &mut Context| {
             waiting_writes(&viewed_state(this).unwrap_or_default(), context)
         };
-        define_methods(&class.prototype(), &[(&["getBuffer"], 0, get_buffer)], context);
+        Exports::on(&class.prototype(), context).table(&[(&["getBuffer"], 0, get_buffer)]);
     }
     class
 }

@@ -1,8 +1,8 @@
 //! The end of the writable side: `end`, `_final`, `prefinish` and `finish`.
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use minode_host::errors;
 
-use super::faults::Fault;
 use super::state::Timing;
 use super::write::Written;
 use super::{Stream, notify};
@@ -32,15 +32,15 @@ impl Stream {
             self.finish_if_done(context)?;
             writer.ended.set(true);
         } else if writer.finished.get() {
-            too_late = Some(Fault::AlreadyFinished("end"));
+            too_late = Some(errors::ERR_STREAM_ALREADY_FINISHED.with([&"end"]));
         } else if life.destroyed.get() {
-            too_late = Some(Fault::Destroyed("end"));
+            too_late = Some(errors::ERR_STREAM_DESTROYED.with([&"end"]));
         }
 
         let Some(callback) = callback else { return Ok(()) };
         let outcome = match (error, too_late) {
             (Some(error), _) => error,
-            (None, Some(fault)) => fault.value(context)?,
+            (None, Some(fault)) => fault.to_value(context),
             (None, None) if life.has_failed() => life.error.get(),
             (None, None) => {
                 writer.end_callbacks.update(|callbacks| callbacks.push(callback));
@@ -110,7 +110,11 @@ impl Stream {
     fn final_done(&self, error: JsValue, context: &mut Context) -> JsResult<()> {
         let writer = &self.writer;
         if writer.prefinished.get() {
-            let error = if error.is_null_or_undefined() { Fault::RepeatedCallback.value(context)? } else { error };
+            let error = if error.is_null_or_undefined() {
+                errors::ERR_MULTIPLE_CALLBACK.failure().to_value(context)
+            } else {
+                error
+            };
             return self.fail(error, context);
         }
         writer.settle();

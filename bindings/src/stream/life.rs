@@ -3,11 +3,10 @@
 use std::cell::Cell;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
+use minode_host::{errors, library};
 
-use super::faults::Fault;
 use super::state::Timing;
 use super::{Stream, notify};
-use crate::process::call_library;
 
 /// A caller's callback to `destroy`, and whether `_destroy` has answered.
 type Teardown = (Option<JsObject>, Cell<bool>);
@@ -35,11 +34,15 @@ impl Stream {
 
     fn constructed(&self, error: JsValue, context: &mut Context) -> JsResult<()> {
         if self.life.constructed.replace(true) {
-            let error = if error.is_null_or_undefined() { Fault::RepeatedCallback.value(context)? } else { error };
+            let error = if error.is_null_or_undefined() {
+                errors::ERR_MULTIPLE_CALLBACK.failure().to_value(context)
+            } else {
+                error
+            };
             return self.fail(error, context);
         }
         if let Some((reason, callback)) = self.life.postponed_destroy.take() {
-            let both = call_library("internal/stream/errors", "combine", &[error, reason], context)?;
+            let both = library::stream_errors::combine(error, reason, context)?;
             return self.tear_down(both, callback, context);
         }
         if error.to_boolean() {

@@ -3,14 +3,13 @@
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::{Callable, Properties};
-use minode_host::validate;
+use minode_host::{Exports, Method, errors, method_of, validate};
 
-use super::faults::Fault;
 use super::queue::End;
 use super::state::Side;
 use super::write::Written;
 use super::{Stream, chunk, fields, notify, transform};
-use crate::events::{self, Method, define_methods};
+use crate::events;
 
 const LIFE: &[Method] = &[
     (&["destroy"], 2, |this, args, context| {
@@ -32,7 +31,7 @@ const READABLE: &[Method] = &[
     (&["push"], 2, |this, args, context| offer(this, args, End::Back, context)),
     (&["unshift"], 2, |this, args, context| offer(this, args, End::Front, context)),
     (&["read"], 1, read),
-    (&["_read"], 1, |_, _, context| Err(Fault::NotImplemented("_read()").error(context))),
+    (&["_read"], 1, |_, _, context| Err(errors::ERR_METHOD_NOT_IMPLEMENTED.with([&"_read()"]).into_js(context))),
     (&["on", "addListener"], 2, on),
     (&["removeListener", "off"], 2, remove_listener),
     (&["removeAllListeners"], 1, remove_all_listeners),
@@ -66,28 +65,30 @@ const WRITABLE: &[Method] = &[
 const TRANSFORM: &[Method] = &[
     (&["_write"], 3, transform::write),
     (&["_read"], 0, transform::read),
-    (&["_transform"], 3, |_, _, context| Err(Fault::NotImplemented("_transform()").error(context))),
+    (&["_transform"], 3, |_, _, context| {
+        Err(errors::ERR_METHOD_NOT_IMPLEMENTED.with([&"_transform()"]).into_js(context))
+    }),
 ];
 
 pub(super) fn define_readable(prototype: JsObject, context: &mut Context) {
-    define_methods(&prototype, LIFE, context);
-    define_methods(&prototype, READABLE, context);
+    Exports::on(&prototype, context).table(LIFE);
+    Exports::on(&prototype, context).table(READABLE);
     fields::define_public(&prototype, Side::Read, context);
 }
 
 pub(super) fn define_writable(prototype: JsObject, context: &mut Context) -> JsResult<()> {
-    define_methods(&prototype, LIFE, context);
-    define_methods(&prototype, WRITABLE, context);
+    Exports::on(&prototype, context).table(LIFE);
+    Exports::on(&prototype, context).table(WRITABLE);
     fields::define_public(&prototype, Side::Write, context);
     prototype.define(js_string!("_writev"), JsValue::null(), context)
 }
 
 pub(super) fn define_transform(prototype: JsObject, context: &mut Context) {
-    define_methods(&prototype, TRANSFORM, context);
+    Exports::on(&prototype, context).table(TRANSFORM);
 }
 
 pub(super) fn define_pass_through(prototype: JsObject, context: &mut Context) {
-    define_methods(&prototype, &[(&["_transform"], 3, transform::pass_through)], context);
+    Exports::on(&prototype, context).table(&[(&["_transform"], 3, transform::pass_through)]);
 }
 
 fn readable(this: &JsValue, context: &mut Context) -> JsResult<Stream> {
@@ -121,7 +122,7 @@ fn change_listeners(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let emitter_prototype = events::emitter_prototype(context);
-    let result = events::method(&emitter_prototype, method, context)?.run(this, args, context)?;
+    let result = method_of(&emitter_prototype, method, context)?.run(this, args, context)?;
     let reaction = match args.get_or_undefined(0).as_string() {
         Some(event) if event == js_string!("data") => for_data,
         Some(event) if event == js_string!("readable") => for_readable,
@@ -176,7 +177,7 @@ fn end(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsVa
 /// The default `_write`, for a stream that has only `_writev`.
 fn write_as_batch(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let Some(writev) = this.to_object(context)?.read(js_string!("_writev"), context)?.as_callable() else {
-        return Err(Fault::NotImplemented("_write()").error(context));
+        return Err(errors::ERR_METHOD_NOT_IMPLEMENTED.with([&"_write()"]).into_js(context));
     };
     let entry = super::write::entry(args.get_or_undefined(0), args.get_or_undefined(1), context)?;
     let batch = JsArray::from_iter([entry.into()], context);

@@ -25,10 +25,9 @@ use std::ops::Deref;
 use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction};
 use boa_gc::{Finalize, Gc, Trace};
 use minode_engine::{Callable, Properties};
-use minode_host::{Exports, host, native_function, next_tick_native};
+use minode_host::{Exports, host, invoke, method_of, native_function, next_tick_native};
 
 use crate::events;
-pub(crate) use faults::Fault;
 use state::{Side, State, Timing};
 
 pub(crate) fn exports(exports: &mut Exports) {
@@ -109,14 +108,14 @@ impl Stream {
 
     /// Calls one of the stream's methods, which a subclass may have replaced.
     fn invoke(&self, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-        events::invoke(&self.object, name, args, context)
+        invoke(&self.object, name, args, context)
     }
 
     /// Calls a hook such as `_read`, and returns what it threw.
     fn try_hook(&self, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<Option<JsValue>> {
         let this = self.object.clone().into();
-        let outcome = events::method(&self.object, name, context)
-            .and_then(|hook| minode_engine::call(&hook, &this, args, context));
+        let outcome =
+            method_of(&self.object, name, context).and_then(|hook| minode_engine::call(&hook, &this, args, context));
         outcome.err().map(|error| minode_engine::error_value(error, context)).transpose()
     }
 

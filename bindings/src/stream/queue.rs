@@ -82,7 +82,7 @@ fn join_bytes(pieces: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let mut joined = Vec::new();
     for piece in pieces {
         let bytes = Bytes::from_view(piece, context).ok_or_else(|| super::chunk::wrong_type(piece, context))?;
-        bytes.with(|bytes| joined.extend_from_slice(bytes));
+        joined.extend_from_slice(bytes.read(context));
     }
     bytes::new_buffer(joined, context)
 }

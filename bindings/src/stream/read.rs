@@ -2,12 +2,10 @@
 
 use boa_engine::{Context, JsResult, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::{builtins, errors};
+use minode_host::{errors, invoke, library};
 
-use super::faults::Fault;
 use super::queue::{self, End};
 use super::{Stream, chunk};
-use crate::events;
 
 const LARGEST_READ: usize = 1 << 30;
 
@@ -35,7 +33,7 @@ impl Stream {
             reader.reading.set(false);
             let undecoded = if object_mode { !encoding.to_boolean() } else { size > 0 && !chunk.is_string() };
             if undecoded && let Some(decoder) = reader.decoder.get().as_object() {
-                chunk = events::invoke(&decoder, js_string!("write"), &[chunk], context)?;
+                chunk = invoke(&decoder, js_string!("write"), &[chunk], context)?;
                 size = if object_mode { 1 } else { chunk::size(&chunk, context) };
             }
         }
@@ -75,11 +73,11 @@ impl Stream {
 
     fn accepts_data(&self, end: End, context: &mut Context) -> JsResult<bool> {
         let fault = match end {
-            End::Back if self.reader.ended.get() => Fault::PushAfterEnd,
-            End::Front if self.reader.end_emitted.get() => Fault::UnshiftAfterEnd,
+            End::Back if self.reader.ended.get() => errors::ERR_STREAM_PUSH_AFTER_EOF.failure(),
+            End::Front if self.reader.end_emitted.get() => errors::ERR_STREAM_UNSHIFT_AFTER_END_EVENT.failure(),
             _ => return Ok(self.life.is_sound()),
         };
-        self.fail(fault.value(context)?, context)?;
+        self.fail(fault.to_value(context), context)?;
         Ok(false)
     }
 
@@ -105,9 +103,7 @@ impl Stream {
     /// Every destination is about to be written to, and will say afresh whether it is full.
     fn forget_awaited_drains(&self, context: &mut Context) -> JsResult<()> {
         match self.reader.awaited.get().as_object() {
-            Some(set) if self.reader.awaits_many.get() => {
-                drop(events::invoke(&set, js_string!("clear"), &[], context)?)
-            }
+            Some(set) if self.reader.awaits_many.get() => drop(invoke(&set, js_string!("clear"), &[], context)?),
             Some(_) => self.reader.awaited.set(JsValue::null()),
             None => {}
         }
@@ -120,7 +116,7 @@ impl Stream {
             return Ok(());
         }
         if let Some(decoder) = reader.decoder.get().as_object() {
-            let rest = events::invoke(&decoder, js_string!("end"), &[], context)?;
+            let rest = invoke(&decoder, js_string!("end"), &[], context)?;
             let size = chunk::size(&rest, context);
             if size > 0 {
                 let size = if reader.gauge.object_mode.get() { 1 } else { size };
@@ -256,14 +252,14 @@ impl Stream {
     /// Makes the stream give strings, starting with the data that it already holds.
     pub(super) fn set_encoding(&self, encoding: &JsValue, context: &mut Context) -> JsResult<()> {
         let reader = &self.reader;
-        let class = builtins::require_export("string_decoder", "StringDecoder", context)?.to_object(context)?;
+        let class = library::string_decoder::StringDecoder.get(context)?.to_object(context)?;
         let decoder = class.construct(std::slice::from_ref(encoding), None, context)?;
         reader.encoding.set(decoder.read(js_string!("encoding"), context)?);
         reader.decoder.set(decoder.clone().into());
 
         let mut pieces = reader.queue.chunks();
         for piece in &mut pieces {
-            *piece = events::invoke(&decoder, js_string!("write"), std::slice::from_ref(piece), context)?;
+            *piece = invoke(&decoder, js_string!("write"), std::slice::from_ref(piece), context)?;
         }
         let text = queue::join_text(&pieces, context)?;
         let size = chunk::size(&text, context);

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::Gc;
 use minode_engine::Properties;
-use minode_host::{builtins, errors, host, validate};
+use minode_host::{errors, host, library, validate};
 
 use super::state::{Gauge, Side, State};
 use super::{Stream, chunk, fields, notify};
@@ -93,8 +93,8 @@ impl Stream {
         }
         let signal = options.read(js_string!("signal"), context)?;
         if signal.to_boolean() {
-            let add_abort_signal = builtins::require("internal/stream/add-abort-signal", context)?;
-            notify(&add_abort_signal.to_object(context)?, &[signal, object.clone().into()], context)?;
+            let add_abort_signal = library::add_abort_signal::FILE.load(context)?;
+            notify(&add_abort_signal, &[signal, object.clone().into()], context)?;
         }
         if stream.has_hook(js_string!("_construct"), context)? {
             stream.construct(context);

@@ -6,8 +6,8 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use boa_gc::Gc;
 use minode_engine::Properties;
+use minode_host::errors;
 
-use super::faults::Fault;
 use super::state::{Receipts, Timing, Write};
 use super::{Stream, chunk, notify};
 
@@ -30,8 +30,12 @@ impl Stream {
         let (writer, life) = (&self.writer, &self.life);
         let write = self.prepare(chunk, encoding, callback, context)?;
         if writer.ending.get() || life.destroyed.get() {
-            let fault = if writer.ending.get() { Fault::WriteAfterEnd } else { Fault::Destroyed("write") };
-            let error = fault.value(context)?;
+            let fault = if writer.ending.get() {
+                errors::ERR_STREAM_WRITE_AFTER_END.failure()
+            } else {
+                errors::ERR_STREAM_DESTROYED.with([&"write"])
+            };
+            let error = fault.to_value(context);
             self.notify_later(write.callback.clone(), error.clone(), context);
             self.report(error.clone(), Timing::NextTick, context)?;
             return Ok(Written::Refused(error));
@@ -58,7 +62,7 @@ impl Stream {
         context: &mut Context,
     ) -> JsResult<Write> {
         if chunk.is_null() {
-            return Err(Fault::NullValue.error(context));
+            return Err(errors::ERR_STREAM_NULL_VALUES.into_js(context));
         }
         if self.writer.gauge.object_mode.get() {
             return Ok(Write { chunk: chunk.clone(), encoding, callback, size: 1 });
@@ -119,7 +123,7 @@ impl Stream {
         writer.writing.set(true);
         writer.gauge.in_hook.set(true);
         if self.life.destroyed.get() {
-            self.written(Fault::Destroyed("write").value(context)?, context)?;
+            self.written(errors::ERR_STREAM_DESTROYED.with([&"write"]).to_value(context), context)?;
         } else {
             self.invoke(hook, args, context)?;
         }
@@ -141,7 +145,7 @@ impl Stream {
     fn written(&self, error: JsValue, context: &mut Context) -> JsResult<()> {
         let writer = &self.writer;
         if !writer.writing.replace(false) {
-            return self.fail(Fault::RepeatedCallback.value(context)?, context);
+            return self.fail(errors::ERR_MULTIPLE_CALLBACK.failure().to_value(context), context);
         }
         let timing = Timing::deferred_if(writer.gauge.in_hook.get());
         let callback = writer.active_callback.take();
@@ -259,7 +263,11 @@ impl Stream {
     }
 
     fn reason_for_refusing(&self, method: &str, context: &mut Context) -> JsResult<JsValue> {
-        if self.life.has_failed() { Ok(self.life.error.get()) } else { Fault::Destroyed(method).value(context) }
+        if self.life.has_failed() {
+            Ok(self.life.error.get())
+        } else {
+            Ok(errors::ERR_STREAM_DESTROYED.with([&method]).to_value(context))
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsResult, JsString, JsValue};
+use boa_engine::{Context, JsResult, JsValue};
 use minode_host::{Exports, host};
 use rustls::pki_types::CertificateDer;
 use webpki_root_certs::TLS_SERVER_ROOT_CERTS;
@@ -13,6 +13,7 @@ use x509_parser::prelude::{FromDer, SubjectPublicKeyInfo, X509Certificate};
 use super::errors::Failure;
 use super::x509::{self, Authorities, PemError};
 use crate::bytes::{Bytes, new_buffer};
+use crate::pem;
 
 /// What is trusted when no `ca` is given. It is indexed when a chain is first checked against it.
 #[derive(Default)]
@@ -46,7 +47,7 @@ pub(super) fn exports(exports: &mut Exports) {
             let certificates = read_all(&pem).map_err(|error| Failure::of_certificate(error).into_js(context))?;
             buffers(certificates.iter().map(|der| &**der), context)
         })
-        .function("toPem", |der: Bytes| JsString::from(der.with(to_pem)))
+        .function("toPem", |der: Bytes, context: &mut Context| pem::encode("CERTIFICATE", "", der.read(context)))
         .function("describe", |der: Bytes, context: &mut Context| {
             JsValue::from_json(&with_parsed(&der, x509::describe, context)?, context)
         })
@@ -68,7 +69,7 @@ pub(super) fn exports(exports: &mut Exports) {
 
 /// Every certificate in some PEM text, or why one of them cannot be read.
 pub(super) fn read_all(pem: &Bytes) -> Result<Vec<CertificateDer<'static>>, PemError> {
-    pem.with(|text| x509::read_certificates(text).collect())
+    x509::read_certificates(&pem.to_vec()).collect()
 }
 
 /// An array of Buffers.
@@ -78,13 +79,6 @@ pub(super) fn buffers<'a>(items: impl Iterator<Item = &'a [u8]>, context: &mut C
 }
 
 fn with_parsed<T>(der: &Bytes, read: impl FnOnce(&X509Certificate<'_>) -> T, context: &mut Context) -> JsResult<T> {
-    let result = der.with(|der| x509::parse(der).as_ref().map(read));
+    let result = x509::parse(der.read(context)).as_ref().map(read);
     result.ok_or_else(|| Failure::of_certificate(PemError::Absent).into_js(context))
-}
-
-fn to_pem(der: &[u8]) -> String {
-    const BYTES_PER_LINE: usize = 48;
-    let lines: Vec<String> =
-        der.chunks(BYTES_PER_LINE).map(|line| base64_simd::STANDARD.encode_to_string(line)).collect();
-    format!("-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----\n", lines.join("\n"))
 }

@@ -228,7 +228,7 @@ pub(super) fn server(
     config.ignore_client_order = settings.honors_own_order;
     config.key_log = secrets;
     config.session_storage = Arc::new(NoServerSessionStorage {});
-    let ticketer = |keys: &Bytes| keys.with(|keys| Ticketer::new(keys, options.session_timeout, super::now()));
+    let ticketer = |keys: &Bytes| Ticketer::new(&keys.to_vec(), options.session_timeout, super::now());
     if let Some(ticketer) = options.ticket_keys.as_ref().and_then(ticketer) {
         config.ticketer = Arc::new(ticketer);
     }

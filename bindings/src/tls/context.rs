@@ -7,7 +7,7 @@ use std::sync::Arc;
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
-use minode_host::{Exports, errors, new_object};
+use minode_host::{Exports, Hidden, HiddenState, errors, new_object};
 use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::CertificateDer;
 use rustls::sign::{CertifiedKey, Signer, SigningKey};
@@ -96,10 +96,14 @@ impl Settings {
 #[derive(Clone, Trace, Finalize, JsData)]
 pub(super) struct SecureContext(#[unsafe_ignore_trace] pub(super) Rc<Settings>);
 
+impl HiddenState for SecureContext {
+    const CLASS: &'static str = "SecureContext";
+}
+
 impl TryFromJs for SecureContext {
     fn try_from_js(value: &JsValue, context: &mut Context) -> JsResult<Self> {
-        let found = value.as_object().and_then(|object| object.downcast_ref::<Self>().map(|found| found.clone()));
-        found.ok_or_else(|| errors::type_error("ERR_TLS_INVALID_CONTEXT", "context must be a SecureContext", context))
+        let found = Hidden::<Self>::own(value).map(|found| found.state().clone());
+        found.ok_or_else(|| errors::ERR_TLS_INVALID_CONTEXT.into_js(context))
     }
 }
 
@@ -110,9 +114,9 @@ pub(super) fn exports(exports: &mut Exports) {
         .value("contextPrototype", prototype)
         .function("createContext", |prototype: JsObject, options: Options, context: &mut Context| {
             let settings = SecureContext(Rc::new(settings(&options, context)?));
-            JsResult::Ok(JsObject::new(context.root_shape(), prototype, settings).upcast())
+            JsResult::Ok(Hidden::private(prototype, settings, context).object.clone())
         })
-        .function("isContext", |value: JsValue| value.as_object().is_some_and(|object| object.is::<SecureContext>()));
+        .function("isContext", |value: JsValue| Hidden::<SecureContext>::own(&value).is_some());
 }
 
 fn add_ca_certificates(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -130,8 +134,7 @@ fn add_ca_certificates(this: &JsValue, args: &[JsValue], context: &mut Context) 
 
 fn settings(options: &Options, context: &mut Context) -> JsResult<Settings> {
     // Like OpenSSL, this takes what it can read of `ca` and says nothing of the rest.
-    let readable =
-        |pem: &Bytes| pem.with(|text| x509::read_certificates(text).map_while(Result::ok).collect::<Vec<_>>());
+    let readable = |pem: &Bytes| x509::read_certificates(pem.read(context)).map_while(Result::ok).collect::<Vec<_>>();
     let own_authorities = options.ca.as_ref().map(|ca| Arc::new(ca.iter().flat_map(readable).collect::<Authorities>()));
     let trust = Trust {
         authorities: own_authorities.clone().unwrap_or_default(),
@@ -157,9 +160,9 @@ fn settings(options: &Options, context: &mut Context) -> JsResult<Settings> {
 }
 
 fn revocation_lists(pems: &[Bytes], context: &mut Context) -> JsResult<Vec<Vec<u8>>> {
-    let lists: Vec<_> = pems.iter().map(|pem| pem.with(x509::read_revocation_lists)).collect();
+    let lists: Vec<_> = pems.iter().map(|pem| x509::read_revocation_lists(pem.read(context))).collect();
     if lists.iter().any(Vec::is_empty) {
-        return Err(errors::error("ERR_CRYPTO_OPERATION_FAILED", "Failed to parse CRL", context));
+        return Err(errors::ERR_CRYPTO_OPERATION_FAILED.with([&"Failed to parse CRL"]).into_js(context));
     }
     Ok(lists.concat())
 }
@@ -203,6 +206,8 @@ fn read_key(option: &KeyOption, context: &mut Context) -> JsResult<Arc<dyn Signi
     let der = x509::read_private_key(&option.pem.to_vec(), &option.passphrase.to_vec());
     let der = der.map_err(|error| unreadable_key(error, context))?;
     ring::sign::any_supported_type(&der).map_err(|_| {
-        errors::not_built("A TLS key other than RSA of 2048 to 4096 bits, P-256, P-384 or Ed25519", context)
+        errors::ERR_NOT_IMPLEMENTED
+            .with([&"A TLS key other than RSA of 2048 to 4096 bits, P-256, P-384 or Ed25519"])
+            .into_js(context)
     })
 }

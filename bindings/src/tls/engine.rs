@@ -107,7 +107,7 @@ impl Engine {
     /// Begins a client's handshake.
     pub(super) fn connect(&mut self, options: &ClientOptions) {
         let settings = options.secure_context.0.clone();
-        let offered = options.session.as_ref().and_then(|name| name.with(Saved::named));
+        let offered = options.session.as_ref().and_then(|name| Saved::named(&name.to_vec()));
         let offered = offered.filter(|saved| saved.identities.are(&settings.identities));
         let identities = match &offered {
             Some(saved) => saved.identities.clone(),

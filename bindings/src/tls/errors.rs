@@ -133,7 +133,9 @@ fn spell_out(letter: char) -> String {
 pub(super) fn unreadable_key(error: PemError, context: &mut Context) -> JsError {
     match error {
         PemError::WrongPassphrase => Failure::new(Library::Provider, 0x1C80_0064, "bad decrypt").into_js(context),
-        PemError::LegacyEncryption => errors::not_built("An encrypted TLS key that is not in PKCS #8 format", context),
+        PemError::LegacyEncryption => {
+            errors::ERR_NOT_IMPLEMENTED.with([&"An encrypted TLS key that is not in PKCS #8 format"]).into_js(context)
+        }
         _ => Failure::new(Library::Decoder, 0x1E08_010C, "unsupported").into_js(context),
     }
 }

@@ -4,11 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
-use minode_host::{native_function, next_tick_native};
+use minode_host::{invoke, native_function, next_tick_native};
 use rustix::io::Errno;
 
 use crate::bytes::new_buffer;
-use crate::events;
 use crate::net::{Done, Stream, Written};
 
 /// The layer below a session.
@@ -59,7 +58,7 @@ impl Lower {
 pub(super) fn call_later(target: &JsObject, method: JsString, args: &[JsValue], context: &mut Context) {
     fn call(args: &[JsValue], context: &mut Context) -> JsResult<()> {
         let [target, method, args @ ..] = args else { return Ok(()) };
-        events::invoke(&target.to_object(context)?, method.to_string(context)?, args, context).map(drop)
+        invoke(&target.to_object(context)?, method.to_string(context)?, args, context).map(drop)
     }
     next_tick_native(call, &[&[target.clone().into(), method.into()], args].concat(), context);
 }

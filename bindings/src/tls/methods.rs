@@ -172,7 +172,8 @@ fn export_keying_material(this: &JsValue, args: &[JsValue], context: &mut Contex
         connection.export_keying_material(vec![0; length as usize], label.as_bytes(), salt.as_deref()).ok()
     };
     let material = session(this)?.engine.borrow().connection().filter(|_| is_possible).and_then(export);
-    let material = material
-        .ok_or_else(|| errors::error("ERR_CRYPTO_OPERATION_FAILED", "Failed to export keying material", context))?;
+    let material = material.ok_or_else(|| {
+        errors::ERR_CRYPTO_OPERATION_FAILED.with([&"Failed to export keying material"]).into_js(context)
+    })?;
     new_buffer(material, context)
 }

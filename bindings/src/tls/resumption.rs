@@ -122,7 +122,7 @@ impl ClientSessionStore for Store {
 pub(super) fn new_ticket_keys(context: &mut Context) -> JsResult<JsValue> {
     let mut keys = vec![0; KEY_NAME_BYTES + AES_256_GCM.key_len()];
     getrandom::fill(&mut keys)
-        .map_err(|error| errors::error("ERR_CRYPTO_OPERATION_FAILED", &error.to_string(), context))?;
+        .map_err(|error| errors::ERR_CRYPTO_OPERATION_FAILED.with([&error.to_string()]).into_js(context))?;
     new_buffer(keys, context)
 }
 

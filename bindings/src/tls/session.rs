@@ -6,14 +6,13 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_host::{Task, TaskKind, timers};
+use minode_host::{Task, TaskKind, invoke, timers};
 use rustix::io::Errno;
 
 use super::certificates::buffers;
 use super::engine::{Engine, Progress};
 use super::lower::{Lower, call_later, callback};
 use crate::bytes::new_buffer;
-use crate::events;
 use crate::net::{Done, Incoming, Reader, Stream, Transport, Written};
 
 /// What the program asked for before the peer was accepted.
@@ -117,7 +116,7 @@ impl Session {
     fn announce(&self, socket: &JsObject, news: Progress, context: &mut Context) {
         self.task.run(context, |context| {
             let (method, args) = describe(news, context)?;
-            events::invoke(socket, method, &args, context)
+            invoke(socket, method, &args, context)
         });
     }
 

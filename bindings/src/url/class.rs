@@ -2,11 +2,10 @@
 
 use boa_engine::{Context, JsArgs, JsData, JsError, JsNativeError, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
-use minode_host::{Exports, errors};
+use minode_host::{Class, Exports, Hidden, HiddenState, errors, library, prototype_for};
 use url::{Url, quirks};
 
 use super::{params, required, text, usv};
-use crate::process::call_library;
 
 #[derive(Trace, Finalize, JsData)]
 struct UrlData {
@@ -17,19 +16,22 @@ struct UrlData {
     is_stale: bool,
 }
 
+impl HiddenState for UrlData {
+    const CLASS: &'static str = "URL";
+}
+
 /// Tells a URL that its `searchParams` have changed.
 pub(super) fn mark_stale(object: &JsObject) {
-    if let Some(mut data) = object.downcast_mut::<UrlData>() {
-        data.is_stale = true;
+    if let Some(url) = Hidden::<UrlData>::own(&object.clone().into()) {
+        url.state().is_stale = true;
     }
 }
 
 fn with_url<T>(this: &JsValue, work: impl FnOnce(&mut Url, Option<&JsObject>) -> T) -> JsResult<T> {
-    let object = this.as_object();
-    let Some(mut data) = object.as_ref().and_then(JsObject::downcast_mut::<UrlData>) else {
+    let Some(instance) = Hidden::<UrlData>::own(this) else {
         return Err(JsNativeError::typ().with_message("Receiver must be an instance of class URL").into());
     };
-    let data = &mut *data;
+    let data = &mut *instance.state();
     if std::mem::take(&mut data.is_stale) {
         let query = data.params.as_ref().map(params::serialize).filter(|query| !query.is_empty());
         data.url.set_query(query.as_deref());
@@ -39,7 +41,8 @@ fn with_url<T>(this: &JsValue, work: impl FnOnce(&mut Url, Option<&JsObject>) ->
 
 /// The `href` of `object`, if it is a `URL`.
 pub(crate) fn href_of(object: &JsObject) -> Option<String> {
-    object.is::<UrlData>().then(|| with_url(&object.clone().into(), |url, _| url.to_string()).ok())?
+    Hidden::<UrlData>::peek(object, |_| ())?;
+    with_url(&object.clone().into(), |url, _| url.to_string()).ok()
 }
 
 /// The standard came to encode `^` in paths after the `url` crate was written.
@@ -53,18 +56,12 @@ fn encode_carets(url: &mut Url) {
 pub(super) fn wrap(mut url: Url, prototype: Option<JsObject>, context: &Context) -> JsValue {
     encode_carets(&mut url);
     let prototype = prototype.or_else(|| super::prototype(|prototypes| &prototypes.url));
-    JsObject::new(context.root_shape(), prototype, UrlData { url, params: None, is_stale: false }).upcast().into()
+    Hidden::private(prototype, UrlData { url, params: None, is_stale: false }, context).value()
 }
 
 pub(super) fn invalid_url(input: &str, base: Option<&str>, context: &mut Context) -> JsError {
-    let class = context.intrinsics().constructors().type_error().constructor();
-    let error = errors::coded(&class, "ERR_INVALID_URL", "Invalid URL", context);
-    let mut fields = Exports::on(&error, context);
-    fields.value("input", text(input));
-    if let Some(base) = base {
-        fields.value("base", text(base));
-    }
-    JsError::from_opaque(error.into())
+    let failure = errors::ERR_INVALID_URL.failure().field("input", input);
+    base.into_iter().fold(failure, |failure, base| failure.field("base", base)).into_js(context)
 }
 
 /// The `(url, base)` of the constructor and the static methods.
@@ -91,7 +88,7 @@ impl Input {
 }
 
 fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let prototype = super::prototype_for(new_target, "URL", context)?;
+    let prototype = prototype_for(new_target, "URL", context)?;
     let input = Input::from_args(args, context)?;
     let url = input.parse().ok_or_else(|| invalid_url(&input.url, input.base.as_deref(), context))?;
     Ok(wrap(url, prototype, context))
@@ -133,8 +130,8 @@ fn search_params(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResu
     let (query, known) = with_url(this, |url, params| (url.query().unwrap_or_default().to_owned(), params.cloned()))?;
     let owner = this.to_object(context)?;
     let params = known.unwrap_or_else(|| params::owned_by(owner.clone(), &query, context));
-    if let Some(mut data) = owner.downcast_mut::<UrlData>() {
-        data.params = Some(params.clone());
+    if let Some(url) = Hidden::<UrlData>::own(this) {
+        url.state().params = Some(params.clone());
     }
     Ok(params.into())
 }
@@ -151,8 +148,8 @@ macro_rules! components {
 
 /// The constructor and its prototype.
 pub(super) fn define(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
-    let (class, prototype) = crate::buffer::define_class("URL", 1, construct, context);
-    super::brand(&prototype, "URL", "showUrl", context)?;
+    let Class { constructor: class, prototype } = Class::new("URL", 1, construct, context);
+    super::brand(&prototype, "URL", library::url_inspect::showUrl, context)?;
     let mut exports = Exports::on(&prototype, context);
     exports.raw("toString", href).accessor("href", href, Some(set_href));
     exports.accessor("origin", |this, _, _| with_url(this, |url, _| text(quirks::origin(url))), None);
@@ -165,13 +162,7 @@ pub(super) fn define(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
         .raw_with_length("canParse", 1, |_, args, context| {
             Ok(Input::from_args(args, context)?.parse().is_some().into())
         })
-        .raw_with_length("createObjectURL", 1, |_, args, context| {
-            call_library(OBJECT_URLS, "createObjectURL", args, context)
-        })
-        .raw_with_length("revokeObjectURL", 1, |_, args, context| {
-            call_library(OBJECT_URLS, "revokeObjectURL", args, context)
-        });
+        .native("createObjectURL", 1, library::object_urls::createObjectURL.forwarder())
+        .native("revokeObjectURL", 1, library::object_urls::revokeObjectURL.forwarder());
     Ok((class, prototype))
 }
-
-const OBJECT_URLS: &str = "internal/url/object_urls";

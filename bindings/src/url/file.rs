@@ -1,14 +1,13 @@
 //! Converting between paths and `file:` URLs.
 
-use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::{Exports, errors, validate};
+use minode_host::{Exports, errors, lossy, validate};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use url::Url;
 
 use super::class::{invalid_url, wrap};
 use super::{text, usv};
-use crate::inspect::text::lossy;
 use crate::path::{self, Flavor};
 
 /// What the URL parser would drop, interpret or leave ambiguous in a path. It encodes the rest itself.
@@ -39,14 +38,13 @@ fn file_url(value: &JsValue, context: &mut Context) -> JsResult<Url> {
     };
     let url = Url::parse(&href).map_err(|_| invalid_url(&href, None, context))?;
     if url.scheme() != "file" {
-        return Err(errors::type_error("ERR_INVALID_URL_SCHEME", "The URL must be of scheme file", context));
+        return Err(errors::ERR_INVALID_URL_SCHEME.into_js(context));
     }
     Ok(url)
 }
 
 fn invalid_path(url: &Url, fault: &str, context: &mut Context) -> JsError {
-    let class = context.intrinsics().constructors().type_error().constructor();
-    let error = errors::coded(&class, "ERR_INVALID_FILE_URL_PATH", &format!("File URL path {fault}"), context);
+    let error = errors::ERR_INVALID_FILE_URL_PATH.with([&fault]).to_object(context);
     let input = wrap(url.clone(), None, context);
     Exports::on(&error, context).value("input", input);
     JsError::from_opaque(error.into())
@@ -58,8 +56,7 @@ fn encoded_path(url: &Url, flavor: Flavor, context: &mut Context) -> JsResult<St
     match (flavor, url.host_str(), url.path().as_bytes()) {
         (Flavor::Posix, None, _) => Ok(url.path().to_owned()),
         (Flavor::Posix, Some(_), _) => {
-            let message = format!("File URL host must be \"localhost\" or empty on {}", std::env::consts::OS);
-            Err(errors::type_error("ERR_INVALID_FILE_URL_HOST", &message, context))
+            Err(errors::ERR_INVALID_FILE_URL_HOST.with([&std::env::consts::OS]).into_js(context))
         }
         (Flavor::Windows, Some(host), _) => Ok(format!(r"\\{}{}", url::quirks::domain_to_unicode(host), backslashed())),
         (Flavor::Windows, None, [_, drive, b':', ..]) if drive.is_ascii_alphabetic() => Ok(backslashed().split_off(1)),
@@ -67,8 +64,8 @@ fn encoded_path(url: &Url, flavor: Flavor, context: &mut Context) -> JsResult<St
     }
 }
 
-fn file_url_to_path(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (url, flavor) = (file_url(args.get_or_undefined(0), context)?, flavor(args.get_or_undefined(1), context)?);
+fn file_url_to_path(url: JsValue, options: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let (url, flavor) = (file_url(&url, context)?, flavor(&options, context)?);
     let lower = url.path().to_ascii_lowercase();
     if lower.contains("%2f") || (flavor == Flavor::Windows && lower.contains("%5c")) {
         let separators = if flavor == Flavor::Windows { r"\ or /" } else { "/" };
@@ -79,8 +76,8 @@ fn file_url_to_path(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsR
     decoded.map(text).map_err(|_| JsNativeError::uri().with_message("URI malformed").into())
 }
 
-fn file_url_to_path_buffer(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (url, flavor) = (file_url(args.get_or_undefined(0), context)?, flavor(args.get_or_undefined(1), context)?);
+fn file_url_to_path_buffer(url: JsValue, options: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let (url, flavor) = (file_url(&url, context)?, flavor(&options, context)?);
     let path = encoded_path(&url, flavor, context)?;
     crate::bytes::new_buffer(percent_decode_str(&path).collect::<Vec<u8>>(), context)
 }
@@ -100,12 +97,12 @@ fn windows_location(given: &JsValue, context: &mut Context) -> JsResult<(String,
     }
 }
 
-fn path_to_file_url(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let given = lossy(&validate::string(args.get_or_undefined(0), "path", context)?);
-    let flavor = flavor(args.get_or_undefined(1), context)?;
+fn path_to_file_url(location: JsValue, options: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let given = lossy(&validate::string(&location, "path", context)?);
+    let flavor = flavor(&options, context)?;
     let (host, mut path) = match flavor {
-        Flavor::Posix => (String::new(), path::resolve(flavor, &args[..1], context)?),
-        Flavor::Windows => windows_location(&args[0], context)?,
+        Flavor::Posix => (String::new(), path::resolve(flavor, std::slice::from_ref(&location), context)?),
+        Flavor::Windows => windows_location(&location, context)?,
     };
     if given.ends_with(['/', flavor.separator()]) && !path.ends_with('/') {
         path.push('/');
@@ -116,8 +113,9 @@ fn path_to_file_url(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsR
 }
 
 pub(super) fn exports(exports: &mut Exports<'_>) {
-    exports
-        .raw_with_length("pathToFileURL", 2, path_to_file_url)
-        .raw_with_length("fileURLToPath", 1, file_url_to_path)
-        .raw_with_length("fileURLToPathBuffer", 1, file_url_to_path_buffer);
+    exports.method("pathToFileURL", 2, path_to_file_url).method("fileURLToPath", 1, file_url_to_path).method(
+        "fileURLToPathBuffer",
+        1,
+        file_url_to_path_buffer,
+    );
 }

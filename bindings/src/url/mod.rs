@@ -8,14 +8,9 @@ mod query;
 use std::cell::OnceCell;
 
 use boa_engine::property::PropertyDescriptor;
-use boa_engine::{
-    Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string,
-};
-use minode_engine::Properties;
-use minode_host::{Exports, errors, host, native_function};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction};
+use minode_host::{Exports, errors, host, inspect_symbol, library, lossy, native_function};
 
-use crate::inspect::text::lossy;
-use crate::process::call_library;
 pub(crate) use class::href_of;
 
 /// The prototypes that native code gives to the objects it makes.
@@ -30,15 +25,6 @@ struct Classes(OnceCell<Prototypes>);
 
 fn prototype(pick: fn(&Prototypes) -> &JsObject) -> Option<JsObject> {
     host().state::<Classes>().0.get().map(|prototypes| pick(prototypes).clone())
-}
-
-/// The prototype for an object under construction. Under `new`, Boa passes `new.target` as `this`.
-fn prototype_for(new_target: &JsValue, class: &str, context: &mut Context) -> JsResult<Option<JsObject>> {
-    let Some(new_target) = new_target.as_constructor() else {
-        let message = format!("Class constructor {class} cannot be invoked without 'new'");
-        return Err(JsNativeError::typ().with_message(message).into());
-    };
-    Ok(new_target.read(js_string!("prototype"), context)?.as_object())
 }
 
 /// A value as Web IDL's `USVString`.
@@ -62,15 +48,15 @@ fn required<const N: usize>(args: &[JsValue], names: [&str; N], context: &mut Co
     Ok(texts)
 }
 
-/// Gives `prototype` its tag, and as its custom inspection the function `show` of `internal/url/inspect`.
-fn brand(prototype: &JsObject, tag: &str, show: &'static str, context: &mut Context) -> JsResult<()> {
+/// Gives `prototype` its tag, and as its custom inspection `show`.
+fn brand(prototype: &JsObject, tag: &str, show: library::Export, context: &mut Context) -> JsResult<()> {
     let tag = PropertyDescriptor::builder().value(text(tag)).writable(false).enumerable(false).configurable(true);
     prototype.insert_property(JsSymbol::to_string_tag(), tag);
     let body = NativeFunction::from_copy_closure(move |this, args, context| {
         let args = [this.clone(), args.get_or_undefined(0).clone(), args.get_or_undefined(1).clone()];
-        call_library("internal/url/inspect", show, &args, context)
+        show.call(&args, context)
     });
-    let (key, function) = (crate::inspect::custom_symbol(), native_function("inspect", 2, body, context));
+    let (key, function) = (inspect_symbol(), native_function("inspect", 2, body, context));
     Exports::on(prototype, context).enumerable(false).keyed(key, function);
     Ok(())
 }
@@ -105,7 +91,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .raw_with_length("domainToASCII", 1, domain_to_ascii)
         .raw_with_length("domainToUnicode", 1, domain_to_unicode)
         .function("toPunycode", |host: JsString| idna::domain_to_ascii(&lossy(&host)).unwrap_or_default())
-        .raw("remainingItems", params::remaining_items)
+        .function("remainingItems", params::remaining_items)
         .part(file::exports)
         .part(query::exports);
 }

@@ -6,12 +6,12 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::{Listing, Properties};
-use minode_host::modules::invoke;
-use minode_host::{Exports, errors, validate};
+use minode_host::{
+    Class, Exports, Hidden, HiddenState, Receiver, This, call_method, errors, library, prototype_for, validate,
+};
 use url::form_urlencoded;
 
 use super::{required, text, usv};
-use crate::buffer::invalid_this;
 
 type Pairs = Vec<(String, String)>;
 
@@ -37,6 +37,14 @@ struct Cursor {
     index: usize,
 }
 
+impl HiddenState for Params {
+    const CLASS: &'static str = "URLSearchParams";
+}
+
+impl HiddenState for Cursor {
+    const CLASS: &'static str = "URLSearchParamsIterator";
+}
+
 fn parse(query: &str) -> Pairs {
     form_urlencoded::parse(query.as_bytes()).into_owned().collect()
 }
@@ -46,23 +54,23 @@ fn join(pairs: &Pairs) -> String {
 }
 
 pub(super) fn serialize(params: &JsObject) -> String {
-    params.downcast_ref::<Params>().map(|params| join(&params.pairs)).unwrap_or_default()
+    Hidden::<Params>::peek(params, |params| join(&params.pairs)).unwrap_or_default()
 }
 
 pub(super) fn replace(params: &JsObject, query: &str) {
-    if let Some(mut params) = params.downcast_mut::<Params>() {
-        params.pairs = parse(query);
+    if let Some(params) = Hidden::<Params>::own(&params.clone().into()) {
+        params.state().pairs = parse(query);
     }
 }
 
 pub(super) fn owned_by(owner: JsObject, query: &str, context: &Context) -> JsObject {
     let prototype = super::prototype(|prototypes| &prototypes.params);
-    JsObject::new(context.root_shape(), prototype, Params { pairs: parse(query), owner: Some(owner) }).upcast()
+    Hidden::private(prototype, Params { pairs: parse(query), owner: Some(owner) }, context).object.clone()
 }
 
 fn read<T>(this: &JsValue, context: &mut Context, look: impl FnOnce(&Pairs) -> T) -> JsResult<T> {
-    let found = this.as_object().and_then(|object| object.downcast_ref::<Params>().map(|params| look(&params.pairs)));
-    found.ok_or_else(|| invalid_this("URLSearchParams", context))
+    let found = this.as_object().and_then(|object| Hidden::<Params>::peek(&object, |params| look(&params.pairs)));
+    found.ok_or_else(|| Params::wrong_receiver(context))
 }
 
 /// Checks the receiver, then the arguments.
@@ -77,7 +85,8 @@ fn arguments<const N: usize>(
 }
 
 fn change(this: &JsValue, edit: impl FnOnce(&mut Pairs)) -> JsValue {
-    if let Some(mut params) = this.as_object().as_ref().and_then(JsObject::downcast_mut::<Params>) {
+    if let Some(params) = Hidden::<Params>::own(this) {
+        let mut params = params.state();
         edit(&mut params.pairs);
         params.owner.iter().for_each(super::class::mark_stale);
     }
@@ -85,7 +94,7 @@ fn change(this: &JsValue, edit: impl FnOnce(&mut Pairs)) -> JsValue {
 }
 
 fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let prototype = super::prototype_for(new_target, "URLSearchParams", context)?;
+    let prototype = prototype_for(new_target, "URLSearchParams", context)?;
     let init = args.get_or_undefined(0);
     let pairs = match init.as_object() {
         Some(object) if object.read(JsSymbol::iterator(), context)?.is_null_or_undefined() => {
@@ -95,7 +104,7 @@ fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> J
         None if init.is_undefined() => Vec::new(),
         None => usv(init, context).map(|query| parse(query.strip_prefix('?').unwrap_or(&query)))?,
     };
-    Ok(JsObject::new(context.root_shape(), prototype, Params { pairs, owner: None }).upcast().into())
+    Ok(Hidden::private(prototype, Params { pairs, owner: None }, context).value())
 }
 
 fn from_record(record: &JsObject, context: &mut Context) -> JsResult<Pairs> {
@@ -119,20 +128,16 @@ fn items(value: &JsValue, context: &mut Context) -> JsResult<Option<Vec<JsValue>
         return Ok(None);
     }
     let array_class = context.intrinsics().constructors().array().constructor();
-    invoke(&array_class, "from".into(), std::slice::from_ref(value), context)?.try_js_into(context)
+    call_method(&array_class, "from".into(), std::slice::from_ref(value), context)?.try_js_into(context)
 }
 
 fn from_sequence(sequence: &JsValue, context: &mut Context) -> JsResult<Pairs> {
     let Some(entries) = items(sequence, context)? else {
-        return Err(errors::type_error("ERR_ARG_NOT_ITERABLE", "Query pairs must be iterable", context));
+        return Err(errors::ERR_ARG_NOT_ITERABLE.into_js(context));
     };
     let pair = |entry: &JsValue| match items(entry, context)?.as_deref() {
         Some([name, value]) => Ok((usv(name, context)?, usv(value, context)?)),
-        _ => Err(errors::type_error(
-            "ERR_INVALID_TUPLE",
-            "Each query pair must be an iterable [name, value] tuple",
-            context,
-        )),
+        _ => Err(errors::ERR_INVALID_TUPLE.into_js(context)),
     };
     entries.iter().map(pair).collect()
 }
@@ -193,12 +198,17 @@ fn pair_at(params: &JsValue, index: usize, context: &mut Context) -> JsResult<Op
     read(params, context, |pairs| pairs.get(index).map(|(name, value)| [text(&**name), text(&**value)]))
 }
 
-fn for_each(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    arguments(this, args, [], context)?;
-    let callback = validate::function(args.get_or_undefined(0), "callback", context)?;
+fn for_each(
+    This(this): This<JsValue>,
+    callback: JsValue,
+    receiver: JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    read(&this, context, |_| ())?;
+    let callback = validate::function(&callback, "callback", context)?;
     let mut index = 0;
-    while let Some([name, value]) = pair_at(this, index, context)? {
-        callback.call(args.get_or_undefined(1), &[value, name, this.clone()], context)?;
+    while let Some([name, value]) = pair_at(&this, index, context)? {
+        callback.call(&receiver, &[value, name, this.clone()], context)?;
         index += 1;
     }
     Ok(JsValue::undefined())
@@ -207,17 +217,10 @@ fn for_each(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult
 fn iterate(this: &JsValue, yields: Yields, context: &mut Context) -> JsResult<JsValue> {
     read(this, context, |_| ())?;
     let prototype = super::prototype(|prototypes| &prototypes.iterator);
-    Ok(JsObject::new(context.root_shape(), prototype, Cursor { params: this.clone(), yields, index: 0 })
-        .upcast()
-        .into())
+    Ok(Hidden::private(prototype, Cursor { params: this.clone(), yields, index: 0 }, context).value())
 }
 
 impl Cursor {
-    fn of(value: &JsValue, context: &mut Context) -> JsResult<Self> {
-        let cursor = value.as_object().and_then(|object| object.downcast_ref::<Self>().map(|cursor| cursor.clone()));
-        cursor.ok_or_else(|| invalid_this("URLSearchParamsIterator", context))
-    }
-
     fn advance(&mut self, context: &mut Context) -> JsResult<Option<JsValue>> {
         let Some([name, value]) = pair_at(&self.params, self.index, context)? else { return Ok(None) };
         self.index += 1;
@@ -229,26 +232,24 @@ impl Cursor {
     }
 }
 
-fn next(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let mut cursor = Cursor::of(this, context)?;
+fn next(This(this): This<Hidden<Cursor>>, context: &mut Context) -> JsResult<JsValue> {
+    let mut cursor = this.state().clone();
     let item = cursor.advance(context)?;
-    if let Some(mut stored) = this.to_object(context)?.downcast_mut::<Cursor>() {
-        stored.index = cursor.index;
-    }
+    this.state().index = cursor.index;
     Ok(create_iter_result_object(item.clone().unwrap_or_default(), item.is_none(), context))
 }
 
 /// What an iterator has yet to yield, without advancing it.
-pub(super) fn remaining_items(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let mut cursor = Cursor::of(args.get_or_undefined(0), context)?;
+pub(super) fn remaining_items(iterator: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let mut cursor = Hidden::<Cursor>::from_this(&iterator, context)?.state().clone();
     let items = std::iter::from_fn(|| cursor.advance(context).transpose()).collect::<JsResult<Vec<_>>>()?;
     Ok(JsArray::from_iter(items, context).into())
 }
 
 /// The constructor and its prototype.
 pub(super) fn define(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
-    let (class, prototype) = crate::buffer::define_class("URLSearchParams", 0, construct, context);
-    super::brand(&prototype, "URLSearchParams", "showParams", context)?;
+    let Class { constructor: class, prototype } = Class::new("URLSearchParams", 0, construct, context);
+    super::brand(&prototype, "URLSearchParams", library::url_inspect::showParams, context)?;
     Exports::on(&prototype, context)
         .accessor("size", |this, _, context| read(this, context, |pairs| pairs.len().into()), None)
         .raw_with_length("append", 2, append)
@@ -259,7 +260,7 @@ pub(super) fn define(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
         .raw_with_length("set", 2, set)
         .raw("sort", sort)
         .raw("entries", |this, _, context| iterate(this, Yields::Entries, context))
-        .raw_with_length("forEach", 1, for_each)
+        .method("forEach", 1, for_each)
         .raw("keys", |this, _, context| iterate(this, Yields::Keys, context))
         .raw("values", |this, _, context| iterate(this, Yields::Values, context))
         .raw("toString", |this, _, context| read(this, context, |pairs| JsString::from(join(pairs)).into()));
@@ -272,6 +273,6 @@ pub(super) fn define(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
 pub(super) fn define_iterator(context: &mut Context) -> JsResult<JsObject> {
     let prototype = minode_host::new_object(context);
     prototype.set_prototype(Some(context.intrinsics().constructors().iterator().prototype()));
-    super::brand(&prototype, "URLSearchParams Iterator", "showIterator", context)?;
-    Exports::on(&prototype, context).raw("next", next).finish()
+    super::brand(&prototype, "URLSearchParams Iterator", library::url_inspect::showIterator, context)?;
+    Exports::on(&prototype, context).function("next", next).finish()
 }

@@ -2,13 +2,12 @@
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 use minode_engine::Listing;
-use minode_host::{Exports, errors};
+use minode_host::{Callback, Exports, Text, caught, errors, lossy};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::{text, usv};
-use crate::inspect::text::lossy;
 
 /// What `encodeURIComponent` encodes.
 const COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
@@ -29,10 +28,7 @@ fn escape(value: &JsValue, context: &mut Context) -> JsResult<String> {
         // Node pairs a surrogate with whatever follows it.
         let pair = |low: u16| char::from_u32(0x10000 + (u32::from(unit & 0x3ff) << 10 | u32::from(low & 0x3ff)));
         let Some(character) = char::from_u32(unit.into()).or_else(|| pair(units.next()?)) else {
-            let class = context.intrinsics().constructors().uri_error().constructor();
-            return Err(JsError::from_opaque(
-                errors::coded(&class, "ERR_INVALID_URI", "URI malformed", context).into(),
-            ));
+            return Err(errors::ERR_INVALID_URI.into_js(context));
         };
         plain.push(character);
     }
@@ -53,14 +49,18 @@ fn decode(encoded: &str, custom: Option<&JsObject>, context: &mut Context) -> Js
     let Some(custom) = custom.filter(|_| !encoded.is_empty()) else { return Ok(unescape(&encoded.replace('+', " "))) };
     let encoded = encoded.replace('+', "%20");
     let decoded = minode_engine::call(custom, &JsValue::undefined(), &[text(&*encoded)], context);
-    Ok(crate::util::caught(decoded)?.unwrap_or_else(|| unescape(&encoded)))
+    Ok(caught(decoded)?.unwrap_or_else(|| unescape(&encoded)))
 }
 
-/// `(query, separator, equals, limit, decoder)`
-fn parse(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let [query, separator, equals] = super::required(args, ["query", "sep", "eq"], context)?;
-    let limit = args.get_or_undefined(3).to_length(context)? as usize;
-    let custom = args.get_or_undefined(4).as_callable();
+fn parse(
+    Text(query): Text,
+    Text(separator): Text,
+    Text(equals): Text,
+    limit: JsValue,
+    Callback(custom): Callback,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let limit = limit.to_length(context)? as usize;
     let fields: Vec<&str> =
         if separator.is_empty() { vec![&query] } else { query.split(&separator).take(limit).collect() };
 
@@ -90,11 +90,13 @@ fn encode(value: &JsValue, custom: Option<&JsObject>, context: &mut Context) -> 
     }
 }
 
-/// `(object, separator, equals, encoder)`
-fn stringify(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let object = args.get_or_undefined(0).to_object(context)?;
-    let (separator, equals) = (usv(args.get_or_undefined(1), context)?, usv(args.get_or_undefined(2), context)?);
-    let custom = args.get_or_undefined(3).as_callable();
+fn stringify(
+    object: JsObject,
+    Text(separator): Text,
+    Text(equals): Text,
+    Callback(custom): Callback,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let mut fields = Vec::new();
     let listing = Listing::of(&object, context)?;
     for field in listing.fields() {
@@ -117,6 +119,6 @@ pub(super) fn exports(exports: &mut Exports<'_>) {
         .raw_with_length("escape", 1, |_, args, context| escape(args.get_or_undefined(0), context).map(text))
         .raw_with_length("unescape", 2, |_, args, context| Ok(unescape(&usv(args.get_or_undefined(0), context)?)))
         .function("unescapeBuffer", unescape_buffer)
-        .raw("parseQuery", parse)
-        .raw("stringifyQuery", stringify);
+        .function("parseQuery", parse)
+        .function("stringifyQuery", stringify);
 }

@@ -67,7 +67,7 @@ impl Comparison<'_> {
         require!(self.mode != Mode::Strict || self.same_class(&actual, &expected)?);
         require!(self.same_tag(&actual, &expected)?);
         if self.in_progress.len() > DEEPEST_NESTING {
-            return Err(super::stack_overflow());
+            return Err(minode_host::errors::stack_overflow());
         }
         let pair = (actual, expected);
         if !self.in_progress.insert(pair.clone()) {
@@ -184,16 +184,13 @@ impl Comparison<'_> {
     fn bytes(&mut self, actual: &JsObject, expected: &JsObject) -> JsResult<bool> {
         let mut view = |object: &JsObject| Bytes::from_value(&object.clone().into(), self.context);
         let (Some(actual), Some(expected)) = (view(actual), view(expected)) else { return Ok(false) };
-        Ok(actual.with(|actual| {
-            expected.with(|expected| {
-                let mut rest = actual.iter();
-                if self.mode == Mode::Partial {
-                    expected.iter().all(|byte| rest.any(|other| other == byte))
-                } else {
-                    actual == expected
-                }
-            })
-        }))
+        let (actual, expected) = (actual.read(self.context), expected.read(self.context));
+        let mut rest = actual.iter();
+        Ok(if self.mode == Mode::Partial {
+            expected.iter().all(|byte| rest.any(|other| other == byte))
+        } else {
+            actual == expected
+        })
     }
 
     fn errors(&mut self, actual: &JsObject, expected: &JsObject) -> JsResult<bool> {

@@ -3,28 +3,29 @@
 mod diff;
 mod dotenv;
 mod equal;
-mod support;
 pub(crate) mod types;
 
 use std::collections::BTreeMap;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue};
-use minode_host::{Exports, host, new_object, validate};
+use boa_engine::{Context, JsResult, JsString, JsValue};
+use minode_host::{Exports, Truthy, host, lossy, new_object, validate};
 use minode_loop::trace::Event;
 
 pub(crate) use dotenv::parse_env;
 use equal::Mode;
-pub(crate) use support::{caught, raw_function, stack_overflow, text_of};
 
-use crate::inspect::text::lossy;
-
-fn compare(args: &[JsValue], mode: Mode, context: &mut Context) -> JsResult<JsValue> {
-    equal::deep_equal(args.get_or_undefined(0), args.get_or_undefined(1), mode, context).map(JsValue::from)
+fn comparison(mode: Mode) -> impl Fn(JsValue, JsValue, &mut Context) -> JsResult<bool> + Copy {
+    move |actual, expected, context| equal::deep_equal(&actual, &expected, mode, context)
 }
 
-fn is_deep_strict_equal(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    compare(args, if args.get_or_undefined(2).to_boolean() { Mode::AnyPrototype } else { Mode::Strict }, context)
+fn is_deep_strict_equal(
+    actual: JsValue,
+    expected: JsValue,
+    Truthy(skips_prototype): Truthy,
+    context: &mut Context,
+) -> JsResult<bool> {
+    equal::deep_equal(&actual, &expected, if skips_prototype { Mode::AnyPrototype } else { Mode::Strict }, context)
 }
 
 /// Pairs of an edit and its line. With `ignore_commas`, lines that differ by a trailing comma are the same.
@@ -45,8 +46,8 @@ fn diff_lines(actual: Vec<JsString>, expected: Vec<JsString>, ignore_commas: boo
     JsArray::from_iter(pairs, context).into()
 }
 
-fn parse_env_text(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let text = validate::string(args.get_or_undefined(0), "content", context)?;
+fn parse_env_text(content: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let text = validate::string(&content, "content", context)?;
     let object = new_object(context);
     for (name, value) in parse_env(&lossy(&text)).into_iter().collect::<BTreeMap<_, _>>() {
         object.create_data_property(JsString::from(name), JsString::from(value), context)?;
@@ -66,10 +67,10 @@ fn note_failure(message: JsString) {
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
-        .raw("isDeepStrictEqual", is_deep_strict_equal)
-        .raw("isDeepEqual", |_, args, context| compare(args, Mode::Loose, context))
-        .raw("isPartialDeepStrictEqual", |_, args, context| compare(args, Mode::Partial, context))
-        .raw("parseEnv", parse_env_text)
+        .function("isDeepStrictEqual", is_deep_strict_equal)
+        .function("isDeepEqual", comparison(Mode::Loose))
+        .function("isPartialDeepStrictEqual", comparison(Mode::Partial))
+        .function("parseEnv", parse_env_text)
         .function("diffLines", diff_lines)
         .function("callerSource", |context: &mut Context| minode_engine::source_line(context))
         .function("callerPosition", caller_position)

@@ -41,8 +41,7 @@ pub(super) fn run_within(
 
     match result {
         Err(error) if minode_engine::is_termination(&error) && !host.is_stopped() => {
-            let message = format!("Script execution timed out after {milliseconds}ms");
-            Err(errors::error("ERR_SCRIPT_EXECUTION_TIMEOUT", &message, context))
+            Err(errors::ERR_SCRIPT_EXECUTION_TIMEOUT.with([&milliseconds]).into_js(context))
         }
         other => other,
     }

@@ -7,7 +7,7 @@ use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue};
 use boa_gc::{Finalize, Trace};
 use minode_engine::Origin;
-use minode_host::{Exports, NextGlobal, host};
+use minode_host::{Exports, Hidden, HiddenState, NextGlobal, host};
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
@@ -21,6 +21,10 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
 
 #[derive(Trace, Finalize, JsData)]
 struct RealmHandle(Realm);
+
+impl HiddenState for RealmHandle {
+    const CLASS: &'static str = "Context";
+}
 
 #[derive(TryFromJs)]
 #[boa(rename_all = "camelCase")]
@@ -52,12 +56,12 @@ fn create_realm(global: JsObject, target: JsObject, context: &mut Context) -> Js
         property.map(|property| target.insert_property(key, property));
     }
     target.set_prototype(Some(realm.intrinsics().constructors().object().prototype()));
-    Ok(JsObject::from_proto_and_data(None, RealmHandle(realm)))
+    Ok(Hidden::private(None, RealmHandle(realm), context).object.clone())
 }
 
 /// Runs `work` in the realm of `handle`, or in this one.
 pub(crate) fn within<T>(handle: Option<&JsObject>, context: &mut Context, work: impl FnOnce(&mut Context) -> T) -> T {
-    let Some(realm) = handle.and_then(|handle| Some(handle.downcast_ref::<RealmHandle>()?.0.clone())) else {
+    let Some(realm) = handle.and_then(|handle| Hidden::<RealmHandle>::peek(handle, |realm| realm.0.clone())) else {
         return work(context);
     };
     let outer = context.enter_realm(realm);

@@ -2,7 +2,6 @@
 
 mod channel;
 mod clone;
-pub(crate) mod descriptors;
 mod port;
 mod spawn;
 mod thread;

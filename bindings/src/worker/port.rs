@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_host::{Exports, Task, TaskKind, host, new_object};
+use minode_host::{Exports, Task, TaskKind, emit_warning, host, new_object};
 use minode_loop::HandleId;
 use rustc_hash::FxHashMap;
 
 use super::channel::{Endpoint, Item, Mailbox};
 use super::clone::Message;
-use crate::process::emit_warning;
 
 /// One poll phase delivers what was queued when it began, or this many if that is more. A port that keeps being
 /// answered so leaves the loop its turns.

@@ -135,7 +135,7 @@ fn worker_startup(request: &Request, env: &Store, context: &mut Context) -> JsRe
 
 fn invalid_flags(place: &str, problem: &str, context: &mut Context) -> JsError {
     let problem = problem.trim_start_matches("bad option: ");
-    errors::error("ERR_WORKER_INVALID_EXEC_ARGV", &format!("Initiated Worker with invalid {place}: {problem}"), context)
+    errors::ERR_WORKER_INVALID_EXEC_ARGV.with([&place, &problem]).into_js(context)
 }
 
 fn entry(request: &Request, flags: &Flags) -> Entry {

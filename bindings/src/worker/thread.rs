@@ -10,14 +10,14 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
 use minode_engine::Properties;
 use minode_host::modules::Entry;
-use minode_host::{Exports, Options, Runtime, Services, Setup, Task, TaskKind, exit, host, uncaught};
+use minode_host::{Exports, Options, Runtime, Services, Setup, Task, TaskKind, exit, host, library, uncaught};
 use minode_loop::Waker;
 
 use super::channel::{Endpoint, lock};
 use super::clone::Message;
-use super::{descriptors, port};
+use super::port;
 use crate::process::env::Store;
-use crate::process::{Startup, call_library, run_program};
+use crate::process::{Startup, run_program};
 
 /// The exit code of a worker that did not end by itself.
 const CUT_SHORT: i32 = 1;
@@ -119,19 +119,19 @@ impl Plan {
         self.env.adopt();
         self.startup.apply();
         if self.tracks_descriptors {
-            descriptors::track();
+            crate::fs::tracked::track();
         }
         let was_terminated = watch_for_termination(control);
         uncaught::set_reporter(Rc::new(|error, context| {
             // If even this fails, the exit code still tells the parent.
-            let _ = call_library("internal/worker/errors", "report", std::slice::from_ref(error), context);
+            let _ = library::worker_errors::report(error.clone(), context);
         }));
 
         let code = runtime.run(|context| {
             guard_atomics_wait(control, context)?;
             let ports = JsArray::from_iter(self.endpoints.into_iter().map(|end| port::open(end).into()), context);
             let (data, _) = self.data.open(context)?;
-            call_library("internal/worker/inside", "start", &[data, ports.into()], context)?;
+            library::worker_inside::start(data, ports.into(), context)?;
             run_program(self.entry, context)
         });
         Ok(if was_terminated.get() { CUT_SHORT } else { code })

@@ -4,10 +4,14 @@ use brotli::enc::StandardAlloc;
 use brotli::enc::encode::{BrotliEncoderOperation, BrotliEncoderParameter, BrotliEncoderStateStruct};
 use brotli::{BrotliDecompressStream, BrotliResult, BrotliState};
 
-use super::codec::{Codec, Failure, Progress, Settings};
+use super::codec::{Codec, Progress, Settings};
 use super::constants;
+use minode_host::errors;
+use minode_host::errors::Failure;
 
-const REFUSED: Failure = Failure::Setup("Initialization failed");
+fn refused() -> Failure {
+    errors::ERR_ZLIB_INITIALIZATION_FAILED.with([&"Initialization failed"])
+}
 
 /// The parameters that were set. Node takes -1 to mean unset.
 fn given(settings: &Settings) -> impl Iterator<Item = (u32, u32)> {
@@ -20,7 +24,7 @@ impl Encoder {
     pub(super) fn new(settings: &Settings) -> Result<Self, Failure> {
         let mut encoder = Self(BrotliEncoderStateStruct::new(StandardAlloc::default()));
         if !given(settings).all(|(key, value)| encoder.set(key, value)) {
-            return Err(REFUSED);
+            return Err(refused());
         }
         let dictionary = &settings.dictionary.0;
         if !dictionary.is_empty() {
@@ -71,8 +75,8 @@ impl Codec for Encoder {
             &mut |_, _, _, _| (),
         );
         if !worked {
-            let code = "ERR_BROTLI_COMPRESSION_FAILED".to_owned();
-            return Err(Failure::Library { message: "Compression failed", errno: -1, code });
+            let code = "ERR_BROTLI_COMPRESSION_FAILED";
+            return Err(super::codec::library_failure("Compression failed", -1, code));
         }
         Ok(Progress { ended: self.0.is_finished(), ..progress })
     }
@@ -89,12 +93,12 @@ impl Decoder {
                 // How the ring buffer grows changes no result.
                 0 => {}
                 1 => state.large_window = value != 0,
-                _ => return Err(REFUSED),
+                _ => return Err(refused()),
             }
         }
         let dictionary = &settings.dictionary.0;
         if !dictionary.is_empty() && !state.attach_dictionary(dictionary.clone().into()) {
-            return Err(REFUSED);
+            return Err(refused());
         }
         Ok(Self(state))
     }
@@ -121,7 +125,7 @@ impl Codec for Decoder {
             let errno = self.0.error_code as i32;
             let name = constants::name_of(constants::BROTLI_ERRORS, errno).unwrap_or("_ERROR_UNREACHABLE");
             let code = format!("ERR_{}", name.trim_start_matches("BROTLI_DECODER"));
-            return Err(Failure::Library { message: "Decompression failed", errno, code });
+            return Err(super::codec::library_failure("Decompression failed", errno, &code));
         }
         Ok(Progress { ended: matches!(result, BrotliResult::ResultSuccess), ..progress })
     }

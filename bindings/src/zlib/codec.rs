@@ -1,8 +1,9 @@
 //! What every compressor and decompressor offers, and how one is chosen.
 
 use boa_engine::value::TryFromJs;
-use boa_engine::{Context, JsError, JsResult, JsString, JsValue};
-use minode_host::{Exports, errors};
+use boa_engine::{Context, JsResult, JsValue};
+use minode_host::errors;
+use minode_host::errors::Failure;
 
 use super::{brotli, constants, deflate, zstd};
 use crate::bytes::Bytes;
@@ -30,50 +31,13 @@ pub(super) struct Progress {
     pub(super) ended: bool,
 }
 
-/// Why a codec cannot go on.
-pub(super) enum Failure {
-    /// An error of the format's library.
-    Library {
-        message: &'static str,
-        errno: i32,
-        code: String,
-    },
-    /// The options were refused. Holds the message.
-    Setup(&'static str),
-    TrailingJunk,
-    /// Holds the limit.
-    TooLarge(usize),
-    OutOfMemory,
+/// An error of the format's library, which Node passes on with the library's own number and name for it.
+pub(super) fn library_failure(message: &'static str, errno: i32, code: &str) -> Failure {
+    Failure::fixed(message, &[]).field("errno", errno).field("code", code)
 }
 
-impl Failure {
-    pub(super) fn zlib(errno: i32, message: &'static str) -> Self {
-        let code = constants::name_of(constants::ZLIB_STATUSES, errno).unwrap_or("Z_ERRNO");
-        Self::Library { message, errno, code: code.to_owned() }
-    }
-
-    pub(super) fn into_error(self, context: &mut Context) -> JsError {
-        match self {
-            Self::Library { message, errno, code } => {
-                let class = context.intrinsics().constructors().error().constructor();
-                let error = minode_engine::new_error(&class, message, context);
-                Exports::on(&error, context).value("errno", errno).value("code", JsString::from(code));
-                JsError::from_opaque(error.into())
-            }
-            Self::Setup(message) => errors::error("ERR_ZLIB_INITIALIZATION_FAILED", message, context),
-            Self::TrailingJunk => {
-                let message = "Trailing junk found after the end of the compressed stream";
-                errors::type_error("ERR_TRAILING_JUNK_AFTER_STREAM_END", message, context)
-            }
-            Self::TooLarge(limit) => {
-                let message = format!("Cannot create a Buffer larger than {limit} bytes");
-                errors::range_error("ERR_BUFFER_TOO_LARGE", &message, context)
-            }
-            Self::OutOfMemory => {
-                errors::range_error("ERR_MEMORY_ALLOCATION_FAILED", "Failed to allocate memory", context)
-            }
-        }
-    }
+pub(super) fn zlib_failure(errno: i32, message: &'static str) -> Failure {
+    library_failure(message, errno, constants::name_of(constants::ZLIB_STATUSES, errno).unwrap_or("Z_ERRNO"))
 }
 
 /// A copy of the dictionary, which is empty if none was given.
@@ -123,7 +87,7 @@ impl Settings {
             "BrotliDecompress" => Box::new(brotli::Decoder::new(self)?),
             "ZstdCompress" => Box::new(zstd::Encoder::new(self)?),
             "ZstdDecompress" => Box::new(zstd::Decoder::new(self)?),
-            _ => return Err(Failure::Setup("Unknown format")),
+            _ => return Err(errors::ERR_ZLIB_INITIALIZATION_FAILED.with([&"Unknown format"])),
         })
     }
 }

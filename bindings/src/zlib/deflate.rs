@@ -4,7 +4,9 @@ use zlib_rs::{
     Deflate, DeflateConfig, DeflateFlush, Inflate, InflateError, InflateFlush, ReturnCode, Status, Strategy,
 };
 
-use super::codec::{Codec, Failure, Progress, Settings};
+use super::codec::{Codec, Progress, Settings};
+use minode_host::errors;
+use minode_host::errors::Failure;
 
 const GZIP_FIRST_BYTE: u8 = 0x1f;
 const Z_BLOCK: u32 = 5;
@@ -44,7 +46,9 @@ impl Deflater {
             ..DeflateConfig::default()
         });
         if wrapper != Wrapper::Gzip && !settings.dictionary.0.is_empty() {
-            deflate.set_dictionary(&settings.dictionary.0).map_err(|_| Failure::Setup("Failed to set dictionary"))?;
+            deflate
+                .set_dictionary(&settings.dictionary.0)
+                .map_err(|_| errors::ERR_ZLIB_INITIALIZATION_FAILED.with([&"Failed to set dictionary"]))?;
         }
         Ok(Self(deflate))
     }
@@ -54,8 +58,10 @@ impl Codec for Deflater {
     fn run(&mut self, input: &[u8], output: &mut [u8], flush: u32) -> Result<Progress, Failure> {
         let flush = DeflateFlush::try_from(flush as i32).unwrap_or_default();
         let (read, written) = (self.0.total_in(), self.0.total_out());
-        let status =
-            self.0.compress(input, output, flush).map_err(|error| Failure::zlib(error as i32, error.as_str()))?;
+        let status = self
+            .0
+            .compress(input, output, flush)
+            .map_err(|error| super::codec::zlib_failure(error as i32, error.as_str()))?;
         Ok(Progress {
             read: (self.0.total_in() - read) as usize,
             written: (self.0.total_out() - written) as usize,
@@ -86,7 +92,9 @@ impl Inflater {
         let mut inflate = Inflate::new(wrapper != Wrapper::None, wrapper.mark(window_bits));
         let dictionary = settings.dictionary.0.clone();
         if wrapper == Wrapper::None && !dictionary.is_empty() {
-            inflate.set_dictionary(&dictionary).map_err(|_| Failure::Setup("Failed to set dictionary"))?;
+            inflate
+                .set_dictionary(&dictionary)
+                .map_err(|_| errors::ERR_ZLIB_INITIALIZATION_FAILED.with([&"Failed to set dictionary"]))?;
         }
         Ok(Self { inflate, wrapper, window_bits, dictionary, many_members: !settings.reject_junk, ended: false })
     }
@@ -97,7 +105,7 @@ impl Inflater {
     }
 
     fn supply_dictionary(&mut self) -> Result<(), Failure> {
-        let failure = |message| Failure::zlib(ReturnCode::NeedDict as i32, message);
+        let failure = |message| super::codec::zlib_failure(ReturnCode::NeedDict as i32, message);
         if self.dictionary.is_empty() {
             return Err(failure("Missing dictionary"));
         }
@@ -137,7 +145,7 @@ impl Codec for Inflater {
                 Err(InflateError::NeedDict { .. }) => self.supply_dictionary()?,
                 Err(error) => {
                     let message = self.inflate.error_message().unwrap_or(error.as_str());
-                    return Err(Failure::zlib(ReturnCode::from(error) as i32, message));
+                    return Err(super::codec::zlib_failure(ReturnCode::from(error) as i32, message));
                 }
             }
         }

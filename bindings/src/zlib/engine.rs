@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use minode_host::errors;
+use minode_host::errors::Failure;
 use minode_host::pool::{Job, Trips};
 use zlib_rs::ReturnCode;
 
-use super::codec::{Codec, Failure, Settings};
+use super::codec::{Codec, Settings};
 use crate::bytes::{Block, block_of, zeroed_block};
 
 const LARGEST_CHUNK: usize = 1 << 30;
@@ -44,7 +46,8 @@ impl Engine {
             reject_junk: settings.reject_junk,
             input: Vec::new(),
             input_used: 0,
-            chunk: zeroed_block((settings.chunk_size as usize).clamp(1, LARGEST_CHUNK)).ok_or(Failure::OutOfMemory)?,
+            chunk: zeroed_block((settings.chunk_size as usize).clamp(1, LARGEST_CHUNK))
+                .ok_or(errors::ERR_MEMORY_ALLOCATION_FAILED.failure())?,
             chunk_used: 0,
             output: block_of(&[]),
             bytes_read: 0,
@@ -64,7 +67,7 @@ impl Engine {
     fn step(&mut self, flush: u32) -> Result<Next, Failure> {
         let room = &mut self.chunk[self.chunk_used..];
         let progress = self.codec.run(&self.input[self.input_used..], room, flush)?;
-        self.output.try_reserve(progress.written).map_err(|_| Failure::OutOfMemory)?;
+        self.output.try_reserve(progress.written).map_err(|_| errors::ERR_MEMORY_ALLOCATION_FAILED.failure())?;
         self.output.extend_from_slice(&room[..progress.written]);
         self.input_used += progress.read;
         self.bytes_read += progress.read as u64;
@@ -80,9 +83,9 @@ impl Engine {
         }
         self.load(Vec::new());
         if leftover && self.reject_junk {
-            Err(Failure::TrailingJunk)
+            Err(errors::ERR_TRAILING_JUNK_AFTER_STREAM_END.failure())
         } else if flush == self.finish_mode && !progress.ended {
-            Err(Failure::zlib(ReturnCode::BufError as i32, "unexpected end of file"))
+            Err(super::codec::zlib_failure(ReturnCode::BufError as i32, "unexpected end of file"))
         } else {
             Ok(if leftover { Next::Leftover } else { Next::Hungry })
         }
@@ -112,7 +115,9 @@ impl Engine {
                 (self, next) = self.trip(flush, trips).await;
                 match next {
                     Err(failure) => return (self, Err(failure)),
-                    Ok(_) if self.output.len() > limit => return (self, Err(Failure::TooLarge(limit))),
+                    Ok(_) if self.output.len() > limit => {
+                        return (self, Err(errors::ERR_BUFFER_TOO_LARGE.with([&limit])));
+                    }
                     Ok(Next::Leftover) => return (self, Ok(())),
                     Ok(Next::Hungry) => break,
                     Ok(Next::Again) => {}

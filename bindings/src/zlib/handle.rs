@@ -4,12 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_error};
-use minode_host::{Exports, pool};
+use minode_host::errors::{Failure, OrThrow};
+use minode_host::{Exports, Handle, This, pool};
 
-use super::codec::{Failure, Settings};
+use super::codec::Settings;
 use super::engine::Engine;
 use crate::bytes::{self, Bytes};
-use crate::net::class::{Class, This, wrap};
 
 struct Inner {
     settings: RefCell<Settings>,
@@ -20,9 +20,9 @@ struct Inner {
 }
 
 #[derive(Clone)]
-struct Handle(Rc<Inner>);
+struct Zlib(Rc<Inner>);
 
-impl Class for Handle {
+impl Handle for Zlib {
     fn methods(prototype: &mut Exports<'_>) {
         prototype
             .function("step", step)
@@ -39,17 +39,17 @@ impl Class for Handle {
 }
 
 pub(super) fn open(settings: Settings, context: &mut Context) -> JsResult<JsObject> {
-    let engine = Engine::new(&settings).map_err(|failure| failure.into_error(context))?;
+    let engine = Engine::new(&settings).or_throw(context)?;
     let inner = Inner {
         settings: RefCell::new(settings),
         engine: Cell::new(Some(engine)),
         closed: Cell::new(false),
         bytes_read: Cell::new(0),
     };
-    Ok(wrap(Handle(Rc::new(inner)), context))
+    Ok(Zlib(Rc::new(inner)).into_object(context))
 }
 
-impl Handle {
+impl Zlib {
     /// Takes the engine out for `action`, and gives it `input` if there is any.
     fn borrow(&self, action: &str, input: Option<Bytes>) -> JsResult<Box<Engine>> {
         let Some(mut engine) = self.0.engine.take() else {
@@ -77,7 +77,7 @@ impl Handle {
     ) -> JsResult<(JsValue, T)> {
         let output = engine.take_output();
         self.give_back(engine);
-        let result = result.map_err(|failure| failure.into_error(context))?;
+        let result = result.or_throw(context)?;
         Ok((bytes::buffer_from_block(output, context)?, result))
     }
 }
@@ -92,7 +92,7 @@ fn call_back(callback: &JsObject, outcome: JsResult<[JsValue; 2]>, context: &mut
 
 /// One trip for a stream, on new input or on what is left of the last. Calls back with `(error, output, next)`.
 fn step(
-    This(handle): This<Handle>,
+    This(handle): This<Zlib>,
     input: Option<Bytes>,
     flush: u32,
     callback: JsObject,
@@ -109,7 +109,7 @@ fn step(
 
 /// All the trips for a whole buffer. Calls back with `(error, output)`.
 fn process(
-    This(handle): This<Handle>,
+    This(handle): This<Zlib>,
     input: Bytes,
     flushes: Vec<u32>,
     limit: f64,
@@ -127,7 +127,7 @@ fn process(
 }
 
 fn process_sync(
-    This(handle): This<Handle>,
+    This(handle): This<Zlib>,
     input: Bytes,
     flush: u32,
     limit: f64,
@@ -157,15 +157,15 @@ fn label(kind: &str) -> (&'static str, &'static str) {
     }
 }
 
-fn reset(This(handle): This<Handle>, context: &mut Context) -> JsResult<()> {
+fn reset(This(handle): This<Zlib>, context: &mut Context) -> JsResult<()> {
     let mut engine = handle.borrow("reset", None)?;
     let result = handle.0.settings.borrow().codec().map(|codec| engine.codec = codec);
     handle.give_back(engine);
-    result.map_err(|failure| failure.into_error(context))
+    result.or_throw(context)
 }
 
 /// The level applies at once. zlib-rs takes a strategy only when it starts, so that applies from the next reset.
-fn set_level(This(handle): This<Handle>, level: i32, strategy: i32) -> JsResult<()> {
+fn set_level(This(handle): This<Zlib>, level: i32, strategy: i32) -> JsResult<()> {
     let mut engine = handle.borrow("adjust", None)?;
     engine.codec.set_level(level);
     handle.give_back(engine);

@@ -8,6 +8,7 @@ mod engine;
 mod handle;
 mod zstd;
 
+use boa_engine::Context;
 use minode_host::Exports;
 
 use crate::bytes::Bytes;
@@ -15,7 +16,9 @@ use crate::bytes::Bytes;
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
         .function("open", handle::open)
-        .function("crc32", |data: Bytes, start: u32| data.with(|data| zlib_rs::crc32::crc32(start, data)))
+        .function("crc32", |data: Bytes, start: u32, context: &mut Context| {
+            zlib_rs::crc32::crc32(start, data.read(context))
+        })
         .nest("constants", constants::all)
         .nest("codes", constants::codes);
 }

@@ -3,11 +3,19 @@
 use zstd::zstd_safe::zstd_sys::{ZSTD_EndDirective, ZSTD_ErrorCode};
 use zstd::zstd_safe::{CCtx, CParameter, DCtx, DParameter, InBuffer, OutBuffer, Strategy, get_error_name};
 
-use super::codec::{Codec, Failure, Progress, Settings};
+use super::codec::{Codec, Progress, Settings};
 use super::constants;
+use minode_host::errors;
+use minode_host::errors::Failure;
 
-const REFUSED: Failure = Failure::Setup("Setting parameter failed");
-const BAD_DICTIONARY: Failure = Failure::Setup("Failed to load dictionary");
+fn refused() -> Failure {
+    errors::ERR_ZLIB_INITIALIZATION_FAILED.with([&"Setting parameter failed"])
+}
+
+fn bad_dictionary() -> Failure {
+    errors::ERR_ZLIB_INITIALIZATION_FAILED.with([&"Failed to load dictionary"])
+}
+
 const WINDOW_LOG_MAX: u32 = 100;
 
 /// These share out the work among threads of zstd's own. Here one pool thread does it all, with the same result.
@@ -21,7 +29,7 @@ const STRATEGIES: [Strategy; 9] = {
 fn failure(result: usize) -> Failure {
     let errno = result.wrapping_neg() as i32;
     let code = constants::name_of(constants::ZSTD_ERRORS, errno).unwrap_or("ZSTD_error_GENERIC");
-    Failure::Library { message: get_error_name(result), errno, code: code.to_owned() }
+    super::codec::library_failure(get_error_name(result), errno, code)
 }
 
 fn parameter(key: u32, value: i32) -> Option<CParameter> {
@@ -57,12 +65,12 @@ pub(super) struct Encoder {
 
 impl Encoder {
     pub(super) fn new(settings: &Settings) -> Result<Self, Failure> {
-        let mut encoder = CCtx::try_create().ok_or(Failure::OutOfMemory)?;
+        let mut encoder = CCtx::try_create().ok_or(errors::ERR_MEMORY_ALLOCATION_FAILED.failure())?;
         // Strategy 0 asks for the default.
         for &(key, value) in settings.params.iter().filter(|&&pair| !THREADING.contains(&pair.0) && pair != (107, 0)) {
-            encoder.set_parameter(parameter(key, value).ok_or(REFUSED)?).map_err(|_| REFUSED)?;
+            encoder.set_parameter(parameter(key, value).ok_or_else(refused)?).map_err(|_| refused())?;
         }
-        encoder.load_dictionary(&settings.dictionary.0).map_err(|_| BAD_DICTIONARY)?;
+        encoder.load_dictionary(&settings.dictionary.0).map_err(|_| bad_dictionary())?;
         let pledge = settings.pledged_size.map(|size| size as u64);
         encoder.set_pledged_src_size(pledge).map_err(failure)?;
         Ok(Self { context: encoder, fresh_pledge: pledge })
@@ -92,13 +100,13 @@ pub(super) struct Decoder {
 
 impl Decoder {
     pub(super) fn new(settings: &Settings) -> Result<Self, Failure> {
-        let mut context = DCtx::try_create().ok_or(Failure::OutOfMemory)?;
+        let mut context = DCtx::try_create().ok_or(errors::ERR_MEMORY_ALLOCATION_FAILED.failure())?;
         for &(key, value) in &settings.params {
             if key != WINDOW_LOG_MAX || context.set_parameter(DParameter::WindowLogMax(value as u32)).is_err() {
-                return Err(REFUSED);
+                return Err(refused());
             }
         }
-        context.load_dictionary(&settings.dictionary.0).map_err(|_| BAD_DICTIONARY)?;
+        context.load_dictionary(&settings.dictionary.0).map_err(|_| bad_dictionary())?;
         Ok(Self { context, between_frames: false })
     }
 }

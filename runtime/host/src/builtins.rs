@@ -5,7 +5,8 @@ use std::cell::{OnceCell, RefCell};
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 use rustc_hash::FxHashMap;
 
-use crate::{Binding, Exports, async_context, errors, host, lazy, new_object, timers, validate};
+use crate::boundary::lazy;
+use crate::{Binding, Exports, async_context, errors, host, new_object, timers, validate};
 
 const PARAMETERS: [&str; 6] = ["module", "exports", "require", "internalBinding", "lazy", "process"];
 
@@ -54,11 +55,6 @@ pub fn require(id: &str, context: &mut Context) -> JsResult<JsValue> {
     module.get(js_string!("exports"), context)
 }
 
-/// One export of a js-lib file.
-pub fn require_export(id: &str, name: &str, context: &mut Context) -> JsResult<JsValue> {
-    require(id, context)?.to_object(context)?.get(boa_engine::JsString::from(name), context)
-}
-
 /// Compiles a file without running it, so that processes forked later need not.
 pub fn precompile(id: &str, context: &mut Context) -> JsResult<()> {
     let function = compile(id, context)?;
@@ -68,7 +64,7 @@ pub fn precompile(id: &str, context: &mut Context) -> JsResult<()> {
 
 fn compile(id: &str, context: &mut Context) -> JsResult<JsObject> {
     let Some(source) = minode_js_lib::source(id) else {
-        return Err(errors::error("ERR_UNKNOWN_BUILTIN_MODULE", &format!("No such built-in module: {id}"), context));
+        return Err(errors::ERR_UNKNOWN_BUILTIN_MODULE.with([&id]).into_js(context));
     };
     minode_engine::compile_function(&format!("'use strict';{source}"), &format!("node:{id}"), &PARAMETERS, context)
 }
@@ -113,7 +109,7 @@ pub fn binding(name: &str, context: &mut Context) -> JsResult<JsObject> {
         return Ok(binding.clone());
     }
     let Some(fill) = own_binding(name).or_else(|| (host.services.binding)(name)) else {
-        return Err(errors::error("ERR_INVALID_MODULE", &format!("No such binding: {name}"), context));
+        return Err(errors::ERR_INVALID_MODULE.with([&format!("No such binding: {name}")]).into_js(context));
     };
     let binding = Exports::on(&new_object(context), context).part(fill).finish()?;
     Ok(loaded.bindings.borrow_mut().entry(name.to_owned()).or_insert(binding).clone())

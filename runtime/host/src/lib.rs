@@ -4,15 +4,13 @@
 //! Native code calls back into JavaScript only through a [`Task`], and reaches the pool only through [`pool`].
 
 mod async_context;
+mod boundary;
 pub mod builtins;
 mod drain;
 mod engine_jobs;
-pub mod errors;
 pub mod exit;
-mod exports;
 mod hooks;
 mod host;
-mod lazy;
 pub mod modules;
 pub mod pool;
 mod process;
@@ -21,15 +19,13 @@ mod runtime;
 mod task;
 pub mod timers;
 pub mod uncaught;
-pub mod validate;
 
+pub use boundary::errors::SystemError;
+pub use boundary::*;
 pub use drain::{drain, next_tick, next_tick_native, queue_microtask};
 pub use engine_jobs::run_engine_job;
-pub use errors::SystemError;
-pub use exports::{Binding, Exports, RawFunction, native_function, new_object};
 pub use hooks::NextGlobal;
 pub use host::{Gate, Host, Options, Services, Side, host, try_host};
-pub use lazy::{define_lazy, lazy_functions, lazy_values};
 pub use minode_loop::trace::TaskKind;
 pub use rejections::RejectionMode;
 pub use runtime::{Runtime, Setup, run_loop};

@@ -88,9 +88,7 @@ fn set_capture(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult
         return Err(errors::invalid_arg_type("fn", &["Function", "null"], given, context));
     }
     if capture.is_some() && handlers.capture.borrow().is_some() {
-        let message =
-            "`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active";
-        return Err(errors::error("ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET", message, context));
+        return Err(errors::ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET.into_js(context));
     }
     handlers.capture.replace(capture);
     Ok(JsValue::undefined())

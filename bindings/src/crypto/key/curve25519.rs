@@ -8,8 +8,10 @@ use x25519_dalek::{X25519_BASEPOINT_BYTES, x25519};
 
 use super::formats::Half;
 use super::{Asymmetric, Request, asn1, base64url, jwk_bytes};
-use crate::crypto::failure::{Failure, Outcome, UNSUITABLE_DIGEST, UNSUITABLE_KEY};
+use crate::crypto::failure::{UNSUITABLE_DIGEST, UNSUITABLE_KEY};
 use crate::crypto::random::random_bytes;
+use minode_host::errors;
+use minode_host::errors::Outcome;
 
 pub(super) const ED25519: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.112");
 pub(super) const X25519: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.110");
@@ -58,9 +60,7 @@ impl Curve25519Key {
     fn message<'a>(&self, request: &'a Request) -> Outcome<&'a [u8]> {
         match (self.oid, request.is_digest, request.algorithm) {
             (X25519, ..) => Err(UNSUITABLE_KEY),
-            (_, true, _) => {
-                Err(Failure::Error("ERR_CRYPTO_UNSUPPORTED_OPERATION", "Unsupported crypto operation".to_owned()))
-            }
+            (_, true, _) => Err(errors::ERR_CRYPTO_UNSUPPORTED_OPERATION.failure()),
             (.., Some(_)) => Err(UNSUITABLE_DIGEST),
             _ => Ok(&request.data),
         }
@@ -122,7 +122,7 @@ impl Asymmetric for Curve25519Key {
         let shared = x25519(secret, peer.public_bytes().try_into().map_err(|_| UNSUITABLE_KEY)?);
         // A point of small order would give every private key the same result.
         if bool::from(subtle::ConstantTimeEq::ct_eq(&shared[..], &[0; 32])) {
-            return Err(Failure::Error("ERR_OSSL_FAILED_DURING_DERIVATION", "failed during derivation".to_owned()));
+            return Err(errors::ERR_OSSL_FAILED_DURING_DERIVATION.failure());
         }
         Ok(shared.to_vec())
     }

@@ -10,8 +10,10 @@ use serde_json::{Value, json};
 
 use super::formats::Half;
 use super::{Asymmetric, Request, asn1};
-use crate::crypto::failure::{Failure, Outcome, UNSUITABLE_KEY};
+use crate::crypto::failure::UNSUITABLE_KEY;
 use crate::crypto::prime::exponentiation_cost;
+use minode_host::errors;
+use minode_host::errors::{Failure, Outcome};
 
 pub(super) const OID: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10040.4.1");
 
@@ -28,7 +30,7 @@ impl DsaKey {
             (2048, None | Some(224)) => KeySize::DSA_2048_224,
             (2048, Some(256)) => KeySize::DSA_2048_256,
             (3072, None | Some(256)) => KeySize::DSA_3072_256,
-            _ => return Err(Failure::NotBuilt("A DSA key of a size that FIPS 186 does not list".to_owned())),
+            _ => return Err(errors::ERR_NOT_IMPLEMENTED.with([&"A DSA key of a size that FIPS 186 does not list"])),
         };
         let components = Components::try_generate_from_rng_with_key_size(&mut SysRng, size).map_err(Failure::plain)?;
         SigningKey::try_generate_from_rng_with_components(&mut SysRng, components)

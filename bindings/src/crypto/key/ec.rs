@@ -10,8 +10,10 @@ use serde_json::{Value, json};
 
 use super::formats::Half;
 use super::{Asymmetric, Request, asn1, base64url, explicit_curves, jwk_bytes};
-use crate::crypto::failure::{Failure, Outcome, UNSUITABLE_KEY};
+use crate::crypto::failure::UNSUITABLE_KEY;
 use crate::crypto::random::random_bytes;
+use minode_host::errors;
+use minode_host::errors::{Failure, Outcome};
 
 pub(super) const OID: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
 const UNCOMPRESSED: u8 = 4;
@@ -80,7 +82,7 @@ pub(super) static CURVES: [Curve; 4] = [
 impl Curve {
     pub(super) fn named(name: &str) -> Outcome<&'static Self> {
         let found = CURVES.iter().find(|curve| curve.name == name || curve.jwk_name == name);
-        found.ok_or_else(|| Failure::Type("ERR_CRYPTO_INVALID_CURVE", "Invalid EC curve name".to_owned()))
+        found.ok_or_else(|| errors::ERR_CRYPTO_INVALID_CURVE.failure())
     }
 
     fn parameters(&self, is_explicit: bool) -> Vec<u8> {
@@ -210,8 +212,6 @@ impl Asymmetric for EcKey {
     fn agree(&self, peer: &dyn Asymmetric) -> Outcome<Vec<u8>> {
         let shared =
             (self.curve.agree)(self.scalar()?, &peer.public_bytes()).filter(|_| peer.details() == self.details());
-        shared.ok_or_else(|| {
-            Failure::Error("ERR_OSSL_MISMATCHING_DOMAIN_PARAMETERS", "The keys are on different curves".to_owned())
-        })
+        shared.ok_or_else(|| errors::ERR_OSSL_MISMATCHING_DOMAIN_PARAMETERS.failure())
     }
 }

@@ -11,10 +11,14 @@ use super::curve25519::Curve25519Key;
 use super::dsa::DsaKey;
 use super::ec::EcKey;
 use super::rsa::RsaKey;
-use super::{Asymmetric, asn1, curve25519, dsa, ec, pem, rsa};
+use super::traditional;
+use super::{Asymmetric, asn1, curve25519, dsa, ec, rsa};
 use crate::crypto::cipher::Spec;
-use crate::crypto::failure::{BAD_DECRYPT, Failure, NO_PASSPHRASE, Outcome, UNREADABLE_KEY};
+use crate::crypto::failure::{BAD_DECRYPT, NO_PASSPHRASE, UNREADABLE_KEY};
 use crate::crypto::random::random_bytes;
+use crate::pem;
+use minode_host::errors;
+use minode_host::errors::{Failure, Outcome};
 
 type Decoded = Box<dyn Asymmetric>;
 
@@ -42,7 +46,7 @@ fn by_identifier(identifier: &[u8], half: Half<'_>) -> Outcome<Decoded> {
         ec::OID => boxed(EcKey::decode(parameters, half)),
         dsa::OID => boxed(parameters.and_then(|parameters| DsaKey::decode(parameters, half))),
         curve25519::ED25519 | curve25519::X25519 => boxed(Curve25519Key::decode(oid, half)),
-        other => Err(Failure::NotBuilt(format!("The key algorithm {other}"))),
+        other => Err(errors::ERR_NOT_IMPLEMENTED.with([&format!("The key algorithm {other}")])),
     }
 }
 
@@ -75,7 +79,7 @@ pub(super) fn from_der(der: &[u8], kind: &str, passphrase: Option<&[u8]>) -> Out
     match kind {
         "spki" => from_spki(der),
         "pkcs8" if EncryptedPrivateKeyInfoRef::from_der(der).is_ok() => {
-            let missing = Failure::Type("ERR_MISSING_PASSPHRASE", "Passphrase required for encrypted key".to_owned());
+            let missing = errors::ERR_MISSING_PASSPHRASE.failure();
             from_encrypted(der, passphrase.ok_or(missing)?)
         }
         "pkcs1" => boxed(RsaKey::decode(Half::Public(der)).or_else(|| RsaKey::decode(Half::Private(der))))
@@ -90,7 +94,7 @@ pub(super) fn from_pem(text: &str, passphrase: Option<&[u8]>, needs_private: boo
     let find = |ending: &str| pem::blocks(text).find(|block| block.label.ends_with(ending));
     let public = || find("PUBLIC KEY").or_else(|| find("CERTIFICATE")).filter(|_| !needs_private);
     let block = public().or_else(|| find("PRIVATE KEY")).ok_or(UNREADABLE_KEY)?;
-    let der = block.decode(passphrase)?;
+    let der = traditional::decode(&block, passphrase)?;
     match block.label {
         "PUBLIC KEY" => from_spki(&der),
         "PRIVATE KEY" => from_pkcs8(&der),
@@ -104,7 +108,7 @@ pub(super) fn from_pem(text: &str, passphrase: Option<&[u8]>, needs_private: boo
 }
 
 pub(super) fn from_jwk(jwk: &Value, needs_private: bool) -> Outcome<Decoded> {
-    let invalid = |message| Failure::Type("ERR_CRYPTO_INVALID_JWK", message);
+    let invalid = |message| errors::ERR_CRYPTO_INVALID_JWK.with([&message]);
     let kind = jwk["kty"].as_str().unwrap_or_default();
     let key = match kind {
         "RSA" => boxed(RsaKey::from_jwk(jwk, needs_private)),
@@ -136,7 +140,7 @@ fn encrypt_pkcs8(der: &[u8], spec: &Spec, passphrase: &[u8]) -> Outcome<Vec<u8>>
         "aes-192-cbc" => EncryptionScheme::Aes192Cbc { iv },
         "aes-256-cbc" => EncryptionScheme::Aes256Cbc { iv },
         "des-ede3-cbc" => EncryptionScheme::DesEde3Cbc { iv: std::array::from_fn(|index| iv[index]) },
-        other => return Err(Failure::NotBuilt(format!("Encrypting a key with {other}"))),
+        other => return Err(errors::ERR_NOT_IMPLEMENTED.with([&format!("Encrypting a key with {other}")])),
     };
     let kdf = Pbkdf2Params::hmac_sha256(PBKDF2_ROUNDS, &random_bytes(16)?).map_err(Failure::plain)?.into();
     let parameters = Parameters { kdf, encryption };
@@ -160,8 +164,8 @@ pub(super) fn export(
             (encrypt_pkcs8(&der, spec, &passphrase)?, "ENCRYPTED PRIVATE KEY")
         }
         ((der, label), Some((spec, passphrase))) => {
-            return pem::encrypt(label, &der, spec, &passphrase).map(String::into_bytes);
+            return traditional::encrypt(label, &der, spec, &passphrase).map(String::into_bytes);
         }
     };
-    Ok(if as_pem { pem::encode(label, &der).into_bytes() } else { der })
+    Ok(if as_pem { pem::encode(label, "", &der).into_bytes() } else { der })
 }

@@ -8,18 +8,20 @@ mod explicit_curves;
 mod formats;
 pub(crate) mod object;
 pub(super) mod operations;
-mod pem;
 mod rsa;
+mod traditional;
 
 use std::any::Any;
 use std::sync::Arc;
 
 use boa_engine::{JsData, JsValue};
 use boa_gc::{Finalize, Trace};
+use minode_host::errors::{Failure, Outcome};
+use minode_host::{Hidden, HiddenState, errors};
 use serde_json::Value;
 
 use super::digest::Algorithm;
-use super::failure::{Failure, Outcome, UNSUITABLE_KEY};
+use super::failure::UNSUITABLE_KEY;
 
 /// What a `KeyObject` holds.
 pub(super) enum Key {
@@ -30,7 +32,11 @@ pub(super) enum Key {
 /// The native data of a `KeyObject`. Jobs on the pool share the key with it.
 #[derive(Trace, Finalize, JsData)]
 #[boa_gc(unsafe_empty_trace)]
-struct Handle(Arc<Key>);
+struct KeyObject(Arc<Key>);
+
+impl HiddenState for KeyObject {
+    const CLASS: &'static str = "KeyObject";
+}
 
 /// A public key, perhaps with its private half.
 pub(super) trait Asymmetric: Any + Send + Sync {
@@ -102,7 +108,7 @@ impl Request {
 impl Key {
     /// The key in `value`, if that is a `KeyObject`.
     pub(super) fn inside(value: &JsValue) -> Option<Arc<Self>> {
-        value.as_object()?.downcast_ref::<Handle>().map(|handle| Arc::clone(&handle.0))
+        Hidden::<KeyObject>::peek(&value.as_object()?, |held| Arc::clone(&held.0))
     }
 
     fn type_name(&self) -> &'static str {
@@ -114,8 +120,7 @@ impl Key {
     }
 
     pub(super) fn wrong_type(&self, expected: &str) -> Failure {
-        let message = format!("Invalid key object type {}, expected {expected}.", self.type_name());
-        Failure::Type("ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE", message)
+        errors::ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE.with([&self.type_name(), &expected])
     }
 
     fn asymmetric(&self) -> Outcome<&dyn Asymmetric> {
@@ -146,5 +151,5 @@ fn jwk_bytes(jwk: &Value, name: &str) -> Option<Vec<u8>> {
 }
 
 fn no_jwk() -> Failure {
-    Failure::Error("ERR_CRYPTO_JWK_UNSUPPORTED_KEY_TYPE", "Unsupported JWK Key Type.".to_owned())
+    errors::ERR_CRYPTO_JWK_UNSUPPORTED_KEY_TYPE.failure()
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
-use minode_host::Exports;
+use boa_engine::{Context, JsObject, JsResult, JsValue};
+use minode_host::errors::{OrThrow, Outcome};
+use minode_host::{Callback, Exports, Hidden, Text, Truthy, errors};
 use serde_json::Value;
 use subtle::ConstantTimeEq;
 
@@ -12,31 +13,28 @@ use super::curve25519::{Curve25519Key, ED25519, X25519};
 use super::dsa::DsaKey;
 use super::ec::{Curve, EcKey};
 use super::rsa::{PssLimits, Purpose, RsaKey};
-use super::{Asymmetric, Handle, Key, formats};
+use super::{Asymmetric, Key, KeyObject, formats};
 use crate::bytes::new_buffer;
 use crate::crypto::cipher::Spec;
 use crate::crypto::digest::Algorithm;
-use crate::crypto::failure::{Failure, OrThrow, Outcome};
 use crate::crypto::input;
 use crate::crypto::prime::exponentiation_cost;
 use crate::crypto::work::Work;
-use crate::util::text_of;
 
 /// Whether `object` is a `KeyObject`.
 pub(crate) fn is_key_object(object: &JsObject) -> bool {
-    object.is::<Handle>()
+    Hidden::<KeyObject>::peek(object, |_| ()).is_some()
 }
 
 /// Whether the objects hold equal keys, or neither holds any.
 pub(crate) fn hold_same_key(left: &JsObject, right: &JsObject) -> bool {
-    let identity =
-        |object: &JsObject| object.downcast_ref::<Handle>().map(|handle| handle.0.identity()).unwrap_or_default();
+    let identity = |object: &JsObject| Hidden::<KeyObject>::peek(object, |held| held.0.identity()).unwrap_or_default();
     identity(left).ct_eq(&identity(right)).into()
 }
 
 /// A handle, for js-lib to give a prototype.
 fn handle(key: Key, context: &Context) -> JsValue {
-    input::instance(&JsValue::null(), Handle(Arc::new(key)), context)
+    Hidden::private(None, KeyObject(Arc::new(key)), context).value()
 }
 
 fn asymmetric_handle(key: Outcome<Box<dyn Asymmetric>>, context: &mut Context) -> JsResult<JsValue> {
@@ -44,24 +42,26 @@ fn asymmetric_handle(key: Outcome<Box<dyn Asymmetric>>, context: &mut Context) -
 }
 
 pub(super) fn key_of(value: &JsValue, context: &mut Context) -> JsResult<Arc<Key>> {
-    Key::inside(value).ok_or_else(|| crate::buffer::invalid_this("KeyObject", context))
+    Key::inside(value).ok_or_else(|| errors::ERR_INVALID_THIS.with([&"KeyObject"]).into_js(context))
 }
 
 fn optional_bytes(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Option<Vec<u8>>> {
     (!value.is_null_or_undefined()).then(|| input::binary(value, name, context)).transpose()
 }
 
-/// `(data, type, passphrase, needsPrivate)`, where PEM has no type.
-fn parse_key(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let data = input::binary(args.get_or_undefined(0), "key", context)?;
-    let passphrase = optional_bytes(args.get_or_undefined(2), "key.passphrase", context)?;
-    let key = match args.get_or_undefined(1) {
-        kind if kind.is_string() => formats::from_der(&data, &text_of(kind, context)?, passphrase.as_deref()),
-        _ => formats::from_pem(
-            &String::from_utf8_lossy(&data),
-            passphrase.as_deref(),
-            args.get_or_undefined(3).to_boolean(),
-        ),
+/// `kind` is the type of a key in DER. One in PEM has none.
+fn parse_key(
+    data: JsValue,
+    kind: Option<String>,
+    passphrase: JsValue,
+    Truthy(needs_private): Truthy,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let data = input::binary(&data, "key", context)?;
+    let passphrase = optional_bytes(&passphrase, "key.passphrase", context)?;
+    let key = match kind {
+        Some(kind) => formats::from_der(&data, &kind, passphrase.as_deref()),
+        None => formats::from_pem(&String::from_utf8_lossy(&data), passphrase.as_deref(), needs_private),
     };
     asymmetric_handle(key, context)
 }
@@ -74,21 +74,25 @@ fn public_half(key: JsValue, context: &mut Context) -> JsResult<JsValue> {
     asymmetric_handle(key_of(&key, context)?.asymmetric().and_then(formats::public_half), context)
 }
 
-/// `(key, type, asPem, cipher, passphrase)`. A secret key is just its bytes.
-fn export_key(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let key = key_of(args.get_or_undefined(0), context)?;
+/// A secret key is just its bytes.
+fn export_key(
+    key: JsValue,
+    Text(kind): Text,
+    Truthy(as_pem): Truthy,
+    Text(cipher): Text,
+    passphrase: JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let key = key_of(&key, context)?;
     let key = match &*key {
         Key::Secret(bytes) => return new_buffer(bytes, context),
         Key::Asymmetric(key) => key.as_ref(),
     };
-    let lock = match optional_bytes(args.get_or_undefined(4), "passphrase", context)? {
-        Some(passphrase) => {
-            Some((Spec::named(&text_of(args.get_or_undefined(3), context)?).or_throw(context)?, passphrase))
-        }
+    let lock = match optional_bytes(&passphrase, "passphrase", context)? {
+        Some(passphrase) => Some((Spec::named(&cipher).or_throw(context)?, passphrase)),
         None => None,
     };
-    let kind = text_of(args.get_or_undefined(1), context)?;
-    new_buffer(formats::export(key, &kind, args.get_or_undefined(2).to_boolean(), lock).or_throw(context)?, context)
+    new_buffer(formats::export(key, &kind, as_pem, lock).or_throw(context)?, context)
 }
 
 fn describe(key: &JsValue, fact: fn(&dyn Asymmetric) -> Outcome<Value>, context: &mut Context) -> JsResult<JsValue> {
@@ -109,7 +113,7 @@ fn pss_limits(recipe: &Value) -> Outcome<Option<PssLimits>> {
     }
     let (hash, _) = Algorithm::fixed(hash.unwrap_or("sha1"))?;
     let mask_name = mask_hash.unwrap_or(hash.name());
-    let unknown = |_| Failure::Type("ERR_CRYPTO_INVALID_DIGEST", format!("Invalid MGF1 digest: {mask_name}"));
+    let unknown = |_| errors::ERR_CRYPTO_INVALID_DIGEST.with([&format!("MGF1 digest: {mask_name}")]);
     let (mask_hash, _) = Algorithm::fixed(mask_name).map_err(unknown)?;
     Ok(Some(PssLimits { hash, mask_hash, least_salt: salt.map_or(hash.size as u32, |salt| salt as u32) }))
 }
@@ -136,20 +140,18 @@ fn plan(recipe: &Value) -> Outcome<(Generator, u64)> {
         }
         "ed25519" => (generator(|| Curve25519Key::generate(ED25519)), 50_000),
         "x25519" => (generator(|| Curve25519Key::generate(X25519)), 50_000),
-        other => return Err(Failure::NotBuilt(format!("The key type '{other}'"))),
+        other => return Err(errors::ERR_NOT_IMPLEMENTED.with([&format!("The key type '{other}'")])),
     })
 }
 
-/// `(recipe, callback)`, yielding the public and the private handle.
-fn generate_pair(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (generate, nanoseconds) =
-        plan(&args.get_or_undefined(0).to_json(context)?.unwrap_or_default()).or_throw(context)?;
+/// Yields the public and the private handle.
+fn generate_pair(recipe: JsValue, Callback(callback): Callback, context: &mut Context) -> JsResult<JsValue> {
+    let (generate, nanoseconds) = plan(&recipe.to_json(context)?.unwrap_or_default()).or_throw(context)?;
     let compute = || generate().and_then(|private| Ok([formats::public_half(private.as_ref())?, private]));
     let present = |pair: [Box<dyn Asymmetric>; 2], context: &mut Context| {
         let handles = pair.map(|key| handle(Key::Asymmetric(key), context));
         Ok(JsArray::from_iter(handles, context).into())
     };
-    let callback = args.get_or_undefined(1).as_callable();
     let label = if callback.is_some() { "crypto.generateKeyPair" } else { "crypto.generateKeyPairSync" };
     Work { label, nanoseconds, callback }.run(compute, present, context)
 }
@@ -159,10 +161,10 @@ pub(in crate::crypto) fn exports(exports: &mut Exports<'_>) {
         .function("secretKey", |key: JsValue, context: &mut Context| {
             input::binary(&key, "key", context).map(|bytes| handle(Key::Secret(bytes), context))
         })
-        .raw("parseKey", parse_key)
+        .function("parseKey", parse_key)
         .function("parseJwk", parse_jwk)
         .function("publicHalf", public_half)
-        .raw("exportKey", export_key)
+        .function("exportKey", export_key)
         .function("exportJwk", |key: JsValue, context: &mut Context| describe(&key, |key| key.jwk(), context))
         .function("keyDetails", |key: JsValue, context: &mut Context| describe(&key, |key| Ok(key.details()), context))
         .function("keyAlgorithm", |key: JsValue, context: &mut Context| {
@@ -170,5 +172,5 @@ pub(in crate::crypto) fn exports(exports: &mut Exports<'_>) {
         })
         .function("keyType", |key: JsValue, context: &mut Context| key_of(&key, context).map(|key| key.type_name()))
         .function("holdSameKey", |left: JsObject, right: JsObject| hold_same_key(&left, &right))
-        .raw("generatePair", generate_pair);
+        .function("generatePair", generate_pair);
 }

@@ -2,8 +2,9 @@
 
 use std::any::Any;
 
-use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue};
-use minode_host::Exports;
+use boa_engine::{Context, JsResult, JsString, JsValue};
+use minode_host::errors::OrThrow;
+use minode_host::{Callback, Exports, Text, Truthy, errors, lossy};
 
 use super::Request;
 use super::ec::{CURVES, Curve};
@@ -11,91 +12,118 @@ use super::object::key_of;
 use super::rsa::RsaKey;
 use crate::bytes::new_buffer;
 use crate::crypto::digest::Algorithm;
-use crate::crypto::failure::{Failure, OrThrow, UNSUITABLE_KEY};
+use crate::crypto::failure::UNSUITABLE_KEY;
 use crate::crypto::work::Work;
 use crate::crypto::{hash, input};
-use crate::util::text_of;
 
-/// From `(algorithm, data, key, padding, saltLength, isP1363)`. A `Sign` or `Verify` stands for the first two.
-fn request(args: &[JsValue], context: &mut Context) -> JsResult<Request> {
-    let first = args.get_or_undefined(0);
-    let (algorithm, data) = if first.is_object() {
-        hash::take_digest(first, context).map(|(algorithm, digest)| (Some(algorithm), digest))?
-    } else {
-        let name = first.is_string().then(|| text_of(first, context)).transpose()?;
-        let algorithm = name.map(|name| Algorithm::fixed(&name)).transpose().or_throw(context)?;
-        (algorithm.map(|found| found.0), input::binary(args.get_or_undefined(1), "data", context)?)
-    };
-    let (padding, salt_length) = (args.get_or_undefined(3).as_i32(), args.get_or_undefined(4).as_i32());
-    Ok(Request {
-        algorithm,
-        data,
-        is_digest: first.is_object(),
-        padding,
-        salt_length,
-        is_p1363: args.get_or_undefined(5).to_boolean(),
-    })
+/// How an RSA or an elliptic signature is laid out.
+struct Layout {
+    padding: Option<i32>,
+    salt_length: Option<i32>,
+    is_p1363: bool,
 }
 
-/// The arguments of [`request`], and a callback.
-fn sign(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (key, request) = (key_of(args.get_or_undefined(2), context)?, request(args, context)?);
+/// `source` is the name of a digest, or a `Sign` or `Verify`, which also stands for the data.
+fn request(source: &JsValue, data: &JsValue, layout: Layout, context: &mut Context) -> JsResult<Request> {
+    let (algorithm, data) = if source.is_object() {
+        hash::take_digest(source, context).map(|(algorithm, digest)| (Some(algorithm), digest))?
+    } else {
+        let algorithm = source.as_string().map(|name| Algorithm::fixed(&lossy(&name))).transpose().or_throw(context)?;
+        (algorithm.map(|found| found.0), input::binary(data, "data", context)?)
+    };
+    let Layout { padding, salt_length, is_p1363 } = layout;
+    Ok(Request { algorithm, data, is_digest: source.is_object(), padding, salt_length, is_p1363 })
+}
+
+#[allow(clippy::too_many_arguments, reason = "they are js-lib's")]
+fn sign(
+    source: JsValue,
+    data: JsValue,
+    key: JsValue,
+    padding: JsValue,
+    salt_length: JsValue,
+    Truthy(is_p1363): Truthy,
+    Callback(callback): Callback,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let layout = Layout { padding: padding.as_i32(), salt_length: salt_length.as_i32(), is_p1363 };
+    let (key, request) = (key_of(&key, context)?, request(&source, &data, layout, context)?);
     let nanoseconds = key.asymmetric().or_throw(context)?.cost() + 2 * request.data.len() as u64;
-    let work = Work { label: "crypto.sign", nanoseconds, callback: args.get_or_undefined(6).as_callable() };
+    let work = Work { label: "crypto.sign", nanoseconds, callback };
     work.run(move || key.asymmetric()?.sign(&request), new_buffer, context)
 }
 
-/// The arguments of [`request`], a callback and the signature.
-fn verify(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let signature = input::binary(args.get_or_undefined(7), "signature", context)?;
-    let (key, request) = (key_of(args.get_or_undefined(2), context)?, request(args, context)?);
+#[allow(clippy::too_many_arguments, reason = "they are js-lib's")]
+fn verify(
+    source: JsValue,
+    data: JsValue,
+    key: JsValue,
+    padding: JsValue,
+    salt_length: JsValue,
+    Truthy(is_p1363): Truthy,
+    Callback(callback): Callback,
+    signature: JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let signature = input::binary(&signature, "signature", context)?;
+    let layout = Layout { padding: padding.as_i32(), salt_length: salt_length.as_i32(), is_p1363 };
+    let (key, request) = (key_of(&key, context)?, request(&source, &data, layout, context)?);
     let nanoseconds = key.asymmetric().or_throw(context)?.cost() + 2 * request.data.len() as u64;
-    let work = Work { label: "crypto.verify", nanoseconds, callback: args.get_or_undefined(6).as_callable() };
+    let work = Work { label: "crypto.verify", nanoseconds, callback };
     work.run(move || key.asymmetric()?.verify(&request, &signature), |verdict, _| Ok(verdict.into()), context)
 }
 
-/// `(operation, key, padding, oaepHash, oaepLabel, data)`
-fn rsa_transform(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (operation, key) = (text_of(args.get_or_undefined(0), context)?, key_of(args.get_or_undefined(1), context)?);
-    let padding = args.get_or_undefined(2).to_i32(context)?;
-    let unknown = |_| Failure::Error("ERR_OSSL_EVP_INVALID_DIGEST", "Invalid digest used".to_owned());
-    let (hash, _) =
-        Algorithm::fixed(&text_of(args.get_or_undefined(3), context)?).map_err(unknown).or_throw(context)?;
-    let label = input::binary(args.get_or_undefined(4), "key.oaepLabel", context)?;
-    let data = input::binary(args.get_or_undefined(5), "buffer", context)?;
+fn rsa_transform(
+    Text(operation): Text,
+    key: JsValue,
+    padding: i32,
+    Text(oaep_hash): Text,
+    oaep_label: JsValue,
+    data: JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let key = key_of(&key, context)?;
+    let unknown = |_| errors::ERR_OSSL_EVP_INVALID_DIGEST.failure();
+    let (hash, _) = Algorithm::fixed(&oaep_hash).map_err(unknown).or_throw(context)?;
+    let label = input::binary(&oaep_label, "key.oaepLabel", context)?;
+    let data = input::binary(&data, "buffer", context)?;
     let rsa = key.asymmetric().and_then(|key| (key as &dyn Any).downcast_ref::<RsaKey>().ok_or(UNSUITABLE_KEY));
     new_buffer(rsa.and_then(|rsa| rsa.transform(&operation, padding, hash, label, &data)).or_throw(context)?, context)
 }
 
-/// `(privateKey, publicKey, callback)`
-fn agree(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (own, peer) = (key_of(args.get_or_undefined(0), context)?, key_of(args.get_or_undefined(1), context)?);
+fn agree(own: JsValue, peer: JsValue, Callback(callback): Callback, context: &mut Context) -> JsResult<JsValue> {
+    let (own, peer) = (key_of(&own, context)?, key_of(&peer, context)?);
     let nanoseconds = own.asymmetric().or_throw(context)?.cost();
-    let work = Work { label: "crypto.diffieHellman", nanoseconds, callback: args.get_or_undefined(2).as_callable() };
+    let work = Work { label: "crypto.diffieHellman", nanoseconds, callback };
     work.run(move || own.asymmetric()?.agree(peer.asymmetric()?), new_buffer, context)
 }
 
-/// `(curve, step, first, second)`: one step of the `ECDH` class on bare bytes. `undefined` if they are not valid.
-fn curve_step(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let curve = Curve::named(&text_of(args.get_or_undefined(0), context)?).or_throw(context)?;
-    let step = text_of(args.get_or_undefined(1), context)?;
-    let mut bytes = |index| input::binary(args.get_or_undefined(index), "key", context);
+/// One step of the `ECDH` class on bare bytes. `undefined` if they are not valid.
+fn curve_step(
+    Text(curve): Text,
+    Text(step): Text,
+    first: JsValue,
+    second: JsValue,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let curve = Curve::named(&curve).or_throw(context)?;
+    let mut bytes = |value| input::binary(value, "key", context);
     let scalar = |bytes: Vec<u8>| super::asn1::widen(&bytes, curve.width).unwrap_or_default();
     let result = match step.as_str() {
         "generate" => (curve.generate)(),
-        "point" => (curve.point_of)(&scalar(bytes(2)?)),
-        "agree" => (curve.agree)(&scalar(bytes(2)?), &bytes(3)?),
-        format => (curve.convert)(&bytes(2)?, format == "compressed"),
+        "point" => (curve.point_of)(&scalar(bytes(&first)?)),
+        "agree" => (curve.agree)(&scalar(bytes(&first)?), &bytes(&second)?),
+        format => (curve.convert)(&bytes(&first)?, format == "compressed"),
     };
     result.map_or(Ok(JsValue::undefined()), |result| new_buffer(result, context))
 }
 
 pub(in crate::crypto) fn exports(exports: &mut Exports<'_>) {
     exports
-        .raw("sign", sign)
-        .raw("verify", verify)
-        .raw("rsaTransform", rsa_transform)
-        .raw("agree", agree)
-        .raw("curveStep", curve_step)
+        .function("sign", sign)
+        .function("verify", verify)
+        .function("rsaTransform", rsa_transform)
+        .function("agree", agree)
+        .function("curveStep", curve_step)
         .function("getCurves", || CURVES.iter().map(|curve| JsString::from(curve.name)).collect::<Vec<_>>());
 }

@@ -14,10 +14,12 @@ use super::formats::Half;
 use super::{Asymmetric, Request, asn1, base64url, jwk_bytes};
 use crate::crypto::digest::{ALGORITHMS, Algorithm};
 use crate::crypto::failure::{
-    BAD_EXPONENT, BAD_OAEP, BAD_PADDING, DATA_TOO_LARGE, DIGEST_TOO_BIG, Failure, KEY_TOO_SMALL, Outcome,
-    UNSUITABLE_DIGEST, UNSUITABLE_KEY, UNSUITABLE_PADDING,
+    BAD_EXPONENT, BAD_OAEP, BAD_PADDING, DATA_TOO_LARGE, DIGEST_TOO_BIG, KEY_TOO_SMALL, UNSUITABLE_DIGEST,
+    UNSUITABLE_KEY, UNSUITABLE_PADDING,
 };
 use crate::crypto::prime::exponentiation_cost;
+use minode_host::errors;
+use minode_host::errors::{Failure, Outcome};
 
 pub(super) const OID: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.1");
 pub(super) const PSS_OID: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.10");
@@ -60,7 +62,7 @@ macro_rules! with_hash {
                 type $hash = sha2::Sha512;
                 $body
             }
-            other => return Err(Failure::NotBuilt(format!("PSS or OAEP with {other}"))),
+            other => return Err(errors::ERR_NOT_IMPLEMENTED.with([&format!("PSS or OAEP with {other}")])),
         }
     };
 }
@@ -131,7 +133,7 @@ impl RsaKey {
             return Err(KEY_TOO_SMALL);
         }
         if bits > *SIZES.end() {
-            return Err(Failure::NotBuilt(format!("An RSA key of more than {} bits", SIZES.end())));
+            return Err(errors::ERR_NOT_IMPLEMENTED.with([&format!("An RSA key of more than {} bits", SIZES.end())]));
         }
         if exponent < 3 || exponent.is_multiple_of(2) {
             return Err(BAD_EXPONENT);
@@ -197,7 +199,7 @@ impl RsaKey {
         match limits {
             Some(limits) if limits.hash.name() != algorithm.name() => Err(UNSUITABLE_DIGEST),
             Some(limits) if limits.mask_hash.name() != algorithm.name() => {
-                Err(Failure::NotBuilt("PSS with different hashes for the message and the mask".to_owned()))
+                Err(errors::ERR_NOT_IMPLEMENTED.with([&"PSS with different hashes for the message and the mask"]))
             }
             Some(limits) if salt.is_some_and(|salt| salt < limits.least_salt as usize) => {
                 Err(Failure::plain("pss saltlen too small"))
@@ -242,7 +244,7 @@ impl RsaKey {
             }
             ("publicEncrypt", PKCS1_PADDING) => self.public.encrypt(&mut SysRng, Pkcs1v15Encrypt, data).map_err(|_| DATA_TOO_LARGE),
             // Reporting bad padding would let a peer decrypt, and the crate cannot hide it as OpenSSL does.
-            ("privateDecrypt", PKCS1_PADDING) => Err(Failure::NotBuilt("privateDecrypt with RSA_PKCS1_PADDING".to_owned())),
+            ("privateDecrypt", PKCS1_PADDING) => Err(errors::ERR_NOT_IMPLEMENTED.with([&"privateDecrypt with RSA_PKCS1_PADDING"])),
             ("privateEncrypt", PKCS1_PADDING) => {
                 self.private()?.sign_with_rng(&mut SysRng, Pkcs1v15Sign::new_unprefixed(), data).map_err(|_| DATA_TOO_LARGE)
             }

@@ -2,13 +2,12 @@
 
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Callable;
-use minode_host::{Exports, errors, next_tick, next_tick_native};
+use minode_host::{Exports, errors, invoke, next_tick, next_tick_native};
 
 use super::Outgoing;
 use super::wire::{Payload, Piece, Pieces, Receipt, Urgency, append};
 use crate::bytes::{Bytes, Encoding, byte_length, encode};
 use crate::events;
-use crate::stream::Fault;
 
 /// From this size a chunk is handed to the socket as it is, and not copied in between its framing.
 const LARGE_CHUNK_BYTES: usize = 16 * 1024;
@@ -49,7 +48,7 @@ impl Chunk {
         }
         match Bytes::from_uint8_array(value) {
             Some(bytes) => Ok(Self { value: value.clone(), length: bytes.len(), content: Content::Bytes(bytes) }),
-            None if value.is_null() => Err(Fault::NullValue.error(context)),
+            None if value.is_null() => Err(errors::ERR_STREAM_NULL_VALUES.into_js(context)),
             None => Err(errors::invalid_arg_type("chunk", &["string", "Buffer", "Uint8Array"], value, context)),
         }
     }
@@ -151,8 +150,8 @@ impl Outgoing {
     fn refuse_if_over(&self, callback: Option<JsObject>, context: &mut Context) -> JsResult<bool> {
         let super::State { finished, destroyed, .. } = *self.state();
         let error = match (finished, destroyed) {
-            (true, _) => Fault::WriteAfterEnd.error(context),
-            (_, true) => Fault::Destroyed("write").error(context),
+            (true, _) => errors::ERR_STREAM_WRITE_AFTER_END.into_js(context),
+            (_, true) => errors::ERR_STREAM_DESTROYED.with([&"write"]).into_js(context),
             _ => return Ok(false),
         };
         let callback = callback.map_or_else(JsValue::undefined, JsValue::from);
@@ -166,7 +165,7 @@ impl Outgoing {
             self.state().end_callbacks.push(callback);
             return Ok(());
         }
-        let error = Fault::AlreadyFinished("end").error(context);
+        let error = errors::ERR_STREAM_ALREADY_FINISHED.with([&"end"]).into_js(context);
         callback.run(&JsValue::undefined(), &[error.into_opaque(context)?], context).map(drop)
     }
 
@@ -178,7 +177,7 @@ impl Outgoing {
         if let Some(length) = body_length {
             self.state().policy.content_length = Some(length as u64);
         }
-        events::invoke(&self.object, js_string!("_implicitHeader"), &[], context).map(drop)
+        invoke(&self.object, js_string!("_implicitHeader"), &[], context).map(drop)
     }
 
     /// Counts a chunk towards the body, and tells whether it is to be sent.
@@ -190,8 +189,7 @@ impl Outgoing {
         let (has_body, refuses) = (state.policy.has_body, state.options.refuses_forbidden_body);
         drop(state);
         if refuses && !has_body {
-            let message = "Adding content for this request method or response status is not allowed.";
-            return Err(errors::error("ERR_HTTP_BODY_NOT_ALLOWED", message, context));
+            return Err(errors::ERR_HTTP_BODY_NOT_ALLOWED.into_js(context));
         }
         Ok(has_body)
     }
@@ -205,11 +203,7 @@ impl Outgoing {
         let Some(declared) = declared.filter(|&declared| actual > declared || (is_last && actual < declared)) else {
             return Ok(());
         };
-        let message = format!(
-            "Response body's content-length of {actual} byte(s) does not match the content-length of {declared} \
-             byte(s) set in header"
-        );
-        Err(errors::error("ERR_HTTP_CONTENT_LENGTH_MISMATCH", &message, context))
+        Err(errors::ERR_HTTP_CONTENT_LENGTH_MISMATCH.with([&actual, &declared]).into_js(context))
     }
 
     /// Sends the last chunk, if any, and what ends the body, and arranges for 'finish'.

@@ -5,14 +5,13 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::{Exports, errors, host};
+use minode_host::{Exports, errors, host, invoke};
 
 use super::super::field_values::{Pairs, Strictness, check_name, check_value, elements, pairs, same_name};
 use super::super::framing::HeadWriter;
 use super::wire::Urgency;
 use super::{Outgoing, response_class};
 use crate::bytes::{Encoding, encode};
-use crate::events;
 
 /// Room for a usual head, so that writing one allocates once.
 const USUAL_HEAD_BYTES: usize = 256;
@@ -40,7 +39,7 @@ pub(super) fn response_methods(prototype: &mut Exports) {
     prototype.raw_with_length("writeHead", 3, write_head).raw("_implicitHeader", |this, _, context| {
         let response = this.to_object(context)?;
         let status = response.read(js_string!("statusCode"), context)?;
-        events::invoke(&response, js_string!("writeHead"), &[status], context).map(|_| JsValue::undefined())
+        invoke(&response, js_string!("writeHead"), &[status], context).map(|_| JsValue::undefined())
     });
 }
 
@@ -83,7 +82,7 @@ fn status_code(given: &JsValue, context: &mut Context) -> JsResult<u16> {
     } else {
         given.to_string(context)?.to_std_string_lossy()
     };
-    Err(errors::range_error("ERR_HTTP_INVALID_STATUS_CODE", &format!("Invalid status code: {shown}"), context))
+    Err(errors::ERR_HTTP_INVALID_STATUS_CODE.with([&shown]).into_js(context))
 }
 
 fn default_reason(response: &Outgoing, status: u16, context: &mut Context) -> JsResult<JsValue> {
@@ -97,7 +96,7 @@ fn default_reason(response: &Outgoing, status: u16, context: &mut Context) -> Js
 
 fn status_line(status: u16, reason: &JsString, context: &mut Context) -> JsResult<Vec<u8>> {
     if !Strictness::Strict.allows(reason) {
-        return Err(errors::type_error("ERR_INVALID_CHAR", "Invalid character in statusMessage", context));
+        return Err(errors::ERR_INVALID_CHAR.with([&"statusMessage"]).into_js(context));
     }
     let mut line = Vec::with_capacity(USUAL_HEAD_BYTES);
     let (mut digits, reason) = (itoa::Buffer::new(), encode(reason, Encoding::Latin1));
@@ -115,11 +114,11 @@ fn add_to_set_headers(response: &Outgoing, headers: &JsValue, context: &mut Cont
     if headers.as_object().is_some_and(|headers| headers.is_array()) {
         add = js_string!("appendHeader");
         for (name, _) in &given {
-            events::invoke(&response.object, js_string!("removeHeader"), std::slice::from_ref(name), context)?;
+            invoke(&response.object, js_string!("removeHeader"), std::slice::from_ref(name), context)?;
         }
     }
     for (name, value) in given {
-        events::invoke(&response.object, add.clone(), &[name, value], context)?;
+        invoke(&response.object, add.clone(), &[name, value], context)?;
     }
     Ok(())
 }
@@ -156,8 +155,7 @@ impl Outgoing {
         }
         let expects_answer = writer.expects_answer();
         let Ok((head, policy)) = with_date(|date| writer.finish(status, date)) else {
-            let message = "Trailers are invalid with this transfer encoding";
-            return Err(errors::error("ERR_HTTP_TRAILER_INVALID", message, context));
+            return Err(errors::ERR_HTTP_TRAILER_INVALID.into_js(context));
         };
         let mut state = self.state();
         (state.head, state.head_sent, state.policy) = (Some(head), false, policy);

@@ -35,8 +35,7 @@ impl Outgoing {
         if self.state().head.is_none() {
             return Ok(());
         }
-        let message = format!("Cannot {action} headers after they are sent to the client");
-        Err(errors::error("ERR_HTTP_HEADERS_SENT", &message, context))
+        Err(errors::ERR_HTTP_HEADERS_SENT.with([&action]).into_js(context))
     }
 }
 

@@ -12,16 +12,17 @@ use std::cell::OnceCell;
 use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::Properties;
-use minode_host::{Exports, builtins, host};
+use minode_host::{Exports, Hidden, HiddenState, host, invoke, library};
 
 use super::field_values::{Strictness, elements};
 use super::framing::{Head, Policy, mentions};
-use super::hidden::Hidden;
 use super::parser::Parser;
 use crate::events;
 
-/// A request on a client, or a response on a server.
-pub(super) type Outgoing = Hidden<State>;
+minode_host::hidden_instance! {
+    /// A request on a client, or a response on a server.
+    pub(super) struct Outgoing(State);
+}
 
 /// The constructor options that the native half reads.
 #[derive(Clone, Default, Trace, Finalize)]
@@ -90,6 +91,10 @@ pub(super) struct State {
     sent_continue: bool,
 }
 
+impl HiddenState for State {
+    const CLASS: &'static str = "OutgoingMessage";
+}
+
 impl State {
     fn new(options: Options) -> Self {
         let mut state = Self::default();
@@ -153,7 +158,7 @@ struct Classes {
 fn response_class(context: &mut Context) -> JsResult<ResponseClass> {
     let classes = host().state::<Classes>();
     if classes.response.get().is_none() {
-        builtins::require("internal/http/response", context)?;
+        library::http_response::FILE.load(context)?;
     }
     classes.response.get().cloned().ok_or_else(|| boa_engine::js_error!(Error: "ServerResponse is still being defined"))
 }
@@ -172,7 +177,7 @@ pub(super) fn exports(exports: &mut Exports) {
             let message = args.get_or_undefined(0).to_object(context)?;
             let options = Options::read(args.get_or_undefined(1), context)?;
             events::init(&message, context)?;
-            Ok(Outgoing::attach(message, State::new(options), context)?.value())
+            Ok(Hidden::attach(message, State::new(options), context).map(Outgoing)?.value())
         })
         .function("initResponse", |response: JsValue, request: JsValue, context: &mut Context| {
             let asker = Asker::of_object(&request.to_object(context)?, context)?;
@@ -202,14 +207,14 @@ impl Outgoing {
         let object = this.to_object(context)?;
         let mut state = State::new(Options::default());
         state.head = properties::head_from(&object.read(js_string!("_header"), context)?, context)?;
-        Self::attach(object, state, context)
+        Hidden::attach(object, state, context).map(Self)
     }
 
     /// Makes a plain `ServerResponse` to `request`.
     pub(super) fn response(request: JsValue, asker: Asker, options: Options, context: &mut Context) -> JsResult<Self> {
         let mut state = State::new(options);
         state.answer(request, asker);
-        let response = Self::create(response_class(context)?.prototype, state, context)?;
+        let response = Hidden::create(response_class(context)?.prototype, state, context).map(Self)?;
         if events::captures_by_default() {
             events::init(&response.object, context)?;
         }
@@ -236,7 +241,7 @@ impl Outgoing {
         let corks = self.state().corks;
         for (socket, method) in [(socket, js_string!("cork")), (previous, js_string!("uncork"))] {
             let Some(socket) = socket else { continue };
-            (0..corks).try_for_each(|_| events::invoke(&socket, method.clone(), &[], context).map(drop))?;
+            (0..corks).try_for_each(|_| invoke(&socket, method.clone(), &[], context).map(drop))?;
         }
         Ok(())
     }
@@ -259,7 +264,7 @@ impl Outgoing {
 
     /// For events that every message has and almost nothing listens to.
     fn emit_if_heard(&self, event: JsString, args: &[JsValue], context: &mut Context) -> JsResult<()> {
-        if self.has_listeners(context)? {
+        if events::has_any_listener(&self.object, context)? {
             events::emit(&self.object, event, args, context)?;
         }
         Ok(())

@@ -2,8 +2,8 @@
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
+use minode_host::Hidden;
 
-use super::super::hidden::define_accessor;
 use super::{Outgoing, State};
 use crate::bytes::{Encoding, decode, encode};
 
@@ -92,13 +92,13 @@ pub(super) fn define(prototype: &JsObject, context: &Context) {
             *flag(&mut message.state()) = value.to_boolean();
             Ok(())
         };
-        define_accessor(prototype, name, get, set, context);
+        Hidden::<State>::reveal(prototype, name, get, set, context);
     }
     for (name, get, set) in SETTABLE {
-        define_accessor(prototype, name, get, set, context);
+        Hidden::<State>::reveal(prototype, name, get, set, context);
     }
     for (name, get) in COMPUTED {
-        define_accessor(prototype, name, get, |_, _, _| Ok(()), context);
+        Hidden::<State>::reveal(prototype, name, get, |_, _, _| Ok(()), context);
     }
 }
 

@@ -8,7 +8,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, j
 use boa_gc::{Finalize, Trace};
 use minode_engine::{Callable, Properties};
 use minode_host::errors::{errno_error, errno_of};
-use minode_host::{Exports, Task, TaskKind, native_function, new_object, next_tick, next_tick_native};
+use minode_host::{Exports, Task, TaskKind, errors, invoke, native_function, new_object, next_tick, next_tick_native};
 use rustix::io::Errno;
 use smallvec::SmallVec;
 
@@ -16,7 +16,7 @@ use super::super::own_socket::OwnSocket;
 use super::Outgoing;
 use crate::bytes::{Encoding, decode, new_buffer};
 use crate::net::{Done, Written};
-use crate::{events, net, stream};
+use crate::{events, net};
 
 /// What to send.
 #[derive(Clone, Trace, Finalize)]
@@ -340,12 +340,11 @@ impl Outgoing {
         let corks = socket.read(js_string!("writableCorked"), context)?.to_u32(context)?;
         let adds_cork = urgency != Urgency::ThisTick || corks == 0;
         if adds_cork {
-            events::invoke(socket, js_string!("cork"), &[], context)?;
+            invoke(socket, js_string!("cork"), &[], context)?;
         }
         if adds_cork && urgency == Urgency::ThisTick {
             let uncork = |args: &[JsValue], context: &mut Context| {
-                events::invoke(&args.get_or_undefined(0).to_object(context)?, js_string!("uncork"), &[], context)
-                    .map(drop)
+                invoke(&args.get_or_undefined(0).to_object(context)?, js_string!("uncork"), &[], context).map(drop)
             };
             next_tick_native(uncork, &[socket.clone().into()], context);
         }
@@ -356,14 +355,14 @@ impl Outgoing {
                 .receipt
                 .as_ref()
                 .map_or_else(JsValue::undefined, |receipt| self.callback_for(receipt, context).into());
-            has_room = events::invoke(socket, js_string!("write"), &[chunk, encoding, callback], context)?.to_boolean();
+            has_room = invoke(socket, js_string!("write"), &[chunk, encoding, callback], context)?.to_boolean();
         }
         let uncorks = match urgency {
             Urgency::ThisTick => 0,
             Urgency::Now => 1,
             Urgency::Last => corks.saturating_add(1),
         };
-        (0..uncorks).try_for_each(|_| events::invoke(socket, js_string!("uncork"), &[], context).map(drop))?;
+        (0..uncorks).try_for_each(|_| invoke(socket, js_string!("uncork"), &[], context).map(drop))?;
         Ok(has_room)
     }
 
@@ -409,7 +408,7 @@ impl Outgoing {
 fn refuse(pieces: &[Piece], context: &mut Context) -> JsResult<()> {
     for piece in pieces {
         if let Some(Receipt::Callback(callback)) = &piece.receipt {
-            next_tick(callback.clone(), &[stream::Fault::Destroyed("write").value(context)?], context);
+            next_tick(callback.clone(), &[errors::ERR_STREAM_DESTROYED.with([&"write"]).to_value(context)], context);
         }
     }
     Ok(())
@@ -423,9 +422,9 @@ fn has_replaced_write(socket: &JsObject, context: &mut Context) -> JsResult<bool
 /// Destroys the socket of a stream whose write failed, and gives the error; or null if there is none.
 fn fail_stream(stream: &net::Stream, failure: Option<Errno>, context: &mut Context) -> JsResult<JsValue> {
     let Some(errno) = failure else { return Ok(JsValue::null()) };
-    let error = JsValue::from(errno_error(errno_of(errno), "write", None, context));
+    let error = JsValue::from(errno_error(errno_of(errno), "write", None).to_object(context));
     if let Some(socket) = stream.owner() {
-        events::invoke(&socket, js_string!("destroy"), std::slice::from_ref(&error), context)?;
+        invoke(&socket, js_string!("destroy"), std::slice::from_ref(&error), context)?;
     }
     Ok(error)
 }

@@ -2,10 +2,10 @@
 
 use boa_engine::{Context, JsResult, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_host::invoke;
 
 use super::super::framing::Head;
 use super::{Next, Parser, Role};
-use crate::events;
 
 /// One request's wait for its response.
 #[derive(Clone, Default, Trace, Finalize)]
@@ -34,7 +34,7 @@ impl Parser {
         if exchange.is_answered {
             // A server that answers twice is out of step, and its next answer could reach the wrong request.
             self.state().incoming = None;
-            events::invoke(&self.socket(), js_string!("destroy"), &[], context)?;
+            invoke(&self.socket(), js_string!("destroy"), &[], context)?;
             return Ok(Next::Body);
         }
         let (status, keep_alive, leaves_http) = (head.status, head.keep_alive, head.upgrade || exchange.wants_tunnel);

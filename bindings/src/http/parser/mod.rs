@@ -12,7 +12,7 @@ use std::rc::Rc;
 use boa_engine::object::{Object, RefMut};
 use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_host::{Exports, Task, host};
+use minode_host::{Exports, Task, host, invoke};
 
 pub(super) use self::object::exports;
 use super::framing::{Decoder, Event, Fault, Fields, Head};
@@ -88,7 +88,7 @@ impl Parser {
 
     fn call_handler(&self, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         let handlers = self.state().handlers.clone();
-        events::invoke(&handlers, name, &[&[self.socket().into()], args].concat(), context)
+        invoke(&handlers, name, &[&[self.socket().into()], args].concat(), context)
     }
 
     /// Takes reads straight from the socket's stream, unless that would overtake what the socket has already read.
@@ -135,7 +135,7 @@ impl Parser {
         }
         drop(state);
         let method = if is_paused { js_string!("pause") } else { js_string!("resume") };
-        events::invoke(&self.socket(), method, &[], context).map(drop)
+        invoke(&self.socket(), method, &[], context).map(drop)
     }
 
     /// Parses input that JavaScript hands over. A listener that causes more of it has that parsed afterwards.
@@ -213,7 +213,7 @@ impl Parser {
         if matches!(next?, Next::Body) {
             return Ok(());
         }
-        let message = self.state().incoming.as_ref().map(Incoming::value).unwrap_or_default();
+        let message = self.state().incoming.as_ref().map(|incoming| incoming.value()).unwrap_or_default();
         self.end_message(Fields::default(), context)?;
         let first_bytes = new_buffer(std::mem::take(&mut cursor.rest), context)?;
         self.call_handler(js_string!("onUpgrade"), &[message, first_bytes], context).map(drop)

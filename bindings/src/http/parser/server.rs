@@ -264,7 +264,7 @@ fn close_exchange(args: &[JsValue], context: &mut Context) -> JsResult<()> {
     let was_skipped = request.settle(context)?;
     Outgoing::of(response, context)?.emit_close(context)?;
     // The request's 'close' comes just after the response's, whose listeners may have asked for it.
-    if was_skipped && request.has_listeners(context)? {
+    if was_skipped && events::has_any_listener(&request.object, context)? {
         events::emit(&request.object, js_string!("close"), &[], context)?;
     }
     Ok(())

@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 use boa_engine::builtins::array_buffer::SharedArrayBuffer;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use minode_engine::symbol_for;
-use minode_host::{builtins, host};
+use minode_host::{host, library};
 
 use super::channel::Endpoint;
 use crate::bytes::Block;
@@ -94,7 +94,7 @@ fn marks() -> Marks {
 /// A `DOMException` named `DataCloneError`.
 pub(super) fn clone_error(message: &str, context: &mut Context) -> JsError {
     let mut make = || {
-        let class = builtins::require_export("internal/events/dom-exception", "DOMException", context)?;
+        let class = library::dom_exception::DOMException.get(context)?;
         let args = [JsString::from(message).into(), js_string!("DataCloneError").into()];
         class.to_object(context)?.construct(&args, None, context)
     };

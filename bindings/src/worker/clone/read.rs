@@ -5,12 +5,11 @@ use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsSharedArrayBuffer};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsBigInt, JsError, JsNativeError, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::{Exports, errors, new_object};
+use minode_host::{Exports, call_method, errors, library, new_object};
 
 use super::wire::{BUFFER_INDEX, Class, ERRORS, HEADER, MAX_DEPTH, REGEXP_FLAGS, VIEWS, tag};
 use super::{Message, too_deep};
 use crate::bytes::{Bytes, new_array_buffer, new_buffer};
-use crate::process::call_library;
 use crate::worker::port;
 
 /// The oldest version of the format that differs in nothing that is read here.
@@ -51,10 +50,10 @@ pub(super) fn read(message: Message, place: Place, context: &mut Context) -> JsR
         reader.moved.push(limit.into_iter().fold(buffer, JsArrayBuffer::with_max_byte_length).into());
     }
     for endpoint in ports {
-        let id = [port::open(endpoint).into()];
+        let id = port::open(endpoint).into();
         reader.ports.push(match &reader.place {
-            Place::Abroad { wrap_port } => wrap_port.call(&JsValue::undefined(), &id, reader.context)?,
-            _ => call_library("internal/worker/port", "wrapPort", &id, reader.context)?,
+            Place::Abroad { wrap_port } => wrap_port.call(&JsValue::undefined(), &[id], reader.context)?,
+            _ => library::worker_port::wrapPort(id, reader.context)?,
         });
     }
     Ok((reader.value()?, reader.ports))
@@ -259,12 +258,13 @@ impl<'a> Reader<'a> {
     fn library_object(&mut self) -> JsResult<JsValue> {
         let file = self.string()?.to_string(self.context)?.to_std_string_lossy();
         match self.place {
-            Place::Home => call_library(&file, "revive", &[self.value()?], self.context),
-            Place::Stored => Err(malformed()),
-            Place::Abroad { .. } => {
-                let message = "A message object could not be deserialized successfully in the target vm.Context";
-                Err(errors::error("ERR_MESSAGE_TARGET_CONTEXT_UNAVAILABLE", message, self.context))
+            Place::Home => {
+                // The message names the file, which js-lib chose when it wrote the object.
+                let exports = minode_host::builtins::require(&file, self.context)?.to_object(self.context)?;
+                call_method(&exports, "revive".into(), &[self.value()?], self.context)
             }
+            Place::Stored => Err(malformed()),
+            Place::Abroad { .. } => Err(errors::ERR_MESSAGE_TARGET_CONTEXT_UNAVAILABLE.into_js(self.context)),
         }
     }
 
@@ -297,7 +297,7 @@ impl<'a> Reader<'a> {
         let options = Exports::on(&new_object(self.context), self.context).value("maxByteLength", limit).finish()?;
         let class = self.context.intrinsics().constructors().array_buffer().constructor();
         let buffer = class.construct(&[length.into(), options.into()], None, self.context)?.into();
-        Bytes::from_array_buffer(&buffer).ok_or_else(malformed)?.write(contents);
+        Bytes::from_array_buffer(&buffer).ok_or_else(malformed)?.write(contents, self.context);
         Ok(buffer)
     }
 

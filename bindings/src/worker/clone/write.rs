@@ -331,7 +331,7 @@ impl Writer<'_> {
         } else {
             self.tagged(tag::STORED_VIEW, if is_buffer(&value) { BUFFER_INDEX } else { index });
             self.count(bytes.len());
-            bytes.with(|bytes| self.message.bytes.extend_from_slice(bytes));
+            self.message.bytes.extend_from_slice(bytes.read(self.context));
         }
         self.ids.insert(view.clone(), self.ids.len());
         Ok(())

@@ -1,4 +1,4 @@
-const { error, invalidArgValue } = internalBinding('errors');
+const { invalidArgValue, nodeError } = internalBinding('errors');
 const { checkInteger } = internalBinding('validate');
 const { AssertionError } = require('internal/assert/error');
 const { deprecate } = require('internal/util/deprecate');
@@ -22,7 +22,7 @@ class CallTracker {
    * @returns {Function}
    */
   calls(fn = () => {}, expected = 1) {
-    if (process._exiting) throw error('ERR_UNAVAILABLE_DURING_EXIT', 'Cannot call function in process exit handler');
+    if (process._exiting) throw nodeError('ERR_UNAVAILABLE_DURING_EXIT');
     if (typeof fn === 'number') return this.calls(undefined, fn);
     checkInteger(expected, 'expected', 1, 2 ** 32 - 1);
     /** @type {Expectation} */

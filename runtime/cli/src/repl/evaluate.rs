@@ -3,8 +3,7 @@
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsResult, JsValue, js_string};
 use minode_engine::Origin;
-use minode_host::modules::invoke;
-use minode_host::{Exports, builtins, new_object};
+use minode_host::{Exports, builtins, call_method, new_object};
 
 pub enum Evaluated {
     Value(JsValue),
@@ -40,7 +39,7 @@ pub fn evaluate(code: &str, name: &str, context: &mut Context) -> JsResult<Evalu
 pub fn show(value: &JsValue, colour: bool, context: &mut Context) -> JsResult<String> {
     let options =
         Exports::on(&new_object(context), context).value("colors", colour).value("showProxy", true).finish()?;
-    let shown = invoke(
+    let shown = call_method(
         &builtins::binding("inspect", context)?,
         js_string!("inspect"),
         &[value.clone(), options.into()],

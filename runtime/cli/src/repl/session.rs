@@ -10,8 +10,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction, js_string};
 use minode_bindings::process::run_program;
-use minode_host::modules::{Entry, install_script_globals, invoke};
-use minode_host::{Exports, Task, TaskKind, host, native_function, uncaught};
+use minode_host::modules::{Entry, install_script_globals};
+use minode_host::{Exports, Task, TaskKind, call_method, host, native_function, uncaught};
 use minode_insight::controlled::Steered;
 use minode_loop::trace::Phase;
 
@@ -316,7 +316,7 @@ impl Session {
     /// Ends the process as `process.exit()` does.
     pub fn exit(&self, context: &mut Context) {
         self.as_script(context, |context| {
-            invoke(&host().process(context)?, js_string!("exit"), &[], context).map(drop)
+            call_method(&host().process(context)?, js_string!("exit"), &[], context).map(drop)
         });
         // The program has replaced `process.exit`, or an `exit` listener threw.
         minode_host::exit::now(minode_host::exit::code().unwrap_or(0), context);

@@ -3,11 +3,11 @@
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, NativeFunction, js_string};
 use minode_engine::Origin;
 
-use super::commonjs::{self, invoke};
-use super::failure::OrThrow;
+use super::commonjs;
 use super::resolve::package;
-use super::{Format, esm, paths, settings, source, string_array};
-use crate::{Exports, builtins, define_lazy, host, native_function};
+use super::{Format, esm, paths, settings, source};
+use crate::errors::OrThrow;
+use crate::{Exports, builtins, call_method, define_lazy, errors, host, library, native_function, string_array};
 
 /// What a runtime runs first.
 #[derive(Clone, Debug)]
@@ -54,7 +54,8 @@ pub fn run_entry(entry: Entry, context: &mut Context) -> JsResult<()> {
     match entry {
         Entry::File(path) => {
             let class = commonjs::module_class(context)?;
-            invoke(&class, js_string!("runMain"), &[JsString::from(absolute_path(&path)).into()], context).map(drop)
+            call_method(&class, js_string!("runMain"), &[JsString::from(absolute_path(&path)).into()], context)
+                .map(drop)
         }
         Entry::Url(url) => esm::run_main(esm::Main::Specifier(url), context),
         Entry::Text { name, source, format, print } => {
@@ -76,11 +77,7 @@ fn run_text(
     let is_script = format.is_none() && minode_engine::check_syntax(&text, Origin::named(name), context).is_ok();
     if !is_script && is_module(format, &text) {
         if print {
-            return Err(crate::errors::error(
-                "ERR_EVAL_ESM_CANNOT_PRINT",
-                "--print cannot be used with ESM input",
-                context,
-            ));
+            return Err(errors::ERR_EVAL_ESM_CANNOT_PRINT.into_js(context));
         }
         install_builtin_globals(context)?;
         return esm::run_main(esm::Main::Text(text), context);
@@ -107,12 +104,12 @@ fn is_module(format: Option<Format>, text: &str) -> bool {
 /// Prints at the end, so that a promise shows what it came to.
 fn print_at_exit(value: JsValue, context: &mut Context) -> JsResult<()> {
     let print = |_: &JsValue, _: &[JsValue], value: &JsValue, context: &mut Context| {
-        let console = builtins::require("console", context)?.to_object(context)?;
-        invoke(&console, js_string!("log"), std::slice::from_ref(value), context)
+        let console = library::console::FILE.load(context)?;
+        call_method(&console, js_string!("log"), std::slice::from_ref(value), context)
     };
     let listener = native_function("print", 0, NativeFunction::from_copy_closure_with_captures(print, value), context);
     let args = [js_string!("exit").into(), listener.into()];
-    invoke(&host().process(context)?, js_string!("prependListener"), &args, context).map(drop)
+    call_method(&host().process(context)?, js_string!("prependListener"), &args, context).map(drop)
 }
 
 fn check(path: Option<String>, input: Vec<u8>, format: Option<Format>, context: &mut Context) -> JsResult<()> {

@@ -14,10 +14,7 @@ mod source;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsString, JsValue};
-
-pub use commonjs::{builtin, invoke, main_module, module_class};
+pub use commonjs::{builtin, main_module, module_class};
 pub use entry::{Entry, absolute_path, install_script_globals, run_entry};
 pub(crate) use esm::Loader;
 pub use once::function_once;
@@ -69,9 +66,4 @@ pub fn configure(settings: Settings) {
 
 fn settings() -> Rc<Settings> {
     host().state::<Configured>().0.borrow().clone()
-}
-
-/// A JavaScript array of strings.
-pub fn string_array<S: AsRef<str>>(items: impl IntoIterator<Item = S>, context: &mut Context) -> JsValue {
-    JsArray::from_iter(items.into_iter().map(|item| JsString::from(item.as_ref()).into()), context).into()
 }

@@ -2,8 +2,8 @@
 
 use boa_engine::{Context, JsError, JsResult, JsString, JsValue};
 
-use super::failure::{Failure, OrThrow};
-use crate::{SystemError, host};
+use crate::errors::OrThrow;
+use crate::{SystemError, errors, host};
 
 pub(super) const UTF16_ADVICE: &str = "The file is saved as UTF-16. Save it as UTF-8.";
 
@@ -21,7 +21,7 @@ pub(super) fn decode(bytes: Vec<u8>) -> Option<String> {
 
 /// The text of `bytes`, which came from the file or stream `name`.
 pub(super) fn text_of(bytes: Vec<u8>, name: &str, context: &mut Context) -> JsResult<String> {
-    let unreadable = || Failure::error("ERR_INVALID_MODULE", format!("Cannot load {name}. {UTF16_ADVICE}"));
+    let unreadable = || errors::ERR_INVALID_MODULE.with([&format!("Cannot load {name}. {UTF16_ADVICE}")]);
     decode(bytes).ok_or_else(unreadable).or_throw(context)
 }
 

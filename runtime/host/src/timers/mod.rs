@@ -15,7 +15,7 @@ pub(crate) use immediates::{Immediates, queue_empty_immediate};
 pub(crate) use timeouts::Timeouts;
 pub use timeouts::refresh;
 
-use crate::{Exports, RawFunction, builtins, host, native_function};
+use crate::{Exports, RawFunction, errors, host, inspect_symbol, library, native_function};
 
 const FUNCTIONS: [(&str, usize, RawFunction); 6] = [
     ("setTimeout", 2, timeout_object::set_timeout),
@@ -52,7 +52,7 @@ pub(crate) fn globals(global: &mut Exports<'_>) {
 /// Tells `util.promisify` about the function's twin in `timers/promises`.
 fn add_promise_form(function: &JsObject, name: &'static str, context: &mut Context) -> JsResult<()> {
     let get = NativeFunction::from_copy_closure(move |_, _, context| {
-        builtins::require_export("timers/promises", name, context)
+        library::timers_promises::FILE.load(context)?.get(JsString::from(name), context)
     });
     let property =
         PropertyDescriptor::builder().get(native_function(js_string!("get"), 0, get, context)).enumerable(true);
@@ -85,10 +85,8 @@ fn class_prototype(
     let prototype = crate::new_object(context);
     let show = NativeFunction::from_copy_closure(move |this, _, context| inspect(this, name, fields, context));
     let show = native_function("inspect", 0, show, context);
-    Exports::on(&prototype, context).enumerable(false).keyed(symbol_for("nodejs.util.inspect.custom"), show);
-    let refuse = NativeFunction::from_fn_ptr(|_, _, context| {
-        Err(crate::errors::type_error("ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor", context))
-    });
+    Exports::on(&prototype, context).enumerable(false).keyed(inspect_symbol(), show);
+    let refuse = NativeFunction::from_fn_ptr(|_, _, context| Err(errors::ERR_ILLEGAL_CONSTRUCTOR.into_js(context)));
     let constructor = native_function(JsString::from(name), 0, refuse, context);
     let dispose = native_function("[Symbol.dispose]", 0, NativeFunction::from_fn_ptr(dispose), context);
     Exports::on(&constructor, context).enumerable(false).value("prototype", prototype.clone());

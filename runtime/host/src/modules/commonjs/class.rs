@@ -7,10 +7,10 @@ use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
 use minode_engine::Properties;
 
-use super::{compile, invoke, load, lookup, property, require, state};
+use super::{compile, load, lookup, property, require, state};
 use crate::modules::resolve::{builtin_name, needs_prefix};
-use crate::modules::{esm, paths, string_array};
-use crate::{Exports, builtins, define_lazy, new_object};
+use crate::modules::{esm, paths};
+use crate::{Exports, builtins, call_method, define_lazy, new_object, string_array};
 
 thread_local! {
     /// Keeps a module's parent out of its visible properties.
@@ -130,7 +130,7 @@ pub(super) fn disown(parent: &JsValue, child: &JsValue, context: &mut Context) -
 /// Gives a module its file, and the folders in which it looks for packages.
 pub(super) fn place(module: &JsObject, filename: &str, context: &mut Context) -> JsResult<()> {
     let directory = JsString::from(paths::dirname(filename)).into();
-    let folders = invoke(&module_class(context)?, js_string!("_nodeModulePaths"), &[directory], context)?;
+    let folders = call_method(&module_class(context)?, js_string!("_nodeModulePaths"), &[directory], context)?;
     module.set(js_string!("filename"), JsString::from(filename), true, context)?;
     module.set(js_string!("paths"), folders, true, context).map(drop)
 }

@@ -1,15 +1,15 @@
 //! The handlers in `Module._extensions`, and running a module's text.
 
+use super::class::parent_of;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
 
-use super::class::parent_of;
 use super::load::forget_main;
-use super::{invoke, invoke_static, main_module, make_require, state, table, text_property};
-use crate::modules::failure::OrThrow;
+use super::{invoke_static, main_module, make_require, state, table, text_property};
+use crate::errors::OrThrow;
 use crate::modules::resolve::package;
-use crate::modules::{Format, esm, paths, source, string_array};
-use crate::{Exports, errors, host, validate};
+use crate::modules::{Format, esm, paths, source};
+use crate::{Exports, call_method, errors, host, string_array, validate};
 
 pub(in crate::modules) const PARAMETERS: [&str; 5] = ["exports", "require", "module", "__filename", "__dirname"];
 const WRAPPER: [&str; 2] = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
@@ -45,7 +45,7 @@ fn load_script(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult
         Some(Format::Module) => js_string!("module").into(),
         None => JsValue::undefined(),
     };
-    invoke(&args[0].to_object(context)?, js_string!("_compile"), &[text.into(), args[1].clone(), format], context)
+    call_method(&args[0].to_object(context)?, js_string!("_compile"), &[text.into(), args[1].clone(), format], context)
 }
 
 fn load_json(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -57,7 +57,7 @@ fn load_json(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<J
 
 fn load_addon(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let filename = filename_argument(args, context)?;
-    Err(errors::not_built(&format!("Loading a native addon ({filename})"), context))
+    Err(errors::ERR_NOT_IMPLEMENTED.with([&format!("Loading a native addon ({filename})")]).into_js(context))
 }
 
 /// `Module.prototype._compile(text, filename, format)`.
@@ -73,7 +73,9 @@ pub(super) fn compile_method(this: &JsValue, args: &[JsValue], context: &mut Con
         Ok(function) => function,
         // Not refused earlier, because tools compile such files and pass the result on under the same name.
         Err(_) if matches!(paths::extension(&filename), ".ts" | ".mts" | ".cts") => {
-            return Err(errors::not_built(&format!("Running TypeScript ({filename})"), context));
+            return Err(errors::ERR_NOT_IMPLEMENTED
+                .with([&format!("Running TypeScript ({filename})")])
+                .into_js(context));
         }
         Err(error) if !minode_engine::has_module_syntax(&text) => return Err(error),
         Err(_) if format.is_none() => return run_as_module(&module, filename, text, context),

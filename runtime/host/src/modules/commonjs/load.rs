@@ -1,14 +1,15 @@
 //! From a request to a module's exports, through the cache.
 
+use super::class::{adopt, disown, module_for, place};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
 
-use super::class::{adopt, disown, module_for, place};
-use super::{cycle, invoke, invoke_static, module_class, property, state, table, text_property};
-use crate::modules::failure::{Failure, OrThrow};
+use super::{cycle, invoke_static, module_class, property, state, table, text_property};
+use crate::errors::OrThrow;
+use crate::modules::failure;
 use crate::modules::resolve::{builtin_name, package};
 use crate::modules::{Format, esm, paths, settings};
-use crate::{builtins, host, validate};
+use crate::{builtins, call_method, host, validate};
 
 /// Any other built-in takes Node long enough to load that a timer may fall due meanwhile.
 const PRELOADED_IN_NODE: [&str; 9] = ["buffer", "events", "fs", "module", "path", "process", "timers", "url", "util"];
@@ -53,7 +54,7 @@ pub(super) fn load(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsRe
     let name = filename.to_std_string_lossy();
     // Only a name without `node:` can be replaced through the cache.
     if name.starts_with("node:") {
-        return builtin(&name, context)?.ok_or_else(|| Failure::unknown_builtin(&name).into_js(context));
+        return builtin(&name, context)?.ok_or_else(|| failure::unknown_builtin(&name).into_js(context));
     }
     if let Some(key) = key {
         state().resolved.borrow_mut().insert(key, filename.clone());
@@ -68,7 +69,7 @@ fn reuse(module: &JsObject, parent: &JsValue, context: &mut Context) -> JsResult
     if state().evaluating.borrow().contains(module) {
         let filename = text_property(&module.clone().into(), js_string!("filename"), context)?.unwrap_or_default();
         let requirer = text_property(parent, js_string!("filename"), context)?;
-        return Err(Failure::require_cycle(&filename, requirer.as_deref()).into_js(context));
+        return Err(failure::require_cycle(&filename, requirer.as_deref()).into_js(context));
     }
     adopt(parent, &module.clone().into(), context)?;
     let exports = module.read(js_string!("exports"), context)?;
@@ -85,7 +86,7 @@ fn create(filename: JsString, parent: &JsValue, is_main: bool, context: &mut Con
         state().main.replace(module.clone().into());
     }
     table(js_string!("_cache"), context)?.set(filename.clone(), module.clone(), true, context)?;
-    if let Err(error) = invoke(&module, js_string!("load"), &[filename.clone().into()], context) {
+    if let Err(error) = call_method(&module, js_string!("load"), &[filename.clone().into()], context) {
         table(js_string!("_cache"), context)?.delete_property_or_throw(filename, context)?;
         disown(parent, &module.into(), context)?;
         return Err(error);
@@ -114,7 +115,7 @@ pub(super) fn load_into(this: &JsValue, args: &[JsValue], context: &mut Context)
             break;
         }
     }
-    invoke(&handlers, extension, &[this.clone(), args[0].clone()], context)?;
+    call_method(&handlers, extension, &[this.clone(), args[0].clone()], context)?;
     module.set(js_string!("loaded"), true, true, context)?;
     Ok(JsValue::undefined())
 }
@@ -127,7 +128,7 @@ pub(in crate::modules) fn preload(_: &JsValue, args: &[JsValue], context: &mut C
     let count = requests.read(js_string!("length"), context)?.to_u32(context)?;
     state().preloading.set(true);
     let result = (0..count).try_for_each(|index| {
-        invoke(&parent, js_string!("require"), &[requests.get(index, context)?], context).map(drop)
+        call_method(&parent, js_string!("require"), &[requests.get(index, context)?], context).map(drop)
     });
     state().preloading.set(false);
     result.map(|()| JsValue::undefined())

@@ -1,16 +1,17 @@
 //! The static methods of `Module` that turn a request into a file name.
 
+use super::class::{module_for, parent_of};
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
 
-use super::class::{module_for, parent_of};
-use super::{invoke, invoke_static, property, state, table, text_property};
-use crate::modules::failure::{Failure, OrThrow};
+use super::{invoke_static, property, state, table, text_property};
+use crate::errors::OrThrow;
+use crate::modules::failure;
 use crate::modules::resolve::require::Search;
 use crate::modules::resolve::{builtin_name, is_unbuilt};
-use crate::modules::{paths, settings, string_array};
-use crate::{Exports, define_lazy, errors, host, validate};
+use crate::modules::{paths, settings};
+use crate::{Exports, call_method, define_lazy, errors, host, string_array, validate};
 
 pub(super) fn statics(class: &mut Exports<'_>) {
     let object = class.object().clone();
@@ -106,7 +107,7 @@ fn find_path(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<J
     let Some(file) = search.run(&folders).or_throw(context)? else { return Ok(false.into()) };
     if let Some(message) = search.deprecation {
         let args = [&message, "DeprecationWarning", "DEP0128"].map(|text| JsString::from(text).into());
-        invoke(&host().process(context)?, js_string!("emitWarning"), &args, context)?;
+        call_method(&host().process(context)?, js_string!("emitWarning"), &args, context)?;
     }
     let file = JsString::from(file);
     cache.set(key, file.clone(), false, context)?;
@@ -139,9 +140,9 @@ fn resolve_filename(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsR
         return Ok(found);
     }
     if is_unbuilt(&request) {
-        return Err(Failure::unknown_builtin(&request).into_js(context));
+        return Err(failure::unknown_builtin(&request).into_js(context));
     }
-    Err(Failure::not_found(&request).with_require_stack(require_stack(parent, context)?).into_js(context))
+    Err(failure::with_require_stack(failure::not_found(&request), require_stack(parent, context)?).into_js(context))
 }
 
 /// Where to look when `require.resolve` is given folders to start from.

@@ -12,7 +12,8 @@ mod require;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsString, JsValue};
+use crate::call_method;
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
 use minode_engine::Properties;
 use rustc_hash::FxHashMap;
 
@@ -47,17 +48,9 @@ pub fn main_module() -> JsValue {
     state().main.borrow().clone()
 }
 
-/// Calls the method `name` of `target`, whatever a program has made of it.
-pub fn invoke(target: &JsObject, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let Some(method) = target.read(&name, context)?.as_callable() else {
-        return Err(JsNativeError::typ().with_message(format!("{} is not a function", name.display_lossy())).into());
-    };
-    minode_engine::call(&method, &target.clone().into(), args, context)
-}
-
 /// Calls a static method of `Module`.
 fn invoke_static(name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    invoke(&module_class(context)?, name, args, context)
+    call_method(&module_class(context)?, name, args, context)
 }
 
 /// One of the tables on `Module`, such as `_cache`.

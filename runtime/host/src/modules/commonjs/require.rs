@@ -4,9 +4,9 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, j
 use minode_engine::Properties;
 use url::Url;
 
-use super::{invoke, invoke_static, main_module, module_class, module_for, text_property};
+use super::{invoke_static, main_module, module_class, module_for, text_property};
 use crate::modules::paths;
-use crate::{Exports, errors, native_function, validate};
+use crate::{Exports, call_method, errors, native_function, validate};
 
 type Method = fn(&JsValue, &[JsValue], &JsObject, &mut Context) -> JsResult<JsValue>;
 
@@ -28,7 +28,7 @@ pub(in crate::modules) fn make_require(module: &JsObject, context: &mut Context)
 }
 
 fn require(_: &JsValue, args: &[JsValue], module: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    invoke(module, js_string!("require"), &[args.get_or_undefined(0).clone()], context)
+    call_method(module, js_string!("require"), &[args.get_or_undefined(0).clone()], context)
 }
 
 fn resolve(_: &JsValue, args: &[JsValue], module: &JsObject, context: &mut Context) -> JsResult<JsValue> {

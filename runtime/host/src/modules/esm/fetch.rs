@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use crate::errors;
 use boa_engine::module::ModuleRequest;
 use boa_engine::{Context, JsResult, Module};
 use url::Url;
 
 use super::graph::{Kind, Record, registry};
 use super::synthetic;
-use crate::modules::failure::{Failure, OrThrow, Resolved};
+use crate::errors::{OrThrow, Outcome};
+use crate::modules::failure;
 use crate::modules::resolve::{import, package};
 use crate::modules::{Format, commonjs, paths, source};
 
@@ -30,17 +32,13 @@ pub(super) fn at(url: Url, context: &mut Context) -> JsResult<Rc<Record>> {
         "data" => data(url, context),
         "node" => {
             let exports = commonjs::builtin(url.as_str(), context)?;
-            let exports = exports.ok_or_else(|| Failure::unknown_builtin(url.as_str())).or_throw(context)?;
+            let exports = exports.ok_or_else(|| failure::unknown_builtin(url.as_str())).or_throw(context)?;
             synthetic::builtin(url, &exports, context)
         }
         scheme => {
             // Node's own list differs for the schemes of the web.
             let schemes = if scheme.starts_with("http") { "file and data" } else { "file, data, and node" };
-            let message = format!(
-                "Only URLs with a scheme in: {schemes} are supported by the default ESM loader. \
-                 Received protocol '{scheme}:'"
-            );
-            Err(Failure::error("ERR_UNSUPPORTED_ESM_URL_SCHEME", message).into_js(context))
+            Err(errors::ERR_UNSUPPORTED_ESM_URL_SCHEME.with([&schemes, &scheme]).into_js(context))
         }
     }
 }
@@ -67,8 +65,7 @@ fn file(url: Url, context: &mut Context) -> JsResult<Rc<Record>> {
         return Ok(registry().add(url, Module::from_value_as_default(value, context), Kind::Json));
     }
     if !matches!(extension, "" | ".js" | ".cjs" | ".mjs") {
-        let message = format!("Unknown file extension \"{extension}\" for {path}");
-        return Err(Failure::type_error("ERR_UNKNOWN_FILE_EXTENSION", message).into_js(context));
+        return Err(errors::ERR_UNKNOWN_FILE_EXTENSION.with([&extension, &path]).into_js(context));
     }
     match package::declared_format(&path).or_throw(context)? {
         Some(Format::Module) => source_module(url, text, context),
@@ -84,7 +81,7 @@ fn data_parts(url: &Url) -> Option<(&str, bool, &str)> {
 }
 
 fn data(url: Url, context: &mut Context) -> JsResult<Rc<Record>> {
-    let invalid = || Failure::type_error("ERR_INVALID_URL", "Invalid URL".to_owned()).with("input", url.as_str());
+    let invalid = || errors::ERR_INVALID_URL.failure().field("input", url.as_str());
     let (media_type, is_base64, body) = data_parts(&url).ok_or_else(invalid).or_throw(context)?;
     let mut bytes: Vec<u8> = percent_encoding::percent_decode_str(body).collect();
     if is_base64 {
@@ -97,30 +94,25 @@ fn data(url: Url, context: &mut Context) -> JsResult<Rc<Record>> {
             let value = source::parse_json(&text, url.as_str(), context)?;
             Ok(registry().add(url, Module::from_value_as_default(value, context), Kind::Json))
         }
-        other => {
-            let message = format!("Unknown module format: {other} for URL {url}");
-            Err(Failure::range_error("ERR_UNKNOWN_MODULE_FORMAT", message).into_js(context))
-        }
+        other => Err(errors::ERR_UNKNOWN_MODULE_FORMAT.with([&other, &url]).into_js(context)),
     }
 }
 
 /// JSON needs `with { type: 'json' }`, and nothing else may have an attribute.
-fn check_attributes(request: &ModuleRequest, url: &Url) -> Resolved<()> {
+fn check_attributes(request: &ModuleRequest, url: &Url) -> Outcome<()> {
     for attribute in request.attributes() {
         let (key, value) = (attribute.key().to_std_string_lossy(), attribute.value().to_std_string_lossy());
         if key != "type" || value != "json" {
-            let message = format!("Import attribute \"{key}\" with value \"{value}\" is not supported in {url}");
-            return Err(Failure::type_error("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", message));
+            return Err(errors::ERR_IMPORT_ATTRIBUTE_UNSUPPORTED.with([&key, &value, &url]));
         }
     }
     let is_json = match url.scheme() {
         "data" => data_parts(url).is_some_and(|(media_type, ..)| media_type == "application/json"),
         _ => paths::extension(url.path()) == ".json",
     };
-    let (code, problem) = match (is_json, request.attributes().is_empty()) {
-        (true, true) => ("ERR_IMPORT_ATTRIBUTE_MISSING", "needs an import attribute of \"type: json\""),
-        (false, false) => ("ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", "is not of type \"json\""),
-        _ => return Ok(()),
-    };
-    Err(Failure::type_error(code, format!("Module \"{url}\" {problem}")))
+    match (is_json, request.attributes().is_empty()) {
+        (true, true) => Err(errors::ERR_IMPORT_ATTRIBUTE_MISSING.with([url])),
+        (false, false) => Err(errors::ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE.with([url])),
+        _ => Ok(()),
+    }
 }

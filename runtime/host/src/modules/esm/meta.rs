@@ -5,7 +5,7 @@ use url::Url;
 
 use super::graph::registry;
 use crate::Exports;
-use crate::modules::failure::OrThrow;
+use crate::errors::OrThrow;
 use crate::modules::paths;
 use crate::modules::resolve::import;
 

@@ -12,6 +12,7 @@ mod synthetic;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use crate::errors;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module, js_string};
@@ -20,8 +21,8 @@ use url::Url;
 pub(super) use start::{Main, after_imports, run_main};
 pub(super) use synthetic::sync_builtins;
 
-use super::failure::Failure;
 use super::paths;
+use crate::modules::failure;
 use graph::{Record, registry};
 
 /// How far up the stack an `import()` without a file looks for one.
@@ -76,15 +77,11 @@ pub(super) fn require(
     let record = fetch::source_module(paths::to_url(filename), text, context)?;
     record.load(context)?;
     if record.reaches_running_module(context)? {
-        return Err(Failure::require_cycle(filename, requirer).into_js(context));
+        return Err(failure::require_cycle(filename, requirer).into_js(context));
     }
     record.link(context)?;
     if record.graph().iter().any(|member| member.outline().is_some_and(|outline| outline.top_level_await.is_some())) {
-        let message = format!(
-            "require() cannot be used on an ESM graph with top-level await. Use import() instead.\n\
-             Required module: {filename}"
-        );
-        return Err(Failure::error("ERR_REQUIRE_ASYNC_MODULE", message).into_js(context));
+        return Err(errors::ERR_REQUIRE_ASYNC_MODULE.with([&filename]).into_js(context));
     }
     match record.evaluate(context)?.state() {
         PromiseState::Rejected(reason) => Err(checks::evaluation_error(reason, context)),

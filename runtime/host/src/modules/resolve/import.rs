@@ -5,18 +5,14 @@ use url::Url;
 use super::disk::{self, is_directory, is_file, real_path};
 use super::maps::{self, Asker};
 use super::{builtin_name, is_unbuilt, package};
-use crate::modules::failure::{Failure, Resolved};
+use crate::errors;
+use crate::errors::Outcome;
+use crate::modules::failure;
 use crate::modules::{paths, settings};
 
 /// The URL that `specifier` names from `parent`, whether or not anything is there.
-pub(in crate::modules) fn locate(specifier: &str, parent: &Url) -> Resolved<Url> {
-    let unsupported = || {
-        let message = format!(
-            "Failed to resolve module specifier \"{specifier}\" from \"{parent}\": \
-             Invalid relative URL or base scheme is not hierarchical."
-        );
-        Failure::type_error("ERR_UNSUPPORTED_RESOLVE_REQUEST", message)
-    };
+pub(in crate::modules) fn locate(specifier: &str, parent: &Url) -> Outcome<Url> {
+    let unsupported = || errors::ERR_UNSUPPORTED_RESOLVE_REQUEST.with([&specifier, &parent]);
     if specifier.starts_with('/') || paths::is_relative(specifier) {
         return parent.join(specifier).map_err(|_| unsupported());
     }
@@ -31,20 +27,15 @@ pub(in crate::modules) fn locate(specifier: &str, parent: &Url) -> Resolved<Url>
 }
 
 /// Checks that a located `file:` URL is a file, and follows its links.
-pub(in crate::modules) fn verify(url: Url, parent: &Url) -> Resolved<Url> {
+pub(in crate::modules) fn verify(url: Url, parent: &Url) -> Outcome<Url> {
     if url.scheme() != "file" {
         return Ok(url);
     }
     let importer = paths::from_url(parent).unwrap_or_else(|| parent.to_string());
     let path = file_path(&url, Some(&importer))?;
-    let failure =
-        |code, what: String| Failure::error(code, format!("{what} imported from {importer}")).with("url", url.as_str());
     match disk::probe(&path) {
-        None => Err(failure("ERR_MODULE_NOT_FOUND", format!("Cannot find module '{path}'"))),
-        Some(true) => {
-            let what = format!("Directory import '{path}' is not supported resolving ES modules");
-            Err(failure("ERR_UNSUPPORTED_DIR_IMPORT", what))
-        }
+        None => Err(errors::ERR_MODULE_NOT_FOUND.with([&"module", &path, &importer]).field("url", url.as_str())),
+        Some(true) => Err(errors::ERR_UNSUPPORTED_DIR_IMPORT.with([&path, &importer]).field("url", url.as_str())),
         Some(false) if settings().preserve_symlinks => Ok(url),
         Some(false) => {
             let mut real = paths::to_url(&real_path(&path));
@@ -56,25 +47,22 @@ pub(in crate::modules) fn verify(url: Url, parent: &Url) -> Resolved<Url> {
 }
 
 /// The path of a `file:` URL, refusing what Node refuses.
-pub(in crate::modules) fn file_path(url: &Url, importer: Option<&str>) -> Resolved<String> {
+pub(in crate::modules) fn file_path(url: &Url, importer: Option<&str>) -> Outcome<String> {
     let lowercase = url.path().to_ascii_lowercase();
     if lowercase.contains("%2f") || lowercase.contains("%5c") {
         let reason = "must not include encoded \"/\" or \"\\\" characters";
-        return Err(Failure::invalid_specifier(url.path(), reason, importer));
+        return Err(failure::invalid_specifier(url.path(), reason, importer));
     }
-    paths::from_url(url).ok_or_else(|| {
-        let message = format!("File URL host must be \"localhost\" or empty on {}", std::env::consts::OS);
-        Failure::type_error("ERR_INVALID_FILE_URL_HOST", message)
-    })
+    paths::from_url(url).ok_or_else(|| errors::ERR_INVALID_FILE_URL_HOST.with([&std::env::consts::OS]))
 }
 
 /// Resolves a bare name: a built-in, the importer's own package, or one in `node_modules`.
-pub(super) fn resolve_package(specifier: &str, file: &str, condition: &'static str) -> Resolved<Url> {
+pub(super) fn resolve_package(specifier: &str, file: &str, condition: &'static str) -> Outcome<Url> {
     if let Some(url) = builtin_url(specifier) {
         return Ok(url);
     }
     let (name, subpath) = package::split_specifier(specifier)
-        .ok_or_else(|| Failure::invalid_specifier(specifier, "is not a valid package name", Some(file)))?;
+        .ok_or_else(|| failure::invalid_specifier(specifier, "is not a valid package name", Some(file)))?;
     let asker = Asker { condition, importer: Some(file) };
     if let Some(own) = package::scope_of(file)?.filter(|own| own.name.as_deref() == Some(name))
         && let Some(exports) = &own.exports
@@ -82,13 +70,11 @@ pub(super) fn resolve_package(specifier: &str, file: &str, condition: &'static s
         return maps::resolve_export(&own, exports, &subpath, asker);
     }
 
-    let not_found = |name: &str| {
-        Failure::error("ERR_MODULE_NOT_FOUND", format!("Cannot find package '{name}' imported from {file}"))
-    };
+    let not_found = |name: &str| errors::ERR_MODULE_NOT_FOUND.with([&"package", &name, &file]);
     let directory = paths::ancestors(paths::dirname(file))
         .map(|ancestor| paths::resolve(ancestor, &format!("node_modules/{name}")))
         .find(|directory| is_directory(directory))
-        .ok_or_else(|| if is_unbuilt(specifier) { Failure::unknown_builtin(specifier) } else { not_found(name) })?;
+        .ok_or_else(|| if is_unbuilt(specifier) { failure::unknown_builtin(specifier) } else { not_found(name) })?;
     let package = package::at(&directory)?;
     if let Some(package) = &package
         && let Some(exports) = &package.exports

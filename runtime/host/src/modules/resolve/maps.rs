@@ -5,10 +5,10 @@ use url::Url;
 
 use super::import::resolve_package;
 use super::package::{self, Package};
-use crate::modules::failure::{Failure, Resolved, imported_from};
+use crate::errors;
+use crate::errors::{Failure, Outcome};
+use crate::modules::failure::{self, imported_from};
 use crate::modules::{paths, settings};
-
-const INVALID_TARGET: &str = "ERR_INVALID_PACKAGE_TARGET";
 
 /// Who is resolving.
 #[derive(Clone, Copy)]
@@ -28,13 +28,13 @@ impl Asker<'_> {
 
     fn invalid_config(&self, package: &Package, reason: &str) -> Failure {
         let importing = self.importer.map(|file| format!(" while importing {}", paths::to_url(file)));
-        let message = format!("Invalid package config {}{}. {reason}", package.path, importing.unwrap_or_default());
-        Failure::error("ERR_INVALID_PACKAGE_CONFIG", message)
+        errors::ERR_INVALID_PACKAGE_CONFIG
+            .with([&format!("{}{}", package.path, importing.unwrap_or_default()), &format!(" {reason}")])
     }
 }
 
 /// Where the package's `exports` send `subpath`, which is `.` or starts with `./`.
-pub(super) fn resolve_export(package: &Package, exports: &Value, subpath: &str, asker: Asker) -> Resolved<Url> {
+pub(super) fn resolve_export(package: &Package, exports: &Value, subpath: &str, asker: Asker) -> Outcome<Url> {
     let found = match exports {
         Value::Object(map) if map.keys().any(|key| key.starts_with('.')) => {
             if !map.keys().all(|key| key.starts_with('.')) {
@@ -52,15 +52,14 @@ pub(super) fn resolve_export(package: &Package, exports: &Value, subpath: &str, 
             "." => "No \"exports\" main defined".to_owned(),
             _ => format!("Package subpath '{subpath}' is not defined by \"exports\""),
         };
-        let message = format!("{what} in {}{}", package.path, imported_from(asker.importer));
-        Failure::error("ERR_PACKAGE_PATH_NOT_EXPORTED", message)
+        errors::ERR_PACKAGE_PATH_NOT_EXPORTED.with([&what, &package.path, &imported_from(asker.importer)])
     })
 }
 
 /// Where the `imports` of the package around `file` send a `#name`.
-pub(super) fn resolve_import(name: &str, file: &str, condition: &'static str) -> Resolved<Url> {
+pub(super) fn resolve_import(name: &str, file: &str, condition: &'static str) -> Outcome<Url> {
     if name == "#" || name.ends_with('/') {
-        return Err(Failure::invalid_specifier(name, "is not a valid internal imports specifier name", Some(file)));
+        return Err(failure::invalid_specifier(name, "is not a valid internal imports specifier name", Some(file)));
     }
     let mut place = String::new();
     if let Some(package) = package::scope_of(file)? {
@@ -70,8 +69,7 @@ pub(super) fn resolve_import(name: &str, file: &str, condition: &'static str) ->
         }
         place = format!(" in package {}", package.path);
     }
-    let message = format!("Package import specifier \"{name}\" is not defined{place} imported from {file}");
-    Err(Failure::type_error("ERR_PACKAGE_IMPORT_NOT_DEFINED", message))
+    Err(errors::ERR_PACKAGE_IMPORT_NOT_DEFINED.with([&name, &place, &file]))
 }
 
 /// A map's key, its target, and the text that the key's `*` stood for.
@@ -90,7 +88,7 @@ fn best_entry<'a>(map: &'a Map<String, Value>, name: &'a str) -> Option<Entry<'a
     matches.max_by_key(|(rank, _)| *rank).map(|(_, entry)| entry)
 }
 
-fn follow(package: &Package, field: &'static str, entry: Option<Entry>, asker: Asker) -> Resolved<Option<Url>> {
+fn follow(package: &Package, field: &'static str, entry: Option<Entry>, asker: Asker) -> Outcome<Option<Url>> {
     let Some((key, target, star)) = entry else { return Ok(None) };
     match (Lookup { package, field, key, star, asker }).target(target)? {
         Target::Found(url) => Ok(Some(url)),
@@ -116,7 +114,7 @@ struct Lookup<'a> {
 }
 
 impl Lookup<'_> {
-    fn target(&self, target: &Value) -> Resolved<Target> {
+    fn target(&self, target: &Value) -> Outcome<Target> {
         match target {
             Value::Null => Ok(Target::Hidden),
             Value::String(path) => self.path(path).map(Target::Found),
@@ -126,20 +124,20 @@ impl Lookup<'_> {
         }
     }
 
-    fn first_valid(&self, fallbacks: &[Value]) -> Resolved<Target> {
+    fn first_valid(&self, fallbacks: &[Value]) -> Outcome<Target> {
         let mut outcome = Ok(if fallbacks.is_empty() { Target::Hidden } else { Target::NoCondition });
         for fallback in fallbacks {
             match self.target(fallback) {
                 Ok(Target::NoCondition) => {}
                 Ok(Target::Hidden) => outcome = Ok(Target::Hidden),
-                Err(failure) if failure.code == INVALID_TARGET => outcome = Err(failure),
+                Err(failure) if failure.is(errors::ERR_INVALID_PACKAGE_TARGET) => outcome = Err(failure),
                 decided => return decided,
             }
         }
         outcome
     }
 
-    fn first_condition(&self, conditions: &Map<String, Value>) -> Resolved<Target> {
+    fn first_condition(&self, conditions: &Map<String, Value>) -> Outcome<Target> {
         if conditions.keys().any(|key| key.parse::<u32>().is_ok()) {
             return Err(self.asker.invalid_config(self.package, "\"exports\" cannot contain numeric property keys."));
         }
@@ -152,7 +150,7 @@ impl Lookup<'_> {
         Ok(Target::NoCondition)
     }
 
-    fn path(&self, target: &str) -> Resolved<Url> {
+    fn path(&self, target: &str) -> Outcome<Url> {
         let filled = self.star.map_or_else(|| target.to_owned(), |star| target.replace('*', star));
         let Some(inside) = target.strip_prefix("./") else {
             let names_package = !target.starts_with("../") && !target.starts_with('/') && Url::parse(target).is_err();
@@ -169,7 +167,7 @@ impl Lookup<'_> {
                 "request is not a valid match in pattern \"{}\" for the \"{}\" resolution of {}",
                 self.key, self.field, self.package.path
             );
-            return Err(Failure::invalid_specifier(&self.key.replace('*', star), &reason, self.asker.importer));
+            return Err(failure::invalid_specifier(&self.key.replace('*', star), &reason, self.asker.importer));
         }
         paths::to_url(&self.package.path).join(&filled).map_err(|_| self.invalid_target(target))
     }
@@ -183,7 +181,7 @@ impl Lookup<'_> {
         let needs_dot = self.field == "exports" && !target.is_empty() && !target.starts_with("./");
         let hint = if needs_dot { "; targets must start with \"./\"" } else { "" };
         let (field, path, from) = (self.field, &self.package.path, imported_from(self.asker.importer));
-        Failure::error(INVALID_TARGET, format!("Invalid \"{field}\" {what} in the package config {path}{from}{hint}"))
+        errors::ERR_INVALID_PACKAGE_TARGET.with([&field, &what, &path, &from, &hint])
     }
 }
 

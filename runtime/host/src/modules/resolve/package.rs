@@ -6,9 +6,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use crate::host;
-use crate::modules::failure::{Failure, Resolved};
+use crate::errors::Outcome;
 use crate::modules::{Format, paths, source};
+use crate::{errors, host};
 
 /// The fields that resolution reads.
 pub(in crate::modules) struct Package {
@@ -27,10 +27,8 @@ pub(in crate::modules) struct Package {
 struct Packages(RefCell<FxHashMap<String, Rc<Package>>>);
 
 impl Package {
-    fn parse(path: String, bytes: Vec<u8>) -> Resolved<Self> {
-        let invalid = |cause: &str| {
-            Failure::error("ERR_INVALID_PACKAGE_CONFIG", format!("Invalid package config {path}.{cause}"))
-        };
+    fn parse(path: String, bytes: Vec<u8>) -> Outcome<Self> {
+        let invalid = |cause: &str| errors::ERR_INVALID_PACKAGE_CONFIG.with([&path, &cause]);
         let text = source::decode(bytes).ok_or_else(|| invalid(&format!(" {}", source::UTF16_ADVICE)))?;
         let Ok(Value::Object(mut fields)) = serde_json::from_str(&text) else { return Err(invalid("")) };
         let string = |name| fields.get(name).and_then(Value::as_str).filter(|text| !text.is_empty()).map(str::to_owned);
@@ -42,7 +40,7 @@ impl Package {
 }
 
 /// The package whose folder is `directory`.
-pub(super) fn at(directory: &str) -> Resolved<Option<Rc<Package>>> {
+pub(super) fn at(directory: &str) -> Outcome<Option<Rc<Package>>> {
     let packages = host().state::<Packages>();
     if let Some(package) = packages.0.borrow().get(directory) {
         return Ok(Some(package.clone()));
@@ -55,7 +53,7 @@ pub(super) fn at(directory: &str) -> Resolved<Option<Rc<Package>>> {
 }
 
 /// The nearest package above `file`, not looking past a `node_modules` folder.
-pub(in crate::modules) fn scope_of(file: &str) -> Resolved<Option<Rc<Package>>> {
+pub(in crate::modules) fn scope_of(file: &str) -> Outcome<Option<Rc<Package>>> {
     paths::ancestors(paths::dirname(file))
         .take_while(|directory| paths::basename(directory) != "node_modules")
         .find_map(|directory| at(directory).transpose())
@@ -63,7 +61,7 @@ pub(in crate::modules) fn scope_of(file: &str) -> Resolved<Option<Rc<Package>>> 
 }
 
 /// The format that a file's extension or package declares. With `None`, its syntax decides.
-pub(in crate::modules) fn declared_format(file: &str) -> Resolved<Option<Format>> {
+pub(in crate::modules) fn declared_format(file: &str) -> Outcome<Option<Format>> {
     Ok(match paths::extension(file) {
         ".cjs" => Some(Format::CommonJs),
         ".mjs" => Some(Format::Module),

@@ -5,7 +5,9 @@ use url::Url;
 use super::disk::{self, is_directory, is_file, real_path};
 use super::maps::{self, Asker};
 use super::{import, package};
-use crate::modules::failure::{Failure, Resolved};
+use crate::errors;
+use crate::errors::Outcome;
+use crate::modules::failure;
 use crate::modules::paths;
 
 const ASKER: Asker = Asker { condition: "require", importer: None };
@@ -22,7 +24,7 @@ pub(in crate::modules) struct Search<'a> {
 
 impl Search<'_> {
     /// Looks under each of `directories` in turn.
-    pub fn run(&mut self, directories: &[String]) -> Resolved<Option<String>> {
+    pub fn run(&mut self, directories: &[String]) -> Outcome<Option<String>> {
         let is_path = self.request.starts_with('/') || paths::is_relative(self.request);
         let package_name = package::split_specifier(self.request).filter(|_| !is_path);
         for directory in directories {
@@ -44,15 +46,14 @@ impl Search<'_> {
     }
 
     /// Resolves a `#name`, or the name of the package that `parent` belongs to, through that package's maps.
-    pub fn within_own_package(&self, parent: &str) -> Resolved<Option<String>> {
+    pub fn within_own_package(&self, parent: &str) -> Outcome<Option<String>> {
         if self.request.starts_with(['/', '.']) {
             return Ok(None);
         }
         let Some(own) = package::scope_of(parent)? else { return Ok(None) };
         let url = if self.request.starts_with('#') && own.imports.is_some() {
-            maps::resolve_import(self.request, parent, ASKER.condition).map_err(|failure| match failure.code {
-                "ERR_MODULE_NOT_FOUND" => Failure::not_found(self.request),
-                _ => failure,
+            maps::resolve_import(self.request, parent, ASKER.condition).map_err(|failure| {
+                if failure.is(errors::ERR_MODULE_NOT_FOUND) { failure::not_found(self.request) } else { failure }
             })?
         } else if let Some(exports) = &own.exports
             && let Some((name, subpath)) = package::split_specifier(self.request)
@@ -65,15 +66,15 @@ impl Search<'_> {
         self.mapped_file(&url, &own.path).map(Some)
     }
 
-    fn mapped_file(&self, url: &Url, manifest: &str) -> Resolved<String> {
+    fn mapped_file(&self, url: &Url, manifest: &str) -> Outcome<String> {
         if url.scheme() == "node" {
             return Ok(url.to_string());
         }
         let path = import::file_path(url, None)?;
-        if is_file(&path) { Ok(self.finish(path)) } else { Err(Failure::not_found(&path).with("path", manifest)) }
+        if is_file(&path) { Ok(self.finish(path)) } else { Err(failure::not_found(&path).field("path", manifest)) }
     }
 
-    fn file_or_folder(&mut self, path: &str) -> Resolved<Option<String>> {
+    fn file_or_folder(&mut self, path: &str) -> Outcome<Option<String>> {
         let is_folder = disk::probe(path);
         let names_folder = matches!(paths::basename(self.request), "" | "." | "..");
         if !names_folder {
@@ -85,7 +86,7 @@ impl Search<'_> {
         if is_folder == Some(true) { self.folder(path) } else { Ok(None) }
     }
 
-    fn folder(&mut self, folder: &str) -> Resolved<Option<String>> {
+    fn folder(&mut self, folder: &str) -> Outcome<Option<String>> {
         let package = package::at(folder)?;
         let Some((package, main)) = package.as_ref().and_then(|package| Some((package, package.main.as_ref()?))) else {
             return Ok(self.index_of(folder));
@@ -98,8 +99,9 @@ impl Search<'_> {
             return Ok(Some(file));
         }
         let Some(index) = self.index_of(folder) else {
-            let mut failure = Failure::not_found(&path).with("path", &package.path).with("requestPath", self.request);
-            failure.message.push_str(". Please verify that the package.json has a valid \"main\" entry");
+            let mut failure =
+                failure::not_found(&path).field("path", &*package.path).field("requestPath", self.request);
+            failure.message.to_mut().push_str(". Please verify that the package.json has a valid \"main\" entry");
             return Err(failure);
         };
         self.deprecation = Some(format!(

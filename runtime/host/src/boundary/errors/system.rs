@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use boa_engine::{Context, JsError, JsObject, JsString};
+use boa_engine::{Context, JsError, JsObject};
 
+use super::Failure;
 use super::errno::{UNKNOWN, errno_message, errno_name};
-use crate::Exports;
 
 /// A failed system call. It holds no JavaScript value, so a pool job can return it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,38 +55,38 @@ impl SystemError {
         self
     }
 
-    /// The error as `fs` words it: "ENOENT: no such file or directory, open 'name'".
+    /// The error object.
     pub fn to_object(&self, context: &mut Context) -> JsObject {
-        let mut message = format!("{}: {}, {}", errno_name(self.errno), errno_message(self.errno), self.syscall);
-        let files = [("path", " ", &self.path), ("dest", " -> ", &self.dest)];
-        let files = files.map(|(key, lead, file)| file.as_ref().map(|file| (key, lead, file.to_string_lossy())));
-        for (_, lead, file) in files.iter().flatten() {
-            message += &format!("{lead}'{file}'");
-        }
-        let error = with_errno(&message, self.errno, self.syscall, context);
-        for (key, _, file) in files.iter().flatten() {
-            Exports::on(&error, context).value(key, JsString::from(&**file));
-        }
-        error
+        Failure::from(self.clone()).to_object(context)
     }
 
-    /// [`to_object`](Self::to_object), ready to be thrown.
+    /// The error, ready to be thrown.
     pub fn into_js(self, context: &mut Context) -> JsError {
-        JsError::from_opaque(self.to_object(context).into())
+        Failure::from(self).into_js(context)
+    }
+}
+
+impl From<SystemError> for Failure {
+    /// As `fs` words it: "ENOENT: no such file or directory, open 'name'".
+    fn from(SystemError { errno, syscall, path, dest }: SystemError) -> Self {
+        let mut failure =
+            with_errno(format!("{}: {}, {syscall}", errno_name(errno), errno_message(errno)), errno, syscall);
+        for (name, lead, file) in [("path", " ", path), ("dest", " -> ", dest)] {
+            if let Some(file) = file.as_deref().map(Path::to_string_lossy) {
+                failure.message.to_mut().push_str(&format!("{lead}'{file}'"));
+                failure = failure.field(name, &*file);
+            }
+        }
+        failure
     }
 }
 
 /// The error as sockets and processes word it: "connect ECONNREFUSED 127.0.0.1:80".
-pub fn errno_error(errno: i32, syscall: &str, detail: Option<&str>, context: &mut Context) -> JsObject {
+pub fn errno_error(errno: i32, syscall: &str, detail: Option<&str>) -> Failure {
     let detail = detail.filter(|detail| !detail.is_empty()).map(|detail| format!(" {detail}")).unwrap_or_default();
-    with_errno(&format!("{syscall} {}{detail}", errno_name(errno)), errno, syscall, context)
+    with_errno(format!("{syscall} {}{detail}", errno_name(errno)), errno, syscall)
 }
 
-fn with_errno(message: &str, errno: i32, syscall: &str, context: &mut Context) -> JsObject {
-    let error = minode_engine::new_error(&context.intrinsics().constructors().error().constructor(), message, context);
-    Exports::on(&error, context)
-        .value("errno", errno)
-        .value("code", JsString::from(errno_name(errno)))
-        .value("syscall", JsString::from(syscall));
-    error
+fn with_errno(message: String, errno: i32, syscall: &str) -> Failure {
+    Failure::plain(message).field("errno", errno).field("code", &*errno_name(errno)).field("syscall", syscall)
 }

@@ -2,7 +2,8 @@
 
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, js_string};
 
-use super::{range_error, type_error};
+use super::failure::property_text;
+use super::{ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS, ERR_OUT_OF_RANGE};
 use crate::host;
 
 const TYPE_NAMES: [&str; 9] =
@@ -24,7 +25,7 @@ pub(crate) fn class_name(object: &JsObject, context: &mut Context) -> JsResult<O
 /// What follows "Received" in a message about a wrong type: "type number (5)", "an instance of Map".
 pub fn received(value: &JsValue, context: &mut Context) -> JsResult<String> {
     if let Some(function) = value.as_callable() {
-        return Ok(format!("function {}", super::text_of(&function, js_string!("name"), context)?));
+        return Ok(format!("function {}", property_text(&function, js_string!("name"), context)?));
     }
     if let Some(object) = value.as_object() {
         return Ok(match class_name(&object, context)? {
@@ -91,7 +92,7 @@ pub fn invalid_arg_type(name: &str, expected: &[&str], actual: &JsValue, context
     match received(actual, context) {
         Ok(actual) => {
             let message = format!("The {subject} must be {}. Received {actual}", expectation(expected));
-            type_error("ERR_INVALID_ARG_TYPE", &message, context)
+            ERR_INVALID_ARG_TYPE.with([&message]).into_js(context)
         }
         Err(error) => error,
     }
@@ -102,7 +103,7 @@ pub fn invalid_arg_value(name: &str, value: &JsValue, reason: &str, context: &mu
     match inspect(value, context) {
         Ok(shown) => {
             let message = format!("The {} '{name}' {reason}. Received {}", role(name), shorten(shown, 128, 128));
-            type_error("ERR_INVALID_ARG_VALUE", &message, context)
+            ERR_INVALID_ARG_VALUE.with([&message]).into_js(context)
         }
         Err(error) => error,
     }
@@ -114,7 +115,7 @@ pub fn out_of_range(name: &str, range: &str, value: &JsValue, context: &mut Cont
         Ok(shown) => {
             let shown = group_digits(&shown).unwrap_or(shown);
             let message = format!("The value of \"{name}\" is out of range. It must be {range}. Received {shown}");
-            range_error("ERR_OUT_OF_RANGE", &message, context)
+            ERR_OUT_OF_RANGE.with([&message]).into_js(context)
         }
         Err(error) => error,
     }
@@ -139,5 +140,5 @@ pub fn missing_args(arguments: &[&[&str]], context: &mut Context) -> JsError {
         [most @ .., last] if !most.is_empty() => format!("{}, and {last} arguments", most.join(", ")),
         one => format!("{} argument", one.concat()),
     };
-    type_error("ERR_MISSING_ARGS", &format!("The {subject} must be specified"), context)
+    ERR_MISSING_ARGS.with([&format!("The {subject} must be specified")]).into_js(context)
 }

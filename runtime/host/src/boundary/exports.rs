@@ -12,6 +12,9 @@ pub type Binding = fn(&mut Exports<'_>);
 /// A native function that takes `this` and its arguments as they come.
 pub type RawFunction = fn(&JsValue, &[JsValue], &mut Context) -> JsResult<JsValue>;
 
+/// A row of a table of raw methods: its names, of which the first is its own, its `length` and its body.
+pub type Method = (&'static [&'static str], usize, RawFunction);
+
 /// An empty object whose shape is shared with others like it, as an object literal's is.
 pub fn new_object(context: &Context) -> JsObject {
     let prototype = context.intrinsics().constructors().object().prototype();
@@ -26,6 +29,11 @@ pub fn native_function(
     context: &Context,
 ) -> JsFunction {
     FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build()
+}
+
+/// A free-standing function object.
+pub fn raw_function(name: &str, length: usize, body: RawFunction, context: &Context) -> JsObject {
+    native_function(name, length, NativeFunction::from_fn_ptr(body), context).into()
 }
 
 /// Adds writable, configurable properties to an object: a binding's exports, a prototype, `process`.
@@ -58,13 +66,40 @@ impl<'a> Exports<'a> {
         self
     }
 
-    /// Adds a function whose arguments and result Boa converts.
+    /// Adds an ordinary Rust function, whose arguments and result are converted by their types.
     pub fn function<Args, Ret>(&mut self, name: &str, body: impl IntoJsFunctionCopied<Args, Ret>) -> &mut Self {
-        let body = body.into_js_function_copied(self.context);
-        self.native(name, 0, body)
+        self.method(name, 0, body)
     }
 
-    /// Adds a function that takes `this` and its arguments as they come.
+    /// Like [`function`](Self::function), for one that programs see, and so with Node's `length`.
+    pub fn method<Args, Ret>(
+        &mut self,
+        name: &str,
+        length: usize,
+        body: impl IntoJsFunctionCopied<Args, Ret>,
+    ) -> &mut Self {
+        let body = body.into_js_function_copied(self.context);
+        self.native(name, length, body)
+    }
+
+    /// Adds a property whose getter is such a function, and which has no setter.
+    pub fn getter<Args, Ret>(&mut self, name: &str, get: impl IntoJsFunctionCopied<Args, Ret>) -> &mut Self {
+        let get = get.into_js_function_copied(self.context);
+        self.native_accessor(name, get, None)
+    }
+
+    /// Adds a table of raw methods. An alias is the same function under another name.
+    pub fn table(&mut self, methods: &[Method]) -> &mut Self {
+        for &(names, length, body) in methods {
+            let function = raw_function(names[0], length, body, self.context);
+            for name in names {
+                self.value(name, function.clone());
+            }
+        }
+        self
+    }
+
+    /// Adds a function that takes `this` and its arguments as they come: one with overloads, or with any number of them.
     pub fn raw(&mut self, name: &str, body: RawFunction) -> &mut Self {
         self.raw_with_length(name, 0, body)
     }
@@ -107,9 +142,12 @@ impl<'a> Exports<'a> {
 
     /// Adds a getter, and perhaps a setter.
     pub fn accessor(&mut self, name: &str, get: RawFunction, set: Option<RawFunction>) -> &mut Self {
+        self.native_accessor(name, NativeFunction::from_fn_ptr(get), set.map(NativeFunction::from_fn_ptr))
+    }
+
+    fn native_accessor(&mut self, name: &str, get: NativeFunction, set: Option<NativeFunction>) -> &mut Self {
         let name = JsString::from(name);
-        let make =
-            |body| JsValue::from(native_function(name.clone(), 0, NativeFunction::from_fn_ptr(body), self.context));
+        let make = |body| JsValue::from(native_function(name.clone(), 0, body, self.context));
         let property = PropertyDescriptor::builder().get(make(get)).set(set.map(make).unwrap_or_default());
         self.object.insert_property(name, property.enumerable(self.enumerable).configurable(true).build());
         self

@@ -79,7 +79,12 @@ fn load_export(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
 }
 
 /// Gives `target` values that are exports of the js-lib file `id`.
-pub fn lazy_values(target: JsObject, id: JsString, names: Vec<JsString>, context: &mut Context) -> JsResult<JsObject> {
+pub(super) fn lazy_values(
+    target: JsObject,
+    id: JsString,
+    names: Vec<JsString>,
+    context: &mut Context,
+) -> JsResult<JsObject> {
     for name in names {
         define_lazy(&target, name.clone(), true, load_export, &[id.clone().into(), name.into()], context)?;
     }
@@ -87,7 +92,7 @@ pub fn lazy_values(target: JsObject, id: JsString, names: Vec<JsString>, context
 }
 
 /// Gives `target` functions that forward to exports of the js-lib file `id`.
-pub fn lazy_functions(
+pub(super) fn lazy_functions(
     target: JsObject,
     id: JsString,
     names: Vec<JsString>,

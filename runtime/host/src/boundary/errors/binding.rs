@@ -1,20 +1,11 @@
 //! `internalBinding('errors')`. Its functions return the error, for js-lib to throw or to pass on.
 
 use boa_engine::interop::JsRest;
-use boa_engine::value::TryFromJs;
-use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_error};
 
-use super::{ERRNOS, errno_message, errno_name};
-use crate::Exports;
-
-/// Text for a message, which may hold a user's lone surrogates.
-struct Text(String);
-
-impl TryFromJs for Text {
-    fn try_from_js(value: &JsValue, context: &mut Context) -> JsResult<Self> {
-        Ok(Self(value.to_string(context)?.to_std_string_lossy()))
-    }
-}
+use super::catalogue::Entry;
+use super::{ERR_NOT_IMPLEMENTED, ERRNOS, ErrorClass, Failure, errno_message, errno_name};
+use crate::{Exports, Text};
 
 /// One name or an array of names.
 fn names(value: &JsValue, context: &mut Context) -> JsResult<Vec<String>> {
@@ -45,19 +36,38 @@ fn missing_args(arguments: JsRest<'_>, context: &mut Context) -> JsResult<JsValu
     super::missing_args(&arguments.iter().map(Vec::as_slice).collect::<Vec<_>>(), context).into_opaque(context)
 }
 
-fn maker(
-    make: fn(&str, &str, &mut Context) -> JsError,
-) -> impl Fn(Text, Text, &mut Context) -> JsResult<JsValue> + Copy {
-    move |code, message, context| make(&code.0, &message.0, context).into_opaque(context)
+fn listed(code: &str, values: &[JsValue], context: &mut Context) -> JsResult<Failure> {
+    let values = values.iter().map(|value| crate::text_of(value, context)).collect::<JsResult<Vec<_>>>()?;
+    let failure = Entry::named(code).and_then(|entry| entry.fill(&values));
+    failure.ok_or_else(|| js_error!(TypeError: "minode's catalogue has no {} with {} holes", code, values.len()))
+}
+
+fn node_error(code: String, values: JsRest<'_>, context: &mut Context) -> JsResult<JsObject> {
+    Ok(listed(&code, values.0, context)?.to_object(context))
+}
+
+fn node_error_as(class: JsObject, code: String, values: JsRest<'_>, context: &mut Context) -> JsResult<JsObject> {
+    Ok(listed(&code, values.0, context)?.to_instance_of(&class, context))
+}
+
+fn unlisted(class: &JsObject, code: Text, message: Text, context: &mut Context) -> JsObject {
+    let failure = Failure { code: Some(code.0.leak()), ..Failure::plain(message.0) };
+    failure.to_instance_of(class, context)
+}
+
+fn maker(class: ErrorClass) -> impl Fn(Text, Text, &mut Context) -> JsObject + Copy {
+    move |code, message, context| unlisted(&class.constructor(context), code, message, context)
 }
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
-        .function("error", maker(super::error))
-        .function("typeError", maker(super::type_error))
-        .function("rangeError", maker(super::range_error))
+        .function("nodeError", node_error)
+        .function("nodeErrorAs", node_error_as)
+        .function("error", maker(ErrorClass::Error))
+        .function("typeError", maker(ErrorClass::TypeError))
+        .function("rangeError", maker(ErrorClass::RangeError))
         .function("coded", |class: JsObject, code: Text, message: Text, context: &mut Context| {
-            super::coded(&class, &code.0, &message.0, context)
+            unlisted(&class, code, message, context)
         })
         .function("invalidArgType", invalid_arg_type)
         .function("invalidArgValue", invalid_arg_value)
@@ -66,10 +76,10 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .function("abortError", |cause: JsValue, context: &mut Context| {
             super::abort_error(&cause, context).into_opaque(context)
         })
-        .function("notBuilt", |api: Text, context: &mut Context| super::not_built(&api.0, context).into_opaque(context))
+        .function("notBuilt", |api: Text, context: &mut Context| ERR_NOT_IMPLEMENTED.with([&api.0]).to_object(context))
         .function("received", |value: JsValue, context: &mut Context| super::received(&value, context))
         .function("errnoError", |errno: i32, syscall: Text, detail: Option<Text>, context: &mut Context| {
-            super::errno_error(errno, &syscall.0, detail.as_ref().map(|detail| &*detail.0), context)
+            super::errno_error(errno, &syscall.0, detail.as_ref().map(|detail| &*detail.0)).to_object(context)
         })
         .function("errnoName", errno_name)
         .function("errnoMessage", errno_message)

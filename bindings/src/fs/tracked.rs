@@ -4,10 +4,8 @@ use std::cell::RefCell;
 use std::os::fd::RawFd;
 
 use boa_engine::{Context, JsResult};
-use minode_host::host;
+use minode_host::{emit_warning, host};
 use rustc_hash::FxHashSet;
-
-use crate::process::emit_warning;
 
 /// `None` on the main thread, and in a worker started with `trackUnmanagedFds: false`.
 #[derive(Default)]
@@ -22,7 +20,7 @@ impl Drop for Tracked {
     }
 }
 
-pub(super) fn track() {
+pub(crate) fn track() {
     host().state::<Tracked>().0.replace(Some(FxHashSet::default()));
 }
 

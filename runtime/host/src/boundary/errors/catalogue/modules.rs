@@ -1,0 +1,31 @@
+//! The errors of loading and running modules and tests.
+
+catalogue! {
+    ERR_EVAL_ESM_CANNOT_PRINT: Error "--print cannot be used with ESM input";
+    ERR_IMPORT_ATTRIBUTE_MISSING: TypeError r#"Module "{url}" needs an import attribute of "type: json""#;
+    ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE: TypeError r#"Module "{url}" is not of type "json""#;
+    ERR_IMPORT_ATTRIBUTE_UNSUPPORTED: TypeError
+        r#"Import attribute "{key}" with value "{value}" is not supported in {url}"#;
+    ERR_INVALID_MODULE: Error "{message}";
+    ERR_INVALID_MODULE_SPECIFIER: TypeError r#"Invalid module "{specifier}" {reason}{importer}"#;
+    ERR_INVALID_PACKAGE_CONFIG: Error "Invalid package config {place}.{reason}";
+    ERR_INVALID_PACKAGE_TARGET: Error r#"Invalid "{field}" {target} in the package config {path}{importer}{hint}"#;
+    ERR_MODULE_NOT_FOUND: Error "Cannot find {kind} '{name}' imported from {importer}";
+    ERR_PACKAGE_IMPORT_NOT_DEFINED: TypeError
+        r#"Package import specifier "{name}" is not defined{place} imported from {file}"#;
+    ERR_PACKAGE_PATH_NOT_EXPORTED: Error "{problem} in {path}{importer}";
+    ERR_REQUIRE_ASYNC_MODULE: Error
+        "require() cannot be used on an ESM graph with top-level await. Use import() instead.\nRequired module: {file}";
+    ERR_REQUIRE_CYCLE_MODULE: Error "Cannot require() ES Module {file} in a cycle.{requirer}";
+    ERR_SCRIPT_EXECUTION_TIMEOUT: Error "Script execution timed out after {milliseconds}ms";
+    ERR_TEST_FAILURE: Error "{message}";
+    ERR_UNKNOWN_BUILTIN_MODULE: Error "No such built-in module: {name}";
+    ERR_UNKNOWN_FILE_EXTENSION: TypeError r#"Unknown file extension "{extension}" for {path}"#;
+    ERR_UNKNOWN_MODULE_FORMAT: RangeError "Unknown module format: {other} for URL {url}";
+    ERR_UNSUPPORTED_DIR_IMPORT: Error
+        "Directory import '{path}' is not supported resolving ES modules imported from {importer}";
+    ERR_UNSUPPORTED_ESM_URL_SCHEME: Error
+        "Only URLs with a scheme in: {schemes} are supported by the default ESM loader. Received protocol '{scheme}:'";
+    ERR_UNSUPPORTED_RESOLVE_REQUEST: TypeError
+        r#"Failed to resolve module specifier "{specifier}" from "{parent}": Invalid relative URL or base scheme is not hierarchical."#;
+}

@@ -1,0 +1,36 @@
+//! The errors of files, processes and workers.
+
+catalogue! {
+    ERR_CHILD_PROCESS_IPC_REQUIRED: Error
+        "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio";
+    ERR_CHILD_PROCESS_STDIO_MAXBUFFER: RangeError "{name} maxBuffer length exceeded";
+    ERR_CLOSED_MESSAGE_PORT: Error "Cannot send data on closed MessagePort";
+    ERR_DIR_CLOSED: Error "Directory handle was closed";
+    ERR_DIR_CONCURRENT_OPERATION: Error
+        "Cannot do synchronous work on directory handle with concurrent asynchronous operations";
+    ERR_FS_EISDIR: Error "Path is a directory: {detail}";
+    ERR_FS_FILE_TOO_LARGE: RangeError "File size ({size}) is greater than 2 GiB";
+    ERR_FS_WATCH_QUEUE_OVERFLOW: Error "fs.watch() queued more than {limit} events";
+    ERR_INVALID_FD: RangeError r#""fd" must be a positive integer: {fd}"#;
+    ERR_INVALID_OBJECT_DEFINE_PROPERTY: TypeError "'process.env' {problem}";
+    ERR_INVALID_SYNC_FORK_INPUT: TypeError
+        "Asynchronous forks do not support Buffer, TypedArray, DataView or string input: {shown}";
+    ERR_IPC_CHANNEL_CLOSED: Error "Channel closed";
+    ERR_IPC_DISCONNECTED: Error "IPC channel is already disconnected";
+    ERR_IPC_ONE_PIPE: Error "Child process can have only one IPC pipe";
+    ERR_IPC_SYNC_FORK: Error "IPC cannot be used with synchronous forks";
+    ERR_MESSAGE_TARGET_CONTEXT_UNAVAILABLE: Error
+        "A message object could not be deserialized successfully in the target vm.Context";
+    ERR_SYSTEM_ERROR: Error "{message}";
+    ERR_TTY_INIT_FAILED: Error "TTY initialization failed: {detail}";
+    ERR_UNAVAILABLE_DURING_EXIT: Error "Cannot call function in process exit handler";
+    ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET: Error
+        "`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active";
+    ERR_UNKNOWN_CREDENTIAL: Error "{kind} identifier does not exist: {name}";
+    ERR_UNKNOWN_SIGNAL: TypeError "Unknown signal: {signal}";
+    ERR_WORKER_INIT_FAILED: Error "Worker initialization failure: {failure}";
+    ERR_WORKER_INVALID_EXEC_ARGV: Error "Initiated Worker with invalid {place}: {problem}";
+    ERR_WORKER_NOT_RUNNING: Error "Worker instance not running";
+    ERR_WORKER_PATH: TypeError r#"{rule}{advice} Received "{filename}""#;
+    ERR_WORKER_UNSUPPORTED_OPERATION: TypeError "{operation} is not supported in workers";
+}

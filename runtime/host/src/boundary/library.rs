@@ -1,0 +1,158 @@
+//! Every place where Rust enters js-lib. A file is compiled when one of its entries is first used.
+//!
+//! Each row names a file, then in brackets the exports that Rust hands on to programs, then in braces the functions that
+//! Rust calls. Both keep their JavaScript names, so that one search finds both sides.
+
+#![allow(non_snake_case, non_upper_case_globals, reason = "the names are JavaScript's")]
+
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, NativeFunction};
+
+use super::lazy;
+use crate::builtins;
+
+/// A file of js-lib.
+#[derive(Clone, Copy, Debug)]
+pub struct Source(&'static str);
+
+impl Source {
+    /// Its `module.exports`.
+    pub fn load(self, context: &mut Context) -> JsResult<JsObject> {
+        builtins::require(self.0, context)?.to_object(context)
+    }
+}
+
+/// One thing that a file exports.
+#[derive(Clone, Copy, Debug)]
+pub struct Export {
+    file: Source,
+    /// Its name there.
+    pub name: &'static str,
+}
+
+impl Export {
+    /// Its value.
+    pub fn get(self, context: &mut Context) -> JsResult<JsValue> {
+        self.file.load(context)?.get(JsString::from(self.name), context)
+    }
+
+    /// Calls it with a program's own arguments.
+    pub fn call(self, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+        super::call_method(&self.file.load(context)?, self.name.into(), args, context)
+    }
+
+    /// A function body that passes its arguments on to it.
+    pub fn forwarder(self) -> NativeFunction {
+        NativeFunction::from_copy_closure(move |_, args, context| self.call(args, context))
+    }
+
+    /// Gives `target` a property of the same name, which loads the file when it is first read.
+    pub fn define_value(self, target: &JsObject, context: &mut Context) -> JsResult<()> {
+        lazy::lazy_values(target.clone(), self.file.0.into(), vec![self.name.into()], context).map(drop)
+    }
+
+    /// Gives `target` a function of the same name, which loads the file when it is first called.
+    pub fn define_function(self, target: &JsObject, context: &mut Context) -> JsResult<()> {
+        lazy::lazy_functions(target.clone(), self.file.0.into(), vec![self.name.into()], context).map(drop)
+    }
+}
+
+/// A name without the `r#` that a keyword of Rust needs.
+const fn plain(name: &'static str) -> &'static str {
+    if let [b'r', b'#', ..] = name.as_bytes() { name.split_at(2).1 } else { name }
+}
+
+macro_rules! library {
+    ($(
+        $module:ident = $id:literal
+        $([$($export:ident),+])?
+        $({ $(fn $function:ident($($parameter:ident: $type:ty),*);)+ })?;
+    )+) => {
+        $(
+            #[doc = concat!("`js-lib/lib/", $id, ".js`")]
+            #[allow(missing_docs, reason = "each is documented in its file")]
+            pub mod $module {
+                use super::*;
+
+                pub const FILE: Source = Source($id);
+                $($(pub const $export: Export = Export { file: FILE, name: plain(stringify!($export)) };)+)?
+                $($(
+                    pub fn $function($($parameter: $type,)* context: &mut Context) -> JsResult<JsValue> {
+                        Export { file: FILE, name: stringify!($function) }.call(&[$($parameter.into()),*], context)
+                    }
+                )+)?
+            }
+        )+
+
+        /// Every file of the table, with the names that Rust expects it to export.
+        pub const EXPECTED: &[(Source, &[&str])] =
+            &[$(($module::FILE, &[$($(plain(stringify!($export)),)+)? $($(stringify!($function),)+)?])),+];
+    };
+}
+
+library! {
+    abort = "internal/events/abort" [AbortController, AbortSignal];
+    abort_listener = "internal/events/abort-listener";
+    dom_exception = "internal/events/dom-exception" [DOMException];
+    event_target = "internal/events/event-target" [Event, EventTarget, CustomEvent];
+    mishaps = "internal/events/mishaps" {
+        fn warnOfLeak(emitter: JsObject, event: JsValue, count: usize, limit: f64);
+        fn unhandledError(reason: JsValue);
+        fn captureRejection(emitter: JsObject, result: JsValue, args: JsObject);
+    };
+
+    add_abort_signal = "internal/stream/add-abort-signal";
+    stream_errors = "internal/stream/errors" { fn combine(later: JsValue, first: JsValue); };
+    string_decoder = "string_decoder" [StringDecoder];
+
+    buffer = "buffer" [atob, btoa, Blob, File];
+    text = "internal/buffer/text" [TextEncoder, TextDecoder];
+    fetch = "internal/fetch" [fetch];
+    object_urls = "internal/url/object_urls" [createObjectURL, revokeObjectURL];
+    url_inspect = "internal/url/inspect" [showUrl, showParams, showIterator];
+
+    console = "console";
+    console_class = "internal/console/class" [Console];
+    console_outlet = "internal/console/outlet" { fn outletFor(stream: JsValue); fn clearScreen(stream: JsValue); };
+    console_table = "internal/console/table" { fn tabulate(data: JsValue, columns: JsValue, colors: bool); };
+
+    fs_copy = "internal/fs/copy" [cp, cpSync];
+    fs_dir = "internal/fs/dir" [Dir, opendir, opendirSync];
+    fs_file_handle = "internal/fs/file-handle" [readFile, writeFile, appendFile];
+    fs_glob = "internal/fs/glob" [glob, globSync];
+    fs_glob_pattern = "internal/fs/glob-pattern" { fn matches(path: JsString, pattern: JsString); };
+    fs_open_as_blob = "internal/fs/open-as-blob" [openAsBlob];
+    fs_promises = "fs/promises";
+    fs_read_stream = "internal/fs/read-stream" [ReadStream, FileReadStream, createReadStream];
+    fs_remove = "internal/fs/remove" [rm, rmSync, mkdtempDisposableSync, rmdir, rmdirSync, rmdirPromise];
+    fs_watch = "internal/fs/watch" [watch];
+    fs_watch_file = "internal/fs/watch-file" [watchFile, unwatchFile];
+    fs_write_stream = "internal/fs/write-stream" [WriteStream, FileWriteStream, createWriteStream];
+
+    http_incoming = "internal/http/incoming";
+    http_response = "internal/http/response";
+
+    child_parent = "internal/child_process/parent" { fn connect(); };
+    env_file = "internal/process/env-file" [loadEnvFile] { fn loadFromFlags(); };
+    navigator = "internal/navigator" [navigator];
+    process_extras = "internal/process/extras"
+        [binding, execve, openStdin, r#ref, unref, setSourceMapsEnabled, finalization, allowedNodeEnvironmentFlags];
+    signals = "internal/signals" { fn startListening(signal: JsValue); fn stopListening(signal: JsValue); };
+    stdio = "internal/stdio" [getStdin, getStdout, getStderr];
+    warnings = "internal/process/warnings" [emitWarning, _rawDebug, printWarning] { fn traceExit(); };
+    webcrypto = "internal/crypto/webcrypto" [crypto, Crypto, SubtleCrypto];
+
+    perf_hooks = "perf_hooks" [
+        performance, Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure, PerformanceObserver,
+        PerformanceObserverEntryList
+    ];
+    test_files = "internal/test/files" { fn runTestFiles(patterns: JsValue); };
+    timers_promises = "timers/promises";
+
+    clone = "internal/worker/clone" [structuredClone];
+    message_event = "internal/worker/message-event" [MessageEvent];
+    worker_errors = "internal/worker/errors" { fn report(error: JsValue); };
+    worker_inside = "internal/worker/inside" { fn start(data: JsValue, ports: JsObject); };
+    worker_port = "internal/worker/port" { fn wrapPort(id: JsValue); };
+    worker_stdio = "internal/worker/stdio" [getStdin, getStdout, getStderr];
+    worker_threads = "worker_threads" [BroadcastChannel, MessageChannel, MessagePort];
+}
