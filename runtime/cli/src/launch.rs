@@ -2,25 +2,11 @@
 
 use minode_bindings::process::run_program;
 use minode_host::{Runtime, Setup};
-use rustix::fs::{Mode, OFlags};
-use rustix::stdio::{stderr, stdin, stdout};
 
 pub use crate::invocation::Invocation;
 
 /// Node's exit code for a command line that it cannot use.
 const INVALID_ARGUMENT: i32 = 9;
-
-/// Makes a broken pipe an error instead of a signal, and keeps files off the numbers of the standard streams.
-pub fn settle_process() {
-    // SAFETY: no handler is involved.
-    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
-    for stream in [stdin(), stdout(), stderr()] {
-        if rustix::io::fcntl_getfd(stream).is_err() {
-            // It takes the lowest free number, for good.
-            std::mem::forget(rustix::fs::open("/dev/null", OFlags::RDWR, Mode::empty()));
-        }
-    }
-}
 
 /// Ends the process over a bad command line.
 pub fn refuse(problem: &str) -> ! {

@@ -6,10 +6,12 @@
 mod commands;
 mod empty_slices;
 mod help;
+mod inheritance;
 mod invocation;
 mod launch;
 mod repl;
 
+use std::ffi::{c_char, c_int};
 use std::io::Write;
 
 use invocation::Invocation;
@@ -19,14 +21,19 @@ use minode_engine::Metered;
 #[global_allocator]
 static ALLOCATOR: Metered<MiMalloc> = Metered(MiMalloc);
 
+/// # Safety
+/// Only the C library calls this, with the command line.
 #[cfg_attr(not(test), unsafe(no_mangle))]
-extern "C" fn main() -> std::ffi::c_int {
-    launch::settle_process();
-    let args: Vec<String> = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+#[cfg_attr(test, allow(dead_code, reason = "the test harness has an entry of its own"))]
+unsafe extern "C" fn main(argc: c_int, argv: *const *const c_char) -> c_int {
+    inheritance::settle();
+    // SAFETY: the caller's promise. Without Rust's own entry, only glibc would fill `std::env::args`.
+    let line = unsafe { inheritance::arguments(argc, argv) };
+    let args = line.get(1..).unwrap_or_default();
     if let Some(command) = args.first().and_then(|name| commands::find(name)) {
         std::process::exit((command.run)(&args[1..]));
     }
-    let invocation = Invocation::parse(&args).unwrap_or_else(|problem| launch::refuse(&problem));
+    let invocation = Invocation::parse(args).unwrap_or_else(|problem| launch::refuse(&problem));
     let flags = &invocation.startup.flags;
     let answer = if flags.is_on("--version") {
         format!("minode {}\n", env!("CARGO_PKG_VERSION"))

@@ -7,6 +7,7 @@
 //! Every outcome that timing decides goes through the loop's [`Schedule`], and what happens is reported to its
 //! [`trace`].
 
+pub mod environment;
 mod event_loop;
 mod handle;
 mod job;
@@ -27,5 +28,5 @@ pub use machine::{Machine, Ready};
 pub use pool::configured_size as pool_size;
 pub use queue::PoolQueue;
 pub use schedule::{LiveSchedule, Note, Reading, Schedule, Wait};
-pub use signal::survive_file_size_limit;
+pub use signal::{survive_file_size_limit, take_default_action};
 pub use sys::allow_huge_pages;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
+use std::ptr;
 use std::rc::{Rc, Weak};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,6 +17,8 @@ use crate::{HandleId, Interest, Loop};
 
 /// For each signal ever listened for: the number of listeners in all loops, and whether it takes its default action.
 static LISTENERS: Mutex<BTreeMap<i32, (usize, Arc<AtomicBool>)>> = Mutex::new(BTreeMap::new());
+
+const IGNORED_BY_DEFAULT: [i32; 4] = [libc::SIGCHLD, libc::SIGCONT, libc::SIGURG, libc::SIGWINCH];
 
 /// Keeps a signal from taking its default action, and has it reported to one loop.
 pub(crate) struct Subscription {
@@ -38,6 +42,23 @@ pub fn survive_file_size_limit() -> io::Result<()> {
     signal_hook::flag::register(libc::SIGXFSZ, Arc::default()).map(drop)
 }
 
+/// Ends or stops the process as `signal` would if it had no handler. It may be called in that signal's handler.
+pub fn take_default_action(signal: i32) {
+    let (mut handled, mut only, mut mask) = (MaybeUninit::zeroed(), MaybeUninit::zeroed(), MaybeUninit::zeroed());
+    let default = MaybeUninit::<libc::sigaction>::zeroed();
+    // SAFETY: every value is zeroed, which is valid for it and makes an action `SIG_DFL`. All calls are
+    // async-signal-safe.
+    unsafe {
+        libc::sigaction(signal, default.as_ptr(), handled.as_mut_ptr());
+        libc::sigaddset(only.as_mut_ptr(), signal);
+        libc::pthread_sigmask(libc::SIG_UNBLOCK, only.as_ptr(), mask.as_mut_ptr());
+        libc::raise(signal);
+        // The process was stopped, and has been continued.
+        libc::pthread_sigmask(libc::SIG_SETMASK, mask.as_ptr(), ptr::null_mut());
+        libc::sigaction(signal, handled.as_ptr(), ptr::null_mut());
+    }
+}
+
 impl Forwarder {
     fn new(signal: i32, writer: Arc<OwnedFd>) -> io::Result<Self> {
         let number = u8::try_from(signal).ok().filter(|_| !FORBIDDEN.contains(&signal));
@@ -52,10 +73,16 @@ impl Forwarder {
         let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
         let (count, use_default) = listeners.entry(signal).or_insert_with(|| {
             let use_default = Arc::new(AtomicBool::new(false));
-            // The handler stays installed for good, so it has to stand in for the default action. A real-time
-            // signal has no such stand-in, and a broken pipe or a size limit is reported by the write that met it.
-            if !matches!(signal, libc::SIGPIPE | libc::SIGXFSZ) {
-                let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&use_default));
+            // The handler stays installed for good, so it has to stand in for the default action.
+            if !IGNORED_BY_DEFAULT.contains(&signal) {
+                let is_due = Arc::clone(&use_default);
+                let stand_in = move || {
+                    if is_due.load(Ordering::SeqCst) {
+                        take_default_action(signal);
+                    }
+                };
+                // SAFETY: the handler reads an atomic and makes async-signal-safe calls.
+                let _ = unsafe { signal_hook::low_level::register(signal, stand_in) };
             }
             (0, use_default)
         });

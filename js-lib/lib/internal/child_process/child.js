@@ -173,7 +173,7 @@ function killOnAbort(child, signal, killSignal) {
  */
 function spawn(file, args, options) {
   const command = toCommand(file, args, options);
-  const killSignal = checkLimits(command);
+  const killSignal = checkLimits({ timeout: command.timeout, killSignal: command.killSignal });
   if (command.signal !== undefined) checkAbortSignal(command.signal, 'options.signal');
   const child = new /** @type {any} */ (ChildProcess)();
   child.spawn(command);

@@ -33,6 +33,9 @@ pub(crate) fn has_no_writer(pipe: impl AsFd) -> io::Result<bool> {
 /// The child leads a session of its own. So it gets the terminal's signals once, through us, and can be signalled
 /// together with its descendants. Unlike a background process group, it may still read from the terminal.
 pub(crate) fn fork_session() -> io::Result<Option<Pid>> {
+    if let Ok(threads) = std::fs::read_dir("/proc/self/task") {
+        assert_eq!(threads.count(), 1, "a thread was started before the fork");
+    }
     // SAFETY: the process has one thread, so the child inherits no lock that another thread holds.
     let child = unsafe { libc::fork() };
     if child < 0 {
