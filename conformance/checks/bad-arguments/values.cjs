@@ -198,4 +198,4 @@ const MAKERS = [
   ),
 ];
 
-module.exports = { MAKERS, Scene, constant, pick, seededRandom };
+module.exports = { DESTINATION, MAKERS, OPTION_NAMES, Scene, constant, pick, seededRandom };
