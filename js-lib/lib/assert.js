@@ -2,22 +2,21 @@
 
 const { isDeepEqual, isDeepStrictEqual, isPartialDeepStrictEqual } = internalBinding('util');
 
+/** Where an instance of `Assert` keeps its options. */
+const SETTINGS = Symbol.for('minode.assert.settings');
+
 /** @param {unknown[]} args */
 function ok(...args) {
   if (!args[0]) throw require('internal/assert/falsy').falsyError(args, ok);
 }
 
 /**
- * @param {string} name
- * @param {(actual: unknown, expected: unknown, skipPrototype?: boolean) => boolean} test
- * @param {boolean} wanted
- * @param {string} [operator]
+ * @param {string} name @param {(actual: unknown, expected: unknown, skipPrototype?: boolean) => boolean} test
+ * @param {boolean} wanted @param {string} [operator]
  */
 function comparison(name, test, wanted, operator = name) {
   /**
-   * @this {any}
-   * @param {unknown} actual
-   * @param {unknown} expected
+   * @this {{ [SETTINGS]?: AssertOptions } | undefined} @param {unknown} actual @param {unknown} expected
    * @param {unknown} [message]
    */
   function compare(actual, expected, message) {
@@ -30,14 +29,15 @@ function comparison(name, test, wanted, operator = name) {
   return Object.defineProperty(compare, 'name', { value: name });
 }
 
-/** Where an instance of `Assert` keeps its options. */
-const SETTINGS = Symbol.for('minode.assert.settings');
-
 /** @type {(actual: unknown, expected: unknown) => boolean} */
 // oxlint-disable-next-line eqeqeq -- loose equality is what `assert.equal` means
 const isEqual = (actual, expected) => actual == expected || Object.is(actual, expected);
 
-/** @type {any} */
+/** @this {object | void} @param {unknown} value */
+function ifError(value) {
+  if (value != null) throw require('internal/assert/falsy').unwantedError(value, ifError, this);
+}
+
 const assert = Object.assign(ok, {
   ok,
   equal: comparison('equal', isEqual, true, '=='),
@@ -49,10 +49,7 @@ const assert = Object.assign(ok, {
   deepStrictEqual: comparison('deepStrictEqual', isDeepStrictEqual, true),
   notDeepStrictEqual: comparison('notDeepStrictEqual', isDeepStrictEqual, false),
   partialDeepStrictEqual: comparison('partialDeepStrictEqual', isPartialDeepStrictEqual, true),
-  /** @param {unknown} value */
-  ifError(value) {
-    if (value != null) throw require('internal/assert/falsy').unwantedError(value, assert.ifError);
-  },
+  ifError,
 });
 
 lazy.functions(assert, 'internal/assert/falsy', ['fail']);

@@ -2,7 +2,7 @@
 // so the host can carry it to callbacks by reference.
 
 const { currentFrame, swapFrame, runningTask, newTaskId } = internalBinding('async_context');
-const { notBuilt, rangeError } = internalBinding('errors');
+const { nodeError, notBuilt } = internalBinding('errors');
 const { checkFunction, checkObject, checkString } = internalBinding('validate');
 
 /**
@@ -30,7 +30,7 @@ class AsyncResource {
     const given = typeof options === 'number' ? options : options.triggerAsyncId;
     this.#triggerId = given === undefined ? executionAsyncId() : given;
     if (!Number.isSafeInteger(this.#triggerId) || this.#triggerId < -1) {
-      throw rangeError('ERR_INVALID_ASYNC_ID', `Invalid triggerAsyncId value: ${this.#triggerId}`);
+      throw nodeError('ERR_INVALID_ASYNC_ID', this.#triggerId);
     }
   }
 

@@ -2,7 +2,7 @@ const { invalidArgType } = internalBinding('errors');
 const { activateDiagnostics } = internalBinding('events');
 const { checkFunction } = internalBinding('validate');
 
-/** @typedef {string | symbol} Name */
+/** @typedef {string | symbol} Name @typedef {{ run(value: unknown, work: () => unknown): unknown }} Store */
 
 /** Weak, so that channels with made-up names do not pile up. @type {Map<Name, WeakRef<Channel>>} */
 const channels = new Map();
@@ -15,7 +15,7 @@ const forgetter = new FinalizationRegistry((/** @type {Name} */ name) => {
 class Channel {
   /** Replaced, never changed, so that a publication in progress is not disturbed. @type {Function[]} */
   #subscribers = [];
-  /** Each store with its transform. @type {Map<any, Function | undefined>} */
+  /** Each store with its transform. @type {Map<Store, Function | undefined>} */
   #stores = new Map();
   #active = false;
 
@@ -52,16 +52,13 @@ class Channel {
     return true;
   }
 
-  /**
-   * @param {object} store
-   * @param {Function} [transform]
-   */
+  /** @param {Store} store @param {Function} [transform] */
   bindStore(store, transform) {
     this.#stores.set(store, transform);
     this.#changed();
   }
 
-  /** @param {object} store */
+  /** @param {Store} store */
   unbindStore(store) {
     const found = this.#stores.delete(store);
     this.#changed();
@@ -82,10 +79,7 @@ class Channel {
 
   /**
    * Publishes `message` and calls `work`, both inside every bound store.
-   * @param {unknown} message
-   * @param {Function} work
-   * @param {unknown} [thisArg]
-   * @param {...unknown} args
+   * @param {unknown} message @param {Function} work @param {unknown} [thisArg] @param {...unknown} args
    */
   runStores(message, work, thisArg, ...args) {
     let run = () => {
@@ -97,12 +91,7 @@ class Channel {
   }
 }
 
-/**
- * @param {any} store
- * @param {Function | undefined} transform
- * @param {unknown} message
- * @param {() => unknown} next
- */
+/** @param {Store} store @param {Function | undefined} transform @param {unknown} message @param {() => unknown} next */
 function runInStore(store, transform, message, next) {
   let value;
   try {

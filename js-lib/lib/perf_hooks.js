@@ -1,26 +1,15 @@
 const { loopIdleTime, now, timeOrigin } = internalBinding('perf_hooks');
-const { typeError } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 
-/** @typedef {{ idle: number, active: number, utilization: number }} Utilization */
-
-/**
- * @param {Utilization} [first] an earlier result, or with `second` a later one
- * @param {Utilization} [second]
- * @returns {Utilization}
- */
+/** @param {Utilization} [first] @param {Utilization} [second] */
 function eventLoopUtilization(first, second) {
-  const slept = loopIdleTime();
-  if (slept === undefined) return { idle: 0, active: 0, utilization: 0 };
-  const later = second ? first : { idle: slept, active: now() - slept };
-  const earlier = second ?? first;
-  const idle = later.idle - (earlier?.idle ?? 0);
-  const active = later.active - (earlier?.active ?? 0);
-  return { idle, active, utilization: active / (idle + active) };
+  const idle = loopIdleTime();
+  return require('internal/perf/utilization')(idle === undefined ? undefined : [now(), idle], first, second);
 }
 
 class Performance {
   constructor() {
-    throw typeError('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+    throw nodeError('ERR_ILLEGAL_CONSTRUCTOR');
   }
 
   get timeOrigin() {

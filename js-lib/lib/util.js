@@ -29,6 +29,7 @@ lazy.functions(util, 'internal/util/system_errors', [
   '_errnoException',
   '_exceptionWithHostPort',
 ]);
+lazy.functions(util, 'internal/events/transferable-signal', ['transferableAbortController', 'transferableAbortSignal']);
 lazy.values(util, 'internal/util/mime', ['MIMEType', 'MIMEParams']);
 lazy.values(util, 'internal/buffer/text', ['TextDecoder', 'TextEncoder']);
 

@@ -24,6 +24,12 @@ interface Emitter {
   setMaxListeners(limit: number): this;
 }
 
+interface EventInit {
+  bubbles?: boolean;
+  cancelable?: boolean;
+  composed?: boolean;
+}
+
 declare const Event: typeof import('internal/events/event').Event;
 type Event = InstanceType<typeof Event>;
 declare const EventTarget: typeof import('internal/events/event-target').EventTarget;

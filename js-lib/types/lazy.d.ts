@@ -47,6 +47,7 @@ interface LazyFiles {
   'internal/events/mishaps': typeof import('internal/events/mishaps');
   'internal/events/statics': typeof import('internal/events/statics');
   'internal/events/tracing-channel': typeof import('internal/events/tracing-channel');
+  'internal/events/transferable-signal': typeof import('internal/events/transferable-signal');
   'internal/events/waiting': typeof import('internal/events/waiting');
   'internal/fs/file-handle': typeof import('internal/fs/file-handle');
   'internal/fs/promised': typeof import('internal/fs/promised');

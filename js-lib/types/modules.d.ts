@@ -26,12 +26,13 @@ interface Bindings {
     listen(
       port: number,
       owner: object,
-      dispatch: (type: string, value: any, ports?: object[]) => void,
+      dispatch: (type: string, value: never, ports?: object[]) => void,
       abroad?: [realm: object, wrapPort: Function],
     ): void;
     /** Closes a port, and gives its channel a new one. */
     reopen(port: number): number | undefined;
-    post(port: number, value: unknown, transfer?: unknown[]): void;
+    /** Tells whether the port was open. */
+    post(port: number, value: unknown, transfer?: unknown[]): boolean;
     setStarted(port: number, started: boolean): void;
     receive(port: number): { message: unknown } | undefined;
     flush(port: number): void;
@@ -41,13 +42,53 @@ interface Bindings {
     hasRef(port: number): boolean;
     spawn(request: object, owner: object, onExit: Function): [id: number, port: number, control: number, input: number];
     terminate(thread: number): void;
+    /** Undefined unless the worker's loop is running. */
+    loopTimes(thread: number): LoopTimes | undefined;
     setWorkerRef(thread: number, referenced: boolean): void;
     postToThread(thread: number, value: unknown, transfer: unknown[]): boolean;
     print(fd: number, text: string): void;
-    clone(value: unknown, transfer: unknown[]): any;
+    clone<T>(value: T, transfer: unknown[]): T;
     serialize(value: unknown): Buffer;
     deserialize(bytes: ArrayBufferView): unknown;
   };
+}
+
+type MessagePort = ReturnType<typeof import('internal/worker/port').wrapPort>;
+
+interface WorkerOptions {
+  argv?: unknown[];
+  env?: unknown;
+  eval?: boolean;
+  execArgv?: unknown[];
+  name?: string;
+  resourceLimits?: object;
+  stdin?: boolean;
+  stdout?: boolean;
+  stderr?: boolean;
+  trackUnmanagedFds?: boolean;
+  transferList?: ArrayLike<unknown>;
+  workerData?: unknown;
+}
+
+/** What a worker is given at its start. */
+interface WorkerData {
+  name: string;
+  workerData: unknown;
+  entries: Map<unknown, unknown>;
+  hasInput: boolean;
+}
+
+/** How long a loop has been running, and how much of that it has slept, in milliseconds. */
+type LoopTimes = [running: number, idle: number];
+
+interface Utilization {
+  idle: number;
+  active: number;
+  utilization: number;
+}
+
+interface Process {
+  threadCpuUsage(since?: { user: number; system: number }): { user: number; system: number };
 }
 
 /** Code for `vm`, and where it stands in its file. */

@@ -29,11 +29,20 @@ interface InspectOptions {
   stylize?(text: string, style: string): string;
 }
 
+interface AssertOptions {
+  diff?: 'simple' | 'full';
+  skipPrototype?: boolean;
+  strict?: boolean;
+}
+
 declare const console: Record<'log' | 'error' | 'table', (...args: unknown[]) => void>;
 
 interface Bindings {
   inspect: {
-    inspect: ((value: unknown, options?: any, depth?: number, colors?: boolean) => string) & Record<string, any>;
+    inspect: {
+      (value: unknown, options?: object | boolean, depth?: number, colors?: boolean): string;
+      colors: Record<string, [open: number, close: number] | undefined>;
+    };
     format(...args: unknown[]): string;
     formatWithOptions(options: object, ...args: unknown[]): string;
     stripVTControlCharacters(text: string): string;

@@ -7,9 +7,9 @@ mod table;
 
 use std::cell::{Cell, OnceCell};
 
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::{Exports, host, invoke, validate};
+use minode_host::{Exports, This, host, invoke, validate};
 use smallvec::SmallVec;
 
 use table::Table;
@@ -46,14 +46,13 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .value("prototype", prototype)
         .value("errorMonitor", shared.error_monitor.clone())
         .value("captures", shared.captures.clone())
-        .raw("init", |this, args, context| {
-            init_with(&this.to_object(context)?, args.get_or_undefined(0), context)?;
-            Ok(JsValue::undefined())
+        .method("init", 1, |This(emitter): This<JsObject>, options: JsValue, context: &mut Context| {
+            init_with(&emitter, &options, context)
         })
         .function("defaultMaxListeners", || host().state::<Shared>().default_max_listeners.get())
         .function("setDefaultMaxListeners", |limit: f64| host().state::<Shared>().default_max_listeners.set(limit))
         .function("capturesByDefault", captures_by_default)
-        .function("captureByDefault", |on: bool| host().state::<Shared>().capture_by_default.set(on))
+        .function("captureByDefault", capture_by_default)
         .function("diagnosticsActive", diagnostics_active)
         .function("activateDiagnostics", || host().state::<Shared>().diagnostics_active.set(true));
 }
@@ -85,10 +84,14 @@ pub(crate) fn init_with(target: &JsObject, options: &JsValue, context: &mut Cont
         validate::boolean(&asked, "options.captureRejections", context)?;
     }
     let shared = host().state::<Shared>();
-    if asked.to_boolean() || shared.capture_by_default.get() {
-        target.create_data_property(shared.captures.clone(), true, context)?;
-    }
-    Ok(())
+    target.define(shared.captures.clone(), asked.to_boolean() || shared.capture_by_default.get(), context)
+}
+
+/// An emitter that skipped the constructor inherits the setting.
+fn capture_by_default(on: bool, context: &mut Context) -> JsResult<()> {
+    let shared = host().state::<Shared>();
+    shared.capture_by_default.set(on);
+    emitter_prototype(context).define_hidden(shared.captures.clone(), on, context)
 }
 
 /// Calls `target.emit(name, ...args)`, so a replaced `emit` sees the event. Tells whether anything listened.

@@ -11,24 +11,24 @@ use boa_gc::{Finalize, Gc, Trace};
 use minode_host::{Exports, Hidden, HiddenState, host};
 
 use self::Field::{Computed, Count, Flag, Maybe, Switch, Test, Value};
-use super::state::{Gauge, Held, Side, State};
+use super::state::{Gauge, Held, Side, StreamState};
 use super::{Stream, setup, write};
 
 /// Where a property's value comes from.
 #[derive(Clone, Copy)]
 pub(super) enum Field {
-    Flag(fn(&State) -> &Cell<bool>),
+    Flag(fn(&StreamState) -> &Cell<bool>),
     /// `true`, `false` or `null`.
-    Maybe(fn(&State) -> &Cell<Option<bool>>),
-    Count(fn(&State) -> &Cell<usize>),
+    Maybe(fn(&StreamState) -> &Cell<Option<bool>>),
+    Count(fn(&StreamState) -> &Cell<usize>),
     /// Reads as `null` until it is set.
-    Value(fn(&State) -> &Held),
+    Value(fn(&StreamState) -> &Held),
     /// Read-only.
-    Test(fn(&State) -> bool),
+    Test(fn(&StreamState) -> bool),
     /// Read-only.
-    Computed(fn(&State, &mut Context) -> JsResult<JsValue>),
+    Computed(fn(&StreamState, &mut Context) -> JsResult<JsValue>),
     /// Assigning switches a side on or off, whatever is then read.
-    Switch(fn(&State) -> JsValue, fn(&State) -> &Gauge),
+    Switch(fn(&StreamState) -> JsValue, fn(&StreamState) -> &Gauge),
 }
 
 /// Properties by name.
@@ -124,31 +124,31 @@ const WRITABLE_STATE: Fields = &[
     ("writing", Flag(|s| &s.writer.writing)),
 ];
 
-fn reader(state: &State) -> &Gauge {
+fn reader(state: &StreamState) -> &Gauge {
     &state.reader.gauge
 }
 
-fn writer(state: &State) -> &Gauge {
+fn writer(state: &StreamState) -> &Gauge {
     &state.writer.gauge
 }
 
-fn is_unread(state: &State) -> bool {
+fn is_unread(state: &StreamState) -> bool {
     state.reader.gauge.is_in_use() && !state.reader.end_emitted.get()
 }
 
-fn is_ending(state: &State) -> bool {
+fn is_ending(state: &StreamState) -> bool {
     state.writer.ending.get() || state.writer.ended.get()
 }
 
-fn queued_chunks(state: &State, context: &mut Context) -> JsResult<JsValue> {
+fn queued_chunks(state: &StreamState, context: &mut Context) -> JsResult<JsValue> {
     Ok(JsArray::from_iter(state.reader.queue.chunks(), context).into())
 }
 
-fn waiting_writes(state: &State, context: &mut Context) -> JsResult<JsValue> {
+fn waiting_writes(state: &StreamState, context: &mut Context) -> JsResult<JsValue> {
     Ok(write::describe(&Vec::from(state.writer.backlog.get()), context)?.into())
 }
 
-fn pipes(state: &State, context: &mut Context) -> JsResult<JsArray> {
+fn pipes(state: &StreamState, context: &mut Context) -> JsResult<JsArray> {
     if !state.reader.pipes.is_truthy() {
         state.reader.pipes.set(JsArray::new(context)?.into());
     }
@@ -156,7 +156,7 @@ fn pipes(state: &State, context: &mut Context) -> JsResult<JsArray> {
 }
 
 impl Field {
-    fn read(self, state: &State, context: &mut Context) -> JsResult<JsValue> {
+    fn read(self, state: &StreamState, context: &mut Context) -> JsResult<JsValue> {
         Ok(match self {
             Flag(cell) => cell(state).get().into(),
             Maybe(cell) => cell(state).get().map_or(JsValue::null(), JsValue::from),
@@ -168,7 +168,7 @@ impl Field {
         })
     }
 
-    fn write(self, state: &State, value: &JsValue, context: &mut Context) -> JsResult<()> {
+    fn write(self, state: &StreamState, value: &JsValue, context: &mut Context) -> JsResult<()> {
         match self {
             Flag(cell) => cell(state).set(value.to_boolean()),
             Maybe(cell) => cell(state).set((!value.is_null_or_undefined()).then(|| value.to_boolean())),
@@ -182,14 +182,14 @@ impl Field {
 }
 
 /// Finds the state behind the `this` of an accessor.
-type Locate = fn(&JsValue, &mut Context) -> JsResult<Option<Gc<State>>>;
+type Locate = fn(&JsValue, &mut Context) -> JsResult<Option<Gc<StreamState>>>;
 
 /// An object without state, such as a prototype, reads as a stream that has no sides and ignores assignments.
 fn define(target: &JsObject, fields: Fields, locate: Locate, context: &mut Context) {
     for &(name, field) in fields {
         let getter = NativeFunction::from_copy_closure(move |this, _, context| match locate(this, context)? {
             Some(state) => field.read(&state, context),
-            None => field.read(&State::default(), context),
+            None => field.read(&StreamState::default(), context),
         });
         let mut property = PropertyDescriptor::builder().get(getter.to_js_function(context.realm()));
         if !matches!(field, Test(_) | Computed(_)) {
@@ -215,13 +215,13 @@ pub(super) fn define_public(prototype: &JsObject, side: Side, context: &mut Cont
     define(prototype, LIFE, locate, context);
 }
 
-fn state_of(stream: &JsValue, side: Side, context: &mut Context) -> JsResult<Option<Gc<State>>> {
+fn state_of(stream: &JsValue, side: Side, context: &mut Context) -> JsResult<Option<Gc<StreamState>>> {
     Ok(Stream::find(stream, side, context)?.map(|stream| stream.state.clone()))
 }
 
 /// The data of a `_readableState` or `_writableState` object.
 #[derive(Trace, Finalize, boa_engine::JsData)]
-struct View(Gc<State>);
+struct View(Gc<StreamState>);
 
 impl HiddenState for View {
     const CLASS: &'static str = "ReadableState or WritableState";
@@ -233,11 +233,11 @@ struct Classes {
     writable: OnceCell<StandardConstructor>,
 }
 
-pub(super) fn view(side: Side, state: &Gc<State>, context: &mut Context) -> JsObject {
+pub(super) fn view(side: Side, state: &Gc<StreamState>, context: &mut Context) -> JsObject {
     Hidden::private(class(side, context).prototype(), View(state.clone()), context).object.clone()
 }
 
-pub(super) fn viewed_state(view: &JsValue) -> Option<Gc<State>> {
+pub(super) fn viewed_state(view: &JsValue) -> Option<Gc<StreamState>> {
     Hidden::<View>::peek(&view.as_object()?, |view| view.0.clone())
 }
 

@@ -143,7 +143,7 @@ impl Stream {
     }
 }
 
-impl super::State {
+impl super::StreamState {
     /// A side that is switched off counts as having run to its end.
     pub(super) fn reset_ends(&self) {
         for flag in [&self.reader.ended, &self.reader.end_emitted] {

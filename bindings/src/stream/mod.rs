@@ -1,6 +1,6 @@
 //! The state machines behind `Readable`, `Writable`, `Duplex` and `Transform`.
 //!
-//! A stream is any JavaScript object whose `_readableState` or `_writableState` is a view of a [`State`]. No borrow of
+//! A stream is any JavaScript object whose `_readableState` or `_writableState` is a view of a [`StreamState`]. No borrow of
 //! that state lasts across a call into JavaScript, so any listener or hook may call back in.
 
 mod chunk;
@@ -28,7 +28,7 @@ use minode_engine::{Callable, Properties};
 use minode_host::{Exports, host, invoke, method_of, native_function, next_tick_native};
 
 use crate::events;
-use state::{Side, State, Timing};
+use state::{Side, StreamState, Timing};
 
 pub(crate) fn exports(exports: &mut Exports) {
     exports
@@ -68,13 +68,13 @@ fn run_next_step(_: &[JsValue], context: &mut Context) -> JsResult<()> {
 #[derive(Clone, Trace, Finalize)]
 pub(crate) struct Stream {
     object: JsObject,
-    state: Gc<State>,
+    state: Gc<StreamState>,
 }
 
 impl Deref for Stream {
-    type Target = State;
+    type Target = StreamState;
 
-    fn deref(&self) -> &State {
+    fn deref(&self) -> &StreamState {
         &self.state
     }
 }

@@ -7,7 +7,7 @@ use boa_gc::Gc;
 use minode_engine::Properties;
 use minode_host::{errors, host, library, validate};
 
-use super::state::{Gauge, Side, State};
+use super::state::{Gauge, Side, StreamState};
 use super::{Stream, chunk, fields, notify};
 use crate::events;
 
@@ -64,8 +64,8 @@ pub(super) fn init(args: &[JsValue], sides: &[Side], context: &mut Context) -> J
 }
 
 /// The state of one side for `new ReadableState(options)`, which old packages assign themselves.
-pub(super) fn detached_state(side: Side, options: &JsValue, context: &mut Context) -> JsResult<Gc<State>> {
-    let state = Gc::new(State::default());
+pub(super) fn detached_state(side: Side, options: &JsValue, context: &mut Context) -> JsResult<Gc<StreamState>> {
+    let state = Gc::new(StreamState::default());
     configure(&state, &[side], &Options { bag: options.as_object(), duplex: false }, context)?;
     Ok(state)
 }
@@ -73,7 +73,7 @@ pub(super) fn detached_state(side: Side, options: &JsValue, context: &mut Contex
 impl Stream {
     fn new(object: &JsObject, sides: &[Side], bag: &JsValue, context: &mut Context) -> JsResult<Self> {
         let options = Options { bag: bag.as_object(), duplex: sides.len() == 2 };
-        let state = state_to_join(object, sides, context)?.unwrap_or_else(|| Gc::new(State::default()));
+        let state = state_to_join(object, sides, context)?.unwrap_or_else(|| Gc::new(StreamState::default()));
         configure(&state, sides, &options, context)?;
         events::init_with(object, bag, context)?;
         for &side in sides {
@@ -123,7 +123,7 @@ impl Stream {
 }
 
 /// Old code calls `Readable` or `Writable` on an object that is already a duplex stream. The two sides stay joined.
-fn state_to_join(object: &JsObject, sides: &[Side], context: &mut Context) -> JsResult<Option<Gc<State>>> {
+fn state_to_join(object: &JsObject, sides: &[Side], context: &mut Context) -> JsResult<Option<Gc<StreamState>>> {
     let other = match sides {
         [Side::Read] => Side::Write,
         [Side::Write] => Side::Read,
@@ -135,7 +135,7 @@ fn state_to_join(object: &JsObject, sides: &[Side], context: &mut Context) -> Js
     Ok(fields::viewed_state(&object.read(other.key(), context)?))
 }
 
-fn configure(state: &State, sides: &[Side], options: &Options, context: &mut Context) -> JsResult<()> {
+fn configure(state: &StreamState, sides: &[Side], options: &Options, context: &mut Context) -> JsResult<()> {
     state.life.constructed.set(true);
     state.life.emit_close.set(options.is_not_false(js_string!("emitClose"), context)?);
     state.life.auto_destroy.set(options.is_not_false(js_string!("autoDestroy"), context)?);

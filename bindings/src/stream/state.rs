@@ -77,7 +77,7 @@ impl Held {
 
 /// All the state of one stream.
 #[derive(Default, Trace, Finalize)]
-pub(crate) struct State {
+pub(crate) struct StreamState {
     pub(crate) life: Life,
     pub(crate) reader: Reader,
     pub(crate) writer: Writer,

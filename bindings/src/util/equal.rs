@@ -35,8 +35,8 @@ pub(super) fn deep_equal(actual: &JsValue, expected: &JsValue, mode: Mode, conte
 struct Comparison<'a> {
     mode: Mode,
     context: &'a mut Context,
-    /// A pair met again inside itself is equal unless something else differs.
-    in_progress: FxHashSet<(JsObject, JsObject)>,
+    /// The objects of both sides that are being compared. A cycle matches only a cycle that closes at the same step.
+    in_progress: FxHashSet<JsObject>,
 }
 
 /// Leaves the function with `Ok(false)` unless the condition holds.
@@ -66,15 +66,17 @@ impl Comparison<'_> {
         require!(kind == self.kind(&expected));
         require!(self.mode != Mode::Strict || self.same_class(&actual, &expected)?);
         require!(self.same_tag(&actual, &expected)?);
-        if self.in_progress.len() > DEEPEST_NESTING {
+        if self.in_progress.len() > 2 * DEEPEST_NESTING {
             return Err(minode_host::errors::stack_overflow());
         }
-        let pair = (actual, expected);
-        if !self.in_progress.insert(pair.clone()) {
-            return Ok(true);
+        let is_cycle = [&actual, &expected].map(|object| self.in_progress.contains(object));
+        if is_cycle.contains(&true) {
+            return Ok(!is_cycle.contains(&false));
         }
-        let equal = self.contents(&pair.0, &pair.1, kind)? && self.properties(&pair.0, &pair.1, kind)?;
-        self.in_progress.remove(&pair);
+        self.in_progress.extend([actual.clone(), expected.clone()]);
+        let equal = self.contents(&actual, &expected, kind)? && self.properties(&actual, &expected, kind)?;
+        self.in_progress.remove(&actual);
+        self.in_progress.remove(&expected);
         Ok(equal)
     }
 

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
@@ -31,6 +32,8 @@ struct Port {
     endpoint: Endpoint,
     handle: HandleId,
     started: bool,
+    /// `close` has been called. The port sends nothing more, but gives up what it holds until the close phase.
+    closing: bool,
     listener: Option<Listener>,
 }
 
@@ -46,6 +49,11 @@ fn ports() -> Rc<Ports> {
 
 /// Uses a port if it is open. `work` must not run JavaScript.
 fn with<T>(id: u32, work: impl FnOnce(&mut Port) -> T) -> Option<T> {
+    with_receiving(id, |port| (!port.closing).then(|| work(port))).flatten()
+}
+
+/// Like [`with`], also for a port that is closing.
+fn with_receiving<T>(id: u32, work: impl FnOnce(&mut Port) -> T) -> Option<T> {
     ports().open.borrow_mut().get_mut(&id).map(work)
 }
 
@@ -77,7 +85,7 @@ pub(super) fn open(endpoint: Endpoint) -> u32 {
     let (handle, waker) = event_loop.waker(move |context| deliver_batch(id, context));
     event_loop.set_referenced(handle, false);
     endpoint.inbox.set_waker(Some(waker));
-    ports.open.borrow_mut().insert(id, Port { endpoint, handle, started: false, listener: None });
+    ports.open.borrow_mut().insert(id, Port { endpoint, handle, started: false, closing: false, listener: None });
     id
 }
 
@@ -87,29 +95,26 @@ pub(super) fn is_open(id: u32) -> bool {
 
 /// The other end learns of it only in the close phase.
 fn close(id: u32) {
-    if let Some(Port { endpoint, handle, listener, .. }) = remove(id) {
-        emit_close(handle, listener, Some(endpoint));
-    }
-}
-
-/// Closes the port here and keeps its channel open, for the endpoint to go elsewhere.
-pub(super) fn detach(id: u32) -> Option<Endpoint> {
-    let Port { endpoint, handle, listener, .. } = remove(id)?;
-    emit_close(handle, listener, None);
-    Some(endpoint)
-}
-
-fn remove(id: u32) -> Option<Port> {
-    ports().open.borrow_mut().remove(&id).inspect(|port| port.endpoint.inbox.set_waker(None))
-}
-
-fn emit_close(handle: HandleId, listener: Option<Listener>, ending: Option<Endpoint>) {
+    let Some((handle, listener)) = with(id, |port| {
+        port.closing = true;
+        port.endpoint.inbox.set_waker(None);
+        (port.handle, port.listener.clone())
+    }) else {
+        return;
+    };
     host().event_loop().close(handle, move |context| {
-        drop(ending);
+        let port = ports().open.borrow_mut().remove(&id);
+        drop(port);
         if let Some(Listener { task, owner, dispatch, .. }) = listener {
             task.call(&dispatch, &owner.into(), &[js_string!("close").into()], context);
         }
     });
+}
+
+/// Closes the port here and keeps its channel open, for the endpoint to go elsewhere.
+pub(super) fn detach(id: u32) -> Option<Endpoint> {
+    is_open(id).then(|| close(id))?;
+    ports().open.borrow_mut().remove(&id).map(|port| port.endpoint)
 }
 
 fn listen(id: u32, owner: JsObject, dispatch: JsObject, abroad: Option<(JsObject, JsObject)>, context: &mut Context) {
@@ -127,15 +132,17 @@ fn set_started(id: u32, started: bool) {
     });
 }
 
-/// A closed port still clones and detaches, so that the caller sees the same errors.
-fn post(id: u32, value: JsValue, transfer: Option<JsObject>, context: &mut Context) -> JsResult<()> {
-    let message = Message::new(&value, transfer.as_ref(), context)?;
+/// Tells whether the port was open. A closed one still clones and detaches, so that the caller sees the same errors.
+fn post(id: u32, value: JsValue, transfer: Option<JsObject>, context: &mut Context) -> JsResult<bool> {
+    if host().options().stop.load(Ordering::SeqCst) {
+        return Err(minode_engine::termination());
+    }
+    let message = Message::through(Some(id), &value, transfer.as_ref(), context)?;
     if with(id, |port| port.endpoint.would_swallow_peer(&message)) == Some(true) {
         let warning = "The target port was posted to itself, and the communication channel was lost";
-        return emit_warning(warning, "Warning", None, context);
+        return emit_warning(warning, "Warning", None, context).map(|()| true);
     }
-    with(id, |port| port.endpoint.send(message));
-    Ok(())
+    Ok(with(id, |port| port.endpoint.send(message)).is_some())
 }
 
 /// `{ message }` for the next message, whether or not the port is started.
@@ -150,7 +157,7 @@ fn receive(id: u32, context: &mut Context) -> JsResult<JsValue> {
 }
 
 fn inbox(id: u32) -> Option<Arc<Mailbox>> {
-    with(id, |port| port.endpoint.inbox.clone())
+    with_receiving(id, |port| port.endpoint.inbox.clone())
 }
 
 /// Delivers at once all that waits, as when a worker has ended.
@@ -170,7 +177,7 @@ fn deliver_batch(id: u32, context: &mut Context) {
 
 /// Returns whether there may be more. A stopped port hears only of the channel's end.
 fn deliver_next(id: u32, context: &mut Context) -> bool {
-    let next = with(id, |port| {
+    let next = with_receiving(id, |port| {
         let item = port.endpoint.inbox.pop_if(|item| port.started || matches!(item, Item::Close));
         item.zip(port.listener.clone())
     });

@@ -127,6 +127,11 @@ impl Plan {
             let _ = library::worker_errors::report(error.clone(), context);
         }));
 
+        // As in Node, a worker that is stopped before it has begun counts as ended by itself.
+        if control.terminated.load(SeqCst) {
+            return Ok(0);
+        }
+
         let code = runtime.run(|context| {
             guard_atomics_wait(control, context)?;
             let ports = JsArray::from_iter(self.endpoints.into_iter().map(|end| port::open(end).into()), context);

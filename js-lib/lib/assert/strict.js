@@ -1,1 +1,1 @@
-module.exports = require('assert').strict;
+module.exports = require('internal/assert/variants').strict;

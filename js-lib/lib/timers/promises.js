@@ -1,5 +1,5 @@
 const timers = internalBinding('timers');
-const { abortError, typeError } = internalBinding('errors');
+const { abortError, nodeError } = internalBinding('errors');
 const { checkAbortSignal, checkBoolean, checkNumber, checkObject } = internalBinding('validate');
 
 /** @typedef {{ signal?: AbortSignal, ref?: boolean }} WaitOptions */
@@ -110,12 +110,12 @@ async function* setInterval(delay, value, options = {}) {
 
 /** @param {unknown} receiver */
 function checkScheduler(receiver) {
-  if (receiver !== scheduler) throw typeError('ERR_INVALID_THIS', 'Value of "this" must be of type Scheduler');
+  if (receiver !== scheduler) throw nodeError('ERR_INVALID_THIS', 'Scheduler');
 }
 
 class Scheduler {
   constructor() {
-    throw typeError('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+    throw nodeError('ERR_ILLEGAL_CONSTRUCTOR');
   }
 
   /** @returns {Promise<void>} */

@@ -1,7 +1,8 @@
 //! Structured cloning: a value becomes a [`Message`], which holds nothing of one thread's heap.
 //!
 //! A js-lib class takes part through a method under `Symbol.for('minode.clone')` that returns `[file, data]`, or under
-//! `Symbol.for('minode.transfer')` that returns `[file, data, detach]`. The file's `revive(data)` makes the new object.
+//! `Symbol.for('minode.transfer')` that returns `[file, data, detach, nested]`, where the optional last lists what in
+//! `data` is to be transferred too. The file's `revive(data)` makes the new object.
 
 mod read;
 mod transfer;
@@ -31,7 +32,20 @@ pub(super) struct Message {
 impl Message {
     /// Clones `value`. What `transfer` lists is detached only if that succeeds.
     pub fn new(value: &JsValue, transfer: Option<&JsObject>, context: &mut Context) -> JsResult<Self> {
+        Self::through(None, value, transfer, context)
+    }
+
+    /// Like [`new`](Self::new), for a message that the port with the id `source` is to send.
+    pub fn through(
+        source: Option<u32>,
+        value: &JsValue,
+        transfer: Option<&JsObject>,
+        context: &mut Context,
+    ) -> JsResult<Self> {
         let list = transfer::List::check(transfer, context)?;
+        if list.ports.values().any(|&id| Some(id) == source) {
+            return Err(clone_error("Transfer list contains source port", context));
+        }
         let mut message = write::write(value, Some(&list), context)?;
         list.detach_into(&mut message, context)?;
         Ok(message)

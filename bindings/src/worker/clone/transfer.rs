@@ -8,7 +8,8 @@ use minode_engine::Properties;
 use super::{Message, clone_error, marks};
 use crate::worker::port;
 
-const INVALID_ITEM: &str = "Found invalid object in transferList";
+const INVALID_ITEM: &str = "Found invalid value in transferList.";
+const UNSUPPORTED: &str = "Cannot transfer object of unsupported type.";
 const DETACHED_PORT: &str = "MessagePort in transfer list is already detached";
 pub(super) const DETACHED_BUFFER: &str = "An ArrayBuffer is detached and could not be cloned.";
 
@@ -17,7 +18,7 @@ pub(super) struct List {
     pub buffers: IndexSet<JsObject>,
     /// With their ids.
     pub ports: IndexMap<JsObject, u32>,
-    /// Objects of js-lib, each with the `[file, data, detach]` that it gave.
+    /// Objects of js-lib, each with the description that it gave.
     pub others: IndexMap<JsObject, JsObject>,
 }
 
@@ -25,44 +26,54 @@ impl List {
     /// Reads an array of things to transfer.
     pub fn check(items: Option<&JsObject>, context: &mut Context) -> JsResult<Self> {
         let mut list = Self::default();
-        let Some(items) = items else { return Ok(list) };
+        items.map_or(Ok(()), |items| list.add_all(items, context)).map(|()| list)
+    }
+
+    fn add_all(&mut self, items: &JsObject, context: &mut Context) -> JsResult<()> {
         for index in 0..items.read(js_string!("length"), context)?.to_u32(context)? {
             let Some(object) = items.get(index, context)?.as_object() else {
                 return Err(clone_error(INVALID_ITEM, context));
             };
-            let kind = list.add(object, context)?;
-            if list.buffers.len() + list.ports.len() + list.others.len() <= index as usize {
+            if let Some(kind) = self.kind_of(&object) {
                 return Err(clone_error(&format!("Transfer list contains duplicate {kind}"), context));
             }
+            self.add(object, context)?;
         }
-        Ok(list)
+        Ok(())
     }
 
-    /// Returns what kind of thing it added.
-    fn add(&mut self, object: JsObject, context: &mut Context) -> JsResult<&'static str> {
+    /// What `object` is listed as, if it is listed.
+    fn kind_of(&self, object: &JsObject) -> Option<&'static str> {
+        let buffer = self.buffers.contains(object).then_some("ArrayBuffer");
+        let port = self.ports.contains_key(object).then_some("MessagePort");
+        buffer.or(port).or(self.others.contains_key(object).then_some("object"))
+    }
+
+    fn add(&mut self, object: JsObject, context: &mut Context) -> JsResult<()> {
         let marks = marks();
         if object.has_own_property(marks.untransferable, context)? {
-            return Err(clone_error("Cannot transfer object of unsupported type.", context));
+            return Err(clone_error(UNSUPPORTED, context));
         }
         if let Ok(buffer) = JsArrayBuffer::from_object(object.clone()) {
             if buffer.data().is_none() {
-                return Err(clone_error(DETACHED_BUFFER, context));
+                return Err(clone_error(UNSUPPORTED, context));
             }
             self.buffers.insert(object);
-            Ok("ArrayBuffer")
         } else if let Some(id) = object.get(marks.port, context)?.as_number() {
             if !port::is_open(id as u32) {
                 return Err(clone_error(DETACHED_PORT, context));
             }
             self.ports.insert(object, id as u32);
-            Ok("MessagePort")
         } else if let Some(describe) = object.get(marks.transfer, context)?.as_callable() {
             let description = describe.call(&object.clone().into(), &[], context)?.to_object(context)?;
-            self.others.insert(object, description);
-            Ok("object")
+            self.others.insert(object, description.clone());
+            if let Some(nested) = description.get(3, context)?.as_object() {
+                self.add_all(&nested, context)?;
+            }
         } else {
-            Err(clone_error(INVALID_ITEM, context))
+            return Err(clone_error(INVALID_ITEM, context));
         }
+        Ok(())
     }
 
     /// A getter may have detached something while the value was cloned, so each is checked again.

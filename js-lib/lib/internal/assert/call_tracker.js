@@ -16,11 +16,7 @@ class CallTracker {
     return expectation;
   }
 
-  /**
-   * @param {any} [fn]
-   * @param {number} [expected]
-   * @returns {Function}
-   */
+  /** @param {Function | number} [fn] @param {number} [expected] @returns {Function} */
   calls(fn = () => {}, expected = 1) {
     if (process._exiting) throw nodeError('ERR_UNAVAILABLE_DURING_EXIT');
     if (typeof fn === 'number') return this.calls(undefined, fn);
@@ -63,7 +59,7 @@ class CallTracker {
     const unmet = this.report();
     if (unmet.length === 0) return;
     const message = unmet.length === 1 ? unmet[0].message : 'Functions were not called the expected number of times';
-    throw new AssertionError({ message });
+    throw new AssertionError({ message, details: unmet });
   }
 }
 

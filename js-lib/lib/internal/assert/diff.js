@@ -15,22 +15,15 @@ function styles() {
   return { enabled, extra: style(32), missing: style(31), note: style(34), same: style(39) };
 }
 
-/**
- * @param {string} left
- * @param {string} right
- */
+/** @param {string} left @param {string} right */
 function pointAtDifference(left, right) {
-  const width = process.stderr.isTTY ? process.stderr.columns : 80;
+  const width = (process.stderr.isTTY && process.stderr.columns) || 80;
   if (left.length + right.length > width) return '';
   const at = left.split('').findIndex((character, index) => character !== right[index]);
   return at >= 3 ? `\n${' '.repeat(at + 2)}^` : '';
 }
 
-/**
- * @param {string} left
- * @param {string} right
- * @param {boolean} ignoreCommas
- */
+/** @param {string} left @param {string} right @param {boolean} ignoreCommas */
 function changedLines(left, right, ignoreCommas) {
   const { extra, missing, note, same } = styles();
   const lines = [];
@@ -53,8 +46,7 @@ function changedLines(left, right, ignoreCommas) {
 }
 
 /**
- * @param {unknown} actual
- * @param {unknown} expected
+ * @param {unknown} actual @param {unknown} expected
  * @param {string} left The text of `actual`.
  * @param {string} right The text of `expected`.
  */

@@ -34,10 +34,10 @@ function isObject(value) {
   return typeof value === 'object' && value !== null;
 }
 
-/**
- * Stacks always differ, and say nothing about why two errors do.
- * @param {any} error
- */
+/** @param {unknown} value @returns {value is Error} */
+const hasStack = (value) => value instanceof Error && 'stack' in value;
+
+/** Stacks always differ, and say nothing about why two errors do. @param {Error} error */
 function withoutStack(error) {
   const copy = Object.assign(Object.create(Object.getPrototypeOf(error)), error);
   Object.defineProperty(copy, 'message', { value: error.message });
@@ -49,10 +49,7 @@ function withoutStack(error) {
 }
 
 /**
- * @param {any} actual
- * @param {any} expected
- * @param {string} operator
- * @param {unknown} message
+ * @param {unknown} actual @param {unknown} expected @param {string} operator @param {unknown} message
  * @param {boolean} isFull
  */
 function describeDifference(actual, expected, operator, message, isFull) {
@@ -70,11 +67,7 @@ function describeDifference(actual, expected, operator, message, isFull) {
   return `${message || 'Values have same structure but are not reference-equal:'}\n\n${body}\n`;
 }
 
-/**
- * @param {unknown} value
- * @param {string} operator
- * @param {boolean} isFull
- */
+/** @param {unknown} value @param {string} operator @param {boolean} isFull */
 function describeSameness(value, operator, isFull) {
   let heading = 'Expected "actual" not to be strictly deep-equal to:';
   if (operator === 'notStrictEqual') {
@@ -87,12 +80,7 @@ function describeSameness(value, operator, isFull) {
   return `${heading}\n\n${lines.join('\n')}\n`;
 }
 
-/**
- * @param {string} left
- * @param {string} right
- * @param {string | undefined} operator
- * @param {boolean} isFull
- */
+/** @param {string} left @param {string} right @param {string | undefined} operator @param {boolean} isFull */
 function describeLoosely(left, right, operator, isFull) {
   /** @type {(text: string, limit: number) => string} */
   const cut = (text, limit) => (isFull || text.length <= limit ? text : `${text.slice(0, limit - 3)}...`);
@@ -106,12 +94,12 @@ function describeLoosely(left, right, operator, isFull) {
   return [heading, cut(left, 512), `should ${not}loosely deep-equal`, cut(right, 512)].join('\n\n');
 }
 
-/** @param {{ message: unknown, actual: any, expected: any, operator: string | undefined, diff: string }} details */
+/** @param {{ message: unknown, actual: unknown, expected: unknown, operator: string | undefined, diff: string }} details */
 function describeFailure({ message, actual, expected, operator = 'undefined', diff }) {
   const isFull = diff === 'full';
   const hasDiff = Object.hasOwn(DIFF_HEADINGS, operator);
   if (message != null && !hasDiff) return String(message);
-  if (message == null && [actual, expected].every((value) => value instanceof Error && 'stack' in value)) {
+  if (message == null && hasStack(actual) && hasStack(expected)) {
     actual = withoutStack(actual);
     expected = withoutStack(expected);
   }

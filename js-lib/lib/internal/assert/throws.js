@@ -1,16 +1,13 @@
 // Assertions about what a function throws or a promise rejects with.
 
-const { invalidArgType, invalidArgValue, received, typeError } = internalBinding('errors');
+const { invalidArgType, invalidArgValue, nodeError, received } = internalBinding('errors');
 const { isPromise, isRegExp } = internalBinding('types');
 const { isDeepStrictEqual } = internalBinding('util');
 const { checkFunction } = internalBinding('validate');
 
-/** @typedef {{ error: any } | undefined} Outcome What was thrown, if anything. */
+/** @typedef {{ error: unknown } | undefined} Outcome What was thrown, if anything. */
 
-/**
- * @param {Function} fn
- * @returns {Outcome}
- */
+/** @param {Function} fn @returns {Outcome} */
 function outcomeOf(fn) {
   checkFunction(fn, 'fn');
   try {
@@ -20,26 +17,20 @@ function outcomeOf(fn) {
   }
 }
 
-/** @param {any} value */
+/** @param {Partial<Promise<unknown>>} value */
 function isPromiseLike(value) {
-  return (
-    isPromise(value) ||
-    (typeof value === 'object' && typeof value?.then === 'function' && typeof value.catch === 'function')
-  );
+  if (typeof value === 'object' && typeof value?.then === 'function' && typeof value.catch === 'function') return true;
+  return isPromise(value);
 }
 
-/**
- * @param {any} promiseFn
- * @returns {Promise<Outcome>}
- */
+/** @param {any} promiseFn @returns {Promise<Outcome>} */
 async function eventualOutcomeOf(promiseFn) {
   const isFunction = typeof promiseFn === 'function';
   const promise = isFunction ? promiseFn() : promiseFn;
   if (!isPromiseLike(promise)) {
     if (!isFunction) throw invalidArgType('promiseFn', ['function', 'Promise'], promiseFn);
     const got = received(promise);
-    const message = `Expected instance of Promise to be returned from the "promiseFn" function but got ${got}.`;
-    throw typeError('ERR_INVALID_RETURN_VALUE', message);
+    throw nodeError('ERR_INVALID_RETURN_VALUE', 'instance of Promise', 'promiseFn', got);
   }
   try {
     await promise;
@@ -48,11 +39,7 @@ async function eventualOutcomeOf(promiseFn) {
   }
 }
 
-/**
- * @param {any} error
- * @param {any} expected
- * @param {string} key
- */
+/** @param {Record<string, unknown>} error @param {Record<string, unknown>} expected @param {string} key */
 function hasProperty(error, expected, key) {
   if (typeof error[key] === 'string' && isRegExp(expected[key]) && expected[key].test(error[key])) return true;
   return key in error && isDeepStrictEqual(error[key], expected[key]);
@@ -60,9 +47,8 @@ function hasProperty(error, expected, key) {
 
 /**
  * Why `error` is not what `expected` describes: the name of a function in `internal/assert/mismatch`, and its argument.
- * @param {any} error
- * @param {any} expected
- * @returns {[string, unknown?] | undefined}
+ * @param {any} error @param {any} expected
+ * @returns {[keyof typeof import('internal/assert/mismatch'), any?] | undefined}
  */
 function findMismatch(error, expected) {
   if (isRegExp(expected)) return expected.test(String(error)) ? undefined : ['pattern'];
@@ -79,8 +65,7 @@ function findMismatch(error, expected) {
 }
 
 /**
- * @param {Function} assertion
- * @param {Outcome} outcome
+ * @param {Function} assertion @param {Outcome} outcome
  * @param {any[]} args What is expected and a message, or only a message.
  */
 function expectError(assertion, outcome, args) {
@@ -92,6 +77,7 @@ function expectError(assertion, outcome, args) {
   } else if (expected != null && typeof expected !== 'object' && typeof expected !== 'function') {
     throw invalidArgType('error', ['function', 'Error', 'RegExp', 'Object'], expected);
   }
+  /** @type {ReturnType<typeof findMismatch>} */
   const mismatch = outcome === undefined ? ['missing'] : expected && findMismatch(outcome.error, expected);
   if (!mismatch) return;
   const details = { actual: outcome?.error, expected, message, operator: assertion.name, stackStartFn: assertion };
@@ -106,14 +92,12 @@ function expectError(assertion, outcome, args) {
 function rejectAmbiguity(error, message) {
   if (error !== message && error?.message !== message) return;
   const what = `The error ${error === message ? '' : 'message '}"${message}" is identical to the message.`;
-  throw typeError('ERR_AMBIGUOUS_ARGUMENT', `The "error/message" argument is ambiguous. ${what}`);
+  throw nodeError('ERR_AMBIGUOUS_ARGUMENT', what);
 }
 
 /**
  * An error that `expected` does not describe is passed on as it is.
- * @param {Function} assertion
- * @param {Outcome} outcome
- * @param {any[]} args
+ * @param {Function} assertion @param {Outcome} outcome @param {any[]} args
  */
 function expectNoError(assertion, outcome, args) {
   if (outcome === undefined) return;

@@ -1,5 +1,5 @@
 const { attach, isConsole } = internalBinding('console');
-const { typeError } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 const { checkInteger, checkObject, checkOneOf } = internalBinding('validate');
 const { Outlet } = require('internal/console/outlet');
 
@@ -11,7 +11,7 @@ const methods = internalBinding('console').methods();
  */
 function checkStream(stream, name) {
   if (typeof stream?.write !== 'function') {
-    throw typeError('ERR_CONSOLE_WRITABLE_STREAM', `Console expects a writable stream instance for ${name}`);
+    throw nodeError('ERR_CONSOLE_WRITABLE_STREAM', name);
   }
 }
 
@@ -23,8 +23,7 @@ function checkAppearance({ colorMode, groupIndentation, inspectOptions }) {
   checkObject(inspectOptions, 'options.inspectOptions');
   const all = inspectOptions instanceof Map ? [...inspectOptions.values()] : [inspectOptions];
   if (colorMode !== undefined && all.some((each) => each?.colors !== undefined)) {
-    const message = 'Option "options.inspectOptions.color" cannot be used in combination with option "colorMode"';
-    throw typeError('ERR_INCOMPATIBLE_OPTION_PAIR', message);
+    throw nodeError('ERR_INCOMPATIBLE_OPTION_PAIR', 'options.inspectOptions.color', 'colorMode');
   }
 }
 

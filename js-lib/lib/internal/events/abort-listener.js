@@ -6,9 +6,7 @@ const INSISTENT = Symbol.for('minode.insistent');
 
 /**
  * Calls `listener` once when `signal` aborts, or in a microtask if it already has.
- * @param {AbortSignal} signal
- * @param {Function} listener
- * @returns {Disposable}
+ * @param {AbortSignal} signal @param {Function} listener @returns {Disposable}
  */
 function addAbortListener(signal, listener) {
   if (signal === undefined) throw invalidArgType('signal', 'AbortSignal', signal);

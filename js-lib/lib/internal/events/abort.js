@@ -1,10 +1,11 @@
-const { invalidArgType, typeError } = internalBinding('errors');
-const { checkAbortSignal, checkUint32 } = internalBinding('validate');
+const { nodeError } = internalBinding('errors');
+const { checkUint32 } = internalBinding('validate');
 const { Event, EventTarget, defineEventHandler, dispatchTrusted, registryOf } = require('internal/events/event-target');
 const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 
 /** Only this file holds it, so only this file can make signals. */
 const PERMIT = Symbol('permit');
+const STATE = Symbol('state');
 
 /**
  * @typedef {object} SignalState
@@ -14,22 +15,22 @@ const PERMIT = Symbol('permit');
  * @property {Set<WeakRef<AbortSignal>>} [followers] weak, so that a long-lived signal does not collect them for ever
  * @property {Set<AbortSignal>} [listenedFollowers] keeps alive the followers whose abort someone would notice
  * @property {number} [sweepAt] how many followers there may be before dead ones are looked for
+ * @property {Deadline} [deadline] for a signal from `timeout`
  */
 
-/** @type {(value: unknown) => SignalState | undefined} */
-let findState;
+/**
+ * What a timer knows of its signal. It keeps the signal alive only once someone would notice the abort.
+ * @typedef {{ reference: WeakRef<AbortSignal>, kept?: AbortSignal }} Deadline
+ */
 
-/** @param {unknown} signal */
+/** @param {AbortSignal} signal */
 function stateOf(signal) {
-  const state = findState(signal);
+  const state = signal?.[STATE];
   if (!state) throw invalidThis('AbortSignal');
   return state;
 }
 
-/**
- * @param {string} message
- * @param {string} name
- */
+/** @param {string} message @param {string} name */
 function domException(message, name) {
   const { DOMException } = require('internal/events/dom-exception');
   return new DOMException(message, name);
@@ -41,15 +42,11 @@ function defaultReason() {
 
 class AbortSignal extends EventTarget {
   /** @type {SignalState} */
-  #state = { aborted: false };
-
-  static {
-    findState = (value) => (#state in Object(value) ? /** @type {AbortSignal} */ (value).#state : undefined);
-  }
+  [STATE] = { aborted: false };
 
   /** @param {symbol} [permit] */
   constructor(permit = undefined) {
-    if (permit !== PERMIT) throw typeError('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+    if (permit !== PERMIT) throw nodeError('ERR_ILLEGAL_CONSTRUCTOR');
     super();
     // One signal often guards any number of operations.
     registryOf(this).setLimit(0);
@@ -79,59 +76,60 @@ class AbortSignal extends EventTarget {
   static timeout(delay) {
     checkUint32(delay, 'delay');
     const signal = new AbortSignal(PERMIT);
-    const expire = () => abort(signal, domException('The operation was aborted due to timeout', 'TimeoutError'));
-    internalBinding('timers').setTimeout(expire, delay).unref();
+    /** @type {Deadline} */
+    const deadline = (signal[STATE].deadline = { reference: new WeakRef(signal) });
+    registryOf(signal).onChange = () => {
+      deadline.kept = registryOf(signal).isHeard('abort') || signal[STATE].followers ? signal : undefined;
+    };
+    internalBinding('timers').setTimeout(expire, delay, deadline).unref();
     return signal;
   }
 
   /** @param {Iterable<AbortSignal>} iterable */
   static any(iterable) {
     if (typeof iterable !== 'object' || typeof iterable?.[Symbol.iterator] !== 'function') {
-      throw typeError('ERR_INVALID_ARG_TYPE', 'signals can not be converted to sequence.');
+      throw nodeError('ERR_INVALID_ARG_TYPE', 'signals cannot be converted to sequence.');
     }
     const signals = Array.from(iterable, (signal, index) => {
-      if (signal === undefined) throw invalidArgType(`signals[${index}]`, 'AbortSignal', signal);
-      return checkAbortSignal(signal, `signals[${index}]`);
+      if (signal?.[STATE]) return signal;
+      throw nodeError('ERR_INVALID_ARG_TYPE', `signals[${index}] is not of type AbortSignal.`);
     });
     const aborted = signals.find((signal) => signal.aborted);
     return aborted ? AbortSignal.abort(aborted.reason) : follow(signals);
   }
 
-  /**
-   * @param {number} depth
-   * @param {object} options
-   */
+  /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     if (depth < 0) return `[${this.constructor.name}]`;
     return showWebObject(this, { aborted: this.aborted }, depth, options);
   }
 }
 
-/**
- * A signal that aborts with the first of `signals`.
- * @param {AbortSignal[]} signals
- */
+/** @param {Deadline} deadline */
+function expire({ reference }) {
+  const signal = reference.deref();
+  if (signal) abort(signal, domException('The operation was aborted due to timeout', 'TimeoutError'));
+}
+
+/** A signal that aborts with the first of `signals`. @param {AbortSignal[]} signals */
 function follow(signals) {
   const follower = new AbortSignal(PERMIT);
   const reference = new WeakRef(follower);
-  const sources = new Set(signals.flatMap((signal) => [...(findState(signal)?.sources ?? [signal])]));
+  const sources = new Set(signals.flatMap((signal) => [...(signal[STATE].sources ?? [signal])]));
   stateOf(follower).sources = sources;
   for (const source of sources) {
-    const state = findState(source);
-    if (state) addFollower(state, reference);
-    else source.addEventListener('abort', () => abort(follower, source.reason), { once: true });
+    const state = source[STATE];
+    addFollower(state, reference);
+    if (state.deadline) state.deadline.kept = source;
   }
-  registryOf(follower).onChange = (type, count) => {
-    if (type !== 'abort') return;
-    for (const source of sources) findState(source)?.listenedFollowers?.[count > 0 ? 'add' : 'delete'](follower);
+  registryOf(follower).onChange = () => {
+    const change = registryOf(follower).isHeard('abort') ? 'add' : 'delete';
+    for (const source of sources) source[STATE].listenedFollowers?.[change](follower);
   };
   return follower;
 }
 
-/**
- * @param {SignalState} state
- * @param {WeakRef<AbortSignal>} reference
- */
+/** @param {SignalState} state @param {WeakRef<AbortSignal>} reference */
 function addFollower(state, reference) {
   state.listenedFollowers ??= new Set();
   const followers = (state.followers ??= new Set());
@@ -162,7 +160,7 @@ function abort(signal, reason) {
     const state = stateOf(each);
     state.aborted = true;
     state.reason = reason;
-    state.sources?.forEach((source) => findState(source)?.listenedFollowers?.delete(each));
+    state.sources?.forEach((source) => source[STATE].listenedFollowers?.delete(each));
   });
   affected.forEach((each) => dispatchTrusted(each, new Event('abort')));
 }
@@ -179,17 +177,16 @@ class AbortController {
     abort(this.#signal, reason);
   }
 
-  /**
-   * @param {number} depth
-   * @param {object} options
-   */
+  /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    if (depth < 0) return `${this.constructor.name} {}`;
     return showWebObject(this, { signal: this.#signal }, depth, options);
   }
 }
 
 exposeWebClass(AbortSignal);
 exposeWebClass(AbortController);
+for (const name of ['reason', 'throwIfAborted']) Object.defineProperty(AbortSignal.prototype, name, { enumerable: false });
 defineEventHandler(AbortSignal.prototype, 'abort');
 
 module.exports = { AbortController, AbortSignal };

@@ -6,7 +6,7 @@ const EventEmitter = require('events');
 class EventEmitterAsyncResource extends EventEmitter {
   #resource;
 
-  /** @param {any} [options] or just the name */
+  /** @param {string | { name?: string, triggerAsyncId?: number }} [options] or just the name */
   constructor(options = undefined) {
     if (typeof options === 'string') options = { name: options };
     if (new.target === EventEmitterAsyncResource) checkString(options?.name, 'options.name');
@@ -15,11 +15,7 @@ class EventEmitterAsyncResource extends EventEmitter {
     this.#resource = Object.defineProperty(resource, 'eventEmitter', { value: this });
   }
 
-  /**
-   * @param {string | symbol} event
-   * @param {...unknown} args
-   * @returns {boolean}
-   */
+  /** @param {string | symbol} event @param {...unknown} args @returns {boolean} */
   emit(event, ...args) {
     return this.#resource.runInAsyncScope(super.emit, this, event, ...args);
   }

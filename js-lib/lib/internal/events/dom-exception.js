@@ -35,13 +35,13 @@ class DOMException extends Error {
 
   /**
    * @param {unknown} message
-   * @param {any} options the name, or `{ name, cause }`
+   * @param {string | { name?: string, cause?: unknown }} options the name, or it with a cause
    */
   constructor(message = '', options = 'Error') {
     const hasFields = typeof options === 'object' && options !== null;
     super(undefined, hasFields ? options : undefined);
     this.#message = `${message}`;
-    this.#name = `${hasFields ? (options.name ?? 'Error') : options}`;
+    this.#name = `${hasFields ? options.name : options}`;
     Error.captureStackTrace(this, new.target);
   }
 

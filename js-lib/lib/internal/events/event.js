@@ -20,31 +20,31 @@ const PHASES = { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 };
  * @property {boolean} [trusted]
  */
 
-/** @type {(value: unknown) => EventState | undefined} */
+/** @type {(value: object) => EventState | undefined} */
 let findState;
 
-/** @param {unknown} event */
+/** @param {object} event */
 function stateOf(event) {
   const state = findState(event);
   if (!state) throw invalidThis('Event');
   return state;
 }
 
+/** @param {EventState} state */
+const isPrevented = (state) => state.cancelable && state.prevented === true;
+
 class Event {
   /** @type {EventState} */
   #state;
 
   static {
-    findState = (value) => (#state in Object(value) ? /** @type {Event} */ (value).#state : undefined);
+    findState = (value) => (Object(value) === value && #state in value ? value.#state : undefined);
   }
 
-  /**
-   * @param {string} type
-   * @param {Record<string, any>} [options]
-   */
+  /** @param {string} type @param {EventInit} [options] */
   constructor(type, options = undefined) {
     if (arguments.length === 0) throw missingArgs('type');
-    if (options != null && typeof options !== 'function' && !Array.isArray(options)) checkObject(options, 'options');
+    if (options != null) checkObject(options, 'options');
     this.#state = {
       type: `${type}`,
       timeStamp: process.uptime() * 1000,
@@ -93,7 +93,7 @@ class Event {
   }
 
   get defaultPrevented() {
-    return stateOf(this).prevented === true;
+    return isPrevented(stateOf(this));
   }
 
   get timeStamp() {
@@ -106,7 +106,7 @@ class Event {
   }
 
   get returnValue() {
-    return !stateOf(this).prevented;
+    return !isPrevented(stateOf(this));
   }
 
   set returnValue(value) {
@@ -141,10 +141,7 @@ class Event {
     return findState(this)?.trusted === true;
   }
 
-  /**
-   * @param {number} depth
-   * @param {object} options
-   */
+  /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const { type, prevented = false, cancelable, timeStamp } = stateOf(this);
     return showWebObject(this, { type, defaultPrevented: prevented, cancelable, timeStamp }, depth, options);
@@ -154,10 +151,7 @@ class Event {
 class CustomEvent extends Event {
   #detail;
 
-  /**
-   * @param {string} type
-   * @param {Record<string, any>} [options]
-   */
+  /** @param {string} type @param {EventInit & { detail?: unknown }} [options] */
   constructor(type, options = undefined) {
     if (arguments.length === 0) throw missingArgs('type');
     super(type, options);
@@ -172,5 +166,6 @@ class CustomEvent extends Event {
 
 exposeWebClass(Event, PHASES);
 exposeWebClass(CustomEvent);
+Object.defineProperty(Event.prototype, 'isTrusted', { configurable: false });
 
-module.exports = { CustomEvent, Event, findState };
+module.exports = { CustomEvent, Event, findState, stateOf };

@@ -1,24 +1,16 @@
 // What emitters, event targets and channels do when something is amiss.
-const { error } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 const { captures } = internalBinding('events');
 const { inspect } = internalBinding('inspect');
 
-/**
- * @param {string} message
- * @param {object} details what the warning carries besides its message
- */
+/** @param {string} message @param {object} details what the warning carries besides its message */
 function warn(message, details) {
   const warning = new Error(message);
   warning.name = 'MaxListenersExceededWarning';
   process.emitWarning(Object.assign(warning, details));
 }
 
-/**
- * @param {Emitter} emitter
- * @param {string | symbol} type
- * @param {number} count
- * @param {number} limit
- */
+/** @param {Emitter} emitter @param {string | symbol} type @param {number} count @param {number} limit */
 function warnOfLeak(emitter, type, count, limit) {
   warn(
     `Possible EventEmitter memory leak detected. ${count} ${String(type)} listeners added to ` +
@@ -27,12 +19,7 @@ function warnOfLeak(emitter, type, count, limit) {
   );
 }
 
-/**
- * @param {EventTarget} target
- * @param {string} type
- * @param {number} count
- * @param {number} limit
- */
+/** @param {object} target @param {string} type @param {number} count @param {number} limit */
 function warnOfTargetLeak(target, type, count, limit) {
   warn(
     `Possible EventTarget memory leak detected. ${count} ${type} listeners added to ` +
@@ -49,12 +36,12 @@ function unhandledError(context) {
   } catch {
     shown = context;
   }
-  return Object.assign(error('ERR_UNHANDLED_ERROR', `Unhandled error. (${shown})`), { context });
+  return Object.assign(nodeError('ERR_UNHANDLED_ERROR', shown), { context });
 }
 
 /**
  * @param {Emitter} emitter
- * @param {any} result what a listener returned
+ * @param {Partial<PromiseLike<unknown>>} result what a listener returned
  * @param {unknown[]} emitted the event and its arguments
  */
 function captureRejection(emitter, result, emitted) {
@@ -70,23 +57,19 @@ function captureRejection(emitter, result, emitted) {
   }
 }
 
-/**
- * @param {Emitter} emitter
- * @param {unknown} reason
- * @param {unknown[]} emitted
- */
+/** @param {Emitter} emitter @param {unknown} reason @param {unknown[]} emitted */
 function reportRejection(emitter, reason, emitted) {
-  const handler = emitter[Symbol.for('nodejs.rejection')];
+  const handler = Reflect.get(emitter, Symbol.for('nodejs.rejection'));
   if (typeof handler === 'function') {
     handler.call(emitter, reason, ...emitted);
     return;
   }
   // An `error` listener that rejects must not feed itself.
-  emitter[captures] = false;
+  Reflect.set(emitter, captures, false);
   try {
     emitter.emit('error', reason);
   } finally {
-    emitter[captures] = true;
+    Reflect.set(emitter, captures, true);
   }
 }
 

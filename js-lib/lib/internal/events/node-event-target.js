@@ -1,65 +1,52 @@
-const { checkFunction, checkNumber, checkString } = internalBinding('validate');
-const { CustomEvent, EventTarget, registryOf } = require('internal/events/event-target');
-
-/** The key of the method that wraps an emitted value for listeners added with `addEventListener`. */
-const MAKE_EVENT = Symbol('makeEvent');
+const { checkNumber, checkString } = internalBinding('validate');
+const { CustomEvent, EventTarget, addListener, registryOf } = require('internal/events/event-target');
 
 /** An event target that also has an emitter's methods, as `MessagePort` does. */
 class NodeEventTarget extends EventTarget {
-  /**
-   * @param {string} type
-   * @param {unknown} detail
-   * @returns {any}
-   */
-  [MAKE_EVENT](type, detail) {
-    return new CustomEvent(type, { detail });
-  }
+  static defaultMaxListeners = 10;
 
-  /**
-   * @param {string} type
-   * @param {unknown} [value]
-   */
+  /** @param {string} type @param {unknown} [value] */
   emit(type, value) {
     const registry = registryOf(this);
-    const heard = registry.lists.has(checkString(type, 'type'));
-    registry.deliver(type, value, () => this[MAKE_EVENT](type, value));
+    const heard = registry.isHeard(checkString(type, 'type'));
+    registry.deliver(this, type, value, () => eventFor(type, value));
     return heard;
   }
 
-  /**
-   * @param {string} type
-   * @param {Function} listener
-   */
+  /** @param {string} type @param {Listener} listener */
   on(type, listener) {
-    registryOf(this).add(type, { callback: checkFunction(listener, 'listener'), capture: false, bare: true });
+    addListener(this, type, listener, {}, true);
     return this;
   }
 
-  /**
-   * @param {string} type
-   * @param {Function} listener
-   */
+  /** @param {string} type @param {Listener} listener */
+  addListener(type, listener) {
+    return NodeEventTarget.prototype.on.call(this, type, listener);
+  }
+
+  /** @param {string} type @param {Listener} listener */
   once(type, listener) {
-    const callback = checkFunction(listener, 'listener');
-    registryOf(this).add(type, { callback, capture: false, bare: true, once: true });
+    addListener(this, type, listener, { once: true }, true);
     return this;
   }
 
-  /**
-   * @param {string} type
-   * @param {Function} listener
-   * @param {object} [options]
-   */
+  /** @param {string} type @param {Listener} listener @param {object} [options] */
   off(type, listener, options) {
+    registryOf(this);
     this.removeEventListener(type, listener, options);
     return this;
+  }
+
+  /** @param {string} type @param {Listener} listener @param {object} [options] */
+  removeListener(type, listener, options) {
+    return NodeEventTarget.prototype.off.call(this, type, listener, options);
   }
 
   /** @param {string} [type] all types by default */
   removeAllListeners(type) {
     const registry = registryOf(this);
     for (const name of type === undefined ? this.eventNames() : [String(type)]) {
-      registry.lists.get(name)?.forEach((listener) => registry.remove(name, listener));
+      for (const entry of registry.lists.get(name)?.slice() ?? []) registry.forget(name, entry.callback, entry.capture);
     }
     return this;
   }
@@ -70,7 +57,7 @@ class NodeEventTarget extends EventTarget {
 
   /** @param {string} type */
   listenerCount(type) {
-    return registryOf(this).lists.get(String(type))?.length ?? 0;
+    return registryOf(this).callbacks(String(type)).length;
   }
 
   getMaxListeners() {
@@ -83,7 +70,18 @@ class NodeEventTarget extends EventTarget {
   }
 }
 
-const { on, off } = NodeEventTarget.prototype;
-Object.assign(NodeEventTarget.prototype, { addListener: on, removeListener: off });
+for (const name of Object.getOwnPropertyNames(NodeEventTarget.prototype)) {
+  Object.defineProperty(NodeEventTarget.prototype, name, { enumerable: name !== 'constructor' });
+}
 
-module.exports = { MAKE_EVENT, NodeEventTarget };
+/**
+ * Wraps an emitted value for the listeners that were added with `addEventListener`.
+ * @param {string} type @param {unknown} value @param {object[]} [ports] those that came with a message
+ * @returns {Event}
+ */
+function eventFor(type, value, ports) {
+  if (type !== 'message' && type !== 'messageerror') return new CustomEvent(type, { detail: value });
+  return require('internal/worker/message-event').messageEvent(type, value, ports);
+}
+
+module.exports = { NodeEventTarget, eventFor };

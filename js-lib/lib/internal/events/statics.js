@@ -1,54 +1,37 @@
 // The functions of `events` that take either an emitter or an event target.
 const { invalidArgType } = internalBinding('errors');
+const { defaultMaxListeners, setDefaultMaxListeners } = internalBinding('events');
 const { checkNumber } = internalBinding('validate');
-const EventEmitter = require('events');
 
-/**
- * @param {unknown} target
- * @param {string} name what to call it in the error
- */
+/** @param {object} target @param {string} name what to call it in the error */
 function registryOf(target, name) {
-  const registry = require('internal/events/event-target').registryOf(target);
+  const registry = require('internal/events/event-target').findRegistry(target);
   if (!registry) throw invalidArgType(name, ['EventEmitter', 'EventTarget'], target);
   return registry;
 }
 
-/**
- * @param {any} source
- * @param {string} type
- * @returns {Function[]}
- */
+/** @param {Partial<Emitter>} source @param {string} type */
 function getEventListeners(source, type) {
   if (typeof source?.listeners === 'function') return source.listeners(type);
   return registryOf(source, 'emitter').callbacks(type);
 }
 
-/**
- * @param {any} source
- * @param {string} type
- * @returns {number}
- */
+/** @param {Partial<Emitter>} source @param {string} type */
 function listenerCount(source, type) {
   if (typeof source?.listenerCount === 'function') return source.listenerCount(type);
   return registryOf(source, 'emitter').callbacks(type).length;
 }
 
-/**
- * @param {any} source
- * @returns {number}
- */
+/** @param {Partial<Emitter>} source */
 function getMaxListeners(source) {
   if (typeof source?.getMaxListeners === 'function') return source.getMaxListeners();
   return registryOf(source, 'emitter').limit;
 }
 
-/**
- * @param {number} limit
- * @param {...any} sources with none, the default changes
- */
-function setMaxListeners(limit = EventEmitter.defaultMaxListeners, ...sources) {
+/** @param {number} limit @param {...Partial<Emitter>} sources with none, the default changes */
+function setMaxListeners(limit = defaultMaxListeners(), ...sources) {
   checkNumber(limit, 'setMaxListeners', 0);
-  if (sources.length === 0) EventEmitter.defaultMaxListeners = limit;
+  if (sources.length === 0) setDefaultMaxListeners(limit);
   for (const source of sources) {
     if (typeof source?.setMaxListeners === 'function') source.setMaxListeners(limit);
     else registryOf(source, 'eventTargets').setLimit(limit);

@@ -2,14 +2,14 @@ const { invalidArgType } = internalBinding('errors');
 const { checkFunction } = internalBinding('validate');
 const { Channel, channel } = require('diagnostics_channel');
 
-const MOMENTS = ['start', 'end', 'asyncStart', 'asyncEnd', 'error'];
-
-/** @typedef {Record<string, any>} Trace the object that every moment of one traced call publishes */
+const MOMENTS = /** @type {const} */ (['start', 'end', 'asyncStart', 'asyncEnd', 'error']);
 
 /**
- * @param {any} source a name, or an object of channels
- * @param {string} moment
+ * @typedef {{ result?: unknown, error?: unknown }} Trace the object that every moment of one traced call publishes
+ * @typedef {Record<(typeof MOMENTS)[number], InstanceType<typeof Channel>>} Channels
  */
+
+/** @param {string | Channels} source @param {keyof Channels} moment */
 function channelFor(source, moment) {
   if (typeof source === 'string') return channel(`tracing:${source}:${moment}`);
   if (typeof source !== 'object' || source === null) {
@@ -21,11 +21,7 @@ function channelFor(source, moment) {
   return source[moment];
 }
 
-/**
- * @param {Record<string, any>} channels
- * @param {Trace} trace
- * @param {unknown} error
- */
+/** @param {Channels} channels @param {Trace} trace @param {unknown} error */
 function publishError(channels, trace, error) {
   trace.error = error;
   channels.error.publish(trace);
@@ -33,9 +29,7 @@ function publishError(channels, trace, error) {
 
 /**
  * Runs the synchronous part of a traced call between `start` and `end`.
- * @param {Record<string, any>} channels
- * @param {Trace} trace
- * @param {() => unknown} work
+ * @param {Channels} channels @param {Trace} trace @param {() => unknown} work
  */
 function traceCall(channels, trace, work) {
   return channels.start.runStores(trace, () => {
@@ -52,10 +46,10 @@ function traceCall(channels, trace, work) {
 
 /** The five channels that describe one kind of call. */
 class TracingChannel {
-  /** @type {Record<string, any>} */
-  #channels = this;
+  /** Itself, once the constructor has given it its channels. @type {Channels} */
+  #channels = Object(this);
 
-  /** @param {unknown} nameOrChannels */
+  /** @param {string | Channels} nameOrChannels */
   constructor(nameOrChannels) {
     for (const moment of MOMENTS) Object.defineProperty(this, moment, { value: channelFor(nameOrChannels, moment) });
   }
@@ -77,23 +71,13 @@ class TracingChannel {
     return given.map((moment) => this.#channels[moment].unsubscribe(handlers[moment])).every(Boolean);
   }
 
-  /**
-   * @param {Function} work
-   * @param {Trace} trace
-   * @param {unknown} [thisArg]
-   * @param {...unknown} args
-   */
+  /** @param {Function} work @param {Trace} trace @param {unknown} [thisArg] @param {...unknown} args */
   traceSync(work, trace = {}, thisArg = undefined, ...args) {
     if (!this.hasSubscribers) return Reflect.apply(work, thisArg, args);
     return traceCall(this.#channels, trace, () => (trace.result = Reflect.apply(work, thisArg, args)));
   }
 
-  /**
-   * @param {Function} work
-   * @param {Trace} trace
-   * @param {unknown} [thisArg]
-   * @param {...unknown} args
-   */
+  /** @param {Function} work @param {Trace} trace @param {unknown} [thisArg] @param {...unknown} args */
   tracePromise(work, trace = {}, thisArg = undefined, ...args) {
     if (!this.hasSubscribers) return Reflect.apply(work, thisArg, args);
     const channels = this.#channels;
@@ -117,18 +101,13 @@ class TracingChannel {
   /**
    * @param {Function} work
    * @param {number} position where the callback is among `args`
-   * @param {Trace} trace
-   * @param {unknown} [thisArg]
-   * @param {...any} args
+   * @param {Trace} trace @param {unknown} [thisArg] @param {...unknown} args
    */
   traceCallback(work, position = -1, trace = {}, thisArg = undefined, ...args) {
     if (!this.hasSubscribers) return Reflect.apply(work, thisArg, args);
     const channels = this.#channels;
     const callback = checkFunction(args.at(position), 'callback');
-    /**
-     * @this {unknown}
-     * @param {...unknown} outcome
-     */
+    /** @this {unknown} @param {...unknown} outcome */
     function traced(...outcome) {
       if (outcome[0]) publishError(channels, trace, outcome[0]);
       else trace.result = outcome[1];
@@ -144,4 +123,4 @@ class TracingChannel {
   }
 }
 
-module.exports = { tracingChannel: (/** @type {unknown} */ nameOrChannels) => new TracingChannel(nameOrChannels) };
+module.exports = { tracingChannel: (/** @type {string | Channels} */ nameOrChannels) => new TracingChannel(nameOrChannels) };

@@ -1,34 +1,36 @@
 // `events.once` and `events.on`: events as a promise and as an async iterator.
 const { abortError, invalidArgType } = internalBinding('errors');
 const { checkAbortSignal, checkInteger, checkObject } = internalBinding('validate');
+const Fifo = require('internal/shared/fifo');
 const Subscriptions = require('internal/shared/subscriptions');
 
 const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
+const INSISTENT = Symbol.for('minode.insistent');
 
 /**
- * @param {Subscriptions} subscriptions
- * @param {any} source an emitter or an event target
- * @param {string | symbol} event
- * @param {Function} listener
+ * @typedef {Partial<Pick<Readable, 'on' | 'once' | 'pause' | 'resume'> & Pick<EventTarget, 'addEventListener'>>} Source
+ * @typedef {Partial<Record<`${'high' | 'low'}Water${'M' | 'm'}ark`, number>>} Marks
+ * @typedef {Marks & { signal?: AbortSignal, close?: string[] }} Options
+ */
+
+/**
+ * @param {Subscriptions} subscriptions @param {Source} source @param {string} event @param {Function} listener
  * @param {boolean} [once]
  */
 function listen(subscriptions, source, event, listener, once = false) {
-  if (typeof source?.on === 'function') source[once ? 'once' : 'on'](event, listener);
-  else if (typeof source?.addEventListener === 'function') source.addEventListener(event, listener, { once });
+  if (typeof source?.on === 'function') source[once ? 'once' : 'on']?.(event, listener);
+  else if (source?.addEventListener) source.addEventListener(event, listener, { once, [INSISTENT]: once });
   else throw invalidArgType('emitter', 'EventEmitter', source);
   subscriptions.track(source, event, listener);
 }
 
 /**
  * Routes the source's errors and the signal's abort to `fail`.
- * @param {Subscriptions} subscriptions
- * @param {any} source
- * @param {string | symbol} event
- * @param {AbortSignal | undefined} signal
- * @param {(error: unknown) => void} fail
+ * @param {Subscriptions} subscriptions @param {Source} source @param {string} event
+ * @param {AbortSignal | undefined} signal @param {(error: unknown) => void} fail
  */
 function listenForFailure(subscriptions, source, event, signal, fail) {
-  if (event !== 'error' && typeof source.on === 'function') subscriptions.on(source, 'error', fail);
+  if (event !== 'error' && typeof source.on === 'function') listen(subscriptions, source, 'error', fail, true);
   if (signal) {
     const abort = () => fail(abortError(signal.reason));
     require('internal/events/abort-listener')(signal, abort);
@@ -44,10 +46,7 @@ function liveSignal(options) {
 }
 
 /**
- * @param {any} source
- * @param {string | symbol} event
- * @param {{ signal?: AbortSignal }} options
- * @returns {Promise<unknown[]>}
+ * @param {Source} source @param {string} event @param {{ signal?: AbortSignal }} options @returns {Promise<unknown[]>}
  */
 async function once(source, event, options = {}) {
   const signal = liveSignal(options);
@@ -70,18 +69,15 @@ class Mailbox {
   subscriptions = new Subscriptions();
   closed = false;
   paused = false;
+  /** @type {Fifo<unknown>} */
+  values = new Fifo();
+  /** @type {Fifo<PromiseWithResolvers<IteratorResult<unknown>>>} */
+  readers = new Fifo();
   /** An error that no reader has been given yet. @type {unknown} */
   error;
 
-  /**
-   * @param {any} source
-   * @param {number} low
-   * @param {number} high
-   */
+  /** @param {Source} source @param {number} low @param {number} high */
   constructor(source, low, high) {
-    const Fifo = require('internal/shared/fifo');
-    this.values = new Fifo();
-    this.readers = new Fifo();
     this.source = source;
     this.low = low;
     this.high = high;
@@ -95,7 +91,7 @@ class Mailbox {
     }
     if (!this.paused && this.values.size >= this.high) {
       this.paused = true;
-      this.source.pause();
+      this.source.pause?.();
     }
     this.values.push(value);
   }
@@ -106,7 +102,7 @@ class Mailbox {
       const value = this.values.shift();
       if (this.paused && this.values.size < this.low) {
         this.paused = false;
-        if (!this.closed) this.source.resume();
+        if (!this.closed) this.source.resume?.();
       }
       return Promise.resolve({ value, done: false });
     }
@@ -116,6 +112,7 @@ class Mailbox {
       return Promise.reject(error);
     }
     if (this.closed) return this.close();
+    /** @type {PromiseWithResolvers<IteratorResult<unknown>>} */
     const reader = Promise.withResolvers();
     this.readers.push(reader);
     return reader.promise;
@@ -138,11 +135,9 @@ class Mailbox {
 }
 
 /**
- * @param {any} source
- * @param {string | symbol} event
- * @param {Record<string, any>} options
+ * @param {Source} source @param {string} event @param {Options} options
  * @param {(args: unknown[]) => unknown} pick turns an event's arguments into the value to yield
- * @returns {AsyncIterableIterator<any>}
+ * @returns {AsyncIterableIterator<unknown>}
  */
 function iterateEvents(source, event, options, pick) {
   const signal = liveSignal(options);
@@ -154,7 +149,7 @@ function iterateEvents(source, event, options, pick) {
   const { subscriptions } = mailbox;
   listen(subscriptions, source, event, (/** @type {unknown[]} */ ...args) => mailbox.post(pick(args)));
   listenForFailure(subscriptions, source, event, signal, (error) => mailbox.fail(error));
-  for (const closing of options.close ?? []) listen(subscriptions, source, closing, () => mailbox.close());
+  for (const closing of Array.from(options.close ?? [])) listen(subscriptions, source, closing, () => mailbox.close());
 
   const iterator = {
     next: () => mailbox.next(),
@@ -178,11 +173,7 @@ function iterateEvents(source, event, options, pick) {
   return Object.setPrototypeOf(iterator, AsyncIteratorPrototype);
 }
 
-/**
- * @param {any} source
- * @param {string | symbol} event
- * @param {Record<string, any>} options
- */
+/** @param {Source} source @param {string} event @param {Options} options */
 function on(source, event, options = {}) {
   return iterateEvents(source, event, options, (args) => args);
 }

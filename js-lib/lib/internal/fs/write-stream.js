@@ -57,7 +57,9 @@ function skipBytes(chunks, count) {
 function writeOut(stream, method, chunks, done, stalls = 0) {
   /** @type {(error: NodeError | null, count: number) => void} */
   const afterWrite = (error, count) => {
-    if (stream.destroyed) return finish(stream, error ?? require('internal/stream/errors').destroyed(method), done);
+    if (stream.destroyed) {
+      return finish(stream, error ?? internalBinding('errors').nodeError('ERR_STREAM_DESTROYED', method), done);
+    }
     if (error && error.code !== 'EAGAIN') return finish(stream, error, done);
     const written = error ? 0 : count;
     stream.bytesWritten += written;

@@ -1,7 +1,7 @@
 // The entries of the performance timeline.
 
 const { now } = internalBinding('perf_hooks');
-const { missingArgs, typeError } = internalBinding('errors');
+const { missingArgs, nodeError } = internalBinding('errors');
 const { checkNumber, checkObject } = internalBinding('validate');
 const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
 
@@ -18,7 +18,7 @@ class PerformanceEntry {
    * @param {Fields} fields
    */
   constructor(key, fields) {
-    if (key !== INTERNAL) throw typeError('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+    if (key !== INTERNAL) throw nodeError('ERR_ILLEGAL_CONSTRUCTOR');
     this.#fields = fields;
   }
 
@@ -61,7 +61,7 @@ class PerformanceEntry {
  */
 function checkTimestamp(time, name) {
   if (checkNumber(time, name) < 0)
-    throw typeError('ERR_PERFORMANCE_INVALID_TIMESTAMP', `${time} is not a valid timestamp`);
+    throw nodeError('ERR_PERFORMANCE_INVALID_TIMESTAMP', time);
   return time;
 }
 

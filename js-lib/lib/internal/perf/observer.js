@@ -1,6 +1,6 @@
 // `PerformanceObserver`. Entries reach observers together, from an immediate.
 
-const { invalidArgType, invalidArgValue, missingArgs, typeError } = internalBinding('errors');
+const { invalidArgType, invalidArgValue, missingArgs, nodeError } = internalBinding('errors');
 const { checkFunction, checkObject } = internalBinding('validate');
 const { INTERNAL, select } = require('internal/perf/entries');
 
@@ -20,7 +20,7 @@ class PerformanceObserverEntryList {
    * @param {any[]} entries
    */
   constructor(key, entries) {
-    if (key !== INTERNAL) throw typeError('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+    if (key !== INTERNAL) throw nodeError('ERR_ILLEGAL_CONSTRUCTOR');
     this.#entries = entries;
   }
 

@@ -1,7 +1,7 @@
 // Marks, measures and timed functions.
 
 const { now } = internalBinding('perf_hooks');
-const { invalidArgType, missingArgs, typeError } = internalBinding('errors');
+const { invalidArgType, missingArgs, nodeError } = internalBinding('errors');
 const { checkFunction, checkObject, checkString } = internalBinding('validate');
 const entryTypes = require('internal/perf/entries');
 
@@ -47,7 +47,7 @@ function resolveSpan({ start, end, duration }) {
 }
 
 /** @param {string} message */
-const invalidOptions = (message) => typeError('ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS', message);
+const invalidOptions = (message) => nodeError('ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS', message);
 
 /**
  * @param {string} name

@@ -1,5 +1,5 @@
 // Moving a terminal's cursor and clearing its screen.
-const { invalidArgValue, typeError } = internalBinding('errors');
+const { invalidArgValue, nodeError } = internalBinding('errors');
 const { checkFunction } = internalBinding('validate');
 
 const CSI = '\x1b[';
@@ -51,7 +51,7 @@ function cursorTo(stream, x, y, callback) {
   if (Number.isNaN(x)) throw invalidArgValue('x', x);
   if (Number.isNaN(y)) throw invalidArgValue('y', y);
   if (stream != null && typeof x !== 'number' && typeof y === 'number') {
-    throw typeError('ERR_INVALID_CURSOR_POS', 'Cannot set cursor row without setting its column');
+    throw nodeError('ERR_INVALID_CURSOR_POS');
   }
   return send(stream, typeof x === 'number' ? sequences.cursorTo(x, y) : '', callback);
 }

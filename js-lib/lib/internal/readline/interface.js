@@ -1,5 +1,5 @@
 // What the callback and promise interfaces share: lines, prompts and questions. Terminal editing loads on demand.
-const { abortError, error, invalidArgValue } = internalBinding('errors');
+const { abortError, invalidArgValue, nodeError } = internalBinding('errors');
 const { feedLines, lineHandler } = internalBinding('readline');
 const { checkAbortSignal, checkArray, checkInteger, checkNumber, checkString } = internalBinding('validate');
 const EventEmitter = require('events');
@@ -61,7 +61,7 @@ function connect(rl) {
 
 /** @param {AnyStream} rl */
 function checkOpen(rl) {
-  if (rl.closed) throw error('ERR_USE_AFTER_CLOSE', 'readline was closed');
+  if (rl.closed) throw nodeError('ERR_USE_AFTER_CLOSE');
 }
 
 /** @type {OpenClass} */

@@ -11,7 +11,7 @@ class Subscriptions {
 
   /**
    * Takes charge of a listener that was added in another way.
-   * @param {Emitter | EventTarget} source @param {string | symbol} event @param {Function} listener
+   * @param {object} source an emitter or an event target @param {string | symbol} event @param {Function} listener
    */
   track(source, event, listener) {
     this.entries.push(source, event, listener);

@@ -1,5 +1,5 @@
 // The conventions that classes from web standards share.
-const { typeError } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 
 /**
  * Makes the members of a class enumerable, tags it, and adds its constants.
@@ -22,7 +22,7 @@ function defineConstants(target, constants) {
 
 /** @param {string} type */
 function invalidThis(type) {
-  return typeError('ERR_INVALID_THIS', `Value of "this" must be of type ${type}`);
+  return nodeError('ERR_INVALID_THIS', type);
 }
 
 /**
@@ -32,7 +32,7 @@ function invalidThis(type) {
 function showWebObject(object, fields, depth, options) {
   const { name } = object.constructor;
   if (depth < 0) return name;
-  const inner = { ...options, depth: options.depth === null ? null : depth };
+  const inner = { ...options, depth: options.depth == null ? null : options.depth - 1 };
   return `${name} ${internalBinding('inspect').inspect(fields, inner)}`;
 }
 

@@ -1,9 +1,8 @@
-const { received, typeError } = internalBinding('errors');
+const { nodeError, received } = internalBinding('errors');
 
 /** @param {string} expected @param {string} name @param {unknown} value */
 function badReturn(expected, name, value) {
-  const message = `Expected ${expected} to be returned from the "${name}" function but got ${received(value)}.`;
-  return typeError('ERR_INVALID_RETURN_VALUE', message);
+  return nodeError('ERR_INVALID_RETURN_VALUE', expected, name, received(value));
 }
 
 /** One error that stands for two, of which either may be missing. @param {unknown} later @param {unknown} first */
@@ -16,4 +15,4 @@ function combine(later, first) {
   return first;
 }
 
-module.exports = { ...internalBinding('stream').errors, badReturn, combine };
+module.exports = { badReturn, combine };

@@ -1,6 +1,5 @@
 const { currentFrame, swapFrame } = internalBinding('async_context');
-const { abortError, invalidArgType } = internalBinding('errors');
-const { prematureClose } = internalBinding('stream').errors;
+const { abortError, invalidArgType, nodeError } = internalBinding('errors');
 const { checkAbortSignal, checkFunction, checkObject } = internalBinding('validate');
 const Subscriptions = require('internal/shared/subscriptions');
 const status = require('internal/stream/status');
@@ -79,7 +78,7 @@ class Watch {
   failure(mustBeComplete) {
     const error = status.errorOf(this.stream);
     if (error && error !== true) return error;
-    return mustBeComplete && this.wasCutShort() ? prematureClose() : undefined;
+    return mustBeComplete && this.wasCutShort() ? nodeError('ERR_STREAM_PREMATURE_CLOSE') : undefined;
   }
 
   /** @param {unknown} error */

@@ -1,6 +1,5 @@
 // Streams that read from an iterable.
-const { invalidArgType } = internalBinding('errors');
-const { nullValues } = internalBinding('stream').errors;
+const { invalidArgType, nodeError } = internalBinding('errors');
 const Readable = require('internal/stream/readable');
 
 /**
@@ -45,7 +44,7 @@ function streamFrom(Class, iterable, options) {
         const step = isAsync ? await iterator.next() : iterator.next();
         if (step.done) return void stream.push(null);
         const value = !isAsync && typeof step.value?.then === 'function' ? await step.value : step.value;
-        if (value === null) throw nullValues();
+        if (value === null) throw nodeError('ERR_STREAM_NULL_VALUES');
         wanted = stream.push(value);
       }
       pulling = false;

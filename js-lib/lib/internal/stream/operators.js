@@ -1,5 +1,5 @@
 // The methods that treat a readable stream as a sequence: `map`, `filter`, `reduce` and the rest.
-const { abortError, invalidArgType, outOfRange, typeError } = internalBinding('errors');
+const { abortError, invalidArgType, nodeError, outOfRange } = internalBinding('errors');
 const { checkAbortSignal, checkFunction, checkInteger, checkObject } = internalBinding('validate');
 const { from } = require('internal/stream/from');
 
@@ -162,7 +162,7 @@ const operators = {
       forwarding?.[Symbol.dispose]();
       controller.abort();
     }
-    if (!started) throw typeError('ERR_MISSING_ARGS', 'Reduce of an empty stream requires an initial value');
+    if (!started) throw nodeError('ERR_MISSING_ARGS', 'Reduce of an empty stream requires an initial value');
     return total;
   },
 };

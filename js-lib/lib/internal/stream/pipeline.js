@@ -1,7 +1,7 @@
-const { abortError, error: codedError, invalidArgType, missingArgs } = internalBinding('errors');
+const { abortError, invalidArgType, missingArgs, nodeError } = internalBinding('errors');
 const { checkAbortSignal, checkFunction } = internalBinding('validate');
 const { destroy } = require('internal/stream/destroy');
-const errors = require('internal/stream/errors');
+const { badReturn } = require('internal/stream/errors');
 const finished = require('internal/stream/finished');
 const { isProcessOutput } = require('internal/stream/pipe');
 const status = require('internal/stream/status');
@@ -87,7 +87,7 @@ class Pipeline {
     this.teardowns.push((error) => {
       if (done) return;
       done = true;
-      destroy(stream, error || errors.destroyed('pipe'));
+      destroy(stream, error || nodeError('ERR_STREAM_DESTROYED', 'pipe'));
     });
     return release;
   }
@@ -111,7 +111,7 @@ class Pipeline {
   start(stage) {
     if (typeof stage === 'function') {
       const source = stage(this.stageOptions());
-      if (!status.isIterable(source)) throw errors.badReturn('Iterable, AsyncIterable or Stream', 'source', source);
+      if (!status.isIterable(source)) throw badReturn('Iterable, AsyncIterable or Stream', 'source', source);
       return source;
     }
     if (status.isIterable(stage) || status.hasReadSide(stage)) return stage;
@@ -139,7 +139,7 @@ class Pipeline {
       ended = true;
       destination.end();
     };
-    destination.on('close', () => ended || this.fail(errors.prematureClose()));
+    destination.on('close', () => ended || this.fail(nodeError(PREMATURE)));
     source.pipe(destination, { end: false });
     if (!end) destinationDone();
     else if (status.isFullyRead(source)) process.nextTick(endDestination);
@@ -179,7 +179,7 @@ class Pipeline {
     } else if (result?.[Symbol.asyncIterator]) {
       require('internal/stream/pump')(result, output, end, this.expect());
     } else {
-      throw errors.badReturn('AsyncIterable or Promise', 'destination', result);
+      throw badReturn('AsyncIterable or Promise', 'destination', result);
     }
     return output;
   }
@@ -193,7 +193,7 @@ class Pipeline {
       const result = stage(toIterable(source), this.stageOptions());
       if (place.last) return this.finishWith(result, place.end);
       if (!result?.[Symbol.asyncIterator]) {
-        throw errors.badReturn('AsyncIterable', `transform[${place.index - 1}]`, result);
+        throw badReturn('AsyncIterable', `transform[${place.index - 1}]`, result);
       }
       return result;
     }
@@ -221,7 +221,7 @@ function run(stages, callback, options) {
     if (status.isNodeStream(stage)) {
       const next = stages[index + 1];
       if (next?.closed || next?.destroyed) {
-        throw codedError('ERR_STREAM_UNABLE_TO_PIPE', 'Cannot pipe to a closed or destroyed stream');
+        throw nodeError('ERR_STREAM_UNABLE_TO_PIPE');
       }
       line.watch(stage, place);
     }

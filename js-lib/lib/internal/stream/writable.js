@@ -30,5 +30,5 @@ Object.defineProperty(Writable, Symbol.hasInstance, {
 });
 
 Writable.prototype.pipe = function () {
-  binding.errorOrDestroy(this, binding.errors.cannotPipe());
+  binding.errorOrDestroy(this, internalBinding('errors').nodeError('ERR_STREAM_CANNOT_PIPE'));
 };

@@ -1,7 +1,7 @@
 // Tests and suites, and the order in which they and their hooks run.
 
 const { AsyncLocalStorage } = require('async_hooks');
-const { error: codedError } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 const { checkFunction, checkNumber } = internalBinding('validate');
 const { SuiteContext, TestContext } = require('internal/test/context');
 const { Report } = require('internal/test/report');
@@ -22,7 +22,7 @@ function invoke(fn, context) {
   return new Promise((resolve, reject) => {
     const result = fn.call(context, context, (/** @type {unknown} */ error) => (error ? reject(error) : resolve()));
     if (result instanceof Promise)
-      reject(codedError('ERR_TEST_FAILURE', 'passed a callback but also returned a Promise'));
+      reject(nodeError('ERR_TEST_FAILURE', 'passed a callback but also returned a Promise'));
   });
 }
 

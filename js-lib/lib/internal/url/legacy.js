@@ -1,6 +1,6 @@
 // `url.parse` and `url.format`, which predate the URL standard and accept almost anything.
 
-const { invalidArgType, typeError } = internalBinding('errors');
+const { invalidArgType, nodeError } = internalBinding('errors');
 const { URL, domainToUnicode, toPunycode } = internalBinding('url');
 const { checkObject, checkString } = internalBinding('validate');
 
@@ -73,7 +73,7 @@ function takeAuthority(url, text, input) {
   if (name !== '') {
     if (!isIPv6) name = toPunycode(name);
     if (name === '' || FORBIDDEN_IN_HOST.test(isIPv6 ? name.replace(/[[\]:]/g, '') : name)) {
-      throw Object.assign(typeError('ERR_INVALID_URL', 'Invalid URL'), { input });
+      throw Object.assign(nodeError('ERR_INVALID_URL'), { input });
     }
   }
   url.host = url.port ? `${name}:${url.port}` : name;

@@ -1,4 +1,4 @@
-const { error } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 const { checkFunction } = internalBinding('validate');
 
 /**
@@ -8,7 +8,7 @@ const { checkFunction } = internalBinding('validate');
  */
 function reportRejection(reason, callback) {
   if (!reason) {
-    const wrapper = Object.assign(error('ERR_FALSY_VALUE_REJECTION', 'Promise was rejected with falsy value'), {
+    const wrapper = Object.assign(nodeError('ERR_FALSY_VALUE_REJECTION'), {
       reason,
     });
     Error.captureStackTrace(wrapper, reportRejection);

@@ -1,6 +1,6 @@
 // Media types, as the WHATWG MIME Sniffing standard parses and serialises them.
 
-const { typeError } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 
 const NOT_TOKEN = /[^!#$%&'*+\-.^_`|~A-Za-z0-9]/;
 const NOT_QUOTABLE = /[^\t -~\x80-\xff]/;
@@ -16,7 +16,7 @@ const PARAMETER = /;[\t\n\r ]*([^;=]*)(?:=(?:"((?:[^"\\]|\\[^]?)*)"?[^;]*|([^;]*
  */
 function syntaxError(part, source, position) {
   const place = position < 0 ? '' : ` at ${position}`;
-  return typeError('ERR_INVALID_MIME_SYNTAX', `The MIME syntax for a ${part} in "${source}" is invalid${place}`);
+  return nodeError('ERR_INVALID_MIME_SYNTAX', part, source, place);
 }
 
 /**

@@ -1,4 +1,4 @@
-const { invalidArgValue, received, typeError } = internalBinding('errors');
+const { invalidArgValue, nodeError, received } = internalBinding('errors');
 const { checkArray, checkBoolean, checkObject, checkString } = internalBinding('validate');
 
 /**
@@ -27,7 +27,7 @@ function checkOption(name, given) {
   const option = ownProperties(given);
   if (option.type !== 'string' && option.type !== 'boolean') {
     const message = `The "${path}.type" property must be ('string|boolean'). Received ${received(option.type)}`;
-    throw typeError('ERR_INVALID_ARG_TYPE', message);
+    throw nodeError('ERR_INVALID_ARG_TYPE', message);
   }
   if ('short' in option) {
     checkString(option.short, `${path}.short`);
@@ -111,7 +111,7 @@ function checkUsage({ name, rawName, value, inlineValue }, { options, allowPosit
     const advice =
       ". To specify a positional argument starting with a '-', " +
       `place it at the end of the command after '--', as in '-- ${JSON.stringify(rawName)}`;
-    throw typeError('ERR_PARSE_ARGS_UNKNOWN_OPTION', `Unknown option '${rawName}'${allowPositionals ? advice : ''}`);
+    throw nodeError('ERR_PARSE_ARGS_UNKNOWN_OPTION', rawName, allowPositionals ? advice : '');
   }
   const spellings = `${option.short ? `-${option.short}, ` : ''}--${name}`;
   let fault;
@@ -125,7 +125,7 @@ function checkUsage({ name, rawName, value, inlineValue }, { options, allowPosit
       `Option '${rawName}' argument is ambiguous.\nDid you forget to specify the option argument for '${rawName}'?\n` +
       `To specify an option argument starting with a dash use ${example}.`;
   }
-  if (fault) throw typeError('ERR_PARSE_ARGS_INVALID_OPTION_VALUE', fault);
+  if (fault) throw nodeError('ERR_PARSE_ARGS_INVALID_OPTION_VALUE', fault);
 }
 
 /**
@@ -176,8 +176,7 @@ function parseArgs(given = {}) {
       store(token, rules, values);
     } else if (token.kind === 'positional') {
       if (!rules.allowPositionals) {
-        const message = `Unexpected argument '${token.value}'. This command does not take positional arguments`;
-        throw typeError('ERR_PARSE_ARGS_UNEXPECTED_POSITIONAL', message);
+        throw nodeError('ERR_PARSE_ARGS_UNEXPECTED_POSITIONAL', token.value);
       }
       positionals.push(token.value);
     }

@@ -9,8 +9,9 @@ const channels = new WeakMap();
 
 /** @param {object} channel */
 function stateOf(channel) {
-  if (!channels.has(channel)) throw invalidThis('BroadcastChannel');
-  return channels.get(channel);
+  const state = channels.get(channel);
+  if (!state) throw invalidThis('BroadcastChannel');
+  return state;
 }
 
 class BroadcastChannel extends EventTarget {
@@ -23,7 +24,7 @@ class BroadcastChannel extends EventTarget {
     const id = binding.join(`channel ${text}`);
     channels.set(this, { name: text, id });
     binding.listen(id, this, (type, value) => {
-      if (type !== 'close') this.dispatchEvent(messageEvent(type, value, []));
+      if (binding.isOpen(id)) this.dispatchEvent(messageEvent(type, value, []));
     });
     binding.setRef(id, true);
     binding.setStarted(id, true);
@@ -55,10 +56,7 @@ class BroadcastChannel extends EventTarget {
     return this;
   }
 
-  /**
-   * @param {number} depth
-   * @param {object} options
-   */
+  /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const { name, id } = stateOf(this);
     return showWebObject(this, { name, active: binding.isOpen(id) }, depth, options);
@@ -66,6 +64,7 @@ class BroadcastChannel extends EventTarget {
 }
 
 exposeWebClass(BroadcastChannel);
+for (const name of ['ref', 'unref']) Object.defineProperty(BroadcastChannel.prototype, name, { enumerable: false });
 defineEventHandler(BroadcastChannel.prototype, 'message');
 defineEventHandler(BroadcastChannel.prototype, 'messageerror');
 

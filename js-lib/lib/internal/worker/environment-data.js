@@ -8,10 +8,7 @@ function getEnvironmentData(key) {
   return entries.get(key);
 }
 
-/**
- * @param {unknown} key
- * @param {unknown} value
- */
+/** @param {unknown} key @param {unknown} value */
 function setEnvironmentData(key, value) {
   if (value === undefined) entries.delete(key);
   else entries.set(key, value);

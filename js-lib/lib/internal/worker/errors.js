@@ -1,36 +1,39 @@
 // Carries the error that ended a worker to its parent. Unlike a plain clone, it keeps `code` and the other properties.
-
 const { clone } = internalBinding('worker');
+const { isNativeError } = internalBinding('types');
 
-const CLASSES = { EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError, AggregateError, Error };
+const CLASSES = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError, AggregateError, Error];
+const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 
 /**
- * @param {unknown} thrown
- * @param {unknown[]} chain the errors of which this one is a cause
- * @returns {any}
+ * An error by its place in `CLASSES` and its fields, a symbol, an object that only shows itself, or a plain value.
+ * @typedef {{ kind?: number, fields?: Field[], symbol?: string, shown?: string, value?: unknown }} Description
+ * @typedef {[key: string, value: Description, enumerable: boolean]} Field
  */
+
+/** `chain` leads here by causes. @param {unknown} thrown @param {unknown[]} chain @returns {Description} */
 function describe(thrown, chain) {
-  if (thrown instanceof Error && !chain.includes(thrown)) {
-    const kind = Object.keys(CLASSES).find((name) => thrown instanceof CLASSES[name]);
-    const keys = new Set(['stack', 'message', 'name', 'code', ...Object.getOwnPropertyNames(thrown)]);
+  if ((thrown instanceof Error || isNativeError(thrown)) && !chain.includes(thrown)) {
+    const kind = CLASSES.findIndex((type) => thrown instanceof type || thrown.name === type.name);
+    const keys = new Set([...Object.getOwnPropertyNames(thrown), 'stack', 'message', 'name', 'code']);
     return { kind, fields: [...keys].flatMap((key) => describeField(thrown, key, [...chain, thrown])) };
   }
+  if (typeof thrown === 'symbol') return { symbol: thrown.description ?? '' };
+  const { inspect } = internalBinding('inspect');
   try {
-    return { value: clone(thrown, []) };
+    return typeof Object(thrown)[INSPECT] === 'function' ? { shown: inspect(thrown) } : { value: clone(thrown, []) };
   } catch {
-    return { value: internalBinding('inspect').inspect(thrown) };
+    return { value: inspect(thrown, { customInspect: false }) };
   }
 }
 
 /**
  * One entry, or none for a method or a getter that throws.
- * @param {Error} error
- * @param {string} key
- * @param {unknown[]} chain
+ * @param {Error} error @param {string} key @param {unknown[]} chain @returns {Field[]}
  */
 function describeField(error, key, chain) {
   try {
-    const value = error[key];
+    const value = Reflect.get(error, key);
     if (typeof value === 'function' || !(key in error)) return [];
     return [[key, describe(value, chain), Object.prototype.propertyIsEnumerable.call(error, key)]];
   } catch {
@@ -38,16 +41,17 @@ function describeField(error, key, chain) {
   }
 }
 
-/**
- * @param {any} description
- * @returns {unknown}
- */
-function rebuild({ kind, fields, value }) {
-  if (!kind) return value;
-  const error = Object.setPrototypeOf(new Error(), CLASSES[kind].prototype);
+/** @param {Description} description @returns {unknown} */
+function rebuild({ kind = -1, fields, symbol, shown, value }) {
+  if (symbol !== undefined) return Symbol.for(symbol);
+  if (shown !== undefined) return { [INSPECT]: () => shown };
+  if (!fields) return value;
+  const type = CLASSES[kind] ?? Error;
+  const error = new Error();
+  Object.setPrototypeOf(error, type.prototype);
   error.stack = undefined;
   for (const [key, field, enumerable] of fields) {
-    if (key === 'name' && field.value === kind) continue;
+    if (key === 'name' && field.value === type.name) continue;
     Object.defineProperty(error, key, { value: rebuild(field), enumerable, writable: true, configurable: true });
   }
   return error;

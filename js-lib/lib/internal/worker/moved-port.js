@@ -1,9 +1,10 @@
 // Ports inside a `vm` context. As in Node they are no event targets: they have `onmessage`, and need `start()`.
 
 const binding = internalBinding('worker');
-const { error, typeError } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 const { realmOf } = require('internal/vm/context');
 const { toTransferList } = require('internal/worker/clone');
+const { findId } = require('internal/worker/port');
 
 const PORT = Symbol.for('minode.port');
 
@@ -12,71 +13,69 @@ const wrappers = new WeakMap();
 
 /**
  * Its text is compiled in the context, so that all it makes belongs there. It may use nothing else of this file.
- * @param {typeof binding} native
- * @param {object} realm
- * @param {symbol} key
- * @param {typeof toTransferList} toList
+ * @param {typeof binding} native @param {object} realm @param {symbol} key @param {typeof toTransferList} toList
  */
 function definePorts(native, realm, key, toList) {
   class DOMException extends Error {}
 
+  /** @param {object} port @returns {number} */
+  const idOf = (port) => Reflect.get(port, key);
+
   class MessagePort {
-    /**
-     * @param {unknown} value
-     * @param {unknown} [transfer]
-     */
+    /** @param {unknown} value @param {unknown} [transfer] */
     postMessage(value, transfer) {
       try {
-        native.post(this[key], value, toList(transfer));
+        native.post(idOf(this), value, toList(transfer));
       } catch (thrown) {
-        if (thrown?.name !== 'DataCloneError') throw thrown;
-        throw Object.assign(new DOMException(thrown.message), { name: thrown.name, code: thrown.code });
+        const { name, message, code } = Object(thrown);
+        throw name === 'DataCloneError' ? Object.assign(new DOMException(message), { name, code }) : thrown;
       }
     }
 
     start() {
-      native.setStarted(this[key], true);
+      native.setStarted(idOf(this), true);
     }
 
     close() {
-      native.close(this[key]);
+      native.close(idOf(this));
     }
 
     ref() {
-      native.setRef(this[key], true);
+      native.setRef(idOf(this), true);
     }
 
     unref() {
-      native.setRef(this[key], false);
+      native.setRef(idOf(this), false);
     }
   }
 
   return function wrapPort(/** @type {number} */ id) {
     const port = Object.defineProperty(new MessagePort(), key, { value: id });
     /** @type {(type: string, data: unknown, ports?: object[]) => void} */
-    const dispatch = (type, data, ports = []) => port[`on${type}`]?.({ type, data, target: port, ports: [...ports] });
+    const dispatch = (type, data, ports = []) => {
+      Reflect.get(port, `on${type}`)?.call(port, { type, data, target: port, ports: [...ports] });
+    };
     native.listen(id, port, dispatch, [realm, wrapPort]);
     port.ref();
     return port;
   };
 }
 
-/**
- * @param {any} port
- * @param {object} contextifiedSandbox
- */
+/** @param {object} port @param {object} contextifiedSandbox */
 function moveMessagePortToContext(port, contextifiedSandbox) {
-  if (port?.[PORT] === undefined) {
-    throw typeError('ERR_INVALID_ARG_TYPE', 'The "port" argument must be a MessagePort instance');
+  const old = findId(port);
+  if (old === undefined) {
+    throw nodeError('ERR_INVALID_ARG_TYPE', 'The "port" argument must be a MessagePort instance');
   }
   const realm = realmOf(contextifiedSandbox, 'contextifiedSandbox');
-  if (!wrappers.has(realm)) {
-    const source = { code: `(${definePorts})`, filename: 'node:moved-port', lineOffset: 0, columnOffset: 0 };
-    wrappers.set(realm, internalBinding('vm').run(source, realm, undefined)(binding, realm, PORT, toTransferList));
-  }
-  const id = binding.reopen(port[PORT]);
-  if (typeof id !== 'number') throw error('ERR_CLOSED_MESSAGE_PORT', 'Cannot send data on closed MessagePort');
-  return wrappers.get(realm)(id);
+  const source = { code: `(${definePorts})`, filename: 'node:moved-port', lineOffset: 0, columnOffset: 0 };
+  /** @type {(id: number) => object} */
+  const wrap =
+    wrappers.get(realm) ?? internalBinding('vm').run(source, realm, undefined)(binding, realm, PORT, toTransferList);
+  wrappers.set(realm, wrap);
+  const id = binding.reopen(old);
+  if (typeof id !== 'number') throw nodeError('ERR_CLOSED_MESSAGE_PORT');
+  return wrap(id);
 }
 
 module.exports = { moveMessagePortToContext };

@@ -1,15 +1,11 @@
 // Checks the arguments of `new Worker`, and makes of them what the native side takes.
 
-const { invalidArgType, invalidArgValue, typeError } = internalBinding('errors');
+const { invalidArgType, invalidArgValue, nodeError } = internalBinding('errors');
 const { checkArray, checkString } = internalBinding('validate');
 
 const SHARE_ENV = Symbol.for('nodejs.worker_threads.SHARE_ENV');
 
-/**
- * @param {any} filename
- * @param {unknown} isCode
- * @returns {{ kind: string, target: string }}
- */
+/** @param {unknown} filename @param {unknown} isCode @returns {{ kind: 'code' | 'file' | 'url', target: string }} */
 function toTarget(filename, isCode) {
   if (isCode) {
     if (typeof filename === 'string') return { kind: 'code', target: filename };
@@ -26,7 +22,7 @@ function toTarget(filename, isCode) {
   const advice = scheme ? ` Wrap ${scheme === 'file://' ? scheme : 'data:'} URLs with \`new URL\`.` : '';
   const rule =
     "The worker script or module filename must be an absolute path or a relative path starting with './' or '../'.";
-  throw typeError('ERR_WORKER_PATH', `${rule}${advice} Received "${filename}"`);
+  throw nodeError('ERR_WORKER_PATH', rule, advice, filename);
 }
 
 /** @param {unknown} env */
@@ -36,24 +32,18 @@ function toVariables(env) {
   throw invalidArgType('options.env', ['object', 'undefined', 'null', 'worker_threads.SHARE_ENV'], env);
 }
 
-/**
- * @param {unknown} list
- * @param {string} name
- */
+/** @param {unknown[] | undefined} list @param {string} name */
 function toStrings(list, name) {
-  return list ? Array.from(checkArray(/** @type {unknown[]} */ (list), name), String) : undefined;
+  return list ? Array.from(checkArray(list, name), String) : undefined;
 }
 
-/**
- * @param {unknown} filename
- * @param {Record<string, any>} options
- */
+/** @param {unknown} filename @param {WorkerOptions} options */
 function toRequest(filename, options) {
   const execArgv = toStrings(options.execArgv, 'options.execArgv');
   const argv = toStrings(options.argv, 'options.argv') ?? [];
   const { kind, target } = toTarget(filename, options.eval);
   const script = { code: ['[worker eval]'], file: [target], url: [] }[kind];
-  if (Object.values(options.resourceLimits ?? {}).some((limit) => limit !== undefined)) {
+  if (Object.values(options.resourceLimits ?? {}).some((limit) => typeof limit === 'number')) {
     process.emitWarning('Worker resourceLimits are not implemented in minode: the worker runs without them');
   }
   return {
@@ -64,9 +54,9 @@ function toRequest(filename, options) {
     env: toVariables(options.env),
     sharesEnv: options.env === SHARE_ENV,
     tracksDescriptors: Boolean(options.trackUnmanagedFds ?? true),
-    transfer: options.transferList && require('internal/worker/clone').toTransferList(options.transferList),
+    transfer: options.transferList ? Array.from(options.transferList) : undefined,
     data: {
-      name: options.name ? checkString(options.name, 'options.name').trim() : '',
+      name: options.name ? checkString(options.name, 'options.name').trim() : 'WorkerThread',
       workerData: options.workerData,
       entries: require('internal/worker/environment-data').entries,
       hasInput: Boolean(options.stdin),

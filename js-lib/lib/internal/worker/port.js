@@ -1,37 +1,33 @@
 // `MessagePort` and `MessageChannel`.
-
 const binding = internalBinding('worker');
-const { missingArgs, typeError } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 const { Event, defineEventHandler, registryOf } = require('internal/events/event-target');
-const { invalidThis, showWebObject } = require('internal/shared/web-class');
-const { NodeEventTarget } = require('internal/events/node-event-target');
+const { NodeEventTarget, eventFor } = require('internal/events/node-event-target');
+const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
+const { postTo } = require('internal/worker/link');
 
 /** Holds the native port's id. */
 const PORT = Symbol.for('minode.port');
 
-/** @param {any} port */
+/** @param {{ [PORT]?: number } | undefined} port */
+const findId = (port) => port?.[PORT];
+
+/** @param {object} port */
 function idOf(port) {
-  if (port?.[PORT] === undefined) throw invalidThis('MessagePort');
-  return port[PORT];
+  const id = findId(port);
+  if (id === undefined) throw new TypeError('Illegal invocation');
+  return id;
 }
 
-/** Only channels and messages make ports. @type {any} */
-const MessagePort = function () {
-  throw typeError('ERR_CONSTRUCT_CALL_INVALID', 'Illegal constructor');
-};
+/** Only channels and messages make ports. */
+function MessagePort() {
+  throw nodeError('ERR_CONSTRUCT_CALL_INVALID');
+}
 
-class PortMethods extends NodeEventTarget {
-  /**
-   * @param {unknown} value
-   * @param {unknown} [transfer]
-   */
-  postMessage(value, transfer) {
-    if (arguments.length === 0) throw missingArgs('value');
-    binding.post(
-      idOf(this),
-      value,
-      transfer === undefined ? undefined : require('internal/worker/clone').toTransferList(transfer),
-    );
+class Port extends NodeEventTarget {
+  /** @param {[value?: unknown, transfer?: unknown]} args */
+  postMessage(...args) {
+    return postTo(idOf(this), args);
   }
 
   start() {
@@ -40,8 +36,9 @@ class PortMethods extends NodeEventTarget {
 
   /** @param {Function} [callback] */
   close(callback) {
+    const id = idOf(this);
     if (typeof callback === 'function') this.once('close', callback);
-    binding.close(idOf(this));
+    binding.close(id);
   }
 
   ref() {
@@ -56,50 +53,36 @@ class PortMethods extends NodeEventTarget {
     return binding.hasRef(idOf(this));
   }
 
-  /**
-   * @param {number} depth
-   * @param {object} options
-   */
+  /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    if (depth < 0) return '[MessagePort]';
     const active = binding.isOpen(idOf(this));
-    return showWebObject(this, active ? { active, refed: this.hasRef() } : { active }, depth, options);
+    const fields = active ? { active, refed: this.hasRef() } : { active };
+    return showWebObject(this, fields, depth, { ...options, depth: null });
   }
 }
 
-MessagePort.prototype = Object.defineProperties(PortMethods.prototype, {
-  constructor: { value: MessagePort },
-  [Symbol.toStringTag]: { value: 'MessagePort', configurable: true },
-});
-defineEventHandler(MessagePort.prototype, 'message');
-defineEventHandler(MessagePort.prototype, 'messageerror');
+Object.setPrototypeOf(MessagePort, NodeEventTarget);
+MessagePort.prototype = Object.defineProperty(Port.prototype, 'constructor', { value: MessagePort });
+exposeWebClass(MessagePort);
+defineEventHandler(Port.prototype, 'message');
+defineEventHandler(Port.prototype, 'messageerror');
 
-/**
- * @this {object}
- * @param {string} type
- * @param {unknown} value
- * @param {object[]} [ports]
- */
+/** @this {Port} @param {string} type @param {unknown} value @param {object[]} [ports] */
 function dispatch(type, value, ports) {
-  if (type !== 'close') {
-    registryOf(this).deliver(type, value, () =>
-      require('internal/worker/message-event').messageEvent(type, value, ports),
-    );
-  } else if (registryOf(this).lists.has(type)) {
-    registryOf(this).dispatch(new Event(type));
-  }
+  const registry = registryOf(this);
+  if (type !== 'close') registry.deliver(this, type, value, () => eventFor(type, value, ports));
+  else if (registry.isHeard(type)) this.dispatchEvent(new Event(type));
 }
 
-/**
- * A port receives, and holds the loop, from its first `message` listener until its last is removed.
- * @param {number} id
- * @returns {any}
- */
+/** A port receives, and holds the loop, from its first `message` listener until its last is removed. @param {number} id */
 function wrapPort(id) {
-  const port = Object.defineProperty(new PortMethods(), PORT, { value: id });
+  const port = Object.defineProperty(new Port(), PORT, { value: id });
+  const registry = registryOf(port);
   let wasHeard = false;
-  registryOf(port).onChange = (type, count) => {
-    if (type !== 'message' || wasHeard === count > 0) return;
-    wasHeard = count > 0;
+  registry.onChange = (type) => {
+    if (type !== 'message' || wasHeard === registry.isHeard(type)) return;
+    wasHeard = !wasHeard;
     binding.setRef(id, wasHeard);
     binding.setStarted(id, wasHeard);
   };
@@ -107,18 +90,25 @@ function wrapPort(id) {
   return port;
 }
 
+/** @this {{ port1: Port, port2: Port }} */
 function MessageChannel() {
-  if (!new.target) throw typeError('ERR_CONSTRUCT_CALL_REQUIRED', 'Cannot call constructor without `new`');
-  const ids = binding.openChannel();
-  this.port1 = wrapPort(ids[0]);
-  this.port2 = wrapPort(ids[1]);
+  if (!new.target) throw nodeError('ERR_CONSTRUCT_CALL_REQUIRED', 'Cannot call constructor without `new`');
+  [this.port1, this.port2] = binding.openChannel().map(wrapPort);
 }
 
-/** @param {any} port a `MessagePort` or a `BroadcastChannel` */
+exposeWebClass(MessageChannel);
+
+/** @param {object} port a `MessagePort` or a `BroadcastChannel` */
 function receiveMessageOnPort(port) {
-  const id = port?.[PORT] ?? require('internal/worker/broadcast').portOf(port);
-  if (id === undefined) throw typeError('ERR_INVALID_ARG_TYPE', 'The "port" argument must be a MessagePort instance');
+  const id = findId(port) ?? require('internal/worker/broadcast').portOf(port);
+  if (id === undefined) throw nodeError('ERR_INVALID_ARG_TYPE', 'The "port" argument must be a MessagePort instance');
   return binding.receive(id);
 }
 
-module.exports = { MessageChannel, MessagePort, receiveMessageOnPort, wrapPort };
+module.exports = {
+  MessageChannel: require('internal/shared/inherit')(MessageChannel),
+  MessagePort,
+  findId,
+  receiveMessageOnPort,
+  wrapPort,
+};

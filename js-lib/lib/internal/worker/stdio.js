@@ -1,27 +1,34 @@
 // A worker's standard streams, which lead to its parent. `process` asks for each once.
-
 const binding = internalBinding('worker');
 const { route } = internalBinding('stdio');
 const Readable = require('internal/stream/readable');
 const Writable = require('internal/stream/writable');
-const { given, ports, tellParent } = require('internal/worker/inside');
-const { serve } = require('internal/worker/link');
+const { given, holdWrite, ports, tellParent } = require('internal/worker/inside');
+const { postBytes, serve } = require('internal/worker/link');
+
+/** After this many bytes, a write waits until the parent has room for more. */
+const WINDOW = 64 * 1024;
 
 /** @param {number} fd */
 function openOutput(fd) {
+  let sent = 0;
   const stream = new Writable({
-    write(/** @type {Buffer} */ chunk, /** @type {string} */ _, /** @type {Function} */ callback) {
-      // A copy, since cloning a view would send the whole slab behind it.
-      const bytes = new Uint8Array(chunk);
-      binding.post(ports.control, ['output', fd, bytes], [bytes.buffer]);
-      callback();
+    write(/** @type {Buffer} */ chunk, /** @type {string} */ _, /** @type {Done} */ callback) {
+      sent += chunk.length;
+      const waits = sent >= WINDOW && !process._exiting;
+      postBytes(ports.control, 'output', chunk, fd, waits);
+      if (!waits) return callback();
+      sent = 0;
+      holdWrite(fd, callback);
     },
-    final(/** @type {Function} */ callback) {
-      tellParent('output', fd, null);
+    final(/** @type {Done} */ callback) {
+      tellParent('output', null, fd);
       callback();
     },
   });
-  route(fd, (/** @type {string} */ text) => stream.write(text));
+  route(fd, (text) => stream.write(text));
+  // What is still queued at the end goes out whether or not there is room.
+  process.on('exit', () => holdWrite(fd, undefined));
   return stream;
 }
 

@@ -2,33 +2,31 @@
 
 const EventEmitter = require('events');
 const binding = internalBinding('worker');
-const { error, missingArgs } = internalBinding('errors');
+const { nodeError, notBuilt } = internalBinding('errors');
 const { checkNumber, checkObject } = internalBinding('validate');
-const { serve, serveThreadMessages } = require('internal/worker/link');
+const { postTo, serve, serveThreadMessages } = require('internal/worker/link');
+const { Outlet, openInput } = require('internal/worker/outlets');
 
 /** A worker is reachable from its start. The main thread need not be until there is a worker. */
 let isReachable = binding.threadId !== 0;
 
-const notRunning = () => error('ERR_WORKER_NOT_RUNNING', 'Worker instance not running');
+/** @typedef {{ user: number, system: number }} CpuUsage */
+
+const notRunning = () => nodeError('ERR_WORKER_NOT_RUNNING');
 
 class Worker extends EventEmitter {
-  #id;
+  #id = -1;
+  /** @type {string | null} */
   #name;
-  #port;
-  #control;
-  #inputPort;
-  #input = null;
-  /** By descriptor. Streams are made only for a program that asks for them. @type {any[]} */
-  #outputs = [];
-  /** By descriptor: whether that output stays off the parent's own. */
-  #captured;
-  /** Questions that the worker has yet to answer, oldest first. @type {PromiseWithResolvers<any>[]} */
+  #port = 0;
+  #control = 0;
+  #inputPort = 0;
+  #input;
+  #outlets;
+  /** Questions that the worker has yet to answer, oldest first. @type {PromiseWithResolvers<CpuUsage>[]} */
   #questions = [];
 
-  /**
-   * @param {string | URL} filename
-   * @param {Record<string, any>} [options]
-   */
+  /** @param {string | URL} filename @param {WorkerOptions} [options] */
   constructor(filename, options = {}) {
     super();
     const request = require('internal/worker/options').toRequest(filename, options);
@@ -36,8 +34,11 @@ class Worker extends EventEmitter {
     isReachable = true;
     [this.#id, this.#port, this.#control, this.#inputPort] = binding.spawn(request, this, this.#end);
     this.#name = request.data.name;
-    this.#captured = [false, options.stdout, options.stderr];
-    if (options.stdin) this.#input = this.#openInput();
+    this.#outlets = {
+      1: new Outlet(1, this.#control, Boolean(options.stdout)),
+      2: new Outlet(2, this.#control, Boolean(options.stderr)),
+    };
+    this.#input = options.stdin ? openInput(this.#inputPort) : null;
     this.#listen();
     process.nextTick(() => process.emit('worker', this));
   }
@@ -55,8 +56,9 @@ class Worker extends EventEmitter {
     this.on('newListener', follow(true)).on('removeListener', follow(false));
     serve(this.#control, {
       online: () => this.emit('online'),
-      output: (/** @type {number} */ fd, /** @type {any} */ chunk) => this.#print(fd, chunk),
-      answer: (/** @type {unknown} */ value) => this.#questions.shift().resolve(value),
+      output: (/** @type {string | Uint8Array | null} */ chunk, /** @type {1 | 2} */ fd, isAwaited = false) =>
+        chunk === null ? this.#outlets[fd].end() : this.#outlets[fd].receive(chunk, isAwaited),
+      answer: (/** @type {CpuUsage} */ value) => this.#questions.shift()?.resolve(value),
       failed: (/** @type {object} */ description) => {
         binding.flush(this.#port);
         this.emit('error', require('internal/worker/errors').rebuild(description));
@@ -64,54 +66,14 @@ class Worker extends EventEmitter {
     });
   }
 
-  /**
-   * @param {number} fd
-   * @param {string | Uint8Array | null} chunk
-   */
-  #print(fd, chunk) {
-    if (this.#captured[fd] || this.#outputs[fd]) this.#output(fd).push(chunk);
-    if (this.#captured[fd] || chunk === null) return;
-    if (typeof chunk === 'string') binding.print(fd, chunk);
-    else process[fd === 1 ? 'stdout' : 'stderr'].write(chunk);
-  }
-
-  /** @param {number} fd */
-  #output(fd) {
-    if (!this.#outputs[fd]) {
-      this.#outputs[fd] = new (require('internal/stream/readable'))({ read() {} });
-      if (!this.#captured[fd]) this.#outputs[fd].resume();
-      if (this.#id === -1) this.#outputs[fd].push(null);
-    }
-    return this.#outputs[fd];
-  }
-
-  #openInput() {
-    let whenTaken;
-    serve(this.#inputPort, { taken: () => whenTaken() });
-    return new (require('internal/stream/writable'))({
-      write: (/** @type {Buffer} */ chunk, /** @type {string} */ _, /** @type {Function} */ callback) => {
-        const bytes = new Uint8Array(chunk);
-        whenTaken = callback;
-        binding.post(this.#inputPort, ['input', bytes], [bytes.buffer]);
-      },
-      final: (/** @type {Function} */ callback) => {
-        binding.post(this.#inputPort, ['input', null]);
-        callback();
-      },
-    });
-  }
-
-  /**
-   * @param {number} code
-   * @param {string} [failure] why the thread could not run
-   */
+  /** @param {number} code @param {string} [failure] why the thread could not run */
   #end(code, failure) {
     this.#id = -1;
     this.#name = null;
     for (const port of [this.#port, this.#control, this.#inputPort]) binding.close(port);
-    for (const output of this.#outputs) if (output && !output._readableState.ended) output.push(null);
+    for (const outlet of Object.values(this.#outlets)) outlet.end();
     for (const question of this.#questions.splice(0)) question.reject(notRunning());
-    if (failure) this.emit('error', error('ERR_WORKER_INIT_FAILED', `Worker initialization failure: ${failure}`));
+    if (failure) this.emit('error', nodeError('ERR_WORKER_INIT_FAILED', failure));
     this.emit('exit', code);
     this.removeAllListeners();
   }
@@ -133,29 +95,25 @@ class Worker extends EventEmitter {
   }
 
   get stdout() {
-    return this.#output(1);
+    return this.#outlets[1].stream;
   }
 
   get stderr() {
-    return this.#output(2);
+    return this.#outlets[2].stream;
   }
 
-  /**
-   * @param {unknown} value
-   * @param {unknown} [transfer]
-   */
-  postMessage(value, transfer) {
-    if (this.#id === -1) return;
-    if (arguments.length === 0) throw missingArgs('value');
-    binding.post(
-      this.#port,
-      value,
-      transfer === undefined ? undefined : require('internal/worker/clone').toTransferList(transfer),
-    );
+  /** @param {[value?: unknown, transfer?: unknown]} args */
+  postMessage(...args) {
+    if (this.#id !== -1) postTo(this.#port, args);
   }
 
-  /** @returns {Promise<number | undefined>} */
-  terminate() {
+  /** @param {Function} [callback] @returns {Promise<number | undefined>} */
+  terminate(callback) {
+    if (typeof callback === 'function') {
+      const advice = 'Passing a callback to worker.terminate() is deprecated. It returns a Promise instead.';
+      process.emitWarning(advice, 'DeprecationWarning', 'DEP0132');
+      this.once('exit', (code) => callback(null, code));
+    }
     if (this.#id === -1) return Promise.resolve(undefined);
     this.ref();
     binding.terminate(this.#id);
@@ -171,15 +129,13 @@ class Worker extends EventEmitter {
     binding.setRef(this.#port, false);
   }
 
-  /**
-   * @param {{ user: number, system: number }} [prev]
-   * @returns {Promise<{ user: number, system: number }>}
-   */
+  /** @param {CpuUsage} [prev] @returns {Promise<CpuUsage>} */
   cpuUsage(prev) {
     const { user, system } = prev ? checkObject(prev, 'prev') : { user: 0, system: 0 };
     checkNumber(user, 'prev.user', 0);
     checkNumber(system, 'prev.system', 0);
     if (this.#id === -1) return Promise.reject(notRunning());
+    /** @type {PromiseWithResolvers<CpuUsage>} */
     const question = Promise.withResolvers();
     this.#questions.push(question);
     binding.post(this.#control, ['cpuUsage']);
@@ -189,6 +145,11 @@ class Worker extends EventEmitter {
   async [Symbol.asyncDispose]() {
     await this.terminate();
   }
+}
+
+for (const name of ['getHeapSnapshot', 'getHeapStatistics', 'startCpuProfile', 'startHeapProfile']) {
+  const value = () => Promise.reject(notBuilt(`worker.${name}()`));
+  Object.defineProperty(Worker.prototype, name, { value, writable: true, configurable: true });
 }
 
 module.exports = { Worker };

@@ -5,7 +5,7 @@ catalogue! {
     ERR_BUFFER_OUT_OF_BOUNDS: RangeError "{message}";
     ERR_BUFFER_TOO_LARGE: RangeError "Cannot create a Buffer larger than {limit} bytes";
     ERR_CONSOLE_WRITABLE_STREAM: TypeError "Console expects a writable stream instance for {name}";
-    ERR_CONSTRUCT_CALL_INVALID: TypeError "Illegal constructor";
+    ERR_CONSTRUCT_CALL_INVALID: TypeError "Constructor cannot be called";
     ERR_CONSTRUCT_CALL_REQUIRED: TypeError "{message}";
     ERR_EVENT_RECURSION: Error r#"The event "{type}" is already being dispatched"#;
     ERR_FALSY_VALUE_REJECTION: Error "Promise was rejected with falsy value";

@@ -30,6 +30,10 @@ catalogue! {
     ERR_UNKNOWN_SIGNAL: TypeError "Unknown signal: {signal}";
     ERR_WORKER_INIT_FAILED: Error "Worker initialization failure: {failure}";
     ERR_WORKER_INVALID_EXEC_ARGV: Error "Initiated Worker with invalid {place}: {problem}";
+    ERR_WORKER_MESSAGING_ERRORED: Error "The destination thread threw an error while processing the message";
+    ERR_WORKER_MESSAGING_FAILED: Error "Cannot find the destination thread or listener";
+    ERR_WORKER_MESSAGING_SAME_THREAD: Error "Cannot send a message to the same thread";
+    ERR_WORKER_MESSAGING_TIMEOUT: Error "Sending a message to another thread timed out";
     ERR_WORKER_NOT_RUNNING: Error "Worker instance not running";
     ERR_WORKER_PATH: TypeError r#"{rule}{advice} Received "{filename}""#;
     ERR_WORKER_UNSUPPORTED_OPERATION: TypeError "{operation} is not supported in workers";
