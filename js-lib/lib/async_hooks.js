@@ -5,10 +5,7 @@ const { currentFrame, swapFrame, runningTask, newTaskId } = internalBinding('asy
 const { nodeError, notBuilt } = internalBinding('errors');
 const { checkFunction, checkObject, checkString } = internalBinding('validate');
 
-/**
- * The resource whose `runInAsyncScope` is on the stack.
- * @type {AsyncResource | undefined}
- */
+/** The resource whose `runInAsyncScope` is on the stack. @type {AsyncResource | undefined} */
 let entered;
 
 /** @returns {number} */
@@ -21,10 +18,7 @@ class AsyncResource {
   #id = newTaskId();
   #triggerId;
 
-  /**
-   * @param {string} type
-   * @param {number | { triggerAsyncId?: number }} [options]
-   */
+  /** @param {string} type @param {number | { triggerAsyncId?: number }} [options] */
   constructor(type, options = {}) {
     checkString(type, 'type');
     const given = typeof options === 'number' ? options : options.triggerAsyncId;
@@ -34,12 +28,7 @@ class AsyncResource {
     }
   }
 
-  /**
-   * @param {Function} fn
-   * @param {unknown} [thisArg]
-   * @param {...unknown} args
-   * @returns {any}
-   */
+  /** @param {Function} fn @param {unknown} [thisArg] @param {...unknown} args */
   runInAsyncScope(fn, thisArg, ...args) {
     const outerFrame = swapFrame(this.#frame);
     const outerResource = entered;
@@ -52,42 +41,30 @@ class AsyncResource {
     }
   }
 
-  /** @returns {this} */
   emitDestroy() {
     return this;
   }
 
-  /** @returns {number} */
   asyncId() {
     return this.#id;
   }
 
-  /** @returns {number} */
   triggerAsyncId() {
     return this.#triggerId;
   }
 
-  /**
-   * @param {Function} fn
-   * @param {unknown} [thisArg]
-   * @returns {Function}
-   */
+  /** @param {Function} fn @param {unknown} [thisArg] @returns {Function} */
   bind(fn, thisArg) {
     checkFunction(fn, 'fn');
     const resource = this;
-    /** @param {...unknown} args */
+    /** @this {unknown} @param {...unknown} args */
     function bound(...args) {
       return resource.runInAsyncScope(fn, thisArg === undefined ? this : thisArg, ...args);
     }
     return Object.defineProperty(bound, 'length', { value: fn.length });
   }
 
-  /**
-   * @param {Function} fn
-   * @param {string} [type]
-   * @param {unknown} [thisArg]
-   * @returns {Function}
-   */
+  /** @param {Function} fn @param {string} [type] @param {unknown} [thisArg] @returns {Function} */
   static bind(fn, type, thisArg) {
     checkFunction(fn, 'fn');
     return new AsyncResource(type || fn.name || 'bound-anonymous-fn').bind(fn, thisArg);
@@ -105,15 +82,11 @@ class AsyncLocalStorage {
     this.#name = options.name === undefined ? '' : `${options.name}`;
   }
 
-  /** @returns {string} */
   get name() {
     return this.#name;
   }
 
-  /**
-   * @param {Function} fn
-   * @returns {Function}
-   */
+  /** @param {Function} fn @returns {Function} */
   static bind(fn) {
     return AsyncResource.bind(fn);
   }
@@ -123,7 +96,6 @@ class AsyncLocalStorage {
     return AsyncResource.bind((/** @type {Function} */ fn, /** @type {unknown[]} */ ...args) => fn(...args));
   }
 
-  /** @returns {any} */
   getStore() {
     const frame = currentFrame();
     return frame?.has(this) ? frame.get(this) : this.#defaultValue;
@@ -139,12 +111,7 @@ class AsyncLocalStorage {
     currentFrame()?.delete(this);
   }
 
-  /**
-   * @param {unknown} store
-   * @param {Function} fn
-   * @param {...unknown} args
-   * @returns {any}
-   */
+  /** @param {unknown} store @param {Function} fn @param {...unknown} args */
   run(store, fn, ...args) {
     const outer = this.getStore();
     if (Object.is(outer, store)) return Reflect.apply(fn, null, args);
@@ -157,11 +124,7 @@ class AsyncLocalStorage {
     }
   }
 
-  /**
-   * @param {Function} fn
-   * @param {...unknown} args
-   * @returns {any}
-   */
+  /** @param {Function} fn @param {...unknown} args */
   exit(fn, ...args) {
     return this.run(undefined, fn, ...args);
   }

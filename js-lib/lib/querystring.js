@@ -4,9 +4,7 @@ const DEFAULT_MAX_KEYS = 1000;
 
 /**
  * The function that a script has put in place of our own, if any.
- * @param {unknown} option
- * @param {Function} exported
- * @param {Function} original
+ * @param {unknown} option @param {Function} exported @param {Function} original
  */
 function replacement(option, exported, original) {
   const codec = typeof option === 'function' ? option : exported;
@@ -14,9 +12,7 @@ function replacement(option, exported, original) {
 }
 
 /**
- * @param {unknown} query
- * @param {string} [sep]
- * @param {string} [eq]
+ * @param {unknown} query @param {string} [sep] @param {string} [eq]
  * @param {{ maxKeys?: number, decodeURIComponent?: Function }} [options]
  */
 function parse(query, sep, eq, options) {
@@ -32,9 +28,7 @@ function parse(query, sep, eq, options) {
 }
 
 /**
- * @param {unknown} object
- * @param {string} [sep]
- * @param {string} [eq]
+ * @param {unknown} object @param {string} [sep] @param {string} [eq]
  * @param {{ encodeURIComponent?: Function }} [options]
  */
 function stringify(object, sep, eq, options) {

@@ -1,8 +1,5 @@
-/** @type {Record<string, any>} */
-const readline = {};
-lazy.functions(readline, 'internal/readline/cursor', ['clearLine', 'clearScreenDown', 'cursorTo', 'moveCursor']);
-lazy.functions(readline, 'internal/readline/keypress', ['emitKeypressEvents']);
-lazy.functions(readline, 'internal/readline/callbacks', ['createInterface']);
-lazy.values(readline, 'internal/readline/callbacks', ['Interface', 'promises']);
+const cursor = lazy.functions({}, 'internal/readline/cursor', ['clearLine', 'clearScreenDown', 'cursorTo', 'moveCursor']);
+const keys = lazy.functions(cursor, 'internal/readline/keypress', ['emitKeypressEvents']);
+const functions = lazy.functions(keys, 'internal/readline/callbacks', ['createInterface']);
 
-module.exports = readline;
+module.exports = lazy.values(functions, 'internal/readline/callbacks', ['Interface', 'promises']);

@@ -1,6 +1,6 @@
 const { decoderPrototype, initializeDecoder } = internalBinding('buffer');
 
-/** @param {string} [encoding] */
+/** @this {StringDecoder} @param {string} [encoding] */
 function StringDecoder(encoding) {
   initializeDecoder(this, encoding);
 }
@@ -8,5 +8,4 @@ function StringDecoder(encoding) {
 Object.defineProperty(decoderPrototype, 'constructor', { value: StringDecoder, writable: true, configurable: true });
 StringDecoder.prototype = decoderPrototype;
 
-/** @type {any} */
-exports.StringDecoder = StringDecoder;
+module.exports = { StringDecoder: require('internal/shared/inherit')(StringDecoder) };

@@ -1,11 +1,8 @@
 const { Test, current, root } = require('internal/test/tree');
 
-/**
- * @param {boolean} isSuite
- * @returns {any} `test` or `suite`, with its shorthands.
- */
+/** `test` or `suite`, with its shorthands. @param {boolean} isSuite */
 function declarer(isSuite) {
-  /** @type {(preset: object) => (...args: any[]) => Promise<void>} */
+  /** @type {(preset: object) => (...args: unknown[]) => Promise<void>} */
   const declare =
     (preset) =>
     (...args) =>
@@ -22,7 +19,7 @@ const suite = declarer(true);
 
 Object.assign(test, { test, it: test, suite, describe: suite });
 for (const hook of ['before', 'after', 'beforeEach', 'afterEach']) {
-  test[hook] = (/** @type {Function} */ fn) => current().addHook(hook, fn);
+  Object.assign(test, { [hook]: (/** @type {Function} */ fn) => current().addHook(hook, fn) });
 }
 Object.defineProperty(test, 'mock', { get: () => root.mock, enumerable: true, configurable: true });
 

@@ -1,7 +1,6 @@
-module.exports = { ...internalBinding('timers') };
-
-Object.defineProperty(module.exports, 'promises', {
-  configurable: true,
-  enumerable: true,
-  get: () => require('timers/promises'),
-});
+module.exports = {
+  ...internalBinding('timers'),
+  get promises() {
+    return require('timers/promises');
+  },
+};

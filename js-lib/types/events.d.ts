@@ -55,11 +55,4 @@ interface Bindings {
     diagnosticsActive(): boolean;
     activateDiagnostics(): void;
   };
-  readline: {
-    splitLines(text: string): string[];
-    /** Gives `_onLine` the lines that `text` completes. The property `partial` holds the text since the last break. */
-    feedLines(rl: object, partial: symbol, text: string): void;
-    /** Makes `_onLine`. A line is an event, unless the property `question` is set, when `answer` takes it. */
-    lineHandler(question: symbol, answer: (this: any, line: string) => void): (line: string) => void;
-  };
 }

@@ -83,9 +83,16 @@ interface NodeError extends Error {
   port?: number;
 }
 
+interface CallSite {
+  getFileName(): string | undefined;
+  getFunctionName(): string | null;
+  getLineNumber(): number;
+  getColumnNumber(): number;
+}
+
 interface ErrorConstructor {
   captureStackTrace(target: object, above?: Function): void;
-  prepareStackTrace?: (error: Error, sites: any[]) => unknown;
+  prepareStackTrace?: (error: Error, sites: CallSite[]) => unknown;
   stackTraceLimit: number;
 }
 

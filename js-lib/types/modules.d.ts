@@ -2,7 +2,7 @@
 
 interface Bindings {
   module: {
-    Module: Function & Record<string, any>;
+    Module: Function & { _nodeModulePaths(from: string): string[]; createRequire(from: string): (id: string) => unknown };
     absolutePath(path: string): string;
   };
   perf_hooks: {

@@ -29,6 +29,25 @@ interface InspectOptions {
   stylize?(text: string, style: string): string;
 }
 
+interface PathModule extends Record<'dirname' | 'extname' | 'normalize', (path: string) => string> {
+  basename(path: string, suffix?: string): string;
+  isAbsolute(path: string): boolean;
+  join(...paths: string[]): string;
+  parse(path: string): Record<'root' | 'dir' | 'base' | 'ext' | 'name', string>;
+  relative(from: string, to: string): string;
+  resolve(...paths: string[]): string;
+  sep: string;
+  posix: PathModule;
+  win32: PathModule;
+}
+
+interface ConsoleOptions {
+  colorMode?: boolean | 'auto';
+  groupIndentation?: number;
+  ignoreErrors?: boolean;
+  inspectOptions?: InspectOptions | Map<object, InspectOptions>;
+}
+
 interface AssertOptions {
   diff?: 'simple' | 'full';
   skipPrototype?: boolean;
@@ -41,7 +60,7 @@ interface Bindings {
   inspect: {
     inspect: {
       (value: unknown, options?: object | boolean, depth?: number, colors?: boolean): string;
-      colors: Record<string, [open: number, close: number] | undefined>;
+      colors: Record<string, [open: number, close: number]>;
     };
     format(...args: unknown[]): string;
     formatWithOptions(options: object, ...args: unknown[]): string;
@@ -65,7 +84,7 @@ interface Bindings {
     isRepeatable: boolean;
   };
   console: {
-    console: Record<string, any>;
+    console: typeof console;
     /** New methods for `Console.prototype`. */
     methods(): Record<string, Function>;
     attach(console: object, stdout: object, stderr: object, groupIndentation: number): void;
@@ -76,7 +95,7 @@ interface Bindings {
     colorDepth(): number;
     preview(collection: object): [hasKeys: boolean, entries: [unknown, unknown][]];
   };
-  path: Record<string, any>;
+  path: PathModule;
 }
 
 interface PropertyDescriptor {

@@ -1,16 +1,12 @@
 const { invalidArgType } = internalBinding('errors');
 const { checkBoolean, checkInteger } = internalBinding('validate');
-const BaseInterface = require('internal/readline/interface');
+const { BaseInterface, ask } = require('internal/readline/interface');
 const { sequences } = require('internal/readline/cursor');
 
 class Interface extends BaseInterface {
-  /**
-   * @param {string} query
-   * @param {{ signal?: AbortSignal }} [options]
-   * @returns {Promise<string>}
-   */
+  /** @param {string} query @param {{ signal?: AbortSignal }} [options] @returns {Promise<string>} */
   question(query, options) {
-    return BaseInterface.ask(this, query, options);
+    return ask(this, query, options);
   }
 }
 
@@ -21,10 +17,7 @@ class Readline {
   /** @type {string[]} */
   #pending = [];
 
-  /**
-   * @param {AnyStream} stream
-   * @param {{ autoCommit?: boolean }} [options]
-   */
+  /** @param {Writable} stream @param {{ autoCommit?: boolean }} [options] */
   constructor(stream, options = undefined) {
     if (!require('internal/stream/status').isWritable(stream)) throw invalidArgType('stream', 'Writable', stream);
     this.#stream = stream;
@@ -38,18 +31,12 @@ class Readline {
     return this;
   }
 
-  /**
-   * @param {number} x
-   * @param {number} [y]
-   */
+  /** @param {number} x @param {number} [y] */
   cursorTo(x, y = undefined) {
     return this.#add(sequences.cursorTo(checkInteger(x, 'x'), y == null ? undefined : checkInteger(y, 'y')));
   }
 
-  /**
-   * @param {number} dx
-   * @param {number} dy
-   */
+  /** @param {number} dx @param {number} dy */
   moveCursor(dx, dy) {
     return dx || dy ? this.#add(sequences.moveCursor(checkInteger(dx, 'dx'), checkInteger(dy, 'dy'))) : this;
   }
@@ -78,5 +65,5 @@ class Readline {
 module.exports = {
   Interface,
   Readline,
-  createInterface: (/** @type {any[]} */ ...args) => new Interface(...args),
+  createInterface: (/** @type {ConstructorParameters<typeof BaseInterface>} */ ...args) => new Interface(...args),
 };

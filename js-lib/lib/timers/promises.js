@@ -6,9 +6,7 @@ const { checkAbortSignal, checkBoolean, checkNumber, checkObject } = internalBin
 
 /**
  * Checks the arguments that every wait shares.
- * @param {number | undefined} delay
- * @param {WaitOptions} options
- * @returns {WaitOptions}
+ * @param {number | undefined} delay @param {WaitOptions} options @returns {WaitOptions}
  */
 function readOptions(delay, options) {
   if (delay !== undefined) checkNumber(delay, 'delay');
@@ -21,11 +19,8 @@ function readOptions(delay, options) {
 
 /**
  * A promise that a timer or an immediate resolves, unless the signal comes first.
- * @template T
- * @param {number | undefined} delay
- * @param {WaitOptions} options
- * @param {(resolve: (value: T) => void) => TimerHandle} start
- * @returns {Promise<T>}
+ * @template T @param {number | undefined} delay @param {WaitOptions} options
+ * @param {(resolve: (value: T) => void) => TimerHandle} start @returns {Promise<T>}
  */
 function wait(delay, options, start) {
   /** @type {Disposable | undefined} */
@@ -35,7 +30,7 @@ function wait(delay, options, start) {
     const timer = start(resolve);
     if (!ref) timer.unref();
     if (signal === undefined) return;
-    listener = require('events').addAbortListener(signal, () => {
+    listener = require('internal/events/abort-listener')(signal, () => {
       if (timer._destroyed) return;
       timer[Symbol.dispose]();
       reject(abortError(signal.reason));
@@ -44,38 +39,23 @@ function wait(delay, options, start) {
   if (listener === undefined) return waiting;
   // As in Node, a wait with a signal settles some microtasks later: it passes through two more promises.
   return new Promise((resolve, reject) => {
-    waiting.then().finally(() => listener[Symbol.dispose]()).then(resolve, reject);
+    waiting.then().finally(() => listener?.[Symbol.dispose]()).then(resolve, reject);
   });
 }
 
-/**
- * @template T
- * @param {number} [delay]
- * @param {T} [value]
- * @param {WaitOptions} [options]
- * @returns {Promise<T>}
- */
+/** @template T @param {number} [delay] @param {T} [value] @param {WaitOptions} [options] @returns {Promise<T>} */
 function setTimeout(delay, value, options = {}) {
   return wait(delay, options, (resolve) => timers.setTimeout(resolve, delay, value));
 }
 
-/**
- * @template T
- * @param {T} [value]
- * @param {WaitOptions} [options]
- * @returns {Promise<T>}
- */
+/** @template T @param {T} [value] @param {WaitOptions} [options] @returns {Promise<T>} */
 function setImmediate(value, options = {}) {
   return wait(undefined, options, (resolve) => timers.setImmediate(resolve, value));
 }
 
 /**
  * Yields once for each beat, also for those that pass while the consumer is busy.
- * @template T
- * @param {number} [delay]
- * @param {T} [value]
- * @param {WaitOptions} [options]
- * @returns {AsyncGenerator<T>}
+ * @template T @param {number} [delay] @param {T} [value] @param {WaitOptions} [options] @returns {AsyncGenerator<T | undefined>}
  */
 async function* setInterval(delay, value, options = {}) {
   const { signal, ref } = readOptions(delay, options);
@@ -87,7 +67,7 @@ async function* setInterval(delay, value, options = {}) {
     nextBeat?.resolve();
   }, delay);
   if (!ref) interval.unref();
-  const listener = signal && require('events').addAbortListener(signal, () => {
+  const listener = signal && require('internal/events/abort-listener')(signal, () => {
     timers.clearInterval(interval);
     if (beats === 0) nextBeat?.resolve(Promise.reject(abortError(signal.reason)));
   });
@@ -124,11 +104,7 @@ class Scheduler {
     return setImmediate();
   }
 
-  /**
-   * @param {number} delay
-   * @param {WaitOptions} [options]
-   * @returns {Promise<void>}
-   */
+  /** @param {number} delay @param {WaitOptions} [options] @returns {Promise<void>} */
   wait(delay, options) {
     checkScheduler(this);
     return setTimeout(delay, undefined, options);

@@ -5,17 +5,14 @@ const { Outlet } = require('internal/console/outlet');
 
 const methods = internalBinding('console').methods();
 
-/**
- * @param {any} stream
- * @param {string} name
- */
+/** @param {Partial<Writable> | undefined} stream @param {string} name */
 function checkStream(stream, name) {
   if (typeof stream?.write !== 'function') {
     throw nodeError('ERR_CONSOLE_WRITABLE_STREAM', name);
   }
 }
 
-/** @param {any} options */
+/** @param {ConsoleOptions} options */
 function checkAppearance({ colorMode, groupIndentation, inspectOptions }) {
   if (colorMode !== undefined) checkOneOf(colorMode, 'colorMode', ['auto', true, false]);
   if (groupIndentation !== undefined) checkInteger(groupIndentation, 'groupIndentation', 0, 1000);
@@ -28,12 +25,13 @@ function checkAppearance({ colorMode, groupIndentation, inspectOptions }) {
 }
 
 /**
- * @this {any}
- * @param {any[]} args An options object, or `stdout, stderr, ignoreErrors`.
+ * @this {Record<string, Function>}
+ * @param {[first?: any, stderr?: Writable, ignoreErrors?: boolean]} args An options object, or `stdout, stderr, ignoreErrors`.
  */
 function Console(...args) {
   if (!new.target) return Reflect.construct(Console, args);
   const isPositional = !args[0] || typeof args[0].write === 'function';
+  /** @type {ConsoleOptions & { stdout: Writable, stderr?: Writable }} */
   const options = isPositional ? { stdout: args[0], stderr: args[1], ignoreErrors: args[2] } : args[0];
   const { stdout, stderr = stdout, groupIndentation = 2 } = options;
   checkStream(stdout, 'stdout');

@@ -2,10 +2,7 @@
 
 const { colorDepth } = internalBinding('console');
 
-/**
- * @param {any} stream
- * @returns {boolean}
- */
+/** @param {Writable & Terminal} stream @returns {boolean} */
 function wantsColors(stream) {
   if (process.env.FORCE_COLOR !== undefined) return colorDepth() > 2;
   return Boolean(stream?.isTTY) && (typeof stream.getColorDepth !== 'function' || stream.getColorDepth() > 2);
@@ -14,10 +11,7 @@ function wantsColors(stream) {
 function ignore() {}
 
 class Outlet {
-  /**
-   * @param {any} stream
-   * @param {{ ignoreErrors?: boolean, colorMode?: boolean | 'auto', inspectOptions?: any }} [settings]
-   */
+  /** @param {Writable & Terminal} stream @param {ConsoleOptions} [settings] */
   constructor(stream, { ignoreErrors = true, colorMode = 'auto', inspectOptions } = {}) {
     this.stream = stream;
     this.ignoreErrors = ignoreErrors;
@@ -54,12 +48,12 @@ class Outlet {
   };
 }
 
-/** @param {any} stream */
+/** @param {Writable & Terminal} stream */
 function outletFor(stream) {
   return new Outlet(stream);
 }
 
-/** @param {any} stream */
+/** @param {Writable & Terminal} stream */
 function clearScreen(stream) {
   if (!stream.isTTY || process.env.TERM === 'dumb') return;
   stream.write('\x1b[1;1H');

@@ -5,10 +5,7 @@ const { isMap, isMapIterator, isSet, isSetIterator } = internalBinding('types');
 
 /** @typedef {Map<string, string[]>} Columns Cells by heading. */
 
-/**
- * @param {Columns} columns
- * @param {number} height
- */
+/** @param {Columns} columns @param {number} height */
 function draw(columns, height) {
   const cells = Array.from(columns, ([heading, column]) => [
     heading,
@@ -24,29 +21,16 @@ function draw(columns, height) {
   return [rule('┌┬┐'), head, rule('├┼┤'), ...body, rule('└┴┘')].join('\n');
 }
 
-/**
- * @param {any} data
- * @param {(value: unknown) => string} show
- * @returns {Columns}
- */
+/** @param {object} data @param {(value: unknown) => string} show @returns {Columns} */
 function collectionColumns(data, show) {
   const [hasKeys, items] = internalBinding('console').preview(data);
   const columns = new Map([['(iteration index)', items.map((_, index) => show(index))]]);
-  if (hasKeys)
-    columns.set(
-      'Key',
-      items.map(([key]) => show(key)),
-    );
-  return columns.set(
-    'Values',
-    items.map(([, value]) => show(value)),
-  );
+  if (hasKeys) columns.set('Key', items.map(([key]) => show(key)));
+  return columns.set('Values', items.map(([, value]) => show(value)));
 }
 
 /**
- * @param {any} data
- * @param {string[] | undefined} properties
- * @param {(value: unknown) => string} show
+ * @param {object} data @param {string[] | undefined} properties @param {(value: unknown) => string} show
  * @returns {Columns}
  */
 function recordColumns(data, properties, show) {
@@ -56,7 +40,7 @@ function recordColumns(data, properties, show) {
   /** @type {string[]} */
   const primitives = [];
   for (const [row, name] of names.entries()) {
-    const item = data[name];
+    const item = Reflect.get(data, name);
     const isPrimitive = Object(item) !== item;
     if (isPrimitive && properties === undefined) primitives[row] = show(item);
     for (const key of properties ?? (isPrimitive ? [] : Object.keys(item))) {
@@ -69,9 +53,7 @@ function recordColumns(data, properties, show) {
 
 /**
  * What to log for `data`: a table if it is an object, else `data` itself.
- * @param {unknown} data
- * @param {string[] | undefined} properties
- * @param {boolean} colors
+ * @param {unknown} data @param {string[] | undefined} properties @param {boolean} colors
  */
 function tabulate(data, properties, colors) {
   if (properties !== undefined) internalBinding('validate').checkArray(properties, 'properties');

@@ -8,7 +8,7 @@ const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async
 const INSISTENT = Symbol.for('minode.insistent');
 
 /**
- * @typedef {Partial<Pick<Readable, 'on' | 'once' | 'pause' | 'resume'> & Pick<EventTarget, 'addEventListener'>>} Source
+ * @typedef {Partial<Record<'on' | 'once' | 'addEventListener' | 'pause' | 'resume', Function>>} Source
  * @typedef {Partial<Record<`${'high' | 'low'}Water${'M' | 'm'}ark`, number>>} Marks
  * @typedef {Marks & { signal?: AbortSignal, close?: string[] }} Options
  */
@@ -136,8 +136,9 @@ class Mailbox {
 
 /**
  * @param {Source} source @param {string} event @param {Options} options
- * @param {(args: unknown[]) => unknown} pick turns an event's arguments into the value to yield
- * @returns {AsyncIterableIterator<unknown>}
+ * @param {(args: unknown[]) => T} pick turns an event's arguments into the value to yield
+ * @returns {AsyncIterableIterator<T>}
+ * @template T
  */
 function iterateEvents(source, event, options, pick) {
   const signal = liveSignal(options);

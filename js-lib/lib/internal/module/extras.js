@@ -23,10 +23,7 @@ function getSourceMapsSupport() {
   return { __proto__: null, enabled: false, nodeModules: false, generatedCode: false };
 }
 
-/**
- * @param {boolean} enabled
- * @param {{nodeModules?: boolean, generatedCode?: boolean}} [options]
- */
+/** @param {boolean} enabled @param {{nodeModules?: boolean, generatedCode?: boolean}} [options] */
 function setSourceMapsSupport(enabled, options = {}) {
   checkBoolean(enabled, 'enabled');
   const { nodeModules = false, generatedCode = false } = checkObject(options, 'options');
@@ -36,11 +33,7 @@ function setSourceMapsSupport(enabled, options = {}) {
   if (enabled) process.emitWarning('Source maps are not implemented in minode: stacks show the generated code');
 }
 
-/**
- * @param {string | URL} location
- * @param {string} name
- * @returns {string}
- */
+/** @param {string | URL} location @param {string} name @returns {string} */
 function toPath(location, name) {
   const { fileURLToPath, isURL } = internalBinding('url');
   if (isURL(location)) return fileURLToPath(location);
@@ -50,9 +43,7 @@ function toPath(location, name) {
 
 /**
  * The `package.json` of a package, or the nearest one above a file.
- * @param {string | URL} specifier
- * @param {string | URL} [base]
- * @returns {string | undefined}
+ * @param {string | URL} specifier @param {string | URL} [base] @returns {string | undefined}
  */
 function findPackageJSON(specifier, base) {
   if (specifier === undefined) throw missingArgs('specifier');
@@ -62,7 +53,7 @@ function findPackageJSON(specifier, base) {
   let folders;
   if (/^(\.\.?(\/|$)|\/)/.test(target)) {
     folders = [path.resolve(from, target)];
-    while (folders.at(-1) !== '/') folders.push(path.dirname(folders.at(-1)));
+    for (let folder = folders[0]; folder !== '/'; ) folders.push((folder = path.dirname(folder)));
   } else {
     const name = target.split('/', target.startsWith('@') ? 2 : 1).join('/');
     folders = Module._nodeModulePaths(from).map((folder) => path.join(folder, name));

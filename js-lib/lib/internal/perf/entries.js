@@ -13,10 +13,7 @@ const INTERNAL = Symbol('internal');
 class PerformanceEntry {
   #fields;
 
-  /**
-   * @param {symbol} key
-   * @param {Fields} fields
-   */
+  /** @param {symbol} key @param {Fields} fields */
   constructor(key, fields) {
     if (key !== INTERNAL) throw nodeError('ERR_ILLEGAL_CONSTRUCTOR');
     this.#fields = fields;
@@ -46,19 +43,13 @@ class PerformanceEntry {
     return { ...this.#fields };
   }
 
-  /**
-   * @param {number} depth
-   * @param {object} options
-   */
+  /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, this.toJSON(), depth, options);
   }
 }
 
-/**
- * @param {number} time
- * @param {string} name
- */
+/** @param {number} time @param {string} name */
 function checkTimestamp(time, name) {
   if (checkNumber(time, name) < 0)
     throw nodeError('ERR_PERFORMANCE_INVALID_TIMESTAMP', time);
@@ -71,10 +62,7 @@ function copyDetail(detail) {
 }
 
 class PerformanceMark extends PerformanceEntry {
-  /**
-   * @param {string} name
-   * @param {{ startTime?: number, detail?: unknown }} [options]
-   */
+  /** @param {string} name @param {{ startTime?: number, detail?: unknown }} [options] */
   constructor(name, options = undefined) {
     if (arguments.length === 0) throw missingArgs('name');
     const { startTime, detail } = checkObject(options ?? {}, 'options');
@@ -94,9 +82,7 @@ class PerformanceMeasure extends PerformanceEntry {}
 
 /**
  * The entries with this name and type, where either is given, by start time.
- * @param {PerformanceEntry[]} entries
- * @param {unknown} [name]
- * @param {unknown} [type]
+ * @param {PerformanceEntry[]} entries @param {unknown} [name] @param {unknown} [type]
  */
 function select(entries, name, type) {
   return entries

@@ -16,10 +16,7 @@ class Buckets {
   total = 0;
   exceeds = 0;
 
-  /**
-   * @param {number} highest
-   * @param {number} figures
-   */
+  /** @param {number} highest @param {number} figures */
   constructor(highest, figures) {
     this.highest = highest;
     this.bits = Math.ceil(Math.log2(2 * 10 ** figures));
@@ -30,10 +27,7 @@ class Buckets {
     return 2 ** Math.max(0, Math.floor(Math.log2(value)) + 1 - this.bits);
   }
 
-  /**
-   * @param {number} value
-   * @param {number} times
-   */
+  /** @param {number} value @param {number} times */
   add(value, times) {
     if (value > this.highest) {
       this.exceeds += times;
@@ -44,14 +38,11 @@ class Buckets {
     this.total += times;
   }
 
-  /**
-   * The highest value of the bucket in which the share is reached.
-   * @param {number} percent
-   */
+  /** The highest value of the bucket in which the share is reached. @param {number} percent */
   at(percent) {
     let missing = Math.max(1, Math.round((percent / 100) * this.total));
     const buckets = Array.from(this.counts.keys()).sort((low, high) => low - high);
-    const bucket = buckets.find((low) => (missing -= this.counts.get(low)) <= 0);
+    const bucket = buckets.find((low) => (missing -= this.counts.get(low) ?? 0) <= 0);
     return bucket === undefined ? 0 : bucket + this.widthAt(bucket) - 1;
   }
 
@@ -139,10 +130,7 @@ class Histogram {
     return { count, min, max, mean, exceeds, stddev, percentiles: Object.fromEntries(this.percentiles) };
   }
 
-  /**
-   * @param {number} depth
-   * @param {object} options
-   */
+  /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, this.toJSON(), depth, options);
   }
@@ -157,15 +145,13 @@ for (const name of ['count', 'exceeds', 'min', 'max']) {
   });
 }
 
-/**
- * @param {unknown} value
- * @param {string} name
- */
+/** @param {unknown} value @param {string} name */
 function toPositive(value, name) {
-  return checkInteger(/** @type {number} */ (typeof value === 'bigint' ? Number(value) : value), name, 1);
+  return checkInteger(typeof value === 'bigint' ? Number(value) : value, name, 1);
 }
 
 class RecordableHistogram extends Histogram {
+  /** @type {number | undefined} */
   #previous;
 
   /** @param {number | bigint} value */
@@ -189,6 +175,7 @@ class RecordableHistogram extends Histogram {
 /** Records the time from each beat of a timer to the next, so an idle loop shows the timer's own interval. */
 class ELDHistogram extends Histogram {
   #resolution;
+  /** @type {TimerHandle | undefined} */
   #timer;
 
   /** @param {number} resolution */
@@ -199,7 +186,7 @@ class ELDHistogram extends Histogram {
 
   enable() {
     if (this.#timer) return false;
-    let previous;
+    let previous = Infinity;
     const beat = () => {
       const now = nanoseconds();
       if (now > previous) bucketsOf(this).add(now - previous, 1);

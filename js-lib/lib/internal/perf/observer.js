@@ -6,7 +6,10 @@ const { INTERNAL, select } = require('internal/perf/entries');
 
 const SUPPORTED = Object.freeze(['dns', 'function', 'http', 'mark', 'measure', 'net']);
 
-/** @typedef {{ callback: Function, types: Set<string>, entries: any[] }} Subscription */
+/**
+ * @typedef {InstanceType<typeof import('internal/perf/entries').PerformanceEntry>} Entry
+ * @typedef {{ callback: Function, types: Set<string | undefined>, entries: Entry[] }} Subscription
+ */
 
 /** @type {Map<PerformanceObserver, Subscription>} */
 const active = new Map();
@@ -15,10 +18,7 @@ let isDeliveryQueued = false;
 class PerformanceObserverEntryList {
   #entries;
 
-  /**
-   * @param {symbol} key
-   * @param {any[]} entries
-   */
+  /** @param {symbol} key @param {Entry[]} entries */
   constructor(key, entries) {
     if (key !== INTERNAL) throw nodeError('ERR_ILLEGAL_CONSTRUCTOR');
     this.#entries = entries;
@@ -33,10 +33,7 @@ class PerformanceObserverEntryList {
     return select(this.#entries, undefined, `${type}`);
   }
 
-  /**
-   * @param {string} name
-   * @param {string} [type]
-   */
+  /** @param {string} name @param {string} [type] */
   getEntriesByName(name, type) {
     return select(this.#entries, `${name}`, type);
   }
@@ -98,7 +95,7 @@ function queueDelivery() {
   });
 }
 
-/** @param {any} entry */
+/** @param {Entry} entry */
 function publish(entry) {
   for (const { types, entries } of active.values()) {
     if (!types.has(entry.entryType)) continue;

@@ -8,12 +8,12 @@ const entryTypes = require('internal/perf/entries');
 const { INTERNAL, PerformanceEntry, PerformanceMark, PerformanceMeasure, checkTimestamp, copyDetail, select } =
   entryTypes;
 
-/** @type {any[]} */
+/** @type {InstanceType<typeof PerformanceEntry>[]} */
 let entries = [];
 /** The time of the latest mark of each name. @type {Map<string, number>} */
 const markTimes = new Map();
 
-/** @param {any} entry */
+/** @param {InstanceType<typeof PerformanceEntry>} entry */
 function publish(entry) {
   if (require.loaded('internal/perf/observer')) require('internal/perf/observer').publish(entry);
   return entry;
@@ -30,19 +30,17 @@ function mark(...args) {
 /** @param {unknown} point a time, or the name of a mark */
 function timeOf(point) {
   if (typeof point === 'number') return checkTimestamp(point, 'time');
-  if (!markTimes.has(`${point}`))
-    throw new DOMException(`The "${point}" performance mark has not been set`, 'SyntaxError');
-  return markTimes.get(`${point}`);
+  const time = markTimes.get(`${point}`);
+  if (time === undefined) throw new DOMException(`The "${point}" performance mark has not been set`, 'SyntaxError');
+  return time;
 }
 
-/**
- * @param {{ start?: unknown, end?: unknown, duration?: unknown }} span
- * @returns {[start: number, end: number]}
- */
+/** @param {{ start?: unknown, end?: unknown, duration?: unknown }} span @returns {[start: number, end: number]} */
 function resolveSpan({ start, end, duration }) {
   const [from, to, length] = [start, end, duration].map((point) => (point === undefined ? undefined : timeOf(point)));
-  if (length === undefined || (from === undefined && to === undefined)) return [from ?? 0, to ?? now()];
-  if (from === undefined || to === undefined) return [from ?? to - length, to ?? from + length];
+  if (length === undefined) return [from ?? 0, to ?? now()];
+  if (from === undefined) return to === undefined ? [0, now()] : [to - length, to];
+  if (to === undefined) return [from, from + length];
   throw invalidOptions('Must not have options.start, options.end, and options.duration specified');
 }
 
@@ -51,11 +49,12 @@ const invalidOptions = (message) => nodeError('ERR_PERFORMANCE_MEASURE_INVALID_O
 
 /**
  * @param {string} name
- * @param {any} [start] a mark, or `{ start, end, duration, detail }`
+ * @param {string | object} [start] a mark, or `{ start, end, duration, detail }`
  * @param {unknown} [end]
  */
 function measure(name, start, end) {
   checkString(name, 'name');
+  /** @type {{ start?: unknown, end?: unknown, detail?: unknown }} */
   const options = typeof start === 'object' ? { ...start } : { start };
   if (end !== undefined && typeof start === 'object' && (options.start ?? options.end) !== undefined) {
     throw invalidOptions('endMark must not be specified');
@@ -68,14 +67,12 @@ function measure(name, start, end) {
     duration: endTime - startTime,
     detail: copyDetail(options.detail),
   };
-  entries.push(new PerformanceMeasure(INTERNAL, fields));
-  return publish(entries.at(-1));
+  const entry = new PerformanceMeasure(INTERNAL, fields);
+  entries.push(entry);
+  return publish(entry);
 }
 
-/**
- * @param {string} type
- * @param {unknown} name
- */
+/** @param {string} type @param {unknown} name */
 function clear(type, name) {
   entries = entries.filter((entry) => entry.entryType !== type || (name !== undefined && entry.name !== `${name}`));
 }
@@ -87,10 +84,7 @@ function clearMarks(name) {
   else markTimes.delete(`${name}`);
 }
 
-/**
- * @param {string} name
- * @param {string} [type]
- */
+/** @param {string} name @param {string} [type] */
 function getEntriesByName(name, type) {
   if (arguments.length === 0) throw missingArgs('name');
   return select(entries, `${name}`, type);
@@ -102,10 +96,7 @@ function getEntriesByType(type) {
   return select(entries, undefined, `${type}`);
 }
 
-/**
- * @param {Function} fn
- * @param {{ histogram?: any }} [options]
- */
+/** @param {Function} fn @param {{ histogram?: { record(value: number): void } }} [options] */
 function timerify(fn, options = {}) {
   checkFunction(fn, 'fn');
   const { histogram } = checkObject(options, 'options');

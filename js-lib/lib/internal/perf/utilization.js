@@ -2,8 +2,7 @@
  * The work of `eventLoopUtilization`.
  * @param {LoopTimes | undefined} times
  * @param {Utilization} [first] an earlier result, or with `second` a later one
- * @param {Utilization} [second]
- * @returns {Utilization}
+ * @param {Utilization} [second] @returns {Utilization}
  */
 function utilization(times, first, second) {
   if (!times) return { idle: 0, active: 0, utilization: 0 };

@@ -2,17 +2,19 @@
 const { abortError } = internalBinding('errors');
 const { clearScreenDown, cursorTo } = require('internal/readline/cursor');
 const { splitLines } = internalBinding('readline');
-const { EDITOR, QUESTION, isDumbTerminal, takeReturn } = require('internal/readline/shared');
+const { isDumbTerminal, takeReturn } = require('internal/readline/shared');
 
 /** @typedef {import('internal/readline/editor')} Editor */
 /** @typedef {(editor: Editor) => unknown} Action */
 
+/** @param {RegExp} pattern @param {string} text */
+const matchLength = (pattern, text) => pattern.exec(text)?.[0].length ?? 0;
 /** @param {Editor} editor */
-const characterLeft = ({ before }) => (before.codePointAt(before.length - 2) > 0xffff ? 2 : 1);
+const characterLeft = ({ before }) => ((before.codePointAt(before.length - 2) ?? 0) > 0xffff ? 2 : 1);
 /** @param {Editor} editor */
-const characterRight = ({ after }) => (after.codePointAt(0) > 0xffff ? 2 : 1);
+const characterRight = ({ after }) => ((after.codePointAt(0) ?? 0) > 0xffff ? 2 : 1);
 /** @param {Editor} editor */
-const wordLeft = ({ before }) => /^\s*(?:\w+|[^\w\s]+)?/.exec([...before].reverse().join(''))[0].length;
+const wordLeft = ({ before }) => matchLength(/^\s*(?:\w+|[^\w\s]+)?/, [...before].reverse().join(''));
 
 /** @type {Record<string, Action>} */
 const actions = {
@@ -21,24 +23,21 @@ const actions = {
   home: ({ rl }) => rl._moveCursor(-Infinity),
   end: ({ rl }) => rl._moveCursor(Infinity),
   wordLeft: (editor) => editor.rl._moveCursor(-wordLeft(editor)),
-  wordRight: ({ rl, after }) => after && rl._moveCursor(/^(?:\s+|\w+|[^\w\s]+)\s*/.exec(after)[0].length),
+  wordRight: ({ rl, after }) => after && rl._moveCursor(matchLength(/^(?:\s+|\w+|[^\w\s]+)\s*/, after)),
   eraseLeft: (editor) => editor.before && editor.erase(characterLeft(editor), 0),
   eraseRight: (editor) => editor.after && editor.erase(0, characterRight(editor)),
   eraseWordLeft: (editor) => editor.before && editor.erase(wordLeft(editor), 0),
-  eraseWordRight: (editor) => editor.after && editor.erase(0, /^(?:\s+|\W+|\w+)\s*/.exec(editor.after)[0].length),
+  eraseWordRight: (editor) => editor.after && editor.erase(0, matchLength(/^(?:\s+|\W+|\w+)\s*/, editor.after)),
   killLeft: (editor) => editor.kill('before'),
   killRight: (editor) => editor.kill('after'),
   older: (editor) => editor.browseHistory(1),
   newer: (editor) => editor.browseHistory(-1),
 };
 
-/**
- * @param {AnyStream} rl
- * @param {string} keys
- */
+/** @param {LineReader} rl @param {string} keys */
 function giveUp(rl, keys) {
   rl.close();
-  rl[QUESTION]?.reject?.(Object.assign(abortError(), { message: `Aborted with ${keys}` }));
+  rl._openQuestion?.reject?.(Object.assign(abortError(), { message: `Aborted with ${keys}` }));
 }
 
 /** @param {Editor} editor */
@@ -119,16 +118,13 @@ const TIME_TRAVEL = {
   '\x1e': (editor) => editor.travel(editor.redos, editor.undos),
 };
 
-/** @param {import('internal/readline/keys').Key} key */
+/** @param {Key} key */
 function modifierOf({ ctrl, shift, meta }) {
   if (ctrl) return shift ? 'ctrlShift' : 'ctrl';
   return meta ? 'meta' : 'plain';
 }
 
-/**
- * @param {Editor} editor
- * @param {string} text
- */
+/** @param {Editor} editor @param {string} text */
 function type(editor, text) {
   splitLines(text).forEach((piece, index) => {
     if (index > 0) editor.submit();
@@ -138,9 +134,7 @@ function type(editor, text) {
 
 /**
  * A terminal that cannot move its cursor gets no editing.
- * @param {Editor} editor
- * @param {unknown} text
- * @param {import('internal/readline/keys').Key} key
+ * @param {Editor} editor @param {unknown} text @param {Key} key
  */
 function pressOnDumbTerminal(editor, text, key) {
   const { rl } = editor;
@@ -151,16 +145,11 @@ function pressOnDumbTerminal(editor, text, key) {
   return rl._writeToOutput(text);
 }
 
-/**
- * @this {AnyStream}
- * @param {unknown} text
- * @param {import('internal/readline/keys').Key} [pressed]
- */
+/** @this {LineReader} @param {unknown} text @param {Key} [pressed] */
 function _ttyWrite(text, pressed) {
-  /** @type {Editor} */
-  const editor = this[EDITOR];
+  const editor = this._editor;
   const key = pressed || {};
-  const { name } = key;
+  const { name = '', sequence = '' } = key;
   const modifier = modifierOf(key);
   const { previousKey } = editor;
   editor.previousKey = name;
@@ -171,14 +160,14 @@ function _ttyWrite(text, pressed) {
   }
   editor.searchPrefix = browsing ? (editor.searchPrefix ?? editor.before) : undefined;
 
-  const completesReturn = modifier === 'plain' && !Object.hasOwn(TIME_TRAVEL, key.sequence) && takeReturn(this);
+  const completesReturn = modifier === 'plain' && !Object.hasOwn(TIME_TRAVEL, sequence) && takeReturn(this);
   if (modifier === 'plain' && name === 'return') this._sawReturnAt = Date.now();
   if (modifier === 'plain' && (name === 'return' || name === 'enter')) {
     if (name === 'return' || !completesReturn) editor.submit();
   } else if (isDumbTerminal()) {
     pressOnDumbTerminal(editor, text, key);
-  } else if (Object.hasOwn(TIME_TRAVEL, key.sequence)) {
-    TIME_TRAVEL[key.sequence](editor);
+  } else if (Object.hasOwn(TIME_TRAVEL, sequence)) {
+    TIME_TRAVEL[sequence](editor);
   } else if (Object.hasOwn(KEYS[modifier], name)) {
     KEYS[modifier][name](editor);
   } else if (modifier !== 'plain' || name === 'escape') {

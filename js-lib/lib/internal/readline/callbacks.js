@@ -1,45 +1,34 @@
 // The `Interface` of `readline` itself, whose questions and completers use callbacks.
-const BaseInterface = require('internal/readline/interface');
+const inherit = require('internal/shared/inherit');
+const { BaseInterface, ask, pose } = require('internal/readline/interface');
 
-/** @type {OpenClass} */
-const Interface = /** @type {any} */ (function (/** @type {any[]} */ ...args) {
-  if (!(this instanceof Interface)) return new Interface(...args);
+/** @typedef {ConstructorParameters<typeof BaseInterface>} Arguments @typedef {{ signal?: AbortSignal }} Options */
+
+/** @this {LineReader} @param {Arguments} args */
+function Interface(...args) {
+  if (!(this instanceof Interface)) return Reflect.construct(Interface, args);
   BaseInterface.apply(this, args);
-  /** @type {Function | undefined} */
-  const completer = this.completer;
-  if (completer && completer.length !== 2) {
-    this.completer = (/** @type {string} */ text, /** @type {Function} */ done) => done(null, completer(text));
-  }
-});
-
-Object.setPrototypeOf(Interface, BaseInterface);
-Object.setPrototypeOf(Interface.prototype, BaseInterface.prototype);
-
-/**
- * @this {AnyStream}
- * @param {string} query
- * @param {any} options
- * @param {(line: string) => void} [callback]
- */
-function question(query, options, callback) {
-  const answer = typeof options === 'function' ? options : callback;
-  if (typeof answer === 'function') BaseInterface.pose(this, query, options?.signal, answer);
+  const { completer } = this;
+  if (completer && completer.length !== 2) this.completer = (text, done) => done?.(null, completer(text));
 }
 
-/**
- * @this {AnyStream}
- * @param {string} query
- * @param {{ signal?: AbortSignal }} [options]
- */
-question[Symbol.for('nodejs.util.promisify.custom')] = function (query, options) {
-  return BaseInterface.ask(this, query, options);
-};
+/** @this {LineReader} @param {string} query @param {Options | Function} options @param {Function} [callback] */
+function question(query, options, callback) {
+  if (typeof options === 'function') pose(this, query, undefined, options);
+  else if (typeof callback === 'function') pose(this, query, options?.signal, callback);
+}
 
-Interface.prototype.question = question;
+/** @this {LineReader} @param {string} query @param {Options} [options] */
+function promisedQuestion(query, options) {
+  return ask(this, query, options);
+}
+
+Interface.prototype.question = Object.assign(question, { [Symbol.for('nodejs.util.promisify.custom')]: promisedQuestion });
+const InterfaceClass = inherit(Interface, BaseInterface);
 
 module.exports = {
-  Interface,
-  createInterface: (/** @type {any[]} */ ...args) => new Interface(...args),
+  Interface: InterfaceClass,
+  createInterface: (/** @type {Arguments} */ ...args) => new InterfaceClass(...args),
   get promises() {
     return require('readline/promises');
   },

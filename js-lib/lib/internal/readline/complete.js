@@ -12,11 +12,7 @@ function commonPrefix(words) {
   return first.slice(0, length);
 }
 
-/**
- * Lays words out in columns. An empty word ends a group.
- * @param {string[]} words
- * @param {number} screenWidth
- */
+/** Lays words out in columns. An empty word ends a group. @param {string[]} words @param {number} screenWidth */
 function tabulate(words, screenWidth) {
   const cell = words.reduce((widest, word) => Math.max(widest, stringWidth(word)), 0) + 2;
   const perRow = screenWidth === Infinity ? 1 : Math.floor(screenWidth / cell) || 1;
@@ -39,7 +35,7 @@ function tabulate(words, screenWidth) {
 /**
  * @param {Editor} editor
  * @param {boolean} list whether to show the candidates when they share nothing more
- * @param {[string[], string]} result the candidates, and the text that they complete
+ * @param {Completions} result
  */
 function apply(editor, list, [candidates, stem]) {
   const { rl } = editor;
@@ -57,24 +53,19 @@ function apply(editor, list, [candidates, stem]) {
   }
 }
 
-/**
- * @param {Editor} editor
- * @param {boolean} list
- */
+/** @param {Editor} editor @param {boolean} list */
 function complete(editor, list) {
   const { rl } = editor;
-  const done = (/** @type {unknown} */ error, /** @type {[string[], string]} */ result) => {
+  const done = (/** @type {unknown} */ error, /** @type {Completions | void} */ result) => {
     if (rl.closed) return;
     rl.resume();
     if (error) rl._writeToOutput(`Tab completion error: ${inspect(error)}`);
-    else apply(editor, list, result);
+    else if (result) apply(editor, list, result);
   };
   rl.pause();
-  if (rl instanceof require('internal/readline/callbacks').Interface) {
-    rl.completer(editor.before, done);
-    return;
-  }
-  const outcome = Promise.try(() => rl.completer(editor.before));
+  const takesCallback = Boolean(rl instanceof require('internal/readline/callbacks').Interface);
+  if (takesCallback) return void rl.completer?.(editor.before, done);
+  const outcome = Promise.try(() => rl.completer?.(editor.before));
   outcome.then((result) => done(null, result), (error) => done(error, undefined));
 }
 

@@ -2,13 +2,11 @@
 const { invalidArgValue, nodeError } = internalBinding('errors');
 const { checkFunction } = internalBinding('validate');
 
+/** @typedef {Writable | null | undefined} Output */
+
 const CSI = '\x1b[';
 
-/**
- * @param {number} distance
- * @param {string} back
- * @param {string} forward
- */
+/** @param {number} distance @param {string} back @param {string} forward */
 function step(distance, back, forward) {
   if (distance < 0) return `${CSI}${-distance}${back}`;
   return distance > 0 ? `${CSI}${distance}${forward}` : '';
@@ -27,12 +25,7 @@ const sequences = {
   clearScreenDown: `${CSI}0J`,
 };
 
-/**
- * @param {AnyStream | null | undefined} stream
- * @param {string} sequence
- * @param {Function} [callback]
- * @returns {boolean}
- */
+/** @param {Output} stream @param {string} sequence @param {Function} [callback] @returns {boolean} */
 function send(stream, sequence, callback) {
   if (callback !== undefined) checkFunction(callback, 'callback');
   if (stream != null && sequence) return stream.write(sequence, callback);
@@ -41,10 +34,8 @@ function send(stream, sequence, callback) {
 }
 
 /**
- * @param {AnyStream} stream
- * @param {number} x
- * @param {any} [y]
- * @param {Function} [callback]
+ * @param {Output} stream @param {number} x @param {number | Function} [y] @param {Function} [callback]
+ * @returns {boolean}
  */
 function cursorTo(stream, x, y, callback) {
   if (typeof y === 'function') return cursorTo(stream, x, undefined, y);
@@ -58,11 +49,11 @@ function cursorTo(stream, x, y, callback) {
 
 module.exports = {
   cursorTo,
-  /** @type {(stream: AnyStream, dx: number, dy: number, callback?: Function) => boolean} */
+  /** @type {(stream: Output, dx: number, dy: number, callback?: Function) => boolean} */
   moveCursor: (stream, dx, dy, callback) => send(stream, sequences.moveCursor(dx, dy), callback),
-  /** @type {(stream: AnyStream, direction: number, callback?: Function) => boolean} */
+  /** @type {(stream: Output, direction: number, callback?: Function) => boolean} */
   clearLine: (stream, direction, callback) => send(stream, sequences.clearLine(direction), callback),
-  /** @type {(stream: AnyStream, callback?: Function) => boolean} */
+  /** @type {(stream: Output, callback?: Function) => boolean} */
   clearScreenDown: (stream, callback) => send(stream, sequences.clearScreenDown, callback),
   sequences,
 };

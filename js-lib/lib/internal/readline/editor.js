@@ -21,14 +21,11 @@ class Editor {
   /** @type {string | undefined} */
   previousKey;
 
-  /**
-   * @param {AnyStream} rl
-   * @param {import('internal/shared/subscriptions')} subscriptions
-   */
+  /** @param {LineReader} rl @param {import('internal/shared/subscriptions')} subscriptions */
   constructor(rl, subscriptions) {
     this.rl = rl;
     emitKeypressEvents(rl.input, rl);
-    subscriptions.on(rl.input, 'keypress', (/** @type {string} */ text, /** @type {any} */ key) => {
+    subscriptions.on(rl.input, 'keypress', (/** @type {string} */ text, /** @type {Key} */ key) => {
       rl._ttyWrite(text, key);
     });
     rl._setRawMode(true);
@@ -59,15 +56,12 @@ class Editor {
     if (this.undos.push(this.snapshot()) > UNDO_DEPTH) this.undos.shift();
   }
 
-  /**
-   * Undoes or redoes.
-   * @param {Snapshot[]} from
-   * @param {Snapshot[]} to
-   */
+  /** Undoes or redoes. @param {Snapshot[]} from @param {Snapshot[]} to */
   travel(from, to) {
-    if (from.length === 0) return;
+    const snapshot = from.pop();
+    if (!snapshot) return;
     to.push(this.snapshot());
-    this.show(from.pop());
+    this.show(snapshot);
   }
 
   /** @param {string} text */
@@ -76,11 +70,7 @@ class Editor {
     this.rl._insertString(text);
   }
 
-  /**
-   * Deletes code units on both sides of the cursor.
-   * @param {number} left
-   * @param {number} right
-   */
+  /** Deletes code units on both sides of the cursor. @param {number} left @param {number} right */
   erase(left, right) {
     const { before, after } = this;
     this.remember();
@@ -113,10 +103,7 @@ class Editor {
     this.show({ line: head + this.after, cursor: head.length });
   }
 
-  /**
-   * Past either end of the history is what was typed.
-   * @param {1 | -1} direction 1 for older entries
-   */
+  /** Past either end of the history is what was typed. @param {1 | -1} direction 1 for older entries */
   browseHistory(direction) {
     const { rl } = this;
     const { history } = rl;

@@ -9,8 +9,8 @@ const decoded = new WeakSet();
 
 /**
  * Makes `stream` emit `keypress` for as long as something listens for it.
- * @param {AnyStream} stream
- * @param {Record<string, any>} owner the interface, which says how long to wait after an escape
+ * @param {Emitter} stream
+ * @param {Partial<LineReader>} owner the interface, which says how long to wait after an escape
  */
 function emitKeypressEvents(stream, owner = {}) {
   if (decoded.has(stream)) return;
@@ -21,9 +21,9 @@ function emitKeypressEvents(stream, owner = {}) {
   let timer;
 
   function emitKey() {
-    const key = describeKey(sequence);
+    const text = sequence;
     sequence = '';
-    stream.emit('keypress', key.sequence[0] === ESCAPE ? undefined : key.sequence, key);
+    stream.emit('keypress', text[0] === ESCAPE ? undefined : text, describeKey(text));
   }
 
   /** @param {Buffer | string} chunk */

@@ -1,20 +1,10 @@
 // Names the keys in what a terminal sends.
 
-/**
- * @typedef {object} Key
- * @property {string} [sequence]
- * @property {string} [name]
- * @property {boolean} [ctrl]
- * @property {boolean} [meta]
- * @property {boolean} [shift]
- * @property {string} [code]
- */
-
-/** The keys that end in a letter, after `ESC [` or `ESC O`. */
+/** The keys that end in a letter, after `ESC [` or `ESC O`. @type {Record<string, string>} */
 const LETTERS = { A: 'up', B: 'down', C: 'right', D: 'left', E: 'clear', F: 'end', H: 'home' };
 Object.assign(LETTERS, { P: 'f1', Q: 'f2', R: 'f3', S: 'f4' });
 
-/** The keys sent as `ESC [ number ~`. */
+/** The keys sent as `ESC [ number ~`. @type {Record<string, string>} */
 const NUMBERS = { 1: 'home', 2: 'insert', 3: 'delete', 4: 'end', 5: 'pageup', 6: 'pagedown', 7: 'home', 8: 'end' };
 Object.assign(NUMBERS, { 200: 'paste-start', 201: 'paste-end' });
 [11, 12, 13, 14, 15, 17, 18, 19, 20, 21, 23, 24].forEach((number, index) => (NUMBERS[number] = `f${index + 1}`));
@@ -35,6 +25,7 @@ for (const number of '235678') {
 }
 CODES.set('[[5~', { name: 'pageup' }).set('[[6~', { name: 'pagedown' });
 
+/** @type {Record<string, string>} */
 const CONTROLS = { '\r': 'return', '\n': 'enter', '\t': 'tab', '\b': 'backspace', '\x7f': 'backspace', ' ': 'space' };
 CONTROLS['\x1b'] = 'escape';
 
@@ -44,9 +35,7 @@ const FUNCTION_KEY = /^\x1b\x1b?(O|\[\[?)(.*)$/s;
 
 /**
  * Splits the parameters and last character of a sequence into the key's own code and its modifier.
- * @param {string} introducer
- * @param {string} rest
- * @returns {[string, string | undefined]}
+ * @param {string} introducer @param {string} rest @returns {[string, string | undefined]}
  */
 function splitModifier(introducer, rest) {
   const parts = (introducer === 'O' ? /^(\d?)(.*)$/s : /^(?:(?:\d;)?(\d))?([A-Za-z])$/).exec(rest);
@@ -55,11 +44,7 @@ function splitModifier(introducer, rest) {
   return numbered ? [numbered[1] + numbered[3], numbered[2]] : [rest, undefined];
 }
 
-/**
- * @param {string} introducer
- * @param {string} rest
- * @returns {Key}
- */
+/** @param {string} introducer @param {string} rest @returns {Key} */
 function functionKey(introducer, rest) {
   const [own, modifier] = splitModifier(introducer, rest);
   const code = introducer + own;
@@ -68,11 +53,7 @@ function functionKey(introducer, rest) {
   return { ...modifiers, code, name: 'undefined', ...CODES.get(code) };
 }
 
-/**
- * @param {string} character
- * @param {boolean} meta
- * @returns {Key}
- */
+/** @param {string} character @param {boolean} meta @returns {Key} */
 function plainKey(character, meta) {
   if (Object.hasOwn(CONTROLS, character)) return { name: CONTROLS[character], meta };
   if (!meta && character <= '\x1a') return { name: String.fromCharCode(character.charCodeAt(0) + 96), ctrl: true };
@@ -88,7 +69,7 @@ function describeKey(sequence) {
   const key = { sequence, name: undefined, ctrl: false, meta: false, shift: false };
   const parts = FUNCTION_KEY.exec(sequence);
   if (parts) return Object.assign(key, functionKey(parts[1], parts[2]));
-  return Object.assign(key, plainKey([...sequence].pop(), sequence[0] === '\x1b'));
+  return Object.assign(key, plainKey([...sequence].pop() ?? '', sequence[0] === '\x1b'));
 }
 
 module.exports = { describeKey, isUnfinished: (/** @type {string} */ sequence) => UNFINISHED.test(sequence) };

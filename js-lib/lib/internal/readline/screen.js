@@ -2,11 +2,7 @@
 const { stringWidth, stripVTControlCharacters } = internalBinding('inspect');
 const { clearScreenDown, cursorTo, moveCursor } = require('internal/readline/cursor');
 
-/**
- * Where the cursor is after `text` is written from the start of a row.
- * @this {AnyStream}
- * @param {string} text
- */
+/** Where the cursor is after `text` is written from the start of a row. @this {LineReader} @param {string} text */
 function _getDisplayPos(text) {
   const { columns, tabSize } = this;
   let rows = 0;
@@ -27,12 +23,12 @@ function _getDisplayPos(text) {
   return { cols, rows: rows + (offset - cols) / columns };
 }
 
-/** @this {AnyStream} */
+/** @this {LineReader} */
 function getCursorPos() {
   return this._getDisplayPos(this._prompt + this.line.slice(0, this.cursor));
 }
 
-/** @this {AnyStream} */
+/** @this {LineReader} */
 function _refreshLine() {
   const { output } = this;
   const text = this._prompt + this.line;
@@ -49,10 +45,7 @@ function _refreshLine() {
   this.prevRows = cursor.rows;
 }
 
-/**
- * @this {AnyStream}
- * @param {number} distance in code units
- */
+/** @this {LineReader} @param {number} distance in code units */
 function _moveCursor(distance) {
   if (distance === 0) return;
   const before = this.getCursorPos();
@@ -62,10 +55,7 @@ function _moveCursor(distance) {
   else this._refreshLine();
 }
 
-/**
- * @this {AnyStream}
- * @param {string} text
- */
+/** @this {LineReader} @param {string} text */
 function _insertString(text) {
   const { line, cursor } = this;
   const atEnd = cursor >= line.length;
@@ -78,7 +68,7 @@ function _insertString(text) {
   else this._refreshLine();
 }
 
-/** @this {AnyStream} */
+/** @this {LineReader} */
 function clearLine() {
   this._moveCursor(Infinity);
   this._writeToOutput('\r\n');

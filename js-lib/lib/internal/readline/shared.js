@@ -2,7 +2,7 @@
 
 /**
  * Tells, once, whether a line feed now would only complete a carriage return that has just ended a line.
- * @param {AnyStream} rl
+ * @param {LineReader} rl
  */
 function takeReturn(rl) {
   const time = rl._sawReturnAt;
@@ -10,11 +10,4 @@ function takeReturn(rl) {
   return time !== 0 && Date.now() - time <= rl.crlfDelay;
 }
 
-module.exports = {
-  /** The key of a terminal interface's editor. */
-  EDITOR: Symbol('editor'),
-  /** The key of the question that waits for its answer. */
-  QUESTION: Symbol('question'),
-  isDumbTerminal: () => process.env.TERM === 'dumb',
-  takeReturn,
-};
+module.exports = { isDumbTerminal: () => process.env.TERM === 'dumb', takeReturn };

@@ -2,10 +2,12 @@
 
 const { checkString, checkUint32 } = internalBinding('validate');
 
+/** @typedef {InstanceType<typeof import('internal/test/tree').Test>} Test */
+
 class SuiteContext {
   #test;
 
-  /** @param {any} test */
+  /** @param {Test} test */
   constructor(test) {
     this.#test = test;
   }
@@ -15,7 +17,7 @@ class SuiteContext {
   }
 
   get fullName() {
-    return this.#test.lineage.map((/** @type {any} */ test) => test.name).join(' > ');
+    return this.#test.lineage.map((test) => test.name).join(' > ');
   }
 
   get filePath() {
@@ -30,12 +32,10 @@ class SuiteContext {
 class TestContext extends SuiteContext {
   #test;
   #newTest;
+  /** @type {Record<string, Function> | undefined} */
   #assert;
 
-  /**
-   * @param {any} test
-   * @param {(args: any[]) => object} newTest
-   */
+  /** @param {Test} test @param {(args: unknown[]) => Test} newTest */
   constructor(test, newTest) {
     super(test);
     this.#test = test;
@@ -62,7 +62,7 @@ class TestContext extends SuiteContext {
       name,
       (/** @type {unknown[]} */ ...args) => {
         this.#test.assertions++;
-        return assert[name](...args);
+        return Reflect.get(assert, name)(...args);
       },
     ];
     return (this.#assert ??= Object.fromEntries(
@@ -72,7 +72,7 @@ class TestContext extends SuiteContext {
     ));
   }
 
-  /** @param {any[]} args */
+  /** @param {unknown[]} args */
   test(...args) {
     this.#test.assertions++;
     return this.#test.add(this.#newTest(args));

@@ -1,6 +1,5 @@
 // `minode --test`: finds test files and runs each in a process of its own.
 
-/** @type {any} */
 const childProcess = require('child_process');
 const fs = require('fs');
 const path = require('path');
@@ -20,22 +19,23 @@ function findFiles(patterns) {
 /**
  * A file that declares no test, or that dies, counts as a test itself.
  * @param {string} file
- * @param {Printer} printer
+ * @param {InstanceType<typeof Printer>} printer
  */
 async function runFile(file, printer) {
   const start = performance.now();
-  const flags = process.execArgv.filter((/** @type {string} */ flag) => flag !== '--test');
+  const flags = process.execArgv.filter((flag) => flag !== '--test');
   const child = childProcess.spawn(process.execPath, [...flags, file], {
     env: { ...process.env, NODE_TEST_CONTEXT: 'child' },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
-  const closed = require('events').once(child, 'close');
+  const closed = require('internal/events/waiting').once(child, 'close');
   let hasReported = false;
   let hasFailed = false;
   for await (const line of require('readline').createInterface({ input: child.stdout })) {
     const [output, event] = line.split(EVENT_MARK);
     if (output !== '' || event === undefined) process.stdout.write(`${output}\n`);
     if (event === undefined) continue;
+    /** @type {['result' | 'problem', any]} */
     const [kind, detail] = JSON.parse(event);
     hasReported = true;
     hasFailed ||= kind === 'problem' || detail.failure !== undefined;

@@ -15,9 +15,7 @@ class MockFunctionContext {
   #uninstall;
 
   /**
-   * @param {Function} original
-   * @param {Function} implementation
-   * @param {{ times?: number }} options
+   * @param {Function} original @param {Function} implementation @param {{ times?: number }} options
    * @param {() => void} [uninstall]
    */
   constructor(original, implementation, options, uninstall) {
@@ -41,10 +39,7 @@ class MockFunctionContext {
     this.#implementation = checkFunction(implementation, 'implementation');
   }
 
-  /**
-   * @param {Function} implementation
-   * @param {number} [onCall]
-   */
+  /** @param {Function} implementation @param {number} [onCall] */
   mockImplementationOnce(implementation, onCall = this.#calls.length) {
     this.#once.set(checkInteger(onCall, 'onCall', this.#calls.length), checkFunction(implementation, 'implementation'));
   }
@@ -58,21 +53,18 @@ class MockFunctionContext {
     this.#uninstall?.();
   }
 
-  /**
-   * @param {unknown} thisArg
-   * @param {unknown[]} args
-   * @param {Function} [newTarget]
-   */
+  /** @param {unknown} thisArg @param {unknown[]} args @param {Function} [newTarget] */
   #record(thisArg, args, newTarget) {
     const fn = this.#once.get(this.#calls.length) ?? this.#implementation;
     this.#once.delete(this.#calls.length);
     if (--this.#remaining === 0) this.restore();
     const target = newTarget && this.#original;
+    /** @type {Record<'arguments' | 'error' | 'result' | 'stack' | 'target' | 'this', unknown>} */
     const call = { arguments: args, error: undefined, result: undefined, stack: new Error(), target, this: thisArg };
     try {
-      call.result = newTarget ? Reflect.construct(fn, args, newTarget) : Reflect.apply(fn, thisArg, args);
-      if (newTarget) call.this = call.result;
-      return call.result;
+      const result = newTarget ? Reflect.construct(fn, args, newTarget) : Reflect.apply(fn, thisArg, args);
+      if (newTarget) call.this = result;
+      return (call.result = result);
     } catch (error) {
       call.error = error;
       throw error;
@@ -81,10 +73,7 @@ class MockFunctionContext {
     }
   }
 
-  /**
-   * The function that stands in for the original.
-   * @param {MockFunctionContext} mock
-   */
+  /** The function that stands in for the original. @param {MockFunctionContext} mock */
   static standIn(mock) {
     return new Proxy(mock.#original, {
       apply: (_, thisArg, args) => mock.#record(thisArg, args),
@@ -94,11 +83,7 @@ class MockFunctionContext {
   }
 }
 
-/**
- * @param {object | null} object
- * @param {PropertyKey} name
- * @returns {PropertyDescriptor | undefined}
- */
+/** @param {object | null} object @param {PropertyKey} name @returns {PropertyDescriptor | undefined} */
 function findProperty(object, name) {
   if (object === null) return undefined;
   return Object.getOwnPropertyDescriptor(object, name) ?? findProperty(Object.getPrototypeOf(object), name);
@@ -106,12 +91,12 @@ function findProperty(object, name) {
 
 /**
  * Splits trailing `[implementation][, options]` arguments.
- * @param {any[]} args
- * @returns {[Function | undefined, any]}
+ * @param {unknown[]} args
+ * @returns {[Function | undefined, { times?: number, getter?: boolean, setter?: boolean }]}
  */
 function implementationAndOptions([first, second = {}]) {
   if (typeof first === 'object' && first !== null) return [undefined, first];
-  return [first === undefined ? first : checkFunction(first, 'implementation'), second];
+  return [first === undefined ? first : checkFunction(first, 'implementation'), checkObject(second, 'options')];
 }
 
 class MockTracker {
@@ -124,7 +109,7 @@ class MockTracker {
     return MockFunctionContext.standIn(mock);
   }
 
-  /** @param {any[]} args `[original[, implementation]][, options]` */
+  /** @param {unknown[]} args `[original[, implementation]][, options]` */
   fn(...args) {
     const hasOriginal = typeof args[0] !== 'object' || args[0] === null;
     const original = checkFunction((hasOriginal ? args.shift() : undefined) ?? function () {}, 'original');
@@ -133,9 +118,8 @@ class MockTracker {
   }
 
   /**
-   * @param {any} object
-   * @param {PropertyKey} name
-   * @param {any[]} args `[implementation][, options]`
+   * @param {Record<PropertyKey, unknown>} object @param {PropertyKey} name
+   * @param {unknown[]} args `[implementation][, options]`
    */
   method(object, name, ...args) {
     if (Object(object) !== object) throw invalidArgType('object', 'object', object);
@@ -143,11 +127,12 @@ class MockTracker {
     const slot = options.getter ? 'get' : options.setter ? 'set' : 'value';
     const found = findProperty(object, name);
     // A module's exports may be accessors that load on first use, where Node has plain functions.
+    /** @type {PropertyDescriptor} */
     const property =
       slot === 'value' && found?.get
         ? { value: object[name], writable: true, enumerable: found.enumerable, configurable: true }
-        : found;
-    const original = property?.[slot];
+        : (found ?? {});
+    const original = property[slot];
     if (typeof original !== 'function') throw invalidArgValue('methodName', original, 'must be a method');
     const uninstall = () => Object.defineProperty(object, name, property);
     const standIn = this.#track(new MockFunctionContext(original, implementation ?? original, options, uninstall));
@@ -155,13 +140,13 @@ class MockTracker {
     return standIn;
   }
 
-  /** @type {(object: any, name: PropertyKey, ...args: any[]) => Function} */
+  /** @type {(object: Record<PropertyKey, unknown>, name: PropertyKey, ...args: unknown[]) => Function} */
   getter(object, name, ...args) {
     const [implementation, options] = implementationAndOptions(args);
     return this.method(object, name, implementation, { ...options, getter: true });
   }
 
-  /** @type {(object: any, name: PropertyKey, ...args: any[]) => Function} */
+  /** @type {(object: Record<PropertyKey, unknown>, name: PropertyKey, ...args: unknown[]) => Function} */
   setter(object, name, ...args) {
     const [implementation, options] = implementationAndOptions(args);
     return this.method(object, name, implementation, { ...options, setter: true });

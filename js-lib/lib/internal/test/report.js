@@ -19,14 +19,18 @@ const CANCELLATIONS = ['cancelledByParent', 'testAborted', 'testTimeoutFailure']
  * @property {{ kind: string, message: string, shown: string, code?: string, stack: string[] }} [failure]
  */
 
-/** @param {{ kind: string, cause: any }} failure */
+/** @typedef {InstanceType<typeof import('internal/test/tree').Test>} Test */
+
+/** @param {{ kind: string, cause: unknown }} failure */
 function describeFailure({ kind, cause }) {
-  const frames = typeof cause?.stack === 'string' ? cause.stack.split('\n').filter((line) => /^ +at /.test(line)) : [];
+  /** @type {Partial<NodeError>} */
+  const { stack, message, code } = Object(cause);
+  const frames = typeof stack === 'string' ? stack.split('\n').filter((line) => /^ +at /.test(line)) : [];
   return {
     kind,
-    message: String(cause?.message ?? (typeof cause === 'string' ? cause : inspect(cause))),
+    message: String(message ?? (typeof cause === 'string' ? cause : inspect(cause))),
     shown: inspect(cause).replace(/\n +at .*\bnode:.*?(?=( \{)?$)/gm, ''),
-    code: cause?.code,
+    code,
     stack: frames.filter((line) => !line.includes('node:')).map((line) => line.trim().slice('at '.length)),
   };
 }
@@ -82,10 +86,7 @@ class Report {
       : new Printer();
   }
 
-  /**
-   * Reports what has finished inside `parent`, up to the first test that has not.
-   * @param {any} parent
-   */
+  /** Reports what has finished inside `parent`, up to the first test that has not. @param {Test} parent */
   update(parent) {
     for (; parent.reported < parent.children.length; parent.reported++) {
       const child = parent.children[parent.reported];
@@ -96,17 +97,17 @@ class Report {
     }
   }
 
-  /** @param {any} test */
+  /** @param {Test} test */
   #emit(test) {
     const { isSuite, skip, todo, diagnostics } = test;
-    const path = test.lineage.map((/** @type {any} */ { name }) => name);
+    const path = test.lineage.map(({ name }) => name);
     const failure = test.failure && describeFailure(test.failure);
     if (failure && !todo && failure.kind !== 'subtestsFailed') {
       const frames = failure.stack.map((frame) => `\n    at ${frame}`).join('');
       noteFailure(`test "${path.join(' > ')}" failed: ${failure.message.split('\n')[0]}${frames}`);
     }
     if (failure && !todo) process.exitCode = 1;
-    const children = test.children.filter((/** @type {any} */ child) => child.isDone && !child.isDropped).length;
+    const children = test.children.filter((child) => child.isDone && !child.isDropped).length;
     const duration = isRepeatable ? 0 : test.duration;
     this.#sink.result({
       path,
@@ -123,9 +124,8 @@ class Report {
 
   /**
    * An error that no running test can be blamed for.
-   * @param {any} test The finished test that started the work, if any did.
-   * @param {string} kind
-   * @param {unknown} error
+   * @param {Test | undefined} test The finished test that started the work, if any did.
+   * @param {string} kind @param {unknown} error
    */
   stray(test, kind, error) {
     const origin = test
@@ -137,7 +137,7 @@ class Report {
     this.#sink.problem(message);
   }
 
-  /** @param {any} root */
+  /** @param {Test} root */
   finish(root) {
     this.update(root);
     if (root.failure) this.stray(undefined, root.failure.kind, root.failure.cause);

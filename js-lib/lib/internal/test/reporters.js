@@ -32,10 +32,7 @@ class Spec {
   /** @type {Result[]} */
   #failures = [];
 
-  /**
-   * @param {string} color
-   * @param {string} text
-   */
+  /** @param {string} color @param {string} text */
   #paint(color, text) {
     return require('internal/util/style_text').styleText(color, text);
   }
@@ -63,10 +60,7 @@ class Spec {
     return `${this.#paint('blue', `ℹ ${text}`)}\n`;
   }
 
-  /**
-   * @param {object} counts
-   * @param {number} duration
-   */
+  /** @param {object} counts @param {number} duration */
   summary(counts, duration) {
     const lines = Object.entries({ ...counts, duration_ms: milliseconds(duration) }).map((entry) =>
       this.note(entry.join(' ')),
@@ -75,7 +69,7 @@ class Spec {
     for (const result of this.#failures) {
       const place = result.location?.replace(/^file:\/\//, '').replace(`${process.cwd()}/`, '');
       lines.push(
-        `\n${place ? `test at ${place}\n` : ''}${this.#line(result)}${result.failure.shown.replace(/^/gm, '  ')}\n`,
+        `\n${place ? `test at ${place}\n` : ''}${this.#line(result)}${result.failure?.shown.replace(/^/gm, '  ')}\n`,
       );
     }
     return lines.join('');
@@ -87,11 +81,7 @@ function escapeTap(text) {
   return String(text).replace(/[\\#]/g, '\\$&').replaceAll('\n', '\\n');
 }
 
-/**
- * @param {string} key
- * @param {unknown} value
- * @returns {string[]}
- */
+/** @param {string} key @param {unknown} value @returns {string[]} */
 function yaml(key, value) {
   if (value === undefined) return [];
   const lines = Array.isArray(value) ? value : String(value).split('\n');
@@ -142,10 +132,7 @@ class Tap {
     return this.#text([`# ${escapeTap(text)}`]);
   }
 
-  /**
-   * @param {object} counts
-   * @param {number} duration
-   */
+  /** @param {object} counts @param {number} duration */
   summary(counts, duration) {
     const totals = Object.entries({ ...counts, duration_ms: milliseconds(duration) }).map(
       (entry) => `# ${entry.join(' ')}`,

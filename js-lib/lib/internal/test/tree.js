@@ -10,7 +10,11 @@ const { Report } = require('internal/test/report');
 const running = new AsyncLocalStorage();
 const { flag } = internalBinding('process');
 
-/** @typedef {{ kind: string, cause: unknown }} Failure */
+/**
+ * @typedef {{ kind: string, cause: unknown }} Failure
+ * @typedef {{ skip?: boolean | string, todo?: boolean | string, only?: boolean, plan?: number, timeout?: number,
+ *   concurrency?: number | boolean, signal?: AbortSignal }} Options
+ */
 
 /**
  * Calls a test or hook, which ends when its promise settles or, if it takes one, when it calls its callback.
@@ -20,7 +24,7 @@ const { flag } = internalBinding('process');
 function invoke(fn, context) {
   if (fn.length < 2) return fn.call(context, context);
   return new Promise((resolve, reject) => {
-    const result = fn.call(context, context, (/** @type {unknown} */ error) => (error ? reject(error) : resolve()));
+    const result = fn.call(context, context, (/** @type {unknown} */ error) => (error ? reject(error) : resolve(null)));
     if (result instanceof Promise)
       reject(nodeError('ERR_TEST_FAILURE', 'passed a callback but also returned a Promise'));
   });
@@ -59,7 +63,9 @@ class Test {
   reported = 0;
   /** Whether only the children marked `only` run. */
   runsOnly = false;
+  /** @type {AbortController | undefined} */
   #controller;
+  /** @type {InstanceType<typeof import('internal/test/mock').MockTracker> | undefined} */
   #mock;
   #started = 0;
   #active = 0;
@@ -67,16 +73,20 @@ class Test {
   #isOpen = false;
   /** @type {Promise<unknown> | undefined} */
   #prepared;
+  /** @type {PromiseWithResolvers<void>} */
   #finished = Promise.withResolvers();
+  /** @type {PromiseWithResolvers<void>} */
   #interrupted = Promise.withResolvers();
+  /** @type {Promise<void> | undefined} */
   #built;
 
   /**
    * @param {boolean} isSuite
-   * @param {any[]} args `[name][, options][, fn]`
+   * @param {unknown[]} args `[name][, options][, fn]`
    * @param {object} [preset]
    */
   constructor(isSuite, args, preset) {
+    /** @type {Options} */
     const options = { ...args.find((arg) => typeof arg === 'object'), ...preset };
     this.isSuite = isSuite;
     this.fn = args.find((arg) => typeof arg === 'function');
@@ -90,7 +100,7 @@ class Test {
       options.concurrency === true ? Infinity : options.concurrency === false ? 1 : options.concurrency;
     this.location = internalBinding('util').callerPosition();
     this.context = isSuite ? new SuiteContext(this) : new TestContext(this, (sub) => new Test(false, sub));
-    options.signal?.addEventListener('abort', () => this.interrupt('testAborted', options.signal.reason), {
+    options.signal?.addEventListener('abort', () => this.interrupt('testAborted', options.signal?.reason), {
       once: true,
     });
   }
@@ -108,10 +118,7 @@ class Test {
     return this.parent === undefined ? [] : [...this.parent.lineage, this];
   }
 
-  /**
-   * @param {string} kind
-   * @param {Function} fn
-   */
+  /** @param {string} kind @param {Function} fn */
   addHook(kind, fn) {
     checkFunction(fn, 'hook');
     // A test is under way by the time it can add a hook, so there is no later moment that is still before it.
@@ -135,20 +142,12 @@ class Test {
     return this.isSuite && this !== root ? Promise.resolve() : child.#finished.promise;
   }
 
-  /**
-   * Only the first failure is kept.
-   * @param {string} kind
-   * @param {unknown} cause
-   */
+  /** Only the first failure is kept. @param {string} kind @param {unknown} cause */
   fail(kind, cause) {
     this.failure ??= { kind, cause };
   }
 
-  /**
-   * Fails the test without waiting for its function.
-   * @param {string} kind
-   * @param {unknown} cause
-   */
+  /** Fails the test without waiting for its function. @param {string} kind @param {unknown} cause */
   interrupt(kind, cause) {
     if (this.isDone) return;
     this.fail(kind, cause);
@@ -163,7 +162,7 @@ class Test {
     /** @param {RegExp} pattern */
     const matches = (pattern) => [...names, names.join(' ')].some((name) => pattern.test(name));
     if (unwantedNames && matches(unwantedNames)) return false;
-    const wantsOnly = this.parent.runsOnly || (flag('--test-only') && !this.lineage.some(({ only }) => only));
+    const wantsOnly = this.parent?.runsOnly || (flag('--test-only') && !this.lineage.some(({ only }) => only));
     if ((!wantsOnly || this.only) && (!wantedNames || matches(wantedNames))) return true;
     return this.children.some((child) => child.#isSelected());
   }
@@ -181,10 +180,7 @@ class Test {
     }
   }
 
-  /**
-   * @param {() => unknown} step
-   * @param {string} [kind]
-   */
+  /** @param {() => unknown} step @param {string} [kind] */
   async #attempt(step, kind = 'testCodeFailure') {
     try {
       await Promise.race([step(), this.#interrupted.promise]);
@@ -193,10 +189,7 @@ class Test {
     }
   }
 
-  /**
-   * @param {Function[]} hooks
-   * @param {Test} subject
-   */
+  /** @param {Function[]} hooks @param {Test} subject */
   async #runHooks(hooks, subject) {
     for (const hook of hooks)
       await subject.#attempt(() => running.run(subject, invoke, hook, subject.context), 'hookFailed');
@@ -217,7 +210,7 @@ class Test {
   }
 
   async #runWithHooks() {
-    const { parent } = this;
+    const { parent = root } = this;
     const ancestors = this.isSuite ? [] : [root, ...parent.lineage];
     if (parent.hooks.before.length > 0) parent.#prepared ??= this.#runHooks(parent.hooks.before, parent);
     if (parent.#prepared !== undefined) await parent.#prepared;
@@ -237,7 +230,7 @@ class Test {
 
   async #runBody() {
     const timedOut = () => this.interrupt('testTimeoutFailure', `test timed out after ${this.timeout}ms`);
-    const timer = this.isSuite || !(this.timeout < 2 ** 31) ? undefined : setTimeout(timedOut, this.timeout);
+    const timer = this.isSuite || !((this.timeout ?? Infinity) < 2 ** 31) ? undefined : setTimeout(timedOut, this.timeout);
     await this.#built;
     this.#isOpen = true;
     this.#startChildren();
@@ -274,7 +267,8 @@ let isWatching = false;
 
 /** @returns {Test} */
 function current() {
-  return running.getStore() ?? root;
+  const test = running.getStore();
+  return test instanceof Test ? test : root;
 }
 
 /**

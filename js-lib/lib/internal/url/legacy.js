@@ -15,10 +15,7 @@ const FORBIDDEN_IN_HOST = /[\0\t\n\r #%/:<>?@[\\\]^|]/;
 /** @type {Set<string>} */
 const warned = new Set();
 
-/**
- * @param {string} code
- * @param {string} message
- */
+/** @param {string} code @param {string} message */
 function warnOnce(code, message) {
   if (!warned.has(code)) process.emitWarning(message, 'DeprecationWarning', code);
   warned.add(code);
@@ -29,7 +26,7 @@ function percentEncode(character) {
   return `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
 }
 
-/** @this {any} */
+/** @this {Url} */
 function Url() {
   this.protocol = null;
   this.slashes = null;
@@ -47,8 +44,7 @@ function Url() {
 
 /**
  * Fills in the credentials, host and port from the start of `text`, and returns what is left.
- * @param {any} url
- * @param {string} text
+ * @param {Url} url @param {string} text
  * @param {string} input The whole URL, for messages.
  */
 function takeAuthority(url, text, input) {
@@ -56,7 +52,7 @@ function takeAuthority(url, text, input) {
   const authority = text.slice(0, end).replace(/[\t\n\r]/g, '');
   const at = authority.lastIndexOf('@');
   if (at >= 0) url.auth = decodeURIComponent(authority.slice(0, at));
-  const [, host, leftover] = /^([^ "%';<>\\^`{|}]*)([^]*)$/.exec(authority.slice(at + 1));
+  const [, host, leftover] = /^([^ "%';<>\\^`{|}]*)([^]*)$/.exec(authority.slice(at + 1)) ?? [];
   let rest = leftover + text.slice(end);
   url.host = host;
   url.parseHost();
@@ -81,112 +77,98 @@ function takeAuthority(url, text, input) {
   return isIPv6 && rest[0] !== '/' ? `/${rest}` : rest;
 }
 
-/**
- * @param {any} url
- * @param {string | undefined} search
- * @param {boolean} parseQuery
- */
+/** @param {Url} url @param {string | undefined} search @param {boolean | undefined} parseQuery */
 function setSearch(url, search, parseQuery) {
   url.search = search ?? null;
   const query = search?.slice(1) ?? null;
   url.query = parseQuery ? require('querystring').parse(query) : query;
 }
 
-/**
- * @this {any}
- * @param {string} input
- * @param {boolean} [parseQuery]
- * @param {boolean} [slashesDenoteHost]
- */
-Url.prototype.parse = function parse(input, parseQuery, slashesDenoteHost) {
-  let rest = checkString(input, 'url').replace(OUTER_SPACE, '');
-  if (rest.includes('\\')) rest = rest.replace(/^[^?#]*/, (head) => head.replaceAll('\\', '/'));
-  const plain = slashesDenoteHost ? null : PLAIN_PATH.exec(rest);
-  if (plain !== null) {
-    setSearch(this, plain[2], parseQuery);
-    this.pathname = plain[1];
-    this.path = this.href = rest;
-    return this;
-  }
-
-  const scheme = /^[a-z0-9.+-]+:/i.exec(rest)?.[0] ?? '';
-  if (scheme) this.protocol = scheme.toLowerCase();
-  rest = rest.slice(scheme.length);
-  if (this.protocol !== 'javascript:') {
-    const hasSlashes = rest.startsWith('//') && (slashesDenoteHost || scheme || /^\/\/[^@/]+@[^@/]+/.test(rest));
-    if (hasSlashes) this.slashes = true;
-    if (hasSlashes || (scheme && !SLASHED.test(scheme)))
-      rest = takeAuthority(this, rest.slice(hasSlashes ? 2 : 0), input);
-    rest = rest.replace(UNSAFE, percentEncode);
-  }
-
-  const [, pathname, search, hash] = /^([^?#]*)(\?[^#]*)?(#[^]*)?$/.exec(rest);
-  this.hash = hash ?? null;
-  setSearch(this, search, parseQuery);
-  this.pathname = pathname || (this.hostname && SLASHED.test(this.protocol) ? '/' : null);
-  this.path = (this.pathname ?? '') + (search ?? '') || null;
-  this.href = this.format();
-  return this;
-};
-
-/** @this {any} */
-Url.prototype.parseHost = function parseHost() {
-  const [, name, port] = /^([^]*?)(?::(\d*))?$/.exec(this.host);
-  if (port) this.port = port;
-  if (name) this.hostname = name;
-};
-
-/** @param {any} url */
+/** @param {Url} url */
 function authorityOf({ auth, host, hostname, port }) {
   if (!host && !hostname) return '';
   const credentials = auth ? `${require('querystring').escape(auth).replaceAll('%3A', ':')}@` : '';
   if (host) return credentials + host;
-  const name = hostname.includes(':') && !/^\[.*\]$/.test(hostname) ? `[${hostname}]` : hostname;
+  const name = hostname?.includes(':') && !/^\[.*\]$/.test(hostname) ? `[${hostname}]` : hostname;
   return `${credentials}${name}${port ? `:${port}` : ''}`;
 }
 
-/**
- * @param {string} mark
- * @param {string | null | undefined} text
- */
+/** @param {string} mark @param {string | null | undefined} text */
 function prefixed(mark, text) {
   return !text || text[0] === mark ? text || '' : mark + text;
 }
 
-/** @this {any} */
-Url.prototype.format = function format() {
-  const protocol = !this.protocol || this.protocol.endsWith(':') ? this.protocol || '' : `${this.protocol}:`;
-  const query =
-    typeof this.query === 'object' && this.query !== null ? require('querystring').stringify(this.query) : '';
-  const search = prefixed('?', this.search || (query && `?${query}`)).replaceAll('#', '%23');
-  let authority = authorityOf(this);
-  let pathname = `${this.pathname || ''}`.replace(/[#?]/g, percentEncode);
-  if (this.slashes || (authority && SLASHED.test(protocol))) {
-    authority = `//${authority}`;
-    pathname = prefixed('/', pathname);
-  } else if (protocol === 'file:') {
-    authority = '//';
-  }
-  return protocol + authority + pathname + search + prefixed('#', this.hash);
-};
+/** @type {Class<Url, []>} */
+const UrlClass = require('internal/shared/inherit')(Url, undefined, {
+  parse(input, parseQuery, slashesDenoteHost) {
+    let rest = checkString(input, 'url').replace(OUTER_SPACE, '');
+    if (rest.includes('\\')) rest = rest.replace(/^[^?#]*/, (head) => head.replaceAll('\\', '/'));
+    const plain = slashesDenoteHost ? null : PLAIN_PATH.exec(rest);
+    if (plain !== null) {
+      setSearch(this, plain[2], parseQuery);
+      this.pathname = plain[1];
+      this.path = this.href = rest;
+      return this;
+    }
 
-/** @param {any} relative */
-Url.prototype.resolveObject = function resolveObject(relative) {
-  const reference = typeof relative === 'string' ? toUrl(relative, false, true) : relative;
-  const result = require('internal/url/resolve').resolveParts(Object.assign(new Url(), this), reference);
-  result.path = (result.pathname ?? '') + (result.search ?? '') || null;
-  result.href = result.format();
-  return result;
-};
+    const scheme = /^[a-z0-9.+-]+:/i.exec(rest)?.[0] ?? '';
+    if (scheme) this.protocol = scheme.toLowerCase();
+    rest = rest.slice(scheme.length);
+    if (this.protocol !== 'javascript:') {
+      const hasSlashes = rest.startsWith('//') && (slashesDenoteHost || scheme || /^\/\/[^@/]+@[^@/]+/.test(rest));
+      if (hasSlashes) this.slashes = true;
+      if (hasSlashes || (scheme && !SLASHED.test(scheme)))
+        rest = takeAuthority(this, rest.slice(hasSlashes ? 2 : 0), input);
+      rest = rest.replace(UNSAFE, percentEncode);
+    }
 
-/** @param {any} relative */
-Url.prototype.resolve = function resolve(relative) {
-  return this.resolveObject(toUrl(relative, false, true)).format();
-};
+    const [, pathname, search, hash] = /^([^?#]*)(\?[^#]*)?(#[^]*)?$/.exec(rest) ?? [];
+    this.hash = hash ?? null;
+    setSearch(this, search, parseQuery);
+    this.pathname = pathname || (this.hostname && SLASHED.test(this.protocol ?? '') ? '/' : null);
+    this.path = (this.pathname ?? '') + (search ?? '') || null;
+    this.href = this.format();
+    return this;
+  },
 
-/** @type {(url: any, parseQuery?: boolean, slashesDenoteHost?: boolean) => any} */
+  parseHost() {
+    const [, name, port] = /^([^]*?)(?::(\d*))?$/.exec(`${this.host}`) ?? [];
+    if (port) this.port = port;
+    if (name) this.hostname = name;
+  },
+
+  format() {
+    const protocol = !this.protocol || this.protocol.endsWith(':') ? this.protocol || '' : `${this.protocol}:`;
+    const query =
+      typeof this.query === 'object' && this.query !== null ? require('querystring').stringify(this.query) : '';
+    const search = prefixed('?', this.search || (query && `?${query}`)).replaceAll('#', '%23');
+    let authority = authorityOf(this);
+    let pathname = `${this.pathname || ''}`.replace(/[#?]/g, percentEncode);
+    if (this.slashes || (authority && SLASHED.test(protocol))) {
+      authority = `//${authority}`;
+      pathname = prefixed('/', pathname);
+    } else if (protocol === 'file:') {
+      authority = '//';
+    }
+    return protocol + authority + pathname + search + prefixed('#', this.hash);
+  },
+
+  resolveObject(relative) {
+    const reference = typeof relative === 'string' ? toUrl(relative, false, true) : relative;
+    const result = require('internal/url/resolve').resolveParts(Object.assign(new UrlClass(), this), reference);
+    result.path = (result.pathname ?? '') + (result.search ?? '') || null;
+    result.href = result.format();
+    return result;
+  },
+
+  resolve(relative) {
+    return this.resolveObject(toUrl(relative, false, true)).format();
+  },
+});
+
+/** @type {(url: string | Url, parseQuery?: boolean, slashesDenoteHost?: boolean) => Url} */
 function toUrl(url, parseQuery, slashesDenoteHost) {
-  return url instanceof Url ? url : new Url().parse(url, parseQuery, slashesDenoteHost);
+  return url instanceof UrlClass ? url : new UrlClass().parse(checkString(url, 'url'), parseQuery, slashesDenoteHost);
 }
 
 let hasCheckedCaller = false;
@@ -220,24 +202,21 @@ function formatStandard(original, options) {
   return url.href.replace(/^([^/]*\/\/(?:[^/@]*@)?)[^/?#:[]+/, (_, start) => start + domainToUnicode(url.hostname));
 }
 
-/**
- * @param {any} url
- * @param {object} [options]
- */
+/** @param {Url | URL | string} url @param {object} [options] */
 function format(url, options) {
   if (typeof url === 'string') return toUrl(url).format();
   if (typeof url !== 'object' || url === null) throw invalidArgType('urlObject', ['Object', 'string'], url);
-  return url instanceof URL ? formatStandard(url, options) : Url.prototype.format.call(url);
+  return url instanceof URL ? formatStandard(url, options) : UrlClass.prototype.format.call(url);
 }
 
-/** @type {(source: any, relative: any) => string} */
+/** @type {(source: string | Url, relative: string | Url) => string} */
 function resolve(source, relative) {
   return toUrl(source, false, true).resolve(relative);
 }
 
-/** @type {(source: any, relative: any) => any} */
+/** @type {(source: string | Url, relative: string | Url) => string | Url} */
 function resolveObject(source, relative) {
   return source ? toUrl(source, false, true).resolveObject(relative) : relative;
 }
 
-module.exports = { Url, parse, format, resolve, resolveObject, SLASHED };
+module.exports = { Url: UrlClass, parse, format, resolve, resolveObject, SLASHED };

@@ -2,22 +2,7 @@
 
 const { SLASHED } = require('internal/url/legacy');
 
-const HOST = ['host', 'hostname', 'port'];
-const QUERY = ['search', 'query'];
-
-/**
- * @param {any} target
- * @param {any} source
- * @param {string[]} fields
- */
-function take(target, source, fields) {
-  for (const field of fields) target[field] = source[field];
-}
-
-/**
- * @param {string} path
- * @param {boolean} mayClimb Whether `..` is kept when there is nothing for it to remove.
- */
+/** @param {string} path @param {boolean} mayClimb Whether `..` is kept when there is nothing for it to remove. */
 function removeDotSegments(path, mayClimb) {
   const isAbsolute = path.startsWith('/');
   const segments = path.slice(Number(isAbsolute)).split('/');
@@ -26,31 +11,25 @@ function removeDotSegments(path, mayClimb) {
     if (segment === '..' && kept.length > 0 && kept.at(-1) !== '..') kept.pop();
     else if (segment !== '.' && (segment !== '..' || mayClimb)) kept.push(segment);
   }
-  const endsInDots = /^\.\.?$/.test(segments.at(-1));
+  const endsInDots = /^\.\.?$/.test(segments[segments.length - 1]);
   if (endsInDots && kept.at(-1) !== '') kept.push('');
   return (isAbsolute ? '/' : '') + kept.join('/');
 }
 
-/**
- * @param {string} base
- * @param {string} reference
- */
+/** @param {string} base @param {string} reference */
 function mergePaths(base, reference) {
   return reference.startsWith('/') ? reference : base.slice(0, base.lastIndexOf('/') + 1) + reference;
 }
 
-/**
- * @param {any} url
- * @param {any} reference
- */
+/** @param {Url} url @param {Url} reference */
 function switchScheme(url, reference) {
   const slashes = url.slashes;
   Object.assign(url, reference);
-  if (!SLASHED.test(reference.protocol)) return;
+  if (!SLASHED.test(reference.protocol ?? '')) return;
   url.slashes ||= slashes;
   if (!url.host && url.protocol !== 'file:') {
     // `http:host/path` has left out the slashes.
-    const [, host, path] = /^\/*([^/]*)\/?([^]*)$/.exec(url.pathname ?? '');
+    const [, host, path] = /^\/*([^/]*)\/?([^]*)$/.exec(url.pathname ?? '') ?? [];
     Object.assign(url, { host, hostname: host, pathname: `/${path}` });
   }
   url.host ||= '';
@@ -58,8 +37,8 @@ function switchScheme(url, reference) {
 
 /**
  * For schemes such as `mailto:`, what was parsed as the host is really the first segment of the path.
- * @param {any} url
- * @param {any} reference
+ * @param {Url} url
+ * @param {Url} reference
  */
 function resolveRootless(url, reference) {
   const hasOwnHost = Boolean(reference.protocol);
@@ -68,7 +47,7 @@ function resolveRootless(url, reference) {
   if (wanted === '' && !namesHost) return;
   const isRooted = wanted.startsWith('/') || (!url.host && url.pathname?.startsWith('/'));
   const path = removeDotSegments(mergePaths((url.host ?? '') + (url.pathname ?? ''), wanted), false);
-  const [, first, rest] = /^([^/]*)([^]*)$/.exec(isRooted && !path.startsWith('/') ? `/${path}` : path);
+  const [, first = '', rest] = /^([^/]*)([^]*)$/.exec(isRooted && !path.startsWith('/') ? `/${path}` : path) ?? [];
   if (hasOwnHost && reference.host) url.auth = reference.auth;
   const at = first.indexOf('@');
   if (at > 0) url.auth = first.slice(0, at);
@@ -77,15 +56,12 @@ function resolveRootless(url, reference) {
   url.pathname = rest || null;
 }
 
-/**
- * @param {any} url
- * @param {any} reference
- */
+/** @param {Url} url @param {Url} reference */
 function resolveHierarchical(url, reference) {
   const hasAuthority = Boolean(reference.host) || (reference.host === '' && reference.pathname?.startsWith('/'));
   if (hasAuthority) {
     if (reference.host !== url.host) url.auth = null;
-    take(url, reference, HOST);
+    Object.assign(url, { host: reference.host, hostname: reference.hostname, port: reference.port });
   }
   url.auth = reference.auth ?? url.auth;
   const merged =
@@ -98,17 +74,13 @@ function resolveHierarchical(url, reference) {
   url.pathname = (needsSlash ? `/${path}` : path) || null;
 }
 
-/**
- * Changes `url` into what `reference` means from there.
- * @param {any} url
- * @param {any} reference
- */
+/** Changes `url` into what `reference` means from there. @param {Url} url @param {Url} reference @returns {Url} */
 function resolveParts(url, reference) {
   url.hash = reference.hash;
   if (reference.href === '') return url;
   if (reference.slashes && !reference.protocol) {
     Object.assign(url, { ...reference, protocol: url.protocol });
-    if (SLASHED.test(url.protocol) && url.hostname) url.pathname ||= '/';
+    if (SLASHED.test(url.protocol ?? '') && url.hostname) url.pathname ||= '/';
     return url;
   }
   if (reference.protocol && reference.protocol !== url.protocol) {
@@ -117,7 +89,8 @@ function resolveParts(url, reference) {
   }
   if (url.protocol && !SLASHED.test(url.protocol)) resolveRootless(url, reference);
   else resolveHierarchical(url, reference);
-  if (reference.host || reference.pathname || reference.search != null) take(url, reference, QUERY);
+  const { host, pathname, search, query } = reference;
+  if (host || pathname || search != null) Object.assign(url, { search, query });
   url.slashes ||= reference.slashes;
   return url;
 }

@@ -3,7 +3,7 @@ const { checkBoolean, checkInteger, checkObject } = internalBinding('validate');
 /** @type {Map<string, string>} */
 const scriptIds = new Map();
 
-/** @param {any} site A frame as `Error.prepareStackTrace` is given it. */
+/** @param {CallSite} site */
 function describe(site) {
   const scriptName = site.getFileName() ?? '';
   if (!scriptIds.has(scriptName)) scriptIds.set(scriptName, String(scriptIds.size + 1));
@@ -18,25 +18,22 @@ function describe(site) {
   };
 }
 
-/**
- * @param {any} [frameCount]
- * @param {any} [options]
- */
+/** @param {number | object | null} [frameCount] @param {{ sourceMap?: boolean }} [options] @returns {object[]} */
 function getCallSites(frameCount = 10, options) {
-  if (options === undefined && typeof frameCount === 'object') return getCallSites(10, frameCount ?? 0);
+  if (options === undefined && typeof frameCount === 'object') return getCallSites(10, checkObject(frameCount, 'options'));
   if (options !== undefined) checkObject(options, 'options');
   if (options?.sourceMap !== undefined) checkBoolean(options.sourceMap, 'options.sourceMap');
-  checkInteger(frameCount, 'frameCount', 1, 200);
+  const count = checkInteger(frameCount, 'frameCount', 1, 200);
 
   const { prepareStackTrace, stackTraceLimit } = Error;
   try {
-    Error.stackTraceLimit = frameCount + 1;
+    Error.stackTraceLimit = count + 1;
     Error.prepareStackTrace = (_error, sites) => sites;
-    /** @type {any} */
-    const holder = {};
+    /** @type {{ stack: CallSite[] }} */
+    const holder = { stack: [] };
     Error.captureStackTrace(holder, getCallSites);
     const sites = holder.stack.map(describe);
-    return sites.slice(sites[0]?.functionName === 'getCallSites' ? 1 : 0).slice(0, frameCount);
+    return sites.slice(sites[0]?.functionName === 'getCallSites' ? 1 : 0).slice(0, count);
   } finally {
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   }

@@ -17,18 +17,13 @@ function reportRejection(reason, callback) {
   callback(reason);
 }
 
-/** @param {(...args: any[]) => PromiseLike<unknown>} original */
+/** @param {(...args: unknown[]) => PromiseLike<unknown>} original */
 function callbackify(original) {
   checkFunction(original, 'original');
 
-  /**
-   * @this {unknown}
-   * @param {any[]} args
-   */
+  /** @this {unknown} @param {unknown[]} args */
   function callbackified(...args) {
-    const last = args.pop();
-    checkFunction(last, 'last argument');
-    const callback = last.bind(this);
+    const callback = checkFunction(args.pop(), 'last argument').bind(this);
     // On a tick, what the callback throws is an uncaught exception rather than a rejection.
     Reflect.apply(original, this, args).then(
       (value) => process.nextTick(callback, null, value),

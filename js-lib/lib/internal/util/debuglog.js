@@ -3,10 +3,7 @@ const { formatWithOptions, inspect } = internalBinding('inspect');
 /** The sections whose log holds credentials, until that has been pointed out. */
 const SENSITIVE = new Set(['http', 'http2']);
 
-/**
- * Whether `NODE_DEBUG`, a comma-separated list with `*` as a wildcard, names `section`.
- * @param {string} section
- */
+/** Whether `NODE_DEBUG`, a comma-separated list with `*` as a wildcard, names `section`. @param {string} section */
 function isEnabled(section) {
   const wanted = process.env.NODE_DEBUG;
   if (!wanted) return false;
@@ -14,10 +11,7 @@ function isEnabled(section) {
   return new RegExp(`^(?:${choices.join('|')})$`, 'i').test(section);
 }
 
-/**
- * @param {string} section
- * @param {(log: Function) => void} [onFirstUse]
- */
+/** @param {string} section @param {(log: Function) => void} [onFirstUse] */
 function debuglog(section, onFirstUse) {
   const enabled = isEnabled(section);
 

@@ -5,21 +5,14 @@ const reportedCodes = new Set();
 
 /**
  * Wraps `fn` so that its first call emits a deprecation warning.
- * @template {Function} F
- * @param {F} fn
- * @param {string} message
- * @param {string} [code]
- * @param {{ modifyPrototype?: boolean }} [options]
- * @returns {F}
+ * @template {Function} F @param {F} fn @param {string} message @param {string} [code]
+ * @param {{ modifyPrototype?: boolean }} [options] @returns {F}
  */
 function deprecate(fn, message, code, { modifyPrototype = true } = {}) {
   if (code !== undefined) checkString(code, 'code');
   let hasWarned = false;
 
-  /**
-   * @this {unknown}
-   * @param {unknown[]} args
-   */
+  /** @this {unknown} @param {unknown[]} args */
   function deprecated(...args) {
     if (!hasWarned && !process.noDeprecation) {
       hasWarned = true;
@@ -34,13 +27,10 @@ function deprecate(fn, message, code, { modifyPrototype = true } = {}) {
     if (fn.prototype) deprecated.prototype = fn.prototype;
     Object.defineProperty(deprecated, 'length', { __proto__: null, value: fn.length });
   }
-  return /** @type {any} */ (deprecated);
+  return Object(deprecated);
 }
 
-/**
- * @param {any} target
- * @param {any} source
- */
+/** @param {Record<string, unknown>} target @param {Record<string, unknown>} source */
 function extend(target, source) {
   if (source === null || typeof source !== 'object') return target;
   for (const key of Object.keys(source).reverse()) target[key] = source[key];

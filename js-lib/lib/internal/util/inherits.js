@@ -1,9 +1,6 @@
 const { invalidArgType } = internalBinding('errors');
 
-/**
- * @param {Function} ctor
- * @param {Function} superCtor
- */
+/** @param {Function} ctor @param {Function} superCtor */
 function inherits(ctor, superCtor) {
   if (ctor == null) throw invalidArgType('ctor', 'function', ctor);
   if (superCtor == null) throw invalidArgType('superCtor', 'function', superCtor);

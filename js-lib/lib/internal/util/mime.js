@@ -9,21 +9,13 @@ const TRAILING_SPACE = /[\t\n\r ]+$/;
 /** A name, then a quoted value (whose closing quote may be missing) or a bare one. */
 const PARAMETER = /;[\t\n\r ]*([^;=]*)(?:=(?:"((?:[^"\\]|\\[^]?)*)"?[^;]*|([^;]*)))?/g;
 
-/**
- * @param {string} part
- * @param {string} source
- * @param {number} position Where the fault is, or -1.
- */
+/** @param {string} part @param {string} source @param {number} position Where the fault is, or -1. */
 function syntaxError(part, source, position) {
   const place = position < 0 ? '' : ` at ${position}`;
   return nodeError('ERR_INVALID_MIME_SYNTAX', part, source, place);
 }
 
-/**
- * @param {string} text
- * @param {string} part
- * @param {string} [source]
- */
+/** @param {string} text @param {string} part @param {string} [source] */
 function toToken(text, part, source = text) {
   const fault = text.search(NOT_TOKEN);
   if (text === '' || fault >= 0) throw syntaxError(part, source, fault);
@@ -54,10 +46,7 @@ class MIMEParams {
     return this.#values.has(name);
   }
 
-  /**
-   * @param {string} name
-   * @param {string} value
-   */
+  /** @param {string} name @param {string} value */
   set(name, value) {
     name = `${name}`;
     value = `${value}`;

@@ -2,25 +2,22 @@ const { invalidArgValue, nodeError, received } = internalBinding('errors');
 const { checkArray, checkBoolean, checkObject, checkString } = internalBinding('validate');
 
 /**
- * @typedef {{ type: 'string' | 'boolean', short?: string, multiple?: boolean, default?: any }} Option
- * @typedef {{ kind: string, index: number, name?: any, rawName?: any, value?: string, inlineValue?: boolean }} Token
+ * @typedef {{ type: 'string' | 'boolean', short?: string, multiple?: boolean, default?: unknown }} Option
+ * @typedef {{ kind: 'option', index: number, name: string, rawName: string, value?: string, inlineValue?: boolean }} Flag
+ * @typedef {Flag | { kind: 'positional' | 'option-terminator', index: number, value?: string }} Token
+ * @typedef {Partial<Record<'strict' | 'allowPositionals' | 'allowNegative' | 'tokens', boolean>>} Switches
  * @typedef {{ options: Map<string, Option>, strict: boolean, allowPositionals: boolean, allowNegative: boolean }} Rules
  */
 
 /**
  * Only own properties count, so that a polluted prototype cannot configure anything.
- * @param {object} object
- * @returns {any}
+ * @template {object} T @param {T} object @returns {T}
  */
 function ownProperties(object) {
   return { __proto__: null, ...object };
 }
 
-/**
- * @param {string} name
- * @param {any} given
- * @returns {Option}
- */
+/** @param {string} name @param {Option} given @returns {Option} */
 function checkOption(name, given) {
   const path = `options.${name}`;
   checkObject(given, path);
@@ -30,37 +27,30 @@ function checkOption(name, given) {
     throw nodeError('ERR_INVALID_ARG_TYPE', message);
   }
   if ('short' in option) {
-    checkString(option.short, `${path}.short`);
-    if (option.short.length !== 1) throw invalidArgValue(`${path}.short`, option.short, 'must be a single character');
+    const short = checkString(option.short, `${path}.short`);
+    if (short.length !== 1) throw invalidArgValue(`${path}.short`, short, 'must be a single character');
   }
   if ('multiple' in option) checkBoolean(option.multiple, `${path}.multiple`);
   if (option.default === undefined) return option;
   const checkValue = option.type === 'string' ? checkString : checkBoolean;
   if (option.multiple) {
-    checkArray(option.default, `${path}.default`);
-    for (const [index, value] of option.default.entries()) checkValue(value, `${path}.default[${index}]`);
+    const values = checkArray(option.default, `${path}.default`);
+    for (const [index, value] of values.entries()) checkValue(value, `${path}.default[${index}]`);
   } else {
     checkValue(option.default, `${path}.default`);
   }
   return option;
 }
 
-/**
- * @param {string[]} args
- * @param {Rules['options']} options
- */
+/** @param {string[]} args @param {Rules['options']} options */
 function tokenize(args, options) {
   /** @type {Token[]} */
   const tokens = [];
   let index = 0;
 
-  /**
-   * @param {string} name
-   * @param {string} rawName
-   * @param {string | undefined} attached A value in the same argument.
-   */
+  /** @param {string} name @param {string} rawName @param {string | undefined} attached A value in the same argument. */
   function addOption(name, rawName, attached) {
-    /** @type {Token} */
+    /** @type {Flag} */
     const token = { kind: 'option', name, rawName, index, value: attached, inlineValue: undefined };
     if (attached === undefined && options.get(name)?.type === 'string') token.value = args[++index];
     if (token.value !== undefined) token.inlineValue = attached !== undefined;
@@ -100,10 +90,7 @@ function looksLikeOption(arg) {
   return typeof arg === 'string' && arg.length > 1 && arg[0] === '-';
 }
 
-/**
- * @param {Token} token
- * @param {Rules} rules
- */
+/** @param {Flag} token @param {Rules} rules */
 function checkUsage({ name, rawName, value, inlineValue }, { options, allowPositionals, allowNegative }) {
   const negated = allowNegative && name.startsWith('no-') ? options.get(name.slice(3)) : undefined;
   const option = options.get(name) ?? (negated?.type === 'boolean' ? negated : undefined);
@@ -128,11 +115,7 @@ function checkUsage({ name, rawName, value, inlineValue }, { options, allowPosit
   if (fault) throw nodeError('ERR_PARSE_ARGS_INVALID_OPTION_VALUE', fault);
 }
 
-/**
- * @param {Token} token
- * @param {Rules} rules
- * @param {Record<string, any>} values
- */
+/** @param {Flag} token @param {Rules} rules @param {Record<string, any>} values */
 function store(token, { options, allowNegative }, values) {
   const isNegated = allowNegative && token.value === undefined && token.name.startsWith('no-');
   if (isNegated) token.name = token.name.slice(3);
@@ -144,11 +127,11 @@ function store(token, { options, allowNegative }, values) {
 
 /** With `-e` or `-p` there is no script name to skip. */
 function programArguments() {
-  const isEval = process.execArgv.some((/** @type {string} */ flag) => /^(-e|-p|-pe|--eval|--print)(=|$)/.test(flag));
+  const isEval = process.execArgv.some((flag) => /^(-e|-p|-pe|--eval|--print)(=|$)/.test(flag));
   return process.argv.slice(isEval ? 1 : 2);
 }
 
-/** @param {object} [given] */
+/** @param {Switches & { args?: string[], options?: Record<string, Option> }} [given] */
 function parseArgs(given = {}) {
   const config = ownProperties(given);
   const args = config.args ?? programArguments();

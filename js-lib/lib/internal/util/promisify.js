@@ -4,23 +4,18 @@ const custom = Symbol.for('nodejs.util.promisify.custom');
 /** Names the values of a callback that has several, so that the promise gives them as one object. */
 const customArgs = Symbol.for('minode.promisify.args');
 
-/**
- * @param {any} original A function whose last argument is an error-first callback.
- * @returns {(...args: any[]) => Promise<any>}
- */
+/** @typedef {(...args: unknown[]) => Promise<unknown>} Promised */
+
+/** @param {Function & { [custom]?: Promised, [customArgs]?: string[] }} original @returns {Promised} */
 function promisify(original) {
   checkFunction(original, 'original');
   if (original[custom]) {
     checkFunction(original[custom], 'util.promisify.custom');
     return markPromisified(original[custom]);
   }
-  /** @type {string[] | undefined} */
   const names = original[customArgs];
 
-  /**
-   * @this {unknown}
-   * @param {unknown[]} args
-   */
+  /** @this {unknown} @param {unknown[]} args */
   function promisified(...args) {
     return new Promise((resolve, reject) => {
       args.push((/** @type {unknown} */ error, /** @type {unknown[]} */ ...values) => {
@@ -39,10 +34,7 @@ function promisify(original) {
   return Object.defineProperties(markPromisified(promisified), Object.getOwnPropertyDescriptors(original));
 }
 
-/**
- * Makes promisifying `fn` again a no-op.
- * @param {(...args: any[]) => Promise<any>} fn
- */
+/** Makes promisifying `fn` again a no-op. @param {Promised} fn */
 function markPromisified(fn) {
   return Object.defineProperty(fn, custom, {
     __proto__: null,

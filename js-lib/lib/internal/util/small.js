@@ -16,21 +16,14 @@ async function aborted(signal, resource) {
   return whenAborted(signal, new WeakRef(resource));
 }
 
-/**
- * @param {AbortSignal} signal
- * @param {WeakRef<object>} owner
- */
+/** @param {AbortSignal} signal @param {WeakRef<object>} owner */
 function whenAborted(signal, owner) {
   return new Promise((resolve) => {
-    require('events').addAbortListener(signal, (/** @type {unknown} */ event) => owner.deref() && resolve(event));
+    require('internal/events/abort-listener')(signal, (/** @type {unknown} */ event) => owner.deref() && resolve(event));
   });
 }
 
-/**
- * @param {any} value
- * @param {string} name
- * @returns {string[]}
- */
+/** @param {string | string[]} value @param {string} name @returns {string[]} */
 function toSequence(value, name) {
   if (!Array.isArray(value)) {
     checkString(value, name);
@@ -40,10 +33,7 @@ function toSequence(value, name) {
   return value;
 }
 
-/**
- * @param {string | string[]} actual
- * @param {string | string[]} expected
- */
+/** @param {string | string[]} actual @param {string | string[]} expected */
 function diff(actual, expected) {
   if (actual === expected) return [];
   return internalBinding('util').diffLines(toSequence(actual, 'actual'), toSequence(expected, 'expected'), false);

@@ -5,11 +5,7 @@ const { checkBoolean, checkObject, checkOneOf, checkString } = internalBinding('
 const HEX_COLOR = /^#(?:[\da-f]{3}){1,2}$/i;
 const NORMAL_INTENSITY = 22;
 
-/**
- * The codes that switch `format` on and off.
- * @param {string} format
- * @returns {[number | string, number]}
- */
+/** The codes that switch `format` on and off. @param {string} format @returns {[number | string, number]} */
 function codesOf(format) {
   if (typeof format === 'string' && HEX_COLOR.test(format)) {
     const digits = format.length === 4 ? format.replace(/\w/g, '$&$&') : format;
@@ -33,9 +29,8 @@ function resumeAfterNested(text, [on, off]) {
 }
 
 /**
- * @param {string | string[]} format
- * @param {string} text
- * @param {{ validateStream?: boolean, stream?: any }} [options]
+ * @param {string | string[]} format @param {string} text
+ * @param {{ validateStream?: boolean, stream?: Writable & Terminal }} [options]
  */
 function styleText(format, text, options = {}) {
   checkString(text, 'text');
@@ -43,14 +38,14 @@ function styleText(format, text, options = {}) {
   const { validateStream = true } = options;
   checkBoolean(validateStream, 'options.validateStream');
   const stream = validateStream ? (options.stream ?? process.stdout) : undefined;
-  if (validateStream && typeof stream.write !== 'function' && typeof stream.pipe !== 'function') {
+  if (stream !== undefined && typeof stream.write !== 'function' && typeof stream.pipe !== 'function') {
     throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
   }
   const codes = [format]
     .flat()
     .filter((name) => name !== 'none')
     .map(codesOf);
-  if (validateStream && !require('internal/console/outlet').wantsColors(stream)) return text;
+  if (stream && !require('internal/console/outlet').wantsColors(stream)) return text;
   const inner = codes.reduce(resumeAfterNested, text);
   return codes.reduceRight((styled, [on, off]) => `\x1b[${on}m${styled}\x1b[${off}m`, inner);
 }

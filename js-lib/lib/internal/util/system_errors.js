@@ -31,22 +31,14 @@ function convertProcessSignalToExitCode(signalCode) {
   return 128 + signals[signalCode];
 }
 
-/**
- * @param {number} errno
- * @param {string} syscall
- * @param {string} [detail]
- */
+/** @param {number} errno @param {string} syscall @param {string} [detail] */
 function _errnoException(errno, syscall, detail) {
   checkErrno(errno);
   return errnoError(errno, syscall, detail || undefined);
 }
 
 /**
- * @param {number} errno
- * @param {string} syscall
- * @param {string} address
- * @param {number} [port]
- * @param {string} [local]
+ * @param {number} errno @param {string} syscall @param {string} address @param {number} [port] @param {string} [local]
  */
 function _exceptionWithHostPort(errno, syscall, address, port, local) {
   const place = port ? `${address}:${port}` : address;
