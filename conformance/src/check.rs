@@ -110,7 +110,7 @@ fn differs(expected: &Outputs, expected_from: String, runtime: &Runtime, run: Ru
     let actual = run.output();
     Verdict::Differs(Mismatch {
         expected: expected.iter().map(str::to_owned).collect(),
-        closest: expected.closest_to(&actual).to_owned(),
+        closest: expected.closest_to(&actual),
         expected_from,
         actual,
         actual_from: runtime.to_string(),

@@ -54,9 +54,13 @@ pub(crate) fn write(out: &mut impl Write, expected: &str, actual: &str, palette:
 /// Spells out what a terminal would hide or obey, since that may be the whole difference.
 pub(crate) fn visible(line: &str) -> String {
     let (text, ending) = line.strip_suffix('\n').map_or((line, " (no newline)"), |text| (text, ""));
+    let kept = text.trim_end();
     let mut shown = String::new();
-    for character in text.chars() {
-        if character.is_control() || character == '\u{feff}' {
+    for (at, character) in text.char_indices() {
+        let is_trailing = at >= kept.len();
+        if is_trailing && character == ' ' {
+            shown.push('·');
+        } else if is_trailing || character.is_control() || character == '\u{feff}' {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
@@ -74,5 +78,11 @@ mod tests {
         let mut text = String::new();
         write(&mut text, "same\na\n", "same\na\x1b[0m", &Palette::new(false)).unwrap();
         assert_eq!(text, "    same\n  - a\n  + a\\u{1b}[0m (no newline)\n");
+    }
+
+    #[test]
+    fn spaces_show_at_the_end_of_a_line_only() {
+        assert_eq!(visible(" a b  \n"), " a b··");
+        assert_eq!(visible("a \u{a0}\r\n"), "a·\\u{a0}\\r");
     }
 }
