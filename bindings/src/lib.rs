@@ -10,6 +10,7 @@ mod dns;
 mod events;
 mod fs;
 mod globals;
+mod guard;
 mod http;
 pub mod inspect;
 mod module;

@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
+use minode_world::janitor;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -108,6 +109,7 @@ impl Runtime {
     /// Runs the case once, with no input.
     pub fn run(&self, case: &Case) -> io::Result<Run> {
         let mut child = self.spawn(case)?;
+        janitor::watch_process(child.id());
         let mut streams = [Stream::new(child.stdout.take()), Stream::new(child.stderr.take())];
         let ending = collect(&mut child, &mut streams, self.timeout);
         if !matches!(ending, Ok(Ending::Exited(_))) {
@@ -115,6 +117,7 @@ impl Runtime {
             let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
             child.wait()?;
         }
+        janitor::release_process(child.id());
         let [stdout, stderr] = streams.map(|stream| String::from_utf8_lossy(&stream.bytes).into_owned());
         Ok(Run { stdout, stderr, ending: ending? })
     }

@@ -8,7 +8,9 @@ use std::process::{self, Child, Stdio};
 
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsResult, JsString, JsValue};
+use minode_host::errors::OrThrow;
 use minode_host::{Text, host};
+use minode_world::{files, janitor};
 use rustix::fs::Access;
 use rustix::io::{fcntl_dupfd_cloexec, ioctl_fionbio};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
@@ -65,12 +67,20 @@ pub(super) fn open_slots(slots: &[RawFd]) -> io::Result<(Ends, Ends)> {
             ioctl_fionbio(&ours, true)?;
             Ok((Some(ours), Some(lift(theirs.as_fd())?)))
         }
-        fd => Ok((None, Some(lift(kind::borrow(fd))?))),
+        fd => {
+            files::Descriptor(fd).lend()?;
+            Ok((None, Some(lift(kind::borrow(fd))?)))
+        }
     };
     slots.iter().map(open).collect()
 }
 
 impl Command {
+    /// Throws if this run may not start programs.
+    pub(super) fn permit(&self, context: &mut Context) -> JsResult<()> {
+        crate::guard::start_program(&self.file).or_throw(context)
+    }
+
     /// Starts the child, and closes `ends` here.
     pub(super) fn start(&self, ends: Ends) -> io::Result<Child> {
         host().event_loop().note_outside("a child process");
@@ -80,13 +90,15 @@ impl Command {
         // `std` reports a failed exec through a pipe, which must not land on a number that the child replaces.
         let _reserved = reserve_numbers(&ends)?;
         minode_loop::allow_huge_pages();
-        match command.arg0(arg0).args(self.args.iter().skip(1)).spawn() {
+        let child = match command.arg0(arg0).args(self.args.iter().skip(1)).spawn() {
             // A script without a `#!` line is the shell's.
             Err(error) if error.raw_os_error() == Some(libc::ENOEXEC) => {
                 self.prepare(Path::new("/bin/sh"), &ends)?.arg(program).args(self.args.iter().skip(1)).spawn()
             }
             result => result,
-        }
+        }?;
+        janitor::watch_process(child.id());
+        Ok(child)
     }
 
     /// Given a path, `std` can start the child without copying this process. A bare name is left to fail by itself.
@@ -103,7 +115,10 @@ impl Command {
         if let Some(pairs) = &self.env {
             command.env_clear().envs(pairs.iter().filter_map(|pair| pair.split_once('=')));
         }
-        if let Some(cwd) = &self.cwd {
+        if minode_world::is_sealed() {
+            // The run's working folder is not the kernel's.
+            command.current_dir(files::absolute(self.cwd.as_deref().unwrap_or(".").as_ref())?);
+        } else if let Some(cwd) = &self.cwd {
             command.current_dir(cwd);
         }
         if let Some(uid) = self.uid {

@@ -87,6 +87,7 @@ fn spawn(
     on_exit: JsObject,
     context: &mut Context,
 ) -> JsResult<JsObject> {
+    command.permit(context)?;
     let (ours, started) = match command::open_slots(&slots) {
         Ok((ours, theirs)) => (ours, Process::start(&command, theirs, owner, on_exit, context)),
         Err(error) => (Ends::new(), Err(error)),

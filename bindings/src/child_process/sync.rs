@@ -186,6 +186,7 @@ pub(super) fn spawn_sync(
     kill_signal: Option<i32>,
     context: &mut Context,
 ) -> JsResult<JsObject> {
+    command.permit(context)?;
     let _blocking = SyncCall::begin("child_process.spawnSync", context);
     let timeout = Duration::from_millis(milliseconds as u64);
     let outcome = run(

@@ -14,6 +14,7 @@ use minode_engine::Properties;
 use minode_host::errors::errno_of;
 use minode_host::{Exports, Handle, Task, TaskKind, Text, This, host, new_object};
 use minode_loop::{Interest, RequestId};
+use minode_world::sockets::{self, Protocol};
 use rustix::io::{Errno, retry_on_intr};
 use rustix::net::{RecvFlags, SendFlags};
 use socket2::{Domain, Socket, Type};
@@ -106,11 +107,17 @@ impl Udp {
                 }
             };
             let sender = sender.and_then(|sender| SocketAddr::try_from(sender).ok());
+            let sender = match sender.map(sockets::sender) {
+                // It is not from a peer that may take part.
+                Some(None) => continue,
+                sender => sender.flatten(),
+            };
             self.0.endpoint.task.run(context, |context| hand_over(&receiver, &buffer[..length], sender, context));
         }
     }
 
     fn send_now(&self, bytes: &[u8], target: Option<SocketAddr>) -> Result<usize, Errno> {
+        let target = self.0.endpoint.with_socket(|socket| sockets::destination(socket, target))?;
         let fd = self.0.endpoint.fd()?;
         retry_on_intr(|| match target {
             Some(target) => rustix::net::sendto(fd, bytes, SendFlags::empty(), &target),
@@ -166,7 +173,7 @@ fn bind(this: This<Udp>, ip: Text, port: u16, reuse_address: bool, reuse_port: b
             if only_v6 {
                 socket.set_only_v6(true)?;
             }
-            socket.bind(&local.into())
+            sockets::bind(socket, &local.into())
         })
     }))
 }
@@ -183,10 +190,11 @@ fn adopt(this: This<Udp>, fd: RawFd) -> i32 {
 /// Returns a status, or the error of an address that this run may not reach.
 fn connect(this: This<Udp>, ip: Text, port: u16, context: &mut Context) -> JsResult<JsValue> {
     let target = this.0.parse(&ip.0, port);
-    if let Ok(Err(refusal)) = target.map(|target| address::permit(target.ip(), context)) {
+    if let Ok(Err(refusal)) = target.map(|target| address::permit(Protocol::Udp, target, context)) {
         return refusal.into_opaque(context);
     }
-    Ok(status(target.and_then(|target| this.0.with_new_socket(|socket| socket.connect(&target.into())))).into())
+    Ok(status(target.and_then(|target| this.0.with_new_socket(|socket| sockets::connect(socket, &target.into()))))
+        .into())
 }
 
 /// Returns the number of bytes sent, an error or its number; or nothing, when `callback` will get the number later.
@@ -203,7 +211,7 @@ fn send(
         Ok(target) => target,
         Err(errno) => return Ok(errno_of(errno).into()),
     };
-    if let Some(Err(refusal)) = target.map(|target| address::permit(target.ip(), context)) {
+    if let Some(Err(refusal)) = target.map(|target| address::permit(Protocol::Udp, target, context)) {
         return refusal.into_opaque(context);
     }
     let is_next = udp.0.queue.borrow().is_empty() || payload.len() > LARGEST_DATAGRAM;

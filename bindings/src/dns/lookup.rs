@@ -1,14 +1,15 @@
 //! `getaddrinfo` and `getnameinfo`, as slow jobs on the pool.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue};
 use dns_lookup::{AddrInfoHints, LookupError};
-use minode_host::errors::{errno_error, errno_of};
+use minode_host::errors::{OrThrow, errno_error, errno_of};
 use minode_host::pool::{self, Job};
 use minode_host::{Exports, Text, new_object, next_tick};
 
+use crate::guard;
 use crate::net::address;
 
 /// libuv's number for a name that does not exist.
@@ -92,7 +93,7 @@ fn lookup(
 ) -> JsResult<()> {
     let hostname = name.0;
     if !hostname.eq_ignore_ascii_case("localhost")
-        && let Err(refusal) = address::permit_network(&hostname, context)
+        && let Err(refusal) = guard::reach_outside(format_args!("{hostname}")).or_throw(context)
     {
         return refuse(refusal, callback, context);
     }
@@ -108,7 +109,10 @@ fn lookup(
 
 fn lookup_service(ip: Text, port: u16, callback: JsObject, context: &mut Context) -> JsResult<()> {
     let target = address::parse(&ip.0, port).map_err(errno_of);
-    if let Ok(Err(refusal)) = target.map(|target| address::permit(target.ip(), context)) {
+    // Any other address may be asked of a name server.
+    if target.is_ok_and(|target| target.ip() != Ipv4Addr::LOCALHOST && target.ip() != Ipv6Addr::LOCALHOST)
+        && let Err(refusal) = guard::reach_outside(format_args!("a name server for {}", ip.0)).or_throw(context)
+    {
         return refuse(refusal, callback, context);
     }
     let find = move || dns_lookup::getnameinfo(&target?, libc::NI_NAMEREQD).map_err(failure_number);

@@ -14,6 +14,7 @@ use hickory_resolver::proto::rr::{Name, Record, RecordType};
 use minode_host::timers::native_immediate;
 use minode_host::{Exports, Handle, Task, TaskKind, Text, This, host, next_tick};
 use minode_loop::RequestId;
+use minode_world::sockets::Protocol;
 
 use super::exchange::{self, Code, Settings};
 use super::{executor, records};
@@ -111,7 +112,9 @@ impl Pending {
 fn query(this: This<Resolver>, name: Text, kind: String, callback: JsObject, context: &mut Context) -> JsResult<()> {
     let resolver = this.0.0;
     let settings = resolver.settings.borrow().clone();
-    if let Err(refusal) = settings.servers.iter().try_for_each(|server| address::permit(server.ip(), context)) {
+    if let Err(refusal) =
+        settings.servers.iter().try_for_each(|&server| address::permit(Protocol::Udp, server, context))
+    {
         next_tick(callback, &[refusal.into_opaque(context)?], context);
         return Ok(());
     }

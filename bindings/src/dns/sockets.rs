@@ -14,6 +14,7 @@ use futures_util::future::{BoxFuture, Either, select};
 use hickory_resolver::net::runtime::{DnsTcpStream, DnsUdpSocket, RuntimeProvider, Spawn, Time};
 use hickory_resolver::proto::op::Message;
 use minode_loop::Interest;
+use minode_world::sockets;
 use socket2::{Domain, Socket, Type};
 
 use super::executor::{self, Trigger};
@@ -33,11 +34,12 @@ impl Connection {
     fn open(kind: Type, local: Option<SocketAddr>, server: SocketAddr) -> io::Result<Self> {
         let socket = Socket::new(Domain::for_address(server), kind.nonblocking(), None)?;
         if let Some(local) = local {
-            socket.bind(&local.into())?;
+            sockets::bind(&socket, &local.into())?;
         }
-        match socket.connect(&server.into()) {
+        let connection = Self { trigger: Trigger::for_descriptor(socket.as_raw_fd()), socket, server };
+        match sockets::connect(&connection.socket, &server.into()) {
             Err(error) if error.raw_os_error() != Some(libc::EINPROGRESS) => Err(error),
-            _ => Ok(Self { trigger: Trigger::for_descriptor(socket.as_raw_fd()), socket, server }),
+            _ => Ok(connection),
         }
     }
 
@@ -51,6 +53,12 @@ impl Connection {
         // Writing nothing waits for the connect, and gives its error.
         poll_fn(|context| self.poll_io(Interest::WRITABLE, context, self.socket.send(&[]))).await?;
         Ok(self)
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        sockets::forget(self.socket.as_raw_fd());
     }
 }
 

@@ -1,13 +1,12 @@
 //! Changing a file's mode, owner and times.
 
-use std::fs::Permissions;
-use std::os::unix::fs::{self as unix, PermissionsExt};
 use std::path::Path;
 
 use boa_engine::object::builtins::JsDate;
 use boa_engine::{Context, JsResult, JsValue};
 use minode_host::{errors, validate};
-use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT};
+use minode_world::files::{self, Links};
+use rustix::fs::{Timespec, Timestamps, UTIME_OMIT};
 
 use super::arguments;
 use super::call::Call;
@@ -16,7 +15,7 @@ use super::steps::{Access, on_path};
 pub(super) fn chmod(mut call: Call<'_>) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
     let permissions = permissions(&mut call)?;
-    let change = move |path: &Path| std::fs::set_permissions(path, permissions);
+    let change = move |path: &Path| files::set_mode(path, permissions);
     call.perform(|trips| async move { Ok(on_path(&trips, "chmod", Access::Writes, &path, change).await?) })
 }
 
@@ -24,37 +23,34 @@ pub(super) fn fchmod(mut call: Call<'_>) -> JsResult<JsValue> {
     let permissions = permissions(&mut call)?;
     let file = call.descriptor()?;
     call.perform(|trips| async move {
-        Ok(file.step(&trips, "fchmod", Access::Writes, move |file| file.set_permissions(permissions)).await?)
+        Ok(file.step(&trips, "fchmod", Access::Writes, move |file| file.set_mode(permissions)).await?)
     })
 }
 
-fn permissions(call: &mut Call<'_>) -> JsResult<Permissions> {
-    arguments::mode(call.arg(1), "mode", None, call.context).map(Permissions::from_mode)
+fn permissions(call: &mut Call<'_>) -> JsResult<u32> {
+    arguments::mode(call.arg(1), "mode", None, call.context)
 }
 
 pub(super) fn chown(call: Call<'_>) -> JsResult<JsValue> {
-    change_owner(call, "chown", |path, user, group| unix::chown(path, user, group))
+    change_owner(call, "chown", Links::Followed)
 }
 
 pub(super) fn lchown(call: Call<'_>) -> JsResult<JsValue> {
-    change_owner(call, "lchown", |path, user, group| unix::lchown(path, user, group))
+    change_owner(call, "lchown", Links::Kept)
 }
 
-type ChangeOwner = fn(&Path, Option<u32>, Option<u32>) -> std::io::Result<()>;
-
-fn change_owner(mut call: Call<'_>, syscall: &'static str, change: ChangeOwner) -> JsResult<JsValue> {
+fn change_owner(mut call: Call<'_>, syscall: &'static str, links: Links) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
     let (user, group) = owner(&mut call)?;
-    call.perform(|trips| async move {
-        Ok(on_path(&trips, syscall, Access::Writes, &path, move |path| change(path, user, group)).await?)
-    })
+    let change = move |path: &Path| files::set_owner(path, links, user, group);
+    call.perform(|trips| async move { Ok(on_path(&trips, syscall, Access::Writes, &path, change).await?) })
 }
 
 pub(super) fn fchown(mut call: Call<'_>) -> JsResult<JsValue> {
     let (user, group) = owner(&mut call)?;
     let file = call.descriptor()?;
     call.perform(|trips| async move {
-        Ok(file.step(&trips, "fchown", Access::Writes, move |file| unix::fchown(file, user, group)).await?)
+        Ok(file.step(&trips, "fchown", Access::Writes, move |file| file.set_owner(user, group)).await?)
     })
 }
 
@@ -68,17 +64,17 @@ fn owner(call: &mut Call<'_>) -> JsResult<(Option<u32>, Option<u32>)> {
 }
 
 pub(super) fn utimes(call: Call<'_>) -> JsResult<JsValue> {
-    change_times(call, "utime", AtFlags::empty())
+    change_times(call, "utime", Links::Followed)
 }
 
 pub(super) fn lutimes(call: Call<'_>) -> JsResult<JsValue> {
-    change_times(call, "lutime", AtFlags::SYMLINK_NOFOLLOW)
+    change_times(call, "lutime", Links::Kept)
 }
 
-fn change_times(mut call: Call<'_>, syscall: &'static str, flags: AtFlags) -> JsResult<JsValue> {
+fn change_times(mut call: Call<'_>, syscall: &'static str, links: Links) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
     let times = timestamps(&mut call, ["time", "time"])?;
-    let change = move |path: &Path| rustix::fs::utimensat(CWD, path, &times, flags);
+    let change = move |path: &Path| files::set_times(path, links, &times);
     call.perform(|trips| async move { Ok(on_path(&trips, syscall, Access::Writes, &path, change).await?) })
 }
 
@@ -86,7 +82,7 @@ pub(super) fn futimes(mut call: Call<'_>) -> JsResult<JsValue> {
     let times = timestamps(&mut call, ["atime", "mtime"])?;
     let file = call.descriptor()?;
     call.perform(|trips| async move {
-        Ok(file.step(&trips, "futime", Access::Writes, move |file| Ok(rustix::fs::futimens(file, &times)?)).await?)
+        Ok(file.step(&trips, "futime", Access::Writes, move |file| file.set_times(&times)).await?)
     })
 }
 

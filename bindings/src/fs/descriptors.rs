@@ -1,7 +1,5 @@
 //! Opening, closing, flushing and truncating.
 
-use std::fs::File;
-
 use boa_engine::{JsResult, JsValue};
 use minode_host::validate;
 
@@ -43,7 +41,9 @@ pub(super) fn fsync(mut call: Call<'_>) -> JsResult<JsValue> {
 
 pub(super) fn fdatasync(mut call: Call<'_>) -> JsResult<JsValue> {
     let file = call.descriptor()?;
-    call.perform(|trips| async move { Ok(file.step(&trips, "fdatasync", Access::Reads, File::sync_data).await?) })
+    call.perform(
+        |trips| async move { Ok(file.step(&trips, "fdatasync", Access::Reads, |file| file.sync_data()).await?) },
+    )
 }
 
 pub(super) fn ftruncate(mut call: Call<'_>) -> JsResult<JsValue> {

@@ -1,8 +1,7 @@
 //! Making and removing directories.
 
-use std::ffi::{CString, OsStr, OsString};
-use std::io;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use boa_engine::{JsResult, JsValue};
 use libc::{EACCES, EEXIST, ENOENT, ENOSPC, ENOTDIR, EPERM};
 use minode_host::pool::Trips;
 use minode_host::{SystemError, host, library, validate};
-use rustix::fs::Mode;
+use minode_world::files;
 
 use super::arguments::{self, Options};
 use super::call::{Call, Form};
@@ -24,7 +23,7 @@ pub(super) fn mkdir(mut call: Call<'_>) -> JsResult<JsValue> {
     };
     let recursive = options.get("recursive", call.context)?;
     let recursive = !recursive.is_undefined() && validate::boolean(&recursive, "options.recursive", call.context)?;
-    let mode = Mode::from_raw_mode(arguments::mode(&mode, mode_name, Some(0o777), call.context)?);
+    let mode = arguments::mode(&mode, mode_name, Some(0o777), call.context)?;
     if !recursive {
         return call.perform(|trips| async move { Ok(make_one(&trips, &path, mode).await?) });
     }
@@ -36,12 +35,12 @@ pub(super) fn mkdir(mut call: Call<'_>) -> JsResult<JsValue> {
     )
 }
 
-async fn make_one(trips: &Trips, path: &Arc<Path>, mode: Mode) -> Step<()> {
-    on_path(trips, "mkdir", Access::Writes, path, move |path| rustix::fs::mkdir(path, mode)).await
+async fn make_one(trips: &Trips, path: &Arc<Path>, mode: u32) -> Step<()> {
+    on_path(trips, "mkdir", Access::Writes, path, move |path| files::make_dir(path, mode)).await
 }
 
 /// Climbs until a directory can be made, and comes back down. Gives the first that it made.
-async fn make_all(trips: &Trips, path: &Arc<Path>, mode: Mode) -> Step<Option<Arc<Path>>> {
+async fn make_all(trips: &Trips, path: &Arc<Path>, mode: u32) -> Step<Option<Arc<Path>>> {
     let mut first = None;
     // Each path goes with whether its parent has been seen to. If that did not help, nothing will.
     let mut wanted = vec![(Arc::clone(path), false)];
@@ -73,27 +72,17 @@ struct WarnedOfTemplate(std::cell::Cell<bool>);
 
 pub(super) fn mkdtemp(mut call: Call<'_>) -> JsResult<JsValue> {
     let (names, prefix) = (call.options(1)?.names(), call.path(0, "prefix")?);
-    let prefix = prefix.as_os_str().as_bytes();
-    if prefix.ends_with(b"X") && !host().state::<WarnedOfTemplate>().0.replace(true) {
+    if prefix.as_os_str().as_bytes().ends_with(b"X") && !host().state::<WarnedOfTemplate>().0.replace(true) {
         let message =
             "mkdtemp() templates ending with X are not portable. For details see: https://nodejs.org/api/fs.html";
         host().warn(message, "Warning", call.context)?;
     }
-    let template = Path::new(OsStr::from_bytes(&[prefix, b"XXXXXX"].concat())).into();
+    let template = Path::new(OsStr::from_bytes(&[prefix.as_os_str().as_bytes(), b"XXXXXX"].concat())).into();
+    let make_unique = move |_: &Path| files::make_unique_dir(prefix.as_os_str());
     call.run(
         |trips| async move { Ok(on_path(&trips, "mkdtemp", Access::Writes, &template, make_unique).await?) },
         move |path, context| names.present(path, context),
     )
-}
-
-fn make_unique(template: &Path) -> io::Result<OsString> {
-    let mut name = CString::new(template.as_os_str().as_bytes())?.into_bytes_with_nul();
-    // SAFETY: `name` is a writable C string, which `mkdtemp` changes in place.
-    if unsafe { libc::mkdtemp(name.as_mut_ptr().cast()) }.is_null() {
-        return Err(io::Error::last_os_error());
-    }
-    name.pop();
-    Ok(OsString::from_vec(name))
 }
 
 pub(super) fn rmdir(mut call: Call<'_>) -> JsResult<JsValue> {
@@ -110,5 +99,5 @@ pub(super) fn rmdir(mut call: Call<'_>) -> JsResult<JsValue> {
 }
 
 async fn remove_empty(trips: &Trips, path: &Arc<Path>) -> Step<()> {
-    on_path(trips, "rmdir", Access::Writes, path, |path| std::fs::remove_dir(path)).await
+    on_path(trips, "rmdir", Access::Writes, path, files::remove_dir).await
 }

@@ -4,13 +4,14 @@ use std::path::Path;
 
 use boa_engine::{JsResult, JsValue, js_string};
 use minode_host::{deprecate_once, validate};
+use minode_world::files;
 
 use super::call::{Call, Form, Shape};
 use super::steps::{Access, on_path, on_two_paths};
 use crate::bytes::Bytes;
 
-fn check_access(path: &Path, mode: u32) -> rustix::io::Result<()> {
-    rustix::fs::access(path, rustix::fs::Access::from_bits_retain(mode as _))
+fn check_access(path: &Path, mode: u32) -> std::io::Result<()> {
+    files::access(path, rustix::fs::Access::from_bits_retain(mode as _))
 }
 
 pub(super) fn access(mut call: Call<'_>) -> JsResult<JsValue> {
@@ -38,15 +39,15 @@ pub(super) fn exists(mut call: Call<'_>) -> JsResult<JsValue> {
 pub(super) fn rename(mut call: Call<'_>) -> JsResult<JsValue> {
     let paths = [call.path(0, "oldPath")?, call.path(1, "newPath")?];
     call.perform(|trips| async move {
-        Ok(on_two_paths(&trips, "rename", Some(Access::Writes), paths, |old, new| std::fs::rename(old, new)).await?)
+        Ok(on_two_paths(&trips, "rename", Some(Access::Writes), paths, files::rename).await?)
     })
 }
 
 pub(super) fn link(mut call: Call<'_>) -> JsResult<JsValue> {
     let paths = [call.path(0, "existingPath")?, call.path(1, "newPath")?];
-    call.perform(|trips| async move {
-        Ok(on_two_paths(&trips, "link", Some(Access::Writes), paths, |old, new| std::fs::hard_link(old, new)).await?)
-    })
+    call.perform(
+        |trips| async move { Ok(on_two_paths(&trips, "link", Some(Access::Writes), paths, files::link).await?) },
+    )
 }
 
 pub(super) fn symlink(mut call: Call<'_>) -> JsResult<JsValue> {
@@ -54,23 +55,18 @@ pub(super) fn symlink(mut call: Call<'_>) -> JsResult<JsValue> {
     let kinds = [&kinds[..], &[JsValue::null(), JsValue::undefined()]].concat();
     validate::one_of(call.arg(2), "type", &kinds, call.context)?;
     let paths = [call.path(0, "target")?, call.path(1, "path")?];
-    call.perform(|trips| async move {
-        Ok(on_two_paths(&trips, "symlink", None, paths, |target, path| std::os::unix::fs::symlink(target, path))
-            .await?)
-    })
+    call.perform(|trips| async move { Ok(on_two_paths(&trips, "symlink", None, paths, files::symlink).await?) })
 }
 
 pub(super) fn readlink(mut call: Call<'_>) -> JsResult<JsValue> {
     let (names, path) = (call.options(1)?.names(), call.path(0, "path")?);
     call.run(
-        |trips| async move { Ok(on_path(&trips, "readlink", Access::Reads, &path, Path::read_link).await?) },
+        |trips| async move { Ok(on_path(&trips, "readlink", Access::Reads, &path, files::read_link).await?) },
         move |target, context| names.present(target, context),
     )
 }
 
 pub(super) fn unlink(mut call: Call<'_>) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
-    call.perform(|trips| async move {
-        Ok(on_path(&trips, "unlink", Access::Writes, &path, |path| std::fs::remove_file(path)).await?)
-    })
+    call.perform(|trips| async move { Ok(on_path(&trips, "unlink", Access::Writes, &path, files::unlink).await?) })
 }

@@ -2,8 +2,6 @@
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
-use std::ffi::OsString;
-use std::fs::{DirEntry, FileType, ReadDir};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -13,35 +11,25 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, js_string};
 use minode_host::pool::{Footprint, Job, Trips, note_access};
 use minode_host::{Class, Exports, Handle, host, instance_for};
+use minode_world::files::{self, Entry};
+use rustix::fs::FileType;
 
 use super::arguments::{NameEncoding, Options};
 use super::call::Call;
 use super::file_type::{self, KINDS};
 use super::steps::{Access, Step, on_path};
 
-/// One name in a directory.
-struct Entry {
-    name: OsString,
-    kind: Option<FileType>,
-}
-
-impl Entry {
-    fn read(entry: io::Result<DirEntry>) -> io::Result<Self> {
-        entry.map(|entry| Self { name: entry.file_name(), kind: entry.file_type().ok() })
-    }
-
-    fn to_dirent(&self, parent: &JsValue, names: NameEncoding, context: &mut Context) -> JsResult<JsValue> {
-        let class = DirentClass::get(context);
-        let dirent = JsObject::new(context.root_shape(), class.prototype.clone(), OrdinaryObject).upcast();
-        let fields = [names.present(&self.name, context)?, file_type::dirent_code(self.kind).into(), parent.clone()];
-        Ok(class.fill(dirent, &fields, context))
-    }
+fn to_dirent(entry: &Entry, parent: &JsValue, names: NameEncoding, context: &mut Context) -> JsResult<JsValue> {
+    let class = DirentClass::get(context);
+    let dirent = JsObject::new(context.root_shape(), class.prototype.clone(), OrdinaryObject).upcast();
+    let fields = [names.present(&entry.name, context)?, file_type::dirent_code(entry.kind).into(), parent.clone()];
+    Ok(class.fill(dirent, &fields, context))
 }
 
 /// A whole directory, sorted by name.
 async fn scan(trips: &Trips, path: &Arc<Path>) -> Step<Vec<Entry>> {
     let list = |path: &Path| -> io::Result<_> {
-        let mut entries = path.read_dir()?.map(Entry::read).collect::<io::Result<Vec<_>>>()?;
+        let mut entries = files::list(path)?.collect::<io::Result<Vec<_>>>()?;
         entries.sort_unstable_by(|left, right| left.name.cmp(&right.name));
         Ok(entries)
     };
@@ -58,11 +46,11 @@ struct Descent {
 }
 
 /// Node follows a link on the loop's own thread, so this takes no trip.
-fn kind_of_target(link: &Path) -> Option<FileType> {
+fn kind_of_target(link: &Path) -> FileType {
     let mut footprint = Footprint::default();
     footprint.reads.push(link.into());
     note_access(&footprint);
-    link.metadata().ok().map(|target| target.file_type())
+    files::stat(link).map_or(FileType::Unknown, |target| target.kind())
 }
 
 async fn scan_tree(trips: &Trips, root: &Arc<Path>, descent: Option<Descent>) -> Step<Vec<Listing>> {
@@ -72,9 +60,9 @@ async fn scan_tree(trips: &Trips, root: &Arc<Path>, descent: Option<Descent>) ->
         let entries = scan(trips, &path).await?;
         for (entry, descent) in entries.iter().filter_map(|entry| Some((entry, descent?))) {
             let child: Arc<Path> = path.join(&entry.name).into();
-            let is_link = descent.follows_links && entry.kind.is_some_and(|kind| kind.is_symlink());
+            let is_link = descent.follows_links && entry.kind == FileType::Symlink;
             let kind = if is_link { kind_of_target(&child) } else { entry.kind };
-            if kind.is_some_and(|kind| kind.is_dir()) {
+            if kind == FileType::Directory {
                 waiting
                     .insert(if descent.newest_first { 0 } else { waiting.len() }, (relative.join(&entry.name), child));
             }
@@ -102,7 +90,7 @@ pub(super) fn readdir(mut call: Call<'_>) -> JsResult<JsValue> {
             };
             for entry in entries {
                 values.push(match with_types {
-                    true => entry.to_dirent(&parent, names, context)?,
+                    true => to_dirent(&entry, &parent, names, context)?,
                     false => names.present(relative.join(entry.name), context)?,
                 });
             }
@@ -120,7 +108,7 @@ fn join_tidily(root: &Path, relative: &Path) -> PathBuf {
 /// A directory that is read a few entries at a time.
 #[derive(Clone)]
 struct OpenDirectory {
-    reader: Arc<Mutex<Option<ReadDir>>>,
+    reader: Arc<Mutex<Option<files::Listing>>>,
     path: Arc<Path>,
     names: NameEncoding,
     given_path: JsValue,
@@ -136,7 +124,7 @@ pub(super) fn opendir(mut call: Call<'_>) -> JsResult<JsValue> {
     let (path, names, given_path) = (call.path(0, "path")?, call.options(1)?.names(), call.arg(0).clone());
     call.run(
         |trips| async move {
-            let reader = on_path(&trips, "opendir", Access::Reads, &path, Path::read_dir).await?;
+            let reader = on_path(&trips, "opendir", Access::Reads, &path, files::list).await?;
             Ok(OpenDirectory { reader: Arc::new(Mutex::new(Some(reader))), path, names, given_path })
         },
         |directory, context| Ok(directory.into_object(context).into()),
@@ -148,19 +136,12 @@ pub(super) fn read_entries(call: Call<'_>) -> JsResult<JsValue> {
     let OpenDirectory { reader, path, names, given_path } = OpenDirectory::from_object(call.arg(0))?;
     let count = call.arg(1).to_u32(call.context)? as usize;
     let read = move |_: &Path| -> io::Result<Vec<_>> {
-        reader
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .iter_mut()
-            .flatten()
-            .take(count)
-            .map(Entry::read)
-            .collect()
+        reader.lock().unwrap_or_else(PoisonError::into_inner).iter_mut().flatten().take(count).collect()
     };
     call.run(
         |trips| async move { Ok(on_path(&trips, "readdir", Access::Reads, &path, read).await?) },
         move |entries, context| {
-            let dirents = entries.iter().map(|entry| entry.to_dirent(&given_path, names, context));
+            let dirents = entries.iter().map(|entry| to_dirent(entry, &given_path, names, context));
             Ok(JsArray::from_iter(dirents.collect::<JsResult<Vec<_>>>()?, context).into())
         },
     )

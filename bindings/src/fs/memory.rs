@@ -1,13 +1,12 @@
 //! The memory that a read or a write works on, and the two steps themselves.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io;
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 
 use boa_engine::{Context, JsString};
 use minode_host::pool::Trips;
 use minode_host::{SystemError, host};
+use minode_world::files::Descriptor as File;
 
 use super::call::{Call, Form};
 use super::steps::{Access, Descriptor, Step};
@@ -76,12 +75,9 @@ impl Descriptor {
         position: Option<u64>,
         room: impl FnOnce(&mut M) -> &mut [u8] + Send + 'static,
     ) -> Step<(M, usize)> {
-        let read = move |mut file: &File| {
+        let read = move |file: File| {
             let room = room(&mut memory);
-            let count = uninterrupted(|| match position {
-                Some(position) => file.read_at(room, position),
-                None => file.read(room),
-            })?;
+            let count = uninterrupted(|| file.read_at(room, position))?;
             Ok((memory, count))
         };
         self.step_at(trips, "read", Access::Reads, position, read).await
@@ -95,18 +91,15 @@ impl Descriptor {
         range: Range<usize>,
         position: Option<u64>,
     ) -> Step<(Memory, usize)> {
-        let write = move |file: &File| write_all(file, &memory.bytes()[range], position).map(|count| (memory, count));
+        let write = move |file: File| write_all(file, &memory.bytes()[range], position).map(|count| (memory, count));
         self.step_at(trips, "write", Access::Writes, position, write).await
     }
 }
 
-fn write_all(mut file: &File, bytes: &[u8], position: Option<u64>) -> io::Result<usize> {
+fn write_all(file: File, bytes: &[u8], position: Option<u64>) -> io::Result<usize> {
     let mut written = 0;
     loop {
-        let result = uninterrupted(|| match position {
-            Some(position) => file.write_at(&bytes[written..], position + written as u64),
-            None => file.write(&bytes[written..]),
-        });
+        let result = uninterrupted(|| file.write_at(&bytes[written..], position.map(|start| start + written as u64)));
         match result {
             Ok(count) if count > 0 && written + count < bytes.len() => written += count,
             Ok(count) => return Ok(written + count),

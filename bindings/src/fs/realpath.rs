@@ -1,12 +1,13 @@
 //! Resolving a path's links.
 
-use std::os::unix::fs::FileTypeExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use boa_engine::{JsResult, JsValue};
 use minode_host::SystemError;
 use minode_host::pool::Trips;
+use minode_world::files;
+use rustix::fs::FileType;
 
 use super::call::Call;
 use super::steps::{self, Access, Step, on_path};
@@ -15,7 +16,7 @@ use super::steps::{self, Access, Step, on_path};
 pub(super) fn by_system(mut call: Call<'_>) -> JsResult<JsValue> {
     let (names, path) = (call.options(1)?.names(), call.path(0, "path")?);
     call.run(
-        |trips| async move { Ok(on_path(&trips, "realpath", Access::Reads, &path, Path::canonicalize).await?) },
+        |trips| async move { Ok(on_path(&trips, "realpath", Access::Reads, &path, files::real_path).await?) },
         move |real, context| names.present(real, context),
     )
 }
@@ -23,10 +24,9 @@ pub(super) fn by_system(mut call: Call<'_>) -> JsResult<JsValue> {
 /// Takes a trip for each name and two more for each link. Unlike the C library, it removes `..` before it looks.
 pub(super) fn by_walking(mut call: Call<'_>) -> JsResult<JsValue> {
     let (names, path) = (call.options(1)?.names(), call.path(0, "path")?);
-    let base = if path.is_absolute() { Ok(PathBuf::new()) } else { std::env::current_dir() };
-    let base = base.map_err(|error| SystemError::new(error, "uv_cwd").into_js(call.context))?;
+    let path = files::absolute(&path).map_err(|error| SystemError::new(error, "uv_cwd").into_js(call.context))?;
     call.run(
-        |trips| async move { Ok(walk(&trips, normalize(&base.join(path))).await?) },
+        |trips| async move { Ok(walk(&trips, normalize(&path)).await?) },
         move |real, context| names.present(real, context),
     )
 }
@@ -36,14 +36,14 @@ async fn walk(trips: &Trips, mut path: PathBuf) -> Step<PathBuf> {
     let mut real = PathBuf::from("/");
     while let Some(name) = path.strip_prefix(&real).ok().and_then(|rest| rest.iter().next()) {
         let next: Arc<Path> = real.join(name).into();
-        if !steps::lstat(trips, &next).await?.is_symlink() {
+        if steps::lstat(trips, &next).await?.kind() != FileType::Symlink {
             real.push(name);
             continue;
         }
         // This also ends a loop of links, with `ELOOP`.
-        let kind = steps::stat(trips, &next).await?.file_type();
-        let target = on_path(trips, "readlink", Access::Reads, &next, Path::read_link).await?;
-        let nameless = (kind.is_fifo() || kind.is_socket()) && real.starts_with("/proc");
+        let kind = steps::stat(trips, &next).await?.kind();
+        let target = on_path(trips, "readlink", Access::Reads, &next, files::read_link).await?;
+        let nameless = matches!(kind, FileType::Fifo | FileType::Socket) && real.starts_with("/proc");
         path = normalize(&real.join(target).join(path.strip_prefix(&next).unwrap_or(Path::new(""))));
         // The link of a pipe's descriptor leads to a description such as `pipe:[12]`, which no directory has.
         if nameless {

@@ -3,14 +3,15 @@
 //! Node works on all the entries of a directory at once, so the trips that lie end to end depend on the depth of the
 //! tree and not on its size. Here each trip takes every entry that has been found one step further.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use boa_engine::{JsResult, JsValue};
 use libc::{EEXIST, ENOTEMPTY, EPERM};
 use minode_host::SystemError;
 use minode_host::pool::Job;
+use minode_world::files;
 
 use super::call::Call;
 
@@ -85,15 +86,17 @@ enum Outcome {
 fn perform(stage: Stage, path: &Path) -> io::Result<Outcome> {
     let has_entries = |error: &io::Error| matches!(error.raw_os_error(), Some(ENOTEMPTY | EEXIST | EPERM));
     match stage {
-        Stage::Identify if path.symlink_metadata()?.is_dir() => Ok(Outcome::Next(Stage::TryAsEmpty)),
+        Stage::Identify if files::lstat(path)?.is_dir() => Ok(Outcome::Next(Stage::TryAsEmpty)),
         Stage::Identify => Ok(Outcome::Next(Stage::Unlink)),
-        Stage::Unlink => fs::remove_file(path).map(|()| Outcome::Gone),
-        Stage::TryAsEmpty => match fs::remove_dir(path) {
+        Stage::Unlink => files::unlink(path).map(|()| Outcome::Gone),
+        Stage::TryAsEmpty => match files::remove_dir(path) {
             Err(error) if has_entries(&error) => Ok(Outcome::Next(Stage::List)),
             result => result.map(|()| Outcome::Gone),
         },
-        Stage::List => path.read_dir()?.map(|child| Ok(child?.path())).collect::<io::Result<_>>().map(Outcome::Holds),
-        Stage::RemoveEmptied => fs::remove_dir(path).map(|()| Outcome::Gone),
+        Stage::List => {
+            files::list(path)?.map(|child| Ok(path.join(child?.name))).collect::<io::Result<_>>().map(Outcome::Holds)
+        }
+        Stage::RemoveEmptied => files::remove_dir(path).map(|()| Outcome::Gone),
     }
 }
 

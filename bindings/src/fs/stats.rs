@@ -1,21 +1,19 @@
 //! The `stat` family, and the objects that it gives.
 
 use std::cell::OnceCell;
-use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
-use std::time::UNIX_EPOCH;
 
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsBigInt, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use libc::{ENOENT, ENOTDIR};
 use minode_engine::Properties;
 use minode_host::{Class, Exports, Truthy, deprecate_once, host, instance_for, native_function};
+use minode_world::files::{self, Links, Status};
 
 use super::arguments::Options;
 use super::call::{Call, Outcome};
 use super::file_type;
-use super::steps::{self, Access, Step, on_path};
+use super::steps::{Access, Step, on_path};
 
 const COUNTS: [&str; 10] = ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
 const DATES: [&str; 4] = ["atime", "mtime", "ctime", "birthtime"];
@@ -31,21 +29,14 @@ struct Fields {
     times: [i128; 4],
 }
 
-impl From<Metadata> for Fields {
-    fn from(file: Metadata) -> Self {
-        let (mode, user, group) = (file.mode().into(), file.uid().into(), file.gid().into());
-        let (device, links, inode) = (file.dev(), file.nlink(), file.ino());
-        let counts = [device, mode, links, user, group, file.rdev(), file.blksize(), inode, file.size(), file.blocks()];
-        let time =
-            |seconds: i64, nanoseconds: i64| i128::from(seconds) * NANOSECONDS_A_SECOND + i128::from(nanoseconds);
-        let birth = file.created().ok().and_then(|birth| birth.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
-        let times = [
-            time(file.atime(), file.atime_nsec()),
-            time(file.mtime(), file.mtime_nsec()),
-            time(file.ctime(), file.ctime_nsec()),
-            birth.as_nanos().cast_signed(),
-        ];
-        Self { counts, times }
+impl From<Status> for Fields {
+    fn from(file: Status) -> Self {
+        let Status { device, links, special_device, block_size, inode, size, blocks, .. } = file;
+        let [mode, user, group] = [file.mode, file.user, file.group].map(u64::from);
+        Self {
+            counts: [device, mode, links, user, group, special_device, block_size, inode, size, blocks],
+            times: [file.accessed, file.modified, file.changed, file.born],
+        }
     }
 }
 
@@ -75,7 +66,7 @@ fn wants_bigint(call: &mut Call<'_>) -> JsResult<bool> {
 }
 
 /// Ends a call with the `Stats` that `step` finds. The errors in `missing` give `undefined` if the caller asks.
-fn report<F: Future<Output = Step<Metadata>> + 'static>(
+fn report<F: Future<Output = Step<Status>> + 'static>(
     mut call: Call<'_>,
     missing: &'static [i32],
     step: impl FnOnce(minode_host::pool::Trips) -> F + 'static,
@@ -93,23 +84,31 @@ fn report<F: Future<Output = Step<Metadata>> + 'static>(
 
 pub(super) fn stat(mut call: Call<'_>) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
-    report(call, &[ENOENT, ENOTDIR], |trips| async move { steps::stat(&trips, &path).await })
+    let look = |path: &Path| files::stat_with_times(path, Links::Followed);
+    report(
+        call,
+        &[ENOENT, ENOTDIR],
+        move |trips| async move { on_path(&trips, "stat", Access::Reads, &path, look).await },
+    )
 }
 
 pub(super) fn lstat(mut call: Call<'_>) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
-    report(call, &[ENOENT], |trips| async move { steps::lstat(&trips, &path).await })
+    let look = |path: &Path| files::stat_with_times(path, Links::Kept);
+    report(call, &[ENOENT], move |trips| async move { on_path(&trips, "lstat", Access::Reads, &path, look).await })
 }
 
 pub(super) fn fstat(mut call: Call<'_>) -> JsResult<JsValue> {
     let file = call.descriptor()?;
-    report(call, &[], |trips| async move { file.stat(&trips).await })
+    report(call, &[], |trips| async move {
+        file.step(&trips, "fstat", Access::Reads, files::Descriptor::stat_with_times).await
+    })
 }
 
 pub(super) fn statfs(mut call: Call<'_>) -> JsResult<JsValue> {
     let (path, bigint) = (call.path(0, "path")?, wants_bigint(&mut call)?);
     let measure = |path: &Path| {
-        rustix::fs::statfs(path).map(|disk| {
+        files::statfs(path).map(|disk| {
             let [kind, block, fragment] = [disk.f_type, disk.f_bsize, disk.f_frsize].map(|number| number as u64);
             [kind, block, fragment, disk.f_blocks, disk.f_bfree, disk.f_bavail, disk.f_files, disk.f_ffree]
         })

@@ -1,17 +1,16 @@
 //! Single trips, each of which declares what it touches.
 
 use std::cell::RefCell;
-use std::fs::{File, Metadata};
 use std::io;
-use std::mem::ManuallyDrop;
-use std::os::fd::{FromRawFd, IntoRawFd, RawFd};
+use std::os::fd::RawFd;
 use std::path::Path;
 use std::sync::Arc;
 
 use minode_host::pool::{Job, Resource, Trips};
 use minode_host::{SystemError, host};
+use minode_world::files::{self, Descriptor as File, Status};
 use rustc_hash::FxHashMap;
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::OFlags;
 
 /// The result of one system call.
 pub(super) type Step<T> = Result<T, SystemError>;
@@ -61,12 +60,12 @@ pub(super) async fn on_two_paths(
     trips.run(job).await.map_err(|error| SystemError::new(error, syscall).with_path(source).with_dest(dest))
 }
 
-pub(super) async fn stat(trips: &Trips, path: &Arc<Path>) -> Step<Metadata> {
-    on_path(trips, "stat", Access::Reads, path, |path| path.metadata()).await
+pub(super) async fn stat(trips: &Trips, path: &Arc<Path>) -> Step<Status> {
+    on_path(trips, "stat", Access::Reads, path, files::stat).await
 }
 
-pub(super) async fn lstat(trips: &Trips, path: &Arc<Path>) -> Step<Metadata> {
-    on_path(trips, "lstat", Access::Reads, path, |path| path.symlink_metadata()).await
+pub(super) async fn lstat(trips: &Trips, path: &Arc<Path>) -> Step<Status> {
+    on_path(trips, "lstat", Access::Reads, path, files::lstat).await
 }
 
 /// The paths that the program's descriptors were opened with.
@@ -88,11 +87,9 @@ impl Descriptor {
     }
 
     pub(super) async fn open(trips: &Trips, path: Arc<Path>, flags: i32, mode: u32) -> Step<Self> {
-        let flags = OFlags::from_bits_retain(flags.cast_unsigned()) | OFlags::CLOEXEC;
+        let flags = OFlags::from_bits_retain(flags.cast_unsigned());
         let access = if flags.intersects(OFlags::CREATE | OFlags::TRUNC) { Access::Writes } else { Access::Reads };
-        let open =
-            move |path: &Path| rustix::io::retry_on_intr(|| rustix::fs::open(path, flags, Mode::from_raw_mode(mode)));
-        let fd = on_path(trips, "open", access, &path, open).await?.into_raw_fd();
+        let File(fd) = on_path(trips, "open", access, &path, move |path| File::open(path, flags, mode)).await?;
         Ok(Self { fd, path: Some(path), public: false })
     }
 
@@ -108,7 +105,7 @@ impl Descriptor {
         trips: &Trips,
         syscall: &'static str,
         access: Access,
-        work: impl FnOnce(&File) -> io::Result<T> + Send + 'static,
+        work: impl FnOnce(File) -> io::Result<T> + Send + 'static,
     ) -> Step<T> {
         self.step_at(trips, syscall, access, Some(0), work).await
     }
@@ -120,11 +117,10 @@ impl Descriptor {
         syscall: &'static str,
         access: Access,
         position: Option<u64>,
-        work: impl FnOnce(&File) -> io::Result<T> + Send + 'static,
+        work: impl FnOnce(File) -> io::Result<T> + Send + 'static,
     ) -> Step<T> {
         let fd = self.fd;
-        // SAFETY: the `File` is never dropped, and a number that is not open only makes the call fail with `EBADF`.
-        let mut job = Job::new(syscall, move || work(&ManuallyDrop::new(unsafe { File::from_raw_fd(fd) })));
+        let mut job = Job::new(syscall, move || work(File(fd)));
         if let Some(path) = &self.path {
             job = access.declare(job, &**path);
         }
@@ -135,8 +131,8 @@ impl Descriptor {
         trips.run(job).await.map_err(|error| SystemError::new(error, syscall))
     }
 
-    pub(super) async fn stat(&self, trips: &Trips) -> Step<Metadata> {
-        self.step(trips, "fstat", Access::Reads, File::metadata).await
+    pub(super) async fn stat(&self, trips: &Trips) -> Step<Status> {
+        self.step(trips, "fstat", Access::Reads, File::stat).await
     }
 
     pub(super) async fn sync(&self, trips: &Trips) -> Step<()> {
@@ -149,17 +145,12 @@ impl Descriptor {
 
     pub(super) async fn close(self, trips: &Trips) -> Step<()> {
         let fd = self.fd;
-        let mut job = Job::new("close", move || {
-            // SAFETY: the caller gives the descriptor up. Dropping an `OwnedFd` instead would hide the error.
-            let failed = unsafe { libc::close(fd) } != 0;
-            // The descriptor is gone even when the call was interrupted.
-            failed.then(io::Error::last_os_error).filter(|error| error.kind() != io::ErrorKind::Interrupted)
-        });
+        let mut job = Job::new("close", move || File(fd).close());
         if self.public {
             host().state::<OpenPaths>().0.borrow_mut().remove(&fd);
             job = job.writes(Resource::Descriptor(fd));
         }
-        trips.run(job).await.map_or(Ok(()), |error| Err(SystemError::new(error, "close")))
+        trips.run(job).await.map_err(|error| SystemError::new(error, "close"))
     }
 
     /// Closes the descriptor unless it is the program's, and then gives the first error.

@@ -14,8 +14,8 @@ struct Tracked(RefCell<Option<FxHashSet<RawFd>>>);
 impl Drop for Tracked {
     fn drop(&mut self) {
         for fd in self.0.take().unwrap_or_default() {
-            // SAFETY: nothing but the program knew this number, and it has ended without closing it.
-            unsafe { rustix::io::close(fd) };
+            // Nothing but the program knew this number, and nobody is left to hear of a failure.
+            let _ = minode_world::files::Descriptor(fd).close();
         }
     }
 }

@@ -1,30 +1,19 @@
-//! Change notices from inotify. One descriptor serves all of a thread's watchers, since a user may have only 128.
+//! The native half of `fs.watch`.
 
 use std::cell::{OnceCell, RefCell};
-use std::ffi::OsStr;
 use std::io;
-use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 use minode_host::{Exports, Handle, SystemError, Task, TaskKind, This, Truthy, host, validate};
 use minode_loop::{HandleId, Interest};
+use minode_world::files::{Notice, Notices, Watch};
 use rustc_hash::FxHashMap;
-use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+use rustix::fs::inotify::ReadFlags;
 
 use super::arguments::{self, NameEncoding, Options};
-
-const EVENTS: WatchFlags = WatchFlags::ATTRIB
-    .union(WatchFlags::MODIFY)
-    .union(WatchFlags::CREATE)
-    .union(WatchFlags::DELETE)
-    .union(WatchFlags::DELETE_SELF)
-    .union(WatchFlags::MOVE_SELF)
-    .union(WatchFlags::MOVE);
 
 struct Watcher {
     /// Holds the loop for this watcher; it is never woken.
@@ -36,64 +25,57 @@ struct Watcher {
 }
 
 #[derive(Default)]
-struct Inotify {
-    fd: OnceCell<OwnedFd>,
-    /// The kernel has one watch for each inode, however many watchers there are.
-    watchers: RefCell<FxHashMap<i32, Vec<Rc<Watcher>>>>,
+struct Watchers {
+    notices: OnceCell<Notices>,
+    /// There is one watch for each file, however many watchers there are.
+    by_watch: RefCell<FxHashMap<Watch, Vec<Rc<Watcher>>>>,
 }
 
 /// What JavaScript holds of a watcher.
 #[derive(Clone, Copy)]
 struct Ticket {
-    watch: i32,
+    watch: Watch,
     handle: HandleId,
 }
 
-impl Inotify {
-    fn fd(&self) -> io::Result<&OwnedFd> {
-        if let Some(fd) = self.fd.get() {
-            return Ok(fd);
+impl Watchers {
+    fn notices(&self) -> io::Result<&Notices> {
+        if let Some(notices) = self.notices.get() {
+            return Ok(notices);
         }
-        let fd = inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC)?;
-        let event_loop = Rc::clone(host().event_loop());
-        let source = event_loop.watch(fd.as_raw_fd(), |_, context| host().state::<Self>().deliver(context));
-        event_loop.set_referenced(source, false);
-        event_loop.set_interest(source, Interest::READABLE)?;
-        Ok(self.fd.get_or_init(|| fd))
+        let (notices, event_loop) = (Notices::new()?, Rc::clone(host().event_loop()));
+        for fd in notices.descriptors() {
+            let source = event_loop.watch(fd, |_, context| host().state::<Self>().deliver(context));
+            event_loop.set_referenced(source, false);
+            event_loop.set_interest(source, Interest::READABLE)?;
+        }
+        Ok(self.notices.get_or_init(|| notices))
     }
 
+    /// Takes one batch only, so that a listener that changes the file again cannot keep the loop here.
     fn deliver(&self, context: &mut Context) {
-        let Some(fd) = self.fd.get() else { return };
-        let mut buffer = [MaybeUninit::uninit(); 4096];
-        let mut reader = inotify::Reader::new(fd, &mut buffer);
-        while let Ok(event) = reader.next() {
-            let is_change = (ReadFlags::ATTRIB | ReadFlags::MODIFY).contains(event.events());
-            let name = event.file_name().map(|name| PathBuf::from(OsStr::from_bytes(name.to_bytes())));
-            for watcher in self.watchers_of(event.wd()) {
+        for Notice { watch, events, name } in self.notices.get().into_iter().flat_map(Notices::take) {
+            let is_change = (ReadFlags::ATTRIB | ReadFlags::MODIFY).contains(events);
+            for watcher in self.watchers_of(watch) {
                 // An earlier listener may have closed it.
-                if self.watchers_of(event.wd()).iter().any(|open| Rc::ptr_eq(open, &watcher)) {
+                if self.watchers_of(watch).iter().any(|open| Rc::ptr_eq(open, &watcher)) {
                     watcher.notify(is_change, name.as_deref(), context);
                 }
             }
-            // A listener that changes the file again must not keep the loop here.
-            if reader.is_buffer_empty() {
-                return;
-            }
         }
     }
 
-    fn watchers_of(&self, watch: i32) -> Vec<Rc<Watcher>> {
-        self.watchers.borrow().get(&watch).cloned().unwrap_or_default()
+    fn watchers_of(&self, watch: Watch) -> Vec<Rc<Watcher>> {
+        self.by_watch.borrow().get(&watch).cloned().unwrap_or_default()
     }
 
     fn remove(&self, ticket: Ticket) {
-        let mut watchers = self.watchers.borrow_mut();
-        let (Some(sharing), Some(fd)) = (watchers.get_mut(&ticket.watch), self.fd.get()) else { return };
+        let mut watchers = self.by_watch.borrow_mut();
+        let (Some(sharing), Some(notices)) = (watchers.get_mut(&ticket.watch), self.notices.get()) else { return };
         sharing.retain(|watcher| watcher.handle != ticket.handle);
         if sharing.is_empty() {
             watchers.remove(&ticket.watch);
-            // The kernel has already dropped the watch of a deleted file.
-            let _ = inotify::remove_watch(fd, ticket.watch);
+            notices.remove(ticket.watch);
         }
         host().event_loop().close(ticket.handle, |_| {});
     }
@@ -114,7 +96,7 @@ impl Watcher {
 
 impl Handle for Ticket {
     fn methods(prototype: &mut Exports<'_>) {
-        prototype.function("close", |This(ticket): This<Self>| host().state::<Inotify>().remove(ticket)).function(
+        prototype.function("close", |This(ticket): This<Self>| host().state::<Watchers>().remove(ticket)).function(
             "setReferenced",
             |This(ticket): This<Self>, Truthy(is_referenced)| {
                 host().event_loop().set_referenced(ticket.handle, is_referenced);
@@ -133,15 +115,15 @@ pub(super) fn start(
     let path = arguments::path(&path, "filename", context)?;
     let names = Options::read(&options, context)?.names();
     let listener = validate::function(&listener, "listener", context)?;
-    let (inotify, event_loop) = (host().state::<Inotify>(), Rc::clone(host().event_loop()));
-    let watch = inotify.fd().and_then(|fd| Ok(inotify::add_watch(fd, &*path, EVENTS)?));
+    let (watchers, event_loop) = (host().state::<Watchers>(), Rc::clone(host().event_loop()));
+    let watch = watchers.notices().and_then(|notices| notices.add(&path));
     let watch = watch.map_err(|error| SystemError::new(error, "watch").with_path(&path).into_js(context))?;
 
     let task = Task::new(TaskKind::Io, "fs.watch", context);
     let (handle, _) = event_loop.waker(|_| {});
     event_loop.set_tag(handle, task.tag("FSEventWrap", owner.as_object()));
     event_loop.note_outside("a file watcher");
-    inotify.watchers.borrow_mut().entry(watch).or_default().push(Rc::new(Watcher {
+    watchers.by_watch.borrow_mut().entry(watch).or_default().push(Rc::new(Watcher {
         handle,
         task,
         listener,

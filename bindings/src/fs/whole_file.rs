@@ -82,7 +82,7 @@ pub(super) fn read(mut call: Call<'_>) -> JsResult<JsValue> {
 async fn read_to_end(trips: &Trips, file: &Descriptor, abort: &Abort) -> Outcome<Block> {
     let metadata = file.stat(trips).await?;
     // Files under /proc claim to be empty.
-    let size = Some(metadata.len()).filter(|&size| metadata.is_file() && size > 0);
+    let size = Some(metadata.size).filter(|&size| metadata.is_file() && size > 0);
     if let Some(size) = size.filter(|&size| size > MAX_FILE_SIZE) {
         return Err(Failure::TooLarge(size));
     }

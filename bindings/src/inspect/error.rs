@@ -105,7 +105,8 @@ impl Inspector<'_> {
             return self.paint(frame, "undefined");
         }
         let frame = self.underline_packages(&frame)?;
-        let directory = std::env::current_dir().map(|path| format!("{}/", path.display())).unwrap_or_default();
+        let directory =
+            minode_world::files::current_dir().map(|path| format!("{}/", path.display())).unwrap_or_default();
         let Some((before, after)) = frame.split_once(&directory).filter(|_| directory.len() > 2) else {
             return Ok(frame);
         };

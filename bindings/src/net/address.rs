@@ -2,10 +2,15 @@
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr, SocketAddrV6};
 
-use boa_engine::{Context, JsBigInt, JsError, JsObject, JsResult, JsString, js_string};
+use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, js_string};
 use minode_engine::Properties;
-use minode_host::{Exports, Text, errors, host};
+use minode_host::errors::OrThrow;
+use minode_host::{Exports, Text, host};
+use minode_world::sockets::{self, Protocol, is_loopback};
 use rustix::io::Errno;
+use socket2::SockAddr;
+
+use crate::guard;
 
 /// Splits `fe80::1%eth0` into its address and its zone.
 fn parse_with_zone(text: &str) -> Option<(IpAddr, Option<&str>)> {
@@ -53,32 +58,23 @@ pub(crate) fn describe(address: SocketAddr, target: &JsObject, context: &mut Con
     target.define(js_string!("port"), address.port(), context)
 }
 
-fn is_loopback(address: IpAddr) -> bool {
-    let address = address.to_canonical();
-    // As a destination, the unspecified address means this machine.
-    address.is_loopback() || address.is_unspecified()
-}
-
-/// Tells the schedule when a peer is on another machine.
+/// Tells the schedule when a peer that has got in touch is not the script itself.
 pub(crate) fn note_peer(address: IpAddr) {
     if !is_loopback(address) {
         host().event_loop().note_outside("a peer on the network");
     }
 }
 
-/// Checks that this run may reach `address`.
-pub(crate) fn permit(address: IpAddr, context: &mut Context) -> JsResult<()> {
-    if is_loopback(address) { Ok(()) } else { permit_network(&address.to_string(), context) }
-}
-
-/// Checks that this run may leave the machine for the sake of `target`.
-pub(crate) fn permit_network(target: &str, context: &mut Context) -> Result<(), JsError> {
-    let host = host();
-    if host.options().loopback_only {
-        return Err(errors::ERR_LOOPBACK_ONLY.with([&target]).into_js(context));
+/// Checks that this run may reach `target`.
+pub(crate) fn permit(protocol: Protocol, target: impl Into<SockAddr>, context: &mut Context) -> JsResult<()> {
+    let target = target.into();
+    match (target.as_socket(), target.as_pathname()) {
+        _ if !sockets::is_outside(protocol, &target) => Ok(()),
+        (Some(address), _) => guard::reach_outside(format_args!("{address}")),
+        (_, Some(path)) => guard::reach_outside(format_args!("{}", path.display())),
+        _ => guard::reach_outside(format_args!("an abstract socket")),
     }
-    host.event_loop().note_outside("a peer on the network");
-    Ok(())
+    .or_throw(context)
 }
 
 fn version(text: Text) -> u8 {
@@ -100,16 +96,4 @@ pub(super) fn exports(exports: &mut Exports<'_>) {
         .function("isIP", version)
         .function("canonicalIP", |text: Text| parse_ip(&text.0).ok().map(|address| address.to_string()))
         .function("ipToNumber", to_number);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_this_machine_counts_as_loopback() {
-        let is_local = |text| is_loopback(parse_ip(text).unwrap());
-        assert!(["127.0.0.1", "127.9.9.9", "::1", "::ffff:127.0.0.1", "0.0.0.0", "::"].into_iter().all(is_local));
-        assert!(!["192.0.2.1", "::ffff:192.0.2.1", "2001:db8::1", "fe80::1%lo", "224.0.0.1"].into_iter().any(is_local));
-    }
 }

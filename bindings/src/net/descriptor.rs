@@ -126,7 +126,7 @@ impl Descriptor {
             return Err(Errno::ALREADY);
         }
         self.open_for(address)?;
-        let refusal = match self.endpoint.with_socket(|socket| socket.connect(address)) {
+        let refusal = match self.endpoint.with_socket(|socket| minode_world::sockets::connect(socket, address)) {
             Ok(()) | Err(Errno::INPROGRESS | Errno::INTR) => None,
             Err(errno) if errno == Errno::CONNREFUSED || address.is_unix() => Some(errno),
             Err(errno) => return Err(errno),

@@ -7,6 +7,7 @@ use std::os::fd::{BorrowedFd, RawFd};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
 use minode_host::{Exports, Handle, Task, This, errors::errno_of, host};
 use minode_loop::{HandleId, Interest};
+use minode_world::{files, sockets};
 use rustix::io::Errno;
 use socket2::{SockAddr, SockRef, Socket};
 
@@ -126,8 +127,9 @@ impl Drop for Endpoint {
 /// The standard three stay open, or the next file opened would take their place.
 fn close_unless_standard(fd: RawFd) {
     if fd > libc::STDERR_FILENO {
-        // SAFETY: the endpoint owned the descriptor and has forgotten it.
-        unsafe { libc::close(fd) };
+        sockets::forget(fd);
+        // Nothing is left to do about a failure.
+        let _ = files::Descriptor(fd).close();
     }
 }
 
@@ -172,9 +174,9 @@ pub(crate) fn methods<T: HasEndpoint>(prototype: &mut Exports<'_>) {
         .accessor("kind", get_kind::<T>, None)
         .function("hasRef", |this: This<T>| this.0.endpoint().is_none_or(|endpoint| endpoint.referenced.get()))
         .function("getsockname", |this: This<T>, target: JsObject, context: &mut Context| {
-            write_name(this.0.endpoint(), Socket::local_addr, &target, context)
+            write_name(this.0.endpoint(), sockets::local_address, &target, context)
         })
         .function("getpeername", |this: This<T>, target: JsObject, context: &mut Context| {
-            write_name(this.0.endpoint(), Socket::peer_addr, &target, context)
+            write_name(this.0.endpoint(), sockets::peer_address, &target, context)
         });
 }

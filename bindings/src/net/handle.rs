@@ -10,6 +10,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use minode_engine::{Callable, Properties};
 use minode_host::errors::{errno_error, errno_of, invalid_arg_type};
 use minode_host::{Exports, Handle, SystemError, Task, TaskKind, Text, This, host, invoke};
+use minode_world::sockets::{self, Protocol};
 use rustix::io::Errno;
 use socket2::{SockAddr, Socket, TcpKeepalive};
 
@@ -195,23 +196,33 @@ fn start_connect(stream: &Stream, address: Result<SockAddr, Errno>, callback: Js
 }
 
 /// Returns a status, or the error of an address that this run may not reach.
-fn connect(this: This<Stream>, ip: Text, port: u16, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let target = address::parse(&ip.0, port);
-    if let Ok(Err(refusal)) = target.map(|target| address::permit(target.ip(), context)) {
+fn connect_to(
+    stream: &Stream,
+    target: Result<SockAddr, Errno>,
+    callback: JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    if let Ok(Err(refusal)) = target.clone().map(|target| address::permit(Protocol::Tcp, target, context)) {
         return refusal.into_opaque(context);
     }
-    Ok(start_connect(&this.0, target.map(SockAddr::from), callback, context).into())
+    Ok(start_connect(stream, target, callback, context).into())
 }
 
-fn connect_path(this: This<Stream>, path: Text, callback: JsObject, context: &mut Context) -> i32 {
-    start_connect(&this.0, SockAddr::unix(path.0).map_err(errno), callback, context)
+fn connect(this: This<Stream>, ip: Text, port: u16, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
+    connect_to(&this.0, address::parse(&ip.0, port).map(SockAddr::from), callback, context)
+}
+
+fn connect_path(this: This<Stream>, path: Text, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
+    connect_to(&this.0, SockAddr::unix(path.0).map_err(errno), callback, context)
 }
 
 fn bind(stream: &Stream, ip: &str, port: f64) -> Result<(), Errno> {
     let local = SockAddr::from(address::parse(ip, u16::try_from(port as i64).map_err(|_| Errno::INVAL)?)?);
     let descriptor = descriptor(stream)?;
     descriptor.open_for(&local)?;
-    descriptor.endpoint.with_socket(|socket| socket.set_reuse_address(true).and_then(|()| socket.bind(&local)))
+    descriptor
+        .endpoint
+        .with_socket(|socket| socket.set_reuse_address(true).and_then(|()| sockets::bind(socket, &local)))
 }
 
 fn configure(stream: &Stream, change: impl FnOnce(&Socket) -> std::io::Result<()>) -> i32 {

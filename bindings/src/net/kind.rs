@@ -26,6 +26,9 @@ pub(crate) fn borrow(fd: RawFd) -> BorrowedFd<'static> {
 
 impl Kind {
     pub(crate) fn of(fd: RawFd) -> Self {
+        if matches!(fd, 1 | 2) && minode_world::rules().is_some_and(|rules| rules.has_files_for_streams) {
+            return Self::File;
+        }
         let fd = borrow(fd);
         match fstat(fd).map(|status| FileType::from_raw_mode(status.st_mode)) {
             Ok(FileType::CharacterDevice) if rustix::termios::isatty(fd) => Self::Terminal,

@@ -1,10 +1,9 @@
 //! Listening sockets, which accept one connection a turn.
 
 use std::cell::{Cell, RefCell};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
-use std::os::fd::{IntoRawFd, RawFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -13,6 +12,7 @@ use minode_engine::Properties;
 use minode_host::errors::errno_of;
 use minode_host::{Exports, Handle, Task, TaskKind, Text, This, host};
 use minode_loop::Interest;
+use minode_world::{files, sockets};
 use rustix::io::Errno;
 use socket2::{SockAddr, SockRef, Socket, Type};
 
@@ -64,6 +64,11 @@ impl Listener {
             Err(errno @ (Errno::MFILE | Errno::NFILE)) if !self.shed_connections() => Err(errno),
             // The connection has gone already.
             Err(_) => return,
+            Ok((ref socket, ref peer))
+                if !self.0.endpoint.raw_fd().is_ok_and(|fd| sockets::admit(fd, socket, peer)) =>
+            {
+                return;
+            }
             accepted => accepted,
         };
         let Some(object) = self.0.object.borrow().clone() else { return };
@@ -94,7 +99,7 @@ impl Listener {
         self.0.object.take();
         if let Some(path) = self.0.path.take() {
             // Someone else may have removed it.
-            let _ = fs::remove_file(path);
+            let _ = files::unlink(&path);
         }
         self.0.endpoint.close(|_| {});
     }
@@ -129,8 +134,8 @@ fn open_tcp(local: &SockAddr, backlog: i32, only_v6: bool, reuse_port: bool) -> 
     if local.is_ipv6() {
         socket.set_only_v6(only_v6)?;
     }
-    socket.bind(local)?;
-    socket.listen(backlog)?;
+    sockets::bind(&socket, local)?;
+    socket.listen(backlog).inspect_err(|_| sockets::forget(socket.as_raw_fd()))?;
     Ok(socket)
 }
 
@@ -144,9 +149,9 @@ fn listen_tcp(ip: Text, port: u16, backlog: i32, only_v6: bool, reuse_port: bool
 fn open_path(path: &Path, backlog: i32, access: u32) -> io::Result<Socket> {
     let local = SockAddr::unix(path)?;
     let socket = Socket::new(local.domain(), Type::STREAM.nonblocking(), None)?;
-    socket.bind(&local)?;
+    sockets::bind(&socket, &local)?;
     if access != 0 {
-        fs::set_permissions(path, PermissionsExt::from_mode(fs::metadata(path)?.permissions().mode() | access))?;
+        files::set_mode(path, files::stat(path)?.mode | access)?;
     }
     socket.listen(backlog)?;
     Ok(socket)

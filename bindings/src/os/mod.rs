@@ -25,7 +25,7 @@ fn read_text(path: String) -> String {
 }
 
 fn process_id(pid: i32) -> Result<Option<Pid>, Errno> {
-    if pid < 0 { Err(Errno::SRCH) } else { Ok(Pid::from_raw(pid)) }
+    if pid < 0 { Err(Errno::SRCH) } else { Ok(Pid::from_raw(minode_world::process::real_id(pid)).filter(|_| pid != 0)) }
 }
 
 /// A negative error number or zero, and the priority.
@@ -34,8 +34,9 @@ fn get_priority(pid: i32) -> (i32, i32) {
 }
 
 /// A negative error number or zero.
-fn set_priority(pid: i32, priority: i32) -> i32 {
-    process_id(pid).and_then(|pid| setpriority_process(pid, priority)).map_or_else(errno_of, |()| 0)
+fn set_priority(pid: i32, priority: i32, context: &mut Context) -> JsResult<i32> {
+    crate::guard::affect_process(pid).map_err(|refusal| refusal.into_js(context))?;
+    Ok(process_id(pid).and_then(|pid| setpriority_process(pid, priority)).map_or_else(errno_of, |()| 0))
 }
 
 /// The effective user's id, group, and name, home and shell as buffers; or nothing if the user has no entry.

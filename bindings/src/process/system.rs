@@ -6,20 +6,23 @@ use std::os::unix::process::CommandExt;
 use std::sync::{Mutex, PoisonError};
 
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
+use minode_host::errors::OrThrow;
 use minode_host::{Exports, SystemError, call_method, errors, host, validate};
+use minode_world::files;
 use rustix::fs::Mode;
 
 use super::refuse_in_worker;
+use crate::guard;
 use crate::signals::SIGNALS;
 
 static TITLE: Mutex<Option<String>> = Mutex::new(None);
 
 pub(super) fn methods(process: &mut Exports<'_>) {
     process
-        .value("pid", std::process::id())
+        .value("pid", minode_world::process::id())
         .accessor(
             "ppid",
-            |_, _, _| Ok(std::os::unix::process::parent_id().into()),
+            |_, _, _| Ok(minode_world::process::parent_id().into()),
             Some(|_, _, _| Ok(JsValue::undefined())),
         )
         .accessor("title", |_, _, _| Ok(JsString::from(title()).into()), Some(assign_title))
@@ -52,14 +55,14 @@ fn assign_title(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResul
 }
 
 fn cwd(context: &mut Context) -> JsResult<std::path::PathBuf> {
-    std::env::current_dir().map_err(|error| SystemError::new(error, "uv_cwd").into_js(context))
+    files::current_dir().map_err(|error| SystemError::new(error, "uv_cwd").into_js(context))
 }
 
 fn chdir(directory: JsValue, context: &mut Context) -> JsResult<JsValue> {
     refuse_in_worker("process.chdir()", context)?;
     let directory = validate::string(&directory, "directory", context)?.to_std_string_lossy();
-    std::env::set_current_dir(&directory).map(|()| JsValue::undefined()).map_err(|error| {
-        let current = std::env::current_dir().unwrap_or_default();
+    files::set_current_dir(directory.as_ref()).map(|()| JsValue::undefined()).map_err(|error| {
+        let current = files::current_dir().unwrap_or_default();
         SystemError::new(error, "chdir").with_path(current).with_dest(&directory).into_js(context)
     })
 }
@@ -109,6 +112,9 @@ fn send_signal(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult
         return Err(errors::missing_args(&[&["pid"], &["signal"]], context));
     }
     let (pid, signal) = (args[0].to_i32(context)?, args[1].to_i32(context)?);
+    // Signal 0 only asks whether the process is there.
+    let pid =
+        if signal == 0 { minode_world::process::real_id(pid) } else { guard::affect_process(pid).or_throw(context)? };
     // SAFETY: the call takes no pointer.
     let failed = unsafe { libc::kill(pid, signal) } != 0;
     Ok(if failed { errors::errno_of(io::Error::last_os_error()) } else { 0 }.into())
@@ -121,6 +127,7 @@ pub(super) fn execve(
     env: Vec<(String, String)>,
     context: &mut Context,
 ) -> JsResult<()> {
+    guard::start_program(&path).or_throw(context)?;
     // With no slash in it, `Command` would search the PATH.
     let mut command = std::process::Command::new(std::path::Path::new(".").join(&path));
     if let [first, rest @ ..] = &args[..] {

@@ -4,6 +4,9 @@ use std::io::Read;
 
 use minode_bindings::process::{Flags, Source, Startup};
 use minode_host::modules::{Entry, Format, absolute_path};
+use minode_world::Seal;
+
+use crate::commands::options::Options;
 
 /// Switches that exclude each other.
 const CONFLICTS: [(&str, &str); 5] = [
@@ -24,6 +27,8 @@ pub struct Invocation {
     pub replay: Option<String>,
     /// Whether `--virtual-time` was given.
     pub virtual_time: bool,
+    /// Whether the run is sealed although it is no replay: by `--sealed`, or because it is explored.
+    pub sealed: bool,
 }
 
 impl Invocation {
@@ -42,9 +47,24 @@ impl Invocation {
             args[0] = absolute_path(script);
         }
         let (replay, virtual_time) = (flags.value("--replay").map(str::to_owned), flags.is_on("--virtual-time"));
-        let startup = Startup { args, exec_argv: exec_argv.to_vec(), flags };
+        let sealed = flags.is_on("--sealed");
+        // A replay sees the flags that its explored run saw, and does not pass its id on to its children.
+        let exec_argv =
+            Options::split(exec_argv, &["--sealed", "--allow-child", "--allow-net"], &["--replay", "--keep"])?.rest;
+        let startup = Startup { args, exec_argv, flags };
         startup.rejection_mode()?;
-        Ok(Self { script, startup, replay, virtual_time })
+        Ok(Self { script, startup, replay, virtual_time, sealed })
+    }
+
+    /// The rules of the run, if it is sealed.
+    pub fn seal(&self) -> Option<Seal> {
+        let flags = &self.startup.flags;
+        (self.sealed || self.replay.is_some()).then(|| Seal {
+            allow_child: flags.is_on("--allow-child"),
+            allow_net: flags.is_on("--allow-net"),
+            has_files_for_streams: self.replay.is_some(),
+            keep: flags.value("--keep").map(Into::into),
+        })
     }
 
     /// What to run. With no script and no `--eval`, this reads all of standard input.
@@ -72,6 +92,9 @@ impl Invocation {
 fn check(flags: &Flags) -> Result<(), String> {
     if let Some((one, other)) = CONFLICTS.iter().find(|(one, other)| flags.is_on(one) && flags.get(other).is_some()) {
         return Err(format!("either {one} or {other} can be used, not both"));
+    }
+    if flags.value("--keep").is_some() && flags.value("--replay").is_none() && !flags.is_on("--sealed") {
+        return Err("--keep saves what one sealed run wrote, so it needs --replay or --sealed".to_owned());
     }
     if flags.value("--input-type").is_some_and(|name| Format::from_name(name).is_none()) {
         return Err("--input-type must be \"module\" or \"commonjs\"".to_owned());

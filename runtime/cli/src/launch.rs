@@ -2,6 +2,7 @@
 
 use minode_bindings::process::run_program;
 use minode_host::{Runtime, Setup};
+use minode_world::Seal;
 
 pub use crate::invocation::Invocation;
 
@@ -41,8 +42,18 @@ pub fn prepare(invocation: &Invocation, mut setup: Setup) -> Runtime {
     runtime
 }
 
+fn seal(rules: Seal) -> std::io::Result<()> {
+    if rules.has_files_for_streams {
+        rustix::stdio::dup2_stdin(minode_world::captured_stdin()?)?;
+    }
+    minode_world::seal(rules)
+}
+
 /// Runs the program on a prepared runtime and ends the process.
 pub fn run(runtime: &mut Runtime, invocation: &Invocation) -> ! {
+    if let Some(Err(error)) = invocation.seal().map(seal) {
+        refuse(&format!("cannot seal the run: {error}"));
+    }
     let entry = invocation.entry().unwrap_or_else(|error| refuse(&format!("cannot read standard input: {error}")));
     std::process::exit(runtime.run(|context| run_program(entry, context)))
 }

@@ -75,11 +75,18 @@ pub fn now(code: i32, context: &mut Context) -> JsError {
     }
     if !host.options().is_worker {
         event_loop.schedule().join_pool();
+        let code = minode_world::finish().map_or_else(report_unfinished, |()| code);
         let _ = std::io::Write::flush(&mut std::io::stdout());
         // SAFETY: `_exit` has no requirements. Unlike `exit` it does not free the JavaScript heap, object by object.
         unsafe { libc::_exit(code) };
     }
     minode_engine::termination()
+}
+
+/// Gives the exit code for a sealed run whose files could not be kept.
+fn report_unfinished(error: std::io::Error) -> i32 {
+    eprintln!("minode: {error}");
+    1
 }
 
 /// Emits `beforeExit` until the loop stays dry, and then `exit`.

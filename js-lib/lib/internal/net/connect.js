@@ -51,6 +51,7 @@ function connectToPath(socket, path) {
     fail(socket, failure);
   };
   const status = handle.connectPath(path, settle);
+  if (status instanceof Error) return fail(socket, status);
   if (status < 0) settle(status);
 }
 

@@ -147,6 +147,7 @@ fn run(args: &[String]) -> Outcome {
         return Err(if paths.is_empty() { "name a script or a folder; see --help" } else { "found no scripts" }.into());
     }
 
+    let _janitor = minode_world::janitor::Janitor::hire()?;
     stop_on_signals()?;
     let (json, palette) = (options.has("--json"), Palette::new(output::colour_wanted()));
     let jobs = options.count("--jobs")?.unwrap_or(1);

@@ -37,6 +37,9 @@ pub fn is_wanted(invocation: &Invocation) -> bool {
 
 /// Runs the REPL and ends the process.
 pub fn run(invocation: &Invocation) -> ! {
+    if invocation.sealed {
+        launch::refuse("--sealed needs a script");
+    }
     if invocation.replay.is_some() || invocation.virtual_time {
         launch::refuse("--replay and --virtual-time need a script; in the REPL, use .pause");
     }

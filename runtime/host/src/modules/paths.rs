@@ -4,7 +4,7 @@ use url::Url;
 
 /// The working directory, or the root if it has been deleted.
 pub(super) fn cwd() -> String {
-    std::env::current_dir().map_or_else(|_| "/".to_owned(), |path| path.to_string_lossy().into_owned())
+    minode_world::files::current_dir().map_or_else(|_| "/".to_owned(), |path| path.to_string_lossy().into_owned())
 }
 
 /// `path` made absolute against `base` and then the working directory, without `.`, `..` or a final slash.

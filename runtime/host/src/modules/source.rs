@@ -26,8 +26,8 @@ pub(super) fn text_of(bytes: Vec<u8>, name: &str, context: &mut Context) -> JsRe
 }
 
 pub(super) fn read(path: &str, context: &mut Context) -> JsResult<String> {
-    let bytes =
-        std::fs::read(path).map_err(|error| SystemError::new(error, "open").with_path(path).into_js(context))?;
+    let bytes = minode_world::files::read(path.as_ref())
+        .map_err(|error| SystemError::new(error, "open").with_path(path).into_js(context))?;
     host().note_slow_step();
     text_of(bytes, path, context)
 }

@@ -16,6 +16,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use minode_loop::trace::{Event, Trace};
+use minode_world::janitor::{self, Janitor};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
 
 use self::ring::Ring;
@@ -118,6 +119,7 @@ pub fn watch(
     reader: &mut impl Reader,
     script: impl FnOnce(Trace) -> i32,
 ) -> io::Result<Watched> {
+    let _janitor = Janitor::hire()?;
     let ring = Arc::new(Ring::new()?);
     let pipe = (stdout == Stdout::Captured).then(sys::roomy_pipe).transpose()?;
     let signals = BlockedSignals::new();
@@ -130,6 +132,8 @@ pub fn watch(
         std::process::exit(script(Trace::to(Arc::new(Sender::new(ring, stdout == Stdout::Captured)))));
     };
 
+    let child_id = child.as_raw_pid().cast_unsigned();
+    janitor::watch_process(child_id);
     let mut feed = Feed::new(&ring, pipe.map(|(read_end, _)| read_end.into()), reader);
     let ending = supervise(child, timeout, &signals, &mut feed);
     if !matches!(ending, Ok(Ending::Exited(_) | Ending::Killed(_))) {
@@ -139,6 +143,8 @@ pub fn watch(
     while feed.pump()? {}
     let silence = feed.last_event.elapsed();
     feed.finish(&signals)?;
+    // A script that ended by itself may have meant its children to outlive it.
+    janitor::release_process(child_id);
     Ok(Watched { ending, silence })
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
-use rustix::process::{Pid, Signal, set_parent_process_death_signal, setsid};
+use rustix::process::{Pid, Signal, getpid, getppid, set_parent_process_death_signal, setsid};
 
 const PIPE_BYTES: usize = 1 << 20;
 
@@ -36,6 +36,7 @@ pub(crate) fn fork_session() -> io::Result<Option<Pid>> {
     if let Ok(threads) = std::fs::read_dir("/proc/self/task") {
         assert_eq!(threads.count(), 1, "a thread was started before the fork");
     }
+    let parent = getpid();
     // SAFETY: the process has one thread, so the child inherits no lock that another thread holds.
     let child = unsafe { libc::fork() };
     if child < 0 {
@@ -44,6 +45,11 @@ pub(crate) fn fork_session() -> io::Result<Option<Pid>> {
     if child == 0 {
         setsid().expect("a new process leads no group");
         set_parent_process_death_signal(Some(Signal::KILL)).expect("SIGKILL is a valid signal");
+        // The parent may have died before that was set.
+        if getppid() != Some(parent) {
+            std::process::exit(1);
+        }
+        minode_world::janitor::disown();
     }
     Ok(Pid::from_raw(child))
 }

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
+use minode_world::files;
 use rustc_hash::FxHashMap;
-use rustix::fs::FileType;
 
 use crate::host;
 use crate::modules::paths;
@@ -14,7 +14,7 @@ struct RealDirectories(RefCell<FxHashMap<String, String>>);
 
 /// `Some(true)` for a directory, `Some(false)` for anything else that exists.
 pub(super) fn probe(path: &str) -> Option<bool> {
-    rustix::fs::stat(path).ok().map(|stat| FileType::from_raw_mode(stat.st_mode) == FileType::Directory)
+    files::stat(path.as_ref()).ok().map(|status| status.is_dir())
 }
 
 pub(in crate::modules) fn is_file(path: &str) -> bool {
@@ -27,7 +27,7 @@ pub(super) fn is_directory(path: &str) -> bool {
 
 /// An absolute `path` with its symbolic links followed, as far as they can be.
 pub(in crate::modules) fn real_path(path: &str) -> String {
-    if rustix::fs::readlink(path, Vec::new()).is_ok() {
+    if files::read_link(path.as_ref()).is_ok() {
         return canonical(path);
     }
     let directory = paths::dirname(path);
@@ -37,5 +37,5 @@ pub(in crate::modules) fn real_path(path: &str) -> String {
 }
 
 fn canonical(path: &str) -> String {
-    std::fs::canonicalize(path).map_or_else(|_| path.to_owned(), |real| real.to_string_lossy().into_owned())
+    files::real_path(path.as_ref()).map_or_else(|_| path.to_owned(), |real| real.to_string_lossy().into_owned())
 }

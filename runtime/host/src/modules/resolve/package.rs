@@ -46,7 +46,7 @@ pub(super) fn at(directory: &str) -> Outcome<Option<Rc<Package>>> {
         return Ok(Some(package.clone()));
     }
     let path = paths::resolve(directory, "package.json");
-    let Ok(bytes) = std::fs::read(&path) else { return Ok(None) };
+    let Ok(bytes) = minode_world::files::read(path.as_ref()) else { return Ok(None) };
     let package = Rc::new(Package::parse(path, bytes)?);
     packages.0.borrow_mut().insert(directory.to_owned(), package.clone());
     Ok(Some(package))

@@ -21,6 +21,7 @@ catalogue! {
     ERR_IPC_SYNC_FORK: Error "IPC cannot be used with synchronous forks";
     ERR_MESSAGE_TARGET_CONTEXT_UNAVAILABLE: Error
         "A message object could not be deserialized successfully in the target vm.Context";
+    ERR_SEALED: Error "Refused to {action}: this run of minode is sealed, and needs {flag} for that";
     ERR_SYSTEM_ERROR: Error "{message}";
     ERR_TTY_INIT_FAILED: Error "TTY initialization failed: {detail}";
     ERR_UNAVAILABLE_DURING_EXIT: Error "Cannot call function in process exit handler";
