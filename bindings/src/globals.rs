@@ -58,7 +58,8 @@ const GLOBALS: &[Global] = &[
     hidden(Library(library::perf_hooks::PerformanceObserver)),
     hidden(Library(library::perf_hooks::PerformanceObserverEntryList)),
     hidden(Library(library::webcrypto::Crypto)),
-    hidden(Library(library::webcrypto::SubtleCrypto)),
+    hidden(Library(library::crypto_key::CryptoKey)),
+    hidden(Library(library::subtle::SubtleCrypto)),
 ];
 
 pub(crate) fn install(context: &mut Context) -> JsResult<()> {

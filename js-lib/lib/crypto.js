@@ -35,7 +35,8 @@ lazy.values(crypto, 'internal/crypto/agreement', ['ECDH']);
 lazy.functions(crypto, 'internal/crypto/prime', ['checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync']);
 lazy.functions(crypto, 'internal/crypto/random_int', ['randomInt']);
 lazy.values(crypto, 'internal/crypto/constants', ['constants']);
-lazy.values(crypto, 'internal/crypto/webcrypto', ['webcrypto', 'subtle', 'getRandomValues']);
+lazy.values(crypto, 'internal/crypto/webcrypto', ['webcrypto', 'getRandomValues']);
+lazy.values(crypto, 'internal/crypto/subtle/methods', ['subtle']);
 lazy.values(crypto, 'internal/tls/x509', ['X509Certificate']);
 
 for (const oldName of ['prng', 'pseudoRandomBytes', 'rng']) {

@@ -1,62 +1,148 @@
 // The binding behind crypto. A function that takes a callback runs on the pool with one, and inline without.
+// Parameters that are `unknown` are checked by the binding.
 
-type PoolCallback = Function | ((error: any, result: any) => void);
-type SignatureArguments = [
-  algorithmOrStream: string | object | null,
-  data: unknown,
-  key: object,
-  padding: number | undefined,
-  saltLength: number | undefined,
-  isP1363: boolean,
-];
+type PoolCallback<Result> = (error: NodeError | null, result: Result) => void;
+type KeyType = 'secret' | 'public' | 'private';
+/** A native key: a `KeyObject`, a `CryptoKey`, or one that has yet to be given its prototype. */
+type KeyHandle = object;
+
+type Jwk = Partial<
+  Record<'kty' | 'use' | 'alg' | 'crv' | 'k' | 'n' | 'e' | 'd' | 'p' | 'q' | 'dp' | 'dq' | 'qi' | 'x' | 'y', string>
+> & {
+  key_ops?: string[];
+  ext?: boolean;
+};
+
+/** The options with which a program names a key, or asks for one to be written. */
+interface KeyOptions {
+  key?: unknown;
+  encoding?: string;
+  format?: string;
+  type?: string;
+  cipher?: string | null;
+  passphrase?: unknown;
+  asymmetricKeyType?: string;
+  namedCurve?: string;
+  padding?: number;
+  saltLength?: number;
+  dsaEncoding?: string;
+  oaepHash?: string;
+  oaepLabel?: unknown;
+}
+
+interface KeyRecipe {
+  type: string;
+  namedCurve?: string;
+  paramEncoding?: string;
+  modulusLength?: number;
+  publicExponent?: number;
+  divisorLength?: number;
+  saltLength?: number;
+  hashAlgorithm?: string;
+  mgf1HashAlgorithm?: string;
+}
+
+interface KeyPairOptions extends Omit<KeyRecipe, 'type'> {
+  hash?: string;
+  mgf1Hash?: string;
+  publicKeyEncoding?: KeyOptions;
+  privateKeyEncoding?: KeyOptions;
+}
+
+interface SignatureLayout {
+  key: KeyHandle;
+  padding: number | undefined;
+  saltLength: number | undefined;
+  isIeee: boolean;
+}
+
+/** A hash, a cipher or a signer. */
+interface CryptoStream extends Transform {
+  _options?: StreamOptions;
+  update(data: unknown, inputEncoding?: string): unknown;
+  final(): Buffer;
+}
+
 /** These check their own arguments, and are exported as they are. */
 type FinishedFunction =
-  | `pbkdf2${'' | 'Sync'}`
-  | `scrypt${'' | 'Sync'}`
-  | `hkdf${'' | 'Sync'}`
-  | `random${'Bytes' | 'Fill' | 'FillSync' | 'UUID'}`
-  | `get${'Hashes' | 'Ciphers' | 'Curves'}`
+  | `${'pbkdf2' | 'scrypt' | 'hkdf' | 'randomFill'}${'' | 'Sync'}`
+  | 'getHashes'
+  | 'getCiphers'
   | 'hash'
   | 'timingSafeEqual';
 
 interface Bindings {
-  crypto: Record<FinishedFunction, (...args: any[]) => any> & {
-    newHash(prototype: object, algorithm: string, options?: object): any;
-    newHmac(prototype: object, algorithm: string, key: unknown): any;
+  crypto: Record<FinishedFunction, (...args: unknown[]) => unknown> & {
+    subtle: SubtleBinding;
+    copyOf(data: unknown): Buffer;
+
+    newHash(prototype: object, algorithm: unknown, options?: object): CryptoStream;
+    newHmac(prototype: object, algorithm: unknown, key: unknown): CryptoStream;
     hashMethods: Record<'update' | 'digest' | 'copy', Function>;
     endHashStream(hash: object): Buffer;
-    digestOnPool(algorithm: string, data: unknown, callback: PoolCallback): void;
     isDigest(name: string): boolean;
 
+    randomBytes(size: number, callback?: PoolCallback<Buffer>): Buffer;
+    randomUUID(): string;
     /** Undefined when the entropy needs refilling. */
     drawBelow(range: number): number | undefined;
-    refillEntropy(callback?: PoolCallback): void;
-    checkPrime(candidate: unknown, callback?: PoolCallback): boolean;
-    generatePrime(bits: number, safe: boolean, callback?: PoolCallback): ArrayBuffer;
+    refillEntropy(callback?: PoolCallback<void>): void;
+    checkPrime(candidate: unknown, callback?: Function): boolean;
+    generatePrime(bits: number, safe: boolean, callback?: PoolCallback<ArrayBuffer>): ArrayBuffer;
 
-    newCipher(prototype: object, cipher: string, key: unknown, iv: unknown, options?: object): any;
-    newDecipher(prototype: object, cipher: string, key: unknown, iv: unknown, options?: object): any;
+    newCipher(prototype: object, cipher: unknown, key: unknown, iv: unknown, options?: object): CryptoStream;
+    newDecipher(prototype: object, cipher: unknown, key: unknown, iv: unknown, options?: object): CryptoStream;
     cipherMethods: Record<'update' | 'final' | 'setAutoPadding' | 'setAAD' | 'getAuthTag' | 'setAuthTag', Function>;
-    cipherInfo(nameOrNid: string, ivLength?: number): Record<string, any> | undefined;
+    cipherInfo(nameOrNid: string, ivLength?: number): { keyLength: number } | undefined;
 
-    secretKey(bytes: unknown): object;
+    secretKey(bytes: unknown): KeyHandle;
     /** PEM has no `type`. */
-    parseKey(data: unknown, type?: string, passphrase?: unknown, needsPrivate?: boolean): object;
-    parseJwk(jwk: object, needsPrivate: boolean): object;
-    publicHalf(key: object): object;
-    exportKey(key: object, type?: string, asPem?: boolean, cipher?: string, passphrase?: unknown): any;
-    exportJwk(key: object): object;
-    keyType(key: object): 'secret' | 'public' | 'private';
-    keyAlgorithm(key: object): string;
-    keyDetails(key: object): Record<string, any>;
-    holdSameKey(left: object, right: object): boolean;
-    generatePair(recipe: object, callback?: PoolCallback): object[];
+    parseKey(data: unknown, type?: string, passphrase?: unknown, needsPrivate?: boolean): KeyHandle;
+    parseJwk(jwk: Jwk, needsPrivate: boolean): KeyHandle;
+    /** A bare point or scalar on a curve, which is named as in a JSON Web Key or by OpenSSL. */
+    parseRaw(curve: string | undefined, data: unknown, isPrivate: boolean): KeyHandle;
+    publicHalf(key: KeyHandle): KeyHandle;
+    /** A new handle of the same key. */
+    handleOf(key: KeyHandle): KeyHandle;
+    cryptoKey(key: KeyHandle, prototype: object, slots: KeySlots, summary: string): CryptoKey;
+    slotsOf(value: unknown): KeySlots | undefined;
+    exportKey(key: KeyHandle, type?: string, asPem?: boolean, cipher?: string | null, passphrase?: unknown): Buffer;
+    exportJwk(key: KeyHandle): Jwk;
+    keyType(key: KeyHandle): KeyType;
+    keyAlgorithm(key: KeyHandle): string;
+    keyDetails(key: KeyHandle): { modulusLength?: number; publicExponent?: string | bigint; namedCurve?: string };
+    holdSameKey(left: KeyHandle, right: unknown): boolean;
+    generatePair(recipe: KeyRecipe, callback?: PoolCallback<KeyHandle[]>): KeyHandle[];
 
-    sign(...args: [...SignatureArguments, callback?: PoolCallback]): any;
-    verify(...args: [...SignatureArguments, callback: PoolCallback | undefined, signature: unknown]): boolean;
-    rsaTransform(operation: string, key: object, padding: number, hash: string, label: unknown, data: unknown): Buffer;
-    agree(privateKey: object, publicKey: object, callback?: PoolCallback): Buffer;
+    /** `source` is the name of a digest, or a `Sign` or `Verify`, which also stands for the data. */
+    sign(source: unknown, data: unknown, layout: SignatureLayout, callback?: Function): Buffer;
+    verify(
+      source: unknown,
+      data: unknown,
+      layout: SignatureLayout,
+      callback: Function | undefined,
+      signature: unknown,
+    ): boolean;
+    rsaTransform(
+      operation: string,
+      key: KeyHandle,
+      padding: number,
+      hash: string,
+      label: unknown,
+      data: unknown,
+    ): Buffer;
+    agree(privateKey: KeyHandle, publicKey: KeyHandle, callback?: Function): Buffer;
+    getCurves(): string[];
     /** Undefined if the scalar or point is not valid. */
     curveStep(curve: string, step: string, first?: unknown, second?: unknown): Buffer | undefined;
   };
+}
+
+interface LazyFiles {
+  'internal/crypto/subtle/methods': typeof import('internal/crypto/subtle/methods');
+}
+
+interface Kinds {
+  KeyObject: { equals(other: unknown): boolean };
+  CryptoKey: CryptoKey;
 }

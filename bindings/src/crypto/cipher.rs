@@ -19,7 +19,7 @@ const GCM_BLOCK: usize = 16;
 const GCM_USUAL_IV: usize = 12;
 const GCM_LONGEST_IV: usize = 128;
 /// The initial value of RFC 3394.
-const WRAP_IV: [u8; 8] = [0xa6; 8];
+pub(super) const WRAP_IV: [u8; 8] = [0xa6; 8];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {

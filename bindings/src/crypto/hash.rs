@@ -1,16 +1,15 @@
-//! `Hash`, `Hmac`, `crypto.hash` and `subtle.digest`. `Sign` and `Verify` collect their input the same way.
+//! `Hash`, `Hmac` and `crypto.hash`. `Sign` and `Verify` collect their input the same way.
 
 use boa_engine::{Context, JsData, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::Properties;
 use minode_host::errors::{Failure, OrThrow, Outcome};
-use minode_host::{Callback, Exports, Hidden, HiddenState, Receiver, Text, This, errors, lossy, validate};
+use minode_host::{Exports, Hidden, HiddenState, Receiver, This, errors, lossy, validate};
 
 use super::digest::{ALGORITHMS, Algorithm, State};
 use super::failure::{NOT_XOF, zeroes};
 use super::input;
-use super::work::Work;
-use crate::bytes::{Encoding, new_array_buffer};
+use crate::bytes::Encoding;
 
 const FINALIZED: Failure = errors::ERR_CRYPTO_HASH_FINALIZED.failure();
 
@@ -154,18 +153,6 @@ fn hash(algorithm: JsValue, data: JsValue, options: JsValue, context: &mut Conte
     input::output(&digest, encoding, context)
 }
 
-fn digest_on_pool(
-    Text(name): Text,
-    data: JsValue,
-    Callback(callback): Callback,
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let (algorithm, _) = Algorithm::fixed(&name).or_throw(context)?;
-    let data = input::binary(&data, "data", context)?;
-    let work = Work { label: "crypto.subtle.digest", nanoseconds: 2 * data.len() as u64, callback };
-    work.run(move || Ok(algorithm.digest(&data)), new_array_buffer, context)
-}
-
 fn hash_names() -> Vec<&'static str> {
     let mut names: Vec<_> = ALGORITHMS.iter().flat_map(|algorithm| algorithm.names).copied().collect();
     names.sort_unstable();
@@ -181,7 +168,6 @@ pub(super) fn exports(exports: &mut Exports<'_>) {
         })
         .function("endHashStream", end_stream)
         .method("hash", 3, hash)
-        .function("digestOnPool", digest_on_pool)
         .function("getHashes", hash_names)
         .function("isDigest", |name: boa_engine::JsString| Algorithm::fixed(&lossy(&name)).is_ok());
 }

@@ -1,9 +1,7 @@
 //! Arguments that stand for bytes, and results that may be wanted as text.
 
-use std::sync::Arc;
-
 use boa_engine::{Context, JsResult, JsValue};
-use minode_host::errors;
+use minode_host::errors::{self, OrThrow};
 
 use super::key::Key;
 use crate::bytes::{self, Bytes, Chunk, Encoding};
@@ -40,9 +38,8 @@ pub(super) fn binary(value: &JsValue, name: &str, context: &mut Context) -> JsRe
 
 /// Like [`binary`], or the bytes of a secret `KeyObject`.
 pub(super) fn secret(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Vec<u8>> {
-    match Key::inside(value).as_ref().map(Arc::as_ref) {
-        Some(Key::Secret(bytes)) => Ok(bytes.clone()),
-        Some(other) => Err(other.wrong_type("secret").into_js(context)),
+    match Key::inside(value) {
+        Some(key) => key.secret().map(<[u8]>::to_vec).or_throw(context),
         None => copy(value, context).ok_or_else(|| {
             errors::invalid_arg_type(name, &[&BINARY[..], &["KeyObject", "CryptoKey"]].concat(), value, context)
         }),

@@ -33,7 +33,13 @@ impl Form {
     }
 }
 
-fn derive(length: usize, fill: impl FnOnce(&mut [u8]) -> bool) -> Outcome<Vec<u8>> {
+/// Roughly the nanoseconds that PBKDF2 takes for `length` bytes.
+pub(super) fn pbkdf2_cost(algorithm: &Algorithm, rounds: u32, length: usize) -> u64 {
+    let per_round = if algorithm.size > 32 { 600 } else { 200 };
+    (u64::from(rounds) * per_round).saturating_mul(length.div_ceil(algorithm.size) as u64)
+}
+
+pub(super) fn derive(length: usize, fill: impl FnOnce(&mut [u8]) -> bool) -> Outcome<Vec<u8>> {
     let mut key = zeroes(length)?;
     if length > 0 && fill(&mut key) { Ok(key) } else { Err(Failure::plain("Deriving bits failed")) }
 }
@@ -50,8 +56,7 @@ fn pbkdf2(
         let length = validate::integer(&keylen, "keylen", 0..=INT32_MAX, context)? as usize;
         let (algorithm, uses) = Algorithm::fixed(&digest).or_throw(context)?;
 
-        let per_round = if algorithm.size > 32 { 600 } else { 200 };
-        let nanoseconds = (u64::from(rounds) * per_round).saturating_mul(length.div_ceil(algorithm.size) as u64);
+        let nanoseconds = pbkdf2_cost(algorithm, rounds, length);
         let compute = move || derive(length, |key| (uses.pbkdf2)(&password, &salt, rounds, key));
         form.work(&callback, nanoseconds, context)?.run(compute, new_buffer, context)
     }

@@ -8,6 +8,7 @@ mod hash;
 mod input;
 mod kdf;
 mod key;
+mod one_shot;
 mod prime;
 mod random;
 mod work;
@@ -16,8 +17,8 @@ use boa_engine::{Context, JsResult, JsValue};
 use minode_host::{Exports, errors};
 use subtle::ConstantTimeEq;
 
-use crate::bytes::Bytes;
-pub(crate) use key::object::{hold_same_key, is_key_object};
+use crate::bytes::{Bytes, new_buffer};
+pub(crate) use key::object::{hold_same_key, is_crypto_key, is_key_object};
 
 fn timing_safe_equal(left: JsValue, right: JsValue, context: &mut Context) -> JsResult<bool> {
     let mut view = |value: &JsValue, name: &str| {
@@ -36,11 +37,15 @@ fn timing_safe_equal(left: JsValue, right: JsValue, context: &mut Context) -> Js
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
         .function("timingSafeEqual", timing_safe_equal)
+        .function("copyOf", |data: JsValue, context: &mut Context| {
+            new_buffer(input::binary(&data, "data", context)?, context)
+        })
         .part(hash::exports)
         .part(kdf::exports)
         .part(random::exports)
         .part(prime::exports)
         .part(cipher_object::exports)
         .part(key::object::exports)
-        .part(key::operations::exports);
+        .part(key::operations::exports)
+        .nest("subtle", key::subtle::exports);
 }

@@ -39,10 +39,10 @@ const BY_TEST: [(&str, Test); 9] = [
     ("isBoxedPrimitive", |object, context| matches!(Kind::of(object, context), Kind::Boxed(_))),
     ("isTypedArray", |object, context| matches!(Kind::of(object, context), Kind::Typed(_))),
     ("isArrayBufferView", |object, context| matches!(Kind::of(object, context), Kind::Typed(_) | Kind::DataView)),
+    ("isCryptoKey", |object, _| crate::crypto::is_crypto_key(object)),
     ("isKeyObject", |object, _| crate::crypto::is_key_object(object)),
-    // Externals come from addons and a CryptoKey from `subtle`'s key functions; minode has neither.
+    // Externals come from addons, which minode does not load.
     ("isExternal", |_, _| false),
-    ("isCryptoKey", |_, _| false),
 ];
 
 fn define(exports: &mut Exports<'_>, name: &str, test: impl Fn(&JsObject, &mut Context) -> bool + Copy + 'static) {

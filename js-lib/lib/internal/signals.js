@@ -1,5 +1,5 @@
 // Signals by name, and as events on `process`.
-const { errnoError, typeError } = internalBinding('errors');
+const { errnoError, nodeError } = internalBinding('errors');
 const binding = internalBinding('signals');
 
 /** @type {Record<string, number>} */
@@ -44,7 +44,7 @@ function signalName(number) {
 function toSignalNumber(signal) {
   if (typeof signal === 'number' && signalName(signal)) return signal;
   const number = typeof signal === 'string' ? numbers[signal.toUpperCase()] : undefined;
-  if (number === undefined) throw typeError('ERR_UNKNOWN_SIGNAL', `Unknown signal: ${String(signal)}`);
+  if (number === undefined) throw nodeError('ERR_UNKNOWN_SIGNAL', signal);
   return number;
 }
 

@@ -1,14 +1,14 @@
 // Sockets over a terminal.
 const { Socket } = require('internal/net/socket');
 const inherit = require('internal/shared/inherit');
-const { errnoError, rangeError } = internalBinding('errors');
+const { errnoError, nodeError } = internalBinding('errors');
 const { descriptorKind, openStream, EINVAL } = internalBinding('net');
 const { checkInteger } = internalBinding('validate');
 const { colorDepth, setRawMode, windowSize } = internalBinding('stdio');
 
 /** @param {number} fd */
 function openTerminal(fd) {
-  if (fd >> 0 !== fd || fd < 0) throw rangeError('ERR_INVALID_FD', `"fd" must be a positive integer: ${fd}`);
+  if (fd >> 0 !== fd || fd < 0) throw nodeError('ERR_INVALID_FD', fd);
   const kind = descriptorKind(fd);
   if (kind !== 'FILE' && kind !== 'UNKNOWN') return openStream(fd);
   throw require('internal/net/errors').systemError(

@@ -1,6 +1,6 @@
 //! Ed25519 keys, which sign, and X25519 keys, which agree on secrets.
 
-use ed25519_dalek::{Signature, Signer, SigningKey, Verifier, VerifyingKey};
+use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use pkcs8::ObjectIdentifier;
 use pkcs8::der::Tag;
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ impl Curve25519Key {
         Self::from_secret(oid, &random_bytes(32)?).ok_or(UNSUITABLE_KEY)
     }
 
-    fn from_secret(oid: ObjectIdentifier, secret: &[u8]) -> Option<Self> {
+    pub(super) fn from_secret(oid: ObjectIdentifier, secret: &[u8]) -> Option<Self> {
         let secret = secret.try_into().ok()?;
         let public = match oid {
             ED25519 => SigningKey::from_bytes(&secret).verifying_key().to_bytes(),
@@ -43,17 +43,21 @@ impl Curve25519Key {
         }
     }
 
-    pub(super) fn from_jwk(jwk: &Value, needs_private: bool) -> Option<Self> {
-        let oid = match jwk["crv"].as_str()? {
-            "Ed25519" => ED25519,
-            "X25519" => X25519,
-            _ => return None,
-        };
-        if needs_private {
-            Self::from_secret(oid, &jwk_bytes(jwk, "d")?)
-        } else {
-            Self::decode(oid, Half::Public(&jwk_bytes(jwk, "x")?))
+    pub(super) fn oid_of(curve: &str) -> Option<ObjectIdentifier> {
+        match curve {
+            "Ed25519" => Some(ED25519),
+            "X25519" => Some(X25519),
+            _ => None,
         }
+    }
+
+    pub(super) fn from_jwk(jwk: &Value, needs_private: bool) -> Option<Self> {
+        let oid = Self::oid_of(jwk["crv"].as_str()?)?;
+        let public = Self::decode(oid, Half::Public(&jwk_bytes(jwk, "x")?))?;
+        if !needs_private {
+            return Some(public);
+        }
+        Self::from_secret(oid, &jwk_bytes(jwk, "d")?).filter(|private| private.public == public.public)
     }
 
     /// Ed25519 hashes the message itself, and needs all of it at once.
@@ -112,8 +116,9 @@ impl Asymmetric for Curve25519Key {
 
     fn verify(&self, request: &Request, signature: &[u8]) -> Outcome<bool> {
         let message = self.message(request)?;
+        // The strict form refuses a key of small order, for which one signature fits every message.
         let verdict = VerifyingKey::from_bytes(&self.public)
-            .and_then(|key| key.verify(message, &Signature::from_slice(signature)?));
+            .and_then(|key| key.verify_strict(message, &Signature::from_slice(signature)?));
         Ok(verdict.is_ok())
     }
 

@@ -108,12 +108,12 @@ impl EcKey {
         key.ok_or_else(|| Failure::plain("Key generation failed"))
     }
 
-    fn from_scalar(curve: &'static Curve, is_explicit: bool, scalar: &[u8]) -> Option<Self> {
+    pub(super) fn from_scalar(curve: &'static Curve, is_explicit: bool, scalar: &[u8]) -> Option<Self> {
         let scalar = asn1::widen(scalar, curve.width)?;
         Some(Self { curve, is_explicit, point: (curve.point_of)(&scalar)?, scalar: Some(scalar) })
     }
 
-    fn from_point(curve: &'static Curve, is_explicit: bool, point: &[u8]) -> Option<Self> {
+    pub(super) fn from_point(curve: &'static Curve, is_explicit: bool, point: &[u8]) -> Option<Self> {
         Some(Self { curve, is_explicit, point: (curve.convert)(point, false)?, scalar: None })
     }
 

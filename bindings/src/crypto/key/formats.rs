@@ -58,6 +58,16 @@ pub(super) fn public_half(key: &dyn Asymmetric) -> Outcome<Decoded> {
     by_identifier(&key.identifier(), Half::Public(&key.public_bytes()))
 }
 
+/// A bare point or scalar. `curve` is named as in a JSON Web Key.
+pub(super) fn from_raw(curve: &str, half: Half<'_>) -> Outcome<Decoded> {
+    match (Curve25519Key::oid_of(curve), half) {
+        (Some(oid), Half::Public(_)) => boxed(Curve25519Key::decode(oid, half)),
+        (Some(oid), Half::Private(secret)) => boxed(Curve25519Key::from_secret(oid, secret)),
+        (None, Half::Public(point)) => boxed(EcKey::from_point(ec::Curve::named(curve)?, false, point)),
+        (None, Half::Private(scalar)) => boxed(EcKey::from_scalar(ec::Curve::named(curve)?, false, scalar)),
+    }
+}
+
 fn from_spki(der: &[u8]) -> Outcome<Decoded> {
     let [identifier, bits] = asn1::items(der).unwrap_or_default()[..] else { return Err(UNREADABLE_KEY) };
     let bytes = asn1::body(bits, Tag::BitString).and_then(|bits| bits.strip_prefix(&[0])).ok_or(UNREADABLE_KEY)?;
@@ -123,6 +133,7 @@ pub(super) fn from_jwk(jwk: &Value, needs_private: bool) -> Outcome<Decoded> {
 fn container(key: &dyn Asymmetric, kind: &str) -> Outcome<(Vec<u8>, &'static str)> {
     Ok(match (kind, (key as &dyn std::any::Any).downcast_ref::<EcKey>()) {
         ("spki", _) => (spki(key), "PUBLIC KEY"),
+        ("raw", _) => (key.public_bytes(), ""),
         ("pkcs1", _) if key.is_private() => (key.private_bytes()?, "RSA PRIVATE KEY"),
         ("pkcs1", _) => (key.public_bytes(), "RSA PUBLIC KEY"),
         ("sec1", Some(key)) => (key.sec1(true)?, "EC PRIVATE KEY"),

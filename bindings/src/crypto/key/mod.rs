@@ -9,12 +9,14 @@ mod formats;
 pub(crate) mod object;
 pub(super) mod operations;
 mod rsa;
+pub(super) mod subtle;
 mod traditional;
 
 use std::any::Any;
 use std::sync::Arc;
 
-use boa_engine::{JsData, JsValue};
+use boa_engine::value::TryFromJs;
+use boa_engine::{Context, JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 use minode_host::errors::{Failure, Outcome};
 use minode_host::{Hidden, HiddenState, errors};
@@ -36,6 +38,30 @@ struct KeyObject(Arc<Key>);
 
 impl HiddenState for KeyObject {
     const CLASS: &'static str = "KeyObject";
+}
+
+/// The native data of a `CryptoKey`.
+#[derive(Trace, Finalize, JsData)]
+struct CryptoKey {
+    #[unsafe_ignore_trace]
+    key: Arc<Key>,
+    /// What js-lib keeps with it: its algorithm, its usages and whether it is extractable.
+    slots: JsObject,
+    /// Those as text, for deep comparison.
+    summary: String,
+}
+
+impl HiddenState for CryptoKey {
+    const CLASS: &'static str = "CryptoKey";
+}
+
+/// A parameter that is a `KeyObject` or a `CryptoKey`.
+struct SharedKey(Arc<Key>);
+
+impl TryFromJs for SharedKey {
+    fn try_from_js(value: &JsValue, context: &mut Context) -> JsResult<Self> {
+        Key::inside(value).map(Self).ok_or_else(|| KeyObject::wrong_receiver(context))
+    }
 }
 
 /// A public key, perhaps with its private half.
@@ -106,9 +132,11 @@ impl Request {
 }
 
 impl Key {
-    /// The key in `value`, if that is a `KeyObject`.
+    /// The key in `value`, if that is a `KeyObject` or a `CryptoKey`.
     pub(super) fn inside(value: &JsValue) -> Option<Arc<Self>> {
-        Hidden::<KeyObject>::peek(&value.as_object()?, |held| Arc::clone(&held.0))
+        let object = value.as_object()?;
+        Hidden::<KeyObject>::peek(&object, |held| Arc::clone(&held.0))
+            .or_else(|| Hidden::<CryptoKey>::peek(&object, |held| Arc::clone(&held.key)))
     }
 
     fn type_name(&self) -> &'static str {
@@ -119,7 +147,7 @@ impl Key {
         }
     }
 
-    pub(super) fn wrong_type(&self, expected: &str) -> Failure {
+    fn wrong_type(&self, expected: &str) -> Failure {
         errors::ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE.with([&self.type_name(), &expected])
     }
 
@@ -127,6 +155,17 @@ impl Key {
         match self {
             Self::Asymmetric(key) => Ok(key.as_ref()),
             Self::Secret(_) => Err(self.wrong_type("private or public")),
+        }
+    }
+
+    fn rsa(&self) -> Outcome<&rsa::RsaKey> {
+        (self.asymmetric()? as &dyn Any).downcast_ref().ok_or(UNSUITABLE_KEY)
+    }
+
+    pub(super) fn secret(&self) -> Outcome<&[u8]> {
+        match self {
+            Self::Secret(bytes) => Ok(bytes),
+            Self::Asymmetric(_) => Err(self.wrong_type("secret")),
         }
     }
 

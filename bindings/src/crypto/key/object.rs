@@ -6,14 +6,15 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 use minode_host::errors::{OrThrow, Outcome};
 use minode_host::{Callback, Exports, Hidden, Text, Truthy, errors};
-use serde_json::Value;
+use serde_json::{Value, json};
 use subtle::ConstantTimeEq;
 
 use super::curve25519::{Curve25519Key, ED25519, X25519};
 use super::dsa::DsaKey;
 use super::ec::{Curve, EcKey};
+use super::formats::Half;
 use super::rsa::{PssLimits, Purpose, RsaKey};
-use super::{Asymmetric, Key, KeyObject, formats};
+use super::{Asymmetric, CryptoKey, Key, KeyObject, SharedKey, formats};
 use crate::bytes::new_buffer;
 use crate::crypto::cipher::Spec;
 use crate::crypto::digest::Algorithm;
@@ -26,10 +27,17 @@ pub(crate) fn is_key_object(object: &JsObject) -> bool {
     Hidden::<KeyObject>::peek(object, |_| ()).is_some()
 }
 
+/// Whether `object` is a `CryptoKey`.
+pub(crate) fn is_crypto_key(object: &JsObject) -> bool {
+    Hidden::<CryptoKey>::peek(object, |_| ()).is_some()
+}
+
 /// Whether the objects hold equal keys, or neither holds any.
 pub(crate) fn hold_same_key(left: &JsObject, right: &JsObject) -> bool {
-    let identity = |object: &JsObject| Hidden::<KeyObject>::peek(object, |held| held.0.identity()).unwrap_or_default();
-    identity(left).ct_eq(&identity(right)).into()
+    let identity =
+        |object: &JsObject| Key::inside(&object.clone().into()).map(|key| key.identity()).unwrap_or_default();
+    let summary = |object: &JsObject| Hidden::<CryptoKey>::peek(object, |held| held.summary.clone());
+    bool::from(identity(left).ct_eq(&identity(right))) && summary(left) == summary(right)
 }
 
 /// A handle, for js-lib to give a prototype.
@@ -41,8 +49,14 @@ fn asymmetric_handle(key: Outcome<Box<dyn Asymmetric>>, context: &mut Context) -
     Ok(handle(Key::Asymmetric(key.or_throw(context)?), context))
 }
 
-pub(super) fn key_of(value: &JsValue, context: &mut Context) -> JsResult<Arc<Key>> {
-    Key::inside(value).ok_or_else(|| errors::ERR_INVALID_THIS.with([&"KeyObject"]).into_js(context))
+fn crypto_key(
+    SharedKey(key): SharedKey,
+    prototype: JsObject,
+    slots: JsObject,
+    summary: String,
+    context: &mut Context,
+) -> JsValue {
+    Hidden::private(prototype, CryptoKey { key, slots, summary }, context).value()
 }
 
 fn optional_bytes(value: &JsValue, name: &str, context: &mut Context) -> JsResult<Option<Vec<u8>>> {
@@ -70,20 +84,36 @@ fn parse_jwk(jwk: JsValue, needs_private: bool, context: &mut Context) -> JsResu
     asymmetric_handle(formats::from_jwk(&jwk.to_json(context)?.unwrap_or_default(), needs_private), context)
 }
 
-fn public_half(key: JsValue, context: &mut Context) -> JsResult<JsValue> {
-    asymmetric_handle(key_of(&key, context)?.asymmetric().and_then(formats::public_half), context)
+/// A key without a container: a point on `curve`, or a private scalar.
+fn parse_raw(curve: String, data: JsValue, is_private: bool, context: &mut Context) -> JsResult<JsValue> {
+    let bytes = input::binary(&data, "key", context)?;
+    asymmetric_handle(
+        formats::from_raw(&curve, if is_private { Half::Private(&bytes) } else { Half::Public(&bytes) }),
+        context,
+    )
+}
+
+fn export_jwk(SharedKey(key): SharedKey, context: &mut Context) -> JsResult<JsValue> {
+    let jwk = match &*key {
+        Key::Secret(bytes) => json!({ "kty": "oct", "k": super::base64url(bytes) }),
+        Key::Asymmetric(key) => key.jwk().or_throw(context)?,
+    };
+    JsValue::from_json(&jwk, context)
+}
+
+fn public_half(SharedKey(key): SharedKey, context: &mut Context) -> JsResult<JsValue> {
+    asymmetric_handle(key.asymmetric().and_then(formats::public_half), context)
 }
 
 /// A secret key is just its bytes.
 fn export_key(
-    key: JsValue,
+    SharedKey(key): SharedKey,
     Text(kind): Text,
     Truthy(as_pem): Truthy,
     Text(cipher): Text,
     passphrase: JsValue,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let key = key_of(&key, context)?;
     let key = match &*key {
         Key::Secret(bytes) => return new_buffer(bytes, context),
         Key::Asymmetric(key) => key.as_ref(),
@@ -95,8 +125,8 @@ fn export_key(
     new_buffer(formats::export(key, &kind, as_pem, lock).or_throw(context)?, context)
 }
 
-fn describe(key: &JsValue, fact: fn(&dyn Asymmetric) -> Outcome<Value>, context: &mut Context) -> JsResult<JsValue> {
-    JsValue::from_json(&key_of(key, context)?.asymmetric().and_then(fact).or_throw(context)?, context)
+fn describe(key: &SharedKey, fact: fn(&dyn Asymmetric) -> Outcome<Value>, context: &mut Context) -> JsResult<JsValue> {
+    JsValue::from_json(&key.0.asymmetric().and_then(fact).or_throw(context)?, context)
 }
 
 type Generator = Box<dyn FnOnce() -> Outcome<Box<dyn Asymmetric>> + Send>;
@@ -145,15 +175,18 @@ fn plan(recipe: &Value) -> Outcome<(Generator, u64)> {
 }
 
 /// Yields the public and the private handle.
-fn generate_pair(recipe: JsValue, Callback(callback): Callback, context: &mut Context) -> JsResult<JsValue> {
+pub(super) fn generate_pair(
+    recipe: &JsValue,
+    work: impl FnOnce(u64) -> Work,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let (generate, nanoseconds) = plan(&recipe.to_json(context)?.unwrap_or_default()).or_throw(context)?;
     let compute = || generate().and_then(|private| Ok([formats::public_half(private.as_ref())?, private]));
     let present = |pair: [Box<dyn Asymmetric>; 2], context: &mut Context| {
         let handles = pair.map(|key| handle(Key::Asymmetric(key), context));
         Ok(JsArray::from_iter(handles, context).into())
     };
-    let label = if callback.is_some() { "crypto.generateKeyPair" } else { "crypto.generateKeyPairSync" };
-    Work { label, nanoseconds, callback }.run(compute, present, context)
+    work(nanoseconds).run(compute, present, context)
 }
 
 pub(in crate::crypto) fn exports(exports: &mut Exports<'_>) {
@@ -163,14 +196,25 @@ pub(in crate::crypto) fn exports(exports: &mut Exports<'_>) {
         })
         .function("parseKey", parse_key)
         .function("parseJwk", parse_jwk)
+        .function("parseRaw", parse_raw)
+        .function("cryptoKey", crypto_key)
+        .function("slotsOf", |value: JsValue| Hidden::<CryptoKey>::peek(&value.as_object()?, |held| held.slots.clone()))
+        .function("handleOf", |SharedKey(key): SharedKey, context: &mut Context| {
+            Hidden::private(None, KeyObject(key), context).value()
+        })
         .function("publicHalf", public_half)
         .function("exportKey", export_key)
-        .function("exportJwk", |key: JsValue, context: &mut Context| describe(&key, |key| key.jwk(), context))
-        .function("keyDetails", |key: JsValue, context: &mut Context| describe(&key, |key| Ok(key.details()), context))
-        .function("keyAlgorithm", |key: JsValue, context: &mut Context| {
+        .function("exportJwk", export_jwk)
+        .function("keyDetails", |key: SharedKey, context: &mut Context| {
+            describe(&key, |key| Ok(key.details()), context)
+        })
+        .function("keyAlgorithm", |key: SharedKey, context: &mut Context| {
             describe(&key, |key| Ok(key.type_name().into()), context)
         })
-        .function("keyType", |key: JsValue, context: &mut Context| key_of(&key, context).map(|key| key.type_name()))
+        .function("keyType", |SharedKey(key): SharedKey| key.type_name())
         .function("holdSameKey", |left: JsObject, right: JsObject| hold_same_key(&left, &right))
-        .function("generatePair", generate_pair);
+        .function("generatePair", |recipe: JsValue, Callback(callback): Callback, context: &mut Context| {
+            let label = if callback.is_some() { "crypto.generateKeyPair" } else { "crypto.generateKeyPairSync" };
+            generate_pair(&recipe, |nanoseconds| Work { label, nanoseconds, callback }, context)
+        });
 }

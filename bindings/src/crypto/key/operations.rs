@@ -1,73 +1,62 @@
 //! Signing, verifying, RSA encryption and key agreement, as js-lib calls them.
 
-use std::any::Any;
-
+use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsResult, JsString, JsValue};
 use minode_host::errors::OrThrow;
-use minode_host::{Callback, Exports, Text, Truthy, errors, lossy};
+use minode_host::{Callback, Exports, Text, errors, lossy};
 
-use super::Request;
 use super::ec::{CURVES, Curve};
-use super::object::key_of;
-use super::rsa::RsaKey;
+use super::{Request, SharedKey};
 use crate::bytes::new_buffer;
 use crate::crypto::digest::Algorithm;
-use crate::crypto::failure::UNSUITABLE_KEY;
 use crate::crypto::work::Work;
 use crate::crypto::{hash, input};
 
-/// How an RSA or an elliptic signature is laid out.
+/// A key, and how its signatures are laid out.
+#[derive(TryFromJs)]
+#[boa(rename_all = "camelCase")]
 struct Layout {
+    key: SharedKey,
     padding: Option<i32>,
     salt_length: Option<i32>,
-    is_p1363: bool,
+    is_ieee: bool,
 }
 
 /// `source` is the name of a digest, or a `Sign` or `Verify`, which also stands for the data.
-fn request(source: &JsValue, data: &JsValue, layout: Layout, context: &mut Context) -> JsResult<Request> {
+fn request(source: &JsValue, data: &JsValue, layout: &Layout, context: &mut Context) -> JsResult<Request> {
     let (algorithm, data) = if source.is_object() {
         hash::take_digest(source, context).map(|(algorithm, digest)| (Some(algorithm), digest))?
     } else {
         let algorithm = source.as_string().map(|name| Algorithm::fixed(&lossy(&name))).transpose().or_throw(context)?;
         (algorithm.map(|found| found.0), input::binary(data, "data", context)?)
     };
-    let Layout { padding, salt_length, is_p1363 } = layout;
+    let &Layout { padding, salt_length, is_ieee: is_p1363, .. } = layout;
     Ok(Request { algorithm, data, is_digest: source.is_object(), padding, salt_length, is_p1363 })
 }
 
-#[allow(clippy::too_many_arguments, reason = "they are js-lib's")]
 fn sign(
     source: JsValue,
     data: JsValue,
-    key: JsValue,
-    padding: JsValue,
-    salt_length: JsValue,
-    Truthy(is_p1363): Truthy,
+    layout: Layout,
     Callback(callback): Callback,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let layout = Layout { padding: padding.as_i32(), salt_length: salt_length.as_i32(), is_p1363 };
-    let (key, request) = (key_of(&key, context)?, request(&source, &data, layout, context)?);
+    let (request, SharedKey(key)) = (request(&source, &data, &layout, context)?, layout.key);
     let nanoseconds = key.asymmetric().or_throw(context)?.cost() + 2 * request.data.len() as u64;
     let work = Work { label: "crypto.sign", nanoseconds, callback };
     work.run(move || key.asymmetric()?.sign(&request), new_buffer, context)
 }
 
-#[allow(clippy::too_many_arguments, reason = "they are js-lib's")]
 fn verify(
     source: JsValue,
     data: JsValue,
-    key: JsValue,
-    padding: JsValue,
-    salt_length: JsValue,
-    Truthy(is_p1363): Truthy,
+    layout: Layout,
     Callback(callback): Callback,
     signature: JsValue,
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let signature = input::binary(&signature, "signature", context)?;
-    let layout = Layout { padding: padding.as_i32(), salt_length: salt_length.as_i32(), is_p1363 };
-    let (key, request) = (key_of(&key, context)?, request(&source, &data, layout, context)?);
+    let (request, SharedKey(key)) = (request(&source, &data, &layout, context)?, layout.key);
     let nanoseconds = key.asymmetric().or_throw(context)?.cost() + 2 * request.data.len() as u64;
     let work = Work { label: "crypto.verify", nanoseconds, callback };
     work.run(move || key.asymmetric()?.verify(&request, &signature), |verdict, _| Ok(verdict.into()), context)
@@ -75,24 +64,29 @@ fn verify(
 
 fn rsa_transform(
     Text(operation): Text,
-    key: JsValue,
+    SharedKey(key): SharedKey,
     padding: i32,
     Text(oaep_hash): Text,
     oaep_label: JsValue,
     data: JsValue,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let key = key_of(&key, context)?;
     let unknown = |_| errors::ERR_OSSL_EVP_INVALID_DIGEST.failure();
     let (hash, _) = Algorithm::fixed(&oaep_hash).map_err(unknown).or_throw(context)?;
     let label = input::binary(&oaep_label, "key.oaepLabel", context)?;
     let data = input::binary(&data, "buffer", context)?;
-    let rsa = key.asymmetric().and_then(|key| (key as &dyn Any).downcast_ref::<RsaKey>().ok_or(UNSUITABLE_KEY));
-    new_buffer(rsa.and_then(|rsa| rsa.transform(&operation, padding, hash, label, &data)).or_throw(context)?, context)
+    new_buffer(
+        key.rsa().and_then(|rsa| rsa.transform(&operation, padding, hash, label, &data)).or_throw(context)?,
+        context,
+    )
 }
 
-fn agree(own: JsValue, peer: JsValue, Callback(callback): Callback, context: &mut Context) -> JsResult<JsValue> {
-    let (own, peer) = (key_of(&own, context)?, key_of(&peer, context)?);
+fn agree(
+    SharedKey(own): SharedKey,
+    SharedKey(peer): SharedKey,
+    Callback(callback): Callback,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let nanoseconds = own.asymmetric().or_throw(context)?.cost();
     let work = Work { label: "crypto.diffieHellman", nanoseconds, callback };
     work.run(move || own.asymmetric()?.agree(peer.asymmetric()?), new_buffer, context)

@@ -32,8 +32,8 @@ const JWK_MEMBERS: [&str; 8] = ["n", "e", "d", "p", "q", "dp", "dq", "qi"];
 // The values of `crypto.constants`.
 const PKCS1_PADDING: i32 = 1;
 const NO_PADDING: i32 = 3;
-const OAEP_PADDING: i32 = 4;
-const PSS_PADDING: i32 = 6;
+pub(super) const OAEP_PADDING: i32 = 4;
+pub(super) const PSS_PADDING: i32 = 6;
 const SALT_AS_DIGEST: i32 = -1;
 /// What RFC 8017 assumes where a key's parameters name no salt length.
 const DEFAULT_SALT: u32 = 20;
@@ -338,6 +338,7 @@ impl Asymmetric for RsaKey {
         let (algorithm, digest, padding) = self.prepare(request)?;
         let verdict = match padding {
             Padding::Pkcs1 => self.public.verify(pkcs1_scheme(algorithm)?, &digest, signature),
+            Padding::Pss(Some(salt)) if salt > self.public.size() => return Ok(false),
             Padding::Pss(salt_len) => {
                 with_hash!(algorithm, H => self.public.verify(Pss::<H> { salt_len, ..Pss::new() }, &digest, signature))
             }

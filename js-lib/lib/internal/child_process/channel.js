@@ -1,6 +1,6 @@
 // The message channel between a parent and a child. It gives its target `send`, `disconnect` and their events.
 const createFraming = require('internal/child_process/framing');
-const { error, invalidArgType, missingArgs } = internalBinding('errors');
+const { invalidArgType, missingArgs, nodeError } = internalBinding('errors');
 const { checkObject } = internalBinding('validate');
 
 const READ_SIZE = 65536;
@@ -225,12 +225,12 @@ function openChannel(target, pipe, serialization, onEnd) {
   target.send = function send(message, handle, options, callback) {
     const letter = toLetter(message, handle, options, callback);
     if (target.connected) return channel.post(letter);
-    reportFailure(target, error('ERR_IPC_CHANNEL_CLOSED', 'Channel closed'), letter.callback);
+    reportFailure(target, nodeError('ERR_IPC_CHANNEL_CLOSED'), letter.callback);
     return false;
   };
   target.disconnect = function disconnect() {
     if (target.connected) channel.disconnect();
-    else target.emit('error', error('ERR_IPC_DISCONNECTED', 'IPC channel is already disconnected'));
+    else target.emit('error', nodeError('ERR_IPC_DISCONNECTED'));
   };
   return channel;
 }

@@ -2,7 +2,7 @@
 const { Buffer } = internalBinding('buffer');
 const { spawn } = require('internal/child_process/child');
 const { checkLimits, sortArguments, toShellOptions } = require('internal/child_process/options');
-const { errnoName, rangeError } = internalBinding('errors');
+const { errnoName, nodeError } = internalBinding('errors');
 
 const DEFAULTS = { encoding: 'utf8', maxBuffer: 1024 * 1024 };
 
@@ -48,7 +48,7 @@ function execFile(file, given, givenOptions, givenCallback) {
   const timer = options.timeout > 0 ? internalBinding('timers').setTimeout(stop, options.timeout) : null;
   const [stdout, stderr] = ['stdout', 'stderr'].map((name) =>
     collect(child[name], options, () => {
-      failure ??= rangeError('ERR_CHILD_PROCESS_STDIO_MAXBUFFER', `${name} maxBuffer length exceeded`);
+      failure ??= nodeError('ERR_CHILD_PROCESS_STDIO_MAXBUFFER', name);
       stop();
     }),
   );

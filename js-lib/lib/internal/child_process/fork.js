@@ -2,7 +2,7 @@
 const { spawn } = require('internal/child_process/child');
 const { refuseNullByte, toPathText } = require('internal/child_process/options');
 const { expandShorthand } = require('internal/child_process/slots');
-const { error, invalidArgType } = internalBinding('errors');
+const { invalidArgType, nodeError } = internalBinding('errors');
 const { checkObject } = internalBinding('validate');
 
 /**
@@ -21,10 +21,7 @@ function toStdio({ stdio, silent }) {
     return [...expandShorthand(typeof stdio === 'string' ? stdio : silent ? 'pipe' : 'inherit'), 'ipc'];
   }
   if (stdio.includes('ipc')) return stdio;
-  throw error(
-    'ERR_CHILD_PROCESS_IPC_REQUIRED',
-    "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio",
-  );
+  throw nodeError('ERR_CHILD_PROCESS_IPC_REQUIRED');
 }
 
 /**

@@ -1,7 +1,7 @@
 // Sockets and servers sent over a channel, and the count a server keeps of its sockets in other processes.
 // The messages are Node's, so either end may be Node.
 const net = require('net');
-const { typeError } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 const binding = internalBinding('net');
 
 /** @param {any} handle @returns {string} */
@@ -10,7 +10,7 @@ function typeOfHandle(handle) {
   if (handle instanceof net.Server) return 'net.Server';
   if (binding.isListener(handle)) return 'net.Native';
   if (handle instanceof require('dgram').Socket) return 'dgram.Socket';
-  throw typeError('ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
+  throw nodeError('ERR_INVALID_HANDLE_TYPE');
 }
 
 /** A server's view of the sockets it has given to one process. */

@@ -1,5 +1,5 @@
 // The `stdio` option, as one slot for each of the child's descriptors.
-const { error, errnoError, invalidArgValue, typeError } = internalBinding('errors');
+const { errnoError, invalidArgValue, nodeError, typeError } = internalBinding('errors');
 const { IGNORE, PIPE } = internalBinding('child_process');
 
 /**
@@ -28,7 +28,7 @@ function toSlot(entry, fd, sync) {
   if (entry === 'inherit') return { source: fd };
   if (entry === 'pipe' || entry === 'overlapped' || (typeof entry === 'number' && entry < 0)) return { source: PIPE };
   if (entry === 'ipc') {
-    if (sync) throw error('ERR_IPC_SYNC_FORK', 'IPC cannot be used with synchronous forks');
+    if (sync) throw nodeError('ERR_IPC_SYNC_FORK');
     return { source: PIPE, ipc: true };
   }
   if (typeof entry === 'number') return { source: entry };
@@ -47,8 +47,7 @@ function toSlots(stdio, sync) {
   const entries = typeof stdio === 'string' ? expandShorthand(stdio) : stdio;
   if (!Array.isArray(entries)) throw invalidArgValue('stdio', stdio);
   const slots = Array.from({ length: Math.max(entries.length, 3) }, (_, fd) => toSlot(entries[fd], fd, sync));
-  if (slots.filter((slot) => slot.ipc).length > 1)
-    throw error('ERR_IPC_ONE_PIPE', 'Child process can have only one IPC pipe');
+  if (slots.filter((slot) => slot.ipc).length > 1) throw nodeError('ERR_IPC_ONE_PIPE');
   return slots;
 }
 

@@ -1,91 +1,114 @@
 // Agreeing on a shared secret over elliptic curves.
-
 const { agree, curveStep, getCurves, keyAlgorithm } = internalBinding('crypto');
-const { error, invalidArgValue, rangeError, typeError } = internalBinding('errors');
+const { invalidArgValue, nodeError } = internalBinding('errors');
 const { checkFunction, checkObject, checkString } = internalBinding('validate');
-const { decoded, encoded } = require('internal/crypto/encoding');
+const { encoded, toBytes } = require('internal/crypto/encoding');
+const inherit = require('internal/shared/inherit');
+
+const STATE = Symbol('state');
+/** The first byte of a hybrid point is this plus the lowest bit of its y. */
+const HYBRID = 6;
+
+/**
+ * @typedef {{
+ *   [STATE]: { curve: string, scalar?: Buffer, point?: Buffer },
+ *   generateKeys(encoding?: string, format?: string): Buffer | string,
+ *   getPrivateKey(encoding?: string): Buffer | string,
+ *   getPublicKey(encoding?: string, format?: string): Buffer | string,
+ *   setPrivateKey(key: unknown, encoding?: string): unknown,
+ *   setPublicKey(key: unknown, encoding?: string): unknown,
+ *   computeSecret(key: unknown, inputEncoding?: string, outputEncoding?: string): Buffer | string,
+ * }} Exchange
+ */
 
 /** @param {string} curve */
 function checkCurve(curve) {
-  if (getCurves().includes(checkString(curve, 'curve'))) return curve;
-  throw typeError('ERR_CRYPTO_INVALID_CURVE', 'Invalid EC curve name');
+  if (getCurves().includes(curve)) return curve;
+  throw nodeError('ERR_CRYPTO_INVALID_CURVE');
+}
+
+/** @param {string} [format] */
+function checkFormat(format) {
+  if (!format || ['compressed', 'uncompressed', 'hybrid'].includes(format)) return format || 'uncompressed';
+  throw nodeError('ERR_CRYPTO_ECDH_INVALID_FORMAT', format);
 }
 
 /** @param {string} what */
-function operationFailed(what) {
-  return error('ERR_CRYPTO_OPERATION_FAILED', `Failed to ${what}`);
+const operationFailed = (what) => nodeError('ERR_CRYPTO_OPERATION_FAILED', `Failed to ${what}`);
+
+/** The curves' own code does not know hybrid points. @param {Buffer} point */
+function unlessHybrid(point) {
+  if (point[0] === HYBRID + (point[point.length - 1] & 1)) point[0] = 4;
+  return point;
 }
 
-class ECDH {
-  #curve;
-  /** @type {Buffer | undefined} */
-  #scalar;
-  /** @type {Buffer | undefined} */
-  #point;
+/** @param {string} curve @param {Buffer} point @param {string} format */
+function convert(curve, point, format) {
+  const converted = curveStep(curve, format, unlessHybrid(point));
+  if (converted === undefined) throw operationFailed('convert Buffer to EC_POINT');
+  if (format === 'hybrid') converted[0] = HYBRID + (converted[converted.length - 1] & 1);
+  return converted;
+}
 
-  /** @param {string} curve */
-  constructor(curve) {
-    this.#curve = checkCurve(curve);
-  }
+/** @this {Exchange} @param {unknown} curve @returns {Exchange | void} */
+function ECDH(curve) {
+  if (!(this instanceof ECDH)) return Reflect.construct(ECDH, [curve]);
+  Object.defineProperty(this, STATE, { value: { curve: checkCurve(checkString(curve, 'curve')) } });
+}
 
-  /** @type {(key: unknown, curve: string, inputEncoding?: string, outputEncoding?: string, format?: string) => any} */
-  static convertKey(key, curve, inputEncoding, outputEncoding, format = 'uncompressed') {
-    if (!['compressed', 'uncompressed'].includes(format)) {
-      throw typeError('ERR_CRYPTO_ECDH_INVALID_FORMAT', `Invalid ECDH format: ${format}`);
-    }
-    const point = curveStep(checkCurve(curve), format, decoded(key, inputEncoding));
-    if (point === undefined) throw operationFailed('convert Buffer to EC_POINT');
-    return encoded(point, outputEncoding);
-  }
-
-  /** @type {(encoding?: string, format?: string) => any} */
+const Exchange = inherit(ECDH, undefined, {
   generateKeys(encoding, format) {
-    this.setPrivateKey(curveStep(this.#curve, 'generate'));
+    this.setPrivateKey(curveStep(this[STATE].curve, 'generate'));
     return this.getPublicKey(encoding, format);
-  }
+  },
 
-  /** @type {(key: unknown, encoding?: string) => this} */
   setPrivateKey(key, encoding) {
-    const scalar = decoded(key, encoding);
-    const point = curveStep(this.#curve, 'point', scalar);
-    if (point === undefined)
-      throw rangeError('ERR_CRYPTO_INVALID_KEYTYPE', 'Private key is not valid for specified curve.');
-    this.#scalar = Buffer.from(scalar);
-    this.#point = point;
+    const scalar = toBytes(key, 'key', encoding);
+    const point = curveStep(this[STATE].curve, 'point', scalar);
+    if (point === undefined) throw nodeError('ERR_CRYPTO_INVALID_KEYTYPE');
+    Object.assign(this[STATE], { scalar: scalar.subarray(scalar.findIndex(Boolean)), point });
     return this;
-  }
+  },
 
-  /** @param {string} [encoding] */
+  setPublicKey(key, encoding) {
+    this[STATE].point = convert(this[STATE].curve, toBytes(key, 'key', encoding), 'uncompressed');
+    return this;
+  },
+
   getPrivateKey(encoding) {
-    if (this.#scalar === undefined) throw operationFailed('get ECDH private key');
-    return encoded(Buffer.from(this.#scalar), encoding);
-  }
+    const { scalar } = this[STATE];
+    if (scalar === undefined) throw operationFailed('get ECDH private key');
+    return encoded(Buffer.from(scalar), encoding);
+  },
 
-  /** @type {(encoding?: string, format?: string) => any} */
   getPublicKey(encoding, format) {
-    if (this.#point === undefined) throw operationFailed('get ECDH public key');
-    return ECDH.convertKey(this.#point, this.#curve, undefined, encoding, format);
-  }
+    const { curve, point } = this[STATE];
+    const wanted = checkFormat(format);
+    if (point === undefined) throw operationFailed('get ECDH public key');
+    return encoded(convert(curve, point, wanted), encoding);
+  },
 
-  /** @type {(key: unknown, inputEncoding?: string, outputEncoding?: string) => any} */
   computeSecret(key, inputEncoding, outputEncoding) {
-    if (this.#scalar === undefined) throw rangeError('ERR_CRYPTO_INVALID_KEYPAIR', 'Invalid key pair');
-    const secret = curveStep(this.#curve, 'agree', this.#scalar, decoded(key, inputEncoding));
-    if (secret === undefined)
-      throw error('ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY', 'Public key is not valid for specified curve');
+    const { curve, scalar, point } = this[STATE];
+    const peer = unlessHybrid(toBytes(key, 'key', inputEncoding));
+    const secret = scalar && curveStep(curve, 'agree', scalar, peer);
+    if (!secret && !curveStep(curve, 'compressed', peer)) throw nodeError('ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY');
+    if (!secret || !point || !curveStep(curve, 'point', scalar)?.equals(point))
+      throw nodeError('ERR_CRYPTO_INVALID_KEYPAIR');
     return encoded(secret, outputEncoding);
-  }
-}
-
-/** @param {string} curve */
-function createECDH(curve) {
-  return new ECDH(curve);
-}
+  },
+});
 
 /**
- * @param {{ privateKey: unknown, publicKey: unknown }} options
- * @param {Function} [callback]
+ * @param {unknown} key @param {unknown} curve @param {string} [inputEncoding] @param {string} [outputEncoding]
+ * @param {string} [format]
  */
+function convertKey(key, curve, inputEncoding, outputEncoding, format) {
+  const [name, point, wanted] = [checkString(curve, 'curve'), toBytes(key, 'key', inputEncoding), checkFormat(format)];
+  return point.length === 0 ? '' : encoded(convert(checkCurve(name), point, wanted), outputEncoding);
+}
+
+/** @param {{ privateKey: KeyOptions, publicKey: KeyOptions }} options @param {Function} [callback] */
 function diffieHellman(options, callback) {
   const { privateKey, publicKey } = checkObject(options, 'options');
   if (callback !== undefined) checkFunction(callback, 'callback');
@@ -94,10 +117,12 @@ function diffieHellman(options, callback) {
   const { toHandle } = require('internal/crypto/keys');
   const handles = [toHandle(privateKey, true), toHandle(publicKey, false)];
   const [own, peer] = handles.map((handle) => keyAlgorithm(handle));
-  if (own !== peer || (own !== 'ec' && own !== 'x25519')) {
-    throw error('ERR_CRYPTO_INCOMPATIBLE_KEY', `Incompatible key types for Diffie-Hellman: ${own} and ${peer}`);
-  }
+  if (own !== peer || (own !== 'ec' && own !== 'x25519')) throw nodeError('ERR_CRYPTO_INCOMPATIBLE_KEY', own, peer);
   return agree(handles[0], handles[1], callback);
 }
 
-module.exports = { ECDH, createECDH, diffieHellman };
+module.exports = {
+  ECDH: Object.assign(Exchange, { convertKey }),
+  createECDH: (/** @type {unknown} */ curve) => new Exchange(curve),
+  diffieHellman,
+};

@@ -4,54 +4,24 @@ const { checkInt32, checkObject, checkUint32 } = internalBinding('validate');
 const { decoded } = require('internal/crypto/encoding');
 const { extendStream, withOptions } = require('internal/crypto/streamable');
 
-/** @typedef {(cipher: string, key: unknown, iv: unknown, options?: any) => any} Constructor */
+/** @typedef {StreamOptions & { encoding?: string }} Options */
 
-/** @type {Constructor} */
+/** @param {unknown} cipher @param {unknown} key @param {unknown} iv @param {Options} [options] */
 function Cipheriv(cipher, key, iv, options) {
   const { prototype } = new.target ?? Cipheriv;
   return withOptions(newCipher(prototype, cipher, decoded(key, options?.encoding), iv, options), options);
 }
 
-/** @type {Constructor} */
+/** @param {unknown} cipher @param {unknown} key @param {unknown} iv @param {Options} [options] */
 function Decipheriv(cipher, key, iv, options) {
   const { prototype } = new.target ?? Decipheriv;
   return withOptions(newDecipher(prototype, cipher, decoded(key, options?.encoding), iv, options), options);
 }
 
-for (const Class of [Cipheriv, Decipheriv]) {
-  extendStream(Class, 'Transform');
-  Object.assign(Class.prototype, {
-    update: cipherMethods.update,
-    final: cipherMethods.final,
-    setAutoPadding: cipherMethods.setAutoPadding,
-    /** @type {(data: unknown, options?: { encoding?: string }) => unknown} */
-    setAAD(data, options) {
-      return cipherMethods.setAAD.call(this, decoded(data, options?.encoding));
-    },
-    /** @type {(this: any, chunk: unknown, encoding: string, callback: Function) => void} */
-    _transform(chunk, encoding, callback) {
-      this.push(this.update(chunk, encoding));
-      callback();
-    },
-    /** @type {(this: any, callback: Function) => void} */
-    _flush(callback) {
-      try {
-        this.push(this.final());
-      } catch (error) {
-        callback(error);
-        return;
-      }
-      callback();
-    },
-  });
-}
-
-Cipheriv.prototype.getAuthTag = cipherMethods.getAuthTag;
-
 let hasWarnedOfShortTag = false;
 
-/** @type {(tag: unknown, encoding?: string) => unknown} */
-Decipheriv.prototype.setAuthTag = function setAuthTag(tag, encoding) {
+/** @this {CryptoStream} @param {unknown} tag @param {string} [encoding] */
+function setAuthTag(tag, encoding) {
   const isShort = cipherMethods.setAuthTag.call(this, decoded(tag, encoding));
   if (isShort && !hasWarnedOfShortTag) {
     hasWarnedOfShortTag = true;
@@ -61,12 +31,35 @@ Decipheriv.prototype.setAuthTag = function setAuthTag(tag, encoding) {
     process.emitWarning(message, 'DeprecationWarning', 'DEP0182');
   }
   return this;
-};
+}
 
-/**
- * @param {string | number} nameOrNid
- * @param {{ keyLength?: number, ivLength?: number }} [options]
- */
+for (const Class of [Cipheriv, Decipheriv]) {
+  extendStream(Class, 'Transform', {
+    update: cipherMethods.update,
+    final: cipherMethods.final,
+    setAutoPadding: cipherMethods.setAutoPadding,
+    ...(Class === Cipheriv ? { getAuthTag: cipherMethods.getAuthTag } : { setAuthTag }),
+    /** @param {unknown} data @param {Options} [options] */
+    setAAD(data, options) {
+      return cipherMethods.setAAD.call(this, decoded(data, options?.encoding));
+    },
+    /** @param {unknown} chunk @param {string} encoding @param {Done} callback */
+    _transform(chunk, encoding, callback) {
+      this.push(this.update(chunk, encoding));
+      callback();
+    },
+    _flush(/** @type {(error?: unknown) => void} */ callback) {
+      try {
+        this.push(this.final());
+      } catch (error) {
+        return callback(error);
+      }
+      callback();
+    },
+  });
+}
+
+/** @param {unknown} nameOrNid @param {{ keyLength?: number, ivLength?: number }} [options] */
 function getCipherInfo(nameOrNid, options = {}) {
   if (typeof nameOrNid === 'number') checkInt32(nameOrNid, 'nameOrNid');
   else if (typeof nameOrNid !== 'string') throw invalidArgType('nameOrNid', ['string', 'number'], nameOrNid);

@@ -1,7 +1,7 @@
 // `generateKeyPair` and `generateKey`.
 
 const { generatePair, randomBytes } = internalBinding('crypto');
-const { invalidArgValue } = internalBinding('errors');
+const { invalidArgType, invalidArgValue } = internalBinding('errors');
 const { checkFunction, checkInt32, checkInteger, checkObject, checkOneOf, checkString, checkUint32 } =
   internalBinding('validate');
 const { toOutputEncoding } = require('internal/crypto/key_encoding');
@@ -12,9 +12,8 @@ const PLAIN_TYPES = /^(?:(?:ed|x)(?:25519|448)|dh|ml-(?:dsa|kem)-\d+|slh-dsa-.+)
 
 /**
  * An option of `rsa-pss` keys that has a deprecated older name.
- * @param {any} options
- * @param {string} name
- * @param {string} oldName
+ * @param {KeyPairOptions} options @param {'hashAlgorithm' | 'mgf1HashAlgorithm'} name
+ * @param {'hash' | 'mgf1Hash'} oldName
  */
 function hashOption(options, name, oldName) {
   const { [name]: value, [oldName]: oldValue } = options;
@@ -32,17 +31,14 @@ function hashOption(options, name, oldName) {
 
 /**
  * The checked options that decide what key is made.
- * @param {string} type
- * @param {any} options
+ * @param {string} type @param {KeyPairOptions} [options] @returns {KeyRecipe}
  */
 function toRecipe(type, options) {
   if (PLAIN_TYPES.test(type)) return { type };
   if (!['rsa', 'rsa-pss', 'dsa', 'ec'].includes(type))
     throw invalidArgValue('type', type, 'must be a supported key type');
-  const { namedCurve, paramEncoding, modulusLength, publicExponent, divisorLength, saltLength } = checkObject(
-    options,
-    'options',
-  );
+  if (options === undefined) throw invalidArgType('options', 'Object', options);
+  const { namedCurve, paramEncoding, modulusLength, publicExponent, divisorLength, saltLength } = options;
   if (type === 'ec') {
     checkString(namedCurve, 'options.namedCurve');
     if (!['named', 'explicit'].includes(paramEncoding ?? 'named'))
@@ -63,53 +59,52 @@ function toRecipe(type, options) {
 }
 
 /**
- * @param {string} type
- * @param {any} options
- * @returns {(handles: object[]) => any[]} Turns the public and the private handle into what was asked for.
+ * Gives what turns the public and the private handle into what was asked for.
+ * @param {string} type @param {KeyPairOptions} [options]
  */
 function presenter(type, options = {}) {
   checkString(type, 'type');
-  const encodings = ['publicKeyEncoding', 'privateKeyEncoding'].map((name, index) => {
+  const encodings = /** @type {const} */ (['publicKeyEncoding', 'privateKeyEncoding']).map((name, index) => {
     const encoding = options?.[name];
     if (encoding == null) return undefined;
     if (typeof encoding !== 'object') throw invalidArgValue(`options.${name}`, encoding);
     return toOutputEncoding(encoding, type, index === 1, `options.${name}`);
   });
   checkObject(options, 'options');
-  return (handles) =>
+  return (/** @type {KeyHandle[]} */ handles) =>
     handles.map((handle, index) => (encodings[index] ? write(handle, encodings[index]) : toKeyObject(handle)));
 }
 
-/** @type {(type: string, options?: any, callback?: Function) => void} */
+/**
+ * @param {string} type @param {KeyPairOptions | Function | undefined} options @param {Function} callback
+ * @returns {void}
+ */
 function generateKeyPair(type, options, callback) {
   if (typeof options === 'function') return generateKeyPair(type, undefined, options);
   checkFunction(callback, 'callback');
   const present = presenter(type, options);
   generatePair(toRecipe(type, options), (error, handles) => {
+    if (error) return callback(error);
     let keys;
     try {
-      keys = error ? [] : present(handles);
+      keys = present(handles);
     } catch (failure) {
-      error = failure;
+      return callback(failure);
     }
-    if (error) callback(error);
-    else callback(null, ...keys);
+    callback(null, ...keys);
   });
 }
 
 Object.defineProperty(generateKeyPair, Symbol.for('minode.promisify.args'), { value: ['publicKey', 'privateKey'] });
 
-/** @type {(type: string, options?: any) => { publicKey: any, privateKey: any }} */
+/** @param {string} type @param {KeyPairOptions} [options] */
 function generateKeyPairSync(type, options) {
   const present = presenter(type, options);
   const [publicKey, privateKey] = present(generatePair(toRecipe(type, options)));
   return { publicKey, privateKey };
 }
 
-/**
- * @param {string} type
- * @param {{ length: number }} options
- */
+/** @param {string} type @param {{ length: number } | undefined} options */
 function secretKeyBytes(type, options) {
   checkString(type, 'type');
   const { length } = checkObject(options, 'options');
@@ -118,7 +113,7 @@ function secretKeyBytes(type, options) {
   throw invalidArgValue('type', type, 'must be a supported key type');
 }
 
-/** @type {(type: string, options: any, callback?: Function) => void} */
+/** @param {string} type @param {{ length: number } | undefined} options @param {Function} callback @returns {void} */
 function generateKey(type, options, callback) {
   if (typeof options === 'function') return generateKey(type, undefined, options);
   checkFunction(callback, 'callback');
@@ -127,7 +122,7 @@ function generateKey(type, options, callback) {
   );
 }
 
-/** @type {(type: string, options: any) => any} */
+/** @param {string} type @param {{ length: number }} options */
 function generateKeySync(type, options) {
   return createSecretKey(randomBytes(secretKeyBytes(type, options)));
 }

@@ -1,43 +1,47 @@
 // `KeyObject`. An instance is the native handle itself, given one of these prototypes.
-
 const binding = internalBinding('crypto');
-const { invalidArgType, invalidArgValue, typeError } = internalBinding('errors');
-const { isKeyObject } = internalBinding('types');
+const { invalidArgType, invalidArgValue, nodeError } = internalBinding('errors');
+const { isCryptoKey, isKeyObject } = internalBinding('types');
 const { checkObject, checkOneOf, checkString } = internalBinding('validate');
-const { decoded } = require('internal/crypto/encoding');
-const { isBinary, toInputEncoding, toOutputEncoding } = require('internal/crypto/key_encoding');
+const { BINARY, decoded, isBinary } = require('internal/crypto/encoding');
+const { toInputEncoding, toOutputEncoding } = require('internal/crypto/key_encoding');
 
-const KEY_FORMS = ['string', 'ArrayBuffer', 'Buffer', 'TypedArray', 'DataView', 'KeyObject', 'CryptoKey'];
-const JWK_MEMBERS = ['kty', 'crv', 'n', 'e', 'd', 'p', 'q', 'x', 'y'];
+const KEY_FORMS = [...BINARY, 'KeyObject', 'CryptoKey'];
+const JWK_MEMBERS = /** @type {const} */ (['kty', 'crv', 'n', 'e', 'd', 'p', 'q', 'x', 'y']);
+
+/** @param {unknown} value @returns {value is KeyHandle} */
+const isKey = (value) => isKeyObject(value) || isCryptoKey(value);
 
 class KeyObject {
-  /**
-   * Scripts have no handle to pass.
-   * @param {string} type
-   * @param {unknown} handle
-   */
+  /** Scripts have no handle to pass. @param {string} type @param {unknown} handle */
   constructor(type, handle) {
     if (!['secret', 'public', 'private'].includes(type)) throw invalidArgValue('type', type);
     throw invalidArgType('handle', 'object', handle);
   }
 
-  /** @param {unknown} key */
+  /** @param {CryptoKey} key */
   static from(key) {
-    throw invalidArgType('key', 'CryptoKey', key);
+    if (!isCryptoKey(key)) throw invalidArgType('key', 'CryptoKey', key);
+    return toKeyObject(binding.handleOf(key));
   }
 
   get type() {
     return binding.keyType(this);
   }
 
-  /** @param {KeyObject} other */
+  /** @param {unknown} other */
   equals(other) {
     if (!isKeyObject(other)) throw invalidArgType('otherKeyObject', 'KeyObject', other);
     return binding.holdSameKey(this, other);
   }
 
+  /** @param {unknown} algorithm @param {unknown} extractable @param {unknown} usages @returns {CryptoKey} */
+  toCryptoKey(algorithm, extractable, usages) {
+    return require('internal/crypto/subtle/methods').toCryptoKey(this, algorithm, extractable, usages);
+  }
+
   [Symbol.for('minode.clone')]() {
-    const container = { public: 'spki', private: 'pkcs8' }[this.type];
+    const container = { public: 'spki', private: 'pkcs8', secret: undefined }[this.type];
     return ['internal/crypto/keys', [container, binding.exportKey(this, container, false)]];
   }
 }
@@ -49,11 +53,10 @@ class SecretKeyObject extends KeyObject {
     return binding.exportKey(this).length;
   }
 
-  /** @param {{ format?: string }} [options] */
+  /** @param {KeyOptions} [options] */
   export(options = {}) {
     const format = checkOneOf(checkObject(options, 'options').format, 'options.format', [undefined, 'buffer', 'jwk']);
-    const bytes = binding.exportKey(this);
-    return format === 'jwk' ? { kty: 'oct', k: bytes.toString('base64url') } : bytes;
+    return format === 'jwk' ? binding.exportJwk(this) : binding.exportKey(this);
   }
 }
 
@@ -68,7 +71,7 @@ class AsymmetricKeyObject extends KeyObject {
     return details;
   }
 
-  /** @param {object} options */
+  /** @param {KeyOptions} options */
   export(options) {
     checkObject(options, 'options');
     return write(this, toOutputEncoding(options, this.asymmetricKeyType, this.type === 'private', 'options'));
@@ -80,74 +83,79 @@ class PrivateKeyObject extends AsymmetricKeyObject {}
 
 const CLASSES = { secret: SecretKeyObject, public: PublicKeyObject, private: PrivateKeyObject };
 
-/** @param {object} handle */
+/** @param {KeyHandle} handle @returns {KeyObject} */
 function toKeyObject(handle) {
   return Object.setPrototypeOf(handle, CLASSES[binding.keyType(handle)].prototype);
 }
 
-/**
- * @param {object} handle
- * @param {import('./key_encoding').KeyEncoding} encoding
- */
+/** @param {KeyHandle} handle @param {KeyOptions} encoding */
 function write(handle, { format, type, cipher, passphrase }) {
   if (format === 'jwk') return binding.exportJwk(handle);
-  const bytes = binding.exportKey(handle, type, format === 'pem', cipher, passphrase);
+  if (format === 'raw-private') return Buffer.from(binding.exportJwk(handle).d ?? '', 'base64url');
+  const bytes = binding.exportKey(handle, format === 'raw-public' ? 'raw' : type, format === 'pem', cipher, passphrase);
+  if (type === 'compressed') return binding.curveStep(binding.keyDetails(handle).namedCurve ?? '', type, bytes);
   return format === 'pem' ? bytes.toString() : bytes;
 }
 
-/**
- * @param {object} handle
- * @param {string} expected
- */
+/** @param {KeyHandle} handle @param {string} expected */
 function checkType(handle, expected) {
   const type = binding.keyType(handle);
   if (expected.includes(type)) return handle;
-  throw typeError('ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE', `Invalid key object type ${type}, expected ${expected}.`);
+  throw nodeError('ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE', type, expected);
+}
+
+/** @param {KeyOptions} options @param {boolean} needsPrivate */
+function parse(options, needsPrivate) {
+  const { key, encoding, format } = options;
+  if (format === 'jwk') {
+    const jwk = /** @type {Jwk} */ (checkObject(key, 'key.key'));
+    checkString(jwk.kty, 'key.kty');
+    const members = JWK_MEMBERS.filter((name) => typeof jwk[name] === 'string').map((name) => [name, jwk[name]]);
+    return binding.parseJwk(Object.fromEntries(members), needsPrivate);
+  }
+  if (!isBinary(key)) throw invalidArgType('key.key', KEY_FORMS, key);
+  if (format === 'raw-public' || format === 'raw-private') {
+    const type = checkOneOf(options.asymmetricKeyType, 'key.asymmetricKeyType', ['ec', 'ed25519', 'x25519']);
+    const curve =
+      type === 'ec' ? checkString(options.namedCurve, 'key.namedCurve') : type === 'x25519' ? 'X25519' : 'Ed25519';
+    return binding.parseRaw(curve, decoded(key, encoding), format === 'raw-private');
+  }
+  const { type, passphrase } = toInputEncoding(options, needsPrivate);
+  return binding.parseKey(decoded(key, encoding), type, decoded(passphrase, encoding), needsPrivate);
 }
 
 /**
  * The handle of an asymmetric key in any of the forms that Node takes.
- * @param {any} given
- * @param {boolean} needsPrivate
+ * @param {unknown} given @param {boolean} needsPrivate
  */
 function toHandle(given, needsPrivate) {
-  const isBare = isKeyObject(given) || isBinary(given);
-  if (!isBare && (typeof given !== 'object' || given === null)) throw invalidArgType('key', KEY_FORMS, given);
-  const options = isBare ? { key: given } : given;
-  const { key, encoding } = options;
-  if (isKeyObject(key)) return checkType(key, needsPrivate ? 'private' : 'private or public');
-  if (options.format === 'jwk') {
-    checkString(checkObject(key, 'key.key').kty, 'key.kty');
-    const members = JWK_MEMBERS.filter((name) => typeof key[name] === 'string').map((name) => [name, key[name]]);
-    return binding.parseJwk(Object.fromEntries(members), needsPrivate);
-  }
-  if (!isBinary(key)) throw invalidArgType('key.key', KEY_FORMS, key);
-  const { type, passphrase } = toInputEncoding(options, needsPrivate);
-  const handle = binding.parseKey(decoded(key, encoding), type, decoded(passphrase, encoding), needsPrivate);
-  return needsPrivate ? checkType(handle, 'private') : handle;
+  if (!isBinary(given) && (typeof given !== 'object' || given === null)) throw invalidArgType('key', KEY_FORMS, given);
+  /** @type {KeyOptions} */
+  const options = isBinary(given) || isKey(given) ? { key: given } : Object(given);
+  return checkType(
+    isKey(options.key) ? options.key : parse(options, needsPrivate),
+    needsPrivate ? 'private' : 'private or public',
+  );
 }
 
-/** @type {(key: unknown, encoding?: string) => any} */
+/** @param {unknown} key @param {string} [encoding] */
 function createSecretKey(key, encoding) {
   return toKeyObject(binding.secretKey(decoded(key, encoding)));
 }
 
-/** @param {any} key */
+/** @param {unknown} key */
 function createPublicKey(key) {
-  if (isKeyObject(key)) checkType(key, 'private');
+  if (isKey(key)) checkType(key, 'private');
   return toKeyObject(binding.publicHalf(toHandle(key, false)));
 }
 
-/** @param {any} key */
+/** @param {unknown} key */
 function createPrivateKey(key) {
-  if (isKeyObject(key)) throw invalidArgType('key', KEY_FORMS.slice(0, -2), key);
-  return toKeyObject(toHandle(key, true));
+  if (isKey(key)) throw invalidArgType('key', BINARY, key);
+  return toKeyObject(binding.handleOf(toHandle(key, true)));
 }
 
-/**
- * Rebuilds a key that was sent from another thread.
- * @param {[container: string | undefined, bytes: Uint8Array]} data
- */
+/** Rebuilds a key that was cloned. @param {[container: string | undefined, bytes: Uint8Array]} data */
 function revive([container, bytes]) {
   return toKeyObject(container === undefined ? binding.secretKey(bytes) : binding.parseKey(bytes, container));
 }

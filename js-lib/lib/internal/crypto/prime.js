@@ -2,9 +2,11 @@ const binding = internalBinding('crypto');
 const { invalidArgType, notBuilt, outOfRange } = internalBinding('errors');
 const { checkBoolean, checkFunction, checkInt32, checkObject } = internalBinding('validate');
 
+/** @typedef {{ checks?: number, safe?: boolean, bigint?: boolean, add?: unknown, rem?: unknown }} PrimeOptions */
+
 /**
- * @param {any} candidate
- * @param {{ checks?: number }} options The test is Baillie-PSW, which has no number of rounds to choose.
+ * The test is Baillie-PSW, which has no number of rounds to choose.
+ * @param {unknown} candidate @param {PrimeOptions} options
  */
 function candidateBytes(candidate, options = {}) {
   if (typeof candidate === 'bigint') {
@@ -19,21 +21,20 @@ function candidateBytes(candidate, options = {}) {
   return candidate;
 }
 
-/** @type {(candidate: unknown, options?: any, callback?: Function) => void} */
+/**
+ * @param {unknown} candidate @param {PrimeOptions | Function} [options] @param {Function} [callback] @returns {void}
+ */
 function checkPrime(candidate, options, callback) {
   if (typeof options === 'function') return checkPrime(candidate, undefined, options);
   binding.checkPrime(candidateBytes(candidate, options), checkFunction(callback, 'callback'));
 }
 
-/** @type {(candidate: unknown, options?: any) => boolean} */
+/** @param {unknown} candidate @param {PrimeOptions} [options] */
 function checkPrimeSync(candidate, options) {
   return binding.checkPrime(candidateBytes(candidate, options));
 }
 
-/**
- * @param {number} size
- * @param {any} options
- */
+/** @param {number} size @param {PrimeOptions} options */
 function searchOptions(size, options = {}) {
   checkInt32(size, 'size', 1);
   const { safe = false, bigint = false, add, rem } = checkObject(options, 'options');
@@ -45,7 +46,9 @@ function searchOptions(size, options = {}) {
   return { safe, present };
 }
 
-/** @type {(size: number, options?: any, callback?: Function) => void} */
+/**
+ * @param {number} size @param {PrimeOptions | Function | undefined} options @param {Function} callback @returns {void}
+ */
 function generatePrime(size, options, callback) {
   if (typeof options === 'function') return generatePrime(size, undefined, options);
   const { safe, present } = searchOptions(size, options);
@@ -53,7 +56,7 @@ function generatePrime(size, options, callback) {
   binding.generatePrime(size, safe, (error, prime) => (error ? callback(error) : callback(undefined, present(prime))));
 }
 
-/** @type {(size: number, options?: any) => ArrayBuffer | bigint} */
+/** @param {number} size @param {PrimeOptions} [options] */
 function generatePrimeSync(size, options) {
   const { safe, present } = searchOptions(size, options);
   return present(binding.generatePrime(size, safe));

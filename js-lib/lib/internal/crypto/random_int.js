@@ -10,11 +10,7 @@ const WIDEST_RANGE = 2 ** 48 - 1;
  */
 let waiting = [];
 
-/**
- * @param {number} min
- * @param {number} max
- * @param {Function} callback
- */
+/** @param {number} min @param {number} max @param {Function} callback */
 function drawLater(min, max, callback) {
   const offset = drawBelow(max - min);
   if (offset !== undefined) process.nextTick(callback, undefined, min + offset);
@@ -31,15 +27,19 @@ function serveWaiting(error) {
   }
 }
 
-/** @param {any[]} args `[min, ]max[, callback]` */
-function randomInt(...args) {
-  const hasMin = args[1] !== undefined && typeof args[1] !== 'function';
-  const min = hasMin ? args.shift() : 0;
-  const max = args[0];
-  const callback = args[1];
-  if (callback !== undefined) checkFunction(callback, 'callback');
-  if (!Number.isSafeInteger(min)) throw invalidArgType('min', 'a safe integer', min);
-  if (!Number.isSafeInteger(max)) throw invalidArgType('max', 'a safe integer', max);
+/** @param {unknown} value @param {string} name */
+function checkSafe(value, name) {
+  if (!Number.isSafeInteger(value)) throw invalidArgType(name, 'a safe integer', value);
+  return Number(value);
+}
+
+/** Takes `[min, ]max[, callback]`. @param {unknown} first @param {unknown} [second] @param {unknown} [third] */
+function randomInt(first, second, third) {
+  const hasMin = second !== undefined && typeof second !== 'function';
+  const last = hasMin ? third : second;
+  const callback = last === undefined ? undefined : checkFunction(last, 'callback');
+  const min = hasMin ? checkSafe(first, 'min') : 0;
+  const max = checkSafe(hasMin ? second : first, 'max');
   if (max <= min) throw outOfRange('max', `greater than the value of "min" (${min})`, max);
   if (max - min > WIDEST_RANGE) throw outOfRange(hasMin ? 'max - min' : 'max', `<= ${WIDEST_RANGE}`, max - min);
   if (callback !== undefined) return drawLater(min, max, callback);

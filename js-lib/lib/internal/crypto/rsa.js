@@ -1,31 +1,19 @@
 // RSA encryption and decryption.
-
 const { rsaTransform } = internalBinding('crypto');
 const { checkString } = internalBinding('validate');
 const { constants } = require('internal/crypto/constants');
-const { decoded } = require('internal/crypto/encoding');
+const { checkBinary, decoded } = require('internal/crypto/encoding');
 const { toHandle } = require('internal/crypto/keys');
 
-/**
- * @param {string} name
- * @param {number} defaultPadding
- * @returns {(key: any, data: unknown) => Buffer}
- */
-function operation(name, defaultPadding) {
-  return (key, data) => {
-    const handle = toHandle(key, name.startsWith('private'));
-    const { padding, oaepHash = 'sha1', oaepLabel = '', encoding } = key;
-    checkString(oaepHash, 'key.oaepHash');
-    return rsaTransform(
-      name,
-      handle,
-      padding || defaultPadding,
-      oaepHash,
-      decoded(oaepLabel, encoding),
-      decoded(data, encoding),
-    );
-  };
-}
+/** @param {string} name @param {number} defaultPadding @returns {(key: KeyOptions, data: unknown) => Buffer} */
+const operation = (name, defaultPadding) => (key, data) => {
+  checkBinary(data, 'buffer');
+  const handle = toHandle(key, name.startsWith('private'));
+  const { padding, oaepHash = 'sha1', oaepLabel = '', encoding } = key;
+  checkString(oaepHash, 'key.oaepHash');
+  const [label, input] = [decoded(oaepLabel, encoding), decoded(data, encoding)];
+  return rsaTransform(name, handle, padding || defaultPadding, oaepHash, label, input);
+};
 
 module.exports = {
   publicEncrypt: operation('publicEncrypt', constants.RSA_PKCS1_OAEP_PADDING),

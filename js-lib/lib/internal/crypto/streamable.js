@@ -1,24 +1,27 @@
 // Hashes, ciphers and signers are streams, but are seldom used as such: their stream state is built on first use.
-
-const stream = require('stream');
+const Transform = require('internal/stream/transform');
+const Writable = require('internal/stream/writable');
 
 /**
- * Makes `Class` extend the stream class `baseName`. Its instances keep their stream options in `_options`.
- * @param {Function} Class
- * @param {'Transform' | 'Writable'} baseName
+ * Makes `Class` extend the stream class `baseName`, with `members`.
+ * @param {Function} Class @param {'Transform' | 'Writable'} baseName
+ * @param {Record<string, Function> & ThisType<CryptoStream>} members
  */
-function extendStream(Class, baseName) {
-  const Base = stream[baseName];
+function extendStream(Class, baseName, members) {
+  const Base = baseName === 'Writable' ? Writable : Transform;
   Object.setPrototypeOf(Class, Base);
-  Object.setPrototypeOf(Class.prototype, Base.prototype);
-  for (const key of baseName === 'Writable' ? ['_writableState'] : ['_readableState', '_writableState']) {
+  Object.assign(Object.setPrototypeOf(Class.prototype, Base.prototype), members);
+  /** @type {('_readableState' | '_writableState')[]} */
+  const states = baseName === 'Writable' ? ['_writableState'] : ['_readableState', '_writableState'];
+  for (const key of states) {
     Object.defineProperty(Class.prototype, key, {
       configurable: true,
+      /** @this {CryptoStream} */
       get() {
         if (this === Class.prototype) return undefined;
         // Until the base constructor assigns them, the states must read as absent.
-        this._readableState = this._writableState = undefined;
-        Base.call(this, this._options);
+        Object.assign(this, { _readableState: undefined, _writableState: undefined });
+        Reflect.apply(Base, this, [this._options]);
         return this[key];
       },
       set(value) {
@@ -28,13 +31,19 @@ function extendStream(Class, baseName) {
   }
 }
 
-/**
- * @param {any} instance
- * @param {object} [options]
- */
+/** @param {CryptoStream} instance @param {StreamOptions} [options] */
 function withOptions(instance, options) {
   if (options !== undefined) instance._options = options;
   return instance;
 }
 
-module.exports = { extendStream, withOptions };
+/**
+ * `_transform` or `_write` for a stream that only takes data in.
+ * @this {CryptoStream} @param {unknown} chunk @param {string} encoding @param {Done} callback
+ */
+function absorb(chunk, encoding, callback) {
+  this.update(chunk, encoding);
+  callback();
+}
+
+module.exports = { absorb, extendStream, withOptions };

@@ -1,95 +1,61 @@
-// The global `crypto`. Of `crypto.subtle`, only `digest` is built.
-
-const { notBuilt, typeError } = internalBinding('errors');
+// The global `crypto`.
+const { randomFillSync, randomUUID } = internalBinding('crypto');
+const { nodeError } = internalBinding('errors');
+const { isTypedArray } = internalBinding('types');
+const { exposeWebClass, invalidThis } = require('internal/shared/web-class');
 
 const MOST_RANDOM_BYTES = 65536;
-const DIGESTS = /^SHA(?:-1|3?-256|3?-384|3?-512)$/i;
 
-/** @returns {never} */
-function illegalConstructor() {
-  throw typeError('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
+/** @param {unknown} receiver */
+function checkThis(receiver) {
+  if (receiver !== crypto) throw invalidThis('Crypto');
 }
 
-/**
- * @param {unknown} actual
- * @param {object} expected
- */
-function checkThis(actual, expected) {
-  if (actual === expected) return;
-  throw typeError('ERR_INVALID_THIS', `Value of "this" must be of type ${expected.constructor.name}`);
-}
-
-class SubtleCrypto {
-  constructor() {
-    illegalConstructor();
+/** @param {unknown} array @param {number} argumentCount */
+function fill(array, argumentCount) {
+  if (!ArrayBuffer.isView(array)) {
+    const { placesIn, wrongType } = require('internal/crypto/subtle/idl');
+    throw wrongType(placesIn('Crypto', 'getRandomValues', 1, argumentCount)(1), 'is not an ArrayBufferView.');
   }
-
-  /**
-   * @param {any} algorithm
-   * @param {any} data
-   */
-  async digest(algorithm, data) {
-    checkThis(this, subtle);
-    const prefix = "Failed to execute 'digest' on 'SubtleCrypto':";
-    if (arguments.length < 2) {
-      throw typeError('ERR_MISSING_ARGS', `${prefix} 2 arguments required, but only ${arguments.length} present.`);
-    }
-    if (!ArrayBuffer.isView(data) && !internalBinding('types').isArrayBuffer(data)) {
-      const fault = '2nd argument is not instance of ArrayBuffer, Buffer, TypedArray, or DataView.';
-      throw typeError('ERR_INVALID_ARG_TYPE', `${prefix} ${fault}`);
-    }
-    const name = `${algorithm?.name ?? algorithm}`;
-    if (!DIGESTS.test(name)) throw new DOMException('Unrecognized algorithm name', 'NotSupportedError');
-    return await new Promise((resolve, reject) => {
-      internalBinding('crypto').digestOnPool(name, data, (error, digest) => (error ? reject(error) : resolve(digest)));
-    });
-  }
-}
-
-const KEY_METHODS =
-  'encrypt decrypt sign verify generateKey deriveKey deriveBits importKey exportKey wrapKey unwrapKey';
-for (const name of KEY_METHODS.split(' ')) {
-  SubtleCrypto.prototype[name] = () => Promise.reject(notBuilt(`crypto.subtle.${name}`));
-}
-
-class Crypto {
-  constructor() {
-    illegalConstructor();
-  }
-
-  get subtle() {
-    checkThis(this, crypto);
-    return subtle;
-  }
-
-  /** @param {any} array */
-  getRandomValues(array) {
-    checkThis(this, crypto);
-    return getRandomValues(array);
-  }
-
-  randomUUID() {
-    checkThis(this, crypto);
-    return internalBinding('crypto').randomUUID();
-  }
-}
-
-/** @param {any} array */
-function getRandomValues(array) {
-  if (!internalBinding('types').isTypedArray(array) || array[Symbol.toStringTag].startsWith('Float')) {
+  if (!isTypedArray(array) || Reflect.get(array, Symbol.toStringTag).startsWith('Float')) {
     throw new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
   }
   if (array.byteLength > MOST_RANDOM_BYTES) {
     throw new DOMException('The requested length exceeds 65,536 bytes', 'QuotaExceededError');
   }
-  return internalBinding('crypto').randomFillSync(array);
+  return randomFillSync(array);
 }
 
-for (const { prototype, name } of [Crypto, SubtleCrypto]) {
-  Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
+class Crypto {
+  constructor() {
+    throw nodeError('ERR_ILLEGAL_CONSTRUCTOR');
+  }
+
+  get subtle() {
+    checkThis(this);
+    return require('internal/crypto/subtle/methods').subtle;
+  }
+
+  /** @param {unknown} array */
+  getRandomValues(array) {
+    checkThis(this);
+    return fill(array, arguments.length);
+  }
+
+  randomUUID() {
+    checkThis(this);
+    return randomUUID();
+  }
 }
 
-const subtle = Object.create(SubtleCrypto.prototype);
+exposeWebClass(Crypto);
+
+/** @type {Crypto} */
 const crypto = Object.create(Crypto.prototype);
 
-module.exports = { Crypto, SubtleCrypto, crypto, webcrypto: crypto, subtle, getRandomValues };
+/** @param {unknown} array */
+function getRandomValues(array) {
+  return fill(array, 1);
+}
+
+module.exports = { Crypto, crypto, webcrypto: crypto, getRandomValues };

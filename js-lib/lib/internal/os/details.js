@@ -1,7 +1,7 @@
 // The functions of `os` that take arguments or build records.
 
 const binding = internalBinding('os');
-const { errnoMessage, errnoName, error } = internalBinding('errors');
+const { errnoMessage, errnoName, nodeError } = internalBinding('errors');
 const { checkInt32 } = internalBinding('validate');
 
 const MILLISECONDS_PER_TICK = 10;
@@ -13,7 +13,7 @@ const ENOENT = -2;
  */
 function systemError(errno, syscall) {
   const info = { errno, code: errnoName(errno), message: errnoMessage(errno), syscall };
-  const failure = error(
+  const failure = nodeError(
     'ERR_SYSTEM_ERROR',
     `A system error occurred: ${syscall} returned ${info.code} (${info.message})`,
   );

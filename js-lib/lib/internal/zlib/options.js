@@ -1,5 +1,5 @@
 // Checks the options of every class and function, and opens the native handle.
-const { invalidArgType, outOfRange, rangeError, typeError } = internalBinding('errors');
+const { invalidArgType, nodeError, outOfRange, rangeError } = internalBinding('errors');
 const { checkBoolean } = internalBinding('validate');
 const binding = internalBinding('zlib');
 const { kMaxLength } = internalBinding('buffer').publicModule;
@@ -82,8 +82,8 @@ function readParameters(kind, params) {
 /** @param {unknown} size */
 function readPledgedSize(size) {
   if (size === undefined) return undefined;
-  if (typeof size !== 'number') throw typeError('ERR_INVALID_ARG_TYPE', 'pledgedSrcSize must be a number');
-  if (size < 0) throw rangeError('ERR_OUT_OF_RANGE', 'pledgedSrcSize must be non-negative');
+  if (typeof size !== 'number') throw nodeError('ERR_INVALID_ARG_TYPE', 'pledgedSrcSize must be a number');
+  if (size < 0) throw nodeError('ERR_OUT_OF_RANGE', 'pledgedSrcSize must be non-negative');
   return size;
 }
 

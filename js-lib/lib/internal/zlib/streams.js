@@ -63,16 +63,18 @@ function convert(stream, chunk, { mode, after }, done) {
 }
 
 /** @type {OpenClass} */
-const ZlibBase = /** @type {any} */ (function (/** @type {string} */ kind, /** @type {object} */ options) {
-  const job = open(kind, options);
-  const asBytes = { encoding: null, objectMode: false, writableObjectMode: false, flush: undefined };
-  Transform.call(this, options && { ...options, ...asBytes });
-  this[JOB] = job;
-  this._handle = job.handle;
-  this._level = job.settings.level;
-  this._strategy = job.settings.strategy;
-  this.bytesWritten = 0;
-});
+const ZlibBase = /** @type {any} */ (
+  function (/** @type {string} */ kind, /** @type {object} */ options) {
+    const job = open(kind, options);
+    const asBytes = { encoding: null, objectMode: false, writableObjectMode: false, flush: undefined };
+    Transform.call(this, options && { ...options, ...asBytes });
+    this[JOB] = job;
+    this._handle = job.handle;
+    this._level = job.settings.level;
+    this._strategy = job.settings.strategy;
+    this.bytesWritten = 0;
+  }
+);
 
 /** @type {Record<string, Function> & ThisType<AnyStream>} */
 const methods = {
@@ -154,7 +156,7 @@ function params(newLevel, newStrategy, callback) {
  * @returns {ZlibHandle}
  */
 function openHandle(stream) {
-  if (!stream._handle) throw internalBinding('errors').error('ERR_ZLIB_BINDING_CLOSED', 'zlib binding closed');
+  if (!stream._handle) throw internalBinding('errors').nodeError('ERR_ZLIB_BINDING_CLOSED');
   return stream._handle;
 }
 

@@ -139,7 +139,9 @@ library! {
     signals = "internal/signals" { fn startListening(signal: JsValue); fn stopListening(signal: JsValue); };
     stdio = "internal/stdio" [getStdin, getStdout, getStderr];
     warnings = "internal/process/warnings" [emitWarning, _rawDebug, printWarning] { fn traceExit(); };
-    webcrypto = "internal/crypto/webcrypto" [crypto, Crypto, SubtleCrypto];
+    webcrypto = "internal/crypto/webcrypto" [crypto, Crypto];
+    subtle = "internal/crypto/subtle/methods" [SubtleCrypto];
+    crypto_key = "internal/crypto/subtle/key" [CryptoKey];
 
     perf_hooks = "perf_hooks" [
         performance, Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure, PerformanceObserver,

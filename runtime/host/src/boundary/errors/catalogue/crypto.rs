@@ -5,7 +5,7 @@ catalogue! {
     ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY: Error "Public key is not valid for specified curve";
     ERR_CRYPTO_HASH_FINALIZED: Error "Digest already called";
     ERR_CRYPTO_INCOMPATIBLE_KEY: Error "Incompatible key types for Diffie-Hellman: {own} and {peer}";
-    ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS: Error "The selected key encoding {type} {fault}.";
+    ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS: Error "The selected key encoding {fault}";
     ERR_CRYPTO_INVALID_AUTH_TAG: TypeError "Invalid authentication tag length: {length}";
     ERR_CRYPTO_INVALID_CURVE: TypeError "Invalid EC curve name";
     ERR_CRYPTO_INVALID_DIGEST: TypeError "Invalid {digest}";
@@ -23,6 +23,7 @@ catalogue! {
     ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH: RangeError "Input buffers must have the same byte length";
     ERR_CRYPTO_UNKNOWN_CIPHER: Error "Unknown cipher";
     ERR_CRYPTO_UNSUPPORTED_OPERATION: Error "Unsupported crypto operation";
+    ERR_MISSING_OPTION: TypeError "{message}";
     ERR_MISSING_PASSPHRASE: TypeError "Passphrase required for encrypted key";
     ERR_OSSL_EVP_INVALID_DIGEST: Error "Invalid digest used";
     ERR_OSSL_FAILED_DURING_DERIVATION: Error "failed during derivation";
