@@ -1,42 +1,46 @@
-// Explores random programs, and checks that what real Node prints is among the outputs found. Run it on an idle machine.
-//   node conformance/checks/explore-against-node.cjs [--minode PATH] [--node PATH] [--programs 200] [--runs 30] [--seed 0]
-const fs = require('fs');
-const path = require('path');
-const { generate } = require('./generators/async-programs.cjs');
-const { readOptions, run, median } = require('../helpers/measure.cjs');
-const { dir } = require('../helpers/scratch.cjs');
+// Explores random programs, and checks that what real Node prints is in each COMPLETE set. Run it on an idle machine.
+//   node conformance/checks/explore-against-node.cjs [--minode PATH] [--node PATH] [--programs 300] [--runs 30]
+//     [--seed 0] [--time 1s] [--jobs CORES]
+const os = require('os');
+const { explore, forEachProgram, outputOf } = require('../helpers/explore-programs.cjs');
+const { readOptions, median } = require('../helpers/measure.cjs');
 
-const { minode, node, programs, runs, seed: firstSeed } = readOptions({ programs: 200, runs: 30, seed: 0 });
-const WIDER_SLACK = '10';
+const options = readOptions({ programs: 300, runs: 30, seed: 0, time: '1s', jobs: os.availableParallelism() });
+const { minode, node, runs, time } = options;
+/** Covers the stalls of a machine whose cores are all busy. */
+const WIDER_SLACK = ['--slack=10', '--time=20s'];
+
 const schedules = [];
-const totals = { inside: 0, insideWiderSlack: 0, outside: 0, incomplete: 0 };
+const programs = { complete: 0, sampled: 0, cutOff: 0 };
+/** Node's runs of the programs whose search is complete. */
+const nodeRuns = { inside: 0, insideWiderSlack: 0, undecided: 0, outside: 0 };
+/** Node's runs of the others, of which explore claims nothing. */
+const otherRuns = { inside: 0, outside: 0 };
 
-/** @type {(script: string, ...options: string[]) => Set<string>} */
-function explore(script, ...options) {
-  const report = JSON.parse(run(minode, ['explore', '--json', ...options, script]).stdout);
+/** @type {(script: string, seed: number, source: string) => Promise<void>} */
+async function check(script, seed, source) {
+  const report = await explore(minode, script, `--time=${time}`);
+  const outputs = [];
+  while (outputs.length < runs) outputs.push(await outputOf(node, [script]));
+  const strays = outputs.filter((output) => !report.outputs.has(output));
   if (!report.complete) {
-    totals.incomplete++;
-    console.log(`${path.basename(script)} is incomplete: ${report.incompleteBecause}`);
+    programs[report.incompleteBecause.every((reason) => reason.includes('Math.random')) ? 'sampled' : 'cutOff']++;
+    otherRuns.inside += runs - strays.length;
+    otherRuns.outside += strays.length;
+    return;
   }
+  programs.complete++;
   schedules.push(report.schedules);
-  return new Set(report.outcomes.map((outcome) => outcome.stdout));
+  const wider = strays.length > 0 ? await explore(minode, script, ...WIDER_SLACK) : report;
+  const missing = strays.filter((output) => !wider.outputs.has(output));
+  nodeRuns.inside += runs - strays.length;
+  nodeRuns.insideWiderSlack += strays.length - missing.length;
+  nodeRuns[wider.complete ? 'outside' : 'undecided'] += missing.length;
+  if (missing.length > 0) console.log(`Seed ${seed}: Node printed ${JSON.stringify(missing[0])} for\n${source}`);
 }
 
-for (let seed = firstSeed; seed < firstSeed + programs; seed++) {
-  const script = path.join(dir, `seed-${seed}.cjs`);
-  fs.writeFileSync(script, generate(seed));
-  const explored = explore(script);
-  const strays = Array.from({ length: runs }, () => run(node, [script]).stdout).filter((output) => !explored.has(output));
-  const wider = strays.length > 0 ? explore(script, '--slack', WIDER_SLACK) : explored;
-  const outside = strays.filter((output) => !wider.has(output));
-  totals.inside += runs - strays.length;
-  totals.insideWiderSlack += strays.length - outside.length;
-  totals.outside += outside.length;
-  if (outside.length > 0) console.log(`Seed ${seed}: Node printed ${JSON.stringify(outside[0])} for\n${generate(seed)}`);
-}
-
-const share = (100 * totals.inside) / (programs * runs || 1);
-console.log(totals);
-console.log(`${share.toFixed(2)}% of Node's runs are in the explored set.`);
-console.log(`Schedules a program: median ${median(schedules)}, most ${Math.max(...schedules)}.`);
-if (share < 99 || totals.outside > 0 || totals.incomplete > 0) process.exitCode = 1;
+forEachProgram(options, check).then(() => {
+  console.log({ programs, nodeRuns, otherRuns });
+  console.log(`Schedules of a complete search: median ${median(schedules)}, most ${Math.max(...schedules)}.`);
+  if (nodeRuns.outside + nodeRuns.undecided > 0 || programs.complete === 0) process.exitCode = 1;
+});

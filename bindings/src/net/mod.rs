@@ -31,7 +31,7 @@ pub(crate) fn errno(error: std::io::Error) -> Errno {
 }
 
 fn create_stream(is_pipe: bool, context: &mut Context) -> JsValue {
-    let task = Task::new(TaskKind::Handle, "net.connect", context);
+    let task = Task::new(TaskKind::Client, "net.connect", context);
     Stream::unopened(if is_pipe { Kind::Pipe } else { Kind::Tcp }, task).object(context).into()
 }
 

@@ -10,6 +10,7 @@ use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
 use channel::Item;
 use clone::Message;
 use minode_host::{Exports, host};
+use minode_loop::Note;
 
 use crate::bytes::{Bytes, new_buffer};
 
@@ -40,6 +41,7 @@ fn thread_group(id: u32) -> String {
 
 /// Returns whether there is such a thread.
 fn post_to_thread(id: u32, value: JsValue, transfer: JsObject, context: &mut Context) -> JsResult<bool> {
+    host().event_loop().schedule().note(Note::Posting);
     let message = Message::new(&value, Some(&transfer), context)?;
     Ok(channel::members(&thread_group(id)).first().is_some_and(|inbox| inbox.push(Item::Message(message))))
 }

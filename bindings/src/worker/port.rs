@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_host::{Exports, Task, TaskKind, emit_warning, host, new_object};
-use minode_loop::HandleId;
+use minode_loop::{HandleId, Note};
 use rustc_hash::FxHashMap;
 
 use super::channel::{Endpoint, Item, Mailbox};
@@ -134,6 +134,7 @@ fn set_started(id: u32, started: bool) {
 
 /// Tells whether the port was open. A closed one still clones and detaches, so that the caller sees the same errors.
 fn post(id: u32, value: JsValue, transfer: Option<JsObject>, context: &mut Context) -> JsResult<bool> {
+    host().event_loop().schedule().note(Note::Posting);
     if host().options().stop.load(Ordering::SeqCst) {
         return Err(minode_engine::termination());
     }

@@ -78,6 +78,7 @@ fn spawn(request: Request, owner: JsObject, on_exit: JsObject, context: &mut Con
     let ports: Vec<u32> = near.into_iter().map(port::open).collect();
     let task = Task::new(TaskKind::Io, "new Worker", context);
     let tag = task.tag("Worker", Some(owner.clone()));
+    let schedule = host.event_loop().schedule().for_thread(task.id());
     let unread = [ports[0], ports[1]];
     let (handle, waker) = host.event_loop().waker(move |context| {
         // What the worker said comes before its end, each message with a drain of its own.
@@ -89,7 +90,6 @@ fn spawn(request: Request, owner: JsObject, on_exit: JsObject, context: &mut Con
         task.call(&on_exit, &owner.clone().into(), &args, context);
     });
     host.event_loop().set_tag(handle, tag);
-    host.event_loop().note_outside("a worker thread");
 
     let control = Arc::new(Control::new(waker));
     host.state::<Children>().0.borrow_mut().insert(id, Child { control: control.clone(), handle });
@@ -98,7 +98,7 @@ fn spawn(request: Request, owner: JsObject, on_exit: JsObject, context: &mut Con
     endpoints.push(Endpoint::join(thread_group(id)));
     let entry = entry(&request, &startup.flags);
     let (services, tracks_descriptors) = (host.services(), request.tracks_descriptors);
-    Plan { id, entry, startup, env, options, services, tracks_descriptors, data, endpoints }.start(control);
+    Plan { id, entry, startup, env, options, services, tracks_descriptors, data, endpoints }.start(control, schedule);
     Ok(JsArray::from_iter([id].into_iter().chain(ports).map(JsValue::from), context))
 }
 

@@ -11,7 +11,7 @@ use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string
 use minode_engine::Properties;
 use minode_host::modules::Entry;
 use minode_host::{Exports, Options, Runtime, Services, Setup, Task, TaskKind, exit, host, library, uncaught};
-use minode_loop::Waker;
+use minode_loop::{Note, Schedule, ThreadSchedule, Waker};
 
 use super::channel::{Endpoint, lock};
 use super::clone::Message;
@@ -95,10 +95,12 @@ pub(super) struct ThreadId(pub Cell<u32>);
 
 impl Plan {
     /// Starts the thread. However it ends, the parent is told.
-    pub fn start(self, control: Arc<Control>) {
+    pub fn start(self, control: Arc<Control>, schedule: ThreadSchedule) {
         let shared = control.clone();
         let spawned = std::thread::Builder::new().name(format!("worker {}", self.id)).spawn(move || {
-            let work = || minode_engine::on_big_stack(|| self.run(&shared));
+            // Kept until the parent has been told, which is part of the thread's last step.
+            let schedule = schedule();
+            let work = || minode_engine::on_big_stack(|| self.run(&shared, Rc::clone(&schedule)));
             match std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)) {
                 Ok(Ok(code)) => shared.finish(code, None),
                 Ok(Err(failure)) => shared.finish(CUT_SHORT, Some(failure)),
@@ -111,9 +113,9 @@ impl Plan {
         }
     }
 
-    fn run(self, control: &Arc<Control>) -> Result<i32, String> {
+    fn run(self, control: &Arc<Control>, schedule: Rc<dyn Schedule>) -> Result<i32, String> {
         minode_engine::set_interrupt_flag(Some(control.stop.clone()));
-        let setup = Setup { options: self.options, ..Setup::new(self.services) };
+        let setup = Setup { options: self.options, schedule, ..Setup::new(self.services) };
         let mut runtime = Runtime::new(setup).map_err(|error| error.to_string())?;
         host().state::<ThreadId>().0.set(self.id);
         self.env.adopt();
@@ -139,6 +141,7 @@ impl Plan {
             library::worker_inside::start(data, ports.into(), context)?;
             run_program(self.entry, context)
         });
+        host().event_loop().schedule().note(Note::Posting);
         Ok(if was_terminated.get() { CUT_SHORT } else { code })
     }
 }

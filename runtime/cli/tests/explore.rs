@@ -85,13 +85,9 @@ fn a_failure_comes_with_the_smallest_change_that_causes_it() {
     let run = folder.run(&["explore", "--run-timeout=2m", "racy.js"]);
     assert_eq!(run.code, 1);
     assert!(run.stdout.contains("2 possible outputs. COMPLETE"), "{}", run.stdout);
-    assert!(run.stdout.contains("B: AssertionError"), "{}", run.stdout);
-    assert!(run.stdout.contains("at racy.js:3"), "{}", run.stdout);
-    assert!(
-        run.stdout.contains("from passing run A: the loop starts before setTimeout (racy.js:2) is due"),
-        "{}",
-        run.stdout
-    );
+    assert!(run.stdout.contains("FAILS  AssertionError at racy.js:3"), "{}", run.stdout);
+    let cause = "because  setTimeout (racy.js:2) is late: setImmediate (racy.js:3) runs first";
+    assert!(run.stdout.contains(cause), "{}", run.stdout);
 }
 
 #[test]

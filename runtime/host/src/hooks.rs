@@ -153,6 +153,6 @@ impl Clock for ScheduleClock {
     }
 
     fn system_time_millis(&self) -> i64 {
-        host().event_loop().schedule().wall_clock().as_millis() as i64
+        host().event_loop().schedule().date().as_millis() as i64
     }
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use boa_engine::{Context, JsObject, JsResult, JsValue};
-use minode_loop::trace::{Event, Position, TaskId};
+use minode_engine::UserPosition;
+use minode_loop::trace::{Event, OwnLine, Position, TaskId};
 use minode_loop::{Loop, Note};
 use rustc_hash::FxHashMap;
 
@@ -174,6 +175,7 @@ impl Host {
         if !self.has_printed.replace(true) {
             self.note_slow_step();
         }
+        self.event_loop.schedule().note(Note::Output);
         self.event_loop.emit(|| Event::Output { fd, bytes: bytes.into(), at: self.position(context) });
     }
 
@@ -182,16 +184,32 @@ impl Host {
         self.event_loop.schedule().note(Note::SlowStep);
     }
 
+    /// Runs `compile` on one of the program's modules. The time that it takes is no sign of a hang.
+    pub(crate) fn compile_module<T>(&self, compile: impl FnOnce() -> JsResult<T>) -> JsResult<T> {
+        self.event_loop.schedule().note(Note::Compiling);
+        let compiled = compile();
+        self.event_loop.schedule().note(Note::Compiled { failed: compiled.is_err() });
+        compiled
+    }
+
     /// The innermost position in the user's code, for the trace.
     pub fn position(&self, context: &Context) -> Option<Position> {
         let position = minode_engine::user_position(context)?;
         let direct = minode_engine::is_in_user_code(context);
+        let is_own = |file: &str| !file.contains("/node_modules/");
+        let own =
+            if is_own(&position.file) { Some(position.clone()) } else { UserPosition::innermost(context, is_own) };
+        let file = self.file_number(position.file);
+        let own = own.map(|own| OwnLine { file: self.file_number(own.file), line: own.line });
+        Some(Position { file, line: position.line, column: position.column, direct, own })
+    }
+
+    fn file_number(&self, name: Rc<str>) -> u32 {
         let mut files = self.files.borrow_mut();
         let next = files.len() as u32;
-        let file = *files.entry(position.file).or_insert_with_key(|name| {
+        *files.entry(name).or_insert_with_key(|name| {
             self.event_loop.emit(|| Event::File { file: next, name: Arc::from(&**name) });
             next
-        });
-        Some(Position { file, line: position.line, column: position.column, direct })
+        })
     }
 }

@@ -15,6 +15,7 @@ pub mod modules;
 pub mod pool;
 mod process;
 mod rejections;
+mod repeatable;
 mod runtime;
 mod task;
 pub mod timers;

@@ -46,7 +46,11 @@ impl Trips {
     {
         let Some(call) = self.0.as_ref().and_then(Weak::upgrade) else {
             note_access(&job.info.footprint);
-            return (job.work)();
+            let output = (job.work)();
+            if !job.info.cost.is_zero() {
+                host().event_loop().schedule().note(Note::Computed(job.info.cost));
+            }
+            return output;
         };
         job.info.task = call.task;
         let slot = Rc::new(Cell::new(None));

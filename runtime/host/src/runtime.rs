@@ -1,6 +1,5 @@
 //! Building one thread's runtime and running a program on it.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use boa_engine::property::PropertyDescriptor;
@@ -11,7 +10,8 @@ use minode_loop::{LiveSchedule, Schedule};
 use crate::hooks::{Executor, Hooks, ScheduleClock};
 use crate::host::replace_host;
 use crate::{
-    Exports, Host, Options, Services, Task, TaskKind, define_lazy, drain, exit, host, modules, timers, uncaught,
+    Exports, Host, Options, Services, Task, TaskKind, define_lazy, drain, exit, host, modules, repeatable, timers,
+    uncaught,
 };
 
 /// The exit code after a panic, which is `EX_SOFTWARE`.
@@ -119,14 +119,7 @@ fn install_globals(context: &mut Context) -> JsResult<()> {
     let tag = PropertyDescriptor::builder().value(js_string!("global")).configurable(true);
     global.define_property_or_throw(JsSymbol::to_string_tag(), tag, context)?;
     if let Some(seed) = host().options().seed {
-        seed_random(seed, context);
+        repeatable::install(seed, context)?;
     }
     define_lazy(&global, "process".into(), false, |_, context| host().process(context).map(Into::into), &[], context)
-}
-
-fn seed_random(seed: u64, context: &mut Context) {
-    host().state::<RefCell<fastrand::Rng>>().replace(fastrand::Rng::with_seed(seed));
-    Exports::on(&context.intrinsics().objects().math(), context)
-        .enumerable(false)
-        .function("random", || host().state::<RefCell<fastrand::Rng>>().borrow_mut().f64());
 }

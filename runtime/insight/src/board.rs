@@ -65,7 +65,7 @@ impl Reader for Board {
                 self.pending.insert(task, Pending { queued: (time, event.clone()), kind, timer: None });
             }
             Event::TimerSet { task, delay, due } => self.set_timer(time, task, delay, due),
-            Event::Started { task } if self.pending.get(&task).is_some_and(|task| task.kind != TaskKind::Handle) => {
+            Event::Started { task } if self.pending.get(&task).is_some_and(|task| !task.kind.is_handle()) => {
                 self.pending.remove(&task);
             }
             Event::Cancelled { task } | Event::Closed { task } => drop(self.pending.remove(&task)),

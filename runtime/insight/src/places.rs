@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::{self, Component, Path, PathBuf};
 
-use minode_loop::trace::Position;
+use minode_loop::trace::{OwnLine, Position};
 
 /// A line of the user's code. The tools group by line, so it has no column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +20,12 @@ impl Line {
 impl From<Position> for Line {
     fn from(position: Position) -> Self {
         Self { file: position.file, number: position.line }
+    }
+}
+
+impl From<OwnLine> for Line {
+    fn from(own: OwnLine) -> Self {
+        Self { file: own.file, number: own.line }
     }
 }
 
@@ -47,10 +53,19 @@ impl Places {
 
     /// Takes the trace's next file; they are numbered in order.
     pub(crate) fn add(&mut self, name: &str) {
+        self.files.push(self.locate(name));
+    }
+
+    /// How the file with this path or URL is shown.
+    pub(crate) fn name_of(&self, name: &str) -> String {
+        self.locate(name).name
+    }
+
+    fn locate(&self, name: &str) -> File {
         let path = url::Url::parse(name).ok().and_then(|url| url.to_file_path().ok()).unwrap_or_else(|| name.into());
         let folder = self.script.path.parent().unwrap_or(&self.script.path);
         let name = if path.is_absolute() { relative(&path, folder).display().to_string() } else { name.to_owned() };
-        self.files.push(File { path, name });
+        File { path, name }
     }
 
     /// The entry script's name.

@@ -39,12 +39,23 @@ impl Origin {
     }
 }
 
+/// Where something was done. What was done with no such frame on the stack has that of the task that was running.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Lines {
+    /// The innermost line outside minode.
+    pub at: Option<Line>,
+    /// The innermost line outside `node_modules` too.
+    pub own: Option<Line>,
+}
+
 /// A task, with a reader's own notes on it.
 pub(crate) struct Task<Notes> {
     pub kind: TaskKind,
     pub label: &'static str,
     /// The line that made it; for the runtime's own tasks, the line of the task that did.
     pub at: Option<Line>,
+    /// The same, leaving out packages.
+    pub own: Option<Line>,
     pub origin: Origin,
     /// How many handles, timers and requests of its own hold the loop open.
     pub holds: u32,
@@ -59,6 +70,10 @@ impl<Notes> Task<Notes> {
         matches!(self.kind, TaskKind::Tick | TaskKind::Microtask)
     }
 
+    pub fn lines(&self) -> Lines {
+        Lines { at: self.at, own: self.own }
+    }
+
     fn runs_once(&self) -> bool {
         self.is_drained() || self.kind == TaskKind::Immediate
     }
@@ -68,7 +83,7 @@ impl<Notes> Task<Notes> {
 #[derive(Clone, Copy)]
 struct Reaction {
     awaits: bool,
-    at: Option<Line>,
+    lines: Lines,
     origin: Origin,
 }
 
@@ -155,7 +170,7 @@ impl<Notes: Default> Tracker<Notes> {
     /// The lines of the user's `await`s that have not resumed, oldest first.
     pub fn waiting_awaits(&self) -> Vec<Line> {
         let awaits = self.reactions.iter().filter(|(_, reaction)| reaction.awaits && reaction.origin == Origin::User);
-        let mut lines: Vec<_> = awaits.filter_map(|(id, reaction)| Some((*id, reaction.at?))).collect();
+        let mut lines: Vec<_> = awaits.filter_map(|(id, reaction)| Some((*id, reaction.lines.at?))).collect();
         lines.sort_unstable();
         lines.into_iter().map(|(_, line)| line).collect()
     }
@@ -165,6 +180,7 @@ impl<Notes: Default> Tracker<Notes> {
             kind,
             label: "callback",
             at: None,
+            own: None,
             origin: Origin::Runtime,
             holds: 0,
             live: false,
@@ -172,8 +188,12 @@ impl<Notes: Default> Tracker<Notes> {
         })
     }
 
-    fn line_for(&self, at: Option<Position>) -> Option<Line> {
-        at.map(Line::from).or_else(|| self.running()?.at)
+    pub fn lines_for(&self, at: Option<Position>) -> Lines {
+        let inherited = self.running().map(Task::lines).unwrap_or_default();
+        Lines {
+            at: at.map(Line::from).or(inherited.at),
+            own: at.and_then(|at| at.own).map(Line::from).or(inherited.own),
+        }
     }
 
     fn add_task(&mut self, id: TaskId, kind: TaskKind, label: &'static str, at: Option<Position>) {
@@ -185,8 +205,8 @@ impl<Notes: Default> Tracker<Notes> {
             origin => origin,
         };
         let label = if kind == TaskKind::Tick && origin != Origin::User { LIBRARY_TICK } else { label };
-        let at = self.line_for(at);
-        self.tasks.insert(id, Task { kind, label, at, origin, holds: 0, live: false, notes: Notes::default() });
+        let Lines { at, own } = self.lines_for(at);
+        self.tasks.insert(id, Task { kind, label, at, own, origin, holds: 0, live: false, notes: Notes::default() });
     }
 
     fn sweep_tasks(&mut self, newest: TaskId) {
@@ -201,7 +221,7 @@ impl<Notes: Default> Tracker<Notes> {
     fn set_holding(&mut self, id: TaskId, holds: bool) {
         let task = self.task_mut(id);
         task.holds = if holds { task.holds + 1 } else { task.holds.saturating_sub(1) };
-        task.live |= holds && task.kind == TaskKind::Handle;
+        task.live |= holds && task.kind.is_handle();
     }
 
     fn start(&mut self, id: TaskId) {
@@ -209,7 +229,7 @@ impl<Notes: Default> Tracker<Notes> {
             self.tasks.remove(&spent);
         }
         let task = self.task_mut(id);
-        task.live &= task.kind == TaskKind::Handle;
+        task.live &= task.kind.is_handle();
         self.running.push(id);
     }
 
@@ -225,7 +245,7 @@ impl<Notes: Default> Tracker<Notes> {
             self.reactions
                 .retain(|old, reaction| id - old < if reaction.awaits { REMEMBERED_AWAITS } else { REMEMBERED });
         }
-        self.reactions.insert(id, Reaction { awaits, at: self.line_for(at), origin: Origin::of(at) });
+        self.reactions.insert(id, Reaction { awaits, lines: self.lines_for(at), origin: Origin::of(at) });
     }
 
     /// A promise job is anonymous until it runs and names the handler that it calls.
@@ -233,7 +253,8 @@ impl<Notes: Default> Tracker<Notes> {
         let (Some(reaction), Some(&running)) = (self.reactions.remove(&id), self.running.last()) else { return };
         let task = self.task_mut(running);
         task.label = if reaction.awaits { "await" } else { "promise.then" };
-        task.at = reaction.at.or(task.at);
+        task.at = reaction.lines.at.or(task.at);
+        task.own = reaction.lines.own.or(task.own);
         task.origin = reaction.origin;
     }
 }

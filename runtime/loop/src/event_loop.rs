@@ -23,7 +23,7 @@ pub(crate) type Once<C> = Box<dyn FnOnce(&mut C)>;
 type Completion<C> = Box<dyn FnOnce(Box<dyn Any + Send>, &mut C)>;
 
 /// Never borrowed while a callback runs, so any callback may use the whole loop.
-pub(crate) struct State<C> {
+pub(crate) struct Tables<C> {
     pub(crate) handles: SlotMap<HandleId, Handle<C>>,
     /// How many handles are both active and referenced.
     pub(crate) holding: usize,
@@ -41,7 +41,7 @@ pub(crate) struct State<C> {
     serial: u64,
 }
 
-impl<C> State<C> {
+impl<C> Tables<C> {
     pub(crate) fn next_serial(&mut self) -> u64 {
         self.serial += 1;
         self.serial
@@ -51,7 +51,7 @@ impl<C> State<C> {
 /// An event loop whose callbacks receive `&mut C`. It belongs to one thread.
 pub struct Loop<C> {
     pub(crate) this: Weak<Self>,
-    pub(crate) state: RefCell<State<C>>,
+    pub(crate) state: RefCell<Tables<C>>,
     pub(crate) machine: Machine,
     pub(crate) schedule: Rc<dyn Schedule>,
     pub(crate) signal_pipe: RefCell<Option<SignalPipe>>,
@@ -76,7 +76,7 @@ impl<C: 'static> Loop<C> {
     /// A loop on the given schedule.
     pub fn with(schedule: Rc<dyn Schedule>, trace: Trace) -> io::Result<Rc<Self>> {
         let machine = Machine::new()?;
-        let state = State {
+        let state = Tables {
             handles: SlotMap::default(),
             holding: 0,
             holding_timers: 0,
@@ -149,6 +149,25 @@ impl<C: 'static> Loop<C> {
         self.schedule.note(Note::Outside(what));
     }
 
+    /// Tells the schedule that the program was refused something, such as a child program.
+    pub fn note_refused(&self, what: &str) {
+        self.schedule.note(Note::Refused(what));
+    }
+
+    /// Tells the schedule that the handle's descriptor is being read or written.
+    #[inline]
+    pub fn note_use(&self, handle: HandleId) {
+        self.note_if_traced(Note::Used(handle));
+    }
+
+    /// For the notes that only a search needs, so that they cost a plain run a branch.
+    #[inline]
+    pub(crate) fn note_if_traced(&self, note: Note<'_>) {
+        if self.trace.is_on() {
+            self.schedule.note(note);
+        }
+    }
+
     /// Where the events go.
     pub fn tracer(&self) -> &Trace {
         &self.trace
@@ -164,13 +183,16 @@ impl<C: 'static> Loop<C> {
     #[inline]
     pub fn enter(&self, phase: Phase) {
         self.phase.set(phase);
+        self.note_if_traced(Note::Phase(phase));
         self.emit(|| Event::Phase { turn: self.turn.get(), phase });
     }
 
     /// An id that no other task of this loop has.
     pub fn new_task_id(&self) -> TaskId {
-        self.last_task.set(self.last_task.get() + 1);
-        TaskId(self.last_task.get())
+        let task = TaskId(self.last_task.get() + 1);
+        self.last_task.set(task.0);
+        self.note_if_traced(Note::Created(task));
+        task
     }
 
     /// Runs `callback` in the next pending round: after this poll batch, or else at the start of the next turn.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::event_loop::State;
+use crate::event_loop::Tables;
 use crate::machine::Inbox;
 use crate::signal::Subscription;
 use crate::trace::{Event, TaskId};
@@ -127,7 +127,7 @@ impl<C: 'static> Loop<C> {
     }
 
     /// Changes a handle and keeps the count of those that hold the loop true.
-    pub(crate) fn update(&self, state: &mut State<C>, id: HandleId, change: impl FnOnce(&mut Handle<C>)) {
+    pub(crate) fn update(&self, state: &mut Tables<C>, id: HandleId, change: impl FnOnce(&mut Handle<C>)) {
         let Some(handle) = state.handles.get_mut(id) else { return };
         let held = handle.holds_loop();
         change(handle);
@@ -187,6 +187,7 @@ impl<C: 'static> Loop<C> {
         if let Some(Handle { kind: Kind::Source { fd, interest, .. }, .. }) = state.handles.get_mut(id)
             && *interest != wanted
         {
+            self.note_use(id);
             self.machine.change(*fd, id, *interest, wanted)?;
             *interest = wanted;
             self.update(state, id, |handle| handle.active = !wanted.is_empty());
@@ -216,6 +217,7 @@ impl<C: 'static> Loop<C> {
             }
             Kind::Hook { hook, .. } => state.hooks[*hook as usize].retain(|&other| other != id),
             Kind::Source { fd, interest, .. } => {
+                self.note_use(id);
                 // Removing a descriptor cannot fail.
                 let _ = self.machine.change(*fd, id, std::mem::take(interest), Interest::NONE);
             }

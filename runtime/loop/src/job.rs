@@ -51,6 +51,15 @@ pub struct Footprint {
     pub reads: SmallVec<[Resource; 1]>,
     /// What it may change.
     pub writes: SmallVec<[Resource; 1]>,
+    /// Whether it closes the descriptors that it changes, so that their numbers can be handed out again.
+    pub closes: bool,
+}
+
+impl Footprint {
+    /// Whether it touches nothing that is shared.
+    pub fn is_empty(&self) -> bool {
+        self.reads.is_empty() && self.writes.is_empty()
+    }
 }
 
 /// The description of a job.
@@ -109,6 +118,12 @@ impl<W> Job<W> {
     pub fn writes(mut self, resource: impl Into<Resource>) -> Self {
         self.info.footprint.writes.push(resource.into());
         self
+    }
+
+    /// Declares that the job closes a descriptor that the program knows.
+    pub fn closes(mut self, fd: i32) -> Self {
+        self.info.footprint.closes = true;
+        self.writes(Resource::Descriptor(fd))
     }
 
     /// Declares roughly how long the job computes.

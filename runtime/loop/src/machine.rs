@@ -87,6 +87,16 @@ impl Inbox {
     }
 }
 
+/// Tells another thread whether a loop has been woken.
+pub struct News(Arc<Inbox>);
+
+impl News {
+    /// Whether a wake-up or a finished job waits for the loop.
+    pub fn is_waiting(&self) -> bool {
+        self.0.has_news()
+    }
+}
+
 /// A loop's view of the operating system and of other threads.
 pub struct Machine {
     poller: RefCell<Poller>,
@@ -126,6 +136,16 @@ impl Machine {
         }
         self.watched.set(self.watched.get() + usize::from(!new.is_empty()) - usize::from(!old.is_empty()));
         Ok(())
+    }
+
+    /// Whether any descriptor is being watched.
+    pub fn is_watching(&self) -> bool {
+        self.watched.get() > 0
+    }
+
+    /// A way for another thread to tell when this loop has something to do.
+    pub fn news(&self) -> News {
+        News(Arc::clone(&self.inbox))
     }
 
     /// Adds what is ready to `batch`, sleeping up to `timeout` (or without end) until something is.

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::handle::{Handle, Hook, Kind};
 use crate::trace::{Event, Phase};
-use crate::{Finished, HandleId, Interest, Loop, Reading, Ready, Wait, sys};
+use crate::{Finished, HandleId, Interest, Loop, Note, Reading, Ready, Wait, sys};
 
 /// How often the pending queue is emptied after a poll before the turn moves on.
 const PENDING_ROUNDS: usize = 8;
@@ -181,13 +181,19 @@ impl<C: 'static> Loop<C> {
     /// An earlier callback of the batch may have closed the handle or changed its interest.
     fn deliver_readiness(&self, id: HandleId, readiness: Interest, context: &mut C) {
         let state = self.state.borrow();
-        let Some(Handle { kind: Kind::Source { interest, callback, .. }, .. }) = state.handles.get(id) else { return };
+        let Some(Handle { kind: Kind::Source { fd, interest, callback, .. }, .. }) = state.handles.get(id) else {
+            return;
+        };
         let readable = readiness.readable && interest.readable;
         let writable = readiness.writable && interest.writable;
+        let readiness = Interest { readable, writable };
+        let delivering = Note::Delivering { handle: id, fd: *fd, readiness };
         let callback = Rc::clone(callback);
         drop(state);
-        if readable || writable {
-            callback(Interest { readable, writable }, context);
+        if !readiness.is_empty() {
+            self.note_if_traced(delivering);
+            callback(readiness, context);
+            self.note_if_traced(Note::Delivered);
         }
     }
 

@@ -47,7 +47,7 @@ struct Submission {
     trace: Trace,
 }
 
-struct State {
+struct Workload {
     queue: PoolQueue<Submission>,
     running: usize,
     /// Jobs, queued or running, that are known to take long.
@@ -63,10 +63,10 @@ struct State {
     joining: bool,
 }
 
-type Locked<'a> = MutexGuard<'a, State>;
+type Locked<'a> = MutexGuard<'a, Workload>;
 
 struct Pool {
-    state: Mutex<State>,
+    state: Mutex<Workload>,
     /// Tells the spinning thread to look at the queue.
     submitted: AtomicBool,
     work_waits: Condvar,
@@ -95,7 +95,7 @@ pub(crate) fn join() {
 
 impl Pool {
     fn start(size: usize, trace: &Trace) -> Arc<Self> {
-        let state = Mutex::new(State {
+        let state = Mutex::new(Workload {
             queue: PoolQueue::new(size),
             running: 0,
             heavy: 0,

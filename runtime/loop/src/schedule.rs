@@ -1,10 +1,12 @@
 //! The one trait through which every outcome that timing decides passes.
 
+use std::os::fd::RawFd;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use crate::trace::{TaskId, Trace};
-use crate::{Footprint, HandleId, Machine, PoolJob, Ready, pool, sys};
+use crate::trace::{Phase, TaskId, Trace};
+use crate::{Footprint, HandleId, Interest, Machine, PoolJob, Ready, pool, sys};
 
 /// Why the clock is read. A controlled schedule lets time jump only where the jump can change an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +44,44 @@ pub enum Note<'a> {
     SlowStep,
     /// Something that no schedule controls takes part, such as a child process.
     Outside(&'static str),
+    /// The program was refused this, which the text names together with the flag that allows it.
+    Refused(&'a str),
+    /// A synchronous call has computed for roughly this long.
+    Computed(Duration),
+    /// The program is about to write to standard output or standard error.
+    Output,
+    /// One of the program's modules is about to be compiled.
+    Compiling,
+    /// That is over.
+    Compiled {
+        /// Whether the module was refused.
+        failed: bool,
+    },
+    /// This thread is about to do something that another can see: post a message, or end.
+    Posting,
+    /// Memory is being put in a message, so that two threads may come to share it.
+    SharingMemory,
+    /// This task was made. Like all the notes below, it is sent only while the trace is on.
+    Created(TaskId),
+    /// This phase begins.
+    Phase(Phase),
+    /// The callback of a ready descriptor is about to run.
+    Delivering {
+        /// The handle that watches it.
+        handle: HandleId,
+        /// The descriptor.
+        fd: RawFd,
+        /// What it is ready for.
+        readiness: Interest,
+    },
+    /// That callback has returned.
+    Delivered,
+    /// This handle's descriptor is being read, written, watched anew or closed.
+    Used(HandleId),
 }
+
+/// Makes the schedule of a new thread, on that thread. The thread counts as ended once the result is dropped.
+pub type ThreadSchedule = Box<dyn FnOnce() -> Rc<dyn Schedule> + Send>;
 
 /// What a poll phase is waiting for.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +101,27 @@ pub trait Schedule {
 
     /// The time since the Unix epoch.
     fn wall_clock(&self) -> Duration;
+
+    /// The same, as the program's `Date` reads it.
+    fn date(&self) -> Duration {
+        self.wall_clock()
+    }
+
+    /// The next value of `Math.random`, if the schedule decides those.
+    fn random(&self) -> Option<f64> {
+        None
+    }
+
+    /// Hears that the thread is about to block until another ends the wait, or for `time` at most. Returns whether
+    /// that time has been made to pass instead, as it can on a virtual clock with no other thread.
+    fn skip_wait(&self, _time: Option<Duration>) -> bool {
+        false
+    }
+
+    /// The schedule for a thread that `task` is about to start.
+    fn for_thread(&self, _task: TaskId) -> ThreadSchedule {
+        Box::new(|| Rc::new(LiveSchedule))
+    }
 
     /// Prefers that the clock has reached `time` when the loop starts.
     fn delay_start(&self, time: Duration);

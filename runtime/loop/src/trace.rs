@@ -33,10 +33,23 @@ pub enum TaskKind {
     Immediate,
     /// A call that calls back once: from the pool, or when a connect, write or query ends.
     Io,
-    /// A handle, which may call back any number of times: a socket, a server, a child, a signal listener.
+    /// A handle that waits for others: a listening socket, or one for datagrams.
+    Server,
+    /// The handle of a connection that a server has accepted.
+    Accepted,
+    /// The handle of a connection that the program makes.
+    Client,
+    /// Any other handle, such as a pipe, a child or a signal listener.
     Handle,
     /// An event of the process's life: `beforeExit`, `exit`, `unhandledRejection`.
     Process,
+}
+
+impl TaskKind {
+    /// Whether it is a handle, which may call back any number of times.
+    pub fn is_handle(self) -> bool {
+        matches!(self, Self::Server | Self::Accepted | Self::Client | Self::Handle)
+    }
 }
 
 /// A part of a turn.
@@ -73,6 +86,17 @@ pub struct Position {
     pub column: u32,
     /// Whether this is the innermost frame, and not one that has called into the library.
     pub direct: bool,
+    /// The innermost frame outside `node_modules`, which may be this one.
+    pub own: Option<OwnLine>,
+}
+
+/// A line that the user has written, and not the author of a package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OwnLine {
+    /// Announced by an earlier [`Event::File`].
+    pub file: u32,
+    /// Counted from 1.
+    pub line: u32,
 }
 
 /// Something that happened. An event's cause is the innermost task that has started and not finished.

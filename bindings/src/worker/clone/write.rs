@@ -159,6 +159,7 @@ impl Writer<'_> {
             }
             Kind::Boxed(name) if name != "Symbol" => self.boxed(&kind::unbox(object)),
             Kind::SharedArrayBuffer if self.transfers.is_some() => {
+                minode_host::host().event_loop().schedule().note(minode_loop::Note::SharingMemory);
                 self.tagged(tag::SHARED_BUFFER, self.message.shared.len());
                 self.message.shared.push(JsSharedArrayBuffer::from_object(object.clone())?.inner());
             }

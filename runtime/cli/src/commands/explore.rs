@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use minode_host::{Runtime, Setup, builtins, exit, host};
-use minode_insight::controlled::{Controlled, ReplayId, Slack};
+use minode_insight::controlled::{Controlled, Meter, ReplayId, Slack};
 use minode_insight::explain::{self, Explanation};
 use minode_insight::explore::{self, Explorer, Report, Runner};
 use minode_insight::text::Palette;
@@ -24,6 +24,7 @@ pub const COMMAND: Command = Command {
     flags: &[
         "--json",
         "--html",
+        "--late",
         "--runs",
         "--time",
         "--run-timeout",
@@ -34,6 +35,7 @@ pub const COMMAND: Command = Command {
         "--slow-step",
         "--io-slack",
         "--seed",
+        "--unreduced",
         "--allow-net",
     ],
     run: |args| options::exit_code("explore", run(args)),
@@ -48,6 +50,7 @@ Usage: minode explore [options] script [arguments]
 Options:
   --json              print the report as JSON
   --html FILE         write a viewer with every output
+  --late N            try only the runs with up to N late operations, and give a verdict on those
   --runs N            stop after N schedules (100000)
   --time TIME         stop after this long (30s)
   --run-timeout TIME  count a run as hanging after this long (5s)
@@ -57,31 +60,41 @@ Options:
   --slow-step TIME    the same at the first output and at a module load (10ms)
   --io-slack TIME     how late a call's I/O may be (50ms)
   --slack N           multiply all three by N
-  --seed N            the seed of Math.random (0)
+  --seed N            the first seed of Math.random (0)
+  --unreduced         also try the orders that cannot show anything new
   --allow-net         allow connections beyond loopback
 
-Exit codes: 0 complete, 1 a run fails, 2 bad usage, 3 cut off with no failure found.
+Exit codes: 0 no failure, 1 a run fails, 2 bad usage or a script that cannot load, 3 cut off with no failure found.
 
 Examples:
   minode explore examples/quiz-1.cjs
   minode explore --html orders.html examples/quiz-3.cjs
   minode explore --fail-fast flaky.test.js
+  minode explore --late 2 server.test.js
 ";
 
-const SWITCHES: [&str; 3] = ["--json", "--fail-fast", "--allow-net"];
+const SWITCHES: [&str; 4] = ["--json", "--fail-fast", "--unreduced", "--allow-net"];
 const MOST_JOBS: usize = 256;
 /// The longest slack or timeout.
 const MOST_TIME: Duration = Duration::from_secs(24 * 3600);
 /// The viewer holds this many outcomes, the failing ones first.
 const MOST_VIEWED: usize = 26;
 
+const METER: Meter = Meter {
+    start: || {},
+    steps: || {
+        thread_local!(static READINGS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+        READINGS.replace(READINGS.get() + 1)
+    },
+};
+
 /// Puts the run on the controlled schedule if `--replay` or `--virtual-time` asks for it.
 pub fn apply_schedule(invocation: &Invocation, setup: &mut Setup) -> Result<(), String> {
     if let Some(id) = &invocation.replay {
         let id: ReplayId = id.parse()?;
-        (setup.schedule, setup.options.seed) = (Rc::new(Controlled::replay(&id)), Some(id.seed()));
+        (setup.schedule, setup.options.seed) = (Rc::new(Controlled::replay(&id, METER)), Some(id.seed()));
     } else if invocation.virtual_time {
-        (setup.schedule, setup.options.seed) = (Rc::new(Controlled::virtual_time()), Some(0));
+        (setup.schedule, setup.options.seed) = (Rc::new(Controlled::virtual_time(METER)), Some(0));
     }
     Ok(())
 }
@@ -124,6 +137,8 @@ fn bounds(options: &Options) -> Result<explore::Options, String> {
             io: slack("--io-slack", usual.slack.io)?,
         },
         seed: options.parsed("--seed", "a whole number", |text| text.parse().ok())?.unwrap_or(usual.seed),
+        most_late: options.count("--late")?,
+        reduces: !options.has("--unreduced"),
         most_runs: options.count("--runs")?.map_or(usual.most_runs, |runs| runs as u64),
         most_time: options.duration("--time")?.unwrap_or(usual.most_time),
         run_timeout: options.duration("--run-timeout")?.unwrap_or(usual.run_timeout).min(MOST_TIME),
@@ -133,7 +148,7 @@ fn bounds(options: &Options) -> Result<explore::Options, String> {
 }
 
 fn search(invocation: &Invocation, bounds: &explore::Options, allow_net: bool) -> io::Result<Report> {
-    let explorer = Explorer::new(&script_path(invocation));
+    let explorer = Explorer::new(&script_path(invocation), METER);
     let mut setup = launch::setup();
     (setup.schedule, setup.trace) = (explorer.schedule(), Trace::to(explorer.sink()));
     (setup.options.seed, setup.options.loopback_only) = (Some(bounds.seed), !allow_net);
@@ -152,7 +167,7 @@ fn write_viewer(path: &Path, report: &Report, mut invocation: Invocation, timeou
     let explanations: Vec<Explanation> = shown.iter().map(explain).collect::<io::Result<_>>()?;
     let outcomes = shown.iter().zip(&explanations).map(|(&(index, outcome), explanation)| explain::Outcome {
         name: Report::name(index),
-        note: if index == 0 { "the default order".to_owned() } else { outcome.departures.join("; ") },
+        note: if index == 0 { "the default order".to_owned() } else { outcome.departures().join("; ") },
         replay: Some(outcome.replay.to_string()),
         fails: outcome.fails(),
         explanation,
@@ -169,12 +184,17 @@ struct Prepared<'a> {
 
 impl Runner for Prepared<'_> {
     fn run(&mut self) -> ! {
-        if let Err(error) = host().event_loop().after_fork() {
-            launch::refuse(&format!("cannot start a run: {error}"));
-        }
         let schedule = Rc::clone(&self.schedule);
-        exit::at_exit(move |_| schedule.suggest_warm_up(builtins::loaded()));
+        exit::at_exit(move |_| schedule.suggest_warm_up(builtins::loaded));
         launch::run(&mut self.runtime, self.invocation)
+    }
+
+    fn after_fork(&self) -> fn() {
+        || {
+            if let Err(error) = host().event_loop().after_fork() {
+                launch::refuse(&format!("cannot start a run: {error}"));
+            }
+        }
     }
 
     fn warm_up(&mut self, files: &[String]) {

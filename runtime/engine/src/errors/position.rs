@@ -18,6 +18,16 @@ pub struct UserPosition {
     pub column: u32,
 }
 
+impl UserPosition {
+    /// Where the innermost user frame stands, of those whose file `accepts` takes.
+    pub fn innermost(context: &Context, accepts: impl Fn(&str) -> bool) -> Option<Self> {
+        let (source, line, column) =
+            context.stack_trace().filter_map(locate).find(|(source, ..)| accepts(&source.name))?;
+        let (line, column) = source.position(line, column);
+        Some(Self { file: source.name.clone(), line, column })
+    }
+}
+
 fn user_path(frame: &CallFrame) -> Option<&str> {
     let SourcePath::Path(path) = frame.code_block().path() else { return None };
     path.to_str().filter(|path| !path.starts_with("node:"))
@@ -32,9 +42,7 @@ fn locate(frame: &CallFrame) -> Option<(Rc<Source>, u32, u32)> {
 
 /// Where the innermost user frame stands. See [`crate::mark_positions`].
 pub fn user_position(context: &Context) -> Option<UserPosition> {
-    let (source, line, column) = context.stack_trace().find_map(locate)?;
-    let (line, column) = source.position(line, column);
-    Some(UserPosition { file: source.name.clone(), line, column })
+    UserPosition::innermost(context, |_| true)
 }
 
 /// The innermost frame that is not one of the engine's helpers, which have no path.

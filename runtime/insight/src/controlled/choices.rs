@@ -1,17 +1,14 @@
-//! Making each choice: from a plan, or by random priorities.
+//! The choices of a run: what they are about, and counting them as a plan makes them.
 
-use std::collections::VecDeque;
-
-use minode_loop::trace::TaskId;
 use serde::{Deserialize, Serialize};
 
-use super::{Journal, Point, Record, ReplayId, digest};
-use crate::explore::Names;
+use super::plan::Misfit;
+use super::{Journal, Plan, Point, Record, ReplayId, Situation, digest};
 
 /// The exit code of a replay that the script does not fit.
 const MISFIT: i32 = 2;
 
-/// What a choice is about. The numbers are part of the replay format.
+/// What a choice is about. The numbers are part of the replay format; format 1 ends with `Deliver`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Kind {
     /// Whether the loop waits for the entry script's 1 ms timers.
@@ -26,9 +23,20 @@ pub(crate) enum Kind {
     Finish = 5,
     /// Which ready source a poll delivers next, if any.
     Deliver = 6,
+    /// Whether a computation on the loop's thread takes its usual time, or less.
+    Work = 7,
+    /// Whether `Date` has yet to reach the loop's millisecond.
+    Date = 8,
+    /// Which worker goes on next, if any.
+    Thread = 9,
 }
 
 impl Kind {
+    /// Whether the options wait in line, so that taking one makes those before it late.
+    pub(crate) fn is_queue(self) -> bool {
+        matches!(self, Self::Finish | Self::Deliver | Self::Thread)
+    }
+
     fn subject(self) -> &'static str {
         match self {
             Self::Start => "whether the first timers are due",
@@ -37,63 +45,93 @@ impl Kind {
             Self::Effect => "which file operation goes first",
             Self::Finish => "which pool job finishes next",
             Self::Deliver => "which socket or message comes next",
+            Self::Work => "how long a computation takes",
+            Self::Date => "what Date says",
+            Self::Thread => "which worker goes on",
         }
     }
 }
 
-/// What an option moves: one trip of a task's call, or a timer or a source. The default value moves nothing.
+/// What an option moves: one trip of a call, one event of a socket, one stint of a worker, or a timer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Step {
-    pub(crate) task: u64,
-    pub(crate) trip: u32,
+    /// The [name](super::lineage) of the call, socket, worker or timer.
+    pub(crate) owner: u64,
+    /// Which of its steps this is, from 0.
+    pub(crate) number: u32,
 }
 
-impl From<TaskId> for Step {
-    fn from(task: TaskId) -> Self {
-        Self { task: task.0, trip: 0 }
+impl Step {
+    /// The option that moves nothing.
+    pub(crate) const NONE: Self = Self { owner: 0, number: 0 };
+
+    pub(super) fn first_of(owner: u64) -> Self {
+        Self { owner, number: 0 }
+    }
+
+    /// Stands for all the steps of this one's owner but the first.
+    pub(crate) fn and_its_like(self) -> Self {
+        Self { number: u32::MAX, ..self }
     }
 }
 
-/// A choice that is not made the default way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Departure {
-    /// The choice's number, from 0.
-    pub(crate) at: u32,
-    pub(crate) option: u32,
-    /// The [shape](Point::shape) of the run up to and including this choice.
-    pub(crate) shape: u16,
+/// Something to decide. Option 0 is the default.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Choice {
+    pub(crate) kind: Kind,
+    /// The operation that any other option makes late, if that is the same for all of them.
+    pub(crate) subject: Option<u64>,
+    pub(crate) options: Vec<Step>,
 }
 
-/// How a run is to choose.
-#[derive(Clone, Debug)]
-pub(crate) enum Plan {
-    Departures(VecDeque<Departure>),
-    /// Each task gets a priority from this seed, and the highest goes first.
-    Priorities(u64),
+impl Choice {
+    pub(super) fn among(kind: Kind, options: Vec<Step>) -> Self {
+        Self { kind, subject: None, options }
+    }
+
+    pub(super) fn about(kind: Kind, subject: u64, options: Vec<Step>) -> Self {
+        Self { kind, subject: Some(subject), options }
+    }
+
+    /// The options that have to wait if this one is taken. There are none if it hurries a job that is not due.
+    pub(crate) fn passed_over(&self, option: usize) -> impl Iterator<Item = (usize, Step)> {
+        let earlier = &self.options[..option];
+        let is_in_line =
+            self.kind.is_queue() && !earlier.contains(&Step::NONE) && !earlier.contains(&self.options[option]);
+        let earlier = if is_in_line { earlier } else { &[] };
+        earlier.iter().copied().enumerate().filter(|(at, step)| !earlier[..*at].contains(step))
+    }
+
+    /// The operation that a step in line belongs to. A call's trips are one operation, and a socket's events are many.
+    pub(crate) fn operation_of(&self, step: Step) -> u64 {
+        if self.kind == Kind::Finish { step.owner } else { digest(step) }
+    }
+
+    /// The operations that this option moves out of their default place.
+    pub(crate) fn moved_by(&self, option: usize) -> Vec<u64> {
+        let mut moved: Vec<_> = self.passed_over(option).map(|(_, step)| self.operation_of(step)).collect();
+        if option > 0 && moved.is_empty() {
+            moved.push(self.subject.unwrap_or_else(|| self.operation_of(self.options[option])));
+        }
+        moved
+    }
 }
 
-pub(crate) struct Choices {
+#[derive(Default)]
+pub(super) struct Choices {
     /// `None` if every choice is the default and nobody is counting.
-    plan: Option<Plan>,
-    made: u32,
+    pub(super) plan: Option<Plan>,
+    pub(super) made: u32,
     shape: u32,
     /// For a replay: its id, to hold the run to.
     replaying: Option<ReplayId>,
-    journal: Option<Journal>,
+    pub(super) journal: Option<Journal>,
 }
 
 impl Choices {
-    pub(super) fn unrecorded() -> Self {
-        Self { plan: None, made: 0, shape: 0, replaying: None, journal: None }
-    }
-
     pub(super) fn replaying(id: &ReplayId) -> Self {
-        let plan = Plan::Departures(id.departures.iter().copied().collect());
-        Self { plan: Some(plan), replaying: Some(id.clone()), ..Self::unrecorded() }
-    }
-
-    pub(crate) fn exploring(plan: Plan, journal: Journal) -> Self {
-        Self { plan: Some(plan), journal: Some(journal), ..Self::unrecorded() }
+        let plan = Plan { departures: id.departures.iter().copied().collect(), ..Plan::usual(id.seed) };
+        Self { plan: Some(plan), replaying: Some(id.clone()), ..Self::default() }
     }
 
     /// Whether options have to be worked out at all.
@@ -105,64 +143,53 @@ impl Choices {
         self.journal.is_some()
     }
 
-    pub(super) fn record(&mut self, record: impl FnOnce() -> Record) {
+    pub(super) fn record(&self, record: impl FnOnce() -> Record) {
         if let Some(journal) = &self.journal {
             journal.write(&record());
         }
     }
 
-    /// Puts the departure just made into words.
-    pub(super) fn describe(&mut self, words: impl FnOnce(&Names) -> String) {
-        if let Some(journal) = &self.journal {
-            journal.write(&Record::Departed(words(&journal.names())));
-        }
+    /// Whether the search can still branch on what this run does.
+    pub(super) fn is_recording(&self) -> bool {
+        self.is_exploring() && self.made < Journal::MOST_POINTS
     }
 
-    pub(super) fn choose(&mut self, kind: Kind, options: &[Step], state: impl FnOnce() -> u64) -> usize {
-        if options.len() < 2 || self.plan.is_none() {
-            return 0;
-        }
+    pub(super) fn is_open(&self, choice: &Choice) -> bool {
+        choice.options.len() > 1 && self.are_counted()
+    }
+
+    /// Makes an [open](Self::is_open) choice.
+    pub(super) fn choose(&mut self, choice: &Choice, situation: Situation) -> usize {
         let at = self.made;
         self.made = self.made.saturating_add(1);
-        self.shape = extend_shape(self.shape, kind, options.len());
+        self.shape = extend_shape(self.shape, choice.kind, choice.options.len());
         let shape = short_shape(self.shape);
-        if self.replaying.as_ref().and_then(|id| id.end).is_some_and(|(count, _)| at >= count) {
-            self.misfit(at, &format!("the recorded run had ended, but this one has to choose {}", kind.subject()));
+        let subject = choice.kind.subject();
+        if self.replaying.as_ref().and_then(|id| id.end).is_some_and(|end| at >= end.choices) {
+            self.misfit(at, &format!("the recorded run had ended, but this one has to choose {subject}"));
         }
-        let chosen = match &mut self.plan {
-            Some(Plan::Priorities(seed)) => by_priority(*seed, kind, at, options),
-            Some(Plan::Departures(departures)) => match departures.pop_front_if(|departure| departure.at == at) {
-                Some(planned) if planned.shape == shape && (planned.option as usize) < options.len() => {
-                    planned.option as usize
-                }
-                Some(_) => {
-                    self.misfit(at, &format!("it has to choose {}, which is not what was recorded", kind.subject()))
-                }
-                None => 0,
-            },
-            None => 0,
+        let chosen = match self.plan.as_mut().map_or(Ok(0), |plan| plan.decide(at, shape, choice)) {
+            Ok(chosen) => chosen,
+            Err(Misfit) => self.misfit(at, &format!("it has to choose {subject}, which is not what was recorded")),
         };
-        if at < Journal::MOST_POINTS || chosen != 0 {
-            self.record(|| Record::Point(Point { at, kind, state: state(), shape, options: options.to_vec(), chosen }));
-        } else if at == Journal::MOST_POINTS {
+        if at == Journal::MOST_POINTS {
             self.record(|| Record::TooLong);
+        }
+        if at < Journal::MOST_POINTS || chosen != 0 {
+            self.record(|| Record::Point(Point { at, shape, choice: choice.clone(), chosen, situation }));
         }
         chosen
     }
 
     /// Checks, as the process ends, that the run was the whole of what its id describes.
     pub(super) fn finish(&mut self) {
-        if matches!(&self.plan, Some(Plan::Departures(left)) if !left.is_empty()) {
+        let end = self.replaying.as_ref().and_then(|id| id.end);
+        let has_departures_left = self.plan.as_ref().is_some_and(|plan| !plan.departures.is_empty());
+        if has_departures_left || end.is_some_and(|end| end.choices > self.made) {
             self.misfit(self.made, "the script has ended, but the recorded run went on");
         }
-        match self.replaying.as_ref().and_then(|id| id.end) {
-            Some((count, _)) if count > self.made => {
-                self.misfit(self.made, "the script has ended, but the recorded run went on")
-            }
-            Some((_, shape)) if shape != short_shape(self.shape) => {
-                self.misfit(self.made.saturating_sub(1), "the choices up to here were not the recorded ones")
-            }
-            _ => {}
+        if end.is_some_and(|end| end.shape != short_shape(self.shape)) {
+            self.misfit(self.made.saturating_sub(1), "the choices up to here were not the recorded ones");
         }
     }
 
@@ -183,14 +210,4 @@ fn extend_shape(shape: u32, kind: Kind, options: usize) -> u32 {
 
 fn short_shape(shape: u32) -> u16 {
     ((shape ^ (shape >> 12) ^ (shape >> 24)) & 0xfff) as u16
-}
-
-/// Priorities are redrawn now and then, so that a task can be early at one point and late at another.
-fn by_priority(seed: u64, kind: Kind, at: u32, options: &[Step]) -> usize {
-    let era = u64::from(at) / (4 << (seed % 6));
-    // Half of the runs leave the clock alone, since most jumps only repeat what a late job does.
-    if matches!(kind, Kind::TimerStart | Kind::Timers) && !digest((seed, at)).is_multiple_of(2 + seed % 2 * 1000) {
-        return 0;
-    }
-    (0..options.len()).max_by_key(|&option| digest((seed, era, options[option].task))).unwrap_or(0)
 }

@@ -11,10 +11,12 @@ use std::time::Duration;
 
 use minode_loop::trace::TaskId;
 
-use super::{Kind, Record, Step, World, digest};
+use super::overtaking::Arrival;
+use super::{Choice, Fact, Format, Kind, Step, World, digest};
+use crate::explore::Shift;
 
 /// What the monotonic clock reads at first.
-pub(super) const START: Duration = Duration::from_secs(1000);
+const START: Duration = Duration::from_secs(1000);
 /// What it costs the program to read the clock or to touch a file, so that a spinning program gets somewhere.
 pub(super) const CALL_COST: Duration = Duration::from_micros(10);
 
@@ -33,17 +35,48 @@ pub struct Calendar {
 impl Calendar {
     /// The time since the Unix epoch.
     pub fn now(&self) -> Duration {
-        EPOCH + Duration::from_micros(self.elapsed_micros.load(Ordering::Relaxed))
+        Self::date_at(self.monotonic())
+    }
+
+    pub(super) fn monotonic(&self) -> Duration {
+        START + Duration::from_micros(self.elapsed_micros.load(Ordering::Relaxed))
+    }
+
+    pub(super) fn date_at(monotonic: Duration) -> Duration {
+        EPOCH + monotonic - START
     }
 }
 
 struct Timer {
+    name: u64,
     start: u64,
     due: u64,
     /// The horizon, less [`Clock::allowance`].
     reach: i128,
     /// Orders timers by when they were last started.
     serial: u64,
+    /// The program read `Date` in the millisecond in which this was started, so it can tell how long this takes.
+    is_timed: bool,
+}
+
+/// A time that the clock could jump to.
+#[derive(Clone, Copy)]
+struct Jump {
+    time: u64,
+    step: Step,
+    /// The timer that it is about.
+    timer: TaskId,
+}
+
+/// `Date` and the loop count milliseconds from different origins, so a timer can fire before `Date` has counted its
+/// last one. All the numbers are milliseconds of the loop's.
+#[derive(Default)]
+struct DatePhase {
+    last_read: Option<u64>,
+    /// When a timer that was being timed last fired on the dot, and which.
+    punctual: Option<(u64, TaskId)>,
+    /// When `Date` was last a millisecond behind.
+    behind: Option<u64>,
 }
 
 pub(super) struct Clock {
@@ -53,11 +86,13 @@ pub(super) struct Clock {
     /// In nanoseconds: what has been added to every horizon.
     allowance: i128,
     starts: u64,
+    date: DatePhase,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { now: START, calendar: Calendar::default(), timers: BTreeMap::new(), allowance: 0, starts: 0 }
+        let (calendar, timers, date) = Default::default();
+        Self { now: START, calendar, timers, allowance: 0, starts: 0, date }
     }
 }
 
@@ -122,13 +157,29 @@ impl Clock {
         self.timers.remove(&task);
     }
 
+    pub(super) fn has_timers(&self) -> bool {
+        !self.timers.is_empty()
+    }
+
+    pub(super) fn has_other_timer_within(&self, time: Duration, own: TaskId) -> bool {
+        self.timers.iter().any(|(&task, timer)| task != own && timer.due <= millis(self.now + time))
+    }
+
+    pub(super) fn note_callback(&mut self, task: TaskId) {
+        let now = millis(self.now);
+        if self.timers.get(&task).is_some_and(|timer| timer.is_timed && timer.due == now) {
+            self.date.punctual = Some((now, task));
+        }
+    }
+
     /// Leaves out the absolute time, and whatever part of a horizon can no longer matter.
     pub(super) fn digest(&self) -> u64 {
         let now = millis(self.now);
-        let timers = self.timers.iter().map(|(task, timer)| {
-            (task, timer.due.wrapping_sub(now), self.horizon(timer).min(timer.due).saturating_sub(now))
+        let timers = self.timers.values().map(|timer| {
+            digest((timer.name, timer.due.wrapping_sub(now), self.horizon(timer).min(timer.due).saturating_sub(now)))
         });
-        timers.fold(0, |all, timer| digest((all, timer)))
+        // Once the program has read `Date`, the absolute time can be seen too.
+        timers.fold(self.date.last_read.map_or(0, |read| now - read), u64::wrapping_add)
     }
 
     /// Whether each timer that a jump to `time` makes due could have become due by stalls since its own start.
@@ -141,45 +192,54 @@ impl Clock {
     ///
     /// Also any time before an older timer fires, since that one may start a third at the same moment either way. Such
     /// a jump is named by the new timer and its length, and is worth trying only if a run finds it contended.
-    fn jumps_before_start(&self, own: TaskId, delay: u64) -> Vec<(u64, Step)> {
+    fn jumps_before_start(&self, own: TaskId, name: u64, delay: u64) -> Vec<Jump> {
         let (now, mut jumps) = (millis(self.now), BTreeMap::new());
         let absorbed = self.timers.values().map(|timer| timer.due.min(self.horizon(timer))).max().unwrap_or(now);
-        jumps.extend(
-            (now + 1..=absorbed.min(now + LONGEST_BLIND_JUMP))
-                .map(|time| (time, Step { task: own.0, trip: (time - now) as u32 })),
-        );
+        for time in now + 1..=absorbed.min(now + LONGEST_BLIND_JUMP) {
+            jumps.insert(time, Jump { time, step: Step { owner: name, number: (time - now) as u32 }, timer: own });
+        }
         for (&task, timer) in &self.timers {
-            for time in [timer.due, timer.due + 1].map(|due| due.saturating_sub(delay)) {
+            for (time, is_tie) in [(timer.due, true), (timer.due + 1, false)] {
+                let time = time.saturating_sub(delay);
                 if time > now && time <= self.horizon(timer) {
-                    jumps.insert(time, task.into());
+                    let step = Step::first_of(digest((name, timer.name, is_tie)));
+                    jumps.insert(time, Jump { time, step, timer: task });
                 }
             }
         }
-        jumps.into_iter().take_while(|&(time, _)| self.can_reach(time)).collect()
+        jumps.into_values().take_while(|jump| self.can_reach(jump.time)).collect()
     }
 
     /// The late starts of waiting timers that would tie with, or fall behind, a timer that is due at `due`.
-    fn late_starts_against(&self, due: u64) -> Vec<Step> {
-        let late_starts = self.timers.iter().flat_map(|(task, timer)| {
+    fn late_starts_against(&self, due: u64) -> impl Iterator<Item = Step> {
+        self.timers.values().flat_map(move |timer| {
             let absorbed = 1..=(millis(self.now) - timer.start).min(LONGEST_BLIND_JUMP);
             let lengths = [due, due + 1].map(|due| due.saturating_sub(timer.due)).into_iter();
             lengths
                 .filter(move |length| absorbed.contains(length))
-                .map(|length| Step { task: task.0, trip: length as u32 })
-        });
-        late_starts.collect()
+                .map(|length| Step { owner: timer.name, number: length as u32 })
+        })
     }
 
     /// The times at which one more timer would be due. None runs before `next`, when the loop's own timer fires.
-    fn jumps_before_pass(&self, next: u64) -> Vec<(u64, Step)> {
+    fn jumps_before_pass(&self, next: u64) -> Vec<Jump> {
         let now = millis(self.now);
-        let due = self.timers.iter().map(|(&task, timer)| (timer.due.max(next), Step::from(task)));
+        let due = self.timers.iter().map(|(&task, timer)| Jump {
+            time: timer.due.max(next),
+            step: Step::first_of(timer.name),
+            timer: task,
+        });
         let mut times = BTreeSet::new();
-        let mut jumps: Vec<_> = due.filter(|&(time, _)| time > now && times.insert(time)).collect();
-        jumps.sort_unstable();
+        let mut jumps: Vec<_> = due.filter(|jump| jump.time > now && times.insert(jump.time)).collect();
+        jumps.sort_unstable_by_key(|jump| jump.time);
         let farthest = self.timers.values().map(|timer| self.horizon(timer)).max().unwrap_or(now);
-        jumps.into_iter().take_while(|&(time, _)| time <= farthest && self.can_reach(time)).collect()
+        jumps.into_iter().take_while(|jump| jump.time <= farthest && self.can_reach(jump.time)).collect()
     }
+}
+
+/// The option to stay, and then the jumps.
+fn options_of(jumps: &[Jump]) -> Vec<Step> {
+    [Step::NONE].into_iter().chain(jumps.iter().map(|jump| jump.step)).collect()
 }
 
 impl World {
@@ -188,40 +248,73 @@ impl World {
         self.remember(self.clock.now());
     }
 
-    /// Offers to stay, or to jump. Returns the length of a jump, and the timer that it is about.
-    fn choose_jump(&mut self, kind: Kind, situation: u64, jumps: &[(u64, Step)]) -> Option<(u64, TaskId)> {
-        let options: Vec<_> = [Step::default()].into_iter().chain(jumps.iter().map(|&(_, step)| step)).collect();
-        let (time, timer) = jumps[self.choose(kind, situation, &options).checked_sub(1)?];
-        let length = time - millis(self.clock.now());
-        self.clock.jump(Duration::from_millis(time));
-        Some((length, TaskId(timer.task)))
+    /// The library's own reading, as for an HTTP header, of which the program sees whole seconds at most.
+    pub(super) fn read_wall_clock(&mut self) -> Duration {
+        self.clock.spend(CALL_COST);
+        self.remember(self.clock.now().as_secs());
+        self.clock.calendar.now()
+    }
+
+    pub(super) fn read_date(&mut self) -> Duration {
+        self.clock.spend(CALL_COST);
+        let now = millis(self.clock.now());
+        if self.clock.date.last_read.replace(now) != Some(now) && self.format != Format::First {
+            self.clock.timers.values_mut().for_each(|timer| timer.is_timed |= timer.start == now);
+            if let Some((_, timer)) = self.clock.date.punctual.filter(|&(time, _)| time == now) {
+                self.choose_date(now, timer);
+            }
+        }
+        let lag = Duration::from_millis((self.clock.date.behind == Some(now)).into());
+        let date = self.clock.calendar.now() - lag;
+        self.remember(millis(date));
+        date
+    }
+
+    fn choose_date(&mut self, now: u64, timer: TaskId) {
+        let name = digest((Kind::Date, self.lineage.of_next_callback(timer)));
+        if self.choose(&Choice::about(Kind::Date, name, vec![Step::NONE, Step::first_of(name)]), ()) > 0 {
+            self.clock.date.behind = Some(now);
+            self.report_shift(name, Shift::AheadOfDate, |names| names.of(timer));
+        }
+    }
+
+    /// Offers to stay, or to make one of `jumps`, which is returned.
+    fn choose_jump(&mut self, choice: &Choice, detail: u64, jumps: &[Jump]) -> Option<Jump> {
+        let jump = jumps[self.choose(choice, detail).checked_sub(1)?];
+        self.clock.jump(Duration::from_millis(jump.time));
+        Some(jump)
     }
 
     pub(super) fn read_for_start(&mut self, task: TaskId, delay: u64) {
         if !self.choices.are_counted() {
             return;
         }
-        self.remember((task, delay));
+        let name = self.lineage.of_next_callback(task);
+        self.remember((name, delay));
         self.clock.forget(task);
         self.clock.allow(self.slack.stall);
-        if let Some((length, _)) = self.choose_jump(Kind::TimerStart, 0, &self.clock.jumps_before_start(task, delay)) {
-            self.choices.describe(|names| format!("the clock gains {length} ms before {} starts", names.of(task)));
+        let jumps = self.clock.jumps_before_start(task, name, delay);
+        if self.choose_jump(&Choice::about(Kind::TimerStart, name, options_of(&jumps)), 0, &jumps).is_some() {
+            self.make_late(name, Arrival::Callback(task), |names| names.of(task));
         }
-        let clock = &mut self.clock;
-        let (start, reach) = (millis(clock.now), nanos(clock.now) - clock.allowance);
+        let start = millis(self.clock.now);
         let due = start.saturating_add(delay);
-        clock.late_starts_against(due).into_iter().for_each(|step| self.choices.record(|| Record::Contended(step)));
+        self.clock.late_starts_against(due).for_each(|step| self.report(Fact::Contended(step)));
+
+        let clock = &mut self.clock;
         clock.starts += 1;
-        clock.timers.insert(task, Timer { start, due, reach, serial: clock.starts });
+        let reach = nanos(clock.now) - clock.allowance;
+        let is_timed = clock.date.last_read == Some(start);
+        clock.timers.insert(task, Timer { name, start, due, reach, serial: clock.starts, is_timed });
     }
 
     pub(super) fn read_for_timers(&mut self, next: u64) {
         self.clock.allow(self.slack.stall);
         let wait = next.saturating_sub(millis(self.clock.now()));
-        if let Some((length, timer)) = self.choose_jump(Kind::Timers, wait, &self.clock.jumps_before_pass(next)) {
-            self.choices.describe(|names| {
-                format!("the clock gains {length} ms, so {} is due {}", names.of(timer), names.pass())
-            });
+        let jumps = self.clock.jumps_before_pass(next);
+        let choice = Choice::among(Kind::Timers, options_of(&jumps));
+        if let Some(jump) = self.choose_jump(&choice, wait, &jumps) {
+            self.make_late(choice.operation_of(jump.step), Arrival::NextAfterTimers, |names| names.of(jump.timer));
         }
     }
 
@@ -229,11 +322,11 @@ impl World {
         if time <= self.clock.now() {
             return;
         }
-        let timer = self.clock.timers.iter().find(|(_, timer)| timer.due == millis(time)).map(|(&task, _)| task);
-        let timer = timer.unwrap_or_default();
-        match self.choose(Kind::Start, (), &[timer.into(), Step::default()]) {
+        let timer = self.clock.timers.iter().find(|(_, timer)| timer.due == millis(time));
+        let (task, name) = timer.map(|(&task, timer)| (task, timer.name)).unwrap_or_default();
+        match self.choose(&Choice::about(Kind::Start, name, vec![Step::first_of(name), Step::NONE]), ()) {
             0 => self.clock.jump(time),
-            _ => self.choices.describe(|names| format!("the loop starts before {} is due", names.of(timer))),
+            _ => self.make_late(name, Arrival::Callback(task), |names| names.of(task)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Which accesses to files conflict, and in what order those happened.
 
-use std::path::{Component, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use minode_loop::{Footprint, Resource};
 
@@ -11,7 +11,7 @@ use super::{Step, digest};
 pub(super) struct Touch(Footprint);
 
 /// The path with its links resolved, as far as it exists.
-fn resolve(path: &std::path::Path) -> PathBuf {
+fn resolve(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let known = absolute.ancestors().find_map(|ancestor| Some((ancestor.canonicalize().ok()?, ancestor)));
     let Some((resolved, ancestor)) = known else { return absolute };
@@ -35,6 +35,18 @@ impl Touch {
             }
         }
         Self(footprint)
+    }
+
+    /// The file that a person would name it by: the last that it changes, or else the last that it reads.
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.0.reads.iter().chain(&self.0.writes).rev().find_map(|resource| match resource {
+            Resource::Path(path) => Some(path.as_path()),
+            Resource::Descriptor(_) => None,
+        })
+    }
+
+    pub(super) fn closes(&self) -> bool {
+        self.0.closes
     }
 
     pub(super) fn conflicts_with(&self, other: &Self) -> bool {

@@ -4,30 +4,48 @@
 //! enough to repeat it.
 
 mod blocking;
+mod checkpoint;
 mod choices;
 mod clock;
+mod connections;
 mod contention;
 mod journal;
+mod lineage;
+mod overtaking;
+mod plan;
 mod poll;
 mod pool;
 mod replay;
 mod steered;
+mod threads;
+mod work;
 
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
-use minode_loop::trace::Trace;
-use minode_loop::{Machine, Note, PoolJob, Reading, Ready, Schedule, Wait};
+use minode_loop::trace::{TaskId, Trace};
+use minode_loop::{Machine, Note, PoolJob, Reading, Ready, Schedule, ThreadSchedule, Wait};
 
-pub(crate) use choices::{Choices, Departure, Kind, Plan, Step};
+use checkpoint::Moments;
+pub(crate) use checkpoint::{Checkpoint, Duty};
+use choices::Choices;
+pub(crate) use choices::{Choice, Kind, Step};
 pub use clock::Calendar;
 use clock::Clock;
-pub(crate) use journal::{Journal, Point, Record};
+use connections::Connections;
+pub(crate) use journal::{Episode, EpisodeKind, Fact, Gauge, Journal, Point, Record, Situation};
+use lineage::Lineage;
+use overtaking::Latecomers;
+pub(crate) use plan::{Action, Delay, Departure, Plan, Policy, TO_THE_LIMIT};
 use poll::Sources;
 use pool::Pool;
 pub use replay::ReplayId;
+pub(crate) use replay::{End, Format};
 pub use steered::Steered;
+use threads::Threads;
+use work::Effort;
+pub use work::Meter;
 
 /// How late things may be. Without a bound, everything would race with everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,19 +68,39 @@ impl Default for Slack {
 pub struct Controlled(RefCell<World>);
 
 /// Everything that the schedule knows. Its parts are in this folder's other files.
+#[derive(Default)]
 struct World {
+    /// Which kinds of choice there are.
+    format: Format,
     slack: Slack,
     choices: Choices,
     clock: Clock,
     pool: Pool,
     sources: Sources,
-    /// A digest of all that the program could have seen so far. Runs that agree on it are in the same state.
-    history: u64,
+    threads: Threads,
+    meter: Meter,
+    /// The meter's count up to which time has passed.
+    charged_steps: u64,
+    seed: u64,
+    random: Option<fastrand::Rng>,
+    has_drawn: bool,
     /// Something that is not under control takes part, so waiting has to be real.
     outside: bool,
+
+    // The rest serves the search, and changes no choice.
+    lineage: Lineage,
+    connections: Connections,
+    latecomers: Latecomers,
+    moments: Moments,
+    /// A digest of all that the program could have seen in this episode, or 0 if there was nothing.
+    history: u64,
+    stretch: u32,
+    /// How many choices lie before this stretch.
+    stretch_start: u32,
+    last_module_refused: bool,
 }
 
-fn digest(value: impl Hash) -> u64 {
+pub(crate) fn digest(value: impl Hash) -> u64 {
     let mut hasher = std::hash::DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
@@ -70,18 +108,16 @@ fn digest(value: impl Hash) -> u64 {
 
 impl Controlled {
     /// The default order on a virtual clock: the same run every time, in which timers cost no waiting.
-    pub fn virtual_time() -> Self {
-        Self::new(Slack::default(), Choices::unrecorded())
+    pub fn virtual_time(meter: Meter) -> Self {
+        (meter.start)();
+        Self(RefCell::new(World { meter, ..World::default() }))
     }
 
     /// The run that `id` names. If the script does not fit it, the process ends with a message and code 2.
-    pub fn replay(id: &ReplayId) -> Self {
-        Self::new(id.slack, Choices::replaying(id))
-    }
-
-    fn new(slack: Slack, choices: Choices) -> Self {
-        let (clock, pool, sources) = (Clock::default(), Pool::default(), Sources::default());
-        Self(RefCell::new(World { slack, choices, clock, pool, sources, history: 0, outside: false }))
+    pub fn replay(id: &ReplayId, meter: Meter) -> Self {
+        (meter.start)();
+        let ReplayId { format, slack, seed, .. } = *id;
+        Self(RefCell::new(World { format, slack, seed, meter, choices: Choices::replaying(id), ..World::default() }))
     }
 
     /// The date on this schedule's clock.
@@ -89,42 +125,177 @@ impl Controlled {
         self.0.borrow().clock.calendar.clone()
     }
 
-    /// Gives a forked run its orders.
-    pub(crate) fn begin(&self, slack: Slack, choices: Choices) {
-        let mut world = self.0.borrow_mut();
-        (world.slack, world.choices) = (slack, choices);
+    /// Makes this process one that the explorer hears from.
+    pub(crate) fn report_to(&self, journal: Journal, slack: Slack) {
+        let world = &mut *self.0.borrow_mut();
+        world.slack = slack;
+        world.choices.journal = Some(journal);
     }
 
-    /// Tells the explorer what it could prepare ahead of later runs.
-    pub fn suggest_warm_up(&self, hints: Vec<String>) {
-        self.0.borrow_mut().choices.record(|| Record::WarmUp(hints));
+    /// Gives the process its orders from here on.
+    pub(crate) fn follow(&self, plan: Plan, duty: Duty) {
+        let world = &mut *self.0.borrow_mut();
+        world.seed = plan.seed;
+        world.moments.duty = duty;
+        world.choices.plan = Some(plan);
+    }
+
+    /// Tells the explorer what it could prepare ahead of later runs, if it wants to know.
+    pub fn suggest_warm_up(&self, hints: impl FnOnce() -> Vec<String>) {
+        let choices = &self.0.borrow().choices;
+        if choices.plan.as_ref().is_some_and(|plan| plan.surveys) {
+            choices.record(|| Record::WarmUp(hints()));
+        }
+    }
+
+    fn pass_moment(&self, ends_load: bool) {
+        let serve = self.0.borrow_mut().pass_moment(ends_load);
+        if let Some(serve) = serve {
+            self.follow(serve(), Duty::None);
+        }
     }
 }
 
 impl World {
     fn remember(&mut self, seen: impl Hash) {
-        self.history = digest((self.history, seen));
+        if self.choices.is_exploring() {
+            self.history = digest((self.history, seen));
+        }
     }
 
-    /// Picks one of `options`. `situation` is whatever tells this choice from others in the same state.
-    fn choose(&mut self, kind: Kind, situation: impl Hash, options: &[Step]) -> usize {
+    fn report(&self, fact: Fact) {
+        if self.choices.is_recording() {
+            self.choices.record(|| Record::Fact(fact));
+        }
+    }
+
+    /// Picks an option. `detail` is whatever tells this choice from others of its kind in the same state.
+    fn choose(&mut self, choice: &Choice, detail: impl Hash) -> usize {
+        if !self.choices.is_open(choice) {
+            return 0;
+        }
+        let situation =
+            if self.choices.is_recording() { self.situation(choice.kind, detail) } else { Situation::default() };
+        self.choices.choose(choice, situation)
+    }
+
+    fn situation(&mut self, kind: Kind, detail: impl Hash) -> Situation {
         let now = self.clock.now();
-        self.choices.choose(kind, options, || {
-            digest((
-                kind,
-                situation,
-                self.history,
-                self.clock.digest(),
-                self.pool.digest(now),
-                self.sources.digest(now),
-            ))
-        })
+        let beside_the_pool = digest((
+            kind,
+            detail,
+            self.history,
+            self.clock.digest(),
+            self.sources.digest(now),
+            self.threads.digest(now),
+        ));
+        Situation {
+            episodes: std::mem::take(&mut self.connections.episodes),
+            state: digest((beside_the_pool, self.pool.digest(now))),
+            crowd: (kind == Kind::Finish).then(|| self.pool.crowd(beside_the_pool, now)).flatten(),
+            stretch: self.stretch,
+        }
+    }
+
+    fn go_outside(&mut self, what: &'static str) {
+        self.threads.let_go(what);
+        if !std::mem::replace(&mut self.outside, true) {
+            self.choices.record(|| Record::Outside(what.to_owned()));
+        }
+    }
+
+    fn note_draw(&mut self) {
+        if !std::mem::replace(&mut self.has_drawn, true) {
+            self.choices.record(|| Record::Drew);
+        }
+    }
+
+    fn begin_callback(&mut self, task: TaskId) {
+        self.clock.note_callback(task);
+        self.end_call(task);
+        if !self.choices.is_exploring() {
+            return;
+        }
+        self.lineage.enter(task);
+        self.remember(self.lineage.of(task));
+        self.see_callback(task);
+        if self.choices.made > self.stretch_start && self.has_nothing_in_flight_but(task) {
+            self.stretch += 1;
+            self.stretch_start = self.choices.made;
+        }
+    }
+
+    fn has_nothing_in_flight_but(&self, task: TaskId) -> bool {
+        self.pool.has_no_calls()
+            && self.sources.are_idle()
+            && self.threads.is_empty()
+            && !self.clock.has_other_timer_within(self.slack.io, task)
+    }
+
+    fn set_gauge(&self, gauge: Gauge, value: u64) {
+        if let Some(journal) = &self.choices.journal {
+            journal.set(gauge, value);
+        }
+    }
+
+    fn hear(&mut self, note: Note<'_>) {
+        match note {
+            Note::Access(footprint) => self.access(footprint),
+            Note::Callback(task) => self.begin_callback(task),
+            Note::Tagged(handle, task) => {
+                if self.sources.tag(handle, task, self.lineage.of(task)) && self.choices.is_exploring() {
+                    self.connections.note_opened(handle);
+                }
+            }
+            Note::TimerEnded(task) => self.clock.forget(task),
+            Note::SlowStep => self.clock.allow(self.slack.slow_step),
+            Note::Outside(what) => self.go_outside(what),
+            Note::Computed(estimate) => self.work(Effort::of_job(estimate)),
+            Note::SharingMemory => {
+                self.threads.shares_memory = true;
+                self.check_shared_memory();
+            }
+            Note::Refused(what) => self.choices.record(|| Record::Refused(what.to_owned())),
+            Note::Posting => {}
+            _ if !self.choices.is_exploring() => {}
+            Note::Output => self.connections.note_visible(),
+            Note::Compiling => self.set_gauge(Gauge::LastLoad, u64::MAX),
+            Note::Compiled { failed } => {
+                self.set_gauge(Gauge::LastLoad, Gauge::now());
+                if std::mem::replace(&mut self.last_module_refused, failed) != failed {
+                    self.choices.record(|| Record::Compiled { failed });
+                }
+            }
+            Note::Created(task) => self.lineage.add(task),
+            Note::Phase(phase) => self.begin_phase(phase),
+            Note::Delivering { handle, fd, readiness } => self.begin_event(handle, fd, readiness),
+            Note::Delivered => self.end_episode(),
+            Note::Used(handle) => self.connections.note_use(handle),
+        }
+    }
+
+    /// Tells the explorer all that is left to tell, as the process ends.
+    fn close_journal(&mut self) {
+        self.connections.note_visible();
+        self.end_episode();
+        let episodes = std::mem::take(&mut self.connections.episodes);
+        self.choices.record(|| Record::Ended(Situation { episodes, state: self.history, ..Situation::default() }));
+    }
+
+    /// Ends an explored run that would not end by itself.
+    fn give_up(&mut self, why: Record) -> ! {
+        self.close_journal();
+        self.choices.record(|| why);
+        std::process::exit(1)
     }
 }
 
 impl Schedule for Controlled {
     fn now(&self, reading: Reading) -> Duration {
         let world = &mut *self.0.borrow_mut();
+        if reading != Reading::Passive {
+            world.charge_steps();
+        }
         match reading {
             Reading::Timers { next } => world.read_for_timers(next),
             Reading::TimerStart { task, delay } => world.read_for_start(task, delay),
@@ -135,44 +306,74 @@ impl Schedule for Controlled {
     }
 
     fn wall_clock(&self) -> Duration {
-        self.now(Reading::Program);
-        self.calendar().now()
+        self.0.borrow_mut().read_wall_clock()
+    }
+
+    fn date(&self) -> Duration {
+        let world = &mut *self.0.borrow_mut();
+        world.charge_steps();
+        world.read_date()
+    }
+
+    fn random(&self) -> Option<f64> {
+        let world = &mut *self.0.borrow_mut();
+        world.note_draw();
+        Some(world.random.get_or_insert_with(|| fastrand::Rng::with_seed(world.seed)).f64())
+    }
+
+    fn skip_wait(&self, time: Option<Duration>) -> bool {
+        let world = &mut *self.0.borrow_mut();
+        if !world.threads.is_empty() {
+            world.go_outside("Atomics.wait beside a worker");
+        }
+        if world.format != Format::First {
+            world.clock.spend(time.unwrap_or_default());
+        }
+        time.is_some() && !world.outside
+    }
+
+    fn for_thread(&self, task: TaskId) -> ThreadSchedule {
+        self.0.borrow_mut().adopt_thread(task)
     }
 
     fn delay_start(&self, time: Duration) {
-        self.0.borrow_mut().delay_start(time);
+        let world = &mut *self.0.borrow_mut();
+        world.charge_steps();
+        world.delay_start(time);
     }
 
     fn submit(&self, job: PoolJob, _: &Machine, trace: &Trace) {
-        self.0.borrow_mut().submit(job, trace);
+        let world = &mut *self.0.borrow_mut();
+        world.charge_steps();
+        world.submit(job, trace);
     }
 
     fn poll(&self, machine: &Machine, wait: Wait, batch: &mut Vec<Ready>) {
-        self.0.borrow_mut().poll(machine, wait, batch);
+        let world = &mut *self.0.borrow_mut();
+        world.charge_steps();
+        world.poll(machine, wait, batch);
     }
 
     fn join_pool(&self) {
         let world = &mut *self.0.borrow_mut();
         world.join_pool();
         world.choices.finish();
+        world.close_journal();
     }
 
     fn note(&self, note: Note<'_>) {
-        let world = &mut *self.0.borrow_mut();
-        match note {
-            Note::Access(footprint) => world.access(footprint),
-            Note::Callback(task) => {
-                world.remember(task);
-                world.end_call(task);
+        if matches!(note, Note::Access(_) | Note::Created(_) | Note::Phase(_) | Note::SlowStep) {
+            self.pass_moment(false);
+        }
+        if matches!(note, Note::Access(footprint) if !footprint.writes.is_empty()) {
+            let moments = &mut self.0.borrow_mut().moments;
+            if matches!(moments.duty, Duty::Survey(_)) {
+                moments.duty = Duty::None;
             }
-            Note::Tagged(handle, task) => world.sources.name(handle, task),
-            Note::TimerEnded(task) => world.clock.forget(task),
-            Note::SlowStep => world.clock.allow(world.slack.slow_step),
-            Note::Outside(what) => {
-                if !std::mem::replace(&mut world.outside, true) {
-                    world.choices.record(|| Record::Outside(what.to_owned()));
-                }
-            }
+        }
+        self.0.borrow_mut().hear(note);
+        if matches!(note, Note::Compiled { .. }) {
+            self.pass_moment(true);
         }
     }
 }

@@ -5,11 +5,14 @@ use std::time::{Duration, Instant};
 
 use minode_loop::trace::TaskId;
 use minode_loop::{HandleId, Machine, Ready, Wait};
+use rustc_hash::FxHashSet;
 use slotmap::SecondaryMap;
 
 use super::clock::millis;
+use super::overtaking::Arrival;
 use super::pool::Trip;
-use super::{Kind, Record, Step, World, digest};
+use super::{Choice, Format, Gauge, Kind, Record, Step, World, digest};
+use crate::explore::Shift;
 
 /// What a turn costs, so that a chain of immediates lets timers fall due.
 const TURN_COST: Duration = Duration::from_micros(5);
@@ -24,26 +27,96 @@ const GRACE: Duration = Duration::from_millis(60);
 /// After this many sleeps running for timers that do not hold the loop, only I/O is still awaited.
 const MOST_IDLE_SLEEPS: u32 = 200;
 
+/// The option of the finished jobs and the wake-ups, which come through one descriptor.
+const JOBS_AND_WAKES: Step = Step { owner: 1, number: 0 };
+
+/// A handle that may become ready.
+#[derive(Clone, Copy)]
+struct Source {
+    task: TaskId,
+    next: Step,
+}
+
+/// A source that is ready and has not been delivered.
+#[derive(Clone, Copy)]
+struct Waiting {
+    /// The number of the first poll that found it so.
+    since: u64,
+    /// When it has to be delivered at the latest.
+    latest: Duration,
+}
+
+/// A descriptor's place in the batch of a poll.
+#[derive(Clone, Copy)]
+pub(super) struct Delivery {
+    pub(super) handle: HandleId,
+    pub(super) task: TaskId,
+    pub(super) step: Step,
+    pub(super) ready_since: u64,
+    pub(super) latest: Duration,
+}
+
 #[derive(Default)]
 pub(super) struct Sources {
-    /// When each source that was ready but held back has to be delivered at the latest. `None` is the wake-ups.
-    latest: BTreeMap<Option<HandleId>, Duration>,
-    tasks: SecondaryMap<HandleId, TaskId>,
+    known: SecondaryMap<HandleId, Source>,
+    names: FxHashSet<u64>,
+    /// `None` is the wake-ups.
+    waiting: BTreeMap<Option<HandleId>, Waiting>,
+    /// What is left of the last batch, in an explored run.
+    batch: Vec<Delivery>,
+    pub(super) polls: u64,
     held_turns: u32,
     idle_sleeps: u32,
 }
 
 impl Sources {
-    pub(super) fn name(&mut self, handle: HandleId, task: TaskId) {
-        self.tasks.insert(handle, task);
+    /// Returns whether the handle is a new one.
+    pub(super) fn tag(&mut self, handle: HandleId, task: TaskId, mut name: u64) -> bool {
+        if let Some(source) = self.known.get_mut(handle) {
+            source.task = task;
+            return false;
+        }
+        // One task can have several handles.
+        while !self.names.insert(name) {
+            name = digest(name);
+        }
+        self.known.insert(handle, Source { task, next: Step::first_of(name) });
+        true
     }
 
-    fn task(&self, source: Option<HandleId>) -> Option<TaskId> {
-        source.map(|handle| self.tasks.get(handle).copied().unwrap_or_default())
+    fn source(&self, handle: HandleId) -> Source {
+        let untagged = || Source { task: TaskId::NONE, next: Step::first_of(digest(handle)) };
+        self.known.get(handle).copied().unwrap_or_else(untagged)
+    }
+
+    pub(super) fn next_step(&self, handle: HandleId) -> Step {
+        self.source(handle).next
+    }
+
+    fn step_of(&self, source: Option<HandleId>) -> Step {
+        source.map_or(JOBS_AND_WAKES, |handle| self.next_step(handle))
+    }
+
+    /// Counts an event of the handle.
+    fn deliver(&mut self, handle: HandleId, Waiting { since, latest }: Waiting) -> Delivery {
+        let Source { task, next: step } = self.source(handle);
+        self.known.insert(handle, Source { task, next: Step { number: step.number + 1, ..step } });
+        Delivery { handle, task, step, ready_since: since, latest }
+    }
+
+    pub(super) fn take_delivery(&mut self, handle: HandleId) -> Option<Delivery> {
+        self.batch.extract_if(.., |delivery| delivery.handle == handle).next()
+    }
+
+    pub(super) fn are_idle(&self) -> bool {
+        self.waiting.is_empty() && self.batch.is_empty()
     }
 
     pub(super) fn digest(&self, now: Duration) -> u64 {
-        self.latest.iter().fold(0, |all, (source, &latest)| digest((all, source, millis(latest.saturating_sub(now)))))
+        let waiting = self.waiting.iter().map(|(&source, waiting)| {
+            digest((self.step_of(source), millis(waiting.latest).saturating_sub(millis(now))))
+        });
+        self.batch.iter().fold(waiting.fold(0, u64::wrapping_add), |all, delivery| digest((all, delivery.step)))
     }
 }
 
@@ -62,16 +135,35 @@ enum Move {
     Stop,
 }
 
+impl Move {
+    /// The place of the running trip that it finishes.
+    fn trip(self) -> Option<usize> {
+        match self {
+            Self::Finish(at) | Self::Await(at) => Some(at),
+            Self::Stop => None,
+        }
+    }
+}
+
 /// When a poll that delivers nothing ends.
 #[derive(Clone, Copy, PartialEq)]
-enum Limit {
+pub(super) enum Limit {
     Now,
     At(Duration),
     Never,
 }
 
 impl Limit {
-    fn allows(self, now: Duration, latest: Duration) -> bool {
+    /// The limit, or `time` if that is sooner.
+    fn at_most(self, time: Option<Duration>) -> Self {
+        match (self, time) {
+            (Self::At(own), Some(time)) => Self::At(own.min(time)),
+            (Self::Never, Some(time)) => Self::At(time),
+            _ => self,
+        }
+    }
+
+    pub(super) fn allows(self, now: Duration, latest: Duration) -> bool {
         match self {
             Self::Now => now < latest,
             Self::At(time) => time <= latest,
@@ -79,7 +171,7 @@ impl Limit {
         }
     }
 
-    fn situation(self, now: Duration) -> Option<u64> {
+    pub(super) fn situation(self, now: Duration) -> Option<u64> {
         match self {
             Self::Now => Some(0),
             Self::At(time) => Some(millis(time).saturating_sub(millis(now))),
@@ -96,20 +188,40 @@ impl World {
             None => Limit::Never,
         };
         self.clock.spend(if self.sources.held_turns > CHEAP_HELD_TURNS { HELD_TURN_COST } else { TURN_COST });
+        self.count_poll();
         loop {
+            // The wait is cut in two where a worker has started up.
+            let part = limit.at_most(self.threads.next_start().filter(|&start| start > self.clock.now()));
             self.settle_blocked();
+            let held_worker = !self.threads.is_empty() && {
+                let is_busy = !self.pool.is_empty() || !self.look(machine, Some(Duration::ZERO)).is_empty();
+                self.choose_stints(machine, if is_busy { Limit::Now } else { part })
+            };
             let ready = self.look(machine, Some(Duration::ZERO));
             self.note_ready(&ready);
-            let held_job = self.choose_finished(limit, !ready.is_empty());
-            let held_source = self.choose_order(limit, ready, batch);
-            self.sources.held_turns = if held_job || held_source { self.sources.held_turns + 1 } else { 0 };
+            let held_job = self.choose_finished(part, !ready.is_empty());
+            let held_source = self.choose_order(part, ready, batch);
+            let has_held = held_worker || held_job || held_source;
+            self.sources.held_turns = if has_held { self.sources.held_turns + 1 } else { 0 };
             if !batch.is_empty() {
                 self.sources.idle_sleeps = 0;
                 return;
             }
-            if limit == Limit::Now || self.sleep(machine, wait, limit) {
+            if limit == Limit::Now || (self.sleep(machine, wait, part) && part == limit) {
                 return;
             }
+        }
+    }
+
+    fn count_poll(&mut self) {
+        self.sources.batch.clear();
+        self.sources.polls += 1;
+        let polls = self.sources.polls;
+        if polls.is_power_of_two() {
+            self.set_gauge(Gauge::Turns, polls);
+        }
+        if self.choices.plan.as_ref().and_then(|plan| plan.most_turns).is_some_and(|most| polls > most) {
+            self.give_up(Record::CutOff(polls - 1));
         }
     }
 
@@ -119,22 +231,28 @@ impl World {
         machine.wait(timeout, &mut ready);
         for entry in ready.extract_if(.., |entry| matches!(entry, Ready::Job(_))) {
             if let Ready::Job(finished) = entry {
-                self.pool.done.push((Step::default(), finished));
+                self.pool.done.push((Step::NONE, finished));
             }
         }
         ready
     }
 
     fn note_ready(&mut self, ready: &[Ready]) {
-        let fresh = self.clock.now() + self.slack.io;
-        let latest =
-            ready.iter().map(source_of).map(|source| (source, *self.sources.latest.get(&source).unwrap_or(&fresh)));
-        self.sources.latest = latest.collect();
+        let now = self.clock.now();
+        let waiting = ready.iter().map(source_of).map(|source| {
+            // A wake-up is never late: it comes from this thread, or from a worker whose stint was.
+            let slack = if source.is_none() && self.format != Format::First { Duration::ZERO } else { self.slack.io };
+            let fresh = Waiting { since: self.sources.polls, latest: now + slack };
+            (source, self.sources.waiting.get(&source).copied().unwrap_or(fresh))
+        });
+        self.sources.waiting = waiting.collect();
     }
 
-    /// Whether the poll could last until `limit` without any running job finishing.
+    /// Whether the poll could last until `limit` without any running job finishing, or any worker going on.
     fn jobs_can_wait(&self, limit: Limit) -> bool {
-        self.pool.running.iter().all(|trip| trip.is_blocked() || limit.allows(self.clock.now(), trip.latest))
+        let now = self.clock.now();
+        self.pool.running.iter().all(|trip| trip.is_blocked() || limit.allows(now, trip.latest))
+            && self.threads.can_wait(now, limit)
     }
 
     /// The ways to go on filling the finished list, the default first.
@@ -158,27 +276,11 @@ impl World {
         loop {
             let limit = if sources_ready || !self.pool.done.is_empty() { Limit::Now } else { limit };
             let moves = self.job_moves(limit);
-            let trip_of = |choice: Move| match choice {
-                Move::Finish(at) | Move::Await(at) => Some((self.pool.running[at].step, self.pool.running[at].label)),
-                Move::Stop => None,
-            };
-            let trips: Vec<_> = moves.iter().copied().map(trip_of).collect();
-            let options: Vec<_> = trips.iter().map(|trip| trip.map(|(step, _)| step).unwrap_or_default()).collect();
-            let chosen = self.choose(Kind::Finish, limit.situation(self.clock.now()), &options);
+            let steps = moves.iter().map(|next| next.trip().map_or(Step::NONE, |at| self.pool.running[at].step));
+            let choice = Choice::among(Kind::Finish, steps.collect());
+            let chosen = self.choose(&choice, limit.situation(self.clock.now()));
             if chosen > 0 {
-                self.choices.describe(|names| {
-                    let name = |(step, label)| names.trip(step, label);
-                    match (trips[chosen], trips[0]) {
-                        (Some(early), Some(usual)) if early != usual && name(early) == name(usual) => {
-                            format!("a later {} finishes before an earlier one", name(early).trim_start_matches("the "))
-                        }
-                        (Some(early), Some(usual)) if early != usual => {
-                            format!("{} finishes before {}", name(early), name(usual))
-                        }
-                        (Some(early), _) => format!("{} finishes early, in time for {}", name(early), names.poll()),
-                        (None, late) => format!("{} misses {}", late.map(name).unwrap_or_default(), names.poll()),
-                    }
-                });
+                self.report_moved_jobs(&choice, &moves, chosen);
             }
             match moves.get(chosen) {
                 Some(&Move::Finish(at)) => self.finish(at),
@@ -188,6 +290,18 @@ impl World {
                 }
                 Some(Move::Stop) | None => return chosen > 0,
             }
+        }
+    }
+
+    fn report_moved_jobs(&mut self, choice: &Choice, moves: &[Move], chosen: usize) {
+        let late: Vec<_> = choice.passed_over(chosen).filter_map(|(option, _)| moves[option].trip()).collect();
+        if let Some(hurried) = moves[chosen].trip().filter(|_| late.is_empty()) {
+            let trip = &self.pool.running[hurried];
+            self.report_shift(trip.step.owner, Shift::Quick, trip.describer());
+        }
+        for at in late {
+            let trip = &self.pool.running[at];
+            self.make_late(trip.step.owner, Arrival::Callback(trip.task), trip.describer());
         }
     }
 
@@ -203,18 +317,14 @@ impl World {
             let now = self.clock.now();
             let may_stop = self.pool.done.is_empty()
                 && (!batch.is_empty() || self.jobs_can_wait(limit))
-                && self.sources.latest.values().all(|&latest| limit.allows(now, latest));
+                && self.sources.waiting.values().all(|waiting| limit.allows(now, waiting.latest));
             let sources: Vec<_> = ready.iter().map(source_of).collect();
-            let options = sources.iter().map(|source| Step { task: digest(source), trip: 0 });
-            let options: Vec<_> = options.chain(may_stop.then(Step::default)).collect();
-            let chosen = self.choose(Kind::Deliver, (limit.situation(now), order), &options);
-            if chosen > 0 {
-                let (usual, early) =
-                    (self.sources.task(sources[0]), sources.get(chosen).map(|&early| self.sources.task(early)));
-                self.choices.describe(|names| match early {
-                    Some(early) => format!("{} comes before {}", names.source(early), names.source(usual)),
-                    None => format!("{} misses {}", names.source(usual), names.poll()),
-                });
+            let steps = sources.iter().map(|&source| self.sources.step_of(source));
+            let choice = Choice::among(Kind::Deliver, steps.chain(may_stop.then_some(Step::NONE)).collect());
+            let chosen = self.choose(&choice, (limit.situation(now), order));
+            for (option, step) in choice.passed_over(chosen) {
+                let task = sources[option].map_or(TaskId::NONE, |handle| self.sources.source(handle).task);
+                self.make_late(choice.operation_of(step), Arrival::Step(step), |names| names.of(task));
             }
             let Some(&source) = sources.get(chosen) else { return true };
             let entry = ready.remove(chosen);
@@ -222,11 +332,11 @@ impl World {
                 order = self.pool.done.iter().fold(order, |all, (step, _)| digest((all, step)));
                 batch.extend(self.pool.done.drain(..).map(|(_, finished)| Ready::Job(finished)));
             }
-            if let Some(latest) = self.sources.latest.remove(&source) {
-                self.clock.allow_until(latest);
-                order = digest((order, source));
-                // Native code may consume it without calling the program, which would leave no mark otherwise.
-                self.remember(source);
+            if let Some(waiting) = self.sources.waiting.remove(&source) {
+                self.clock.allow_until(waiting.latest);
+                order = digest((order, choice.options[chosen]));
+                let delivery = source.map(|handle| self.sources.deliver(handle, waiting));
+                self.sources.batch.extend(delivery.filter(|_| self.choices.is_exploring()));
                 batch.push(entry);
             }
         }
@@ -236,10 +346,11 @@ impl World {
     /// Lets time pass with nothing delivered. Returns whether it ran out; if not, something may be ready.
     fn sleep(&mut self, machine: &Machine, wait: Wait, limit: Limit) -> bool {
         let blocked = self.pool.running.iter().any(|trip| trip.is_blocked());
-        let awaits_outside = self.outside && (wait.for_sources || blocked) && self.sources.latest.is_empty();
+        let awaits_outside = self.outside && (wait.for_sources || blocked) && self.sources.waiting.is_empty();
         self.sources.idle_sleeps = if wait.for_timers { 0 } else { self.sources.idle_sleeps.saturating_add(1) };
-        let idle =
-            self.sources.idle_sleeps > MOST_IDLE_SLEEPS && self.pool.running.iter().all(|trip| trip.is_blocked());
+        let idle = self.sources.idle_sleeps > MOST_IDLE_SLEEPS
+            && self.threads.next_start().is_none()
+            && self.pool.running.iter().all(|trip| trip.is_blocked());
         let longest = match limit {
             Limit::At(time) if time <= self.clock.now() || !(awaits_outside || idle) => {
                 self.clock.sleep_until(time);
@@ -250,7 +361,7 @@ impl World {
         };
         if self.choices.is_exploring() && !awaits_outside {
             if self.look(machine, Some(GRACE)).is_empty() {
-                self.give_up();
+                self.give_up(Record::Stuck);
             }
             return false;
         }
@@ -259,11 +370,5 @@ impl World {
         self.look(machine, longest.into_iter().chain(look_again).min());
         self.clock.jump(self.clock.now() + longest.map_or(began.elapsed(), |longest| longest.min(began.elapsed())));
         false
-    }
-
-    /// Ends an explored run that would wait for ever.
-    pub(super) fn give_up(&mut self) -> ! {
-        self.choices.record(|| Record::Stuck);
-        std::process::exit(1)
     }
 }

@@ -7,15 +7,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use minode_loop::trace::{Event, TaskId, Trace};
-use minode_loop::{Finished, Footprint, JobClass, JobId, PoolJob, PoolQueue};
+use minode_loop::{Finished, Footprint, JobClass, JobId, JobInfo, PoolJob, PoolQueue};
 
 use super::blocking::{Blocking, may_block};
 use super::clock::{CALL_COST, millis};
 use super::contention::{Accesses, Touch};
-use super::{Kind, Record, Step, World, digest};
+use super::journal::Crowd;
+use super::work::GENEROSITY;
+use super::{Choice, Fact, Kind, Record, Step, World, digest};
+use crate::explore::{Names, Operation};
 
-/// A computing job may take this many times its estimate.
-const GENEROSITY: u32 = 10;
+/// The number in the step of a synchronous call, which is no trip.
+const SYNCHRONOUS: u32 = u32::MAX;
 
 enum Progress {
     Waiting(PoolJob),
@@ -25,7 +28,7 @@ enum Progress {
 
 pub(super) struct Trip {
     pub(super) step: Step,
-    pub(super) label: &'static str,
+    pub(super) task: TaskId,
     id: JobId,
     class: JobClass,
     cost: Duration,
@@ -54,6 +57,21 @@ impl Trip {
     fn is_waiting(&self) -> bool {
         matches!(self.progress, Some(Progress::Waiting(_)))
     }
+
+    /// Whether it is over as soon as it is let finish, and waits for its thread in the one main queue.
+    fn is_plain(&self) -> bool {
+        self.cost.is_zero() && self.class == JobClass::Fast && !self.is_blocked()
+    }
+
+    /// Puts the call into words.
+    pub(super) fn describer(&self) -> impl FnOnce(&Names) -> Operation + use<> {
+        let (task, path) = (self.task, self.touch.path().map(ToOwned::to_owned));
+        move |names| names.of(task).on(path.as_deref())
+    }
+
+    fn digest(&self, now: Duration) -> u64 {
+        digest((self.step, self.is_waiting(), self.is_blocked(), millis(self.latest).saturating_sub(millis(now))))
+    }
 }
 
 /// A call that has not called back yet. Its trips share one allowance of lateness.
@@ -73,7 +91,7 @@ pub(super) struct Pool {
     pub(super) done: Vec<(Step, Finished)>,
     /// Queued jobs that are to be held once they have a thread.
     held: BTreeSet<JobId>,
-    calls: BTreeMap<u64, Call>,
+    calls: BTreeMap<TaskId, Call>,
     accesses: Accesses,
     trace: Trace,
 }
@@ -85,6 +103,10 @@ impl Pool {
 
     pub(super) fn is_empty(&self) -> bool {
         self.running.is_empty() && self.done.is_empty()
+    }
+
+    pub(super) fn has_no_calls(&self) -> bool {
+        self.calls.is_empty()
     }
 
     /// The job's place among the running ones.
@@ -109,12 +131,21 @@ impl Pool {
 
     /// The running jobs count as a set, since any of them can be next.
     pub(super) fn digest(&self, now: Duration) -> u64 {
-        let running = self.running.iter().map(|trip| {
-            digest((trip.step, trip.is_waiting(), trip.is_blocked(), millis(trip.latest).saturating_sub(millis(now))))
-        });
         let queued = self.queued().fold(0, |all, trip| digest((all, trip.step)));
+        digest((self.digest_with(self.running.iter(), now), queued))
+    }
+
+    fn digest_with<'a>(&self, running: impl Iterator<Item = &'a Trip>, now: Duration) -> u64 {
+        let running = running.map(|trip| trip.digest(now)).fold(0, u64::wrapping_add);
         let done = self.done.iter().fold(0, |all, (step, _)| digest((all, step)));
-        digest((running.fold(0, u64::wrapping_add), queued, done, self.accesses.digest()))
+        digest((running, done, self.accesses.digest()))
+    }
+
+    /// `others` is a digest of all that is not the pool's.
+    pub(super) fn crowd(&self, others: u64, now: Duration) -> Option<Crowd> {
+        self.queued().next()?;
+        let state = digest((others, self.digest_with(self.running.iter().chain(self.queued()), now)));
+        Some(Crowd { state, queued: self.queued().map(|trip| trip.step).collect() })
     }
 }
 
@@ -131,25 +162,29 @@ impl World {
             self.emit(Event::PoolStarted { threads });
         }
         let now = self.clock.now();
-        let call = self.pool.calls.entry(job.info.task.0).or_insert(Call { trips: 0, latest: now + self.slack.io });
-        let step = Step { task: job.info.task.0, trip: call.trips };
+        let JobInfo { task, class, cost, .. } = job.info;
+        let call = self.pool.calls.entry(task).or_insert(Call { trips: 0, latest: now + self.slack.io });
+        let step = Step { owner: self.lineage.of(task), number: call.trips };
         let latest = call.latest;
         call.trips += 1;
-        if step.trip > 0 {
-            self.choices.record(|| Record::Quiet(Step { trip: step.trip - 1, ..step }));
+        if step.number > 0 {
+            self.report(Fact::QuietTrip(Step { number: step.number - 1, ..step }));
         }
-        let (id, label, class, cost) = (job.id, job.info.label, job.info.class, job.info.cost);
         if !cost.is_zero() {
-            self.choices.record(|| Record::Loud(step));
+            self.report(Fact::Loud(step));
         }
         let touch = if self.choices.are_counted() { Touch::new(&job.info.footprint) } else { Touch::default() };
-        let progress = Some(Progress::Waiting(job));
-        let trip = Trip { step, label, id, class, cost, touch, thread: 0, held: false, due: now, latest, progress };
+        let (id, progress) = (job.id, Some(Progress::Waiting(job)));
+        let trip = Trip { step, task, id, class, cost, touch, thread: 0, held: false, due: now, latest, progress };
+        let is_plain = trip.is_plain();
         self.pool.queue.as_mut().expect("made above").push(trip, class);
         self.fill_threads();
-        if self.choices.is_exploring() && self.pool.queued().next().is_some() {
-            let rivals: Vec<_> = self.pool.running.iter().map(|trip| trip.step).chain([step]).collect();
-            rivals.into_iter().for_each(|step| self.choices.record(|| Record::Loud(step)));
+        if self.choices.is_recording() && self.pool.queued().next().is_some() {
+            let running = &self.pool.running;
+            running.iter().map(|trip| trip.step).chain([step]).for_each(|step| self.report(Fact::Crowded(step.owner)));
+            if !is_plain || running.len() < 2 || !running.iter().all(Trip::is_plain) {
+                self.report(Fact::Jammed);
+            }
         }
     }
 
@@ -179,15 +214,15 @@ impl World {
             let Some(Progress::Blocked(blocking)) = &trip.progress else { return false };
             let Some(finished) = blocking.settle() else { return false };
             (trip.progress, trip.latest) = (Some(Progress::Effected(finished)), latest);
-            self.choices.record(|| Record::Loud(trip.step));
+            self.choices.record(|| Record::Fact(Fact::Loud(trip.step)));
             true
         };
         while self.pool.running.iter_mut().any(&mut settle) {}
     }
 
     pub(super) fn end_call(&mut self, task: TaskId) {
-        if let Some(call) = self.pool.calls.remove(&task.0) {
-            self.choices.record(|| Record::Loud(Step { task: task.0, trip: call.trips - 1 }));
+        if let Some(call) = self.pool.calls.remove(&task) {
+            self.report(Fact::Loud(Step { owner: self.lineage.of(task), number: call.trips - 1 }));
             if self.pool.calls.is_empty() {
                 self.pool.accesses.clear();
             }
@@ -208,44 +243,58 @@ impl World {
             self.remember("access");
             let touch = Touch::new(footprint);
             self.let_rivals_go_first(None, &touch);
-            self.record_access(Step { task: self.history, trip: u32::MAX }, &touch);
+            self.overtake_at_file(&touch, |names| names.running_code().on(touch.path()));
+            self.record_access(Step { owner: self.history, number: SYNCHRONOUS }, &touch);
         }
     }
 
     /// Offers each job that conflicts with `touch` the chance to take effect before it. One that is still queued gets
     /// its chance through a running job that finishes and frees a thread.
-    fn let_rivals_go_first(&mut self, of: Option<(Step, &'static str)>, touch: &Touch) {
+    ///
+    /// `toucher` is the place of a running trip, or `None` for a synchronous call.
+    fn let_rivals_go_first(&mut self, toucher: Option<usize>, touch: &Touch) {
         loop {
-            let needs_thread = of.is_none() && self.pool.queued().any(|trip| trip.touch.conflicts_with(touch));
+            let needs_thread = toucher.is_none() && self.pool.queued().any(|trip| trip.touch.conflicts_with(touch));
             let is_rival = |trip: &Trip| trip.is_waiting() && trip.touch.conflicts_with(touch);
             let running = &self.pool.running;
             let movers =
                 (0..running.len()).filter(|&at| is_rival(&running[at]) || (needs_thread && !running[at].is_blocked()));
             let movers: Vec<_> = movers.collect();
-            let own = of.map(|(step, _)| step).unwrap_or_default();
-            let options: Vec<_> = [own].into_iter().chain(movers.iter().map(|&at| running[at].step)).collect();
-            let Some(chosen) = self.choose(Kind::Effect, own, &options).checked_sub(1) else { return };
+            let own = toucher.map_or(Step::NONE, |at| running[at].step);
+            let subject = if toucher.is_some() { own.owner } else { self.lineage.new_name() };
+            let options = [own].into_iter().chain(movers.iter().map(|&at| running[at].step)).collect();
+            let Some(chosen) = self.choose(&Choice::about(Kind::Effect, subject, options), own).checked_sub(1) else {
+                return;
+            };
 
-            let trip = &self.pool.running[movers[chosen]];
-            let (step, label, rival) = (trip.step, trip.label, is_rival(trip));
-            self.choices.describe(|names| {
-                let other = of.map_or_else(|| names.sync_call(), |(step, label)| names.trip(step, label));
-                format!(
-                    "{} {} before {other}",
-                    names.trip(step, label),
-                    if rival { "takes effect" } else { "finishes" }
-                )
-            });
-            if rival { self.take_effect(movers[chosen]) } else { self.finish(movers[chosen]) }
+            let mover = &self.pool.running[movers[chosen]];
+            let late = |names: &Names| match toucher {
+                Some(at) => self.pool.running[at].describer()(names),
+                None => names.running_code().on(touch.path()),
+            };
+            self.report_lost_file(subject, late, mover.describer());
+            if is_rival(mover) { self.take_effect(movers[chosen]) } else { self.finish(movers[chosen]) }
+        }
+    }
+
+    /// `first` is about to touch a file that late trips have yet to.
+    fn overtake_at_file(&mut self, touch: &Touch, first: impl Fn(&Names) -> Operation) {
+        for at in 0..self.pool.running.len() {
+            let trip = &self.pool.running[at];
+            if self.is_late(trip.step.owner) && trip.is_waiting() && trip.touch.conflicts_with(touch) {
+                self.report_lost_file(trip.step.owner, trip.describer(), &first);
+                self.lose_file(trip.step.owner);
+            }
         }
     }
 
     fn record_access(&mut self, step: Step, touch: &Touch) {
         // A synchronous call cannot move, so it matters only to calls that were under way before it.
-        let is_rival = |other: Step| other.task != step.task && (other.trip != u32::MAX || step.trip != u32::MAX);
+        let is_trip = |step: &Step| step.number != SYNCHRONOUS;
+        let is_rival = |other: Step| other.owner != step.owner && (is_trip(&other) || is_trip(&step));
         let rivals = self.pool.accesses.add(step, touch, is_rival);
-        for rival in rivals.iter().copied().chain(rivals.first().map(|_| step)).filter(|step| step.trip != u32::MAX) {
-            self.choices.record(|| Record::Contended(rival));
+        for rival in rivals.iter().copied().chain(rivals.first().map(|_| step)).filter(is_trip) {
+            self.report(Fact::Contended(rival));
         }
     }
 
@@ -256,10 +305,11 @@ impl World {
             return;
         };
         if self.choices.are_counted() {
-            let (step, label, touch) = (trip.step, trip.label, trip.touch.clone());
-            self.let_rivals_go_first(Some((step, label)), &touch);
+            let (step, task, touch) = (trip.step, trip.task, trip.touch.clone());
+            self.let_rivals_go_first(Some(at), &touch);
+            self.overtake_at_file(&touch, |names| names.of(task).on(touch.path()));
             self.record_access(step, &touch);
-            if label == "close" {
+            if touch.closes() {
                 self.pool.accesses.forget_descriptors(&touch);
             }
         }
@@ -273,6 +323,7 @@ impl World {
         if let Some(Progress::Effected(finished)) = trip.progress {
             self.pool.done.push((trip.step, finished));
         }
+        self.see_trip_end(trip.step.owner);
         self.emit(Event::JobFinished { job: trip.id });
         self.clock.allow_until(trip.latest);
         self.pool.free_threads.push(trip.thread);
@@ -286,7 +337,7 @@ impl World {
             self.settle_blocked();
             match self.pool.running.iter().position(|trip| !trip.is_blocked()) {
                 Some(at) => self.finish(at),
-                None if self.choices.is_exploring() && !self.outside => self.give_up(),
+                None if self.choices.is_exploring() && !self.outside => self.give_up(Record::Stuck),
                 None => std::thread::sleep(super::poll::BLOCKED_CHECK),
             }
         }

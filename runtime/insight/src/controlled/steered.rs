@@ -6,7 +6,7 @@ use std::time::Duration;
 use minode_loop::trace::Trace;
 use minode_loop::{JobId, LiveSchedule, Machine, Note, PoolJob, Reading, Ready, Schedule, Wait};
 
-use super::Controlled;
+use super::{Controlled, Meter};
 
 /// A schedule that a person steers.
 pub struct Steered {
@@ -25,7 +25,7 @@ fn shift(time: Duration, nanos: i128) -> Duration {
 impl Default for Steered {
     fn default() -> Self {
         Self {
-            controlled: Controlled::virtual_time(),
+            controlled: Controlled::virtual_time(Meter::default()),
             paused: Cell::new(false),
             lead: Cell::new(0),
             stalled: Cell::new(false),

@@ -36,7 +36,7 @@ impl ExitWatch {
         match *event {
             Event::Queued { label, .. } => self.has_own_clients |= label == CLIENT,
             Event::Started { task } if tracker.phase == Phase::Poll => {
-                if let Some(handle) = tracker.task(task).filter(|task| task.kind == TaskKind::Handle) {
+                if let Some(handle) = tracker.task(task).filter(|task| task.kind.is_handle()) {
                     self.has_served |= SERVERS.contains(&handle.label);
                     self.last_traffic = tracker.now;
                 }
@@ -94,7 +94,7 @@ impl ExitWatch {
             TaskKind::Interval => "clear it with clearInterval once it has done its work, or unref() it.",
             TaskKind::Timeout => "clear it with clearTimeout once it is not needed, or unref() it.",
             TaskKind::Immediate => "stop queueing it once the work is done.",
-            TaskKind::Handle => "close it once it is not needed, or unref() it.",
+            kind if kind.is_handle() => "close it once it is not needed, or unref() it.",
             _ => "end it once it is not needed, or give it a timeout.",
         };
         let mut finding = Finding::new(Kind::WillNotExit, site.at, count, headline, fix);

@@ -394,7 +394,7 @@ fn arrival_of(task: &Task<Notes>, ran: Moment) -> Option<Arrival> {
         TaskKind::Immediate => Source::Immediate,
         _ if !trips.is_empty() => Source::Pool { trips: trips.iter().map(|(_, times)| times).sum(), computed },
         TaskKind::Io if matches!(ran.phase, Phase::Poll | Phase::Check) => Source::Request,
-        TaskKind::Handle if ran.phase == Phase::Poll => Source::Handle,
+        kind if kind.is_handle() && ran.phase == Phase::Poll => Source::Handle,
         _ => return None,
     };
     Some(Arrival { source, queued, ran })

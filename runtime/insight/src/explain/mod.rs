@@ -118,7 +118,7 @@ impl Step {
             Some(TaskKind::Timeout) => "timeout",
             Some(TaskKind::Interval) => "interval",
             Some(TaskKind::Immediate) => "immediate",
-            Some(TaskKind::Io | TaskKind::Handle) => "io",
+            Some(TaskKind::Io | TaskKind::Server | TaskKind::Accepted | TaskKind::Client | TaskKind::Handle) => "io",
             Some(TaskKind::Process) => "process",
             None => "output",
         }

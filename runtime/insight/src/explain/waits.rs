@@ -126,7 +126,7 @@ fn queue_of<Notes>(task: &Task<Notes>) -> Queue {
         TaskKind::Microtask => Queue::Microtasks,
         TaskKind::Timeout | TaskKind::Interval => Queue::Timers,
         TaskKind::Immediate => Queue::Immediates,
-        TaskKind::Script | TaskKind::Io | TaskKind::Handle | TaskKind::Process => Queue::Io,
+        _ => Queue::Io,
     }
 }
 
@@ -134,7 +134,7 @@ fn queue_of<Notes>(task: &Task<Notes>) -> Queue {
 pub(super) fn is_internal<Notes>(task: &Task<Notes>) -> bool {
     match (task.kind, task.origin) {
         (TaskKind::Script, _) | (_, Origin::User) => false,
-        (TaskKind::Handle, _) => task.at.is_none(),
+        (kind, _) if kind.is_handle() => task.at.is_none(),
         (_, Origin::Library) => task.is_drained(),
         (_, Origin::Runtime) => true,
     }

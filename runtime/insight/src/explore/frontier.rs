@@ -1,15 +1,4 @@
-//! The schedules still to try, fewest departures first, less those that cannot show anything new.
-//!
-//! An option is taken once from each state, however many runs come to that state. Beyond that, the reductions are about
-//! quiet trips, which only lead to their call's next trip. Finishing one early rules out no order, since the later trips
-//! can still be late. So:
-//!
-//! - Where a quiet trip that conflicts with nothing could finish, only that is tried.
-//! - A quiet trip need not take effect ahead of a finishing rival, since it can just as well finish ahead of it.
-//!
-//! Likewise a timer's late start is tried only if it would change that timer's place among others.
-//!
-//! If any run shows that a step is not as it seemed, the options that were put aside for its sake are taken up.
+//! The options still to try, cheapest first. Each is taken once from each state, however many runs come to that state.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
@@ -17,135 +6,220 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::controlled::{Departure, Kind, Point, Record, Step};
+use crate::controlled::{Choice, Departure, Plan, Point, Step, digest};
 
-/// An option at a state. One step can stand behind several options, which are told apart by counting.
-type Edge = (u64, Step, usize);
+/// Beyond this many waiting options, the dearest are dropped.
+const MOST_WAITING: usize = 1_000_000;
 
-/// A point, with the departures that lead to it.
-struct Fork {
-    before: Rc<[Departure]>,
-    point: Point,
+/// How far a run is from the default order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Cost {
+    /// In how many stretches it has late operations, if the search counts those.
+    pub(super) stretches: u32,
+    pub(super) late: usize,
+}
+
+/// The departures that lead to a point, last first, shared among all the points that they lead to.
+#[derive(Clone, Default)]
+pub(super) struct Trail {
+    last: Option<Rc<Link>>,
+    /// The operations that they have made late, sorted.
+    pub(super) late: Rc<[u64]>,
+    /// In how many stretches they have, and the last of those.
+    pub(super) stretches: u32,
+    last_stretch: Option<u32>,
+}
+
+struct Link {
+    departure: Departure,
+    earlier: Option<Rc<Link>>,
+}
+
+impl Trail {
+    /// Adds the choice that a run made.
+    pub(super) fn follow(&mut self, point: &Point) {
+        if point.chosen > 0 {
+            let departure = Departure::taking(point, point.chosen);
+            self.last = Some(Rc::new(Link { departure, earlier: self.last.take() }));
+        }
+    }
+
+    /// Counts the operations that an option makes late.
+    pub(super) fn charge(&mut self, point: &Point, option: usize) {
+        let mut fresh = point.choice.moved_by(option);
+        fresh.retain(|operation| !self.late.contains(operation));
+        if !fresh.is_empty() {
+            fresh.extend(self.late.iter());
+            fresh.sort_unstable();
+            self.late = fresh.into();
+        }
+        let stretch = point.situation.stretch;
+        if option > 0 && self.last_stretch.replace(stretch) != Some(stretch) {
+            self.stretches += 1;
+        }
+    }
+
+    /// The trail with an option's cost added.
+    pub(super) fn charged(&self, point: &Point, option: usize) -> Self {
+        let mut trail = self.clone();
+        trail.charge(point, option);
+        trail
+    }
+
+    fn departures(&self) -> VecDeque<Departure> {
+        let links = std::iter::successors(self.last.as_deref(), |link| link.earlier.as_deref());
+        let mut departures: Vec<_> = links.map(|link| link.departure).collect();
+        departures.reverse();
+        departures.into()
+    }
+}
+
+/// A point, with the way to it.
+pub(super) struct Fork {
+    pub(super) seed: u64,
+    /// Equal for two forks whose options need trying only once.
+    pub(super) state: u64,
+    pub(super) trail: Trail,
+    pub(super) point: Point,
+}
+
+impl Fork {
+    /// The plan that leads here, and then makes `departures`.
+    pub(super) fn plan(&self, departures: impl IntoIterator<Item = Departure>) -> Plan {
+        let mut plan = Plan { departures: self.trail.departures(), ..Plan::usual(self.seed) };
+        plan.departures.extend(departures);
+        plan
+    }
+}
+
+/// What a search thinks of an option.
+pub(super) enum Verdict {
+    Try(Cost),
+    /// It shows nothing new, for as long as this step is as it seems.
+    CoveredBy(Step),
+}
+
+/// Names an option at a state. One step can stand behind several options, which are told apart by counting.
+fn edge(state: u64, choice: &Choice, option: usize) -> u64 {
+    let step = choice.options[option];
+    digest((state, step, choice.options[..option].iter().filter(|&&other| other == step).count()))
 }
 
 #[derive(Default)]
 pub(super) struct Frontier {
-    /// By number of departures.
-    waiting: BTreeMap<usize, VecDeque<(Rc<Fork>, usize)>>,
+    waiting: BTreeMap<Cost, VecDeque<(Rc<Fork>, usize)>>,
     len: usize,
     /// Whether the edge has been run, or is only waiting.
-    edges: FxHashMap<Edge, bool>,
+    edges: FxHashMap<u64, bool>,
     states: FxHashSet<u64>,
-    quiet: FxHashSet<Step>,
-    loud: FxHashSet<Step>,
-    contended: FxHashSet<Step>,
-    put_aside: FxHashMap<Step, Vec<Rc<Fork>>>,
-}
-
-fn edge(point: &Point, option: usize) -> Edge {
-    let step = point.options[option];
-    (point.state, step, point.options[..option].iter().filter(|&&other| other == step).count())
-}
-
-pub(super) fn departure(point: &Point, option: usize) -> Departure {
-    Departure { at: point.at, option: option as u32, shape: point.shape }
+    /// By the owner of the step that covers their options.
+    put_aside: FxHashMap<u64, Vec<Rc<Fork>>>,
+    /// Options that cost this much or more are not kept.
+    ceiling: Option<Cost>,
+    has_dropped: bool,
 }
 
 impl Frontier {
+    pub(super) fn below(ceiling: Option<Cost>) -> Self {
+        Self { ceiling, ..Self::default() }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.len
     }
 
-    /// The departures of the next schedule to run.
-    pub(super) fn pop(&mut self) -> Option<VecDeque<Departure>> {
+    /// The cost of the next option that is waiting.
+    pub(super) fn next_cost(&mut self) -> Option<Cost> {
         loop {
             let mut level = self.waiting.first_entry()?;
-            let Some((fork, option)) = level.get_mut().pop_front() else {
-                level.remove();
-                continue;
-            };
-            self.len -= 1;
-            if self.edges.insert(edge(&fork.point, option), true) != Some(true) {
-                let own = (option != 0).then(|| departure(&fork.point, option));
-                return Some(fork.before.iter().copied().chain(own).collect());
+            let has_run =
+                |(fork, option): &mut (Rc<Fork>, usize)| self.edges[&edge(fork.state, &fork.point.choice, *option)];
+            while level.get_mut().pop_front_if(has_run).is_some() {
+                self.len -= 1;
             }
+            if !level.get().is_empty() {
+                return Some(*level.key());
+            }
+            level.remove();
         }
     }
 
-    /// Learns from any run which trips can be observed.
-    pub(super) fn learn(&mut self, records: &[Record]) {
-        for record in records {
-            let (step, is_news) = match *record {
-                Record::Quiet(step) => (step, self.quiet.insert(step)),
-                Record::Loud(step) => (step, self.loud.insert(step)),
-                Record::Contended(step) => (step, self.contended.insert(step)),
-                _ => continue,
-            };
-            if is_news {
-                self.put_aside.remove(&step).into_iter().flatten().for_each(|fork| self.offer(fork));
-            }
+    /// The least cost of an option that has not been tried, be it waiting or dropped.
+    pub(super) fn least_untried(&mut self) -> Option<Cost> {
+        self.next_cost().or(self.ceiling.filter(|_| self.has_dropped))
+    }
+
+    pub(super) fn pop(&mut self) -> Option<(Rc<Fork>, usize, Cost)> {
+        let cost = self.next_cost()?;
+        let (fork, option) = self.waiting.get_mut(&cost)?.pop_front()?;
+        self.len -= 1;
+        self.mark_run(fork.state, &fork.point.choice, option);
+        Some((fork, option, cost))
+    }
+
+    pub(super) fn mark_run(&mut self, state: u64, choice: &Choice, option: usize) {
+        self.edges.insert(edge(state, choice, option), true);
+    }
+
+    pub(super) fn has_run(&self, state: u64, choice: &Choice, option: usize) -> bool {
+        self.edges.get(&edge(state, choice, option)) == Some(&true)
+    }
+
+    pub(super) fn knows(&self, state: u64) -> bool {
+        self.states.contains(&state)
+    }
+
+    /// Adds the options of a point, unless its state is a known one.
+    pub(super) fn add(
+        &mut self,
+        seed: u64,
+        state: u64,
+        trail: &Trail,
+        point: &Point,
+        judge: impl Fn(&Fork, usize) -> Verdict,
+    ) {
+        if self.states.insert(state) {
+            self.offer(&Rc::new(Fork { seed, state, trail: trail.clone(), point: point.clone() }), &judge);
         }
     }
 
-    /// Adds the options that a run passed over.
-    pub(super) fn extend(&mut self, points: impl Iterator<Item = Point>) {
-        let mut before: Rc<[Departure]> = Rc::new([]);
-        for point in points {
-            let taken = (point.chosen != 0).then(|| departure(&point, point.chosen));
-            let (own, unobserved) = (edge(&point, point.chosen), self.unobserved(&point));
-            // What follows a choice that the reduction would not have made is left to the choice that it would.
-            let is_spare =
-                unobserved.is_some_and(|option| option != point.chosen) && self.edges.get(&own) != Some(&true);
-            if !is_spare {
-                self.edges.insert(own, true);
-            }
-            if self.states.insert(point.state) {
-                self.offer(Rc::new(Fork { before: Rc::clone(&before), point }));
-            }
-            if is_spare {
-                return;
-            }
-            if let Some(taken) = taken {
-                before = before.iter().copied().chain([taken]).collect();
-            }
+    /// Judges anew the options that were put aside for the sake of these owners' steps.
+    pub(super) fn take_up(&mut self, owners: &FxHashSet<u64>, judge: impl Fn(&Fork, usize) -> Verdict) {
+        for owner in owners {
+            self.put_aside.remove(owner).iter().flatten().for_each(|fork| self.offer(fork, &judge));
         }
     }
 
-    fn is_quiet(&self, step: &Step) -> bool {
-        self.quiet.contains(step) && !self.loud.contains(step)
-    }
-
-    fn unobserved(&self, point: &Point) -> Option<usize> {
-        let is_unobserved = |step| self.is_quiet(step) && !self.contended.contains(step);
-        point.options.iter().position(is_unobserved).filter(|_| point.kind == Kind::Finish)
-    }
-
-    /// The step that, as far as is known, makes this option needless.
-    fn covered_by(&self, point: &Point, option: usize) -> Option<Step> {
-        let step = point.options[option];
-        let before_finish = point.kind == Kind::Effect && point.options[0] != Step::default();
-        match self.unobserved(point) {
-            Some(unobserved) => (unobserved != option).then(|| point.options[unobserved]),
-            None if point.kind == Kind::TimerStart => {
-                (step.trip > 0 && !self.contended.contains(&step)).then_some(step)
-            }
-            None => (before_finish && option > 0 && self.is_quiet(&step)).then_some(step),
-        }
-    }
-
-    fn offer(&mut self, fork: Rc<Fork>) {
-        for option in 0..fork.point.options.len() {
-            if let Some(step) = self.covered_by(&fork.point, option) {
-                let forks = self.put_aside.entry(step).or_default();
-                if !forks.last().is_some_and(|last| Rc::ptr_eq(last, &fork)) {
-                    forks.push(Rc::clone(&fork));
+    fn offer(&mut self, fork: &Rc<Fork>, judge: &impl Fn(&Fork, usize) -> Verdict) {
+        for option in 0..fork.point.choice.options.len() {
+            match judge(fork, option) {
+                Verdict::Try(cost) => self.push(fork, option, cost),
+                Verdict::CoveredBy(step) => {
+                    let forks = self.put_aside.entry(step.owner).or_default();
+                    if !forks.last().is_some_and(|last| Rc::ptr_eq(last, fork)) {
+                        forks.push(Rc::clone(fork));
+                    }
                 }
-            } else if let Entry::Vacant(new) = self.edges.entry(edge(&fork.point, option)) {
-                new.insert(false);
-                let departures = fork.before.len() + usize::from(option != 0);
-                self.waiting.entry(departures).or_default().push_back((Rc::clone(&fork), option));
-                self.len += 1;
             }
+        }
+    }
+
+    fn push(&mut self, fork: &Rc<Fork>, option: usize, cost: Cost) {
+        let Entry::Vacant(new) = self.edges.entry(edge(fork.state, &fork.point.choice, option)) else { return };
+        if self.ceiling.is_some_and(|ceiling| cost >= ceiling) {
+            self.has_dropped = true;
+            return;
+        }
+        new.insert(false);
+        self.waiting.entry(cost).or_default().push_back((Rc::clone(fork), option));
+        self.len += 1;
+        if self.len > MOST_WAITING
+            && self.waiting.len() > 1
+            && let Some((dearest, level)) = self.waiting.pop_last()
+        {
+            self.len -= level.len();
+            self.ceiling = Some(dearest);
+            self.has_dropped = true;
         }
     }
 }

@@ -19,24 +19,49 @@ pub(super) struct Checker {
     kinds: FxHashMap<TaskId, TaskKind>,
     depth: usize,
     drain: Drain,
-    /// Each with the turn in whose check phase it is due.
-    immediates: VecDeque<(TaskId, u64)>,
+    immediates: VecDeque<Immediate>,
     /// The last phase in which an immediate ran.
-    immediates_ran_in: u64,
+    immediates_ran_in: PhaseNumber,
     timers: Timers,
     pool: Pool,
     /// An error was thrown in this phase, which lets a drain be skipped and a check phase go on.
     threw: bool,
 }
 
+/// An immediate that has yet to run.
+#[derive(Clone, Copy, Default)]
+struct Immediate {
+    task: TaskId,
+    /// The turn in whose check phase it is due.
+    turn: u64,
+}
+
+/// The parts of a turn, in their order. The pending phase has two.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    #[default]
+    Main,
+    PendingBeforePoll,
+    Idle,
+    Prepare,
+    Poll,
+    PendingAfterPoll,
+    Check,
+    Close,
+    Timers,
+    Exit,
+}
+
+/// Counts every phase that has begun, so that two passes through one kind of phase can be told apart.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct PhaseNumber(u64);
+
+/// Where the loop stands.
 #[derive(Default)]
 struct Place {
     turn: u64,
-    phase: Option<Phase>,
-    /// How far into the turn the phase is.
-    rank: u8,
-    /// Counts phases.
-    serial: u64,
+    part: Part,
+    phase: PhaseNumber,
 }
 
 #[derive(Default)]
@@ -48,23 +73,42 @@ struct Drain {
     owed: bool,
 }
 
+/// A timer's place: Node keeps one list for each delay, in order of starting.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Slot {
+    delay: u64,
+    start_number: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Timer {
+    slot: Slot,
+    due: Duration,
+    set_in: PhaseNumber,
+}
+
 #[derive(Default)]
 struct Timers {
-    /// Delay, place in that delay's list, due time, and the phase in which it was set.
-    set: FxHashMap<TaskId, (u64, u64, u64, u64)>,
-    lists: BTreeSet<(u64, u64)>,
-    serial: u64,
+    set: FxHashMap<TaskId, Timer>,
+    lists: BTreeSet<Slot>,
+    starts: u64,
     /// The head that a pass had chosen when a tick refreshed it; it fires all the same.
     refreshed: Option<TaskId>,
+}
+
+#[derive(Clone, Copy)]
+struct Job {
+    id: JobId,
+    class: JobClass,
 }
 
 #[derive(Default)]
 struct Pool {
     threads: usize,
-    waiting: VecDeque<(JobId, JobClass)>,
-    running: Vec<(JobId, JobClass)>,
+    waiting: VecDeque<Job>,
+    running: Vec<Job>,
     finished: VecDeque<JobId>,
-    queued_in: FxHashMap<JobId, u64>,
+    queued_in: FxHashMap<JobId, PhaseNumber>,
 }
 
 impl Checker {
@@ -79,12 +123,12 @@ impl Checker {
                 Ok(())
             }
             Event::TimerSet { task, delay, due } => {
-                self.timers.start(task, delay, due, self.place.serial);
+                self.timers.start(task, delay, Duration::from_millis(due), self.place.phase);
                 Ok(())
             }
             Event::Cancelled { task } => {
                 self.timers.remove(task);
-                self.immediates.retain(|&(other, _)| other != task);
+                self.immediates.retain(|immediate| immediate.task != task);
                 Ok(())
             }
             Event::Started { task } => {
@@ -107,10 +151,11 @@ impl Checker {
             TaskKind::Tick => self.drain.ticks.push_back(task),
             TaskKind::Microtask => self.drain.microtasks.push_back(task),
             TaskKind::Immediate => {
-                let missed = self.place.turn == 0 || self.place.rank >= Place::CHECK;
+                let Place { turn, part, phase } = self.place;
                 // What runs at the start of the check phase, before the queue is detached, is still in time.
-                let in_time = self.place.phase == Some(Phase::Check) && self.immediates_ran_in != self.place.serial;
-                self.immediates.push_back((task, self.place.turn + u64::from(missed && !in_time)));
+                let is_just_in_time = part == Part::Check && self.immediates_ran_in != phase;
+                let is_in_time = turn > 0 && (part < Part::Check || is_just_in_time);
+                self.immediates.push_back(Immediate { task, turn: if is_in_time { turn } else { turn + 1 } });
             }
             _ => {}
         }
@@ -121,15 +166,15 @@ impl Checker {
         self.drain.start(task, kind, &self.place)?;
         match kind {
             TaskKind::Immediate => {
-                self.immediates_ran_in = self.place.serial;
-                let (first, turn) = self.immediates.pop_front().unwrap_or_default();
-                require(self.place.phase == Some(Phase::Check), "an immediate ran outside the check phase")?;
-                require(first == task, "immediates ran out of order")?;
-                require(turn == self.place.turn || self.threw, "an immediate ran in the wrong turn")
+                self.immediates_ran_in = self.place.phase;
+                let first = self.immediates.pop_front().unwrap_or_default();
+                require(self.place.part == Part::Check, "an immediate ran outside the check phase")?;
+                require(first.task == task, "immediates ran out of order")?;
+                require(first.turn == self.place.turn || self.threw, "an immediate ran in the wrong turn")
             }
             TaskKind::Timeout | TaskKind::Interval => {
-                require(self.place.phase == Some(Phase::Timers), "a timer ran outside the timers phase")?;
-                self.timers.fire(task, time, self.place.serial)
+                require(self.place.part == Part::Timers, "a timer ran outside the timers phase")?;
+                self.timers.fire(task, time, self.place.phase)
             }
             _ => Ok(()),
         }
@@ -137,30 +182,30 @@ impl Checker {
 }
 
 impl Place {
-    const CHECK: u8 = 6;
-
     fn advance(&mut self, turn: u64, phase: Phase) -> Verdict {
-        let after_poll = turn == self.turn && self.rank >= 4;
-        let rank = match phase {
-            Phase::Main => 0,
-            Phase::Pending if after_poll => 5,
-            Phase::Pending => 1,
-            Phase::Idle => 2,
-            Phase::Prepare => 3,
-            Phase::Poll => 4,
-            Phase::Check => Self::CHECK,
-            Phase::Close => 7,
-            Phase::Timers => 8,
-            Phase::Exit => 9,
+        let is_same_turn = turn == self.turn;
+        let has_polled = is_same_turn && self.part >= Part::Poll;
+        let next = match phase {
+            Phase::Main => Part::Main,
+            Phase::Pending if has_polled => Part::PendingAfterPoll,
+            Phase::Pending => Part::PendingBeforePoll,
+            Phase::Idle => Part::Idle,
+            Phase::Prepare => Part::Prepare,
+            Phase::Poll => Part::Poll,
+            Phase::Check => Part::Check,
+            Phase::Close => Part::Close,
+            Phase::Timers => Part::Timers,
+            Phase::Exit => Part::Exit,
         };
-        let fits = match self.phase {
-            None | Some(Phase::Main | Phase::Exit) => {
-                turn == self.turn && matches!(phase, Phase::Main | Phase::Timers | Phase::Exit)
-            }
-            Some(Phase::Timers) if phase != Phase::Exit => turn == self.turn + 1 && rank <= 4,
-            _ => turn == self.turn && (rank > self.rank || rank == 5) && (rank <= 4 || after_poll),
+        let fits = match self.part {
+            // Outside the loop, which begins with a timers pass.
+            Part::Main | Part::Exit => is_same_turn && matches!(next, Part::Main | Part::Timers | Part::Exit),
+            Part::Timers if next != Part::Exit => turn == self.turn + 1 && next <= Part::Poll,
+            // The pending queue may be emptied several times after one poll.
+            Part::PendingAfterPoll if next == Part::PendingAfterPoll => true,
+            last => is_same_turn && next > last && (has_polled || next <= Part::Poll),
         };
-        *self = Self { turn, phase: Some(phase), rank, serial: self.serial + 1 };
+        *self = Self { turn, part: next, phase: PhaseNumber(self.phase.0 + 1) };
         require(fits, "the phases ran out of order")
     }
 }
@@ -168,7 +213,7 @@ impl Place {
 impl Drain {
     fn start(&mut self, task: TaskId, kind: TaskKind, place: &Place) -> Verdict {
         let last = self.last.replace(kind);
-        let exiting = place.phase == Some(Phase::Exit);
+        let exiting = place.part == Part::Exit;
         match kind {
             TaskKind::Tick => {
                 require(self.ticks.pop_front() == Some(task), "ticks ran out of order")?;
@@ -197,29 +242,31 @@ impl Drain {
 }
 
 impl Timers {
-    fn start(&mut self, task: TaskId, delay: u64, due: u64, phase: u64) {
+    fn start(&mut self, task: TaskId, delay: u64, due: Duration, phase: PhaseNumber) {
         if self.remove(task) {
             self.refreshed = Some(task);
         }
-        self.serial += 1;
-        self.set.insert(task, (delay, self.serial, due, phase));
-        self.lists.insert((delay, self.serial));
+        self.starts += 1;
+        let slot = Slot { delay, start_number: self.starts };
+        self.set.insert(task, Timer { slot, due, set_in: phase });
+        self.lists.insert(slot);
     }
 
+    /// Returns whether the timer was set.
     fn remove(&mut self, task: TaskId) -> bool {
-        self.set.remove(&task).is_some_and(|(delay, place, ..)| self.lists.remove(&(delay, place)))
+        self.set.remove(&task).is_some_and(|timer| self.lists.remove(&timer.slot))
     }
 
-    fn fire(&mut self, task: TaskId, time: Duration, phase: u64) -> Verdict {
-        let Some(&(delay, place, due, set_in)) = self.set.get(&task) else { return Ok(()) };
-        let is_head = self.lists.range((delay, 0)..).next() == Some(&(delay, place));
+    fn fire(&mut self, task: TaskId, time: Duration, phase: PhaseNumber) -> Verdict {
+        let Some(&timer) = self.set.get(&task) else { return Ok(()) };
+        let head = self.lists.range(Slot { start_number: 0, ..timer.slot }..).next().copied();
         self.remove(task);
-        if self.refreshed.take() == Some(task) && set_in == phase {
+        if self.refreshed.take() == Some(task) && timer.set_in == phase {
             return Ok(());
         }
-        require(time >= Duration::from_millis(due), "a timer fired early")?;
-        require(set_in != phase, "a timer fired in the pass that set it")?;
-        require(is_head, "timers of one delay fired out of order")
+        require(time >= timer.due, "a timer fired early")?;
+        require(timer.set_in != phase, "a timer fired in the pass that set it")?;
+        require(head == Some(timer.slot), "timers of one delay fired out of order")
     }
 }
 
@@ -228,19 +275,19 @@ impl Pool {
         match *event {
             Event::PoolStarted { threads } => self.threads = threads,
             Event::JobQueued { job, class, .. } => {
-                self.waiting.push_back((job, class));
-                self.queued_in.insert(job, place.serial);
+                self.waiting.push_back(Job { id: job, class });
+                self.queued_in.insert(job, place.phase);
             }
             Event::JobStarted { job, .. } => return self.start(job),
             Event::JobFinished { job } => {
-                require(self.running.iter().any(|&(other, _)| other == job), "a job finished without a thread")?;
-                self.running.retain(|&(other, _)| other != job);
+                require(self.running.iter().any(|running| running.id == job), "a job finished without a thread")?;
+                self.running.retain(|running| running.id != job);
                 self.finished.push_back(job);
             }
             Event::JobDelivered { job } => {
                 require(self.finished.pop_front() == Some(job), "jobs were not delivered in finishing order")?;
-                require(place.phase == Some(Phase::Poll), "a job was delivered outside the poll phase")?;
-                require(self.queued_in.remove(&job) != Some(place.serial), "a pool trip took no turn")?;
+                require(place.part == Part::Poll, "a job was delivered outside the poll phase")?;
+                require(self.queued_in.remove(&job) != Some(place.phase), "a pool trip took no turn")?;
             }
             _ => {}
         }
@@ -248,13 +295,13 @@ impl Pool {
     }
 
     fn start(&mut self, job: JobId) -> Verdict {
-        let at = self.waiting.iter().position(|&(other, _)| other == job).ok_or("a job started twice")?;
-        let class = self.waiting[at].1;
+        let at = self.waiting.iter().position(|waiting| waiting.id == job).ok_or("a job started twice")?;
+        let class = self.waiting[at].class;
         // Fast jobs may overtake slow ones. A slow one may take the place that the slow queue has kept.
-        let in_order = self.waiting.range(..at).all(|&(_, earlier)| earlier != class);
+        let in_order = self.waiting.range(..at).all(|earlier| earlier.class != class);
         self.waiting.remove(at);
-        self.running.push((job, class));
-        let slow = self.running.iter().filter(|&&(_, class)| class == JobClass::Slow).count();
+        self.running.push(Job { id: job, class });
+        let slow = self.running.iter().filter(|running| running.class == JobClass::Slow).count();
         require(in_order, "a job overtook another in the pool's queue")?;
         require(self.running.len() <= self.threads, "more jobs ran than there are threads")?;
         require(slow * 2 <= self.threads + 1, "lookups held more than half of the threads")

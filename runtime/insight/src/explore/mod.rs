@@ -1,14 +1,26 @@
 //! `minode explore`: runs a script under many schedules and lists the outputs that it can have.
 
 mod always;
+mod bounded;
+mod cause;
+mod exhaustive;
+mod failure;
 mod frontier;
+mod gap;
 mod guarantees;
+mod knowledge;
 mod names;
 mod observer;
 mod outcome;
 mod report;
+mod run;
 mod runs;
 mod search;
+mod seeds;
+mod server;
+mod shrink;
+mod strategy;
+mod text;
 
 use std::io;
 use std::path::Path;
@@ -18,11 +30,17 @@ use std::time::Duration;
 
 use minode_loop::trace::TraceSink;
 
+pub(crate) use cause::Shift;
+pub use cause::{Cause, Operation};
+pub use failure::Failure;
+pub use gap::{Difference, Gap};
 pub(crate) use names::Names;
 pub use outcome::{Change, Ending, Outcome};
-pub use report::{Gap, Report};
+pub use report::Report;
+pub use seeds::Sample;
+pub use strategy::Coverage;
 
-use crate::controlled::{Controlled, Slack};
+use crate::controlled::{Controlled, Meter, Slack};
 use observer::Observer;
 
 /// The bounds of a search.
@@ -30,8 +48,12 @@ use observer::Observer;
 pub struct Options {
     /// How late things may be.
     pub slack: Slack,
-    /// Seeds `Math.random` in every run, and the search's own random choices.
+    /// The first seed of `Math.random`, and the search's own random choices.
     pub seed: u64,
+    /// Only runs with up to this many late operations are tried.
+    pub most_late: Option<usize>,
+    /// Whether orders that cannot show anything new are left out. Turning this off serves to check that.
+    pub reduces: bool,
     /// The most schedules to try.
     pub most_runs: u64,
     /// The longest that the search may take.
@@ -49,6 +71,8 @@ impl Default for Options {
         Self {
             slack: Slack::default(),
             seed: 0,
+            most_late: None,
+            reduces: true,
             most_runs: 100_000,
             most_time: Duration::from_secs(30),
             run_timeout: Duration::from_secs(5),
@@ -63,6 +87,9 @@ pub trait Runner {
     /// Runs the script and ends the process. It is called in a forked child.
     fn run(&mut self) -> !;
 
+    /// What a forked process has to call before it goes on with the script.
+    fn after_fork(&self) -> fn();
+
     /// Does ahead of the next runs what the first one [suggested](Controlled::suggest_warm_up).
     fn warm_up(&mut self, hints: &[String]);
 }
@@ -75,8 +102,8 @@ pub struct Explorer {
 
 impl Explorer {
     /// An explorer that names places from the folder of `script`.
-    pub fn new(script: &Path) -> Self {
-        Self { schedule: Rc::new(Controlled::virtual_time()), observer: Arc::new(Observer::new(script)) }
+    pub fn new(script: &Path, meter: Meter) -> Self {
+        Self { schedule: Rc::new(Controlled::virtual_time(meter)), observer: Arc::new(Observer::new(script)) }
     }
 
     /// The schedule for the runner's loop.

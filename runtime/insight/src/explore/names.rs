@@ -3,74 +3,78 @@
 use std::path::Path;
 use std::time::Duration;
 
-use minode_loop::trace::{Event, TaskId};
+use minode_loop::trace::{Event, TaskId, TaskKind};
+use rustc_hash::FxHashMap;
 
-use crate::Line;
-use crate::controlled::Step;
-use crate::tracker::Tracker;
+use super::Operation;
+use super::cause::Verb;
+use crate::tracker::{Lines, Tracker};
+use crate::{Line, Places};
+
+/// How many tasks of its label a task's line had made before it.
+type Earlier = u32;
 
 pub(crate) struct Names {
-    tracker: Tracker<()>,
-    sync_call: Option<(&'static str, Option<Line>)>,
+    tracker: Tracker<Earlier>,
+    made: FxHashMap<(&'static str, Option<Line>), Earlier>,
+    /// The last synchronous call of the running callback.
+    sync_call: Option<(&'static str, Lines)>,
 }
 
 impl Names {
     pub(super) fn new(script: &Path) -> Self {
-        Self { tracker: Tracker::new(script), sync_call: None }
+        Self { tracker: Tracker::new(script), made: FxHashMap::default(), sync_call: None }
     }
 
     pub(super) fn read(&mut self, time: Duration, event: &Event) {
         self.tracker.apply(time, event);
         match *event {
-            Event::SyncStarted { label, at } => self.sync_call = Some((label, at.map(Line::from))),
+            Event::Queued { task, kind, label, .. } if !matches!(kind, TaskKind::Tick | TaskKind::Microtask) => {
+                let task = self.tracker.task_mut(task);
+                let made = self.made.entry((label, task.own)).or_default();
+                task.notes = std::mem::replace(made, *made + 1);
+            }
+            Event::SyncStarted { label, at } => self.sync_call = Some((label, self.tracker.lines_for(at))),
             Event::SyncFinished => self.sync_call = None,
             _ => {}
         }
     }
 
-    fn show(&self, label: &str, at: Option<Line>) -> String {
-        at.map_or_else(|| label.to_owned(), |line| format!("{label} ({})", self.tracker.places.full(line)))
+    pub(super) fn places(&self) -> &Places {
+        &self.tracker.places
     }
 
-    pub(crate) fn of(&self, task: TaskId) -> String {
-        self.tracker
-            .task(task)
-            .map_or_else(|| "something inside minode".to_owned(), |task| self.show(task.label, task.at))
+    /// The user's own line from which the running callback descends.
+    pub(super) fn running_line(&self) -> Option<String> {
+        self.tracker.running()?.own.map(|line| self.places().full(line).to_string())
     }
 
-    pub(crate) fn trip(&self, step: Step, label: &str) -> String {
-        let task = TaskId(step.task);
-        match self.tracker.task(task) {
-            Some(origin) if !origin.label.ends_with(label) => format!("the {label} of {}", self.of(task)),
-            _ => self.of(task),
+    fn operation(&self, call: &str, Lines { at, own }: Lines, verb: Verb) -> Operation {
+        let show = |line: Line| self.places().full(line).to_string();
+        let in_package = |line| show(line).rsplit("node_modules/").next().unwrap_or_default().to_owned();
+        let via = at.filter(|_| own.is_some() && own != at).map(in_package);
+        Operation { call: call.to_owned(), at: own.or(at).map(show), via, path: None, earlier: 0, verb }
+    }
+
+    pub(crate) fn of(&self, task: TaskId) -> Operation {
+        let Some(task) = self.tracker.task(task) else {
+            return self.operation("a signal", Lines::default(), Verb::Runs);
+        };
+        Operation { earlier: task.notes, ..self.operation(task.label, task.lines(), task.kind.into()) }
+    }
+
+    /// The synchronous call in progress, or else the running callback.
+    pub(crate) fn running_code(&self) -> Operation {
+        match (self.sync_call, self.tracker.running()) {
+            (Some((label, lines)), _) => self.operation(label, lines, Verb::Runs),
+            (None, Some(task)) => self.operation(&format!("the code of {}", task.label), task.lines(), Verb::Runs),
+            (None, None) => self.operation("the script", Lines::default(), Verb::Runs),
         }
     }
 
-    /// `None` stands for the pool's completions and messages from other threads.
-    pub(crate) fn source(&self, task: Option<TaskId>) -> String {
-        task.map_or_else(
-            || "the batch of finished jobs and messages".to_owned(),
-            |task| format!("the event of {}", self.of(task)),
-        )
-    }
-
-    pub(crate) fn sync_call(&self) -> String {
-        self.sync_call.map_or_else(|| "a synchronous call".to_owned(), |(label, at)| self.show(label, at))
-    }
-
-    pub(crate) fn poll(&self) -> String {
-        if self.tracker.turn == 1 {
-            "the first poll".to_owned()
-        } else {
-            format!("the poll of turn {}", self.tracker.turn)
-        }
-    }
-
-    pub(crate) fn pass(&self) -> String {
-        if self.tracker.turn == 0 {
-            "at the first timers pass".to_owned()
-        } else {
-            format!("at the end of turn {}", self.tracker.turn)
-        }
+    /// Whether a callback of the task that begins now comes from the loop, and not after or inside another.
+    pub(crate) fn arrives_by_itself(&self, task: TaskId) -> bool {
+        let comes_from_loop = |kind| !matches!(kind, TaskKind::Tick | TaskKind::Microtask | TaskKind::Process);
+        self.tracker.depth() == 0 && self.tracker.task(task).is_some_and(|task| comes_from_loop(task.kind))
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use minode_loop::trace::{Event, TraceSink};
 
+use super::Failure;
 use super::guarantees::Checker;
 use crate::controlled::{Journal, Record};
 
@@ -30,19 +31,8 @@ impl TraceSink for Observer {
             journal.write(&Record::Violation(broken.to_owned()));
         }
         if let Event::Fatal { message, .. } = &event {
-            journal.write(&Record::Failure(summarise(message)));
+            let names = journal.names();
+            journal.write(&Record::Failure(Failure::read(message, names.places(), names.running_line())));
         }
-    }
-}
-
-/// An error's first line, and the first place in its stack that is the user's.
-fn summarise(message: &str) -> String {
-    let headline = message.lines().next().unwrap_or_default().trim_end_matches([':', ' ']);
-    let frames = message.lines().filter_map(|line| line.trim().strip_prefix("at "));
-    let mut places = frames.map(|frame| frame.rsplit('(').next().unwrap_or(frame).trim_end_matches([')', ' ', '{']));
-    let place = places.find(|place| place.contains('/') && !place.starts_with("node:"));
-    match place.and_then(|place| Path::new(place.rsplit_once(':')?.0).file_name()) {
-        Some(place) => format!("{headline} at {}", place.to_string_lossy()),
-        None => headline.to_owned(),
     }
 }

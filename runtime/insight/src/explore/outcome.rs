@@ -1,12 +1,11 @@
 //! One of the things that a script can do.
 
-use super::Options;
-use super::frontier::departure;
-use super::runs::Run;
-use crate::controlled::{Record, ReplayId};
+use super::run::Run;
+use super::{Cause, Failure, Options};
+use crate::controlled::{Departure, End, Format, ReplayId};
 
 /// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Ending {
     /// With this exit code.
     Exit(i32),
@@ -15,17 +14,37 @@ pub enum Ending {
     /// The loop was held open with nothing left that could happen.
     Stuck,
     /// It was still going when its time ran out.
+    #[default]
     TimedOut,
+    /// It was still going after this many turns, like an earlier run whose time ran out.
+    CutOff(u64),
 }
 
-/// The one departure that separates a failing run from a passing one.
+impl Ending {
+    pub(super) fn fails(self) -> bool {
+        self != Self::Exit(0)
+    }
+
+    pub(super) fn was_cut_short(self) -> bool {
+        matches!(self, Self::TimedOut | Self::CutOff(_))
+    }
+
+    pub(super) fn hangs(self) -> bool {
+        self == Self::Stuck || self.was_cut_short()
+    }
+}
+
+/// Equal for outcomes that fail in the same way, whatever they print.
+pub(super) type Way = (Ending, Vec<(String, Option<String>)>);
+
+/// The one cause that separates a failing run from a passing one.
 #[derive(Clone, Debug)]
 pub struct Change {
     /// The index of the passing outcome.
     pub passing: usize,
-    /// The departure, in words.
+    /// The cause, in words.
     pub departure: String,
-    /// Whether it is the passing run that makes it, as when the default order is the one that fails.
+    /// Whether it is the passing run that has it, as when the default order is the one that fails.
     pub cures: bool,
 }
 
@@ -40,10 +59,12 @@ pub struct Outcome {
     pub ending: Ending,
     /// Repeats the run.
     pub replay: ReplayId,
-    /// What has to happen, in words. Empty for the default order.
-    pub departures: Vec<String>,
+    /// What has to happen. Empty for the default order.
+    pub causes: Vec<Cause>,
+    /// The seed of `Math.random`, if it is not the one that the search was given.
+    pub other_seed: Option<u64>,
     /// Uncaught errors and failed tests.
-    pub errors: Vec<String>,
+    pub errors: Vec<Failure>,
     /// For a failing outcome, the nearest passing one.
     pub change: Option<Change>,
     /// The number of the schedule that first showed it, from 1.
@@ -52,46 +73,53 @@ pub struct Outcome {
 
 impl Outcome {
     pub(super) fn new(run: &Run, found_at: u64, options: &Options) -> Self {
-        let mut replay =
-            ReplayId { slack: options.slack, seed: options.seed, departures: Vec::new(), end: Some((0, 0)) };
-        let (mut departures, mut errors) = (Vec::new(), Vec::new());
-        for record in &run.records {
-            match record {
-                Record::Point(point) => {
-                    replay.end = replay.end.map(|_| (point.at + 1, point.shape));
-                    replay.departures.extend((point.chosen != 0).then(|| departure(point, point.chosen)));
-                }
-                Record::TooLong => replay.end = None,
-                Record::Departed(words) => departures.push(words.clone()),
-                Record::Failure(words) => errors.push(words.clone()),
-                _ => {}
-            }
+        let end = run.points.last().map_or_else(End::default, |last| End { choices: last.at + 1, shape: last.shape });
+        let replay = ReplayId {
+            format: Format::Second,
+            slack: options.slack,
+            seed: run.seed,
+            departures: Departure::all_of(&run.points),
+            end: run.is_whole().then_some(end),
+        };
+        Self {
+            stdout: run.stdout.clone(),
+            stderr: run.stderr.clone(),
+            ending: run.ending,
+            replay,
+            causes: run.causes.iter().map(|(_, cause)| cause.clone()).collect(),
+            other_seed: (run.seed != options.seed).then_some(run.seed),
+            errors: run.failures.clone(),
+            change: None,
+            found_at,
         }
-        if !matches!(run.ending, Ending::Exit(_)) {
-            replay.end = None;
-        }
-        let (stdout, stderr) = (run.stdout.clone(), run.stderr.clone());
-        Self { stdout, stderr, ending: run.ending, replay, departures, errors, change: None, found_at }
     }
 
     /// Whether it is anything but a clean exit.
     pub fn fails(&self) -> bool {
-        self.ending != Ending::Exit(0)
+        self.ending.fails()
+    }
+
+    pub(super) fn way(&self) -> Way {
+        (self.ending, self.errors.iter().map(Failure::way).collect())
+    }
+
+    /// What has to happen, in words. Empty for the default order.
+    pub fn departures(&self) -> Vec<String> {
+        let seed = self.other_seed.map(|seed| format!("Math.random has seed {seed}"));
+        seed.into_iter().chain(self.causes.iter().map(Cause::to_string)).collect()
     }
 
     /// Why it fails, in a line.
     pub fn failure(&self) -> String {
         match self.ending {
-            _ if !self.errors.is_empty() => self.errors.join("; "),
+            _ if !self.errors.is_empty() => self.errors.iter().map(Failure::to_string).collect::<Vec<_>>().join("; "),
             Ending::Exit(code) => format!("exit code {code}"),
             Ending::Signal(signal) => format!("killed by signal {signal}"),
             Ending::Stuck => "hangs: something holds the loop open, and nothing more can happen".to_owned(),
             Ending::TimedOut => "hangs: still running when its time ran out".to_owned(),
+            Ending::CutOff(turns) => {
+                format!("hangs: still running after {turns} turns of the loop, like a run whose time ran out")
+            }
         }
     }
-}
-
-/// What tells outcomes apart. How much a run had printed when its time ran out does not.
-pub(super) fn identity(run: &Run) -> (String, Ending) {
-    (if run.ending == Ending::TimedOut { String::new() } else { run.stdout.clone() }, run.ending)
 }

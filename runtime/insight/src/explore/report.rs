@@ -1,59 +1,14 @@
-//! What a search found, as text and as JSON.
+//! What a search found and what it may claim, also as JSON.
 
-use std::fmt;
-use std::io::{self, Write};
 use std::time::Duration;
 
-use anstyle::Style;
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::always::fixed_pairs;
-use super::{Ending, Outcome};
+use super::{Cause, Change, Coverage, Ending, Gap, Options, Outcome, Sample};
 use crate::controlled::Slack;
-use crate::text::{Palette, counted, harmless};
-
-/// The text report lists this many outcomes, and this much of each.
-const MOST_OUTCOMES: usize = 40;
-const MOST_LINES: usize = 12;
-const MOST_DEPARTURES: usize = 4;
-const MOST_PAIRS: usize = 5;
-const WIDTH: usize = 110;
-
-/// A reason why there may be outputs that the search did not see.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Gap {
-    /// It reached its bound on runs.
-    Runs(u64),
-    /// It reached its bound on time.
-    Time(Duration),
-    /// It was asked to stop at a failure.
-    FirstFailure,
-    /// The user stopped it.
-    Interrupted,
-    /// A run made more choices than are recorded.
-    LongRun,
-    /// This took part.
-    Outside(String),
-    /// The same choices gave different runs.
-    Unrepeatable,
-    /// A run broke this guarantee.
-    Fault(String),
-}
-
-impl fmt::Display for Gap {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Runs(runs) => write!(out, "the search stopped after {runs} runs (--runs)"),
-            Self::Time(time) => write!(out, "the search stopped after {time:?} (--time)"),
-            Self::FirstFailure => write!(out, "the search stopped at the first failure (--fail-fast)"),
-            Self::Interrupted => write!(out, "the search was interrupted"),
-            Self::LongRun => write!(out, "a run made too many choices to try them all"),
-            Self::Outside(what) => write!(out, "{what} took part, and its timing is not under control"),
-            Self::Unrepeatable => write!(out, "the same choices gave different runs, so something else varies too"),
-            Self::Fault(rule) => write!(out, "in one run {rule}, which Node rules out; this is a fault in minode"),
-        }
-    }
-}
+use crate::text::counted;
 
 /// The result of a search.
 #[derive(Clone, Debug)]
@@ -66,28 +21,99 @@ pub struct Report {
     pub time: Duration,
     /// How late things were allowed to be.
     pub slack: Slack,
-    /// Empty if the search is complete.
+    /// The bound on late operations that the user gave.
+    pub most_late: Option<usize>,
+    /// What was tried in full, if no gap casts doubt on that.
+    pub coverage: Coverage,
+    /// Why the search stopped short or cannot be trusted.
     pub gaps: Vec<Gap>,
 }
 
 impl Report {
+    pub(super) fn new(options: &Options) -> Self {
+        let (outcomes, time, coverage, gaps) = Default::default();
+        Self { outcomes, schedules: 0, time, slack: options.slack, most_late: options.most_late, coverage, gaps }
+    }
+
+    /// Of several differences between runs, the first that can be shown is kept.
     pub(super) fn add_gap(&mut self, gap: Gap) {
-        if !self.gaps.contains(&gap) {
-            self.gaps.push(gap);
+        let is_unrepeatable = |gap: &Gap| matches!(gap, Gap::Unrepeatable(_));
+        match self.gaps.iter().position(|known| *known == gap || (is_unrepeatable(known) && is_unrepeatable(&gap))) {
+            Some(at) if self.gaps[at] == Gap::Unrepeatable(None) => self.gaps[at] = gap,
+            Some(_) => {}
+            None => self.gaps.push(gap),
         }
+    }
+
+    /// If the default order fails, names the nearest order that passes.
+    pub(super) fn find_cure(&mut self) {
+        let passing = self.outcomes.iter().enumerate().filter(|(_, outcome)| !outcome.fails());
+        let nearest =
+            passing.map(|(index, outcome)| (outcome.departures(), index)).min_by_key(|(causes, _)| causes.len());
+        if let Some((causes, passing)) = nearest.filter(|&(_, index)| index > 0 && self.outcomes[0].fails()) {
+            self.outcomes[0].change = Some(Change { passing, departure: causes.join("; "), cures: true });
+        }
+    }
+
+    pub(super) fn fails(&self) -> bool {
+        self.outcomes.iter().any(Outcome::fails)
+    }
+
+    pub(super) fn load_failure(&self) -> Option<&Gap> {
+        self.gaps.iter().find(|gap| matches!(gap, Gap::CannotLoad(_)))
+    }
+
+    /// Whether the runs that were made can be trusted to stand for those that were left out.
+    fn is_sound(&self) -> bool {
+        self.gaps.iter().all(Gap::stops_the_search) && self.load_failure().is_none()
+    }
+
+    /// The most late operations for which every run was tried.
+    pub(super) fn late(&self) -> Option<usize> {
+        self.coverage.late.filter(|_| self.is_sound())
+    }
+
+    pub(super) fn stretches(&self) -> Option<u32> {
+        self.coverage.stretches.filter(|_| self.is_sound())
+    }
+
+    /// Whether it tried all that it set out to: every order, or those within the bound on late operations.
+    pub(super) fn keeps_its_promise(&self) -> bool {
+        let is_within_bound = self.most_late.is_some() && self.coverage.late >= self.most_late;
+        self.gaps.is_empty() && (self.coverage.every_order || is_within_bound)
+    }
+
+    fn seeds_matter(&self) -> bool {
+        self.coverage.seeds.is_some_and(|sample| sample.explored > 0)
     }
 
     /// Whether every output within the slack has been seen.
     pub fn is_complete(&self) -> bool {
-        self.gaps.is_empty()
+        self.gaps.is_empty() && self.coverage.every_order && !self.seeds_matter()
     }
 
-    /// 1 if a run fails; otherwise 0 if the search is complete, and 3 if not.
+    /// What was done about `Math.random`, in a sentence.
+    pub(super) fn sampling(&self) -> Option<String> {
+        let Sample { tried, explored } = self.coverage.seeds.filter(|sample| sample.tried > 0)?;
+        let others = counted(tried, "other seed");
+        Some(match explored {
+            0 => format!("Math.random is held at one seed: in a sample of {others}, it decided no delay and no ending"),
+            _ => format!(
+                "Math.random decides a delay or an ending, so its seeds were sampled: {others}, {explored} of them in other orders too"
+            ),
+        })
+    }
+
+    /// 2 if the script cannot be loaded; 1 if a run fails; 0 if the search has tried all that it set out to; else 3.
     pub fn exit_code(&self) -> u8 {
-        match (self.outcomes.iter().any(Outcome::fails), self.is_complete()) {
-            (true, _) => 1,
-            (false, true) => 0,
-            (false, false) => 3,
+        if self.load_failure().is_some() {
+            2
+        } else if self.fails() {
+            1
+        } else if self.keeps_its_promise() {
+            0
+        } else {
+            3
         }
     }
 
@@ -97,158 +123,95 @@ impl Report {
         if index < 26 { last.to_string() } else { format!("{}{last}", Self::name(index / 26 - 1)) }
     }
 
-    fn always(&self) -> Vec<(&str, &str)> {
+    pub(super) fn always(&self) -> Vec<(&str, &str)> {
         if self.is_complete() { fixed_pairs(&self.outcomes) } else { Vec::new() }
     }
 
-    /// The report that `--json` prints.
-    pub fn to_json(&self) -> Value {
-        let Slack { stall, slow_step, io } = self.slack;
-        json!({
-            "complete": self.is_complete(),
-            "schedules": self.schedules,
-            "seconds": self.time.as_secs_f64(),
-            "slackMs": { "stall": stall.as_millis(), "slowStep": slow_step.as_millis(), "io": io.as_millis() },
-            "incompleteBecause": self.gaps.iter().map(Gap::to_string).collect::<Vec<_>>(),
-            "always": self.always(),
-            "outcomes": self.outcomes.iter().enumerate().map(|(index, outcome)| outcome_json(index, outcome)).collect::<Vec<_>>(),
-        })
+    /// The indices of the failing outcomes, by their way of failing. In each group, the simplest comes first.
+    pub(super) fn failure_groups(&self) -> Vec<Vec<usize>> {
+        let (mut groups, mut by_way) = (Vec::<Vec<usize>>::new(), FxHashMap::default());
+        for (index, outcome) in self.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.fails()) {
+            let group = *by_way.entry(outcome.way()).or_insert_with(|| {
+                groups.push(Vec::new());
+                groups.len() - 1
+            });
+            groups[group].push(index);
+        }
+        groups.iter_mut().for_each(|group| group.sort_by_key(|&index| self.outcomes[index].causes.len()));
+        groups
     }
 
     /// At most `most` outcomes with their indices, in order: the default one, then failing ones by preference.
     pub fn most_telling(&self, most: usize) -> Vec<(usize, &Outcome)> {
+        let simplest: Vec<_> = self.failure_groups().iter().map(|group| group[0]).collect();
         let mut outcomes: Vec<_> = self.outcomes.iter().enumerate().collect();
-        outcomes.sort_by_key(|(index, outcome)| *index > 0 && !outcome.fails());
+        outcomes.sort_by_key(|(index, outcome)| (*index > 0, !simplest.contains(index), !outcome.fails()));
         outcomes.truncate(most);
         outcomes.sort_by_key(|&(index, _)| index);
         outcomes
     }
 
-    /// Writes the report for people. `command` is what follows `minode --replay ID` to run the script.
-    pub fn write_text(&self, out: &mut dyn Write, command: &str, palette: &Palette) -> io::Result<()> {
-        let Palette { strong: bold, faint: dim, bad: red, .. } = palette;
-        self.write_headline(out, if self.is_complete() { palette.good } else { palette.doubtful })?;
-
-        let (shared, listed) = (SharedLines::of(&self.outcomes), self.most_telling(MOST_OUTCOMES));
-        for &(index, outcome) in &listed {
-            let verdict = if outcome.fails() { format!("  {red}FAILS{red:#}") } else { String::new() };
-            writeln!(out, "\n{bold}{:<3}{bold:#}{dim}replay {}{dim:#}{verdict}", Self::name(index), outcome.replay)?;
-            for line in shared.excerpt(&outcome.stdout) {
-                writeln!(out, "   {dim}|{dim:#} {line}")?;
-            }
-            write_departures(out, outcome)?;
-        }
-        if listed.len() < self.outcomes.len() {
-            writeln!(out, "\n… and {} more, which --json lists.", self.outcomes.len() - listed.len())?;
-        }
-
-        writeln!(out)?;
-        for (first, second) in self.always().into_iter().take(MOST_PAIRS) {
-            writeln!(out, "Always: \"{}\" comes before \"{}\".", plain(first), plain(second))?;
-        }
-        for &(index, outcome) in listed.iter().filter(|(_, outcome)| outcome.fails()) {
-            writeln!(out, "{red}{}:{red:#} {}", Self::name(index), plain(&outcome.failure()))?;
-            if let Some(change) = &outcome.change {
-                let direction = if change.cures { "to" } else { "from" };
-                writeln!(
-                    out,
-                    "   Smallest change {direction} passing run {}: {}.",
-                    Self::name(change.passing),
-                    change.departure
-                )?;
-            }
-        }
-        if let Some(outcome) = self.outcomes.iter().find(|outcome| outcome.fails()).or(self.outcomes.last()) {
-            writeln!(
-                out,
-                "Replay: minode --replay {} {command}   {dim}(explain and doctor take it too){dim:#}",
-                outcome.replay
-            )?;
-        }
-        Ok(())
+    fn incomplete_because(&self) -> Vec<String> {
+        let is_bounded = self.gaps.is_empty() && !self.coverage.every_order;
+        let bound = self.most_late.filter(|_| is_bounded);
+        let bound =
+            bound.map(|late| format!("the search was bounded to {} (--late)", counted(late as u64, "late operation")));
+        let sampling = self.sampling().filter(|_| self.seeds_matter());
+        self.gaps.iter().map(Gap::to_string).chain(bound).chain(sampling).collect()
     }
 
-    fn write_headline(&self, out: &mut dyn Write, style: Style) -> io::Result<()> {
-        let effort = format!("{}, {:.1} s", counted(self.schedules, "schedule"), self.time.as_secs_f64());
-        let outputs = self.outcomes.len() as u64;
-        if self.is_complete() {
-            let slack = if self.slack == Slack::default() { "the default slack" } else { "the given slack" };
-            writeln!(
-                out,
-                "{}. {style}COMPLETE{style:#} within {slack} ({effort}).",
-                counted(outputs, "possible output")
-            )?;
-        } else {
-            writeln!(out, "{} so far. {style}INCOMPLETE{style:#} ({effort}):", counted(outputs, "output"))?;
-            self.gaps.iter().try_for_each(|gap| writeln!(out, "  {gap}"))?;
-        }
+    /// The report that `--json` prints.
+    pub fn to_json(&self) -> Value {
         let Slack { stall, slow_step, io } = self.slack;
-        writeln!(
-            out,
-            "Slack: stalls of {stall:?}, or {slow_step:?} at the first output and at a module load; I/O {io:?} late."
-        )
+        let outcomes = self.outcomes.iter().enumerate().map(|(index, outcome)| outcome_json(index, outcome));
+        let failures = self.failure_groups().into_iter().map(|group| {
+            let names: Vec<_> = group.iter().map(|&index| Self::name(index)).collect();
+            json!({ "failure": self.outcomes[group[0]].failure(), "outcomes": names })
+        });
+        json!({
+            "complete": self.is_complete(),
+            "late": self.late(),
+            "stretches": self.stretches(),
+            "seeds": self.coverage.seeds.map(|sample| json!({ "tried": sample.tried, "explored": sample.explored })),
+            "schedules": self.schedules,
+            "seconds": self.time.as_secs_f64(),
+            "slackMs": { "stall": stall.as_millis(), "slowStep": slow_step.as_millis(), "io": io.as_millis() },
+            "incompleteBecause": self.incomplete_because(),
+            "always": self.always(),
+            "failures": failures.collect::<Vec<_>>(),
+            "outcomes": outcomes.collect::<Vec<_>>(),
+        })
     }
 }
 
+fn cause_json(cause: &Cause) -> Value {
+    let other = cause.overtaken_by.as_ref();
+    json!({
+        "at": cause.what.at,
+        "call": cause.what.call,
+        "path": cause.what.path,
+        "via": cause.what.via,
+        "overtakenBy": other.and_then(|other| other.at.as_ref()),
+        "overtakingCall": other.map(|other| &other.call),
+    })
+}
+
 fn outcome_json(index: usize, outcome: &Outcome) -> Value {
-    let (code, signal) = match outcome.ending {
-        Ending::Exit(code) => (Some(code), None),
-        Ending::Signal(signal) => (None, Some(signal)),
-        Ending::Stuck | Ending::TimedOut => (None, None),
-    };
     let change = outcome.change.as_ref();
     json!({
         "name": Report::name(index),
         "stdout": outcome.stdout,
         "stderr": outcome.stderr,
-        "exitCode": code,
-        "signal": signal,
-        "hangs": matches!(outcome.ending, Ending::Stuck | Ending::TimedOut),
+        "exitCode": if let Ending::Exit(code) = outcome.ending { Some(code) } else { None },
+        "signal": if let Ending::Signal(signal) = outcome.ending { Some(signal) } else { None },
+        "hangs": outcome.ending.hangs(),
         "replay": outcome.replay.to_string(),
         "foundAt": outcome.found_at,
-        "departures": outcome.departures,
+        "causes": outcome.causes.iter().map(cause_json).collect::<Vec<_>>(),
+        "departures": outcome.departures(),
         "failure": outcome.fails().then(|| outcome.failure()),
         "smallestChange": change.map(|change| {
             json!({ "passing": Report::name(change.passing), "departure": change.departure, "cures": change.cures })
         }),
     })
-}
-
-fn write_departures(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
-    if outcome.departures.is_empty() {
-        return writeln!(out, "   the default order");
-    }
-    for (index, departure) in outcome.departures.iter().take(MOST_DEPARTURES).enumerate() {
-        writeln!(out, "   {} {departure}", if index == 0 { "when" } else { " and" })?;
-    }
-    match outcome.departures.len().saturating_sub(MOST_DEPARTURES) {
-        0 => Ok(()),
-        more => writeln!(out, "    and {more} more"),
-    }
-}
-
-/// A line of the script's, cut to fit, with nothing left in it that a terminal would act on.
-fn plain(line: &str) -> String {
-    harmless(&line.chars().take(WIDTH).chain(line.chars().nth(WIDTH).map(|_| '…')).collect::<String>())
-}
-
-/// How many lines at the start all outputs share. Long outputs are shown from just before they part.
-struct SharedLines(usize);
-
-impl SharedLines {
-    fn of(outcomes: &[Outcome]) -> Self {
-        let shared =
-            |pair: &[Outcome]| pair[0].stdout.lines().zip(pair[1].stdout.lines()).take_while(|(a, b)| a == b).count();
-        Self(outcomes.windows(2).map(shared).min().unwrap_or(0))
-    }
-
-    fn excerpt(&self, output: &str) -> Vec<String> {
-        let total = output.lines().count();
-        let skipped = self.0.saturating_sub(1).min(total.saturating_sub(MOST_LINES));
-        let rest = total.saturating_sub(skipped + MOST_LINES);
-        let before = (skipped > 0).then(|| format!("({skipped} lines, the same in every output)"));
-        let after =
-            (rest > 0).then(|| format!("({rest} more lines)")).or((total == 0).then(|| "(no output)".to_owned()));
-        before.into_iter().chain(output.lines().skip(skipped).take(MOST_LINES).map(plain)).chain(after).collect()
-    }
 }

@@ -1,65 +1,51 @@
-//! Running the script: one forked child a schedule, with its output and its journal caught in memory.
+//! Running the script: each plan goes to an idle [server](super::server) at the latest checkpoint that it allows.
 
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Seek};
-use std::os::fd::AsRawFd;
-use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
-use std::process::ExitStatus;
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::os::fd::BorrowedFd;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{MemfdFlags, memfd_create};
-use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group, waitid, waitpid,
-};
-use tempfile::TempDir;
 
+use super::run::{Exit, Run};
+use super::server::{Forked, Post, Server, memory_file};
 use super::{Ending, Explorer, Names, Options, Runner};
-use crate::controlled::{Choices, Journal, Plan, Record};
-use crate::watch::sys::{BlockedSignals, fork_session};
+use crate::controlled::{Checkpoint, Duty, Gauge, Journal, Plan};
+use crate::watch::sys::BlockedSignals;
 
-/// Output beyond this is not compared.
-const MOST_OUTPUT: u64 = 16 << 20;
 /// How long a piped standard input has to show any sign of life.
 const STDIN_PATIENCE: Duration = Duration::from_millis(250);
+/// How often a wait for a run looks for Ctrl-C and at the time.
+const WATCH_TIME: Duration = Duration::from_millis(20);
+/// Each checkpoint in use costs a process for each job.
+const MOST_CHECKPOINTS: usize = 3;
 
-/// What one run did.
-pub(super) struct Run {
-    pub(super) stdout: String,
-    pub(super) stderr: String,
-    pub(super) ending: Ending,
-    pub(super) records: Vec<Record>,
+/// Why a wait has ended without a run.
+pub(super) enum Stop {
+    Interrupted,
+    OutOfTime,
 }
 
-struct Child {
-    pid: Pid,
-    deadline: Instant,
-    slot: usize,
-    /// Standard output, standard error and the journal.
-    files: [File; 3],
+struct Started {
+    server: Server,
+    plan: Plan,
+    /// On the clock of [`Gauge::now`].
+    at: u64,
 }
 
 pub(super) struct Runs<'a> {
     explorer: &'a Explorer,
     runner: &'a mut dyn Runner,
     options: &'a Options,
-    stdin: File,
-    scratch: TempDir,
-    /// Dropped in each child, which gets its signals as usual.
+    /// Both are dropped in each server.
+    stdin: Option<File>,
     signals: Option<BlockedSignals>,
-    children: Vec<Child>,
-}
-
-fn memory_file() -> io::Result<File> {
-    Ok(memfd_create("minode-explore", MemfdFlags::CLOEXEC)?.into())
-}
-
-fn read_back(mut file: File, most: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.take(most).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    /// The earliest first. Any plan can start from the top of the script, which is not listed.
+    checkpoints: Vec<Checkpoint>,
+    idle: Vec<Server>,
+    started: VecDeque<Started>,
 }
 
 /// A copy of standard input, for every run to read from its start.
@@ -72,125 +58,134 @@ fn capture_stdin() -> io::Result<File> {
     Ok(copy)
 }
 
+fn becomes_readable(fd: BorrowedFd<'_>, patience: Duration) -> bool {
+    let patience = Timespec::try_from(patience).ok();
+    poll(&mut [PollFd::new(&fd, PollFlags::IN)], patience.as_ref()).is_ok_and(|ready| ready > 0)
+}
+
+/// How many descriptors and threads the process has. A fork would share the first, and lose the second.
+fn belongings() -> [Option<usize>; 2] {
+    ["/proc/self/fd", "/proc/self/task"].map(|folder| std::fs::read_dir(folder).ok().map(Iterator::count))
+}
+
 impl<'a> Runs<'a> {
     pub(super) fn new(explorer: &'a Explorer, runner: &'a mut dyn Runner, options: &'a Options) -> io::Result<Self> {
-        let stdin = capture_stdin()?;
-        let signals = Some(BlockedSignals::new());
-        let scratch = tempfile::Builder::new().prefix("minode-").tempdir()?;
-        Ok(Self { explorer, runner, options, stdin, scratch, signals, children: Vec::new() })
+        let (stdin, signals) = (Some(capture_stdin()?), Some(BlockedSignals::new()));
+        let (checkpoints, idle, started) = Default::default();
+        Ok(Self { explorer, runner, options, stdin, signals, checkpoints, idle, started })
     }
 
-    pub(super) fn warm_up(&mut self, hints: &[String]) {
-        self.runner.warm_up(hints);
+    /// Makes later runs cheaper by what the first has shown.
+    pub(super) fn prepare(&mut self, first: &Run) {
+        self.runner.warm_up(&first.warm_up);
+        self.idle.clear();
+        self.checkpoints = first.checkpoints.clone();
+        // The first suits every plan, and the last ones save the most.
+        let surplus = self.checkpoints.len().saturating_sub(MOST_CHECKPOINTS);
+        if surplus > 0 {
+            self.checkpoints.drain(1..=surplus);
+        }
     }
 
-    pub(super) fn under_way(&self) -> usize {
-        self.children.len()
-    }
-
-    fn temporary_folder(&self, slot: usize) -> PathBuf {
-        self.scratch.path().join(format!("{slot:03}"))
-    }
-
-    pub(super) fn start(&mut self, plan: Plan) -> io::Result<()> {
-        let slot = (0..).find(|&slot| self.children.iter().all(|child| child.slot != slot)).unwrap_or_default();
-        fs::create_dir_all(self.temporary_folder(slot))?;
-        let files = [memory_file()?, memory_file()?, memory_file()?];
-        let Some(pid) = fork_session()? else { self.become_run(plan, slot, files) };
-        self.children.push(Child { pid, deadline: Instant::now() + self.options.run_timeout, slot, files });
+    pub(super) fn start(&mut self, plan: &Plan) -> io::Result<()> {
+        let started = self.send(plan.clone())?;
+        self.started.push_back(started);
         Ok(())
     }
 
-    fn become_run(&mut self, plan: Plan, slot: usize, [stdout, stderr, journal]: [File; 3]) -> ! {
-        let isolate = || -> io::Result<()> {
-            // Opened anew, so that each run has a position of its own in it.
-            rustix::stdio::dup2_stdin(File::open(format!("/proc/self/fd/{}", self.stdin.as_raw_fd()))?)?;
-            rustix::stdio::dup2_stdout(stdout)?;
-            Ok(rustix::stdio::dup2_stderr(stderr)?)
+    fn send(&mut self, plan: Plan) -> io::Result<Started> {
+        let suits = |checkpoint: &&Checkpoint| {
+            checkpoint.choices <= plan.usual_choices() && (plan.seed == self.options.seed || !checkpoint.has_drawn)
         };
-        if let Err(error) = isolate() {
-            eprintln!("minode: cannot start a run: {error}");
-            std::process::exit(1);
-        }
+        let checkpoint = self.checkpoints.iter().rfind(suits).copied().unwrap_or_default();
+        let mut server = match self.idle.iter().position(|server| server.checkpoint == checkpoint) {
+            Some(at) => self.idle.swap_remove(at),
+            None => match Server::fork(checkpoint, self.stdin.as_ref().ok_or(io::ErrorKind::NotFound)?)? {
+                Forked::Explorer(server) => server,
+                Forked::Server(post) => self.become_server(checkpoint, post),
+            },
+        };
+        server.send(&plan)?;
+        Ok(Started { server, plan, at: Gauge::now() })
+    }
+
+    fn become_server(&mut self, checkpoint: Checkpoint, post: Post) -> ! {
+        self.idle.drain(..).chain(self.started.drain(..).map(|started| started.server)).for_each(Server::disown);
+        self.stdin = None;
         self.signals = None;
-        // SAFETY: the child has one thread.
-        unsafe { std::env::set_var("TMPDIR", self.temporary_folder(slot)) };
-        let observer = &self.explorer.observer;
-        let journal = observer.journal.get_or_init(|| Journal::new(journal, Names::new(&observer.script))).clone();
-        self.explorer.schedule.begin(self.options.slack, Choices::exploring(plan, journal));
+        let Explorer { schedule, observer } = self.explorer;
+        let journal =
+            observer.journal.get_or_init(|| Journal::new(Arc::clone(&post.journal), Names::new(&observer.script)));
+        schedule.report_to(journal.clone(), self.options.slack);
+        let after_fork = self.runner.after_fork();
+        let serve = move || {
+            let plan = post.serve();
+            after_fork();
+            plan
+        };
+        if checkpoint == Checkpoint::default() {
+            let (plan, at_first) = (serve(), belongings());
+            let can_fork = move || at_first[0].is_some() && belongings() == at_first;
+            let duty = if plan.surveys { Duty::Survey(Box::new(can_fork)) } else { Duty::None };
+            schedule.follow(plan, duty);
+        } else {
+            after_fork();
+            schedule.follow(Plan::usual(self.options.seed), Duty::Serve(checkpoint, Box::new(serve)));
+        }
         self.runner.run()
     }
 
-    /// Waits for one of the runs under way. Gives `None` if the user has interrupted the search.
-    pub(super) fn wait(&mut self) -> io::Result<Option<Run>> {
+    /// Waits for the oldest of the runs under way, until `deadline` at the latest.
+    pub(super) fn wait(&mut self, deadline: Option<Instant>) -> io::Result<Result<Run, Stop>> {
+        let mut started = self.started.pop_front().ok_or(io::ErrorKind::NotFound)?;
         loop {
-            let deadline = self.children.iter().map(|child| child.deadline).min().ok_or(io::ErrorKind::NotFound)?;
-            let ended = self.children.iter().position(|child| has_ended(child.pid));
-            let patience = deadline.saturating_duration_since(Instant::now());
             // Also with a run at hand, so that a flood of quick runs cannot hide a Ctrl-C.
-            let patience = if ended.is_some() { Duration::ZERO } else { patience };
-            if self.signals.as_ref().and_then(|signals| signals.wait(patience)).is_some() {
-                return Ok(None);
+            if self.signals.as_ref().and_then(|signals| signals.wait(Duration::ZERO)).is_some() {
+                return Ok(Err(Stop::Interrupted));
             }
-            let overdue =
-                || self.children.iter().position(|child| child.deadline <= Instant::now() && !has_ended(child.pid));
-            if let Some(at) = ended.or_else(overdue) {
-                let child = self.children.remove(at);
-                return self.collect(child, ended.is_none()).map(Some);
+            if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+                return Ok(Err(Stop::OutOfTime));
+            }
+            let has_ended = becomes_readable(started.server.answer(), WATCH_TIME);
+            if !has_ended && !self.is_overdue(&started)? {
+                continue;
+            }
+            let has_run = has_ended || started.server.kill_run();
+            match has_run.then(|| started.server.receive()).flatten() {
+                Some(ending) => {
+                    return self.collect(started, if has_ended { ending } else { Ending::TimedOut }).map(Ok);
+                }
+                None if started.server.checkpoint == Checkpoint::default() => {
+                    return Err(io::Error::other("cannot start a run"));
+                }
+                // The script has not come to the checkpoint this time.
+                None => {
+                    self.checkpoints.retain(|&checkpoint| checkpoint != started.server.checkpoint);
+                    let Started { server, plan, .. } = started;
+                    drop(server);
+                    started = self.send(plan)?;
+                }
             }
         }
     }
 
-    fn collect(&self, child: Child, timed_out: bool) -> io::Result<Run> {
-        let status = end_group(child.pid)?;
-        let folder = self.temporary_folder(child.slot);
-        // The script may have removed it itself.
-        fs::remove_dir_all(&folder).or_else(|error| if folder.exists() { Err(error) } else { Ok(()) })?;
+    /// A run's time begins anew with each module that it loads, and stands still while one is compiled.
+    fn is_overdue(&self, started: &Started) -> io::Result<bool> {
+        let since = started.at.max(started.server.gauge(Gauge::LastLoad)?);
+        let is_forking =
+            started.server.checkpoint == Checkpoint::default() && started.server.gauge(Gauge::Process)? == 0;
+        Ok(!is_forking && Duration::from_millis(Gauge::now().saturating_sub(since)) > self.options.run_timeout)
+    }
 
-        let [stdout, stderr, journal] = child.files;
-        let records: Vec<_> = Journal::read(&read_back(journal, u64::MAX)?).collect();
-        let ending = match status.code() {
-            _ if timed_out => Ending::TimedOut,
-            _ if matches!(records.last(), Some(Record::Stuck)) => Ending::Stuck,
-            Some(code) => Ending::Exit(code),
-            None => Ending::Signal(status.signal().unwrap_or_default()),
-        };
-        let (own, first) = (folder.to_string_lossy(), self.temporary_folder(0));
-        let text = |file| {
-            io::Result::Ok(
-                String::from_utf8_lossy(&read_back(file, MOST_OUTPUT)?).replace(&*own, &first.to_string_lossy()),
-            )
-        };
-        Ok(Run { stdout: text(stdout)?, stderr: text(stderr)?, ending, records })
+    fn collect(&mut self, Started { server, plan, .. }: Started, ending: Ending) -> io::Result<Run> {
+        let exit = Exit { ending, turns: server.gauge(Gauge::Turns)? };
+        let run = Run::new(plan.seed, exit, server.output()?, Journal::read(&server.records()?));
+        self.idle.push(server);
+        Ok(run)
     }
 
     /// Ends the runs under way.
     pub(super) fn abandon(&mut self) {
-        for child in self.children.drain(..) {
-            let _ = end_group(child.pid);
-        }
+        self.started.clear();
     }
-}
-
-impl Drop for Runs<'_> {
-    fn drop(&mut self) {
-        self.abandon();
-    }
-}
-
-/// Leaves the child unreaped, so that its id still names its group.
-fn has_ended(child: Pid) -> bool {
-    !matches!(
-        waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT),
-        Ok(None)
-    )
-}
-
-/// Kills a run with whatever it started, and reaps it.
-fn end_group(leader: Pid) -> io::Result<ExitStatus> {
-    // It may not lead a group yet.
-    let _ = kill_process(leader, Signal::KILL);
-    let _ = kill_process_group(leader, Signal::KILL);
-    let status = rustix::io::retry_on_intr(|| waitpid(Some(leader), WaitOptions::empty()))?;
-    Ok(ExitStatus::from_raw(status.map_or(0, |(_, status)| status.as_raw())))
 }

@@ -1,180 +1,228 @@
-//! The search: run a schedule, note its outcome, add the choices that it passed over.
+//! The search: run the schedules that the strategy asks for, within the bounds, and file each under its outcome.
 
+use std::collections::VecDeque;
 use std::io;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::frontier::Frontier;
-use super::outcome::identity;
-use super::runs::{Run, Runs};
-use super::{Change, Ending, Gap, Options, Outcome, Report};
-use crate::controlled::{Departure, Plan, Record};
+use super::outcome::Way;
+use super::run::{Identity, Run};
+use super::runs::{Runs, Stop};
+use super::shrink::{Shrunk, shrink};
+use super::strategy::Strategy;
+use super::{Change, Difference, Ending, Gap, Options, Outcome, Report};
+use crate::controlled::Plan;
 
-/// So many outcomes are run a second time, to see whether the script is repeatable and to find the smallest change.
-const MOST_REVIEWED: usize = 12;
+/// So many outcomes are run again at the end, to see whether they are repeatable and to shrink their causes.
+const MOST_REVIEWED: usize = 40;
+/// How far that may go beyond the bound on time.
+const REVIEW_TIME: Duration = Duration::from_millis(600);
 /// A search that is over sooner shows no progress line.
 const QUIET_START: Duration = Duration::from_millis(300);
+/// Once a run has not ended, later ones get this many turns of the loop, or several times those of the longest that did.
+const FEWEST_TURNS: u64 = 128;
 
 struct Search<'a> {
     runs: Runs<'a>,
     options: &'a Options,
+    strategy: Strategy<'a>,
     began: Instant,
-    frontier: Frontier,
-    random: fastrand::Rng,
-    /// The search has turned to random priorities, so runs no longer add to the frontier.
-    sampling: bool,
-    known: FxHashMap<(String, Ending), usize>,
+    /// The plans of the runs under way, oldest first.
+    under_way: VecDeque<(Plan, Instant)>,
+    known: FxHashMap<Identity, usize>,
+    /// The ways of failing that have been seen, and the outcomes that show a new one and have yet to be shrunk.
+    ways: FxHashSet<Way>,
+    to_review: Vec<usize>,
+    reviewed: FxHashSet<usize>,
+    longest_run: u64,
+    most_turns: Option<u64>,
     report: Report,
 }
 
 pub(super) fn search<'a>(runs: Runs<'a>, options: &'a Options) -> io::Result<Report> {
-    let report =
-        Report { outcomes: Vec::new(), schedules: 0, time: Duration::ZERO, slack: options.slack, gaps: Vec::new() };
-    let (frontier, known, random) = (Frontier::default(), FxHashMap::default(), fastrand::Rng::with_seed(options.seed));
-    let mut search = Search { runs, options, began: Instant::now(), frontier, random, sampling: false, known, report };
+    let mut search = Search {
+        runs,
+        options,
+        strategy: Strategy::new(options),
+        began: Instant::now(),
+        under_way: VecDeque::new(),
+        known: FxHashMap::default(),
+        ways: FxHashSet::default(),
+        to_review: Vec::new(),
+        reviewed: FxHashSet::default(),
+        longest_run: 0,
+        most_turns: None,
+        report: Report::new(options),
+    };
     search.run_schedules()?;
     search.runs.abandon();
-    search.review()?;
+    search.report.coverage = search.strategy.coverage();
+    search.review_all()?;
     search.report.time = search.began.elapsed();
     Ok(search.report)
 }
 
 impl Search<'_> {
+    /// The time for the search and `extra`. `None` if that lies beyond what the clock can say.
+    fn deadline(&self, extra: Duration) -> Option<Instant> {
+        self.began.checked_add(self.options.most_time.saturating_add(extra))
+    }
+
+    /// Runs come back in the order in which they were begun, so that a search is the same every time.
     fn run_schedules(&mut self) -> io::Result<()> {
         let style = ProgressStyle::with_template("{spinner} {elapsed:>3}  {msg}").map_err(io::Error::other)?;
         let progress = ProgressBar::new_spinner().with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
-        self.runs.start(Plan::Departures([].into()))?;
-        while self.runs.under_way() > 0 {
-            let Some(run) = self.runs.wait()? else {
-                self.report.add_gap(Gap::Interrupted);
-                break;
-            };
-            self.absorb(run);
-            if self.began.elapsed() > QUIET_START {
-                let Report { schedules, outcomes, .. } = &self.report;
-                progress.set_message(format!(
-                    "{schedules} schedules, {} outputs, {} to go",
-                    outcomes.len(),
-                    self.frontier.len()
-                ));
+        loop {
+            if self.under_way.is_empty() {
+                std::mem::take(&mut self.to_review).into_iter().try_for_each(|index| self.review(index))?;
             }
-            while self.runs.under_way() < self.options.jobs
+            while self.under_way.len() < self.options.jobs
+                && self.to_review.is_empty()
                 && let Some(plan) = self.next_plan()
             {
-                self.runs.start(plan)?;
+                self.start(plan)?;
+            }
+            let Some((plan, since)) = self.under_way.pop_front() else { return Ok(()) };
+            match self.runs.wait(self.deadline(Duration::ZERO))? {
+                Ok(run) => self.absorb(run, plan, since.elapsed())?,
+                Err(stop) => {
+                    self.note_stop(stop);
+                    return Ok(());
+                }
+            }
+            if self.began.elapsed() > QUIET_START {
+                let (schedules, outputs) = (self.report.schedules, self.report.outcomes.len());
+                progress
+                    .set_message(format!("{schedules} schedules, {outputs} outputs, {} to go", self.strategy.to_go()));
             }
         }
+    }
+
+    fn note_stop(&mut self, stop: Stop) {
+        self.report.add_gap(match stop {
+            Stop::Interrupted => Gap::Interrupted,
+            Stop::OutOfTime => Gap::Time(self.options.most_time),
+        });
+    }
+
+    fn start(&mut self, plan: Plan) -> io::Result<()> {
+        let plan = Plan { most_turns: self.most_turns, surveys: self.report.schedules == 0, ..plan };
+        self.runs.start(&plan)?;
+        self.under_way.push_back((plan, Instant::now()));
         Ok(())
     }
 
     fn next_plan(&mut self) -> Option<Plan> {
-        let started = self.report.schedules + self.runs.under_way() as u64;
-        let (most_runs, most_time, time) = (self.options.most_runs, self.options.most_time, self.began.elapsed());
-        // With half of the bounds spent and more to go than has been done, the end is out of reach.
-        self.sampling |= (started * 2 >= most_runs || time * 2 >= most_time) && self.frontier.len() as u64 > started;
-        let plan =
-            if self.sampling { Plan::Priorities(self.random.u64(..)) } else { Plan::Departures(self.frontier.pop()?) };
-        let gap = match () {
-            () if self.options.fail_fast && self.report.outcomes.iter().any(Outcome::fails) => Gap::FirstFailure,
-            () if started >= most_runs => Gap::Runs(most_runs),
-            () if time >= most_time => Gap::Time(most_time),
-            () => return Some(plan),
+        if self.report.gaps.iter().any(Gap::stops_the_search) {
+            return None;
+        }
+        let begun = self.report.schedules + self.under_way.len() as u64;
+        let Options { most_runs, most_time, fail_fast, .. } = *self.options;
+        let plan = self.strategy.next(begun >= most_runs / 2 || self.began.elapsed() >= most_time / 2)?;
+        let gap = if fail_fast && !self.ways.is_empty() {
+            Gap::FirstFailure
+        } else if begun >= most_runs {
+            Gap::Runs(most_runs)
+        } else {
+            return Some(plan);
         };
         self.report.add_gap(gap);
         None
     }
 
-    fn absorb(&mut self, run: Run) {
+    fn absorb(&mut self, run: Run, plan: Plan, took: Duration) -> io::Result<()> {
+        let turn_limit = FEWEST_TURNS.max(self.longest_run * 4);
+        if run.ending == Ending::TimedOut && plan.most_turns.is_none() && run.turns > turn_limit {
+            self.most_turns.get_or_insert(turn_limit);
+            self.strategy.repeat_oldest();
+            return self.start(plan);
+        }
+        if !run.ending.was_cut_short() {
+            self.longest_run = self.longest_run.max(run.turns);
+        }
         self.report.schedules += 1;
-        if self.note(&run).is_none() {
-            return;
+        let run = Rc::new(run);
+        if self.strategy.absorb(&run, took) {
+            self.file(&run);
         }
-        self.frontier.learn(&run.records);
-        if !self.sampling {
-            let points = run.records.into_iter().take_while(|record| !matches!(record, Record::TooLong));
-            self.frontier
-                .extend(points.filter_map(|record| if let Record::Point(point) = record { Some(point) } else { None }));
+        if run.has_diverged {
+            self.report.add_gap(Gap::Unrepeatable(None));
         }
-    }
-
-    /// Files a run under its outcome, unless it did not follow its plan.
-    fn note(&mut self, run: &Run) -> Option<usize> {
-        for record in &run.records {
-            match record {
-                Record::Outside(what) => self.report.add_gap(Gap::Outside(what.clone())),
-                Record::Violation(rule) => self.report.add_gap(Gap::Fault(rule.clone())),
-                Record::TooLong => self.report.add_gap(Gap::LongRun),
-                Record::WarmUp(hints) if self.known.is_empty() => self.runs.warm_up(hints),
-                Record::Diverged => {
-                    self.report.add_gap(Gap::Unrepeatable);
-                    return None;
-                }
-                _ => {}
-            }
-        }
-        let outcomes = &mut self.report.outcomes;
-        let index = *self.known.entry(identity(run)).or_insert(outcomes.len());
-        if index == outcomes.len() {
-            outcomes.push(Outcome::new(run, self.report.schedules, self.options));
-        }
-        Some(index)
-    }
-
-    /// Runs some departures again, and gives the run with its outcome if that is a known one.
-    fn rerun(&mut self, departures: &[Departure]) -> io::Result<Option<(usize, Run)>> {
-        if self.report.gaps.contains(&Gap::Interrupted) {
-            return Ok(None);
-        }
-        self.runs.start(Plan::Departures(departures.iter().copied().collect()))?;
-        let Some(run) = self.runs.wait()? else {
-            self.report.add_gap(Gap::Interrupted);
-            return Ok(None);
-        };
-        Ok(self.known.get(&identity(&run)).map(|&index| (index, run)))
-    }
-
-    /// Failing outcomes go first. One that hangs until its time runs out is too dear to repeat.
-    fn review(&mut self) -> io::Result<()> {
-        let outcomes = &self.report.outcomes;
-        let mut order: Vec<_> = (0..outcomes.len()).collect();
-        order.sort_by_key(|&index| !outcomes[index].fails());
-        for index in order.into_iter().take(MOST_REVIEWED) {
-            let Outcome { replay, ending, .. } = self.report.outcomes[index].clone();
-            if ending != Ending::TimedOut && self.rerun(&replay.departures)?.map(|(found, _)| found) != Some(index) {
-                if !self.report.gaps.contains(&Gap::Interrupted) {
-                    self.report.add_gap(Gap::Unrepeatable);
-                }
-            } else if self.report.outcomes[index].fails() {
-                self.report.outcomes[index].change = self.smallest_change(index)?;
-            }
+        if plan.surveys && run.cannot_load {
+            self.report.add_gap(Gap::CannotLoad(self.report.outcomes[0].failure()));
+        } else if plan.surveys {
+            self.runs.prepare(&run);
+            // Found now, a script that is not repeatable is blamed for that and not for its orders.
+            self.to_review = vec![0];
         }
         Ok(())
     }
 
-    /// Finds two runs that differ by one departure, of which one passes and one fails.
-    fn smallest_change(&mut self, failing: usize) -> io::Result<Option<Change>> {
-        let outcomes = &self.report.outcomes;
-        let cures = outcomes[0].fails();
-        let Some(target) =
-            (if cures { outcomes.iter().find(|outcome| !outcome.fails()) } else { outcomes.get(failing) })
-        else {
-            return Ok(None);
-        };
-        let target = target.clone();
-        let departures = &target.replay.departures;
-        // The first `alike` departures leave the verdict as the default order has it; the first `unlike` turn it.
-        let (mut alike, mut unlike) = (0, departures.len());
-        let mut passing =
-            if cures { self.known.get(&(target.stdout.clone(), target.ending)).copied().unwrap_or(0) } else { 0 };
-        while unlike - alike > 1 {
-            let middle = alike.midpoint(unlike);
-            let Some((index, _)) = self.rerun(&departures[..middle])? else { return Ok(None) };
-            let fails = self.report.outcomes[index].fails();
-            passing = if fails { passing } else { index };
-            if fails == cures { alike = middle } else { unlike = middle }
+    /// Files a run under its outcome, and gives that outcome's index.
+    fn file(&mut self, run: &Run) -> usize {
+        run.gaps.iter().for_each(|gap| self.report.add_gap(gap.clone()));
+        let outcomes = &mut self.report.outcomes;
+        let index = *self.known.entry(run.identity()).or_insert(outcomes.len());
+        if index == outcomes.len() {
+            outcomes.push(Outcome::new(run, self.report.schedules, self.options));
+            if run.ending.fails() && self.ways.insert(outcomes[index].way()) {
+                self.to_review.push(index);
+            }
+        } else if run.causes.len() < outcomes[index].causes.len() {
+            outcomes[index] = Outcome::new(run, outcomes[index].found_at, self.options);
+            self.reviewed.remove(&index);
         }
-        Ok(target.departures.get(alike).map(|departure| Change { passing, departure: departure.clone(), cures }))
+        index
+    }
+
+    /// Makes one run while no other is under way. Gives `None` if the time is up or the user has interrupted.
+    fn attempt(&mut self, plan: Plan) -> io::Result<Option<Run>> {
+        let deadline = self.deadline(REVIEW_TIME);
+        if self.report.gaps.contains(&Gap::Interrupted) || deadline.is_some_and(|deadline| deadline < Instant::now()) {
+            return Ok(None);
+        }
+        self.runs.start(&Plan { most_turns: self.most_turns, ..plan })?;
+        let run = self.runs.wait(deadline)?;
+        if matches!(run, Err(Stop::Interrupted)) {
+            self.note_stop(Stop::Interrupted);
+        }
+        Ok(run.ok())
+    }
+
+    /// Failing outcomes go first.
+    fn review_all(&mut self) -> io::Result<()> {
+        let mut order: Vec<_> = self.report.most_telling(MOST_REVIEWED).into_iter().map(|(index, _)| index).collect();
+        order.sort_by_key(|&index| !self.report.outcomes[index].fails());
+        order.into_iter().try_for_each(|index| self.review(index))?;
+        self.report.find_cure();
+        Ok(())
+    }
+
+    /// Runs an outcome again and shrinks it. One that hangs until its time runs out is too dear to repeat.
+    fn review(&mut self, index: usize) -> io::Result<()> {
+        let outcome = self.report.outcomes[index].clone();
+        if !self.reviewed.insert(index) || outcome.ending == Ending::TimedOut {
+            return Ok(());
+        }
+        let plan = Plan {
+            departures: outcome.replay.departures.iter().copied().collect(),
+            ..Plan::usual(outcome.replay.seed)
+        };
+        let Some(run) = self.attempt(plan)? else { return Ok(()) };
+        if self.known.get(&run.identity()) != Some(&index) {
+            self.report.add_gap(Gap::Unrepeatable(Difference::between(&outcome, &run)));
+            return Ok(());
+        }
+        let Shrunk { run, nearest_pass } = shrink(run, &mut |plan| self.attempt(plan))?;
+        let change = nearest_pass.filter(|_| outcome.fails()).map(|(cause, pass)| Change {
+            passing: self.file(&pass),
+            departure: run.causes[cause].1.to_string(),
+            cures: false,
+        });
+        self.report.outcomes[index] = Outcome { change, ..Outcome::new(&run, outcome.found_at, self.options) };
+        Ok(())
     }
 }

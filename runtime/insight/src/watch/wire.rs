@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use minode_loop::trace::{Event, Phase, Position, TaskId, TaskKind};
+use minode_loop::trace::{Event, OwnLine, Phase, Position, TaskId, TaskKind};
 use minode_loop::{JobClass, JobId};
 use rustc_hash::FxHashMap;
 use slotmap::{Key, KeyData};
@@ -149,7 +149,7 @@ wire_as!(Arc<str> => String, |text| text.to_string(), Arc::from);
 
 wire_enum!(JobClass: Fast, Slow);
 wire_enum!(Phase: Main, Timers, Pending, Idle, Prepare, Poll, Check, Close, Exit);
-wire_enum!(TaskKind: Script, Tick, Microtask, Timeout, Interval, Immediate, Io, Handle, Process);
+wire_enum!(TaskKind: Script, Tick, Microtask, Timeout, Interval, Immediate, Io, Server, Accepted, Client, Handle, Process);
 wire_enum!(Message: Event { time, event }, ProcessorTime { used }, Written { total });
 wire_enum!(Event:
     File { file, name },
@@ -177,14 +177,26 @@ wire_enum!(Event:
 
 impl Wire for Position {
     fn put(&self, out: &mut Vec<u8>) {
-        let Self { file, line, column, direct } = self;
+        let Self { file, line, column, direct, own } = self;
         [file, line, column].into_iter().for_each(|number| number.put(out));
         direct.put(out);
+        own.put(out);
     }
 
     fn take(input: &mut Input<'_>) -> Option<Self> {
         let (file, line, column) = (u32::take(input)?, u32::take(input)?, u32::take(input)?);
-        Some(Self { file, line, column, direct: bool::take(input)? })
+        Some(Self { file, line, column, direct: bool::take(input)?, own: Wire::take(input)? })
+    }
+}
+
+impl Wire for OwnLine {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.file.put(out);
+        self.line.put(out);
+    }
+
+    fn take(input: &mut Input<'_>) -> Option<Self> {
+        Some(Self { file: u32::take(input)?, line: u32::take(input)? })
     }
 }
 
@@ -233,7 +245,7 @@ mod tests {
 
     #[test]
     fn messages_survive_being_split_at_any_byte() {
-        let at = Some(Position { file: 1, line: 2, column: 3, direct: true });
+        let at = Some(Position { file: 1, line: 2, column: 3, direct: true, own: Some(OwnLine { file: 0, line: 9 }) });
         let events = [
             Event::File { file: 1, name: "é.js".into() },
             Event::Queued { task: TaskId(7), kind: TaskKind::Tick, label: "process.nextTick", at },

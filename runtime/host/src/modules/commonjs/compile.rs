@@ -69,7 +69,7 @@ pub(super) fn compile_method(this: &JsValue, args: &[JsValue], context: &mut Con
     if format == Some(Format::Module) {
         return run_as_module(&module, filename, text, context);
     }
-    let function = match compile(&text, &filename, context) {
+    let function = match host().compile_module(|| compile(&text, &filename, context)) {
         Ok(function) => function,
         // Not refused earlier, because tools compile such files and pass the result on under the same name.
         Err(_) if matches!(paths::extension(&filename), ".ts" | ".mts" | ".cts") => {

@@ -48,7 +48,7 @@ pub(super) fn source_module(url: Url, text: String, context: &mut Context) -> Js
     if let Some(record) = registry().get(&url).filter(|record| record.outline().is_some()) {
         return Ok(record);
     }
-    let module = minode_engine::compile_module(&text, url.as_str(), context)?;
+    let module = crate::host().compile_module(|| minode_engine::compile_module(&text, url.as_str(), context))?;
     Ok(registry().add(url, module, Kind::Source(minode_engine::module_outline(&text))))
 }
 

@@ -1,0 +1,129 @@
+//! What one run did, as its journal and its output tell.
+
+use super::{Cause, Ending, Failure, Gap};
+use crate::controlled::{Checkpoint, Delay, Episode, Fact, Point, Record, Situation, digest};
+
+/// How much of the output of a run that was killed tells it from another. The rest depends on the machine's speed.
+const LINES_BEFORE_KILL: usize = 50;
+
+/// How the process of a run came to its end.
+pub(super) struct Exit {
+    pub(super) ending: Ending,
+    /// The loop had made at least this many turns.
+    pub(super) turns: u64,
+}
+
+/// What tells outcomes apart.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Identity {
+    stdout: String,
+    ending: Ending,
+    failures: Vec<(String, Option<String>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Run {
+    pub(super) seed: u64,
+    pub(super) stdout: String,
+    pub(super) stderr: String,
+    pub(super) ending: Ending,
+    pub(super) turns: u64,
+    pub(super) points: Vec<Point>,
+    /// What came after the last choice.
+    pub(super) end: Situation,
+    pub(super) facts: Vec<Fact>,
+    /// Each with its operation, in the order in which they began.
+    pub(super) causes: Vec<(u64, Cause)>,
+    pub(super) failures: Vec<Failure>,
+    pub(super) gaps: Vec<Gap>,
+    /// The latest for each number of choices.
+    pub(super) checkpoints: Vec<Checkpoint>,
+    pub(super) warm_up: Vec<String>,
+    pub(super) has_drawn: bool,
+    pub(super) has_diverged: bool,
+    /// It failed before the loop began, because a module could not be found or compiled.
+    pub(super) cannot_load: bool,
+    /// Where the points stop being all of its choices.
+    too_long_at: Option<usize>,
+}
+
+impl Run {
+    pub(super) fn new(
+        seed: u64,
+        exit: Exit,
+        [stdout, stderr]: [String; 2],
+        records: impl Iterator<Item = Record>,
+    ) -> Self {
+        let mut run = Self { seed, stdout, stderr, ending: exit.ending, turns: exit.turns, ..Self::default() };
+        records.for_each(|record| run.read(record));
+        let loader_failed = run.failures.last().is_some_and(|failure| failure.is_from_loader);
+        run.cannot_load = (run.cannot_load || loader_failed) && !run.failures.is_empty() && run.turns == 0;
+        if run.ending.was_cut_short() {
+            run.gaps.push(Gap::Endless);
+        }
+        run
+    }
+
+    fn read(&mut self, record: Record) {
+        match record {
+            Record::Point(point) => self.points.push(point),
+            Record::Fact(fact) => self.facts.push(fact),
+            Record::Cause(operation, cause) => match self.causes.iter_mut().find(|(other, _)| *other == operation) {
+                Some((_, earlier)) => *earlier = *cause,
+                None => self.causes.push((operation, *cause)),
+            },
+            Record::Checkpoint(checkpoint) => {
+                self.checkpoints
+                    .pop_if(|last| last.choices == checkpoint.choices && last.has_drawn == checkpoint.has_drawn);
+                self.checkpoints.push(checkpoint);
+            }
+            Record::Outside(what) => self.gaps.push(Gap::Outside(what)),
+            Record::Refused(what) => self.gaps.push(Gap::Refused(what)),
+            Record::Violation(rule) => self.gaps.push(Gap::Fault(rule)),
+            Record::Drew => self.has_drawn = true,
+            Record::Failure(failure) => self.failures.push(failure),
+            Record::Compiled { failed } => self.cannot_load = failed,
+            Record::WarmUp(hints) => self.warm_up = hints,
+            Record::Ended(situation) => self.end = situation,
+            Record::Stuck => self.ending = Ending::Stuck,
+            Record::CutOff(turns) => self.ending = Ending::CutOff(turns),
+            Record::Diverged => self.has_diverged = true,
+            Record::TooLong => {
+                self.too_long_at.get_or_insert(self.points.len());
+                self.gaps.push(Gap::LongRun);
+            }
+        }
+    }
+
+    /// The points that a search can branch on.
+    pub(super) fn branches(&self) -> &[Point] {
+        &self.points[..self.too_long_at.unwrap_or(self.points.len())]
+    }
+
+    /// Whether its points are all the choices of a run that ended by itself.
+    pub(super) fn is_whole(&self) -> bool {
+        self.too_long_at.is_none() && matches!(self.ending, Ending::Exit(_))
+    }
+
+    pub(super) fn delays(&self) -> Vec<Delay> {
+        Delay::all_of(&self.points)
+    }
+
+    pub(super) fn episodes(&self) -> impl Iterator<Item = &Episode> {
+        self.points.iter().map(|point| &point.situation).chain([&self.end]).flat_map(|situation| &situation.episodes)
+    }
+
+    /// A digest of its timers' delays, the order of its callbacks, and how it ended.
+    pub(super) fn course(&self) -> u64 {
+        let seen = self.episodes().fold(self.end.state, |all, episode| digest((all, episode.seen)));
+        digest((seen, self.ending, self.identity().failures))
+    }
+
+    pub(super) fn identity(&self) -> Identity {
+        let stdout = match self.ending {
+            Ending::TimedOut => self.stdout.split_inclusive('\n').take(LINES_BEFORE_KILL).collect(),
+            _ => self.stdout.clone(),
+        };
+        Identity { stdout, ending: self.ending, failures: self.failures.iter().map(Failure::way).collect() }
+    }
+}

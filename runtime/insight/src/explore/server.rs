@@ -1,0 +1,199 @@
+//! A process that stands at one checkpoint of the script, and forks a run from there for each plan that it is sent.
+//!
+//! Its runs write to its own standard streams and journal, which are files in memory. Before each run it cuts them back
+//! to what they held at the checkpoint, so every run seems to have begun at the top of the script.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::sync::Arc;
+
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group, waitid, waitpid,
+};
+use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout, stderr, stdin, stdout};
+
+use super::Ending;
+use crate::controlled::{Checkpoint, Gauge, Plan};
+use crate::watch::sys::fork_session;
+
+/// Output beyond this is not compared.
+const MOST_OUTPUT: u64 = 16 << 20;
+
+pub(super) fn memory_file() -> io::Result<File> {
+    Ok(memfd_create("minode-explore", MemfdFlags::CLOEXEC)?.into())
+}
+
+/// Reads without moving the position, which the server shares.
+fn read_from(file: &File, start: u64, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; file.metadata()?.len().saturating_sub(start).min(most) as usize];
+    file.read_exact_at(&mut bytes, start)?;
+    Ok(bytes)
+}
+
+/// Kills a process with whatever it started.
+fn kill_all(leader: Pid) {
+    // It may not lead a group yet, or may have ended.
+    let _ = kill_process(leader, Signal::KILL);
+    let _ = kill_process_group(leader, Signal::KILL);
+}
+
+fn reap(child: Pid) -> io::Result<()> {
+    Ok(rustix::io::retry_on_intr(|| waitpid(Some(child), WaitOptions::empty())).map(drop)?)
+}
+
+/// A server, as the explorer holds it.
+pub(super) struct Server {
+    pub(super) checkpoint: Checkpoint,
+    pid: Pid,
+    socket: UnixStream,
+    output: [File; 2],
+    journal: File,
+}
+
+/// The other end, in the server's process.
+pub(super) struct Post {
+    socket: UnixStream,
+    pub(super) journal: Arc<File>,
+}
+
+pub(super) enum Forked {
+    Explorer(Server),
+    /// Its standard streams have been replaced.
+    Server(Post),
+}
+
+impl Server {
+    pub(super) fn fork(checkpoint: Checkpoint, input: &File) -> io::Result<Forked> {
+        let (socket, other_end) = UnixStream::pair()?;
+        let (output, mut journal) = ([memory_file()?, memory_file()?], memory_file()?);
+        journal.write_all(&[0; Gauge::END as usize])?;
+        // Opened anew, so that each server has a position of its own in it.
+        let input = File::open(format!("/proc/self/fd/{}", input.as_raw_fd()))?;
+        if let Some(pid) = fork_session()? {
+            return Ok(Forked::Explorer(Self { checkpoint, pid, socket, output, journal }));
+        }
+        dup2_stdin(input)?;
+        dup2_stdout(&output[0])?;
+        dup2_stderr(&output[1])?;
+        Ok(Forked::Server(Post { socket: other_end, journal: Arc::new(journal) }))
+    }
+
+    /// Closes the descriptors and leaves the process alone, as another server must.
+    pub(super) fn disown(mut self) {
+        self.pid = Pid::INIT;
+    }
+
+    pub(super) fn send(&mut self, plan: &Plan) -> io::Result<()> {
+        let mut line = serde_json::to_vec(plan)?;
+        line.push(b'\n');
+        // A server that has gone shows when its answer is read.
+        let _ = self.socket.write_all(&line);
+        Ok(())
+    }
+
+    /// Readable once the run has ended.
+    pub(super) fn answer(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
+    /// Waits for the run to end. Gives `None` if the server itself has.
+    pub(super) fn receive(&mut self) -> Option<Ending> {
+        let mut answer = [0; 2];
+        self.socket.read_exact(&mut answer).ok()?;
+        let [code, signal] = answer.map(i32::from);
+        Some(if signal == 0 { Ending::Exit(code) } else { Ending::Signal(signal) })
+    }
+
+    pub(super) fn gauge(&self, gauge: Gauge) -> io::Result<u64> {
+        gauge.get(&self.journal)
+    }
+
+    /// Kills the last run. Returns whether there was one. Its id is still its own, as it is reaped only before the next.
+    pub(super) fn kill_run(&self) -> bool {
+        self.gauge(Gauge::Process).ok().and_then(|pid| Pid::from_raw(pid as i32)).map(kill_all).is_some()
+    }
+
+    pub(super) fn output(&self) -> io::Result<[String; 2]> {
+        let text = |file| read_from(file, 0, MOST_OUTPUT).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Ok([text(&self.output[0])?, text(&self.output[1])?])
+    }
+
+    pub(super) fn records(&self) -> io::Result<Vec<u8>> {
+        read_from(&self.journal, Gauge::END, u64::MAX)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if self.pid != Pid::INIT {
+            self.kill_run();
+            kill_all(self.pid);
+            let _ = reap(self.pid);
+        }
+    }
+}
+
+/// Where a file stood at the checkpoint.
+struct Mark<'a> {
+    file: BorrowedFd<'a>,
+    position: u64,
+    is_written: bool,
+}
+
+impl<'a> Mark<'a> {
+    fn new(file: BorrowedFd<'a>, is_written: bool) -> io::Result<Self> {
+        Ok(Self { file, position: rustix::fs::tell(file)?, is_written })
+    }
+
+    fn restore(&self) -> io::Result<()> {
+        if self.is_written {
+            rustix::fs::ftruncate(self.file, self.position)?;
+        }
+        Ok(rustix::fs::seek(self.file, rustix::fs::SeekFrom::Start(self.position)).map(drop)?)
+    }
+}
+
+impl Post {
+    /// Serves until the explorer has gone. It returns only in a run, with that run's plan.
+    pub(super) fn serve(self) -> Plan {
+        match self.fork_runs() {
+            Ok(Some(plan)) => plan,
+            // The explorer sees the socket close.
+            Ok(None) | Err(_) => std::process::exit(1),
+        }
+    }
+
+    fn fork_runs(&self) -> io::Result<Option<Plan>> {
+        let marks = [
+            Mark::new(stdin(), false)?,
+            Mark::new(stdout(), true)?,
+            Mark::new(stderr(), true)?,
+            Mark::new(self.journal.as_fd(), true)?,
+        ];
+        let turns = Gauge::Turns.get(&self.journal)?;
+        let (mut requests, mut line, mut last_run) = (BufReader::new(&self.socket), Vec::new(), None);
+        loop {
+            line.clear();
+            if requests.read_until(b'\n', &mut line)? == 0 {
+                return Ok(None);
+            }
+            Gauge::Process.set(&self.journal, 0)?;
+            Gauge::LastLoad.set(&self.journal, Gauge::now())?;
+            Gauge::Turns.set(&self.journal, turns)?;
+            last_run.map(reap).transpose()?;
+            marks.iter().try_for_each(Mark::restore)?;
+            let Some(run) = fork_session()? else { return Ok(Some(serde_json::from_slice(&line)?)) };
+            last_run = Some(run);
+            Gauge::Process.set(&self.journal, run.as_raw_pid() as u64)?;
+            let wait = || waitid(WaitId::Pid(run), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
+            let status = rustix::io::retry_on_intr(wait)?.ok_or(io::ErrorKind::NotFound)?;
+            kill_all(run);
+            let answer = [status.exit_status(), status.terminating_signal()].map(|number| number.unwrap_or(0) as u8);
+            (&self.socket).write_all(&answer)?;
+        }
+    }
+}
