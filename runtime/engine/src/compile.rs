@@ -117,6 +117,7 @@ fn compile(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context
     let path = registry::path_for(&source);
     let text = boa_engine::Source::from_bytes(source.generated()).with_path(Path::new(&path));
     let script = Script::parse(text, None, context).map_err(|error| reword(error, &source, context))?;
+    crate::inline_caches::track(&script.codeblock(context)?, context);
     // Every function of the script shares this one allocation, so it tells when the last of them is gone.
     if let SourcePath::Path(shared) = script.codeblock(context)?.path() {
         registry::add(path, source, Some(Rc::downgrade(shared)));

@@ -2,7 +2,7 @@
 
 use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction, Source};
 
-use crate::builtins::{append, function, iterate, regexp, scripts, shapes};
+use crate::builtins::{append, function, iterate, regexp, scripts};
 use crate::calls::{Frame, call, termination};
 use crate::compile::is_interrupted;
 use crate::errors::polish_error;
@@ -19,7 +19,6 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Frame> {
     let helpers = new_object(None, context);
     Patch::new(helpers.clone(), context)
         .add("append", 2, append::append)
-        .add("asPrototype", 1, shapes::as_prototype)
         .add("caught", 1, caught)
         .add("construct", 2, construct)
         .add("constructed", 1, constructed)
@@ -31,9 +30,8 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Frame> {
         .add("object", 1, crate::properties::literal)
         .add("poll", 0, poll)
         .add("regexp", 1, regexp::literal)
-        .add("remove", 3, shapes::delete_operator)
-        .add("reshape", 1, shapes::reshape)
         .add("take", 2, iterate::take);
+    crate::builtins::add_helpers(&Patch::new(helpers.clone(), context));
     scripts::install(&helpers, context)?;
 
     // Each level of nesting costs Boa's parser 60 KB of stack, so one flat function both sets them and is the frame.

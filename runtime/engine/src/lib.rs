@@ -5,13 +5,16 @@
 //!
 //! Scripts whose name starts with `node:` are minode's own library; everything else is user code.
 
+mod brake;
 mod builtins;
 mod calls;
 mod compile;
 mod errors;
 mod headroom;
 mod helpers;
+mod inline_caches;
 mod memory;
+mod objects;
 mod patch;
 mod private_fields;
 mod properties;
@@ -22,13 +25,13 @@ mod text;
 mod views;
 mod zone;
 
+pub use brake::Brake;
 pub use builtins::append::append_text;
 pub use builtins::collections::{
     IteratorPreview, is_map, is_set, iterator_preview, map_entries, map_set, new_map, new_set, set_add, set_values,
 };
 pub use builtins::function::{function_source, is_class};
 pub use builtins::json::parse_json;
-pub use builtins::proxy::proxy_parts;
 pub use builtins::regexp::regexp_parts;
 pub use builtins::symbol::symbol_for;
 pub use calls::{Callable, call, catch_panic, is_termination, on_big_stack, termination};
@@ -41,7 +44,8 @@ pub use errors::{
     polish_error, set_stack_name, source_line, user_position,
 };
 pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
-pub use private_fields::shared_memory;
+pub use objects::proxy_parts;
+pub use private_fields::{set_detach_key, shared_memory};
 pub use properties::{Field, Key, Listing, Properties, dense_element, intern, record};
 pub use realm::{build_context, create_realm};
 pub use source::{

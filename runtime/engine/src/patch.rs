@@ -88,7 +88,11 @@ impl Patch {
 
     /// Adds a getter.
     pub(crate) fn add_getter(&self, name: &str, get: NativeFunction) -> &Self {
-        self.object.insert_property(JsString::from(name), accessor(get, None, &self.realm));
+        self.add_accessor(name, get, None)
+    }
+
+    pub(crate) fn add_accessor(&self, name: &str, get: NativeFunction, set: Option<NativeFunction>) -> &Self {
+        self.object.insert_property(JsString::from(name), accessor(get, set, &self.realm));
         self
     }
 }
@@ -122,6 +126,16 @@ impl Target for &str {
 impl Target for boa_engine::JsSymbol {
     fn find(self, object: &JsObject) -> JsObject {
         function_under(object, &self.into())
+    }
+}
+
+/// The setter of an accessor.
+pub(crate) struct Setter(pub(crate) &'static str);
+
+impl Target for Setter {
+    fn find(self, object: &JsObject) -> JsObject {
+        let property = own_property(object, &js_string!(self.0).into()).expect("the built-in exists");
+        property.set().and_then(JsValue::as_object).expect("the built-in has a setter")
     }
 }
 

@@ -10,7 +10,7 @@ use boa_engine::{Context, JsResult};
 use crate::builtins::{self, Originals};
 use crate::calls::Frame;
 use crate::properties::Caches;
-use crate::{errors, helpers};
+use crate::{errors, helpers, inline_caches, objects, private_fields};
 
 /// Boa's own limit cannot be caught, so it lies well beyond the depth at which rewritten code throws.
 const RECURSION_LIMIT: usize = 3 * helpers::MAX_DEPTH;
@@ -21,10 +21,11 @@ pub(crate) struct Engine {
     pub(crate) frame: Frame,
     pub(crate) originals: Originals,
     pub(crate) errors: errors::State,
-    pub(crate) regexps: builtins::regexp::State,
-    pub(crate) proxies: builtins::proxy::State,
-    pub(crate) shapes: builtins::shapes::State,
-    pub(crate) weak: builtins::weak::State,
+    pub(crate) regexps: builtins::regexp::Programs,
+    pub(crate) inline_caches: inline_caches::Tracked,
+    pub(crate) prototypes: objects::Prototypes,
+    pub(crate) registries: builtins::finalization::Registries,
+    pub(crate) symbol_keys: builtins::weak::SymbolKeys,
     _caches: Caches,
 }
 
@@ -35,6 +36,7 @@ pub(crate) fn engine(context: &Context) -> Rc<Engine> {
 /// Finishes a context whose hooks, executor, clock and module loader are already set.
 pub fn build_context(builder: ContextBuilder) -> JsResult<Context> {
     let mut context = builder.build()?;
+    private_fields::check(&mut context)?;
     // The optimiser changes results: it turns `x ** 2` into `x * x`, and keeps `this` in `(true && o.m)()`.
     context.set_optimizer_options(OptimizerOptions::empty());
     let limits = context.runtime_limits_mut();
@@ -48,10 +50,11 @@ pub fn build_context(builder: ContextBuilder) -> JsResult<Context> {
         originals,
         _caches: Caches,
         errors: errors::State::default(),
-        weak: builtins::weak::State::default(),
-        regexps: builtins::regexp::State::new(&mut context),
-        proxies: builtins::proxy::State::new(&mut context),
-        shapes: builtins::shapes::State::new(&mut context),
+        symbol_keys: builtins::weak::SymbolKeys::default(),
+        regexps: builtins::regexp::Programs::new(&mut context),
+        inline_caches: inline_caches::Tracked::default(),
+        prototypes: objects::Prototypes::new(&mut context),
+        registries: builtins::finalization::Registries::new(&mut context),
     };
     context.insert_data(Rc::new(engine));
     Ok(context)

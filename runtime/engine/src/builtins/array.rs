@@ -1,4 +1,4 @@
-//! Array methods that overflow the native stack, or move elements one property at a time.
+//! Array methods that overflow the native stack, and `push`.
 
 use std::cell::RefCell;
 
@@ -7,9 +7,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_stri
 use crate::calls::Callable;
 use crate::headroom::provide_for;
 use crate::helpers::MAX_DEPTH;
-use crate::patch::{
-    Patch, callable, integer, length_of, new_array, own_property, own_value, relative_index, stack_overflow,
-};
+use crate::patch::{Patch, callable, length_of, stack_overflow};
 use crate::properties::append_element;
 use crate::realm::engine;
 use crate::text::{TextBuilder, check_length};
@@ -26,9 +24,21 @@ pub(super) fn install(context: &Context) {
             join_with(this, &[], |element, context| to_locale_string(element, args, context), context)
         })
         .wrap("flat", flat)
-        .wrap("push", push)
-        .wrap("splice", splice)
-        .wrap("unshift", unshift);
+        .wrap("push", push);
+    Patch::new(context.intrinsics().constructors().typed_array().prototype(), context).replace(
+        "toLocaleString",
+        |this, args, context| {
+            let array = super::typed_array::validate(this, context)?;
+            let length = array.length(context)? as u64;
+            join_elements(
+                &array,
+                length,
+                &js_string!(","),
+                |element, context| to_locale_string(element, args, context),
+                context,
+            )
+        },
+    );
 }
 
 pub(super) fn address(object: &JsObject) -> usize {
@@ -44,7 +54,6 @@ pub(super) fn is_array(value: &JsValue, context: &mut Context) -> JsResult<bool>
     }
 }
 
-/// An array met again inside itself joins as nothing.
 fn join_with(
     this: &JsValue,
     args: &[JsValue],
@@ -55,7 +64,18 @@ fn join_with(
     let length = length_of(&array, context)?;
     let separator = args.first().filter(|separator| !separator.is_undefined());
     let separator = separator.map_or(Ok(js_string!(",")), |separator| separator.to_string(context))?;
-    let (depth, is_cycle) = JOINING.with_borrow(|joining| (joining.len(), joining.contains(&address(&array))));
+    join_elements(&array, length, &separator, to_text, context)
+}
+
+/// An array met again inside itself joins as nothing.
+fn join_elements(
+    array: &JsObject,
+    length: u64,
+    separator: &JsString,
+    to_text: impl Fn(&JsValue, &mut Context) -> JsResult<JsString>,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let (depth, is_cycle) = JOINING.with_borrow(|joining| (joining.len(), joining.contains(&address(array))));
     if is_cycle {
         return Ok(js_string!().into());
     } else if depth > MAX_DEPTH / 2 {
@@ -63,7 +83,7 @@ fn join_with(
     }
     check_length((length.saturating_sub(1) as usize).saturating_mul(separator.len()))?;
 
-    JOINING.with_borrow_mut(|joining| joining.push(address(&array)));
+    JOINING.with_borrow_mut(|joining| joining.push(address(array)));
     let mut text = TextBuilder::new();
     let joined = (0..length).try_for_each(|index| {
         if index > 0 {
@@ -78,7 +98,9 @@ fn join_with(
 
 fn to_locale_string(element: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsString> {
     let method = callable(&element.to_object(context)?.get(js_string!("toLocaleString"), context)?)?;
-    method.call(element, args, context)?.to_string(context)
+    method
+        .call(element, &[args.get_or_undefined(0).clone(), args.get_or_undefined(1).clone()], context)?
+        .to_string(context)
 }
 
 fn flat(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
@@ -98,29 +120,6 @@ fn check_nesting(value: &JsValue, depth: usize) -> JsResult<()> {
     elements.try_for_each(|element| element.value().map_or(Ok(()), |value| check_nesting(value, depth + 1)))
 }
 
-/// The elements of an array that is no different from a literal: no holes, accessors, subclass or other properties.
-fn plain_elements(this: &JsValue, context: &mut Context) -> JsResult<Option<(JsObject, Vec<JsValue>)>> {
-    use boa_engine::object::IndexPropertyValues::{SparseElement, SparseProperty};
-    let Some(array) = this.as_object().filter(JsObject::is_array) else { return Ok(None) };
-    let length = js_string!("length").into();
-    let is_plain = array.is_extensible(context)?
-        && array.prototype() == Some(context.intrinsics().constructors().array().prototype())
-        && array.borrow().shape().keys().len() == 1
-        && own_property(&array, &length).is_some_and(|length| length.writable() == Some(true));
-    let elements: Option<Vec<_>> = match array.borrow().properties().index_property_values() {
-        SparseElement(_) | SparseProperty(_) => None,
-        dense => is_plain.then(|| dense.filter_map(|element| element.value().cloned()).collect()),
-    };
-    let elements = elements.filter(|elements| own_value(&array, &length) == Some(elements.len().into()));
-    Ok(elements.map(|elements| (array, elements)))
-}
-
-/// Element storage is private, but two arrays can exchange everything that they hold.
-fn set_elements(array: &JsObject, elements: Vec<JsValue>, context: &mut Context) {
-    let replacement = new_array(elements, context);
-    std::mem::swap(&mut *array.borrow_mut(), &mut *replacement.borrow_mut());
-}
-
 fn push(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let pushed = match (this.as_object(), args) {
         (Some(array), [value]) => append_element(&array, value, context),
@@ -131,35 +130,4 @@ fn push(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Con
         provide_for(length.as_i32().unwrap_or(0) as usize);
     }
     Ok(length)
-}
-
-fn unshift(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let Some((array, mut elements)) = plain_elements(this, context)? else { return original.run(this, args, context) };
-    elements.splice(..0, args.iter().cloned());
-    let length = elements.len();
-    set_elements(&array, elements, context);
-    Ok(length.into())
-}
-
-fn splice(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    // Rebuilding costs for every element, where Boa's way costs much more but only for those that move.
-    const REBUILD_RATIO: usize = 12;
-    let length = this
-        .as_object()
-        .filter(JsObject::is_array)
-        .and_then(|array| own_value(&array, &js_string!("length").into())?.as_number());
-    let (Some(length), Some(start)) = (length, args.first()) else { return original.run(this, args, context) };
-    if args.iter().take(2).any(|bound| !bound.is_number()) {
-        return original.run(this, args, context);
-    }
-    let (length, items) = (length as usize, args.get(2..).unwrap_or_default());
-    let start = relative_index(start, length, context)?;
-    let count = args.get(1).map_or(Ok(i64::MAX), |count| integer(count, context))?;
-    let count = count.clamp(0, (length - start) as i64) as usize;
-    let moved = if count == items.len() { count } else { length - start };
-    let plain = if moved.saturating_mul(REBUILD_RATIO) > length { plain_elements(this, context)? } else { None };
-    let Some((array, mut elements)) = plain else { return original.run(this, args, context) };
-    let removed: Vec<_> = elements.splice(start..start + count, items.iter().cloned()).collect();
-    set_elements(&array, elements, context);
-    Ok(new_array(removed, context).into())
 }

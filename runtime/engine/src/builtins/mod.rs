@@ -2,18 +2,18 @@
 
 pub(crate) mod append;
 mod array;
+mod array_storage;
 pub(crate) mod collections;
 mod date;
 mod extras;
+pub(crate) mod finalization;
 pub(crate) mod function;
 pub(crate) mod iterate;
 pub(crate) mod json;
 mod math;
 mod number;
-pub(crate) mod proxy;
 pub(crate) mod regexp;
 pub(crate) mod scripts;
-pub(crate) mod shapes;
 mod sizes;
 mod sort;
 mod string;
@@ -24,6 +24,7 @@ pub(crate) mod weak;
 use boa_engine::{Context, JsObject, JsResult};
 
 use crate::patch::Patch;
+use crate::{inline_caches, objects};
 
 /// Boa's own functions, which scripts can neither reach nor change.
 pub(crate) struct Originals {
@@ -33,8 +34,22 @@ pub(crate) struct Originals {
     pub(crate) backtrace: JsObject,
     pub(crate) function_to_string: JsObject,
     pub(crate) is_array: JsObject,
-    pub(crate) delete_property: JsObject,
+    pub(crate) array: array_storage::Originals,
     pub(crate) regexp: regexp::Originals,
+}
+
+/// Adds the helpers by which edited code changes arrays and objects.
+pub(crate) fn add_helpers(helpers: &Patch) {
+    helpers
+        .add("asPrototype", 1, objects::as_prototype)
+        .add("extend", 2, array_storage::extend)
+        .add("inherits", 1, objects::inherits)
+        .add("remove", 3, objects::delete_operator)
+        .add("reshape", 1, objects::watched)
+        .add("resizable", 1, array_storage::resizable)
+        .add("spread", 2, array_storage::spread)
+        .add("track", 0, inline_caches::track_caller)
+        .add("watched", 1, objects::watched);
 }
 
 /// Corrects the current realm.
@@ -43,12 +58,12 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
     array::install(context);
     collections::install(context);
     date::install(context);
+    finalization::install(context);
     iterate::install(context);
     json::install(context);
     math::install(context);
     number::install(context);
-    proxy::install(context);
-    shapes::install(context);
+    objects::install(context);
     sizes::install(context);
     sort::install(context);
     string::install(context);
@@ -57,7 +72,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
     weak::install(context);
 
     let (error, backtrace) = crate::errors::install(context);
-    let (constructors, objects) = (context.intrinsics().constructors(), context.intrinsics().objects());
+    let constructors = context.intrinsics().constructors();
     let function_of = |object, name| Patch::new(object, context).function(name);
     Ok(Originals {
         error,
@@ -65,7 +80,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
         error_to_string: function_of(constructors.error().prototype(), "toString"),
         function_to_string: function::install(context),
         is_array: function_of(constructors.array().constructor(), "isArray"),
-        delete_property: function_of(objects.reflect(), "deleteProperty"),
+        array: array_storage::install(context),
         regexp: regexp::install(context),
     })
 }

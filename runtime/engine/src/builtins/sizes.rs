@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind as Kind};
 use boa_engine::value::PreferredType;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
@@ -84,6 +85,11 @@ fn with_operands_converted(
     original: &JsObject,
     context: &mut Context,
 ) -> JsResult<JsValue> {
+    let kind = args.get_or_undefined(0).as_object().and_then(|array| Some(array.downcast_ref::<TypedArray>()?.kind()));
+    // Boa refuses these before it converts anything.
+    if matches!(kind, None | Some(Kind::Uint8Clamped | Kind::Float16 | Kind::Float32 | Kind::Float64)) {
+        return original.run(this, args, context);
+    }
     let mut args = args.to_vec();
     for operand in args.iter_mut().skip(1).take(3) {
         *operand = operand.to_primitive(context, PreferredType::Number)?;

@@ -152,8 +152,8 @@ fn to_sorted(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResul
 }
 
 fn sort_typed(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let array = this.as_object().and_then(|object| JsTypedArray::from_object(object).ok());
-    let (Some(comparator), Some(array)) = (comparator(args)?, array) else { return original.run(this, &[], context) };
+    let Some(comparator) = comparator(args)? else { return original.run(this, &[], context) };
+    let array = super::typed_array::validate(this, context)?;
     let values = read_all(&array, array.length(context)? as u64, context)?;
     write_all(&array, sorted(values, Some(&comparator), context)?, context)?;
     Ok(this.clone())

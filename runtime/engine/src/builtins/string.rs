@@ -1,15 +1,26 @@
-//! String searches, which in Boa start from the beginning each time, and `repeat`, which aborts on large counts.
+//! String searches, which in Boa start from the beginning each time, and the functions that can make a string too long.
 
-use boa_engine::builtins::regexp::RegExp;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
+use boa_engine::builtins::proxy::Proxy;
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 
-use super::regexp::{Captures, Replacement};
+use super::append::append_text;
+use super::regexp::{Captures, Replacement, is_regexp};
 use crate::calls::Callable;
-use crate::patch::{Patch, describe, integer, new_array, range_error, type_error};
+use crate::patch::{Patch, describe, integer, length_of, new_array, range_error, type_error};
 use crate::text::{TextBuilder, check_length, find, substring};
 
 pub(super) fn install(context: &Context) {
-    Patch::new(context.intrinsics().constructors().string().prototype(), context)
+    let string = context.intrinsics().constructors().string();
+    let globals = Patch::new(context.global_object(), context);
+    // The global object of a `vm` context is a proxy, which has no properties of its own.
+    if !context.global_object().is::<Proxy>() {
+        globals.wrap("encodeURI", within_limit).wrap("encodeURIComponent", within_limit).wrap("escape", within_limit);
+    }
+    Patch::new(string.constructor(), context).replace("raw", raw);
+    Patch::new(string.prototype(), context)
+        .replace("concat", concat)
+        .wrap("normalize", within_limit)
+        .wrap("toUpperCase", within_limit)
         .replace("includes", includes)
         .replace("indexOf", index_of)
         .replace("repeat", repeat)
@@ -40,7 +51,7 @@ fn index_of(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult
 
 fn includes(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let text = receiver(this, "includes", context)?;
-    if args.get_or_undefined(0).as_object().is_some_and(|needle| needle.is::<RegExp>()) {
+    if is_regexp(args.get_or_undefined(0), context)? {
         return Err(type_error("First argument to String.prototype.includes must not be a regular expression"));
     }
     Ok(search(&text, args, context)?.is_some().into())
@@ -63,8 +74,38 @@ fn repeat(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<J
 }
 
 fn pad(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    check_length(args.get_or_undefined(0).as_number().unwrap_or(0.0) as usize)?;
-    original.run(this, args, context)
+    let text = receiver(this, "padStart", context)?;
+    let length = args.get_or_undefined(0).to_length(context)? as usize;
+    if length <= text.len() {
+        return Ok(text.into());
+    }
+    let filler = args.get(1).filter(|filler| !filler.is_undefined());
+    let filler = filler.map_or(Ok(js_string!(" ")), |filler| filler.to_string(context))?;
+    check_length(if filler.is_empty() { 0 } else { length })?;
+    original.run(&text.into(), &[length.into(), filler.into()], context)
+}
+
+fn concat(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let first = receiver(this, "concat", context)?;
+    args.iter().try_fold(first, |text, more| append_text(&text, &more.to_string(context)?)).map(JsValue::from)
+}
+
+fn raw(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let pieces = args.get_or_undefined(0).to_object(context)?.get(js_string!("raw"), context)?.to_object(context)?;
+    let mut text = TextBuilder::new();
+    for index in 0..length_of(&pieces, context)? {
+        if let Some(substitution) = args.get(index as usize).filter(|_| index > 0) {
+            text.try_push(substitution.to_string(context)?.as_str())?;
+        }
+        text.try_push(pieces.get(index, context)?.to_string(context)?.as_str())?;
+    }
+    Ok(text.finish().into())
+}
+
+/// For a function whose result is at most a few times as long as what it is given.
+fn within_limit(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let result = original.run(this, args, context)?;
+    check_length(result.as_string().map_or(0, |text| text.len())).map(|()| result)
 }
 
 /// The starts of the occurrences of `needle` that do not overlap.

@@ -7,7 +7,7 @@ use boa_engine::object::builtins::{JsArrayBuffer, JsTypedArray};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
 use crate::calls::Callable;
-use crate::patch::{Itself, Patch, describe, forward_constructor, range_error, relative_index};
+use crate::patch::{Itself, Patch, describe, forward_constructor, range_error, relative_index, type_error};
 
 pub(super) fn install(context: &Context) {
     let all = context.intrinsics().constructors();
@@ -43,10 +43,18 @@ pub(super) fn install(context: &Context) {
 fn construct(new_target: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
     let length = args.get_or_undefined(0);
-    if length.as_number().is_some_and(|length| length <= -1.0 || length > MAX_SAFE_INTEGER) {
+    if new_target.is_object() && length.as_number().is_some_and(|length| length <= -1.0 || length > MAX_SAFE_INTEGER) {
         return Err(range_error(format!("Invalid typed array length: {}", describe(length))));
     }
     forward_constructor(new_target, args, original, context)
+}
+
+/// The typed array that `value` is, unless it has lost its memory.
+pub(super) fn validate(value: &JsValue, context: &mut Context) -> JsResult<JsTypedArray> {
+    let array = value.as_object().and_then(|object| JsTypedArray::from_object(object).ok());
+    let array = array.ok_or_else(|| type_error("this is not a typed array."))?;
+    // Boa's own check is private, and `at` begins with it.
+    array.at(0, context).map(|_| array)
 }
 
 struct View {

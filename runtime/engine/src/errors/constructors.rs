@@ -7,7 +7,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, j
 use super::frames::Backtrace;
 use super::{attach_stack, polish_error, stack};
 use crate::builtins::iterate::collect;
-use crate::builtins::shapes;
+use crate::objects;
 use crate::patch::{Itself, Patch, describe, hidden, new_array, own_property, prototype_for, type_error, visible};
 
 type Intrinsic = fn(&StandardConstructors) -> &StandardConstructor;
@@ -75,7 +75,7 @@ fn capture_stack_trace(_: &JsValue, args: &[JsValue], context: &mut Context) -> 
     let target = args.get_or_undefined(0);
     let object = target.as_object().ok_or_else(|| type_error(format!("Invalid argument {}", describe(target))))?;
     let backtrace = Backtrace::capture(args.get_or_undefined(1).as_callable().as_ref(), context);
-    shapes::define(&object, js_string!("stack").into(), stack::property(&object, backtrace, context), context)?;
+    objects::define(&object, js_string!("stack").into(), stack::property(&object, backtrace, context), context)?;
     Ok(JsValue::undefined())
 }
 

@@ -8,7 +8,6 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 
 use super::{cache, slot_of};
-use crate::builtins::shapes::is_hidden_key;
 use crate::private_fields::header;
 
 /// One own property.
@@ -59,7 +58,7 @@ impl Listing {
     }
 
     fn new(shape: &Shape, keys: Vec<PropertyKey>, find: impl Fn(&PropertyKey) -> Stored) -> Self {
-        let fields = keys.into_iter().filter(|key| !is_hidden_key(key)).map(|key| Field { stored: find(&key), key });
+        let fields = keys.into_iter().map(|key| Field { stored: find(&key), key });
         Self { shape: shape.clone(), fields: fields.collect() }
     }
 
@@ -99,13 +98,4 @@ impl Listing {
             }
         })
     }
-}
-
-/// Every key that is not an index, in the order of storage, where strings and symbols are mixed.
-pub(crate) fn keys_by_slot(object: &JsObject) -> Vec<PropertyKey> {
-    let object = object.borrow();
-    let (shape, slot_count) = (object.shape(), header(&object).storage.slots.len());
-    let mut keys = shape.keys();
-    keys.sort_by_cached_key(|key| cache::locate(shape, slot_count, key).map(|(slot, _)| slot));
-    keys
 }

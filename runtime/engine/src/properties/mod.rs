@@ -19,7 +19,6 @@ pub use self::cache::intern;
 pub(crate) use self::cache::{Caches, empty_caches};
 pub(crate) use self::elements::append_element;
 pub use self::elements::dense_element;
-pub(crate) use self::listing::keys_by_slot;
 pub use self::listing::{Field, Listing};
 pub(crate) use self::literal::literal;
 pub use self::literal::record;

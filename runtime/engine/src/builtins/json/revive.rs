@@ -7,9 +7,9 @@ use super::enumerable;
 use super::parse::{Sources, parse};
 use crate::builtins::array::is_array;
 use crate::helpers::MAX_DEPTH;
+use crate::objects;
 use crate::patch::{length_of, plain_object, stack_overflow, visible};
 use crate::properties::Listing;
-use crate::realm::engine;
 use crate::text::substring;
 
 pub(super) fn parse_and_revive(text: &JsString, reviver: &JsObject, context: &mut Context) -> JsResult<JsValue> {
@@ -57,7 +57,7 @@ impl Revival<'_> {
         for key in keys {
             let revived = self.revive(object, key.clone(), depth, context)?;
             if revived.is_undefined() {
-                engine(context).originals.delete_property.call(&this, &[this.clone(), key.into()], context)?;
+                objects::delete(object, &key, context)?;
             } else {
                 object.create_data_property(key, revived, context)?;
             }

@@ -9,6 +9,7 @@ use super::enumerable;
 use crate::builtins::array::is_array;
 use crate::helpers::MAX_DEPTH;
 use crate::patch::{constructor_name, integer, length_of, own_value, plain_object, stack_overflow, type_error};
+use crate::private_fields::methods::{Access, methods};
 use crate::properties::{Listing, Properties};
 use crate::text::{TextBuilder, check_length, part};
 
@@ -29,6 +30,19 @@ pub(super) fn stringify(_: &JsValue, args: &[JsValue], context: &mut Context) ->
 }
 
 /// The primitive that a `Number`, `String`, `Boolean` or `BigInt` object stands for.
+fn to_json_of(value: &JsValue, context: &mut Context) -> JsResult<Option<JsObject>> {
+    let key = js_string!("toJSON");
+    let method = match value.as_object() {
+        Some(object) => object.read(key, context)?,
+        None if value.is_bigint() => {
+            let prototype = context.intrinsics().constructors().bigint().prototype();
+            (methods(&prototype).get)(&prototype, &key.into(), value.clone(), &mut Access::new(context))?
+        }
+        None => return Ok(None),
+    };
+    Ok(method.as_callable())
+}
+
 fn unbox(value: JsValue, context: &mut Context) -> JsResult<JsValue> {
     let Some(object) = value.as_object().filter(|object| !object.is_ordinary()) else { return Ok(value) };
     if object.is::<f64>() {
@@ -88,9 +102,7 @@ impl Writer {
         mut value: JsValue,
         context: &mut Context,
     ) -> JsResult<Option<JsValue>> {
-        if (value.is_object() || value.is_bigint())
-            && let Some(to_json) = value.to_object(context)?.read(js_string!("toJSON"), context)?.as_callable()
-        {
+        if let Some(to_json) = to_json_of(&value, context)? {
             value = to_json.call(&value, &[key.clone().into()], context)?;
         }
         if let Some(replacer) = &self.replacer {

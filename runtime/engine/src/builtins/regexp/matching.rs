@@ -12,6 +12,8 @@ use super::{program_of, receiver};
 use crate::builtins::string::split_limit;
 use crate::calls::Callable;
 use crate::patch::{Patch, new_array, visible};
+use crate::private_fields::header;
+use crate::properties::Properties;
 use crate::realm::engine;
 use crate::text::substring;
 
@@ -31,8 +33,17 @@ pub(super) fn install(context: &Context) {
         };
         constructor.add_getter(name, NativeFunction::from_copy_closure(get));
     }
-    let parts: [([&str; 2], NativeFunctionPointer); 5] = [
-        (["input", "$_"], |_, _, context| last(context, |_, length| Some(0..length))),
+    for name in ["input", "$_"] {
+        let get =
+            NativeFunction::from_fn_ptr(|_, _, context| Ok(engine(context).regexps.last_input.borrow().clone().into()));
+        let set = NativeFunction::from_fn_ptr(|_, args, context| {
+            let input = args.get_or_undefined(0).to_string(context)?;
+            engine(context).regexps.last_input.replace(input);
+            Ok(JsValue::undefined())
+        });
+        constructor.add_accessor(name, get, Some(set));
+    }
+    let parts: [([&str; 2], NativeFunctionPointer); 4] = [
         (["lastMatch", "$&"], |_, _, context| last(context, |found, _| Some(found.whole.clone()))),
         (["lastParen", "$+"], |_, _, context| last(context, |found, _| found.groups.last()?.clone())),
         (["leftContext", "$`"], |_, _, context| last(context, |found, _| Some(0..found.whole.start))),
@@ -54,12 +65,12 @@ fn last(context: &Context, pick: impl Fn(&Captures, usize) -> Option<Range<usize
 }
 
 fn remember(input: &JsString, found: Captures, context: &Context) {
-    engine(context).regexps.last_match.replace(Some((input.clone(), found)));
+    engine(context).regexps.remember(input, found);
 }
 
 /// The next match, as `lastIndex` and the flags direct.
 fn step(regexp: &JsObject, program: &Program, input: &JsString, context: &mut Context) -> JsResult<Option<Captures>> {
-    let last_index = regexp.get(js_string!("lastIndex"), context)?.to_length(context)?;
+    let last_index = regexp.read(js_string!("lastIndex"), context)?.to_length(context)?;
     if !program.has(b'g') && !program.has(b'y') {
         return Ok(program.find(input, 0));
     }
@@ -119,18 +130,30 @@ fn describe_groups(
     new_array(items, context)
 }
 
-/// A regular expression that is no instance of a subclass and still has the built-in `exec`.
+/// A regular expression that has no property of its own but `lastIndex`, and is of no subclass.
+fn plain(this: &JsValue, context: &mut Context) -> JsResult<Option<(JsObject, Rc<Program>)>> {
+    let prototype = context.intrinsics().constructors().regexp().prototype();
+    let regexp = this
+        .as_object()
+        .filter(|regexp| regexp.prototype() == Some(prototype) && header(&regexp.borrow()).storage.slots.len() == 1);
+    let Some(regexp) = regexp else { return Ok(None) };
+    Ok(program_of(&regexp, context)?.map(|program| (regexp, program)))
+}
+
+/// A [`plain`] one, while no script has changed what it inherits.
 fn unmodified(this: &JsValue, context: &mut Context) -> JsResult<Option<(JsObject, Rc<Program>)>> {
     let prototype = context.intrinsics().constructors().regexp().prototype();
-    let Some(regexp) = this.as_object().filter(|regexp| regexp.prototype() == Some(prototype)) else { return Ok(None) };
-    let Some(program) = program_of(&regexp, context)? else { return Ok(None) };
-    let has_exec =
-        regexp.get(js_string!("exec"), context)?.as_object().as_ref() == Some(&engine(context).originals.regexp.exec);
-    Ok(has_exec.then_some((regexp, program)))
+    let is_intact =
+        header(&prototype.borrow()).storage.slots.starts_with(&engine(context).originals.regexp.prototype_slots);
+    if is_intact { plain(this, context) } else { Ok(None) }
 }
 
 fn test(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let Some((regexp, program)) = unmodified(this, context)? else { return original.run(this, args, context) };
+    let Some((regexp, program)) = plain(this, context)? else { return original.run(this, args, context) };
+    let exec = regexp.read(js_string!("exec"), context)?.as_callable();
+    if exec.is_some_and(|exec| exec != engine(context).originals.regexp.exec) {
+        return original.run(this, args, context);
+    }
     let input = args.get_or_undefined(0).to_string(context)?;
     let found = step(&regexp, &program, &input, context)?;
     Ok(found.map(|found| remember(&input, found, context)).is_some().into())
@@ -165,9 +188,7 @@ fn replace(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut 
     };
     // A replacing function may read `RegExp.$1` for its own match.
     let engine = engine(context);
-    let remembered = matches.into_iter().inspect(|found| {
-        engine.regexps.last_match.replace(Some((input.clone(), found.clone())));
-    });
+    let remembered = matches.into_iter().inspect(|found| engine.regexps.remember(&input, found.clone()));
     Ok(replacement.apply(&input, remembered, context)?.into())
 }
 

@@ -7,6 +7,7 @@
 mod matching;
 mod program;
 mod replacement;
+mod spelling;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -22,6 +23,7 @@ use rustc_hash::FxHashMap;
 
 use crate::calls::Callable;
 use crate::patch::{Patch, describe, prototype_for, type_error};
+use crate::private_fields::header;
 use crate::realm::engine;
 use crate::text::{TextBuilder, part};
 pub(crate) use program::Captures;
@@ -35,19 +37,33 @@ pub(crate) struct Originals {
     source: JsObject,
     /// Replaced, and kept to tell whether a script has replaced it again.
     exec: JsObject,
+    /// The values and accessors of `RegExp.prototype`, for the same purpose.
+    prototype_slots: Vec<JsValue>,
 }
 
-pub(crate) struct State {
+pub(crate) struct Programs {
     /// From each `RegExp` to its `Compiled`.
     programs: JsWeakMap,
     /// By `/source/flags`.
     cache: RefCell<FxHashMap<JsString, JsObject<Compiled>>>,
     last_match: RefCell<Option<(JsString, Captures)>>,
+    /// `RegExp.input`, which can be assigned.
+    last_input: RefCell<JsString>,
 }
 
-impl State {
+impl Programs {
     pub(crate) fn new(context: &mut Context) -> Self {
-        Self { programs: JsWeakMap::new(context), cache: RefCell::default(), last_match: RefCell::default() }
+        Self {
+            programs: JsWeakMap::new(context),
+            cache: RefCell::default(),
+            last_match: RefCell::default(),
+            last_input: RefCell::default(),
+        }
+    }
+
+    fn remember(&self, input: &JsString, found: Captures) {
+        self.last_input.replace(input.clone());
+        self.last_match.replace(Some((input.clone(), found)));
     }
 }
 
@@ -70,6 +86,10 @@ pub(super) fn install(context: &Context) -> Originals {
             parts.map_or_else(|| original.run(this, args, context), |(source, _)| Ok(source.into()))
         }),
         exec: prototype.function("exec"),
+        prototype_slots: header(&context.intrinsics().constructors().regexp().prototype().borrow())
+            .storage
+            .slots
+            .clone(),
     }
 }
 
@@ -173,17 +193,22 @@ fn parts_of(
     Ok((source, if flags.is_undefined() { own_flags } else { flags.clone() }))
 }
 
+/// Whether `value` claims to be a regular expression, or is one and does not deny it.
+pub(crate) fn is_regexp(value: &JsValue, context: &mut Context) -> JsResult<bool> {
+    let Some(object) = value.as_object() else { return Ok(false) };
+    let claim = object.get(JsSymbol::r#match(), context)?;
+    Ok(if claim.is_undefined() { object.is::<RegExp>() } else { claim.to_boolean() })
+}
+
 fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (pattern, flags) = (args.get_or_undefined(0), args.get_or_undefined(1));
     let intrinsic = context.intrinsics().constructors().regexp().clone();
-    let mut is_regexp = false;
-    if let Some(object) = pattern.as_object() {
-        let claim = object.get(JsSymbol::r#match(), context)?;
-        is_regexp = if claim.is_undefined() { object.is::<RegExp>() } else { claim.to_boolean() };
-        let is_plain_call = is_regexp && new_target.is_undefined() && flags.is_undefined();
-        if is_plain_call && object.get(js_string!("constructor"), context)? == intrinsic.constructor().into() {
-            return Ok(pattern.clone());
-        }
+    let is_regexp = is_regexp(pattern, context)?;
+    let is_plain_call = is_regexp && new_target.is_undefined() && flags.is_undefined();
+    if is_plain_call
+        && pattern.to_object(context)?.get(js_string!("constructor"), context)? == intrinsic.constructor().into()
+    {
+        return Ok(pattern.clone());
     }
     let (source, flags) = parts_of(pattern, flags, is_regexp, context)?;
     let prototype = prototype_for(new_target, intrinsic.prototype(), context)?;
@@ -192,6 +217,11 @@ fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> J
 
 fn recompile(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let (regexp, _) = receiver(this, "compile", context)?;
+    if args.get_or_undefined(0).as_object().is_some_and(|pattern| pattern.is::<RegExp>())
+        && !args.get_or_undefined(1).is_undefined()
+    {
+        return Err(type_error("'flags' must be undefined"));
+    }
     let (source, flags) = parts_of(args.get_or_undefined(0), args.get_or_undefined(1), false, context)?;
     let compiled = compile_parts(&source, &flags, context)?;
     if let Some(mut brand) = regexp.downcast_mut::<RegExp>() {

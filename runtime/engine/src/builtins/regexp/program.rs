@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
-use boa_engine::string::{CodePoint, JsStrVariant};
+use boa_engine::string::JsStrVariant;
 use boa_engine::{JsNativeError, JsResult, JsString};
 use regress::{Flags, Regex};
 
@@ -43,11 +43,7 @@ pub(super) struct Program {
 fn compile(head: &str, source: &JsString, tail: &str, flags: &JsString) -> Result<Regex, regress::Error> {
     let mut options = Flags::new(flags.iter().map(u32::from));
     options.unicode_sets = flags.contains(b'v');
-    let pattern: Vec<u32> = if flags.contains(b'u') || flags.contains(b'v') {
-        source.code_points().map(CodePoint::as_u32).collect()
-    } else {
-        source.iter().map(u32::from).collect()
-    };
+    let pattern = super::spelling::spell(source, flags);
     Regex::from_unicode(head.bytes().map(u32::from).chain(pattern).chain(tail.bytes().map(u32::from)), options)
 }
 

@@ -1,20 +1,30 @@
-//! The fields that Boa keeps private and that the runtime's speed depends on.
+//! The fields that Boa keeps private, and that the runtime needs for speed or to correct Boa.
 //!
-//! Each struct here repeats one of the pinned release's, field for field, so the compiler lays the two out alike. The
-//! assertions on their sizes and the tests below confirm that for the compiler in use.
+//! Each struct in this folder is a mirror: it repeats one of the pinned release's, field for field, so the compiler lays
+//! the two out alike. Rust does not promise that, so [`check`] confirms every mirror before the first script runs.
+
+mod check;
+pub(crate) mod code;
+pub(crate) mod methods;
+pub(crate) mod shapes;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicUsize};
 use std::{mem, ptr};
 
+use aligned_vec::{ABox, AVec, ConstAlign};
 use boa_engine::builtins::array_buffer::{ArrayBuffer, SharedArrayBuffer};
+use boa_engine::builtins::proxy::Proxy;
 use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
 use boa_engine::native_function::NativeFunctionObject;
-use boa_engine::object::builtins::JsSharedArrayBuffer;
+use boa_engine::object::builtins::{JsArrayBuffer, JsSharedArrayBuffer};
 use boa_engine::object::shape::Shape;
 use boa_engine::object::{IndexedProperties, Object, PropertyMap};
 use boa_engine::realm::Realm;
+use boa_engine::vm::RuntimeLimits;
 use boa_engine::{JsObject, JsString, JsValue, NativeFunction};
+
+pub(crate) use self::check::check;
 
 /// Boa's `PropertyMap`.
 pub(crate) struct Storage {
@@ -46,7 +56,6 @@ pub(crate) enum ConstructorKind {
 }
 
 /// Boa's `TypedArray`.
-#[cfg_attr(not(test), expect(dead_code, reason = "Boa reads the rest"))]
 pub(crate) struct View {
     pub(crate) store: Store,
     pub(crate) kind: TypedArrayKind,
@@ -61,14 +70,35 @@ pub(crate) enum Store {
     Shared(JsObject<SharedArrayBuffer>),
 }
 
-/// What Boa's `SharedArrayBuffer` has an `Arc` of.
-struct SharedBlock {
-    bytes: Box<[AtomicU8]>,
-    _current_len: Option<AtomicUsize>,
+/// Boa's `ArrayBuffer`.
+struct Buffer {
+    _bytes: Option<AVec<u8, ConstAlign<64>>>,
+    _max_byte_length: Option<u64>,
+    detach_key: JsValue,
 }
 
+/// What Boa's `SharedArrayBuffer` has an `Arc` of.
+struct SharedBlock {
+    bytes: ABox<[AtomicU8], ConstAlign<64>>,
+    current_len: Option<AtomicUsize>,
+}
+
+/// Boa's `Proxy`: its target and its handler, until it is revoked.
+struct ProxyParts(Option<(JsObject, JsObject)>);
+
+/// Boa's `RuntimeLimits`.
+struct Limits {
+    _stack_size: usize,
+    loop_turns: u64,
+    _backtrace: usize,
+    _recursion: usize,
+}
+
+const _: () = assert!(size_of::<Buffer>() == size_of::<ArrayBuffer>());
+const _: () = assert!(size_of::<Limits>() == size_of::<RuntimeLimits>());
 const _: () = assert!(size_of::<Storage>() == size_of::<PropertyMap>());
 const _: () = assert!(size_of::<Native>() == size_of::<NativeFunctionObject>());
+const _: () = assert!(size_of::<ProxyParts>() == size_of::<Proxy>());
 
 #[inline]
 pub(crate) fn header<T: ?Sized>(object: &Object<T>) -> &Header {
@@ -114,67 +144,32 @@ pub(crate) fn typed_array(view: View) -> TypedArray {
     unsafe { mem::transmute(view) }
 }
 
-/// The memory of `buffer`. It stays valid while the buffer lives; other threads may change it at any time.
-pub fn shared_memory(buffer: &JsSharedArrayBuffer) -> *mut [u8] {
-    // SAFETY: the two have one layout. `buffer` holds another reference, so this one never frees the block.
-    let block = unsafe { mem::transmute::<SharedArrayBuffer, Arc<SharedBlock>>(buffer.inner()) };
-    ptr::slice_from_raw_parts_mut(block.bytes.as_ptr().cast_mut().cast(), buffer.byte_length())
+/// Where the most turns that a loop may make are kept.
+pub(crate) fn loop_limit(limits: &mut RuntimeLimits) -> *mut u64 {
+    ptr::from_mut(limits).wrapping_byte_add(mem::offset_of!(Limits, loop_turns)).cast()
 }
 
-#[cfg(test)]
-mod tests {
-    use boa_engine::{Context, Source};
+/// The target and handler of a proxy that has not been revoked.
+pub(crate) fn proxy_parts(object: &JsObject) -> Option<(JsObject, JsObject)> {
+    let proxy = object.downcast_ref::<Proxy>()?;
+    // SAFETY: the two have one layout.
+    unsafe { &*ptr::from_ref::<Proxy>(&proxy).cast::<ProxyParts>() }.0.clone()
+}
 
-    use super::*;
+/// From now on `buffer` can be detached only with `key`, so no script can transfer it.
+pub fn set_detach_key(buffer: &JsArrayBuffer, key: JsValue) {
+    let mut buffer = buffer.borrow_mut();
+    // SAFETY: the two have one layout.
+    unsafe { &mut *ptr::from_mut(buffer.data_mut()).cast::<Buffer>() }.detach_key = key;
+}
 
-    fn evaluate(source: &str, context: &mut Context) -> JsObject {
-        context.eval(Source::from_bytes(source)).unwrap().as_object().unwrap()
-    }
+fn shared_block(buffer: &SharedArrayBuffer) -> &SharedBlock {
+    // SAFETY: the two have one layout. The `Arc` is only borrowed, so the block is never freed as a mirror.
+    unsafe { &*ptr::from_ref(buffer).cast::<Arc<SharedBlock>>() }
+}
 
-    #[test]
-    fn an_object_shows_its_shape_slots_and_extensibility() {
-        let context = &mut Context::default();
-        for (source, is_extensible) in [("({ a: 7, 0: 1, b: 8 })", true), ("Object.seal({ a: 7, b: 8 })", false)] {
-            let object = evaluate(source, context);
-            let object = object.borrow();
-            let header = header(&object);
-            assert!(ptr::eq(&header.storage.shape, object.shape()));
-            assert_eq!(header.storage.slots, [7.into(), 8.into()]);
-            assert_eq!(header.is_extensible, is_extensible);
-        }
-    }
-
-    #[test]
-    fn a_native_function_shows_its_body_kind_and_realm() {
-        let context = &mut Context::default();
-        for (source, is_constructor, result) in [("Math.abs", false, 3), ("Number", true, -3)] {
-            let function = evaluate(source, context);
-            let function = function.downcast_ref().unwrap();
-            let native = native(&function);
-            assert_eq!(native.constructor.is_some(), is_constructor);
-            assert!(native.realm.as_ref() == Some(context.realm()));
-            assert_eq!(native.body.call(&JsValue::undefined(), &[(-3).into()], context).unwrap(), result.into());
-        }
-    }
-
-    #[test]
-    fn a_typed_array_shows_its_window() {
-        let context = &mut Context::default();
-        for (class, is_shared) in [("ArrayBuffer", false), ("SharedArrayBuffer", true)] {
-            let array = evaluate(&format!("new Int16Array(new {class}(32), 4, 3)"), context);
-            let array = array.downcast_ref().unwrap();
-            let view = view(&array);
-            assert_eq!(matches!(view.store, Store::Shared(_)), is_shared);
-            assert_eq!(view.kind, TypedArrayKind::Int16);
-            assert_eq!((view.byte_offset, view.byte_length, view.array_length), (4, Some(6), Some(3)));
-        }
-    }
-
-    #[test]
-    fn writes_reach_shared_memory() {
-        let buffer = JsSharedArrayBuffer::new(3, &mut Context::default()).unwrap();
-        // SAFETY: `buffer` is alive and no other thread has it.
-        unsafe { &mut *shared_memory(&buffer) }.copy_from_slice(&[1, 2, 3]);
-        assert_eq!(buffer.to_vec(), [1, 2, 3]);
-    }
+/// The memory of `buffer`. It stays valid while the buffer lives; other threads may change it at any time.
+pub fn shared_memory(buffer: &JsSharedArrayBuffer) -> *mut [u8] {
+    let start = shared_block(&buffer.inner()).bytes.as_ptr();
+    ptr::slice_from_raw_parts_mut(start.cast_mut().cast(), buffer.byte_length())
 }

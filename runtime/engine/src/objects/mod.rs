@@ -1,0 +1,21 @@
+//! Corrections to how objects behave: deleting and redefining properties, conversion to primitives, and proxies.
+
+mod changes;
+mod dictionary;
+mod functions;
+mod overrides;
+mod proxy;
+mod watched;
+
+use boa_engine::Context;
+
+pub(crate) use self::changes::Prototypes;
+pub(crate) use self::functions::{as_prototype, define, delete, delete_operator, inherits, watched};
+pub use self::proxy::proxy_parts;
+
+/// Corrects the current realm.
+pub(crate) fn install(context: &Context) {
+    functions::install(context);
+    proxy::install(context);
+    watched::install(context);
+}

@@ -1,0 +1,91 @@
+//! Internal methods for the objects at which chains of prototypes end, which see every search that finds nothing before.
+//!
+//! They correct two faults. Boa converts an object to 0 or `''` while its own `toString` or `valueOf` is running. And
+//! an object with a unique shape keeps that shape when it gains a property, so caches go on finding the inherited one.
+
+use boa_engine::object::RecursionLimiter;
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
+
+use super::changes::{changing, renew_shape};
+use super::overrides::{self, Kind, This};
+use crate::calls::Callable;
+use crate::patch::{Patch, own_property};
+use crate::private_fields::methods::{Access, Methods};
+
+pub(super) fn install(context: &Context) {
+    let constructors = context.intrinsics().constructors();
+    watch(&constructors.object().prototype());
+    // Built-in functions have unique shapes, and scripts give them a `toString`, `call` or `bind` of their own.
+    watch(&constructors.function().prototype());
+    Patch::new(constructors.date().prototype(), context).wrap(JsSymbol::to_primitive(), date_to_primitive);
+}
+
+/// Does nothing to an array, or to an object that has methods of ours already.
+pub(super) fn watch(object: &JsObject) {
+    if !object.is_array() && overrides::kind_of(object).is_none() {
+        overrides::apply(object, Kind::Watched, |methods: &mut Methods<This>| {
+            methods.get = get;
+            methods.set = set;
+            methods.delete = delete;
+        });
+    }
+}
+
+/// Each conversion begins by looking for `Symbol.toPrimitive`.
+#[inline]
+pub(super) fn notice_conversion(key: &PropertyKey, receiver: &JsValue) {
+    if matches!(key, PropertyKey::Symbol(symbol) if *symbol == JsSymbol::to_primitive()) {
+        allow_conversion(receiver);
+    }
+}
+
+/// Takes `value` off Boa's list of the objects that are being converted, as the end of a conversion does.
+fn allow_conversion(value: &JsValue) {
+    if let Some(object) = value.as_object() {
+        let cell: &boa_gc::GcRefCell<_> = object.as_ref();
+        RecursionLimiter::new(cell).live = false;
+    }
+}
+
+fn date_to_primitive(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsObject,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    allow_conversion(this);
+    original.run(this, args, context)
+}
+
+fn get(this: &This, key: &PropertyKey, receiver: JsValue, access: &mut Access<'_>) -> JsResult<JsValue> {
+    notice_conversion(key, &receiver);
+    (this.boa().get)(this, key, receiver, access)
+}
+
+pub(super) fn set(
+    this: &This,
+    key: PropertyKey,
+    value: JsValue,
+    receiver: JsValue,
+    access: &mut Access<'_>,
+) -> JsResult<bool> {
+    let Some(heir) = receiver.as_object().filter(|receiver| receiver != &**this) else {
+        return (this.boa().set)(this, key, value, receiver, access);
+    };
+    let is_unique = heir.borrow().shape().is_unique();
+    if is_unique && own_property(this, &key).is_some() {
+        renew_shape(&heir);
+    }
+    // The setter of `__proto__` would be remembered as belonging to the new prototype.
+    let changes_prototype = matches!(&key, PropertyKey::String(name) if *name == js_string!("__proto__"));
+    let is_set = (this.boa().set)(this, key, value, receiver, access);
+    if changes_prototype {
+        access.slot.forbid_caching();
+    }
+    is_set
+}
+
+fn delete(this: &This, key: &PropertyKey, access: &mut Access<'_>) -> JsResult<bool> {
+    changing(this, key, access.context, |context| (this.boa().delete)(this, key, &mut Access::new(context)))
+}

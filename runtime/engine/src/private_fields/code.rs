@@ -1,0 +1,80 @@
+//! Compiled functions and their inline caches.
+
+use std::cell::Cell;
+use std::ptr;
+use std::rc::Rc;
+
+use arrayvec::ArrayVec;
+use boa_engine::ast::scope::Scope;
+use boa_engine::builtins::function::ThisMode;
+use boa_engine::vm::CodeBlock;
+use boa_engine::{JsBigInt, JsString};
+use boa_gc::{Gc, GcRefCell, WeakGc};
+use thin_vec::ThinVec;
+
+use super::shapes::Slot;
+
+/// Boa's `CodeBlock`. What lies behind the pointers of the unused fields is not repeated.
+pub(crate) struct Code {
+    _flags: Cell<u16>,
+    pub(super) length: u32,
+    _parameter_length: u32,
+    _register_count: u32,
+    _this_mode: ThisMode,
+    _mapped_arguments: ThinVec<Option<u32>>,
+    _bytecode: Box<[u8]>,
+    pub(super) constants: ThinVec<Constant>,
+    _bindings: Box<[u8]>,
+    _handlers: ThinVec<u8>,
+    /// One for each place that reads or assigns a property by name, or uses a global.
+    pub(crate) caches: Box<[InlineCache]>,
+    _source_info: Rc<()>,
+    _global_lexicals: Box<[u32]>,
+    _global_functions: Box<[u32]>,
+    _global_variables: Box<[u32]>,
+    _debug_id: u64,
+}
+
+#[expect(dead_code, reason = "only Boa makes these")]
+pub(super) enum Constant {
+    String(JsString),
+    Function(Gc<CodeBlock>),
+    BigInt(JsBigInt),
+    Scope(Scope),
+}
+
+pub(crate) struct InlineCache {
+    pub(crate) name: JsString,
+    pub(crate) entries: GcRefCell<ArrayVec<CacheEntry, 4>>,
+    /// Once set, the cache is neither read nor filled.
+    pub(crate) is_megamorphic: Cell<bool>,
+}
+
+pub(crate) struct CacheEntry {
+    _shape: WeakShape,
+    pub(crate) slot: Slot,
+}
+
+/// Dropping one only lowers a count, which lies at the same place whatever the pointer is to.
+#[expect(dead_code, reason = "only Boa makes these")]
+enum WeakShape {
+    Unique(WeakGc<()>),
+    Shared(WeakGc<()>),
+}
+
+const _: () = assert!(size_of::<Code>() == size_of::<CodeBlock>());
+
+pub(crate) fn code(block: &CodeBlock) -> &Code {
+    // SAFETY: the two have one layout.
+    unsafe { &*ptr::from_ref(block).cast() }
+}
+
+impl Code {
+    /// The functions that are written directly inside this one.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = &Gc<CodeBlock>> {
+        self.constants.iter().filter_map(|constant| match constant {
+            Constant::Function(function) => Some(function),
+            _ => None,
+        })
+    }
+}
