@@ -76,6 +76,8 @@ interface WorkerData {
   workerData: unknown;
   entries: Map<unknown, unknown>;
   hasInput: boolean;
+  /** A js-lib file to run, for a worker of minode's own. */
+  libraryEntry?: string;
 }
 
 /** How long a loop has been running, and how much of that it has slept, in milliseconds. */

@@ -39,6 +39,7 @@ function start(data, [main, control, input, inbox]) {
   });
   serveThreadMessages(inbox);
   tellParent('online');
+  if (data.libraryEntry) require(data.libraryEntry);
 }
 
 module.exports = {

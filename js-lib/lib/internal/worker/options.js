@@ -60,6 +60,7 @@ function toRequest(filename, options) {
       workerData: options.workerData,
       entries: require('internal/worker/environment-data').entries,
       hasInput: Boolean(options.stdin),
+      libraryEntry: Reflect.get(options, Symbol.for('minode.libraryEntry')),
     },
   };
 }
