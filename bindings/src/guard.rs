@@ -27,7 +27,7 @@ pub(crate) fn affect_process(id: i32) -> Outcome<i32> {
 
 /// Checks that this run may reach a peer outside the script, whose timing no schedule controls.
 pub(crate) fn reach_outside(peer: Arguments<'_>) -> Outcome<()> {
-    if minode_world::rules().is_some_and(|rules| !rules.allow_net) || host().options().loopback_only {
+    if minode_world::rules().is_some_and(|rules| !rules.allow_net) {
         return refuse(format_args!("reach {peer}"), "--allow-net");
     }
     host().event_loop().note_outside("a peer on the network");
@@ -40,11 +40,7 @@ fn refuse(action: Arguments<'_>, flag: &'static str) -> Outcome<()> {
     let refusal = format!("to {action}, which {flag} allows");
     if host.state::<Reported>().0.borrow_mut().insert(refusal.clone()) {
         eprintln!("minode: this sealed run tried {refusal}");
-        host.event_loop().note_outside(if flag == "--allow-net" {
-            "a refused peer (--allow-net)"
-        } else {
-            "a refused child (--allow-child)"
-        });
+        host.event_loop().note_refused(&refusal);
     }
     Err(errors::ERR_SEALED.with([&action, &flag]))
 }

@@ -148,7 +148,7 @@ impl Descriptor {
         let mut job = Job::new("close", move || File(fd).close());
         if self.public {
             host().state::<OpenPaths>().0.borrow_mut().remove(&fd);
-            job = job.writes(Resource::Descriptor(fd));
+            job = job.closes(fd);
         }
         trips.run(job).await.map_err(|error| SystemError::new(error, "close"))
     }

@@ -8,6 +8,8 @@ use minode_host::{Exports, host};
 use crate::process::origin;
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
+    // `timeOrigin` gives the date away, so a replay has to have the same one.
+    minode_world::calendar::now();
     exports
         .value("timeOrigin", milliseconds(origin().1))
         .raw("now", |_, _, _| Ok(milliseconds(host().event_loop().now().saturating_sub(origin().0)).into()))

@@ -124,8 +124,7 @@ impl Machine {
     }
 
     pub(crate) fn reopen(&self) -> io::Result<()> {
-        self.poller.replace(Poller::new(&self.inbox.alarm)?);
-        Ok(())
+        self.poller.borrow_mut().reopen(&self.inbox.alarm)
     }
 
     pub(crate) fn change(&self, fd: RawFd, handle: HandleId, old: Interest, new: Interest) -> io::Result<()> {

@@ -44,7 +44,7 @@ pub enum Note<'a> {
     SlowStep,
     /// Something that no schedule controls takes part, such as a child process.
     Outside(&'static str),
-    /// The program was refused this, which the text names together with the flag that allows it.
+    /// The program tried something that is not allowed: "to start ls, which --allow-child allows".
     Refused(&'a str),
     /// A synchronous call has computed for roughly this long.
     Computed(Duration),

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use rustix::event::epoll::{self, CreateFlags, EventData, EventFlags};
 use rustix::event::{EventfdFlags, Timespec, eventfd};
+use rustix::io::{DupFlags, dup3};
 use rustix::time::{ClockId, clock_gettime};
 
 use crate::Interest;
@@ -60,6 +61,11 @@ impl Poller {
         // Edge-triggered, so that the alarm never has to be read.
         epoll::add(&epoll, &alarm.0, EventData::new_u64(ALARM_TOKEN), EventFlags::IN | EventFlags::ET)?;
         Ok(Self(epoll))
+    }
+
+    /// Starts afresh under the same number, so that later descriptors get the numbers that they would have had.
+    pub(crate) fn reopen(&mut self, alarm: &Alarm) -> io::Result<()> {
+        Ok(dup3(Self::new(alarm)?.0, &mut self.0, DupFlags::CLOEXEC)?)
     }
 
     pub(crate) fn change(&self, fd: RawFd, token: u64, old: Interest, new: Interest) -> io::Result<()> {

@@ -103,8 +103,7 @@ class Report {
     const path = test.lineage.map(({ name }) => name);
     const failure = test.failure && describeFailure(test.failure);
     if (failure && !todo && failure.kind !== 'subtestsFailed') {
-      const frames = failure.stack.map((frame) => `\n    at ${frame}`).join('');
-      noteFailure(`test "${path.join(' > ')}" failed: ${failure.message.split('\n')[0]}${frames}`);
+      noteFailure(`test "${path.join(' > ')}" failed: ${failure.shown}`);
     }
     if (failure && !todo) process.exitCode = 1;
     const children = test.children.filter((child) => child.isDone && !child.isDropped).length;

@@ -36,6 +36,7 @@ pub const COMMAND: Command = Command {
         "--io-slack",
         "--seed",
         "--unreduced",
+        "--allow-child",
         "--allow-net",
     ],
     run: |args| options::exit_code("explore", run(args)),
@@ -43,7 +44,7 @@ pub const COMMAND: Command = Command {
 
 const HELP: &str = "\
 Runs a script once for each order that timing could give it, and lists its outputs.
-What the script does to files is real, and is done on every run.
+Each run is sealed: it starts from the same files, and leaves them as they were.
 
 Usage: minode explore [options] script [arguments]
 
@@ -55,14 +56,15 @@ Options:
   --time TIME         stop after this long (30s)
   --run-timeout TIME  count a run as hanging after this long (5s)
   --fail-fast         stop at the first failing run
-  --jobs N            run N schedules at once; they share the script's files (1)
+  --jobs N            run N schedules at once (one for each core; 1 with --allow-child or --allow-net)
   --stall TIME        how long JavaScript may stall between two clock readings (2ms)
   --slow-step TIME    the same at the first output and at a module load (10ms)
   --io-slack TIME     how late a call's I/O may be (50ms)
   --slack N           multiply all three by N
   --seed N            the first seed of Math.random (0)
   --unreduced         also try the orders that cannot show anything new
-  --allow-net         allow connections beyond loopback
+  --allow-child       let the script start programs, which are not sealed
+  --allow-net         let it reach peers outside itself, on loopback too
 
 Exit codes: 0 no failure, 1 a run fails, 2 bad usage or a script that cannot load, 3 cut off with no failure found.
 
@@ -73,7 +75,9 @@ Examples:
   minode explore --late 2 server.test.js
 ";
 
-const SWITCHES: [&str; 4] = ["--json", "--fail-fast", "--unreduced", "--allow-net"];
+const SWITCHES: [&str; 3] = ["--json", "--fail-fast", "--unreduced"];
+/// These are flags of any run, so they stay with the script, and are repeated in the command for a replay.
+const RUN_FLAGS: [&str; 2] = ["--allow-child", "--allow-net"];
 const MOST_JOBS: usize = 256;
 /// The longest slack or timeout.
 const MOST_TIME: Duration = Duration::from_secs(24 * 3600);
@@ -100,16 +104,21 @@ pub fn apply_schedule(invocation: &Invocation, setup: &mut Setup) -> Result<(), 
 }
 
 fn run(args: &[String]) -> Outcome {
-    let valued: Vec<_> = COMMAND.flags.iter().copied().filter(|flag| !SWITCHES.contains(flag)).collect();
+    let takes_value = |flag: &&str| !SWITCHES.contains(flag) && !RUN_FLAGS.contains(flag);
+    let valued: Vec<_> = COMMAND.flags.iter().copied().filter(takes_value).collect();
     let options = Options::split(args, &SWITCHES, &valued)?;
     if options.wants_help() {
         return options::help(HELP);
     }
-    let (invocation, bounds) = (invocation_of(&options)?, bounds(&options)?);
+    let invocation = Invocation { sealed: true, ..invocation_of(&options)? };
+    let bounds = bounds(&options, &invocation)?;
     if invocation.replay.is_some() || invocation.virtual_time {
         return Err("it chooses its own schedules, so it takes neither --replay nor --virtual-time".into());
     }
-    let report = minode_engine::on_big_stack(|| search(&invocation, &bounds, options.has("--allow-net")))?;
+    if invocation.seal().is_some_and(|rules| rules.keep.is_some()) {
+        return Err("--keep saves what one run wrote; give it to a replay".into());
+    }
+    let report = minode_engine::on_big_stack(|| search(&invocation, &bounds))?;
 
     let command = shlex::try_join(options.rest.iter().map(String::as_str))?;
     output::print(|out| match options.has("--json") {
@@ -122,8 +131,11 @@ fn run(args: &[String]) -> Outcome {
     Ok(report.exit_code().into())
 }
 
-fn bounds(options: &Options) -> Result<explore::Options, String> {
+fn bounds(options: &Options, invocation: &Invocation) -> Result<explore::Options, String> {
     let usual = explore::Options::default();
+    // Children and peers are outside the seal, so runs that have them could meet there.
+    let are_independent = invocation.seal().is_some_and(|rules| !rules.is_open());
+    let cores = std::thread::available_parallelism().ok().filter(|_| are_independent).map_or(1, usize::from);
     let factor = options.count("--slack")?.map_or(1, |factor| factor.try_into().unwrap_or(u32::MAX));
     // In whole milliseconds, as a replay id holds it.
     let slack = |name, usual: Duration| {
@@ -142,16 +154,16 @@ fn bounds(options: &Options) -> Result<explore::Options, String> {
         most_runs: options.count("--runs")?.map_or(usual.most_runs, |runs| runs as u64),
         most_time: options.duration("--time")?.unwrap_or(usual.most_time),
         run_timeout: options.duration("--run-timeout")?.unwrap_or(usual.run_timeout).min(MOST_TIME),
-        jobs: options.count("--jobs")?.unwrap_or(usual.jobs).min(MOST_JOBS),
+        jobs: options.count("--jobs")?.unwrap_or(cores).min(MOST_JOBS),
         fail_fast: options.has("--fail-fast"),
     })
 }
 
-fn search(invocation: &Invocation, bounds: &explore::Options, allow_net: bool) -> io::Result<Report> {
+fn search(invocation: &Invocation, bounds: &explore::Options) -> io::Result<Report> {
     let explorer = Explorer::new(&script_path(invocation), METER);
     let mut setup = launch::setup();
     (setup.schedule, setup.trace) = (explorer.schedule(), Trace::to(explorer.sink()));
-    (setup.options.seed, setup.options.loopback_only) = (Some(bounds.seed), !allow_net);
+    setup.options.seed = Some(bounds.seed);
     let mut runner =
         Prepared { runtime: launch::prepare(invocation, setup), invocation, schedule: explorer.schedule() };
     explorer.explore(&mut runner, bounds)

@@ -1,20 +1,20 @@
 //! Jobs that may block, such as a read of a named pipe. Each gets a real thread, which is watched until it rests.
 
-use std::os::unix::fs::FileTypeExt;
 use std::sync::mpsc::{Receiver, channel};
 
 use minode_loop::{Finished, Footprint, PoolJob, Resource};
+use minode_world::files;
+use rustix::fs::FileType;
 
 /// Whether the job touches a pipe, a terminal or a socket. All others run on the loop's own thread.
 pub(super) fn may_block(footprint: &Footprint) -> bool {
     footprint.reads.iter().chain(&footprint.writes).any(|resource| {
-        let found = match resource {
-            Resource::Path(path) => path.metadata(),
-            Resource::Descriptor(fd) => std::fs::metadata(format!("/proc/self/fd/{fd}")),
+        let status = match *resource {
+            Resource::Path(ref path) => files::stat(path),
+            Resource::Descriptor(fd) => files::Descriptor(fd).stat(),
         };
-        found
-            .map(|found| found.file_type())
-            .is_ok_and(|kind| kind.is_fifo() || kind.is_char_device() || kind.is_socket())
+        status
+            .is_ok_and(|status| matches!(status.kind(), FileType::Fifo | FileType::CharacterDevice | FileType::Socket))
     })
 }
 

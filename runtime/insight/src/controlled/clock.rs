@@ -5,47 +5,20 @@
 //! clock may jump only to where an order changes and a horizon reaches.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use minode_loop::trace::TaskId;
 
+use super::calendar::{Calendar, START};
 use super::overtaking::Arrival;
 use super::{Choice, Fact, Format, Kind, Step, World, digest};
 use crate::explore::Shift;
 
-/// What the monotonic clock reads at first.
-const START: Duration = Duration::from_secs(1000);
 /// What it costs the program to read the clock or to touch a file, so that a spinning program gets somewhere.
 pub(super) const CALL_COST: Duration = Duration::from_micros(10);
 
 /// In milliseconds: the longest jump that is offered with no timer in sight that it would matter to.
 const LONGEST_BLIND_JUMP: u64 = 100;
-
-/// What `Date` says when a controlled run starts: 2025-01-01T00:00:00Z.
-const EPOCH: Duration = Duration::from_secs(1_735_689_600);
-
-/// The date on a virtual clock. Any thread may read it, inside a pool job too, and that takes no time.
-#[derive(Clone, Debug, Default)]
-pub struct Calendar {
-    elapsed_micros: Arc<AtomicU64>,
-}
-
-impl Calendar {
-    /// The time since the Unix epoch.
-    pub fn now(&self) -> Duration {
-        Self::date_at(self.monotonic())
-    }
-
-    pub(super) fn monotonic(&self) -> Duration {
-        START + Duration::from_micros(self.elapsed_micros.load(Ordering::Relaxed))
-    }
-
-    pub(super) fn date_at(monotonic: Duration) -> Duration {
-        EPOCH + monotonic - START
-    }
-}
 
 struct Timer {
     name: u64,
@@ -150,7 +123,7 @@ impl Clock {
     /// Puts the clock at `time`.
     pub(super) fn set(&mut self, time: Duration) {
         self.now = time;
-        self.calendar.elapsed_micros.store(time.saturating_sub(START).as_micros() as u64, Ordering::Relaxed);
+        self.calendar.set(time);
     }
 
     pub(super) fn forget(&mut self, task: TaskId) {
@@ -252,7 +225,7 @@ impl World {
     pub(super) fn read_wall_clock(&mut self) -> Duration {
         self.clock.spend(CALL_COST);
         self.remember(self.clock.now().as_secs());
-        self.clock.calendar.now()
+        self.reveal_date()
     }
 
     pub(super) fn read_date(&mut self) -> Duration {
@@ -265,9 +238,14 @@ impl World {
             }
         }
         let lag = Duration::from_millis((self.clock.date.behind == Some(now)).into());
-        let date = self.clock.calendar.now() - lag;
+        let date = self.reveal_date() - lag;
         self.remember(millis(date));
         date
+    }
+
+    /// The date, for the program to see. The reading with which a runtime is set up comes before any run, and is not.
+    fn reveal_date(&self) -> Duration {
+        if self.choices.is_exploring() { minode_world::calendar::now() } else { self.clock.calendar.now() }
     }
 
     fn choose_date(&mut self, now: u64, timer: TaskId) {

@@ -3,8 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 
 use minode_loop::{Footprint, Resource};
+use minode_world::files;
 
-use super::{Step, digest};
+use super::{Format, Step, digest};
 
 /// A footprint whose paths can be compared.
 #[derive(Clone, Default)]
@@ -12,11 +13,18 @@ pub(super) struct Touch(Footprint);
 
 /// The path with its links resolved, as far as it exists.
 fn resolve(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let known = absolute.ancestors().find_map(|ancestor| Some((ancestor.canonicalize().ok()?, ancestor)));
+    let absolute = files::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let known = absolute.ancestors().find_map(|ancestor| Some((files::real_path(ancestor).ok()?, ancestor)));
     let Some((resolved, ancestor)) = known else { return absolute };
     let rest = absolute.components().skip(ancestor.components().count());
     rest.filter(|part| *part != Component::CurDir).fold(resolved, |path, part| path.join(part))
+}
+
+/// For a file with several hard links, a name that is the same for all of them and is no real path.
+fn shared_name(resource: &Resource) -> Option<Resource> {
+    let Resource::Path(path) = resource else { return None };
+    let status = files::stat(path).ok().filter(|status| status.is_file() && status.links > 1)?;
+    Some(Resource::Path(format!("{}:{}", status.device, status.inode).into()))
 }
 
 fn overlap(first: &Resource, second: &Resource) -> bool {
@@ -27,11 +35,17 @@ fn overlap(first: &Resource, second: &Resource) -> bool {
 }
 
 impl Touch {
-    pub(super) fn new(footprint: &Footprint) -> Self {
+    pub(super) fn new(footprint: &Footprint, format: Format) -> Self {
         let mut footprint = footprint.clone();
         for resource in footprint.reads.iter_mut().chain(&mut footprint.writes) {
             if let Resource::Path(path) = resource {
                 *path = resolve(path);
+            }
+        }
+        if format != Format::First {
+            for resources in [&mut footprint.reads, &mut footprint.writes] {
+                let aliases: Vec<_> = resources.iter().filter_map(shared_name).collect();
+                resources.insert_many(0, aliases);
             }
         }
         Self(footprint)

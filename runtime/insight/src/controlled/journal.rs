@@ -95,6 +95,8 @@ pub(crate) enum Record {
     /// The run broke one of Node's guarantees, which is a fault of ours.
     Violation(String),
     WarmUp(Vec<String>),
+    /// Nothing that the program saw depended on the date.
+    Undated,
     /// The process is ending by itself.
     Ended(Situation),
     /// The loop is held open, and nothing can ever happen.

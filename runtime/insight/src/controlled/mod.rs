@@ -4,6 +4,7 @@
 //! enough to repeat it.
 
 mod blocking;
+mod calendar;
 mod checkpoint;
 mod choices;
 mod clock;
@@ -27,11 +28,11 @@ use std::time::Duration;
 use minode_loop::trace::{TaskId, Trace};
 use minode_loop::{Machine, Note, PoolJob, Reading, Ready, Schedule, ThreadSchedule, Wait};
 
+pub(crate) use calendar::Epoch;
 use checkpoint::Moments;
 pub(crate) use checkpoint::{Checkpoint, Duty};
 use choices::Choices;
 pub(crate) use choices::{Choice, Kind, Step};
-pub use clock::Calendar;
 use clock::Clock;
 use connections::Connections;
 pub(crate) use journal::{Episode, EpisodeKind, Fact, Gauge, Journal, Point, Record, Situation};
@@ -109,20 +110,34 @@ pub(crate) fn digest(value: impl Hash) -> u64 {
 impl Controlled {
     /// The default order on a virtual clock: the same run every time, in which timers cost no waiting.
     pub fn virtual_time(meter: Meter) -> Self {
-        (meter.start)();
-        Self(RefCell::new(World { meter, ..World::default() }))
+        Self::starting_on(Epoch::default(), World { meter, ..World::default() })
+    }
+
+    /// The same for an explorer, starting today so that the dates of real files and certificates make sense.
+    pub(crate) fn from_today(meter: Meter) -> Self {
+        Self::starting_on(Epoch::next_second(), World { meter, ..World::default() })
     }
 
     /// The run that `id` names. If the script does not fit it, the process ends with a message and code 2.
     pub fn replay(id: &ReplayId, meter: Meter) -> Self {
-        (meter.start)();
-        let ReplayId { format, slack, seed, .. } = *id;
-        Self(RefCell::new(World { format, slack, seed, meter, choices: Choices::replaying(id), ..World::default() }))
+        let ReplayId { format, slack, seed, epoch, .. } = *id;
+        Self::starting_on(
+            epoch,
+            World { format, slack, seed, meter, choices: Choices::replaying(id), ..World::default() },
+        )
     }
 
-    /// The date on this schedule's clock.
-    pub fn calendar(&self) -> Calendar {
-        self.0.borrow().clock.calendar.clone()
+    /// If the run is sealed, its files and certificates follow this schedule's date too.
+    fn starting_on(epoch: Epoch, mut world: World) -> Self {
+        (world.meter.start)();
+        world.clock.calendar.epoch = epoch;
+        let calendar = world.clock.calendar.clone();
+        minode_world::calendar::follow(move || calendar.now());
+        Self(RefCell::new(world))
+    }
+
+    pub(crate) fn epoch(&self) -> Epoch {
+        self.0.borrow().clock.calendar.epoch
     }
 
     /// Makes this process one that the explorer hears from.
@@ -278,6 +293,9 @@ impl World {
     fn close_journal(&mut self) {
         self.connections.note_visible();
         self.end_episode();
+        if !minode_world::calendar::was_read() {
+            self.choices.record(|| Record::Undated);
+        }
         let episodes = std::mem::take(&mut self.connections.episodes);
         self.choices.record(|| Record::Ended(Situation { episodes, state: self.history, ..Situation::default() }));
     }
@@ -364,12 +382,6 @@ impl Schedule for Controlled {
     fn note(&self, note: Note<'_>) {
         if matches!(note, Note::Access(_) | Note::Created(_) | Note::Phase(_) | Note::SlowStep) {
             self.pass_moment(false);
-        }
-        if matches!(note, Note::Access(footprint) if !footprint.writes.is_empty()) {
-            let moments = &mut self.0.borrow_mut().moments;
-            if matches!(moments.duty, Duty::Survey(_)) {
-                moments.duty = Duty::None;
-            }
         }
         self.0.borrow_mut().hear(note);
         if matches!(note, Note::Compiled { .. }) {

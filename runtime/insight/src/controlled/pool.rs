@@ -173,7 +173,8 @@ impl World {
         if !cost.is_zero() {
             self.report(Fact::Loud(step));
         }
-        let touch = if self.choices.are_counted() { Touch::new(&job.info.footprint) } else { Touch::default() };
+        let touch =
+            if self.choices.are_counted() { Touch::new(&job.info.footprint, self.format) } else { Touch::default() };
         let (id, progress) = (job.id, Some(Progress::Waiting(job)));
         let trip = Trip { step, task, id, class, cost, touch, thread: 0, held: false, due: now, latest, progress };
         let is_plain = trip.is_plain();
@@ -241,7 +242,7 @@ impl World {
         }
         if self.choices.are_counted() {
             self.remember("access");
-            let touch = Touch::new(footprint);
+            let touch = Touch::new(footprint, self.format);
             self.let_rivals_go_first(None, &touch);
             self.overtake_at_file(&touch, |names| names.running_code().on(touch.path()));
             self.record_access(Step { owner: self.history, number: SYNCHRONOUS }, &touch);

@@ -2,7 +2,8 @@
 //!
 //! An id is its format, a hyphen, and then numbers, each in base 16 from its lowest digit, with another alphabet for
 //! digits that are not the number's last. They are: flags (1: slack follows, 2: a seed follows, 4: the run ended by
-//! itself); the three slacks in milliseconds; the seed; the number of choices and their shape; and the departures.
+//! itself, 8: a date follows, in format 2 only); the three slacks in milliseconds; the seed; the number of choices and
+//! their shape; the date, in seconds from the start of 2025; and the departures.
 //!
 //! In format 1, a departure is the number of default choices before it, its option, and its shape. In format 2, it is
 //! how many choices on from the last departure's it is, its option, its passes, and its shape.
@@ -11,7 +12,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::{Departure, Slack};
+use super::{Departure, Epoch, Slack};
 
 const LAST_DIGITS: &[u8; 16] = b"0123456789abcdef";
 const OTHER_DIGITS: &[u8; 16] = b"ghjkmnpqrstvwxyz";
@@ -19,6 +20,7 @@ const OTHER_DIGITS: &[u8; 16] = b"ghjkmnpqrstvwxyz";
 const HAS_SLACK: u64 = 1;
 const HAS_SEED: u64 = 2;
 const HAS_END: u64 = 4;
+const HAS_EPOCH: u64 = 8;
 
 /// The rules under which a run's choices were counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +51,7 @@ pub struct ReplayId {
     pub(crate) format: Format,
     pub(crate) slack: Slack,
     pub(crate) seed: u64,
+    pub(crate) epoch: Epoch,
     pub(crate) departures: Vec<Departure>,
     /// `None` if the run was cut off.
     pub(crate) end: Option<End>,
@@ -79,6 +82,10 @@ impl ReplayId {
             numbers[0] |= HAS_END;
             numbers.extend([u64::from(choices), shape.into()]);
         }
+        if self.epoch != Epoch::default() {
+            numbers[0] |= HAS_EPOCH;
+            numbers.push(self.epoch.0.into());
+        }
         let mut from = 0;
         for departure in &self.departures {
             numbers.extend([departure.at - from, departure.option].map(u64::from));
@@ -91,7 +98,8 @@ impl ReplayId {
 
     fn from_numbers(format: Format, numbers: Vec<u64>) -> Option<Self> {
         let numbers = &mut numbers.into_iter();
-        let flags = numbers.next().filter(|&flags| flags <= HAS_SLACK | HAS_SEED | HAS_END)?;
+        let known = HAS_SLACK | HAS_SEED | HAS_END | if format == Format::First { 0 } else { HAS_EPOCH };
+        let flags = numbers.next().filter(|&flags| flags <= known)?;
         let mut id = Self { format, ..Self::default() };
         if flags & HAS_SLACK != 0 {
             let mut time = || Some(Duration::from_millis(next::<u32>(numbers)?.into()));
@@ -102,6 +110,9 @@ impl ReplayId {
         }
         if flags & HAS_END != 0 {
             id.end = Some(End { choices: next(numbers)?, shape: next(numbers)? });
+        }
+        if flags & HAS_EPOCH != 0 {
+            id.epoch = Epoch(next(numbers)?);
         }
         let mut from = 0u32;
         while numbers.len() > 0 {
@@ -180,7 +191,8 @@ mod tests {
             let departures = departures.collect();
             let slack = Slack { io: Duration::from_millis(random.u64(49..52)), ..Slack::default() };
             let end = random.bool().then(|| End { choices: random.u32(..), shape: random.u16(..0x1000) });
-            let id = ReplayId { format, slack, seed: random.u64(..) >> random.u32(..64), departures, end };
+            let epoch = Epoch(if format == Format::First { 0 } else { random.u32(..) >> random.u32(..32) });
+            let id = ReplayId { format, epoch, slack, seed: random.u64(..) >> random.u32(..64), departures, end };
             assert_eq!(id.to_string().parse(), Ok(id));
         }
     }

@@ -13,7 +13,8 @@ use minode_loop::trace::{TaskId, Trace};
 use minode_loop::{LiveSchedule, Machine, News, Note, PoolJob, Reading, Ready, Schedule, ThreadSchedule, Wait};
 use rustix::time::{ClockId, clock_gettime};
 
-use super::clock::{CALL_COST, Calendar};
+use super::calendar::Calendar;
+use super::clock::CALL_COST;
 use super::overtaking::Arrival;
 use super::poll::Limit;
 use super::work::{Effort, GENEROSITY, Meter};
@@ -281,7 +282,9 @@ impl Schedule for WorkerSchedule {
     }
 
     fn wall_clock(&self) -> Duration {
-        Calendar::date_at(self.now(Reading::Program))
+        // A replay has to start on the same date.
+        minode_world::calendar::now();
+        self.calendar.date_at(self.now(Reading::Program))
     }
 
     fn random(&self) -> Option<f64> {

@@ -45,7 +45,7 @@ pub struct Operation {
 impl Operation {
     /// Names the file: from the working folder if it is in there, and otherwise by its last two parts.
     pub(crate) fn on(self, path: Option<&Path>) -> Self {
-        let folder = std::env::current_dir().unwrap_or_default();
+        let folder = minode_world::files::current_dir().unwrap_or_default();
         let shorten = |path: &Path| match path.strip_prefix(&folder) {
             Ok(inner) => Path::new(".").join(inner).display().to_string(),
             Err(_) => match path.ancestors().nth(2).filter(|rest| rest.parent().is_some()) {

@@ -55,7 +55,7 @@ pub enum Gap {
     Endless,
     /// This took part.
     Outside(String),
-    /// This was not allowed to take part.
+    /// The script tried this, and was refused.
     Refused(String),
     /// The same choices gave different runs.
     Unrepeatable(Option<Difference>),
@@ -82,7 +82,7 @@ impl fmt::Display for Gap {
             Self::LongRun => write!(out, "a run made too many choices to try them all"),
             Self::Endless => write!(out, "a run did not end, so only its beginning was explored"),
             Self::Outside(what) => write!(out, "{what} took part, and its timing is not under control"),
-            Self::Refused(what) => write!(out, "the script was refused {what}"),
+            Self::Refused(what) => write!(out, "the script tried {what}"),
             Self::Unrepeatable(None) => out.write_str(UNREPEATABLE),
             Self::Unrepeatable(Some(difference)) => write!(out, "{UNREPEATABLE}: {difference}"),
             Self::Fault(rule) => write!(out, "in one run {rule}, which Node rules out; this is a fault in minode"),

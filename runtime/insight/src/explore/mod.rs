@@ -103,7 +103,7 @@ pub struct Explorer {
 impl Explorer {
     /// An explorer that names places from the folder of `script`.
     pub fn new(script: &Path, meter: Meter) -> Self {
-        Self { schedule: Rc::new(Controlled::virtual_time(meter)), observer: Arc::new(Observer::new(script)) }
+        Self { schedule: Rc::new(Controlled::from_today(meter)), observer: Arc::new(Observer::new(script)) }
     }
 
     /// The schedule for the runner's loop.

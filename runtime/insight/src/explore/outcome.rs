@@ -78,6 +78,7 @@ impl Outcome {
             format: Format::Second,
             slack: options.slack,
             seed: run.seed,
+            epoch: run.epoch,
             departures: Departure::all_of(&run.points),
             end: run.is_whole().then_some(end),
         };

@@ -1,7 +1,7 @@
 //! What one run did, as its journal and its output tell.
 
 use super::{Cause, Ending, Failure, Gap};
-use crate::controlled::{Checkpoint, Delay, Episode, Fact, Point, Record, Situation, digest};
+use crate::controlled::{Checkpoint, Delay, Episode, Epoch, Fact, Point, Record, Situation, digest};
 
 /// How much of the output of a run that was killed tells it from another. The rest depends on the machine's speed.
 const LINES_BEFORE_KILL: usize = 50;
@@ -24,6 +24,8 @@ pub(super) struct Identity {
 #[derive(Default)]
 pub(super) struct Run {
     pub(super) seed: u64,
+    /// The default one, if the run would have been the same on any date.
+    pub(super) epoch: Epoch,
     pub(super) stdout: String,
     pub(super) stderr: String,
     pub(super) ending: Ending,
@@ -50,11 +52,12 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn new(
         seed: u64,
+        epoch: Epoch,
         exit: Exit,
         [stdout, stderr]: [String; 2],
         records: impl Iterator<Item = Record>,
     ) -> Self {
-        let mut run = Self { seed, stdout, stderr, ending: exit.ending, turns: exit.turns, ..Self::default() };
+        let mut run = Self { seed, epoch, stdout, stderr, ending: exit.ending, turns: exit.turns, ..Self::default() };
         records.for_each(|record| run.read(record));
         let loader_failed = run.failures.last().is_some_and(|failure| failure.is_from_loader);
         run.cannot_load = (run.cannot_load || loader_failed) && !run.failures.is_empty() && run.turns == 0;
@@ -80,6 +83,7 @@ impl Run {
             Record::Outside(what) => self.gaps.push(Gap::Outside(what)),
             Record::Refused(what) => self.gaps.push(Gap::Refused(what)),
             Record::Violation(rule) => self.gaps.push(Gap::Fault(rule)),
+            Record::Undated => self.epoch = Epoch::default(),
             Record::Drew => self.has_drawn = true,
             Record::Failure(failure) => self.failures.push(failure),
             Record::Compiled { failed } => self.cannot_load = failed,

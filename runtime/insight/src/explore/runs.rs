@@ -1,8 +1,9 @@
 //! Running the script: each plan goes to an idle [server](super::server) at the latest checkpoint that it allows.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io;
 use std::os::fd::BorrowedFd;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,13 +11,11 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::run::{Exit, Run};
-use super::server::{Forked, Post, Server, memory_file};
+use super::server::{Forked, Post, Server};
 use super::{Ending, Explorer, Names, Options, Runner};
 use crate::controlled::{Checkpoint, Duty, Gauge, Journal, Plan};
 use crate::watch::sys::BlockedSignals;
 
-/// How long a piped standard input has to show any sign of life.
-const STDIN_PATIENCE: Duration = Duration::from_millis(250);
 /// How often a wait for a run looks for Ctrl-C and at the time.
 const WATCH_TIME: Duration = Duration::from_millis(20);
 /// Each checkpoint in use costs a process for each job.
@@ -48,29 +47,23 @@ pub(super) struct Runs<'a> {
     started: VecDeque<Started>,
 }
 
-/// A copy of standard input, for every run to read from its start.
-fn capture_stdin() -> io::Result<File> {
-    let (mut copy, mut stdin) = (memory_file()?, io::stdin());
-    let patience = Timespec::try_from(STDIN_PATIENCE).ok();
-    if !stdin.is_terminal() && poll(&mut [PollFd::new(&stdin, PollFlags::IN)], patience.as_ref())? > 0 {
-        io::copy(&mut stdin, &mut copy)?;
-    }
-    Ok(copy)
-}
-
 fn becomes_readable(fd: BorrowedFd<'_>, patience: Duration) -> bool {
     let patience = Timespec::try_from(patience).ok();
     poll(&mut [PollFd::new(&fd, PollFlags::IN)], patience.as_ref()).is_ok_and(|ready| ready > 0)
 }
 
-/// How many descriptors and threads the process has. A fork would share the first, and lose the second.
-fn belongings() -> [Option<usize>; 2] {
-    ["/proc/self/fd", "/proc/self/task"].map(|folder| std::fs::read_dir(folder).ok().map(Iterator::count))
+/// Makes a test of whether a fork would be a run of its own. It would share descriptors and lose threads, so the
+/// process may have no more of either than when it is first asked, which is before the script begins.
+fn fork_test() -> impl Fn() -> bool {
+    let count =
+        || ["/proc/self/fd", "/proc/self/task"].map(|folder| std::fs::read_dir(folder).ok().map(Iterator::count));
+    let at_first = OnceCell::new();
+    move || minode_world::is_forkable() && *at_first.get_or_init(count) == count()
 }
 
 impl<'a> Runs<'a> {
     pub(super) fn new(explorer: &'a Explorer, runner: &'a mut dyn Runner, options: &'a Options) -> io::Result<Self> {
-        let (stdin, signals) = (Some(capture_stdin()?), Some(BlockedSignals::new()));
+        let (stdin, signals) = (Some(minode_world::captured_stdin()?), Some(BlockedSignals::new()));
         let (checkpoints, idle, started) = Default::default();
         Ok(Self { explorer, runner, options, stdin, signals, checkpoints, idle, started })
     }
@@ -124,9 +117,8 @@ impl<'a> Runs<'a> {
             plan
         };
         if checkpoint == Checkpoint::default() {
-            let (plan, at_first) = (serve(), belongings());
-            let can_fork = move || at_first[0].is_some() && belongings() == at_first;
-            let duty = if plan.surveys { Duty::Survey(Box::new(can_fork)) } else { Duty::None };
+            let plan = serve();
+            let duty = if plan.surveys { Duty::Survey(Box::new(fork_test())) } else { Duty::None };
             schedule.follow(plan, duty);
         } else {
             after_fork();
@@ -179,7 +171,13 @@ impl<'a> Runs<'a> {
 
     fn collect(&mut self, Started { server, plan, .. }: Started, ending: Ending) -> io::Result<Run> {
         let exit = Exit { ending, turns: server.gauge(Gauge::Turns)? };
-        let run = Run::new(plan.seed, exit, server.output()?, Journal::read(&server.records()?));
+        let run = Run::new(
+            plan.seed,
+            self.explorer.schedule.epoch(),
+            exit,
+            server.output()?,
+            Journal::read(&server.records()?),
+        );
         self.idle.push(server);
         Ok(run)
     }

@@ -10,6 +10,7 @@ use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 
+use minode_world::set_aside;
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group, waitid, waitpid,
@@ -23,8 +24,8 @@ use crate::watch::sys::fork_session;
 /// Output beyond this is not compared.
 const MOST_OUTPUT: u64 = 16 << 20;
 
-pub(super) fn memory_file() -> io::Result<File> {
-    Ok(memfd_create("minode-explore", MemfdFlags::CLOEXEC)?.into())
+fn memory_file() -> io::Result<File> {
+    Ok(set_aside(memfd_create("minode-explore", MemfdFlags::CLOEXEC)?).into())
 }
 
 /// Reads without moving the position, which the server shares.
@@ -79,7 +80,7 @@ impl Server {
         dup2_stdin(input)?;
         dup2_stdout(&output[0])?;
         dup2_stderr(&output[1])?;
-        Ok(Forked::Server(Post { socket: other_end, journal: Arc::new(journal) }))
+        Ok(Forked::Server(Post { socket: set_aside(other_end.into()).into(), journal: Arc::new(journal) }))
     }
 
     /// Closes the descriptors and leaves the process alone, as another server must.
