@@ -72,3 +72,10 @@ openssl ca -config ca.cnf -cert root.crt -keyfile authority.key -revoke revoked.
 openssl ca -config ca.cnf -cert root.crt -keyfile authority.key -gencrl -crldays 36500 -out root.crl
 
 cp leaf.key root.crt root.crl middle.crt forged.crt version-1.crt self-signed.key self-signed.crt "$out"
+
+for bits in 1024 2048; do openssl genrsa -out "$out/rsa-$bits.key" $bits; done
+openssl ec -in leaf.key -aes128 -passout pass:sesame -out "$out/leaf-traditional.key"
+bundle() { openssl pkcs12 -export -inkey leaf.key -in good.crt -certfile root.crt "$@"; }
+bundle -passout pass:sesame -out "$out/good.pfx"
+bundle -passout pass: -keypbe PBE-SHA1-3DES -certpbe PBE-SHA1-3DES -macalg sha1 -out "$out/good-triple-des.pfx"
+bundle -passout pass:sesame -legacy -out "$out/good-rc2.pfx"

@@ -1,43 +1,40 @@
 /** @type {Http.Agent | undefined} */
 let globalAgent;
 
-/**
- * @param {Tls.Options | Function} [options]
- * @param {Function} [requestListener]
- */
+/** @param {Http.ServerOptions | Function} [options] @param {Function} [requestListener] */
 function createServer(options, requestListener) {
-  return require('internal/https/server').Server(options, requestListener);
+  return new (require('internal/https/server').Server)(options, requestListener);
 }
 
-/**
- * @param {...unknown} args a URL, options and a response listener, each optional
- * @returns {Http.Request}
- */
+/** @param {...unknown} args a URL, options and a response listener, each optional @returns {Http.Request} */
 function request(...args) {
   const { ClientRequest, requestArguments } = require('internal/http/request');
   const { options, callback } = requestArguments(args[0], args[1], args[2]);
-  options._defaultAgent = module.exports.globalAgent;
+  options._defaultAgent = https.globalAgent;
   return new ClientRequest(options, callback);
 }
 
-/** @param {...unknown} args as for `request` */
-function get(...args) {
-  const req = request(...args);
+/** @param {unknown} [url] @param {unknown} [options] @param {unknown} [listener] */
+function get(url, options, listener) {
+  const req = request(url, options, listener);
   req.end();
   return req;
 }
 
-module.exports = {
+const https = {
   createServer,
   request,
   get,
+  /** @returns {Http.Agent} */
   get globalAgent() {
-    return (globalAgent ??= require('internal/https/agent').Agent(require('internal/http/agent').GLOBAL_AGENT_OPTIONS));
+    return (globalAgent ??= new (require('internal/https/agent').Agent)(
+      require('internal/http/agent').globalAgentOptions(),
+    ));
   },
   set globalAgent(agent) {
     globalAgent = agent;
   },
 };
 
-lazy.values(module.exports, 'internal/https/agent', ['Agent']);
-lazy.values(module.exports, 'internal/https/server', ['Server']);
+lazy.values(https, 'internal/https/server', ['Server']);
+module.exports = lazy.values(https, 'internal/https/agent', ['Agent']);

@@ -19,6 +19,7 @@ use subtle::ConstantTimeEq;
 
 use crate::bytes::{Bytes, new_buffer};
 pub(crate) use key::object::{hold_same_key, is_crypto_key, is_key_object};
+pub(crate) use key::signing::{PrivateKey, SignatureMethod, verify_signature};
 
 fn timing_safe_equal(left: JsValue, right: JsValue, context: &mut Context) -> JsResult<bool> {
     let mut view = |value: &JsValue, name: &str| {

@@ -3,10 +3,9 @@
 use std::sync::{Arc, LazyLock, Mutex};
 
 use boa_engine::value::TryFromJs;
+use rustls::client::Resumption;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::client::{ResolvesClientCert, Resumption};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::server::NoServerSessionStorage;
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{
@@ -15,7 +14,9 @@ use rustls::{
 };
 
 use super::context::{SecureContext, Settings};
-use super::resumption::{Store, Ticketer, lock};
+use super::identity::Identities;
+use super::provider::SIGHTINGS;
+use super::resumption::{ProgramStore, Store, Ticketer, lock};
 use super::x509;
 use crate::bytes::Bytes;
 
@@ -27,6 +28,7 @@ pub(super) struct ClientOptions {
     pub(super) servername: String,
     pub(super) protocols: Vec<Bytes>,
     pub(super) session: Option<Bytes>,
+    pub(super) requires_trust: bool,
 }
 
 /// How a server answers a hello.
@@ -39,6 +41,11 @@ pub(super) struct ServerOptions {
     protocols: Vec<Bytes>,
     request_cert: bool,
     require_cert: bool,
+    pub(super) requires_trust: bool,
+    ocsp_response: Option<Bytes>,
+    /// Whether the program stores sessions, and the one that it found for this client.
+    pub(super) stores_sessions: bool,
+    pub(super) session: Option<Bytes>,
     /// Absent if no tickets are to be issued.
     ticket_keys: Option<Bytes>,
     session_timeout: u32,
@@ -52,30 +59,6 @@ impl KeyLog for Secrets {
     fn log(&self, label: &str, client_random: &[u8], secret: &[u8]) {
         let hex = |bytes| hex_simd::encode_to_string(bytes, hex_simd::AsciiCase::Lower);
         lock(&self.0).push(format!("{label} {} {}\n", hex(client_random), hex(secret)));
-    }
-}
-
-/// Our certificates, of which a handshake takes the first that the peer can verify.
-#[derive(Debug)]
-pub(super) struct Identities(pub(super) Vec<Arc<CertifiedKey>>);
-
-impl Identities {
-    pub(super) fn choose(identities: &[Arc<CertifiedKey>], schemes: &[SignatureScheme]) -> Option<Arc<CertifiedKey>> {
-        identities.iter().find(|identity| identity.key.choose_scheme(schemes).is_some()).cloned()
-    }
-
-    pub(super) fn are(&self, others: &[Arc<CertifiedKey>]) -> bool {
-        self.0.iter().map(|identity| &identity.cert).eq(others.iter().map(|identity| &identity.cert))
-    }
-}
-
-impl ResolvesClientCert for Identities {
-    fn resolve(&self, _: &[&[u8]], schemes: &[SignatureScheme]) -> Option<Arc<CertifiedKey>> {
-        Self::choose(&self.0, schemes)
-    }
-
-    fn has_certs(&self) -> bool {
-        !self.0.is_empty()
     }
 }
 
@@ -115,9 +98,11 @@ impl ServerCertVerifier for KeyCheck {
         _: &CertificateDer<'_>,
         _: &[CertificateDer<'_>],
         _: &ServerName<'_>,
-        _: &[u8],
+        ocsp_response: &[u8],
         _: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
+        SIGHTINGS
+            .with_borrow_mut(|seen| seen.ocsp_response = (!ocsp_response.is_empty()).then(|| ocsp_response.to_vec()));
         Ok(ServerCertVerified::assertion())
     }
 
@@ -192,7 +177,11 @@ pub(super) fn client(
     secrets: Arc<Secrets>,
 ) -> Result<ClientConfig, Error> {
     let settings = &options.secure_context.0;
-    let verifier = settings.schemes.clone().map_or_else(|| SERVER_KEY_CHECK.clone(), KeyCheck::of_server);
+    let verifier = if settings.schemes == SERVER_KEY_CHECK.schemes {
+        SERVER_KEY_CHECK.clone()
+    } else {
+        KeyCheck::of_server(settings.schemes.clone())
+    };
     let mut config = ClientConfig::builder_with_provider(settings.provider.clone())
         .with_protocol_versions(ALL_VERSIONS)?
         .dangerous()
@@ -208,7 +197,8 @@ pub(super) fn client(
 pub(super) fn server(
     options: &ServerOptions,
     verifier: &Settings,
-    identity: Arc<CertifiedKey>,
+    identity: &CertifiedKey,
+    sessions: Arc<ProgramStore>,
     secrets: Arc<Secrets>,
 ) -> Result<ServerConfig, Error> {
     let settings = &options.secure_context.0;
@@ -216,18 +206,19 @@ pub(super) fn server(
         ServerConfig::builder_with_provider(settings.provider.clone()).with_protocol_versions(ALL_VERSIONS)?;
     let builder = if options.request_cert {
         builder.with_client_cert_verifier(Arc::new(KeyCheck {
-            schemes: settings.schemes(),
+            schemes: settings.schemes.clone(),
             hints: hints(verifier),
             is_mandatory: options.require_cert,
         }))
     } else {
         builder.with_no_client_auth()
     };
+    let identity = CertifiedKey { ocsp: options.ocsp_response.as_ref().map(Bytes::to_vec), ..identity.clone() };
     let mut config = builder.with_cert_resolver(Arc::new(SingleCertAndKey::from(identity)));
     config.alpn_protocols = options.protocols.iter().map(Bytes::to_vec).collect();
     config.ignore_client_order = settings.honors_own_order;
     config.key_log = secrets;
-    config.session_storage = Arc::new(NoServerSessionStorage {});
+    config.session_storage = sessions;
     let ticketer = |keys: &Bytes| Ticketer::new(&keys.to_vec(), options.session_timeout, super::now());
     if let Some(ticketer) = options.ticket_keys.as_ref().and_then(ticketer) {
         config.ticketer = Arc::new(ticketer);
@@ -236,6 +227,6 @@ pub(super) fn server(
 }
 
 fn hints(settings: &Settings) -> Vec<DistinguishedName> {
-    let authorities = settings.own_authorities.borrow().clone().unwrap_or_default();
+    let authorities = settings.named_authorities.borrow();
     authorities.iter().filter_map(|der| Some(x509::parse(der)?.subject().as_raw().to_vec().into())).collect()
 }

@@ -7,23 +7,25 @@ use std::sync::Arc;
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
-use minode_host::{Exports, Hidden, HiddenState, errors, new_object};
-use rustls::crypto::{CryptoProvider, ring};
-use rustls::pki_types::CertificateDer;
-use rustls::sign::{CertifiedKey, Signer, SigningKey};
-use rustls::{SignatureAlgorithm, SignatureScheme};
+use minode_host::errors::{ERR_CRYPTO_OPERATION_FAILED, ERR_TLS_INVALID_CONTEXT, OrThrow, Outcome};
+use minode_host::{Exports, Hidden, HiddenState, Receiver, Text, This, new_object};
+use rustls::SignatureScheme;
+use rustls::crypto::CryptoProvider;
 
-use super::certificates::{default_authorities, read_all};
-use super::errors::{Failure, unreadable_key};
-use super::x509::{self, Authorities, Chain, PemError, Trust};
-use crate::bytes::Bytes;
+use super::certificates::default_authorities;
+use super::identity::{Identities, complete_chain};
+use super::x509::{self, Authorities, Authority, SecurityLevel, Trust};
+use super::{errors, pkcs12, provider};
+use crate::bytes::{Bytes, new_buffer};
+use crate::crypto::PrivateKey;
 
 /// The options of `createSecureContext`, checked and normalised by the library.
 #[derive(TryFromJs)]
 #[boa(rename_all = "camelCase")]
 struct Options {
-    keys: Vec<KeyOption>,
+    keys: Vec<Sealed>,
     certs: Vec<Bytes>,
+    bundles: Vec<Sealed>,
     /// Absent for the default roots.
     ca: Option<Vec<Bytes>>,
     crls: Vec<Bytes>,
@@ -34,61 +36,76 @@ struct Options {
     schemes: Option<Vec<u16>>,
     honor_cipher_order: bool,
     allow_partial_trust_chain: bool,
-    allow_weak: bool,
+    security_level: u8,
 }
 
-impl Options {
-    fn schemes(&self) -> Option<Vec<SignatureScheme>> {
-        self.schemes.as_ref().map(|numbers| numbers.iter().copied().map(SignatureScheme::from).collect())
-    }
-}
-
-/// A key that signs only by some of the schemes that it could.
-#[derive(Debug)]
-struct RestrictedKey(Arc<dyn SigningKey>, Vec<SignatureScheme>);
-
-impl SigningKey for RestrictedKey {
-    fn choose_scheme(&self, offered: &[SignatureScheme]) -> Option<Box<dyn Signer>> {
-        self.1.iter().filter(|scheme| offered.contains(scheme)).find_map(|&scheme| self.0.choose_scheme(&[scheme]))
-    }
-
-    fn algorithm(&self) -> SignatureAlgorithm {
-        self.0.algorithm()
-    }
-}
-
+/// A key as PEM, or a PKCS #12 file.
 #[derive(TryFromJs)]
-struct KeyOption {
-    pem: Bytes,
-    passphrase: Bytes,
+struct Sealed {
+    data: Bytes,
+    passphrase: Text,
 }
 
 pub(super) struct Settings {
-    /// Our certificate chains with their keys.
-    pub(super) identities: Vec<Arc<CertifiedKey>>,
+    pub(super) identities: Identities,
     /// The suites and groups that are allowed. Protocol versions follow from the suites.
     pub(super) provider: Arc<CryptoProvider>,
-    /// The `sigalgs` option.
-    pub(super) schemes: Option<Vec<SignatureScheme>>,
+    /// The signature schemes that are allowed, best first.
+    pub(super) schemes: Vec<SignatureScheme>,
     pub(super) honors_own_order: bool,
-    /// The `ca` option, and certificates added since.
-    pub(super) own_authorities: RefCell<Option<Arc<Authorities>>>,
+    /// The authorities that the program has named, which a server suggests to its clients.
+    pub(super) named_authorities: RefCell<Arc<Authorities>>,
+    trusts_default_roots: bool,
     /// All but the authorities.
     trust: Trust,
 }
 
 impl Settings {
+    fn new(options: &Options) -> Outcome<Self> {
+        // Like OpenSSL, this takes what it can read of `ca` and says nothing of the rest.
+        let readable = |pem: &Bytes| x509::read_authorities(&pem.to_vec()).map_while(|authority| authority);
+        let mut named: Arc<Authorities> = Arc::new(options.ca.iter().flatten().flat_map(readable).collect());
+        let list = |pem: &Bytes| {
+            x509::read_revocation_list(&pem.to_vec())
+                .ok_or_else(|| ERR_CRYPTO_OPERATION_FAILED.with([&"Failed to parse CRL"]))
+        };
+        let trust = Trust {
+            authorities: [Arc::default(), named.clone()],
+            revocation_lists: options.crls.iter().map(list).collect::<Outcome<_>>()?,
+            allows_partial_chain: options.allow_partial_trust_chain,
+            level: SecurityLevel(options.security_level),
+        };
+        let (mut keys, mut chains) = (Vec::new(), Vec::new());
+        for pem in &options.certs {
+            let given: Option<_> = x509::read_authorities(&pem.to_vec()).map(|found| Some(found?.der)).collect();
+            chains.push(complete_chain(given.ok_or_else(errors::malformed_certificate)?, &trust)?);
+        }
+        for Sealed { data, passphrase } in &options.keys {
+            keys.push(PrivateKey::from_pem(&String::from_utf8_lossy(&data.to_vec()), passphrase.0.as_bytes())?);
+        }
+        for Sealed { data, passphrase } in &options.bundles {
+            let (key, certificates) = pkcs12::read(&data.to_vec(), &passphrase.0)?;
+            Arc::make_mut(&mut named).extend(certificates[1..].iter().cloned().map(Authority::from));
+            keys.push(key);
+            chains.push(complete_chain(certificates, &trust)?);
+        }
+        let listed =
+            options.schemes.as_ref().map(|numbers| numbers.iter().copied().map(SignatureScheme::from).collect());
+        let schemes: Vec<_> = listed.unwrap_or_else(|| x509::HANDSHAKE_SCHEMES.to_vec());
+        Ok(Self {
+            identities: Identities::pair(keys, &chains, &schemes)?,
+            provider: Arc::new(provider::with(&options.suites, &options.groups)),
+            schemes,
+            honors_own_order: options.honor_cipher_order,
+            named_authorities: RefCell::new(named),
+            trusts_default_roots: options.ca.is_none(),
+            trust,
+        })
+    }
+
     pub(super) fn trust(&self) -> Trust {
-        Trust { authorities: self.authorities(), ..self.trust.clone() }
-    }
-
-    /// The signature schemes that are allowed, best first.
-    pub(super) fn schemes(&self) -> Vec<SignatureScheme> {
-        self.schemes.clone().unwrap_or_else(|| x509::HANDSHAKE_SCHEMES.to_vec())
-    }
-
-    fn authorities(&self) -> Arc<Authorities> {
-        self.own_authorities.borrow().clone().unwrap_or_else(default_authorities)
+        let default_roots = if self.trusts_default_roots { default_authorities() } else { Arc::default() };
+        Trust { authorities: [default_roots, self.named_authorities.borrow().clone()], ..self.trust.clone() }
     }
 }
 
@@ -103,111 +120,47 @@ impl HiddenState for SecureContext {
 impl TryFromJs for SecureContext {
     fn try_from_js(value: &JsValue, context: &mut Context) -> JsResult<Self> {
         let found = Hidden::<Self>::own(value).map(|found| found.state().clone());
-        found.ok_or_else(|| errors::ERR_TLS_INVALID_CONTEXT.into_js(context))
+        found.ok_or_else(|| ERR_TLS_INVALID_CONTEXT.into_js(context))
+    }
+}
+
+impl Receiver for SecureContext {
+    fn from_this(this: &JsValue, context: &mut Context) -> JsResult<Self> {
+        Self::try_from_js(this, context)
+    }
+}
+
+impl SecureContext {
+    /// A certificate of our first chain, or null.
+    fn own_certificate(&self, depth: usize, context: &mut Context) -> JsResult<JsValue> {
+        let certificate = self.0.identities.0.first().and_then(|identity| identity.cert.get(depth));
+        certificate.map_or(Ok(JsValue::null()), |der| new_buffer(&**der, context))
     }
 }
 
 pub(super) fn exports(exports: &mut Exports) {
     let prototype = new_object(exports.context());
-    Exports::on(&prototype, exports.context()).raw("addCACert", add_ca_certificates);
+    Exports::on(&prototype, exports.context())
+        .function("addCACert", add_ca_certificates)
+        .function("getCertificate", |this: This<SecureContext>, context: &mut Context| {
+            this.0.own_certificate(0, context)
+        })
+        .function("getIssuer", |this: This<SecureContext>, context: &mut Context| this.0.own_certificate(1, context));
     exports
         .value("contextPrototype", prototype)
         .function("createContext", |prototype: JsObject, options: Options, context: &mut Context| {
-            let settings = SecureContext(Rc::new(settings(&options, context)?));
+            let settings = SecureContext(Rc::new(Settings::new(&options).or_throw(context)?));
             JsResult::Ok(Hidden::private(prototype, settings, context).object.clone())
         })
         .function("isContext", |value: JsValue| Hidden::<SecureContext>::own(&value).is_some());
 }
 
-fn add_ca_certificates(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let settings = SecureContext::try_from_js(this, context)?.0.clone();
-    let pem = args.first().cloned().unwrap_or_default();
+fn add_ca_certificates(This(own): This<SecureContext>, pem: JsValue, context: &mut Context) -> JsResult<()> {
     let pem = match pem.as_string() {
         Some(text) => text.to_std_string_lossy().into_bytes(),
         None => Bytes::try_from_js(&pem, context)?.to_vec(),
     };
-    let mut authorities = Authorities::clone(&settings.authorities());
-    x509::read_certificates(&pem).map_while(Result::ok).for_each(|der| authorities.add(der));
-    settings.own_authorities.replace(Some(Arc::new(authorities)));
-    Ok(JsValue::undefined())
-}
-
-fn settings(options: &Options, context: &mut Context) -> JsResult<Settings> {
-    // Like OpenSSL, this takes what it can read of `ca` and says nothing of the rest.
-    let readable = |pem: &Bytes| x509::read_certificates(pem.read(context)).map_while(Result::ok).collect::<Vec<_>>();
-    let own_authorities = options.ca.as_ref().map(|ca| Arc::new(ca.iter().flat_map(readable).collect::<Authorities>()));
-    let trust = Trust {
-        authorities: own_authorities.clone().unwrap_or_default(),
-        revocation_lists: revocation_lists(&options.crls, context)?,
-        allows_partial_chain: options.allow_partial_trust_chain,
-        allows_weak: options.allow_weak,
-    };
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds with only a C compiler")]
-    let mut provider = ring::default_provider();
-    let suite =
-        |&number: &u16| ring::ALL_CIPHER_SUITES.iter().find(|suite| u16::from(suite.suite()) == number).copied();
-    let group = |&number: &u16| ring::ALL_KX_GROUPS.iter().find(|group| u16::from(group.name()) == number).copied();
-    provider.cipher_suites = options.suites.iter().filter_map(suite).collect();
-    provider.kx_groups = options.groups.iter().filter_map(group).collect();
-    Ok(Settings {
-        identities: identities(options, &trust, context)?,
-        provider: Arc::new(provider),
-        schemes: options.schemes(),
-        honors_own_order: options.honor_cipher_order,
-        own_authorities: RefCell::new(own_authorities),
-        trust,
-    })
-}
-
-fn revocation_lists(pems: &[Bytes], context: &mut Context) -> JsResult<Vec<Vec<u8>>> {
-    let lists: Vec<_> = pems.iter().map(|pem| x509::read_revocation_lists(pem.read(context))).collect();
-    if lists.iter().any(Vec::is_empty) {
-        return Err(errors::ERR_CRYPTO_OPERATION_FAILED.with([&"Failed to parse CRL"]).into_js(context));
-    }
-    Ok(lists.concat())
-}
-
-/// Pairs each key with the chain that certifies it. Either alone is accepted, and is of no use.
-fn identities(options: &Options, trust: &Trust, context: &mut Context) -> JsResult<Vec<Arc<CertifiedKey>>> {
-    let chains: Result<Vec<_>, Failure> = options.certs.iter().map(|pem| read_chain(pem, trust)).collect();
-    let chains = chains.map_err(|failure| failure.into_js(context))?;
-    let mut identities = Vec::new();
-    for option in &options.keys {
-        let key = read_key(option, context)?;
-        let certifies_key = |chain: &&Vec<CertificateDer<'static>>| {
-            x509::parse(&chain[0]).zip(key.public_key()).is_some_and(|(leaf, public)| *leaf.public_key().raw == *public)
-        };
-        match chains.iter().find(certifies_key) {
-            Some(chain) => {
-                let key = options.schemes().map_or(key.clone(), |schemes| Arc::new(RestrictedKey(key, schemes)));
-                identities.push(Arc::new(CertifiedKey::new(chain.clone(), key)));
-            }
-            None if chains.is_empty() => {}
-            None => return Err(Failure::key_mismatch().into_js(context)),
-        }
-    }
-    Ok(identities)
-}
-
-/// A chain of at least one certificate. A lone one is completed from `ca`, as OpenSSL does.
-fn read_chain(pem: &Bytes, trust: &Trust) -> Result<Vec<CertificateDer<'static>>, Failure> {
-    let given = read_all(pem).map_err(Failure::of_certificate)?;
-    let leaf = given.first().and_then(|der| x509::parse(der)).ok_or(Failure::of_certificate(PemError::Absent))?;
-    if x509::is_weak_key(&leaf) && !trust.allows_weak {
-        return Err(Failure::ssl(0x18F, "ee key too small"));
-    }
-    if given.len() > 1 {
-        return Ok(given);
-    }
-    Ok(Chain::build(&given, trust, super::now()).certificates().map(|der| der.to_vec().into()).collect())
-}
-
-fn read_key(option: &KeyOption, context: &mut Context) -> JsResult<Arc<dyn SigningKey>> {
-    let der = x509::read_private_key(&option.pem.to_vec(), &option.passphrase.to_vec());
-    let der = der.map_err(|error| unreadable_key(error, context))?;
-    ring::sign::any_supported_type(&der).map_err(|_| {
-        errors::ERR_NOT_IMPLEMENTED
-            .with([&"A TLS key other than RSA of 2048 to 4096 bits, P-256, P-384 or Ed25519"])
-            .into_js(context)
-    })
+    Arc::make_mut(&mut own.0.named_authorities.borrow_mut())
+        .extend(x509::read_authorities(&pem).map_while(|found| found));
+    Ok(())
 }

@@ -1,20 +1,26 @@
 //! One TLS connection as a pure state machine: records in, records and plaintext out. It never calls JavaScript.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::io::{BufRead, ErrorKind, IoSlice, Write};
 use std::net::Ipv4Addr;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
+use minode_host::errors::Failure;
 use rustls::pki_types::ServerName;
-use rustls::server::{Accepted, AcceptedAlert, Acceptor};
+use rustls::server::{Accepted, AcceptedAlert, Acceptor, ClientHello};
 use rustls::sign::CertifiedKey;
 use rustls::{ClientConnection, Connection, Error, HandshakeKind, SignatureScheme};
 
-use super::configs::{self, ClientOptions, Identities, Secrets, ServerOptions};
+use super::configs::{self, ClientOptions, Secrets, ServerOptions};
 use super::context::Settings;
-use super::errors::Failure;
-use super::resumption::{Saved, Store, lock};
+use super::errors;
+use super::hello::Hello;
+use super::identity::Identities;
+use super::provider::Sightings;
+use super::resumption::{ProgramStore, Saved, Store, lock};
+use super::x509::{Chain, Purpose, Verdict};
 
 /// A fatal `handshake_failure` alert.
 const HANDSHAKE_FAILURE: [u8; 7] = [21, 3, 3, 0, 2, 2, 40];
@@ -22,11 +28,14 @@ const HANDSHAKE_FAILURE: [u8; 7] = [21, 3, 3, 0, 2, 2, 40];
 /// What the connection has to report next.
 pub(super) enum Progress {
     /// A server has read the client's hello, and waits for [`Engine::accept`].
-    Hello {
-        servername: Option<String>,
-        protocols: Option<Vec<Vec<u8>>>,
-    },
+    Hello(Hello),
     Secret(String),
+    /// A server has made a session for the program to store.
+    NewSession {
+        id: Vec<u8>,
+        session: Vec<u8>,
+    },
+    /// The handshake is over, and nothing more happens until [`Engine::admit`].
     Established,
     /// The session can now be resumed.
     Ticket,
@@ -40,7 +49,8 @@ enum Phase {
     /// A client before it starts, or a connection that failed before it had a handshake to speak of.
     #[default]
     Idle,
-    AwaitingHello(Box<Acceptor>),
+    /// With the bytes that have been read so far.
+    AwaitingHello(Box<Acceptor>, Vec<u8>),
     AwaitingChoice(Box<Accepted>),
     Running(Box<Connection>),
 }
@@ -56,14 +66,21 @@ pub(super) struct Engine {
     secrets: Arc<Secrets>,
     store: Option<Arc<Store>>,
     unannounced_tickets: usize,
+    sessions: Arc<ProgramStore>,
     is_established: bool,
+    /// The program has not waived the verdict on the peer's chain.
+    requires_trust: bool,
+    verdict: OnceCell<Verdict>,
+    /// The program's data may pass.
+    is_admitted: bool,
+    pub(super) sightings: Sightings,
     /// The end or a failure has been reported.
     is_over: bool,
     /// The most plaintext that a record may carry, where the program has lowered it.
     pub(super) max_fragment: Option<usize>,
     pub(super) session: Option<Arc<Saved>>,
     /// What the peer's chain is checked against.
-    pub(super) verifier: Option<Rc<Settings>>,
+    verifier: Option<Rc<Settings>>,
     pub(super) identity: Option<Arc<CertifiedKey>>,
     /// On a server, the signature schemes that both sides allow.
     pub(super) shared_schemes: Vec<SignatureScheme>,
@@ -71,7 +88,7 @@ pub(super) struct Engine {
 
 impl Engine {
     pub(super) fn server() -> Self {
-        Self { phase: Phase::AwaitingHello(Box::default()), ..Self::default() }
+        Self { phase: Phase::AwaitingHello(Box::default(), Vec::new()), ..Self::default() }
     }
 
     pub(super) fn connection(&self) -> Option<&Connection> {
@@ -90,9 +107,58 @@ impl Engine {
         self.is_over
     }
 
+    pub(super) fn is_admitted(&self) -> bool {
+        self.is_admitted
+    }
+
     /// Whether input is piling up because the program has not said how to go on.
     pub(super) fn is_stalled(&self) -> bool {
-        !self.input.is_empty() && matches!(self.phase, Phase::Idle | Phase::AwaitingChoice(_)) && !self.is_over
+        let is_waiting = matches!(self.phase, Phase::Idle | Phase::AwaitingChoice(_)) || self.awaits_admission();
+        !self.input.is_empty() && is_waiting && !self.is_over
+    }
+
+    fn awaits_admission(&self) -> bool {
+        self.is_established && !self.is_admitted
+    }
+
+    /// Lets the program's data pass, or fails the connection if the peer had to be trusted and is not.
+    pub(super) fn admit(&mut self) {
+        match if self.requires_trust { self.verdict() } else { Ok(()) } {
+            Ok(()) => self.is_admitted = self.is_established,
+            Err(fault) => self.failure = Some(fault.into()),
+        }
+    }
+
+    /// Whether the peer's chain is trusted. A resumed session still has its chain, which is judged like any other.
+    pub(super) fn verdict(&self) -> Verdict {
+        let judge = || self.with_chain(|chain| chain.verify());
+        if self.is_established { self.verdict.get_or_init(judge).clone() } else { judge() }
+    }
+
+    /// What the peer sent, or the path from its certificate towards one that we trust.
+    pub(super) fn peer_certificates(&self, as_path: bool) -> Vec<Vec<u8>> {
+        if as_path {
+            return self.with_chain(|chain| chain.certificates().map(<[u8]>::to_vec).collect());
+        }
+        self.connection()
+            .and_then(|tls| tls.peer_certificates())
+            .unwrap_or_default()
+            .iter()
+            .map(|der| der.to_vec())
+            .collect()
+    }
+
+    fn with_chain<T>(&self, look: impl FnOnce(Chain<'_>) -> T) -> T {
+        let presented = self.connection().and_then(|tls| tls.peer_certificates()).unwrap_or_default();
+        let purpose =
+            if matches!(self.connection(), Some(Connection::Server(_))) { Purpose::Client } else { Purpose::Server };
+        let trust = self.verifier.as_ref().map(|verifier| verifier.trust()).unwrap_or_default();
+        look(Chain::build(presented, purpose, &trust, super::now()))
+    }
+
+    pub(super) fn finished_message(&self, of_server: bool) -> Option<Vec<u8>> {
+        let Sightings { server_finished, client_finished, .. } = &self.sightings;
+        if of_server { server_finished } else { client_finished }.clone().filter(|_| self.is_established)
     }
 
     /// Takes bytes from the peer, or `None` at their end.
@@ -111,7 +177,7 @@ impl Engine {
         let offered = offered.filter(|saved| saved.identities.are(&settings.identities));
         let identities = match &offered {
             Some(saved) => saved.identities.clone(),
-            None => Arc::new(Identities(settings.identities.clone())),
+            None => Arc::new(Identities(settings.identities.0.clone())),
         };
         let store = Arc::new(Store { offered, received: Mutex::default() });
         // rustls sends no name when it is given an address.
@@ -121,8 +187,11 @@ impl Engine {
             Ok(connection) => self.run(connection.into()),
             Err(error) => self.fail(&error),
         }
-        self.identity = settings.identities.first().cloned();
-        (self.store, self.session, self.verifier) = (Some(store), Saved::new(identities), Some(settings));
+        self.identity = settings.identities.0.first().cloned();
+        self.store = Some(store);
+        self.session = Saved::new(identities);
+        self.verifier = Some(settings);
+        self.requires_trust = options.requires_trust;
     }
 
     /// Answers the client's hello.
@@ -131,24 +200,50 @@ impl Engine {
             Phase::AwaitingChoice(hello) => hello,
             other => return self.phase = other,
         };
-        let chosen = &options.identity.0;
-        self.shared_schemes = options.secure_context.0.schemes();
-        self.shared_schemes.retain(|scheme| hello.client_hello().signature_schemes().contains(scheme));
-        let Some(identity) = Identities::choose(&chosen.identities, &self.shared_schemes) else {
-            self.alert.extend(HANDSHAKE_FAILURE);
-            self.failure = Some(match self.shared_schemes[..] {
-                [] => Failure::ssl(0x178, "no shared signature algorithms"),
-                _ => Failure::ssl(0x76, "no suitable signature algorithm"),
-            });
-            return;
+        let identity = match self.choose_identity(&hello.client_hello(), options) {
+            Ok(identity) => identity,
+            Err(failure) => {
+                self.alert.extend(HANDSHAKE_FAILURE);
+                return self.failure = Some(failure);
+            }
         };
-        let config = configs::server(options, chosen, identity.clone(), self.secrets.clone());
-        (self.identity, self.verifier) = (Some(identity), Some(chosen.clone()));
-        match config.map(|config| hello.into_connection(Arc::new(config))) {
+        let found = options.session.as_ref().map(|session| session.to_vec());
+        self.sessions = Arc::new(ProgramStore { is_used: options.stores_sessions, found, created: Mutex::default() });
+        let config =
+            configs::server(options, &options.identity.0, &identity, self.sessions.clone(), self.secrets.clone());
+        self.identity = Some(identity);
+        self.verifier = Some(options.identity.0.clone());
+        self.requires_trust = options.requires_trust;
+        match self.sightings.during(|| config.map(|config| hello.into_connection(Arc::new(config)))) {
             Ok(Ok(connection)) => self.run(connection.into()),
             Ok(Err(refusal)) => self.refuse(refusal),
             Err(error) => self.fail(&error),
         }
+    }
+
+    /// Before TLS 1.3 each cipher suite goes with one type of key, so the best suite that we have a key for decides.
+    fn choose_identity(
+        &mut self,
+        hello: &ClientHello<'_>,
+        options: &ServerOptions,
+    ) -> Result<Arc<CertifiedKey>, Failure> {
+        let (settings, identities) = (&options.secure_context.0, &options.identity.0.identities);
+        self.shared_schemes =
+            settings.schemes.iter().copied().filter(|scheme| hello.signature_schemes().contains(scheme)).collect();
+        let rank = |suite| hello.cipher_suites().iter().position(|&offered| offered == suite);
+        let mut suites: Vec<_> =
+            settings.provider.cipher_suites.iter().filter(|suite| rank(suite.suite()).is_some()).collect();
+        suites
+            .sort_by_key(|suite| (suite.tls13().is_none(), rank(suite.suite()).filter(|_| !settings.honors_own_order)));
+        let schemes = &self.shared_schemes;
+        // With no such suite, rustls finds the right alert to send.
+        (suites.iter().find_map(|suite| identities.choose(schemes, |key| suite.usable_for_signature_algorithm(key))))
+            .or_else(|| identities.choose(schemes, |_| true))
+            .ok_or_else(|| match suites.first().map(|suite| suite.tls13()) {
+                _ if schemes.is_empty() => errors::ssl(0x178, "no shared signature algorithms"),
+                Some(Some(_)) => errors::ssl(0x76, "no suitable signature algorithm"),
+                _ => errors::ssl(0xC1, "no shared cipher"),
+            })
     }
 
     fn run(&mut self, mut connection: Connection) {
@@ -159,7 +254,7 @@ impl Engine {
 
     fn fail(&mut self, error: &Error) {
         self.failure =
-            Some(Failure::of_connection(error, self.connection().and_then(|running| running.protocol_version())));
+            Some(errors::of_connection(error, self.connection().and_then(|running| running.protocol_version())));
     }
 
     fn refuse(&mut self, (error, mut alert): (Error, AcceptedAlert)) {
@@ -171,7 +266,7 @@ impl Engine {
 
     /// Encrypts the program's data.
     pub(super) fn send(&mut self, parts: &[&[u8]]) {
-        let Phase::Running(connection) = &mut self.phase else { return };
+        let (Phase::Running(connection), true) = (&mut self.phase, self.is_admitted) else { return };
         // With no limit on its buffer, rustls takes everything.
         let _ = match self.max_fragment {
             None => connection
@@ -204,12 +299,15 @@ impl Engine {
                 self.is_over = matches!(progress, Progress::End | Progress::Failed(_));
                 return Some(progress);
             }
+            if self.awaits_admission() {
+                return None;
+            }
             if self.input.is_empty() {
                 self.is_over = self.input_ended;
                 return self.input_ended.then_some(Progress::End);
             }
             match self.phase {
-                Phase::AwaitingHello(_) => {
+                Phase::AwaitingHello(..) => {
                     if let Some(hello) = self.read_hello() {
                         return Some(hello);
                     }
@@ -229,6 +327,9 @@ impl Engine {
         if let Some(secret) = secret {
             return Some(Progress::Secret(secret));
         }
+        if let Some((id, session)) = lock(&self.sessions.created).pop() {
+            return Some(Progress::NewSession { id, session });
+        }
         if !self.is_established && self.connection().is_some_and(|connection| !connection.is_handshaking()) {
             self.is_established = true;
             if self.is_resumed() {
@@ -237,7 +338,7 @@ impl Engine {
             self.collect_tickets();
             return Some(Progress::Established);
         }
-        if self.is_established {
+        if self.is_admitted {
             self.collect_tickets();
             if self.unannounced_tickets > 0 {
                 self.unannounced_tickets -= 1;
@@ -255,7 +356,8 @@ impl Engine {
     }
 
     fn read_plaintext(&mut self) -> Option<Progress> {
-        let Phase::Running(connection) = &mut self.phase else { return None };
+        let is_held_back = self.awaits_admission();
+        let (Phase::Running(connection), false) = (&mut self.phase, is_held_back) else { return None };
         let mut reader = connection.reader();
         match reader.fill_buf().map(<[u8]>::to_vec) {
             Ok(record) if record.is_empty() => Some(Progress::End),
@@ -270,7 +372,7 @@ impl Engine {
     fn read_records(&mut self) {
         let Phase::Running(connection) = &mut self.phase else { return };
         let outcome = match connection.read_tls(&mut self.input) {
-            Ok(_) => connection.process_new_packets().map(drop),
+            Ok(_) => self.sightings.during(|| connection.process_new_packets()).map(drop),
             Err(_) => Err(Error::PeerSentOversizedRecord),
         };
         if let Err(error) = outcome {
@@ -279,16 +381,21 @@ impl Engine {
     }
 
     fn read_hello(&mut self) -> Option<Progress> {
-        let Phase::AwaitingHello(acceptor) = &mut self.phase else { return None };
-        if acceptor.read_tls(&mut self.input).is_err() {
+        let Phase::AwaitingHello(acceptor, records) = &mut self.phase else { return None };
+        let Ok(count) = acceptor.read_tls(&mut self.input.as_slices().0) else {
             self.fail(&Error::PeerSentOversizedRecord);
             return None;
-        }
-        let accepted = acceptor.accept().map_err(|refusal| self.refuse(refusal)).ok()??;
-        let hello = accepted.client_hello();
-        let servername = hello.server_name().map(str::to_owned);
-        let protocols = hello.alpn().map(|protocols| protocols.map(<[u8]>::to_vec).collect());
+        };
+        records.extend(self.input.drain(..count));
+        let accepted = match acceptor.accept() {
+            Ok(accepted) => accepted?,
+            Err(refusal) => {
+                self.refuse(refusal);
+                return None;
+            }
+        };
+        let hello = Hello::new(&accepted.client_hello(), records);
         self.phase = Phase::AwaitingChoice(Box::new(accepted));
-        Some(Progress::Hello { servername, protocols })
+        Some(Progress::Hello(hello))
     }
 }

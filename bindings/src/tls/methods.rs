@@ -1,13 +1,12 @@
 //! A session as JavaScript sees it.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::value::TryFromJs;
-use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, js_string};
-use boa_gc::{Finalize, Trace};
-use minode_host::{Exports, errors, host, new_object};
+use boa_engine::{Context, JsObject, JsResult, JsValue};
+use minode_host::errors::{ERR_CRYPTO_OPERATION_FAILED, Failure};
+use minode_host::{Exports, Handle, Text, This};
 use rustls::{Connection, ProtocolVersion};
 
 use super::certificates::buffers;
@@ -15,18 +14,14 @@ use super::configs::{ClientOptions, ServerOptions};
 use super::engine::Engine;
 use super::lower::Lower;
 use super::session::Session;
-use super::x509::{Chain, Purpose};
 use crate::bytes::{Bytes, new_buffer};
 use crate::net::Stream;
 
 /// The most keying material that TLS 1.3 can derive with its shortest digest.
-const MAX_KEYING_MATERIAL: u32 = 255 * 32;
+const MAX_KEYING_MATERIAL: usize = 255 * 32;
 
-#[derive(Trace, Finalize, JsData)]
-struct Handle(#[unsafe_ignore_trace] Rc<Session>);
-
-#[derive(Default)]
-struct Prototype(OnceCell<JsObject>);
+#[derive(Clone)]
+struct Ssl(Rc<Session>);
 
 pub(super) fn exports(exports: &mut Exports) {
     exports.function("createSession", create);
@@ -43,137 +38,104 @@ fn create(
     let lower = Stream::try_from_js(&lower.clone().into(), context).map_or(Lower::Script(lower), Lower::Stream);
     let engine = if is_server { Engine::server() } else { Engine::default() };
     let (session, upper) = Session::new(engine, lower, owns_lower, socket, context);
-    let prototype = host().state::<Prototype>().0.get_or_init(|| prototype(context)).clone();
-    let object = JsObject::new(context.root_shape(), prototype, Handle(session)).upcast();
-    let handle = upper.object(context);
+    let (object, handle) = (Ssl(session).into_object(context), upper.into_object(context));
     Exports::on(&object, context).value("handle", handle).finish()
 }
 
-fn session(this: &JsValue) -> JsResult<Rc<Session>> {
-    let found = this.as_object().and_then(|object| object.downcast_ref::<Handle>().map(|handle| handle.0.clone()));
-    found.ok_or_else(|| boa_engine::js_error!(TypeError: "Illegal invocation"))
+impl Ssl {
+    /// Something that the handshake has settled.
+    fn negotiated<T>(&self, read: impl FnOnce(&Connection) -> Option<T>) -> Option<T> {
+        self.0.engine.borrow().connection().and_then(read)
+    }
+
+    /// Some of the engine's bytes as a Buffer, or undefined.
+    fn buffer(&self, read: impl FnOnce(&Engine) -> Option<Vec<u8>>, context: &mut Context) -> JsResult<JsValue> {
+        let bytes = read(&self.0.engine.borrow());
+        bytes.map_or(Ok(JsValue::undefined()), |bytes| new_buffer(bytes, context))
+    }
 }
 
-fn drive(this: &JsValue, change: impl FnOnce(&mut Engine), context: &mut Context) -> JsResult<JsValue> {
-    session(this)?.drive(change, context);
-    Ok(JsValue::undefined())
-}
-
-/// Something that the handshake has settled, or null.
-fn negotiated<T: Into<JsValue>>(this: &JsValue, read: fn(&Connection) -> Option<T>) -> JsResult<JsValue> {
-    Ok(session(this)?.engine.borrow().connection().and_then(read).map_or(JsValue::null(), T::into))
-}
-
-fn optional_buffer(bytes: Option<impl AsRef<[u8]>>, context: &mut Context) -> JsResult<JsValue> {
-    bytes.map_or(Ok(JsValue::undefined()), |bytes| new_buffer(bytes, context))
-}
-
-fn prototype(context: &mut Context) -> JsObject {
-    let prototype = new_object(context);
-    Exports::on(&prototype, context).part(controls).part(queries);
-    prototype
+impl Handle for Ssl {
+    fn methods(prototype: &mut Exports<'_>) {
+        prototype.part(controls).part(queries);
+    }
 }
 
 fn controls(prototype: &mut Exports) {
     prototype
-        .raw("receive", |this, args, context| {
-            let records =
-                Option::<Bytes>::try_from_js(args.get_or_undefined(0), context)?.map(|records| records.to_vec());
-            drive(this, |engine| engine.receive(records.as_deref()), context)
+        .function("receive", |This(Ssl(session)): This<Ssl>, records: Option<Bytes>, context: &mut Context| {
+            session.drive(|engine| engine.receive(records.map(|records| records.to_vec()).as_deref()), context);
         })
-        .raw("connect", |this, args, context| {
-            let options = ClientOptions::try_from_js(args.get_or_undefined(0), context)?;
-            drive(this, |engine| engine.connect(&options), context)
+        .function("connect", |This(Ssl(session)): This<Ssl>, options: ClientOptions, context: &mut Context| {
+            session.drive(|engine| engine.connect(&options), context);
         })
-        .raw("accept", |this, args, context| {
-            let options = ServerOptions::try_from_js(args.get_or_undefined(0), context)?;
-            drive(this, |engine| engine.accept(&options), context)
+        .function("accept", |This(Ssl(session)): This<Ssl>, options: ServerOptions, context: &mut Context| {
+            session.drive(|engine| engine.accept(&options), context);
         })
-        .raw("open", |this, _, context| session(this).map(|session| session.open(context)).map(JsValue::from))
-        .raw("limitFragments", |this, args, context| {
-            let size = args.get_or_undefined(0).to_u32(context)?.max(1) as usize;
-            session(this)?.engine.borrow_mut().max_fragment = Some(size);
-            Ok(JsValue::undefined())
+        .function("open", |This(Ssl(session)): This<Ssl>, context: &mut Context| session.open(context))
+        .function("limitFragments", |This(Ssl(session)): This<Ssl>, size: usize| {
+            session.engine.borrow_mut().max_fragment = Some(size.max(1));
         });
 }
 
 fn queries(prototype: &mut Exports) {
     prototype
-        .raw("version", |this, _, _| {
-            negotiated(this, |connection| match connection.protocol_version()? {
-                ProtocolVersion::TLSv1_2 => Some(js_string!("TLSv1.2")),
-                _ => Some(js_string!("TLSv1.3")),
-            })
+        .function("isTls12", |this: This<Ssl>| {
+            this.0.negotiated(|tls| tls.protocol_version()) == Some(ProtocolVersion::TLSv1_2)
         })
-        .raw("suite", |this, _, _| {
-            negotiated(this, |connection| Some(u16::from(connection.negotiated_cipher_suite()?.suite())))
+        .function("suite", |this: This<Ssl>| {
+            this.0.negotiated(|tls| Some(u16::from(tls.negotiated_cipher_suite()?.suite())))
         })
-        .raw("group", |this, _, _| {
-            negotiated(this, |connection| Some(u16::from(connection.negotiated_key_exchange_group()?.name())))
+        .function("group", |this: This<Ssl>| {
+            this.0.negotiated(|tls| Some(u16::from(tls.negotiated_key_exchange_group()?.name())))
         })
-        .raw("protocol", |this, _, _| {
-            negotiated(this, |connection| Some(JsString::from(&*String::from_utf8_lossy(connection.alpn_protocol()?))))
+        .function("protocol", |this: This<Ssl>| {
+            this.0.negotiated(|tls| Some(String::from_utf8_lossy(tls.alpn_protocol()?).into_owned()))
         })
-        .raw("sharedSchemes", |this, _, context| {
-            let schemes = session(this)?.engine.borrow().shared_schemes.clone();
-            Ok(JsArray::from_iter(schemes.into_iter().map(|scheme| u16::from(scheme).into()), context).into())
+        .function("sharedSchemes", |This(Ssl(session)): This<Ssl>, context: &mut Context| {
+            let schemes = session.engine.borrow().shared_schemes.clone();
+            JsValue::from(JsArray::from_iter(schemes.into_iter().map(|scheme| u16::from(scheme).into()), context))
         })
-        .raw("isResumed", |this, _, _| Ok(session(this)?.engine.borrow().is_resumed().into()))
-        .raw("save", |this, _, context| {
-            let saved = session(this)?.engine.borrow().session.clone();
-            optional_buffer(saved.map(|saved| saved.publish()), context)
+        .function("isResumed", |This(Ssl(session)): This<Ssl>| session.engine.borrow().is_resumed())
+        .function("save", |this: This<Ssl>, context: &mut Context| {
+            this.0.buffer(|engine| Some(engine.session.as_ref()?.publish().to_vec()), context)
         })
-        .raw("ownCertificate", |this, _, context| {
-            let identity = session(this)?.engine.borrow().identity.clone();
-            optional_buffer(identity.as_ref().and_then(|identity| identity.cert.first()), context)
+        .function("ownCertificate", |this: This<Ssl>, context: &mut Context| {
+            this.0.buffer(|engine| Some(engine.identity.as_ref()?.cert.first()?.to_vec()), context)
         })
-        .raw("peerCertificates", peer_certificates)
-        .raw("verifyError", verify_error)
-        .raw("exportKeyingMaterial", export_keying_material);
-}
-
-/// What the peer sent or, if the argument is true, the path from its certificate towards one that we trust.
-fn peer_certificates(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let session = session(this)?;
-    let engine = session.engine.borrow();
-    let presented =
-        engine.connection().and_then(|connection| connection.peer_certificates()).unwrap_or_default().to_vec();
-    let verifier = engine.verifier.clone().filter(|_| args.get_or_undefined(0).to_boolean());
-    drop(engine);
-    match verifier {
-        Some(verifier) => buffers(Chain::build(&presented, &verifier.trust(), super::now()).certificates(), context),
-        None => buffers(presented.iter().map(|der| &**der), context),
-    }
+        .function("finished", |this: This<Ssl>, of_server: bool, context: &mut Context| {
+            this.0.buffer(|engine| engine.finished_message(of_server), context)
+        })
+        .function("ocspResponse", |this: This<Ssl>, context: &mut Context| {
+            this.0.buffer(|engine| engine.sightings.ocsp_response.clone(), context)
+        })
+        .function("peerCertificates", |This(Ssl(session)): This<Ssl>, as_path: bool, context: &mut Context| {
+            let certificates = session.engine.borrow().peer_certificates(as_path);
+            buffers(certificates.iter().map(Vec::as_slice), context)
+        })
+        .function("verifyError", verify_error)
+        .function("exportKeyingMaterial", export_keying_material);
 }
 
 /// Why the peer's chain is not trusted, or null if it is.
-fn verify_error(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let session = session(this)?;
-    let engine = session.engine.borrow();
-    let presented = engine.connection().and_then(|connection| connection.peer_certificates()).unwrap_or_default();
-    let purpose =
-        if matches!(engine.connection(), Some(Connection::Server(_))) { Purpose::Client } else { Purpose::Server };
-    let trust = engine.verifier.as_ref().map(|verifier| verifier.trust()).unwrap_or_default();
-    let outcome = Chain::build(presented, &trust, super::now()).verify(purpose);
-    drop(engine);
-    let Err(fault) = outcome else { return Ok(JsValue::null()) };
-    let class = context.intrinsics().constructors().error().constructor();
-    let error = minode_engine::new_error(&class, fault.message, context);
-    Ok(Exports::on(&error, context).value("code", JsString::from(fault.code)).finish()?.into())
+fn verify_error(This(Ssl(session)): This<Ssl>, context: &mut Context) -> JsValue {
+    let verdict = session.engine.borrow().verdict();
+    verdict.err().map_or(JsValue::null(), |fault| Failure::from(fault).to_value(context))
 }
 
-fn export_keying_material(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let length = args.get_or_undefined(0).to_u32(context)?;
-    let label = args.get_or_undefined(1).to_string(context)?.to_std_string_lossy();
-    let salt = Option::<Bytes>::try_from_js(args.get_or_undefined(2), context)?.map(|salt| salt.to_vec());
+fn export_keying_material(
+    This(ssl): This<Ssl>,
+    length: usize,
+    Text(label): Text,
+    salt: Option<Bytes>,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let salt = salt.map(|salt| salt.to_vec());
     let is_possible =
         length <= MAX_KEYING_MATERIAL && label.len() <= 249 && salt.as_ref().is_none_or(|salt| salt.len() <= 0xffff);
-    let export = |connection: &Connection| {
-        connection.export_keying_material(vec![0; length as usize], label.as_bytes(), salt.as_deref()).ok()
-    };
-    let material = session(this)?.engine.borrow().connection().filter(|_| is_possible).and_then(export);
-    let material = material.ok_or_else(|| {
-        errors::ERR_CRYPTO_OPERATION_FAILED.with([&"Failed to export keying material"]).into_js(context)
-    })?;
-    new_buffer(material, context)
+    let export = |tls: &Connection| tls.export_keying_material(vec![0; length], label.as_bytes(), salt.as_deref()).ok();
+    match is_possible.then(|| ssl.negotiated(export)).flatten() {
+        Some(material) => new_buffer(material, context),
+        None => Err(ERR_CRYPTO_OPERATION_FAILED.with([&"Failed to export keying material"]).into_js(context)),
+    }
 }

@@ -13,9 +13,9 @@ use ring::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use rustls::NamedGroup;
 use rustls::client::{ClientSessionStore, Tls12ClientSessionValue, Tls13ClientSessionValue};
 use rustls::pki_types::ServerName;
-use rustls::server::ProducesTickets;
+use rustls::server::{ProducesTickets, StoresServerSessions};
 
-use super::configs::Identities;
+use super::identity::Identities;
 use crate::bytes::new_buffer;
 
 /// How many sessions can be named at once. The oldest is forgotten, which costs its next user a full handshake.
@@ -115,6 +115,39 @@ impl ClientSessionStore for Store {
 
     fn take_tls13_ticket(&self, _: &ServerName<'static>) -> Option<Tls13ClientSessionValue> {
         lock(&self.offered.as_ref()?.tickets).tls13.pop()
+    }
+}
+
+/// What rustls sees as a server's session store on one connection. The sessions are kept by the program, if at all.
+#[derive(Debug, Default)]
+pub(super) struct ProgramStore {
+    pub(super) is_used: bool,
+    /// What the program found under the identifier in the client's hello.
+    pub(super) found: Option<Vec<u8>>,
+    /// Identifiers and sessions that it has yet to be given.
+    pub(super) created: Mutex<Vec<(Vec<u8>, Vec<u8>)>>,
+}
+
+impl StoresServerSessions for ProgramStore {
+    fn put(&self, id: Vec<u8>, session: Vec<u8>) -> bool {
+        if self.is_used {
+            // A session names its identifier, so that no other can be passed off as it.
+            let named = [&id[..], &session].concat();
+            lock(&self.created).push((id, named));
+        }
+        self.is_used
+    }
+
+    fn get(&self, id: &[u8]) -> Option<Vec<u8>> {
+        self.found.as_ref()?.strip_prefix(id).map(<[u8]>::to_vec)
+    }
+
+    fn take(&self, id: &[u8]) -> Option<Vec<u8>> {
+        self.get(id)
+    }
+
+    fn can_cache(&self) -> bool {
+        self.is_used
     }
 }
 

@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_host::{Task, TaskKind, invoke, timers};
+use minode_host::{Exports, Task, TaskKind, invoke, new_object, timers};
 use rustix::io::Errno;
 
 use super::certificates::buffers;
@@ -33,8 +33,6 @@ pub(super) struct Session {
     postponed: RefCell<Vec<Postponed>>,
     /// Plaintext whose write has not been acknowledged.
     unacknowledged_bytes: Cell<usize>,
-    /// The handshake is over and the library has had its chance to refuse the peer.
-    is_open: Cell<bool>,
     wants_input: Cell<bool>,
     is_pumping: Cell<bool>,
 }
@@ -57,7 +55,6 @@ impl Session {
             task: Task::new(TaskKind::Handle, "tls.TLSSocket", context),
             postponed: RefCell::default(),
             unacknowledged_bytes: Cell::new(0),
-            is_open: Cell::new(false),
             wants_input: Cell::new(false),
             is_pumping: Cell::new(false),
         });
@@ -101,8 +98,6 @@ impl Session {
             }
             match progress {
                 None => return,
-                // Only if the library threw while deciding whether to accept the peer.
-                Some(Progress::Data(_)) if !self.is_open.get() => {}
                 Some(Progress::Data(data)) => upper.deliver(Incoming::Data(&data), context),
                 Some(Progress::End) => {
                     upper.deliver(Incoming::End, context);
@@ -120,9 +115,17 @@ impl Session {
         });
     }
 
-    /// Lets the program's data flow, starting with what it has already written.
+    /// Lets the program's data flow if the engine admits the peer, starting with what has already been written.
     pub(super) fn open(&self, context: &mut Context) {
-        self.is_open.set(true);
+        self.engine.borrow_mut().admit();
+        if self.engine.borrow().is_admitted() {
+            self.send_postponed(context);
+        }
+        self.drive(|_| {}, context);
+        self.update_reading(context);
+    }
+
+    fn send_postponed(&self, context: &mut Context) {
         for request in self.postponed.take() {
             let (outcome, done) = match request {
                 Postponed::Write(data, done) => {
@@ -173,7 +176,9 @@ impl Session {
         self.unacknowledged_bytes.update(|total| total + length);
         let session = self.this.clone();
         Box::new(move |outcome, context| {
-            session.upgrade().inspect(|session| session.unacknowledged_bytes.update(|total| total - length));
+            if let Some(session) = session.upgrade() {
+                session.unacknowledged_bytes.update(|total| total - length);
+            }
             done(outcome, context);
         })
     }
@@ -182,10 +187,22 @@ impl Session {
 /// The method of the socket that hears of `news`, and its arguments.
 fn describe(news: Progress, context: &mut Context) -> JsResult<(JsString, Vec<JsValue>)> {
     Ok(match news {
-        Progress::Hello { servername, protocols } => {
-            let servername = servername.map_or(false.into(), |name| JsString::from(name).into());
-            let protocols = protocols.map(|protocols| buffers(protocols.iter().map(Vec::as_slice), context));
-            (js_string!("_onHello"), vec![servername, protocols.transpose()?.unwrap_or_default()])
+        Progress::Hello(hello) => {
+            let object = Exports::on(&new_object(context), context)
+                .value("servername", hello.servername.map_or(JsValue::from(false), |name| JsString::from(name).into()))
+                .value("wantsOcsp", hello.wants_ocsp)
+                .try_value("sessionId", |context| {
+                    hello.session_id.map_or(Ok(JsValue::undefined()), |id| new_buffer(id, context))
+                })
+                .try_value("protocols", |context| match hello.protocols {
+                    Some(protocols) => buffers(protocols.iter().map(Vec::as_slice), context),
+                    None => Ok(JsValue::undefined()),
+                })
+                .finish()?;
+            (js_string!("_onHello"), vec![object.into()])
+        }
+        Progress::NewSession { id, session } => {
+            (js_string!("_onNewSession"), vec![new_buffer(id, context)?, new_buffer(session, context)?])
         }
         Progress::Secret(line) => (js_string!("_onSecret"), vec![new_buffer(line, context)?]),
         Progress::Failed(failure) => (js_string!("destroy"), vec![failure.to_object(context).into()]),
@@ -218,7 +235,7 @@ impl Reader for Session {
 impl Transport for Session {
     fn write(&self, parts: &[&[u8]], done: &mut dyn FnMut() -> Done, context: &mut Context) -> Result<Written, Errno> {
         let length = parts.iter().map(|part| part.len()).sum();
-        if !self.is_open.get() {
+        if !self.engine.borrow().is_admitted() {
             self.unacknowledged_bytes.update(|total| total + length);
             self.postpone(Postponed::Write(parts.concat(), done()), context);
             return Ok(Written::Queued);
@@ -235,7 +252,7 @@ impl Transport for Session {
     }
 
     fn shutdown(&self, done: Done, context: &mut Context) -> Result<(), Errno> {
-        if !self.is_open.get() {
+        if !self.engine.borrow().is_admitted() {
             self.postpone(Postponed::Shutdown(done), context);
             return Ok(());
         }

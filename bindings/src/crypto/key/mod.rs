@@ -9,6 +9,7 @@ mod formats;
 pub(crate) mod object;
 pub(super) mod operations;
 mod rsa;
+pub(super) mod signing;
 pub(super) mod subtle;
 mod traditional;
 

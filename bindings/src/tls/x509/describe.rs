@@ -4,15 +4,16 @@ use std::net::IpAddr;
 
 use ring::digest;
 use serde_json::{Value, json};
-use x509_parser::prelude::{ASN1Time, GeneralName, ParsedExtension, X509Certificate};
-use x509_parser::public_key::PublicKey;
+use x509_parser::asn1_rs::Tag;
+use x509_parser::prelude::{ASN1Time, GeneralName, X509Certificate};
 
-use super::names;
-use super::signature::{KeyType, key_type, rsa_bits};
+use super::extensions::{extension, is_authority};
+use super::signature::{KeyType, key_type, rsa_bits, rsa_numbers};
+use super::{der, names};
 
 /// What `getPeerCertificate` and `X509Certificate` are built from. Bytes are given as hex.
 pub(crate) fn describe(certificate: &X509Certificate<'_>) -> Value {
-    let alternatives = certificate.subject_alternative_name().ok().flatten();
+    let alternatives = extension!(certificate, SubjectAlternativeName);
     let fingerprint = |algorithm| {
         let bytes: Vec<String> = digest::digest(algorithm, certificate.as_raw()).as_ref().chunks(1).map(hex).collect();
         bytes.join(":")
@@ -20,9 +21,9 @@ pub(crate) fn describe(certificate: &X509Certificate<'_>) -> Value {
     json!({
         "subject": names::attributes(certificate.subject()),
         "issuer": names::attributes(certificate.issuer()),
-        "altNames": alternatives.map(|found| found.value.general_names.iter().map(general_name).collect::<Vec<_>>()),
+        "altNames": alternatives.map(|found| found.general_names.iter().map(general_name).collect::<Vec<_>>()),
         "infoAccess": info_access(certificate),
-        "ca": certificate.is_ca(),
+        "ca": is_authority(certificate),
         "key": public_key(certificate),
         "spki": hex(certificate.public_key().raw),
         "validFrom": date(certificate.validity().not_before),
@@ -31,6 +32,7 @@ pub(crate) fn describe(certificate: &X509Certificate<'_>) -> Value {
         "fingerprint256": fingerprint(&digest::SHA256),
         "fingerprint512": fingerprint(&digest::SHA512),
         "extendedKeyUsage": extended_key_usage(certificate),
+        "signatureAlgorithmOid": certificate.signature_algorithm.algorithm.to_id_string(),
         "serialNumber": hex(&certificate.serial.to_bytes_be()),
     })
 }
@@ -49,30 +51,29 @@ fn date(time: ASN1Time) -> String {
 fn public_key(certificate: &X509Certificate<'_>) -> Value {
     let key = certificate.public_key();
     let number = |bytes: &[u8]| hex(bytes).trim_start_matches('0').to_owned();
-    if let Ok(PublicKey::RSA(rsa)) = key.parsed() {
+    if let Some((modulus, exponent)) = rsa_numbers(key) {
         return json!({
-            "modulus": number(rsa.modulus),
-            "exponent": format!("0x{}", number(rsa.exponent)),
-            "bits": rsa_bits(rsa.modulus),
+            "modulus": number(modulus),
+            "exponent": format!("0x{}", number(exponent)),
+            "bits": rsa_bits(key),
             "bytes": hex(key.raw),
         });
     }
-    let (bits, asn1_curve, nist_curve) = match key_type(key) {
-        Some(KeyType::P256) => (256, "prime256v1", "P-256"),
-        Some(KeyType::P384) => (384, "secp384r1", "P-384"),
-        Some(KeyType::P521) => (521, "secp521r1", "P-521"),
-        _ => return json!({}),
-    };
+    let Some(KeyType::Ec(curve)) = key_type(key) else { return json!({}) };
     let point = hex(&key.subject_public_key.data);
-    json!({ "bits": bits, "asn1Curve": asn1_curve, "nistCurve": nist_curve, "bytes": point })
+    json!({ "bits": curve.bits, "asn1Curve": curve.name, "nistCurve": curve.nist_name, "bytes": point })
 }
 
 /// A name's type and its text.
 fn general_name(name: &GeneralName<'_>) -> (&'static str, String) {
+    let latin1 = |bytes: &[u8]| bytes.iter().copied().map(char::from).collect();
     match name {
-        GeneralName::DNSName(text) => ("DNS", (*text).to_owned()),
-        GeneralName::URI(text) => ("URI", (*text).to_owned()),
-        GeneralName::RFC822Name(text) => ("email", (*text).to_owned()),
+        GeneralName::RFC822Name(text) => ("email", latin1(text.as_bytes())),
+        GeneralName::DNSName(text) => ("DNS", latin1(text.as_bytes())),
+        GeneralName::URI(text) => ("URI", latin1(text.as_bytes())),
+        GeneralName::Invalid(Tag(1), bytes) => ("email", latin1(bytes)),
+        GeneralName::Invalid(Tag(2), bytes) => ("DNS", latin1(bytes)),
+        GeneralName::Invalid(Tag(6), bytes) => ("URI", latin1(bytes)),
         GeneralName::IPAddress(bytes) => ("IP Address", address(bytes)),
         GeneralName::RegisteredID(oid) => ("Registered ID", oid.to_id_string()),
         GeneralName::DirectoryName(name) => {
@@ -96,10 +97,7 @@ fn address(bytes: &[u8]) -> String {
 }
 
 fn info_access(certificate: &X509Certificate<'_>) -> Option<Vec<(String, String)>> {
-    let access = certificate.iter_extensions().find_map(|extension| match extension.parsed_extension() {
-        ParsedExtension::AuthorityInfoAccess(access) => Some(access),
-        _ => None,
-    })?;
+    let access = extension!(certificate, AuthorityInfoAccess)?;
     let entries = access.iter().map(|entry| {
         let oid = entry.access_method.to_id_string();
         let method = match oid.as_str() {
@@ -114,16 +112,6 @@ fn info_access(certificate: &X509Certificate<'_>) -> Option<Vec<(String, String)
 }
 
 fn extended_key_usage(certificate: &X509Certificate<'_>) -> Option<Vec<String>> {
-    let uses = certificate.extended_key_usage().ok()??.value;
-    let well_known = [
-        (uses.server_auth, "1.3.6.1.5.5.7.3.1"),
-        (uses.client_auth, "1.3.6.1.5.5.7.3.2"),
-        (uses.code_signing, "1.3.6.1.5.5.7.3.3"),
-        (uses.email_protection, "1.3.6.1.5.5.7.3.4"),
-        (uses.time_stamping, "1.3.6.1.5.5.7.3.8"),
-        (uses.ocsp_signing, "1.3.6.1.5.5.7.3.9"),
-        (uses.any, "2.5.29.37.0"),
-    ];
-    let present = well_known.into_iter().filter(|entry| entry.0).map(|entry| entry.1.to_owned());
-    Some(present.chain(uses.other.iter().map(|oid| oid.to_id_string())).collect())
+    let extension = certificate.iter_extensions().find(|extension| extension.oid.to_id_string() == "2.5.29.37")?;
+    der::fields(extension.value)?.iter().map(|oid| Some(oid.as_oid().ok()?.to_id_string())).collect()
 }

@@ -2,34 +2,46 @@
 
 use std::mem::discriminant;
 
-use x509_parser::prelude::{GeneralName, GeneralSubtree, X509Certificate};
+use x509_parser::asn1_rs::Tag;
+use x509_parser::prelude::{GeneralName, GeneralSubtree, ParsedExtension, X509Certificate};
 
-use super::faults::{self, Fault};
-use super::names;
+use super::extensions::extension;
+use super::faults::{self, Fault, Verdict, require};
+use super::{der, names};
+
+/// A mail address that is not ASCII, which the limits on mail addresses also cover.
+const INTERNATIONAL_MAILBOX: &str = "1.3.6.1.5.5.7.8.9";
+/// Bounds the work that a peer's certificates can cause.
+const MAX_COMPARISONS: usize = 1 << 20;
 
 /// Checks every name of `subject` against the constraints of `authority`.
-pub(super) fn check(
-    subject: &X509Certificate<'_>,
-    is_leaf: bool,
-    authority: &X509Certificate<'_>,
-) -> Result<(), Fault> {
-    let Some(constraints) = authority.name_constraints().map_err(|_| faults::MALFORMED)? else { return Ok(()) };
-    let permitted = constraints.value.permitted_subtrees.as_deref().unwrap_or_default();
-    let excluded = constraints.value.excluded_subtrees.as_deref().unwrap_or_default();
+pub(super) fn check(subject: &X509Certificate<'_>, is_leaf: bool, authority: &X509Certificate<'_>) -> Verdict {
+    let Some(constraints) = extension!(authority, NameConstraints) else { return Ok(()) };
+    let permitted = constraints.permitted_subtrees.as_deref().unwrap_or_default();
+    let excluded = constraints.excluded_subtrees.as_deref().unwrap_or_default();
+    require(has_only_bases(authority).unwrap_or(false), faults::BOUNDED_CONSTRAINT)?;
+    let is_unreadable = |subtree: &GeneralSubtree<'_>| matches!(subtree.base, GeneralName::Invalid(..));
+    require(!permitted.iter().chain(excluded).any(is_unreadable), faults::BAD_NAME)?;
     let check_one = |name: &GeneralName<'_>| check_name(name, permitted, excluded);
 
-    let alternatives = subject.subject_alternative_name().map_err(|_| faults::MALFORMED)?;
-    let alternatives = alternatives.map_or(&[][..], |extension| &extension.value.general_names);
-    alternatives.iter().try_for_each(check_one)?;
+    let alternatives = extension!(subject, SubjectAlternativeName).map_or(&[][..], |names| &names.general_names);
+    let comparisons =
+        (alternatives.len() + subject.subject().iter_attributes().count()) * (permitted.len() + excluded.len());
+    if comparisons > MAX_COMPARISONS {
+        return Err(faults::unsupported("it has too many names and constraints"));
+    }
     if subject.subject().iter().next().is_some() {
         check_one(&GeneralName::DirectoryName(subject.subject().clone()))?;
     }
     for email in subject.subject().iter_email() {
+        require(email.attr_value().tag() == Tag::Ia5String, faults::BAD_NAME)?;
         check_one(&GeneralName::RFC822Name(&names::text_of(email)))?;
     }
+    alternatives.iter().try_for_each(check_one)?;
     // Without a DNS name, a host is matched against the common name.
     if is_leaf && !alternatives.iter().any(|name| matches!(name, GeneralName::DNSName(_))) {
         for name in subject.subject().iter_common_name().map(names::text_of) {
+            require(!name.contains('\0'), faults::BAD_NAME)?;
             if name.contains('.') && !name.contains(' ') {
                 check_one(&GeneralName::DNSName(&name))?;
             }
@@ -38,47 +50,49 @@ pub(super) fn check(
     Ok(())
 }
 
-fn check_name(
-    name: &GeneralName<'_>,
-    permitted: &[GeneralSubtree<'_>],
-    excluded: &[GeneralSubtree<'_>],
-) -> Result<(), Fault> {
-    if matches!(name, GeneralName::Invalid(..)) {
-        return Err(faults::MALFORMED);
-    }
-    let applies = |subtree: &&GeneralSubtree<'_>| discriminant(&subtree.base) == discriminant(name);
+/// Whether no subtree has a minimum or a maximum depth.
+fn has_only_bases(authority: &X509Certificate<'_>) -> Option<bool> {
+    let mut extensions = authority.iter_extensions();
+    let constraints =
+        extensions.find(|extension| matches!(extension.parsed_extension(), ParsedExtension::NameConstraints(_)))?;
+    let lists: Vec<_> =
+        der::fields(constraints.value)?.iter().map(|list| der::values(list.data)).collect::<Option<_>>()?;
+    Some(lists.iter().flatten().all(|subtree| der::are_all_read(der::values(subtree.data), &[true])))
+}
+
+fn check_name(name: &GeneralName<'_>, permitted: &[GeneralSubtree<'_>], excluded: &[GeneralSubtree<'_>]) -> Verdict {
+    require(!matches!(name, GeneralName::Invalid(..)), faults::BAD_NAME)?;
+    let applies = |subtree: &&GeneralSubtree<'_>| match (name, &subtree.base) {
+        (GeneralName::OtherName(kind, _), GeneralName::RFC822Name(_)) => kind.to_id_string() == INTERNATIONAL_MAILBOX,
+        (GeneralName::OtherName(kind, _), GeneralName::OtherName(limited, _)) => kind == limited,
+        (name, base) => discriminant(name) == discriminant(base),
+    };
     let mut is_permitted = !permitted.iter().any(|subtree| applies(&subtree));
     for subtree in permitted.iter().filter(applies) {
         is_permitted |= is_within(name, &subtree.base)?;
     }
-    if !is_permitted {
-        return Err(faults::NAME_NOT_PERMITTED);
-    }
+    require(is_permitted, faults::NAME_NOT_PERMITTED)?;
     for subtree in excluded.iter().filter(applies) {
-        if is_within(name, &subtree.base)? || wildcard_reaches(name, &subtree.base) {
-            return Err(faults::NAME_EXCLUDED);
-        }
+        require(!is_within(name, &subtree.base)? && !may_stand_for(name, &subtree.base), faults::NAME_EXCLUDED)?;
     }
     Ok(())
 }
 
 fn is_within(name: &GeneralName<'_>, base: &GeneralName<'_>) -> Result<bool, Fault> {
     Ok(match (name, base) {
-        (GeneralName::DNSName(name), GeneralName::DNSName(base)) => {
-            let name = name.trim_end_matches('.');
-            base.is_empty() || is_host_within(name, base) || is_host_within(name, &format!(".{base}"))
-        }
-        (GeneralName::RFC822Name(name), GeneralName::RFC822Name(base)) if base.contains('@') => {
-            name.eq_ignore_ascii_case(base)
-        }
+        (GeneralName::DNSName(name), GeneralName::DNSName(base)) => is_in_domain(name, base),
         (GeneralName::RFC822Name(name), GeneralName::RFC822Name(base)) => {
-            is_host_within(name.rsplit_once('@').ok_or(faults::MALFORMED)?.1, base)
+            let (user, host) = name.rsplit_once('@').ok_or(faults::BAD_NAME)?;
+            match base.rsplit_once('@') {
+                Some((wanted, base)) => (wanted.is_empty() || wanted == user) && host.eq_ignore_ascii_case(base),
+                None => is_host_within(host, base),
+            }
         }
         (GeneralName::URI(name), GeneralName::URI(base)) => {
-            let url = url::Url::parse(name).map_err(|_| faults::MALFORMED)?;
-            is_host_within(url.host_str().ok_or(faults::MALFORMED)?, base)
+            is_host_within(host_of(name).ok_or(faults::BAD_NAME)?, base)
         }
         (GeneralName::IPAddress(address), GeneralName::IPAddress(range)) => {
+            require(matches!(address.len(), 4 | 16) && matches!(range.len(), 8 | 32), faults::BAD_NAME)?;
             let (network, mask) = range.split_at(range.len() / 2);
             let mut octets = address.iter().zip(network).zip(mask);
             address.len() == network.len() && octets.all(|((address, network), mask)| (address ^ network) & mask == 0)
@@ -90,19 +104,33 @@ fn is_within(name: &GeneralName<'_>, base: &GeneralName<'_>) -> Result<bool, Fau
     })
 }
 
+/// The host as it is written, if the URI leaves no doubt about it.
+fn host_of(uri: &str) -> Option<&str> {
+    let (scheme, rest) = uri.split_once("://")?;
+    let host = rest.split([':', '/']).next()?;
+    let is_plain = |text: &str| {
+        !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-._".contains(&byte))
+    };
+    (is_plain(scheme) && is_plain(host) && !rest.contains('@')).then_some(host)
+}
+
+fn is_in_domain(host: &str, domain: &str) -> bool {
+    domain.is_empty() || is_host_within(host, domain) || is_host_within(host, &format!(".{domain}"))
+}
+
 /// A base that starts with a dot stands for everything below it, and any other for one host.
 fn is_host_within(host: &str, base: &str) -> bool {
     let (host, base) = (host.to_ascii_lowercase(), base.to_ascii_lowercase());
     if base.starts_with('.') { host.len() > base.len() && host.ends_with(&base) } else { host == base }
 }
 
-/// Whether `name` is a wildcard that may stand for the host `base`.
-fn wildcard_reaches(name: &GeneralName<'_>, base: &GeneralName<'_>) -> bool {
+/// Whether `name` would match a host within `base` though it is not within it: by a wildcard, or by a final dot.
+fn may_stand_for(name: &GeneralName<'_>, base: &GeneralName<'_>) -> bool {
     let (GeneralName::DNSName(name), GeneralName::DNSName(base)) = (name, base) else { return false };
-    match (name.split_once('.'), base.split_once('.')) {
-        (Some((label, parent)), Some((_, base_parent))) => {
+    let name = name.trim_end_matches('.');
+    let labels = name.split_once('.').zip(base.split_once('.'));
+    is_in_domain(name, base)
+        || labels.is_some_and(|((label, parent), (_, base_parent))| {
             label.contains('*') && parent.eq_ignore_ascii_case(base_parent)
-        }
-        _ => false,
-    }
+        })
 }

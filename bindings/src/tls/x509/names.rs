@@ -6,25 +6,41 @@ use x509_parser::prelude::{AttributeTypeAndValue, X509Name};
 /// A name in a form that ignores string types, case and runs of spaces: the attributes of each component in turn.
 pub(super) type NameKey = Vec<Vec<(Vec<u8>, String)>>;
 
-/// An attribute's value, whichever string type encodes it.
-pub(super) fn text_of(attribute: &AttributeTypeAndValue<'_>) -> String {
+/// An attribute's value, whichever string type encodes it, unless it breaks the rules of that type.
+fn decode(attribute: &AttributeTypeAndValue<'_>) -> Option<String> {
     let value = attribute.attr_value();
+    let code_points = |width: usize| {
+        let number = |bytes: &[u8]| bytes.iter().fold(0, |number, &byte| number << 8 | u32::from(byte));
+        value.data.chunks(width).map(|bytes| char::from_u32(number(bytes)).filter(|_| bytes.len() == width)).collect()
+    };
     match value.tag() {
-        Tag::BmpString => {
-            let units: Vec<u16> = value.data.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)).collect();
-            String::from_utf16_lossy(&units)
+        _ if value.header.is_constructed() => None,
+        Tag::Utf8String => String::from_utf8(value.data.to_vec()).ok(),
+        Tag::BmpString => code_points(2),
+        Tag::UniversalString => code_points(4),
+        Tag::PrintableString | Tag::TeletexString | Tag::Ia5String | Tag::NumericString | Tag::BitString => {
+            code_points(1)
         }
-        Tag::TeletexString => value.data.iter().map(|&byte| char::from(byte)).collect(),
-        _ => String::from_utf8_lossy(value.data).into_owned(),
+        _ => None,
     }
+}
+
+pub(super) fn is_readable(name: &X509Name<'_>) -> bool {
+    name.iter_attributes().all(|attribute| decode(attribute).is_some())
+}
+
+pub(super) fn text_of(attribute: &AttributeTypeAndValue<'_>) -> String {
+    decode(attribute).unwrap_or_else(|| String::from_utf8_lossy(attribute.attr_value().data).into_owned())
 }
 
 pub(super) fn key_of(name: &X509Name<'_>) -> NameKey {
     let fold = |attribute: &AttributeTypeAndValue<'_>| {
-        let text = text_of(attribute).to_ascii_lowercase();
+        let text = text_of(attribute).to_ascii_lowercase().replace('\x0b', " ");
         (attribute.attr_type().as_bytes().to_vec(), text.split_ascii_whitespace().collect::<Vec<_>>().join(" "))
     };
-    name.iter().map(|component| component.iter().map(fold).collect()).collect()
+    let mut components: NameKey = name.iter().map(|component| component.iter().map(fold).collect()).collect();
+    components.iter_mut().for_each(|attributes| attributes.sort());
+    components
 }
 
 pub(super) fn same(first: &X509Name<'_>, second: &X509Name<'_>) -> bool {

@@ -5,74 +5,139 @@ const { Agent: HttpAgent } = require('internal/http/agent');
 const inherit = require('internal/shared/inherit');
 
 /** Requests that differ in any of these must not share a socket or a session. */
-const DISTINGUISHING_OPTIONS = [
-  'ca', 'cert', 'clientCertEngine', 'ciphers', 'key', 'pfx', 'rejectUnauthorized', 'servername', 'minVersion',
-  'maxVersion', 'secureProtocol', 'crl', 'honorCipherOrder', 'ecdhCurve', 'dhparam', 'secureOptions',
-  'sessionIdContext', 'sigalgs', 'privateKeyIdentifier', 'privateKeyEngine',
-];
+const DISTINGUISHING_OPTIONS = /** @type {const} */ ([
+  'ca',
+  'cert',
+  'clientCertEngine',
+  'ciphers',
+  'key',
+  'passphrase',
+  'pfx',
+  'rejectUnauthorized',
+  'servername',
+  'minVersion',
+  'maxVersion',
+  'secureProtocol',
+  'crl',
+  'honorCipherOrder',
+  'ecdhCurve',
+  'dhparam',
+  'secureOptions',
+  'sessionIdContext',
+  'sigalgs',
+  'privateKeyIdentifier',
+  'privateKeyEngine',
+  'secureContext',
+  'allowPartialTrustChain',
+  'ALPNProtocols',
+  'minDHSize',
+  'requestOCSP',
+  'checkServerIdentity',
+]);
 
-/**
- * @this {any}
- * @param {Http.AgentOptions} [options]
- * @returns {any}
- */
+/** @type {WeakMap<object, number>} */
+const objectNumbers = new WeakMap();
+let lastNumber = 0;
+
+/** @this {Http.SecureAgent} @param {Http.AgentOptions} [options] */
 function Agent(options) {
   if (!(this instanceof Agent)) return Reflect.construct(Agent, [options]);
-  HttpAgent.call(this, { defaultPort: 443, protocol: 'https:', ...options });
+  HttpAgent.call(this, {
+    ...options,
+    defaultPort: options?.defaultPort ?? 443,
+    protocol: options?.protocol ?? 'https:',
+  });
   this.maxCachedSessions = options?.maxCachedSessions ?? 100;
-  this._sessions = new Map();
+  this._sessionCache = { map: {}, list: [] };
 }
 
 /**
- * An option as part of a socket's name.
- * @param {any} value
- * @returns {string}
+ * An option as part of a socket's name. No two values that differ are spelt alike.
+ * @param {unknown} value @returns {string}
  */
 function spell(value) {
-  return Array.isArray(value) ? value.map(spell).join() : String(value?.pem ?? value ?? '');
+  if (typeof value === 'string') return `s${value.length}:${value}`;
+  if (ArrayBuffer.isView(value))
+    return spell(Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('latin1'));
+  if (Array.isArray(value)) return `a${value.length}:${value.map(spell).join(':')}`;
+  if (Object(value) !== value) return String(value ?? '');
+  const object = /** @type {{ pem?: unknown, buf?: unknown, passphrase?: unknown }} */ (value);
+  if (object.pem ?? object.buf) return spell([object.pem ?? object.buf, object.passphrase]);
+  if (!objectNumbers.has(object)) objectNumbers.set(object, ++lastNumber);
+  return `o${objectNumbers.get(object)}`;
 }
 
-inherit(Agent, HttpAgent, {
-  /** @param {...any} args options, or a port and perhaps a host followed by options */
+/**
+ * A request's own check of the server may give another answer each time, so its socket and session serve no other.
+ * @param {Http.Agent} agent @param {Http.RequestOptions} options
+ */
+function hasOwnCheck(agent, { checkServerIdentity: check }) {
+  return Boolean(check) && check !== tls.checkServerIdentity && check !== agent.options.checkServerIdentity;
+}
+
+const AgentClass = inherit(Agent, HttpAgent, {
+  addRequest(req, target, port, localAddress) {
+    let options = target;
+    if (typeof target === 'object' && hasOwnCheck(this, { ...target, ...this.options })) {
+      options = { ...target, checkServerIdentity: target.checkServerIdentity?.bind(undefined) };
+    }
+    HttpAgent.prototype.addRequest.call(this, req, options, port, localAddress);
+  },
+
+  /** Takes options, or a port and perhaps a host followed by options. */
   createConnection(...args) {
+    /** @type {Http.RequestOptions} */
     const options = { ...args.find((argument) => typeof argument === 'object' && argument !== null) };
     if (typeof args[0] === 'number') options.port = args[0];
     if (typeof args[1] === 'string') options.host = args[1];
-    const name = options._agentKey;
-    if (!name) return tls.connect(options);
-    const socket = tls.connect({ session: this._getSession(name), ...options });
-    socket.on('session', (/** @type {Buffer} */ session) => this._cacheSession(name, session));
-    socket.once('close', (/** @type {boolean} */ hadError) => hadError && this._evictSession(name));
-    return socket;
+    const name = hasOwnCheck(this, options) ? undefined : options._agentKey;
+    /** @param {Net.Socket} [tunnel] */
+    const secure = (tunnel) => {
+      const socket = tls.connect({
+        session: name && this._getSession(name),
+        ...options,
+        ...(tunnel && { socket: tunnel }),
+      });
+      if (!name) return socket;
+      socket.on('session', (/** @type {Buffer} */ session) => this._cacheSession(name, session));
+      return socket.once('close', (/** @type {boolean} */ hadError) => hadError && this._evictSession(name));
+    };
+    const done = args.at(-1);
+    return this._proxy?.serves(options) && typeof done === 'function'
+      ? this._proxy.tunnel(options, secure, done)
+      : secure();
   },
 
-  /** @param {Http.RequestOptions} [options] */
   getName(options = {}) {
     const isImplied = (/** @type {string} */ name) => name === 'servername' && options.servername === options.host;
     const parts = DISTINGUISHING_OPTIONS.map((name) =>
       options[name] === undefined || isImplied(name) ? '' : spell(options[name]),
     );
-    return `${HttpAgent.prototype.getName.call(this, options)}:${parts.join(':')}`;
+    // A socket that was opened while verification was off must not outlast that.
+    const isUnverified = process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0';
+    return `${HttpAgent.prototype.getName.call(this, options)}:${parts.join(':')}${isUnverified ? ':unverified' : ''}`;
   },
 
-  /** @param {string} name */
+  keepSocketAlive(socket) {
+    return !hasOwnCheck(this, socket._pool?.options ?? {}) && HttpAgent.prototype.keepSocketAlive.call(this, socket);
+  },
+
   _getSession(name) {
-    return this._sessions.get(name);
+    return this._sessionCache.map[name];
   },
 
-  /**
-   * @param {string} name
-   * @param {Buffer} session
-   */
   _cacheSession(name, session) {
-    this._sessions.set(name, session);
-    if (this._sessions.size > this.maxCachedSessions) this._evictSession(this._sessions.keys().next().value);
+    const { map, list } = this._sessionCache;
+    if (!map[name]) list.push(name);
+    map[name] = session;
+    if (list.length > this.maxCachedSessions) this._evictSession(list[0]);
   },
 
-  /** @param {string} name */
   _evictSession(name) {
-    this._sessions.delete(name);
+    const { map, list } = this._sessionCache;
+    if (map[name]) list.splice(list.indexOf(name), 1);
+    delete map[name];
   },
 });
 
-module.exports = { Agent };
+module.exports = { Agent: AgentClass };

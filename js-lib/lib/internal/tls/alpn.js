@@ -1,22 +1,18 @@
 // Lists of application protocols, which Node keeps in their wire form: each name after a byte with its length.
 
-const { rangeError } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 
-/**
- * @param {string} protocol
- * @param {number} index
- */
+/** @param {string} protocol @param {number} index */
 function encode(protocol, index) {
   const name = Buffer.from(protocol);
   if (name.length <= 255) return [Buffer.of(name.length), name];
   const message = `The byte length of the protocol at index ${index} exceeds the maximum length. It must be <= 255.`;
-  throw rangeError('ERR_OUT_OF_RANGE', `${message} Received ${name.length}`);
+  throw nodeError('ERR_OUT_OF_RANGE', `${message} Received ${name.length}`);
 }
 
 /**
  * Sets `target.ALPNProtocols`.
- * @param {string[] | ArrayBufferView | undefined} protocols
- * @param {{ ALPNProtocols?: Buffer }} target
+ * @param {string[] | ArrayBufferView | undefined} protocols @param {{ ALPNProtocols?: unknown }} target
  */
 function convertALPNProtocols(protocols, target) {
   if (Array.isArray(protocols)) {
@@ -26,14 +22,10 @@ function convertALPNProtocols(protocols, target) {
   }
 }
 
-/**
- * The names in a list, leaving out empty ones, which may not be sent.
- * @param {Buffer} [list]
- * @returns {Uint8Array[]}
- */
+/** The names in a list, leaving out empty ones, which may not be sent. @param {unknown} list */
 function protocolNames(list) {
   const names = [];
-  for (let start = 0; start < list?.length; start += 1 + list[start]) {
+  for (let start = 0; list instanceof Uint8Array && start < list.length; start += 1 + list[start]) {
     names.push(list.subarray(start + 1, start + 1 + list[start]));
   }
   return names.filter((name) => name.length > 0);

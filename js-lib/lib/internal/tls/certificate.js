@@ -2,17 +2,15 @@
 
 const binding = internalBinding('tls');
 
-/**
- * A name that could be mistaken for several is written as a JSON string.
- * @param {string} text
- */
+/** A name that could be mistaken for several is written as a JSON string. @param {string} text */
 function quoteIfAmbiguous(text) {
-  return /[^ -~]|["',\\]/.test(text) ? JSON.stringify(text).replaceAll(',', '\\u002c') : text;
+  if (!/[^ -~]|["',\\]/.test(text)) return text;
+  const escape = (/** @type {string} */ unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `"${text.replace(/["\\]/g, '\\$&').replace(/[^ -~]|,/g, escape)}"`;
 }
 
 /**
- * @param {[string, string][] | null} names each a kind and a text
- * @param {string} separator
+ * @param {[string, string][] | null} names each a kind and a text @param {string} separator
  * @returns {string | undefined}
  */
 function spellNames(names, separator) {
@@ -24,6 +22,7 @@ function spellNames(names, separator) {
  * @param {boolean} unwrapsSingle whether a key with one value holds that, and not an array
  */
 function group(entries, unwrapsSingle) {
+  /** @type {Record<string, string | string[]>} */
   const groups = Object.create(null);
   for (const [key, value] of entries) {
     const values = [groups[key] ?? [], value].flat();
@@ -32,10 +31,7 @@ function group(entries, unwrapsSingle) {
   return groups;
 }
 
-/**
- * @param {Buffer} raw
- * @returns {Tls.Certificate}
- */
+/** @param {Buffer} raw */
 function describeCertificate(raw) {
   const details = binding.describe(raw);
   const { key } = details;
@@ -58,20 +54,19 @@ function describeCertificate(raw) {
     serialNumber: details.serialNumber,
     raw,
     asn1Curve: key.asn1Curve,
-    nistCurve: key.nistCurve,
+    nistCurve: key.nistCurve ?? undefined,
   };
 }
 
 /**
  * The first certificate of a chain, with each linked to its issuer. A root is its own issuer.
- * @param {Buffer[]} chain
- * @returns {Tls.Certificate}
+ * @param {Buffer[]} chain @returns {Tls.Certificate}
  */
 function describeChain(chain) {
   const described = chain.map(describeCertificate);
   described.forEach((certificate, index) => {
     const issuer = described[index + 1] ?? (binding.isIssuedBy(certificate.raw, certificate.raw) && certificate);
-    if (issuer) certificate.issuerCertificate = issuer;
+    if (issuer) Object.assign(certificate, { issuerCertificate: issuer });
   });
   return described[0] ?? {};
 }

@@ -3,18 +3,14 @@
 const net = require('net');
 const tls = require('tls');
 const { normalizeConnectArgs } = require('internal/net/arguments');
-const { TLSSocket, kAdmit } = require('internal/tls/socket');
+const { TLSSocket } = require('internal/tls/socket');
 
-const { notBuilt } = internalBinding('errors');
-const { checkFunction } = internalBinding('validate');
+const { checkFunction, checkNumber } = internalBinding('validate');
 
 /** @type {Set<string>} */
 const warningsGiven = new Set();
 
-/**
- * @param {string} message
- * @param {...string} typeAndCode
- */
+/** @param {string} message @param {...string} typeAndCode */
 function warnOnce(message, ...typeAndCode) {
   if (warningsGiven.has(message)) return;
   warningsGiven.add(message);
@@ -32,25 +28,34 @@ function verifiesByDefault() {
 
 /**
  * Takes what `net.connect` takes, with more options allowed after a port, a host or a path.
- * @param {any[]} args
- * @returns {[Tls.Options, Function | undefined]}
+ * @param {unknown[]} args @returns {[Tls.Options, Function | null]}
  */
 function connectArguments(args) {
   const [address, callback] = normalizeConnectArgs(args);
   const extra = args.slice(1, 3).find((argument) => typeof argument === 'object' && argument !== null);
-  const options = { rejectUnauthorized: verifiesByDefault(), ciphers: tls.DEFAULT_CIPHERS, ...address, ...extra };
+  const { checkServerIdentity, DEFAULT_CIPHERS: ciphers } = tls;
+  const options = {
+    rejectUnauthorized: verifiesByDefault(),
+    ciphers,
+    checkServerIdentity,
+    minDHSize: 1024,
+    ...address,
+    ...extra,
+  };
   options.rejectUnauthorized = options.rejectUnauthorized !== false;
-  options.checkServerIdentity ??= tls.checkServerIdentity;
   checkFunction(options.checkServerIdentity, 'options.checkServerIdentity');
+  checkNumber(options.minDHSize, 'options.minDHSize', 1);
   return [options, callback];
 }
 
-/** @this {Tls.Socket} */
-function admitServer() {
+/** @this {Tls.Socket} @param {Tls.Session} ssl */
+function admitServer(ssl) {
   const { servername, host, socket: raw, checkServerIdentity, rejectUnauthorized } = this._tlsOptions;
   const expected = servername || host || raw?._host || 'localhost';
-  // A resumed session still has its certificate, so it is checked like any other.
-  const failure = this.ssl.verifyError() ?? checkServerIdentity(expected, this.getPeerCertificate(true));
+  const fault = ssl.verifyError();
+  const failure = fault
+    ? require('internal/tls/roots').withAdvice(fault)
+    : checkServerIdentity?.(expected, this.getPeerCertificate(true) ?? {});
   this.authorized = !failure;
   if (failure) this.authorizationError = failure.code || failure.message;
   if (failure && rejectUnauthorized) return void this.destroy(failure);
@@ -68,19 +73,15 @@ function reportEarlyEnd() {
   this.destroy(Object.assign(error, { code: 'ECONNRESET', path, host, port, localAddress }));
 }
 
-/**
- * @param {...any} args
- * @returns {Tls.Socket}
- */
+/** @param {...unknown} args @returns {Tls.Socket} */
 function connect(...args) {
   const [options, callback] = connectArguments(args);
   const secureContext = options.secureContext || tls.createSecureContext(options);
-  const socket = Reflect.construct(TLSSocket, [options.socket, { ...options, secureContext, isServer: false }]);
-  socket.secureConnecting = true;
-  socket[kAdmit] = admitServer;
+  const socket = new TLSSocket(options.socket, { ...options, secureContext, isServer: false });
+  socket._admit = admitServer;
   socket._releaseControl();
   socket.prependListener('end', reportEarlyEnd);
-  if (options.requestOCSP) socket.on('newListener', refuseOcspListener);
+  if (options.session) socket.setSession(options.session);
   if (callback) socket.once('secureConnect', callback);
   if (options.servername) socket.setServername(options.servername);
   if (options.servername && net.isIP(options.servername)) {
@@ -95,11 +96,6 @@ function connect(...args) {
   if (socket.destroyed) return socket;
   if (options.timeout) socket.setTimeout(options.timeout);
   return socket.connect(options);
-}
-
-/** @param {string} event */
-function refuseOcspListener(event) {
-  if (event === 'OCSPResponse') throw notBuilt('OCSP stapling');
 }
 
 module.exports = { connect };

@@ -1,7 +1,7 @@
 // The certificates that are trusted when no `ca` is given.
 
 const binding = internalBinding('tls');
-const { error, invalidArgType, invalidArgValue } = internalBinding('errors');
+const { invalidArgType, invalidArgValue, nodeError } = internalBinding('errors');
 const { flag } = internalBinding('process');
 const { checkArray, checkString } = internalBinding('validate');
 
@@ -14,32 +14,47 @@ const loaded = {};
 const published = {};
 let isInstalled = false;
 
-/** @param {string} path */
-function readBundle(path) {
-  return binding.readCertificates(require('fs').readFileSync(path));
-}
-
-function readExtra() {
-  const path = process.env.NODE_EXTRA_CA_CERTS;
+/** Whatever can be read of a file. @param {string} path @param {(cause: NodeError) => void} [complain] */
+function readBundle(path, complain) {
+  let text = Buffer.alloc(0);
   try {
-    return path ? readBundle(path) : [];
+    text = require('fs').readFileSync(path);
+    return binding.readCertificates(text);
   } catch (cause) {
-    const reason = cause.errno ? internalBinding('errors').errnoMessage(cause.errno) : cause.message;
-    const sentence = reason[0].toUpperCase() + reason.slice(1);
-    process.stderr.write(`Warning: Ignoring extra certs from \`${path}\`, load failed: ${sentence}\n`);
-    return [];
+    complain?.(/** @type {NodeError} */ (cause));
+    return binding.readCertificates(text, true);
   }
 }
 
-function readSystem() {
-  const path = [process.env.SSL_CERT_FILE, ...SYSTEM_BUNDLES].find((file) => file && require('fs').existsSync(file));
-  return path ? readBundle(path) : [];
+function readExtra() {
+  const path = binding.launchVariable('NODE_EXTRA_CA_CERTS');
+  if (!path) return [];
+  return readBundle(path, ({ errno, message }) => {
+    const reason = errno ? internalBinding('errors').errnoMessage(errno) : message;
+    const sentence = errno ? reason[0].toUpperCase() + reason.slice(1) : reason;
+    process.stderr.write(`Warning: Ignoring extra certs from \`${path}\`, load failed: ${sentence}\n`);
+  });
 }
 
-/**
- * @param {'bundled' | 'extra' | 'system'} name
- * @returns {Buffer[]}
- */
+function readSystem() {
+  const fs = require('fs');
+  const file = binding.launchVariable('SSL_CERT_FILE') ?? SYSTEM_BUNDLES.find((path) => fs.existsSync(path));
+  const folders = (binding.launchVariable('SSL_CERT_DIR') ?? '')
+    .split(':')
+    .filter((folder) => fs.existsSync(`${folder}/.`) && folder);
+  // OpenSSL itself finds a certificate in a folder only under the hash of its subject.
+  const isFound = (/** @type {string} */ name) => !flag('--use-openssl-ca') || /^[\da-f]{8}\.\d+$/.test(name);
+  const listed = folders.flatMap((folder) =>
+    fs
+      .readdirSync(folder)
+      .filter(isFound)
+      .map((/** @type {string} */ name) => `${folder}/${name}`),
+  );
+  const found = [file ?? [], listed].flat().flatMap((path) => readBundle(path));
+  return [...new Map(found.map((der) => [der.toString('latin1'), der])).values()];
+}
+
+/** @param {'bundled' | 'extra' | 'system'} name @returns {Buffer[]} */
 function source(name) {
   return (loaded[name] ??= { bundled: binding.bundledRoots, extra: readExtra, system: readSystem }[name]());
 }
@@ -47,7 +62,7 @@ function source(name) {
 /** @returns {('bundled' | 'extra' | 'system')[]} */
 function defaultSources() {
   if (flag('--use-openssl-ca')) return ['system', 'extra'];
-  const usesSystem = flag('--use-system-ca') ?? process.env.NODE_USE_SYSTEM_CA === '1';
+  const usesSystem = flag('--use-system-ca') ?? binding.launchVariable('NODE_USE_SYSTEM_CA') === '1';
   return usesSystem ? ['bundled', 'system', 'extra'] : ['bundled', 'extra'];
 }
 
@@ -59,10 +74,7 @@ function installDefaultRoots() {
   binding.setDefaultRoots(sources.includes('bundled'), sources.filter((name) => name !== 'bundled').flatMap(source));
 }
 
-/**
- * @param {'bundled' | 'extra' | 'system'} name
- * @returns {string[]}
- */
+/** @param {'bundled' | 'extra' | 'system'} name @returns {string[]} */
 function asPem(name) {
   const pems = source(name).map(binding.toPem);
   return name === 'bundled' ? pems.map((pem) => pem.trimEnd()) : pems;
@@ -87,11 +99,23 @@ function setDefaultCACertificates(certs) {
   });
   const roots = texts.flatMap((text) => binding.readCertificates(text));
   if (certs.length > 0 && roots.length === 0) {
-    throw error('ERR_CRYPTO_OPERATION_FAILED', 'No valid certificates found in the provided array');
+    throw nodeError('ERR_CRYPTO_OPERATION_FAILED', 'No valid certificates found in the provided array');
   }
   binding.setDefaultRoots(false, roots);
   isInstalled = true;
   published.default = Object.freeze([...new Set(roots.map(binding.toPem))]);
 }
 
-module.exports = { getCACertificates, installDefaultRoots, setDefaultCACertificates };
+/** Adds Node's hint to the faults that the system's roots might mend. @param {NodeError} fault */
+function withAdvice(fault) {
+  const mayMend = [
+    'DEPTH_ZERO_SELF_SIGNED_CERT',
+    'UNABLE_TO_GET_ISSUER_CERT',
+    'UNABLE_TO_VERIFY_LEAF_SIGNATURE',
+  ].includes(fault.code);
+  if (!mayMend || defaultSources().includes('system')) return fault;
+  const advice = 'if the root CA is installed locally, try running Node.js with --use-system-ca';
+  return Object.assign(new Error(`${fault.message}; ${advice}`), { code: fault.code });
+}
+
+module.exports = { getCACertificates, installDefaultRoots, setDefaultCACertificates, withAdvice };

@@ -7,37 +7,30 @@ const { convertALPNProtocols, protocolNames } = require('internal/tls/alpn');
 const inherit = require('internal/shared/inherit');
 
 const binding = internalBinding('tls');
-const { error, invalidArgType, notBuilt, typeError } = internalBinding('errors');
+const { invalidArgType, nodeError, notBuilt } = internalBinding('errors');
 const { flag } = internalBinding('process');
-const { checkFunction, checkInt32, checkObject, checkString, checkUint32 } = internalBinding('validate');
+const { checkBoolean, checkFunction, checkInt32, checkObject, checkString, checkUint32 } = internalBinding('validate');
 
 /**
- * Set by `connect` and by a server: decides whether the peer is acceptable, and gives a function that announces it.
- * It destroys the socket and gives nothing if the peer is not.
- */
-const kAdmit = Symbol('admit');
-
-/**
- * @this {any}
- * @param {Http.Socket | null} [raw] the connection to speak TLS over; without one, `connect` makes it
+ * @this {Tls.Socket} @param {Net.Socket | null} [raw] without one, `connect` makes the connection
  * @param {Tls.Options} [given]
- * @returns {any}
  */
 function TLSSocket(raw, given) {
   const options = { ...given };
   if (raw && (typeof raw.pause !== 'function' || typeof raw.write !== 'function'))
     throw invalidArgType('socket', 'Duplex', raw);
   checkCallbacks(options);
+  if (checkBoolean(options.enableTrace ?? false, 'options.enableTrace')) this.enableTrace();
   convertALPNProtocols(options.ALPNProtocols, options);
   this._tlsOptions = options;
   this._context = nativeContext(options.secureContext || options.credentials || tls.createSecureContext(options));
   this._requestCert = Boolean(options.requestCert || !options.isServer);
   this._rejectUnauthorized = Boolean(options.rejectUnauthorized);
-  this.encrypted = true;
+  this.encrypted = this.secureConnecting = true;
   this.authorized = false;
   this.authorizationError = this.alpnProtocol = this.servername = null;
 
-  const { highWaterMark, signal, noDelay, keepAlive, keepAliveInitialDelay } = options;
+  const { highWaterMark, signal, noDelay, keepAlive, keepAliveInitialDelay, blockList, typeOfService } = options;
   const own = raw
     ? { allowHalfOpen: raw.allowHalfOpen }
     : { allowHalfOpen: options.allowHalfOpen, onread: options.onread };
@@ -48,9 +41,10 @@ function TLSSocket(raw, given) {
     noDelay,
     keepAlive,
     keepAliveInitialDelay,
-    blockList: options.blockList,
+    blockList,
+    typeOfService,
   });
-  this.server = options.server;
+  this.server = options.server ?? null;
   this.on('error', reportEarlyError).on('connect', this._start);
   if (!raw) return;
   this._parent = raw;
@@ -59,100 +53,47 @@ function TLSSocket(raw, given) {
 }
 
 /** @param {Tls.Options} options */
-function checkCallbacks({ isServer, SNICallback, ALPNCallback, ALPNProtocols }) {
+function checkCallbacks({ isServer, SNICallback, ALPNCallback, ALPNProtocols, pskCallback, pskIdentityHint }) {
   if (isServer && SNICallback) checkFunction(SNICallback, 'options.SNICallback');
-  if (!ALPNCallback) return;
-  checkFunction(ALPNCallback, 'options.ALPNCallback');
-  if (ALPNProtocols) {
-    throw typeError(
-      'ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS',
-      'The ALPNCallback and ALPNProtocols TLS options are mutually exclusive',
-    );
-  }
+  if (ALPNCallback) checkFunction(ALPNCallback, 'options.ALPNCallback');
+  if (ALPNCallback && ALPNProtocols) throw nodeError('ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS');
+  if (pskIdentityHint) checkString(pskIdentityHint, 'options.pskIdentityHint');
+  if (pskCallback && checkFunction(pskCallback, isServer ? 'options.pskCallback' : 'pskCallback'))
+    throw notBuilt('TLS with pre-shared keys');
 }
 
-/**
- * @param {any} secureContext
- * @returns {Tls.Context}
- */
-function nativeContext(secureContext) {
-  if (binding.isContext(secureContext.context)) return secureContext.context;
-  throw typeError('ERR_TLS_INVALID_CONTEXT', 'context must be a SecureContext');
+/** @param {Tls.SecureContext} secureContext */
+function nativeContext({ context }) {
+  if (binding.isContext(context)) return context;
+  throw nodeError('ERR_TLS_INVALID_CONTEXT');
 }
 
 /**
  * Until the socket is handed to the program, its errors go to whoever is setting it up.
- * @this {Tls.Socket}
- * @param {Error} cause
+ * @this {Tls.Socket} @param {Error} cause
  */
 function reportEarlyError(cause) {
   this.emit('_tlsError', cause);
 }
 
-/**
- * Fails a socket whose options leave nothing that rustls can speak.
- * @param {Tls.Socket} socket
- */
+/** Fails a socket whose options leave nothing that rustls can speak. @param {Tls.Socket} socket */
 function isUsable(socket) {
   if (!socket._context.isUsable) socket.destroy(notBuilt('TLS before 1.2, or without ECDHE and an AEAD cipher,'));
   return !socket.destroyed;
 }
 
-/**
- * The application protocols that a server will accept from those offered, or `undefined` after an error.
- * @param {Tls.Socket} socket
- * @param {Buffer[]} [offered]
- */
-function acceptableProtocols(socket, offered) {
-  const { ALPNCallback, ALPNProtocols } = socket._tlsOptions;
-  if (!ALPNCallback || !offered) return protocolNames(ALPNProtocols);
-  const protocols = offered.map(String);
-  const chosen = ALPNCallback.call(socket, { servername: socket.servername, protocols });
-  // No client can offer the empty name, so this refuses the connection.
-  if (chosen === undefined) return [Buffer.alloc(0)];
-  if (protocols.includes(chosen)) return [offered[protocols.indexOf(chosen)]];
-  const message = `ALPN callback returned a value (${chosen}) that did not match any of the client's offered protocols`;
-  throw typeError('ERR_TLS_ALPN_CALLBACK_INVALID_RESULT', `${message} (${protocols.join(', ')})`);
-}
-
-/**
- * Goes on with a server's handshake, once the certificate to present is known.
- * @param {Tls.Socket} socket
- * @param {Buffer[]} [offered]
- */
-function answerHello(socket, offered) {
-  const protocols = acceptableProtocols(socket, offered);
-  const context = socket._context;
-  if (!isUsable(socket)) return;
-  socket.ssl.accept({
-    secureContext: context,
-    identity: socket._identity ?? context,
-    protocols,
-    requestCert: socket._requestCert,
-    requireCert: socket._rejectUnauthorized,
-    ticketKeys: context.issuesTickets ? require('internal/tls/context').ticketKeysOf(context) : undefined,
-    sessionTimeout: context.sessionTimeout,
-  });
-}
-
-/** @type {ThisType<Tls.Socket> & Record<string | symbol, unknown>} */
-const handshake = {
+const TLSSocketClass = inherit(TLSSocket, net.Socket, {
   ssl: null,
   _secureEstablished: false,
   _controlReleased: false,
+  _unstoredSessions: 0,
 
-  /**
-   * @param {object} lower a stream's handle, or an adapter
-   * @param {boolean} ownsLower
-   * @returns {object} the handle for this socket
-   */
   _startSession(lower, ownsLower) {
     this.ssl = binding.createSession(this, Boolean(this._tlsOptions.isServer), lower, ownsLower);
     Object.defineProperty(this.ssl, 'fd', { get: () => this._handle?.fd ?? -1 });
     return this.ssl.handle;
   },
 
-  /** @param {boolean} isPipe */
   _createHandle(isPipe) {
     return this._startSession(internalBinding('net').createStream(isPipe), true);
   },
@@ -163,48 +104,57 @@ const handshake = {
     if (isServer || this.connecting || !this.ssl || this.ssl.hasStarted || !isUsable(this)) return;
     this.ssl.hasStarted = true;
     // The handshake needs its answers even if the program has paused the socket.
-    this._handle.readStart();
-    const resumed = typeof session === 'string' ? Buffer.from(session, 'latin1') : session || undefined;
+    this._handle?.readStart();
     this.ssl.connect({
       secureContext: this._context,
       servername: servername || '',
       protocols: protocolNames(ALPNProtocols),
-      session: resumed,
+      session: ArrayBuffer.isView(session) ? session : undefined,
+      requiresTrust: Boolean(this._admit) && this._rejectUnauthorized,
     });
   },
 
-  /**
-   * @param {string | false} servername
-   * @param {Buffer[]} [offered] the client's application protocols
-   */
-  _onHello(servername, offered) {
-    const { SNICallback } = this._tlsOptions;
-    this.servername = servername;
-    if (!servername || !SNICallback) return answerHello(this, offered);
-    let isAnswered = false;
-    SNICallback.call(this, servername, (/** @type {Error | null} */ cause, /** @type {any} */ chosen) => {
-      if (isAnswered) return this.destroy(internalBinding('stream').errors.repeatedCallback());
-      isAnswered = true;
-      this._identity = chosen?.context ?? (chosen || undefined);
-      if (cause) this.destroy(cause);
-      else if (this._identity && !binding.isContext(this._identity)) this.destroy(new TypeError('Invalid SNI context'));
-      else if (!this.destroyed) answerHello(this, offered);
-    });
+  _onHello(hello) {
+    this.servername = hello.servername;
+    if (isUsable(this)) require('internal/tls/hello').answerHello(this, hello);
+  },
+
+  _onNewSession(id, session) {
+    let isStored = false;
+    const onStored = () => {
+      if (isStored) return;
+      isStored = true;
+      if (--this._unstoredSessions === 0 && this._secureEstablished) this._onEstablished();
+    };
+    this._unstoredSessions++;
+    if (!this.server?.emit('newSession', id, session, onStored)) onStored();
   },
 
   _onEstablished() {
-    const { isServer, servername } = this._tlsOptions;
+    const {
+      ssl,
+      _tlsOptions: { isServer, servername, requestOCSP },
+    } = this;
     this._secureEstablished = true;
-    this.alpnProtocol = this.ssl.protocol() ?? false;
+    if (!ssl || this._unstoredSessions > 0) return;
+    this.alpnProtocol = ssl.protocol() ?? false;
     if (!isServer) this.servername = servername || false;
-    const announce = this[kAdmit]?.();
+    let announce;
+    try {
+      if (requestOCSP && !isServer) this.emit('OCSPResponse', ssl.ocspResponse() ?? null);
+      if (!this.destroyed) announce = this._admit?.(ssl);
+    } catch (cause) {
+      // A check that did not finish has not accepted the peer.
+      this.destroy();
+      throw cause;
+    }
     if (this.destroyed) return;
     // What has been written so far stays here until the listeners have had their chance to refuse the peer too.
     try {
       announce?.();
       this.emit('secure');
     } finally {
-      this.ssl?.open();
+      if (!this.destroyed) ssl.open();
     }
   },
 
@@ -212,7 +162,6 @@ const handshake = {
     if (this.listenerCount('session') > 0) this.emit('session', this.getSession());
   },
 
-  /** @param {Buffer} line */
   _onSecret(line) {
     const file = flag('--tls-keylog');
     if (file) require('fs').appendFileSync(file, line, { mode: 0o600 });
@@ -226,18 +175,13 @@ const handshake = {
     this.removeListener('error', reportEarlyError);
   },
 
-  /** @param {() => void} done */
   _closeLower(done) {
     const raw = this._parent;
-    if (raw.destroyed || !(raw instanceof net.Socket)) setImmediate(done);
-    else raw.once('close', () => done());
-    raw.destroy?.();
+    if (raw instanceof net.Socket && !raw.destroyed) raw.once('close', () => done());
+    else setImmediate(done);
+    raw?.destroy?.();
   },
 
-  /**
-   * @param {Error | null} cause
-   * @param {(error: Error | null) => void} callback
-   */
   _destroy(cause, callback) {
     if (!this._handle) this._parent?.destroy?.();
     net.Socket.prototype._destroy.call(this, cause, callback);
@@ -248,29 +192,23 @@ const handshake = {
   _destroySSL() {
     this.ssl = null;
   },
-};
 
-/** @type {ThisType<Tls.Socket> & Record<string | symbol, unknown>} */
-const members = {
-  /** @param {string} name */
   setServername(name) {
     checkString(name, 'name');
-    if (this._tlsOptions.isServer)
-      throw error('ERR_TLS_SNI_FROM_SERVER', 'Cannot issue SNI from a TLS server-side socket');
+    if (this._tlsOptions.isServer) throw nodeError('ERR_TLS_SNI_FROM_SERVER');
     this._tlsOptions.servername = name;
   },
 
-  /** @param {Buffer | string} session */
   setSession(session) {
-    this._tlsOptions.session = session;
+    const bytes = typeof session === 'string' ? Buffer.from(session, 'latin1') : session;
+    if (!ArrayBuffer.isView(bytes)) throw nodeError('ERR_INVALID_ARG_TYPE', 'Session must be a buffer');
+    this._tlsOptions.session = bytes;
   },
 
-  /** @param {any} context a SecureContext, or the options for one */
   setKeyCert(context) {
-    this._identity = nativeContext(context instanceof tls.SecureContext ? context : tls.createSecureContext(context));
+    this._identity = require('internal/tls/context').contextOf(context);
   },
 
-  /** @param {number} size */
   setMaxSendFragment(size) {
     checkInt32(size, 'size');
     if (size < 512 || size > 16384 || !this.ssl) return false;
@@ -278,11 +216,10 @@ const members = {
     return true;
   },
 
-  /** @param {boolean} [detailed] */
   getPeerCertificate(detailed) {
     if (!this.ssl) return null;
     const { describeCertificate, describeChain } = require('internal/tls/certificate');
-    const chain = this.ssl.peerCertificates(detailed);
+    const chain = this.ssl.peerCertificates(Boolean(detailed));
     return detailed || chain.length === 0 ? describeChain(chain) : describeCertificate(chain[0]);
   },
 
@@ -313,22 +250,34 @@ const members = {
   },
 
   getProtocol() {
-    return this.ssl && (this.ssl.version() ?? 'TLSv1.3');
+    return this.ssl && (this.ssl.isTls12() ? 'TLSv1.2' : 'TLSv1.3');
   },
 
   getSession() {
     return this.ssl && this.ssl.save();
   },
 
+  getFinished() {
+    return this.ssl && this.ssl.finished(Boolean(this._tlsOptions.isServer));
+  },
+
+  getPeerFinished() {
+    return this.ssl && this.ssl.finished(!this._tlsOptions.isServer);
+  },
+
+  getTLSTicket() {
+    if (this.ssl && this._secureEstablished && !this._tlsOptions.isServer) throw notBuilt("A client's getTLSTicket");
+    return this.ssl && undefined;
+  },
+
+  enableTrace() {
+    throw notBuilt('Tracing TLS packets');
+  },
+
   isSessionReused() {
     return this.ssl && this.ssl.isResumed();
   },
 
-  /**
-   * @param {number} length
-   * @param {string} label
-   * @param {ArrayBufferView} [context]
-   */
   exportKeyingMaterial(length, label, context) {
     checkUint32(length, 'length', 1);
     checkString(label, 'label');
@@ -336,14 +285,10 @@ const members = {
       throw invalidArgType('context', ['Buffer', 'TypedArray', 'DataView'], context);
     }
     if (this._secureEstablished && this.ssl) return this.ssl.exportKeyingMaterial(length, label, context);
-    throw error('ERR_TLS_INVALID_STATE', 'TLS socket connection must be securely established');
+    throw nodeError('ERR_TLS_INVALID_STATE');
   },
 
-  /**
-   * TLS 1.3 has no renegotiation, and rustls does not do it for TLS 1.2.
-   * @param {object} options
-   * @param {(error: Error) => void} [callback]
-   */
+  /** TLS 1.3 has no renegotiation, and rustls does not do it for TLS 1.2. */
   renegotiate(options, callback) {
     checkObject(options, 'options');
     if (callback !== undefined) checkFunction(callback, 'callback');
@@ -355,8 +300,6 @@ const members = {
 
   /** A peer's attempt to renegotiate is always refused, so there is nothing to switch off. */
   disableRenegotiation() {},
-};
+});
 
-inherit(TLSSocket, net.Socket, { ...handshake, ...members });
-
-module.exports = { TLSSocket, checkCallbacks, kAdmit };
+module.exports = { TLSSocket: TLSSocketClass, checkCallbacks };

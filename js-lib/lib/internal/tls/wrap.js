@@ -4,17 +4,13 @@ const net = require('net');
 
 /**
  * What the binding writes to and reads from when the Duplex has no stream of ours to take over.
- * @param {Tls.Socket} socket
- * @param {Http.Socket} duplex
+ * @param {Tls.Socket} socket @param {Net.Socket} duplex
  */
 function adapt(socket, duplex) {
   duplex.pause();
   duplex.on('data', (/** @type {Buffer | string} */ chunk) => {
     if (typeof chunk !== 'string') socket.ssl?.receive(chunk);
-    else
-      socket.destroy(
-        internalBinding('errors').error('ERR_STREAM_WRAP', 'Stream has StringDecoder set or is in objectMode'),
-      );
+    else socket.destroy(internalBinding('errors').nodeError('ERR_STREAM_WRAP'));
   });
   duplex.on('end', () => socket.ssl?.receive());
   return {
@@ -33,30 +29,21 @@ function adapt(socket, duplex) {
   };
 }
 
-/**
- * @param {Tls.Socket} socket
- * @param {Http.Socket} raw connected, if it is a net.Socket
- */
+/** @param {Tls.Socket} socket @param {Net.Socket} raw connected, if it is a net.Socket */
 function takeOver(socket, raw) {
   // Plaintext that is still on its way out has to stay ahead of the handshake, which only `write` ensures.
-  const isDirect = raw instanceof net.Socket && raw._handle?.attach && raw.writableLength === 0;
-  socket._attach(socket._startSession(isDirect ? raw._handle : adapt(socket, raw), false));
-  if (isDirect && (raw.readableLength > 0 || raw._readableState.ended)) process.nextTick(passOnEarlyInput, socket, raw);
+  const direct = raw instanceof net.Socket && raw._handle?.attach && raw.writableLength === 0 ? raw._handle : null;
+  socket._attach(socket._startSession(direct ?? adapt(socket, raw), false));
+  if (direct && (raw.readableLength > 0 || raw._readableState.ended)) process.nextTick(passOnEarlyInput, socket, raw);
 }
 
-/**
- * @param {Tls.Socket} socket
- * @param {Http.Socket} raw which read ahead before it was taken over
- */
+/** @param {Tls.Socket} socket @param {Net.Socket} raw which read ahead before it was taken over */
 function passOnEarlyInput(socket, raw) {
   for (let chunk = raw.read(); chunk !== null; chunk = raw.read()) socket.ssl?.receive(chunk);
   if (raw._readableState.ended) socket.ssl?.receive();
 }
 
-/**
- * @param {Tls.Socket} socket
- * @param {Http.Socket} raw
- */
+/** @param {Tls.Socket} socket @param {Net.Socket} raw */
 function wrap(socket, raw) {
   raw.on('error', (/** @type {Error} */ error) => socket.destroy(error));
   raw.on('close', () => socket.destroy());

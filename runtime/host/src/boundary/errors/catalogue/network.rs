@@ -21,7 +21,8 @@ catalogue! {
     ERR_INVALID_IP_ADDRESS: TypeError "Invalid IP address: {address}";
     ERR_INVALID_PROTOCOL: TypeError r#"Protocol "{protocol}" not supported. Expected "{expectedProtocol}""#;
     ERR_IP_BLOCKED: Error "IP({address}) is blocked by net.BlockList";
-    ERR_LOOPBACK_ONLY: Error "Refused to reach {target}: this run of minode may use loopback only";
+    ERR_PROXY_INVALID_CONFIG: Error "{message}";
+    ERR_PROXY_TUNNEL: Error "{message}";
     ERR_SERVER_ALREADY_LISTEN: Error "Listen method has been called more than once without closing.";
     ERR_SERVER_NOT_RUNNING: Error "Server is not running.";
     ERR_SOCKET_ALREADY_BOUND: Error "Socket is already bound";
@@ -34,9 +35,12 @@ catalogue! {
     ERR_SOCKET_DGRAM_IS_CONNECTED: Error "Already connected";
     ERR_SOCKET_DGRAM_NOT_CONNECTED: Error "Not connected";
     ERR_SOCKET_DGRAM_NOT_RUNNING: Error "Not running";
-    ERR_TLS_ALPN_CALLBACK_INVALID_RESULT: TypeError "{message}";
+    ERR_SOCKET_HANDLE_ADOPTED: Error "The bound socket has already been adopted by a server or socket";
+    ERR_TLS_ALPN_CALLBACK_INVALID_RESULT: TypeError
+        "ALPN callback returned a value ({chosen}) that did not match any of the client's offered protocols ({offered})";
     ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS: TypeError
         "The ALPNCallback and ALPNProtocols TLS options are mutually exclusive";
+    ERR_TLS_CERT_ALTNAME_FORMAT: SyntaxError "Invalid subject alternative name string";
     ERR_TLS_CERT_ALTNAME_INVALID: Error "Hostname/IP does not match certificate's altnames: {reason}";
     ERR_TLS_HANDSHAKE_TIMEOUT: Error "TLS handshake timeout";
     ERR_TLS_INVALID_CONTEXT: TypeError "context must be a SecureContext";
