@@ -3,10 +3,7 @@ const binding = internalBinding('http');
 /** @type {Http.Agent | undefined} */
 let globalAgent;
 
-/**
- * @param {Http.ServerOptions | Function} [options]
- * @param {Function} [requestListener]
- */
+/** @param {Http.ServerOptions | Function} [options] @param {Function} [requestListener] */
 function createServer(options, requestListener) {
   const { Server } = require('internal/http/server');
   return new Server(options, requestListener);
@@ -14,9 +11,7 @@ function createServer(options, requestListener) {
 
 /**
  * Each argument is optional.
- * @param {unknown} [url]
- * @param {unknown} [options]
- * @param {unknown} [listener] hears the response
+ * @param {unknown} [url] @param {unknown} [options] @param {unknown} [listener] hears the response
  * @returns {Http.Request}
  */
 function request(url, options, listener) {
@@ -31,15 +26,12 @@ function get(url, options, listener) {
   return req;
 }
 
-/**
- * Parsers are not pooled here, so every limit is already kept.
- * @param {number} limit
- */
+/** Parsers are not pooled here, so every limit is already kept. @param {number} limit */
 function setMaxIdleHTTPParsers(limit) {
   internalBinding('validate').checkInteger(limit, 'max', 1);
 }
 
-module.exports = {
+const http = {
   METHODS: binding.methods(),
   createServer,
   request,
@@ -52,21 +44,23 @@ module.exports = {
   get maxHeaderSize() {
     return require('internal/http/common').MAX_HEADER_SIZE;
   },
+  /** @returns {Http.Agent} */
   get globalAgent() {
     if (globalAgent) return globalAgent;
-    const { Agent, GLOBAL_AGENT_OPTIONS } = require('internal/http/agent');
-    return (globalAgent = new Agent(GLOBAL_AGENT_OPTIONS));
+    const { Agent, globalAgentOptions } = require('internal/http/agent');
+    return (globalAgent = new Agent(globalAgentOptions()));
   },
   set globalAgent(agent) {
     globalAgent = agent;
   },
 };
 
-lazy.values(module.exports, 'internal/http/status-codes', ['STATUS_CODES']);
-lazy.values(module.exports, 'internal/http/agent', ['Agent']);
-lazy.values(module.exports, 'internal/http/request', ['ClientRequest']);
-lazy.values(module.exports, 'internal/http/incoming', ['IncomingMessage']);
-lazy.values(module.exports, 'internal/http/outgoing', ['OutgoingMessage']);
-lazy.values(module.exports, 'internal/http/server', ['Server']);
-lazy.values(module.exports, 'internal/http/response', ['ServerResponse']);
-lazy.functions(module.exports, 'internal/http/server', ['_connectionListener']);
+lazy.values(http, 'internal/http/status-codes', ['STATUS_CODES']);
+lazy.values(http, 'internal/http/request', ['ClientRequest']);
+lazy.values(http, 'internal/http/incoming', ['IncomingMessage']);
+lazy.values(http, 'internal/http/outgoing', ['OutgoingMessage']);
+lazy.values(http, 'internal/http/server', ['Server']);
+lazy.values(http, 'internal/http/response', ['ServerResponse']);
+lazy.functions(http, 'internal/http/server', ['_connectionListener']);
+lazy.functions(http, 'internal/http/proxy', ['setGlobalProxyFromEnv']);
+module.exports = lazy.values(http, 'internal/http/agent', ['Agent']);

@@ -6,7 +6,7 @@ const SHORTEST_ATTEMPT = 10;
 let autoSelectFamily = flag('--network-family-autoselection') !== false;
 let attemptTimeout = Math.max(Number(flag('--network-family-autoselection-attempt-timeout')) || 250, SHORTEST_ATTEMPT);
 
-/** @param {...any} args @returns {any} */
+/** @param {...unknown} args @returns {Net.Socket} */
 function connect(...args) {
   const [options, callback] = require('internal/net/arguments').normalizeConnectArgs(args);
   const socket = new (require('internal/net/socket').Socket)(options);
@@ -14,32 +14,36 @@ function connect(...args) {
   return socket.connect(options, callback);
 }
 
-module.exports = {
+/** @param {Net.ServerOptions | Function} [options] @param {Function} [listener] @returns {Net.Server} */
+function createServer(options, listener) {
+  return new (require('internal/net/server').Server)(options, listener);
+}
+
+const net = {
   connect,
+  createServer,
   createConnection: connect,
   /** Packages that wrap `connect` use this. @type {(args: unknown[]) => unknown[]} */
   _normalizeArgs: (args) => require('internal/net/arguments').normalizeConnectArgs(args),
-  isIP,
-  /** @param {unknown} text */
-  isIPv4: (text) => isIP(text) === 4,
-  /** @param {unknown} text */
-  isIPv6: (text) => isIP(text) === 6,
+  isIP: (/** @type {unknown} */ text) => isIP(text),
+  isIPv4: (/** @type {unknown} */ text) => isIP(text) === 4,
+  isIPv6: (/** @type {unknown} */ text) => isIP(text) === 6,
   getDefaultAutoSelectFamily: () => autoSelectFamily,
   /** @param {boolean} value */
   setDefaultAutoSelectFamily(value) {
-    checkBoolean(value, 'value');
-    autoSelectFamily = value;
+    autoSelectFamily = checkBoolean(value, 'value');
   },
   getDefaultAutoSelectFamilyAttemptTimeout: () => attemptTimeout,
   /** @param {number} value */
   setDefaultAutoSelectFamilyAttemptTimeout(value) {
-    checkInt32(value, 'value', 1);
-    attemptTimeout = Math.max(value, SHORTEST_ATTEMPT);
+    attemptTimeout = Math.max(checkInt32(value, 'value', 1), SHORTEST_ATTEMPT);
   },
 };
 
-lazy.functions(module.exports, 'internal/net/server', ['createServer']);
-lazy.values(module.exports, 'internal/net/server', ['Server']);
-lazy.values(module.exports, 'internal/net/socket', ['Socket', 'Stream']);
-lazy.values(module.exports, 'internal/net/block-list', ['BlockList']);
-lazy.values(module.exports, 'internal/net/socket-address', ['SocketAddress']);
+lazy.values(net, 'internal/net/server', ['Server']);
+lazy.values(net, 'internal/net/socket', ['Socket', 'Stream']);
+lazy.values(net, 'internal/net/block-list', ['BlockList']);
+lazy.values(net, 'internal/net/bound-socket', ['BoundSocket']);
+lazy.values(net, 'internal/net/socket-address', ['SocketAddress']);
+
+module.exports = /** @type {typeof net & Net.Classes} */ (net);

@@ -1,38 +1,261 @@
-// The types of `http` and its binding. Programs add to these objects freely, so each allows other properties.
+// The types of `http` and its binding.
 
 declare namespace Http {
-  type Open = Record<string | symbol, any>;
   type HeaderValue = string | number | readonly string[];
-  type Error = NodeError;
+  type Headers = Record<string, HeaderValue | undefined>;
 
-  /** A `net.Socket`, or any Duplex standing in for one. */
-  interface Socket extends Open {
-    parser?: Parser | null;
+  /** A `net.Socket`, or any Duplex standing in for one, with what `http` adds to it. */
+  interface Socket<Message extends Outgoing = Outgoing> extends Net.Socket {
+    parser: Parser | null;
+    _httpMessage: Message | null;
   }
 
-  interface Incoming extends Open {
-    socket?: Socket | null;
+  interface ServerSocket extends Socket<Response> {
+    server: Server;
+    /** The same as `parser`, which programs are known to overwrite. */
+    _httpParser: Parser;
   }
 
-  interface Outgoing extends Open {
-    socket?: Socket | null;
+  interface ClientSocket extends Socket<Request> {
+    /** The agent that owns it, and the options that it was made with. */
+    _pool: { agent: Agent; options: PooledOptions };
   }
 
-  interface Request extends Outgoing {
-    agent?: Agent;
-    res?: Incoming | null;
+  interface Incoming extends Readable {
+    aborted: boolean;
+    client: Socket | null | undefined;
+    complete: boolean;
+    connection: Socket | null | undefined;
+    headers: Record<string, string>;
+    httpVersion: string;
+    httpVersionMajor: number;
+    httpVersionMinor: number;
+    method: string | null;
+    rawHeaders: string[];
+    rawTrailers: string[];
+    req: Request;
+    readonly signal: AbortSignal;
+    socket: Socket | null | undefined;
+    statusCode: number | null;
+    statusMessage: string | null;
+    trailers: Record<string, string>;
+    url: string;
+    setTimeout(msecs: number, callback?: Function): this;
+    _abortController?: AbortController;
+    _consuming: boolean;
+    /** The connection closed before the exchange was over. */
+    _cutOff?: boolean;
+    _addHeaderLine(name: string, value: string, target: object): void;
+    _addHeaderLines(lines: string[], count: number): void;
+    _dump(): void;
   }
 
-  interface Agent extends Open {
-    sockets?: Record<string, Socket[]>;
-    freeSockets?: Record<string, Socket[]>;
-    requests?: Record<string, Request[]>;
+  interface OutgoingOptions extends ParserSettings {
+    highWaterMark?: number | null;
+    rejectNonStandardBodyWrites?: boolean;
+    uniqueHeaders?: unknown;
   }
 
-  type Server = Open;
-  type ServerOptions = Open;
-  type RequestOptions = Open;
-  type AgentOptions = Open;
+  interface Outgoing extends Emitter {
+    readonly closed: boolean;
+    connection: Socket | null;
+    destroyed: boolean;
+    errored: unknown;
+    finished: boolean;
+    readonly headersSent: boolean;
+    shouldKeepAlive: boolean;
+    socket: Socket | null;
+    useChunkedEncodingByDefault: boolean;
+    writable: boolean;
+    writableCorked: number;
+    readonly writableEnded: boolean;
+    readonly writableFinished: boolean;
+    readonly writableHighWaterMark: number;
+    readonly writableObjectMode: boolean;
+    appendHeader(name: string, value: HeaderValue): this;
+    cork(): void;
+    destroy(cause?: unknown): this;
+    end(chunk?: unknown): this;
+    flushHeaders(): void;
+    getHeader(name: string): HeaderValue | undefined;
+    getHeaderNames(): string[];
+    getHeaders(): Headers;
+    getRawHeaderNames(): string[];
+    pipe(): void;
+    removeHeader(name: string): void;
+    setHeader(name: string, value: unknown): this;
+    /** Takes a `Map`, or anything else that iterates like `Headers`. */
+    setHeaders(headers: Map<string, HeaderValue>): this;
+    setTimeout(msecs: number, callback?: Function): this;
+    uncork(): void;
+    _closed: boolean;
+    _defaultKeepAlive: boolean;
+    _header: string | null;
+    _headerSent: boolean;
+    _highWaterMark?: number | null;
+    _last: boolean;
+    _removedConnection: boolean;
+    _removedContLen: boolean;
+    _removedTE: boolean;
+    _implicitHeader(): void;
+    _renderHeaders(): Headers;
+    _send(data: string): boolean;
+    _storeHeader(firstLine: string, headers?: unknown): void;
+    _writeRaw(data: string, encoding: string, callback?: Function): boolean;
+  }
+
+  interface Response extends Outgoing {
+    statusCode: number;
+    statusMessage: string | undefined;
+    assignSocket(socket: Socket): void;
+    detachSocket(socket: Socket): void;
+    writeContinue(callback?: Function): void;
+    writeEarlyHints(hints: Record<string, string | string[]>, callback?: Function): void;
+    writeHead(statusCode: number, reason?: unknown, headers?: unknown): this;
+    writeHeader(statusCode: number, reason?: unknown, headers?: unknown): this;
+    writeInformation(statusCode: number, headers?: object, callback?: Function): boolean;
+    writeProcessing(callback?: Function): void;
+    _expect_continue: boolean;
+    _sent100: boolean;
+  }
+
+  interface RequestOptions extends Tls.Options, OutgoingOptions {
+    agent?: Agent | false | null;
+    auth?: string;
+    createConnection?: Agent['createConnection'];
+    defaultPort?: number;
+    headers?: Headers | string[];
+    hostname?: string;
+    method?: string | null;
+    protocol?: string;
+    setDefaultHeaders?: boolean;
+    setHost?: boolean;
+    socketPath?: string;
+    _agentKey?: string;
+    _defaultAgent?: Agent;
+  }
+
+  type PooledOptions = RequestOptions & { _agentKey: string };
+  type SocketCallback = (error: Error | null, socket: ClientSocket) => void;
+
+  interface Request extends Outgoing, ParserSettings {
+    aborted: boolean;
+    agent: Agent | undefined;
+    host: string;
+    method: string;
+    parser: Parser | null;
+    path: string;
+    protocol: string;
+    res: Incoming | null;
+    reusedSocket: boolean;
+    socket: ClientSocket | null;
+    socketPath?: string;
+    timeout?: number;
+    timeoutCb: Function | null;
+    upgradeOrConnect: boolean;
+    abort(): void;
+    clearTimeout(callback?: Function): void;
+    onSocket(socket: ClientSocket | undefined, cause?: Error): void;
+    setNoDelay(noDelay?: boolean): void;
+    setSocketKeepAlive(enable?: boolean, initialDelay?: number): void;
+    _pooled: boolean;
+    /** While it is queued: its options, and the async context to resume it in. */
+    _waiting?: { options: RequestOptions; resource: { runInAsyncScope(action: () => void): unknown } };
+  }
+
+  type Environment = Record<string, string | undefined>;
+
+  interface AgentOptions extends RequestOptions {
+    agentKeepAliveTimeoutBuffer?: number;
+    keepAliveMsecs?: number;
+    maxCachedSessions?: number;
+    maxFreeSockets?: number;
+    maxSockets?: number;
+    maxTotalSockets?: number;
+    proxyEnv?: Environment;
+    scheduling?: string;
+  }
+
+  interface Agent extends Emitter {
+    agentKeepAliveTimeoutBuffer: number;
+    defaultPort: number;
+    freeSockets: Record<string, ClientSocket[]>;
+    keepAlive: boolean;
+    keepAliveMsecs: number;
+    maxFreeSockets: number;
+    maxSockets: number;
+    maxTotalSockets: number;
+    options: AgentOptions;
+    protocol: string;
+    requests: Record<string, Request[]>;
+    scheduling: string;
+    sockets: Record<string, ClientSocket[]>;
+    totalSocketCount: number;
+    /** The old form has a host, a port and a local address in place of options. */
+    addRequest(req: Request, target: RequestOptions | string, port?: number, localAddress?: string): void;
+    createConnection(...args: unknown[]): Net.Socket | undefined;
+    createSocket(req: Request, options: RequestOptions, callback: SocketCallback): void;
+    destroy(): void;
+    getName(options?: RequestOptions): string;
+    keepSocketAlive(socket: ClientSocket): boolean;
+    removeSocket(socket: ClientSocket, options: RequestOptions): void;
+    reuseSocket(socket: ClientSocket, req: Request): void;
+    _proxy?: Proxy;
+  }
+
+  interface Proxy {
+    connect(): Net.Socket;
+    readdress(req: Request, options: RequestOptions): string[][];
+    serves(options: RequestOptions): boolean;
+    tunnel(options: RequestOptions, secure: (tunnel: Net.Socket) => Net.Socket, done: Function): undefined;
+  }
+
+  interface SecureAgent extends Agent {
+    maxCachedSessions: number;
+    _sessionCache: { map: Record<string, Buffer>; list: string[] };
+    _cacheSession(name: string, session: Buffer): void;
+    _evictSession(name: string): void;
+    _getSession(name: string): Buffer | undefined;
+  }
+
+  /** What a server and a request alike can say about their parser. */
+  interface ParserSettings {
+    httpValidation?: string;
+    insecureHTTPParser?: boolean;
+    joinDuplicateHeaders?: boolean;
+    maxHeaderSize?: number;
+    maxHeadersCount?: number | null;
+  }
+
+  interface ServerSettings extends ParserSettings {
+    connectionsCheckingInterval: number;
+    headersTimeout: number;
+    keepAliveTimeout: number;
+    keepAliveTimeoutBuffer: number;
+    rejectNonStandardBodyWrites: boolean;
+    requestTimeout: number;
+    requireHostHeader: boolean;
+    shouldUpgradeCallback(req: Incoming): unknown;
+  }
+
+  interface ServerOptions extends Partial<ServerSettings>, Tls.Options, OutgoingOptions {
+    IncomingMessage?: Function;
+    ServerResponse?: Function;
+    optimizeEmptyRequests?: boolean;
+  }
+
+  interface Server extends Net.Server, ServerSettings {
+    httpAllowHalfOpen: boolean;
+    maxRequestsPerSocket: number;
+    timeout: number;
+    closeAllConnections(): void;
+    closeIdleConnections(): void;
+    setTimeout(msecs: number, callback?: Function): this;
+    /** Absent on a server that only borrows the connection listener. */
+    _http?: { sockets: Set<ServerSocket>; messageOptions: object };
+    /** The timer that checks the connections, under `kConnectionsCheckingInterval`. */
+    [sweeper: symbol]: unknown;
+  }
 
   interface ParserOptions {
     maxHeaderSize: number;
@@ -59,19 +282,19 @@ declare namespace Http {
     expire(headMs: number, messageMs: number): boolean;
     /** A server's exchanges whose response has not finished, oldest first. */
     requests(): Incoming[];
-    responses(): Outgoing[];
+    responses(): Response[];
   }
 
-  interface Handlers {
-    onError(socket: Socket, error: Error): void;
-    onUpgrade(socket: Socket, message: Incoming, head: Buffer): void;
+  interface Handlers<Kind> {
+    onError(socket: Kind, error: NodeError): void;
+    onUpgrade(socket: Kind, message: Incoming, head: Buffer): void;
   }
 
-  type ExchangeHandler = (socket: Socket, req: Incoming, res: Outgoing) => void;
+  type ExchangeHandler = (socket: ServerSocket, req: Incoming, res: Response) => void;
 
-  interface ServerHandlers extends Handlers {
-    wantsUpgrade(socket: Socket, req: Incoming): boolean;
-    onLastResponse(socket: Socket): void;
+  interface ServerHandlers extends Handlers<ServerSocket> {
+    wantsUpgrade(socket: ServerSocket, req: Incoming): boolean;
+    onLastResponse(socket: ServerSocket): void;
     onMissingHost: ExchangeHandler;
     onExcessRequest: ExchangeHandler;
     onExpectation: ExchangeHandler;
@@ -80,10 +303,13 @@ declare namespace Http {
     onResponseFinish: ExchangeHandler;
   }
 
-  interface ClientHandlers extends Handlers {
-    onInformation(socket: Socket, res: Incoming): void;
-    onResponse(socket: Socket, res: Incoming, keepAlive: boolean): void;
-    onComplete(socket: Socket): void;
+  /** A client's socket for as long as a request is on it. */
+  type BusySocket = ClientSocket & { _httpMessage: Request };
+
+  interface ClientHandlers extends Handlers<BusySocket> {
+    onInformation(socket: BusySocket, res: Incoming): void;
+    onResponse(socket: BusySocket, res: Incoming, keepAlive: boolean): void;
+    onComplete(socket: BusySocket): void;
   }
 }
 
@@ -128,4 +354,8 @@ interface Bindings {
       method: string,
     ): Http.Parser;
   };
+}
+
+interface LazyFiles {
+  'internal/http/proxy': typeof import('internal/http/proxy');
 }

@@ -9,10 +9,10 @@ use std::net::SocketAddr;
 use std::os::fd::{IntoRawFd, RawFd};
 use std::rc::Rc;
 
+use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::errors::errno_of;
-use minode_host::{Exports, Handle, Task, TaskKind, Text, This, host, new_object};
+use minode_host::{Exports, Handle, Task, TaskKind, Text, This, Truthy, host, new_object};
 use minode_loop::{Interest, RequestId};
 use minode_world::sockets::{self, Protocol};
 use rustix::io::{Errno, retry_on_intr};
@@ -22,7 +22,7 @@ use socket2::{Domain, Socket, Type};
 use crate::bytes::{Bytes, new_buffer};
 use crate::net::endpoint::{self, Endpoint, HasEndpoint};
 use crate::net::kind::Kind;
-use crate::net::{address, errno, status, with_scratch};
+use crate::net::{Syscall, address, errno, failure, is_full, with_scratch};
 
 /// How many datagrams one readiness gets before other descriptors have their turn.
 const RECEIVES_PER_TURN: usize = 32;
@@ -42,13 +42,12 @@ impl QueuedSend {
     fn finish(self, result: Result<usize, Errno>, context: &mut Context) {
         host().event_loop().finish_request(self.request);
         if let Some(callback) = self.callback {
-            self.task.call(&callback, &JsValue::undefined(), &[count_or_errno(result)], context);
+            self.task.run(context, |context| {
+                let args = [result.error_or_null("send", context), result.unwrap_or_default().into()];
+                minode_engine::call(&callback, &JsValue::undefined(), &args, context)
+            });
         }
     }
-}
-
-fn count_or_errno(result: Result<usize, Errno>) -> JsValue {
-    result.map_or_else(|errno| errno_of(errno).into(), JsValue::from)
 }
 
 struct Inner {
@@ -102,7 +101,8 @@ impl Udp {
                 Ok(datagram) => datagram,
                 Err(Errno::AGAIN) => return,
                 Err(errno) => {
-                    self.0.endpoint.task.call(&receiver, &JsValue::undefined(), &[errno_of(errno).into()], context);
+                    let error = failure(errno, "recvmsg").to_value(context);
+                    self.0.endpoint.task.call(&receiver, &JsValue::undefined(), &[error], context);
                     return;
                 }
             };
@@ -137,7 +137,7 @@ impl Udp {
         let mut queue = self.0.queue.borrow_mut();
         let first = queue.front().filter(|_| !self.0.endpoint.is_closed())?;
         let result = self.send_now(&first.bytes, first.target);
-        Some((queue.pop_front_if(|_| result != Err(Errno::AGAIN))?, result))
+        Some((queue.pop_front_if(|_| !result.is_err_and(is_full))?, result))
     }
 
     fn close(&self) {
@@ -161,63 +161,63 @@ fn hand_over(
         address::describe(sender, &info, context)?;
     }
     info.define(js_string!("size"), bytes.len(), context)?;
-    let args = [new_buffer(bytes, context)?, info.into()];
+    let args = [JsValue::null(), new_buffer(bytes, context)?, info.into()];
     minode_engine::call(receiver, &JsValue::undefined(), &args, context)
 }
 
-fn bind(this: This<Udp>, ip: Text, port: u16, reuse_address: bool, reuse_port: bool, only_v6: bool) -> i32 {
-    status(this.0.parse(&ip.0, port).and_then(|local| {
-        this.0.with_new_socket(|socket| {
-            socket.set_reuse_address(reuse_address)?;
-            socket.set_reuse_port(reuse_port)?;
-            if only_v6 {
-                socket.set_only_v6(true)?;
-            }
-            sockets::bind(socket, &local.into())
-        })
-    }))
+/// The options of `createSocket` that bear on binding.
+#[derive(TryFromJs)]
+#[boa(rename_all = "camelCase")]
+struct Sharing {
+    reuse_addr: Truthy,
+    reuse_port: Truthy,
+    #[boa(rename = "ipv6Only")]
+    only_v6: Truthy,
 }
 
-fn adopt(this: This<Udp>, fd: RawFd) -> i32 {
-    if !this.0.0.endpoint.is_unopened() {
-        return errno_of(Errno::BUSY);
+fn bind(This(udp): This<Udp>, ip: Text, port: u16, sharing: Sharing, context: &mut Context) -> JsResult<()> {
+    let local = udp.parse(&ip.0, port).thrown("bind", context)?;
+    let bound = udp.with_new_socket(|socket| {
+        socket.set_reuse_address(sharing.reuse_addr.0)?;
+        socket.set_reuse_port(sharing.reuse_port.0)?;
+        if sharing.only_v6.0 {
+            socket.set_only_v6(true)?;
+        }
+        sockets::bind(socket, &local.into())
+    });
+    bound.thrown("bind", context)
+}
+
+fn adopt(This(udp): This<Udp>, fd: RawFd, context: &mut Context) -> JsResult<()> {
+    if !udp.0.endpoint.is_unopened() {
+        return Err(Errno::BUSY).thrown("open", context);
     }
     host().event_loop().note_outside("an inherited socket");
-    this.0.open(fd);
-    status(this.0.0.endpoint.with_socket(|socket| socket.set_nonblocking(true)))
+    udp.open(fd);
+    udp.0.endpoint.with_socket(|socket| socket.set_nonblocking(true)).thrown("open", context)
 }
 
-/// Returns a status, or the error of an address that this run may not reach.
-fn connect(this: This<Udp>, ip: Text, port: u16, context: &mut Context) -> JsResult<JsValue> {
-    let target = this.0.parse(&ip.0, port);
-    if let Ok(Err(refusal)) = target.map(|target| address::permit(Protocol::Udp, target, context)) {
-        return refusal.into_opaque(context);
-    }
-    Ok(status(target.and_then(|target| this.0.with_new_socket(|socket| sockets::connect(socket, &target.into()))))
-        .into())
+fn connect(This(udp): This<Udp>, ip: Text, port: u16, context: &mut Context) -> JsResult<()> {
+    let target = udp.parse(&ip.0, port).thrown("connect", context)?;
+    address::permit(Protocol::Udp, target, context)?;
+    udp.with_new_socket(|socket| sockets::connect(socket, &target.into())).thrown("connect", context)
 }
 
-/// Returns the number of bytes sent, an error or its number; or nothing, when `callback` will get the number later.
+/// Returns the number of bytes sent; or nothing, when `callback` will hear of the outcome later.
 fn send(
-    this: This<Udp>,
+    This(udp): This<Udp>,
     payload: Bytes,
     ip: Option<Text>,
     port: u16,
     callback: Option<JsObject>,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let udp = this.0;
-    let target = match ip.map(|ip| udp.parse(&ip.0, port)).transpose() {
-        Ok(target) => target,
-        Err(errno) => return Ok(errno_of(errno).into()),
-    };
-    if let Some(Err(refusal)) = target.map(|target| address::permit(Protocol::Udp, target, context)) {
-        return refusal.into_opaque(context);
-    }
+    let target = ip.map(|ip| udp.parse(&ip.0, port)).transpose().thrown("send", context)?;
+    target.map_or(Ok(()), |target| address::permit(Protocol::Udp, target, context))?;
     let is_next = udp.0.queue.borrow().is_empty() || payload.len() > LARGEST_DATAGRAM;
     let result = if is_next { udp.send_now(payload.read(context), target) } else { Err(Errno::AGAIN) };
-    if result != Err(Errno::AGAIN) {
-        return Ok(count_or_errno(result));
+    if !result.is_err_and(is_full) {
+        return result.map(JsValue::from).thrown("send", context);
     }
     let task = Task::new(TaskKind::Io, "socket.send", context);
     let request = host().event_loop().start_request(task.tag("SendWrap", None));
@@ -225,10 +225,6 @@ fn send(
     // A socket that can send is being watched already, so this only changes its interest.
     let _ = udp.update_interest();
     Ok(JsValue::undefined())
-}
-
-fn queued_bytes(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    Ok(Udp::from_object(this)?.0.queue.borrow().iter().map(|send| send.bytes.len()).sum::<usize>().into())
 }
 
 impl HasEndpoint for Udp {
@@ -242,17 +238,19 @@ impl Handle for Udp {
         prototype
             .part(endpoint::methods::<Self>)
             .part(options::methods)
-            .accessor("sendQueueSize", queued_bytes, None)
-            .accessor("sendQueueCount", |this, _, _| Ok(Self::from_object(this)?.0.queue.borrow().len().into()), None)
+            .getter("sendQueueSize", |This(udp): This<Self>| {
+                udp.0.queue.borrow().iter().map(|send| send.bytes.len()).sum::<usize>()
+            })
+            .getter("sendQueueCount", |This(udp): This<Self>| udp.0.queue.borrow().len())
             .function("bind", bind)
             .function("open", adopt)
             .function("connect", connect)
-            .function("disconnect", |this: This<Self>| {
-                status(this.0.0.endpoint.fd().and_then(rustix::net::connect_unspec))
+            .function("disconnect", |This(udp): This<Self>, context: &mut Context| {
+                udp.0.endpoint.fd().and_then(rustix::net::connect_unspec).thrown("connect", context)
             })
-            .function("receive", |this: This<Self>, receiver: JsObject| {
-                this.0.0.receiver.replace(Some(receiver));
-                status(this.0.update_interest())
+            .function("receive", |This(udp): This<Self>, receiver: JsObject, context: &mut Context| {
+                udp.0.receiver.replace(Some(receiver));
+                udp.update_interest().thrown("recvmsg", context)
             })
             .function("send", send)
             .function("close", |this: This<Self>| this.0.close());
@@ -261,7 +259,7 @@ impl Handle for Udp {
 
 fn create_socket(is_v6: bool, owner: JsObject, context: &mut Context) -> JsObject {
     let endpoint =
-        Endpoint::new(Kind::Udp, Kind::Udp.resource(), Task::new(TaskKind::Handle, "dgram.createSocket", context));
+        Endpoint::new(Kind::Udp, Kind::Udp.resource(), Task::new(TaskKind::Server, "dgram.createSocket", context));
     endpoint.set_owner(owner);
     Udp(Rc::new(Inner { endpoint, is_v6, receiver: RefCell::default(), queue: RefCell::default() }))
         .into_object(context)

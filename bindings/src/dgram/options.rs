@@ -2,12 +2,12 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-use boa_engine::JsValue;
+use boa_engine::{Context, JsResult};
 use minode_host::{Exports, Text, This};
 use rustix::io::Errno;
 
-use super::{Udp, count_or_errno};
-use crate::net::{address, status};
+use super::Udp;
+use crate::net::{Syscall, address};
 
 /// `name` is the method of `dgram.Socket` that sets the option.
 fn set_option(udp: &Udp, name: &str, value: i32) -> Result<(), Errno> {
@@ -26,8 +26,8 @@ fn set_option(udp: &Udp, name: &str, value: i32) -> Result<(), Errno> {
 }
 
 /// Sets the size if one is given, and returns the size in force.
-fn buffer_size(this: This<Udp>, receiving: bool, size: Option<u32>) -> JsValue {
-    count_or_errno(this.0.0.endpoint.with_socket(|socket| {
+fn buffer_size(this: This<Udp>, receiving: bool, size: Option<u32>, context: &mut Context) -> JsResult<usize> {
+    let outcome = this.0.0.endpoint.with_socket(|socket| {
         match size.map(i32::try_from) {
             Some(Err(_)) => return Err(Errno::INVAL.into()),
             Some(Ok(size)) if receiving => socket.set_recv_buffer_size(size as usize)?,
@@ -35,7 +35,8 @@ fn buffer_size(this: This<Udp>, receiving: bool, size: Option<u32>) -> JsValue {
             None => {}
         }
         if receiving { socket.recv_buffer_size() } else { socket.send_buffer_size() }
-    }))
+    });
+    outcome.thrown(if receiving { "uv_recv_buffer_size" } else { "uv_send_buffer_size" }, context)
 }
 
 /// An IPv4 interface is named by its address, an IPv6 one by its zone.
@@ -70,13 +71,22 @@ fn set_membership(udp: &Udp, join: bool, group: &str, device: Option<Text>, sour
 
 pub(super) fn methods(prototype: &mut Exports<'_>) {
     prototype
-        .function("setOption", |this: This<Udp>, name: String, value: i32| status(set_option(&this.0, &name, value)))
+        .function("setOption", |This(udp): This<Udp>, name: String, value: i32, context: &mut Context| {
+            set_option(&udp, &name, value).thrown(&name, context)
+        })
         .function("bufferSize", buffer_size)
-        .function("setMulticastInterface", |this: This<Udp>, device: Text| status(set_interface(&this.0, &device.0)))
+        .function("setMulticastInterface", |This(udp): This<Udp>, Text(device): Text, context: &mut Context| {
+            set_interface(&udp, &device).thrown("setMulticastInterface", context)
+        })
         .function(
             "setMembership",
-            |this: This<Udp>, join: bool, group: Text, device: Option<Text>, source: Option<Text>| {
-                status(set_membership(&this.0, join, &group.0, device, source))
+            |This(udp): This<Udp>,
+             call: String,
+             Text(group): Text,
+             device: Option<Text>,
+             source: Option<Text>,
+             context: &mut Context| {
+                set_membership(&udp, call.starts_with("add"), &group, device, source).thrown(&call, context)
             },
         );
 }

@@ -13,6 +13,7 @@ use hickory_resolver::net::xfer::{DnsHandle, DnsRequestSender, FirstAnswer};
 use hickory_resolver::proto::op::{DnsRequest, DnsRequestOptions, DnsResponse, Query, ResponseCode};
 use hickory_resolver::proto::rr::Record;
 
+use super::executor;
 use super::sockets::OnLoop;
 
 const LARGEST_UDP_ANSWER: u16 = 4096;
@@ -61,7 +62,8 @@ async fn ask_one(
 ) -> Result<DnsResponse, NetError> {
     let request = |over_udp| {
         let mut options = DnsRequestOptions::default();
-        (options.use_edns, options.edns_payload_len) = (over_udp, LARGEST_UDP_ANSWER);
+        options.use_edns = over_udp;
+        options.edns_payload_len = LARGEST_UDP_ANSWER;
         DnsRequest::from_query(query.clone(), options)
     };
     let udp = UdpClientStream::builder(server, OnLoop).with_timeout(Some(timeout)).with_bind_addr(local);
@@ -71,7 +73,13 @@ async fn ask_one(
         return Ok(response);
     }
     let tcp = TcpClientStream::exchange(server, local, timeout, None, OnLoop).await?;
-    tcp.send(request(false)).first_answer().await
+    let response = tcp.send(request(false)).first_answer().await?;
+    // hickory compares the question over UDP only. The answer to another is as good as none.
+    if response.queries != std::slice::from_ref(query) {
+        executor::sleep(timeout).await;
+        return Err(NetError::Timeout);
+    }
+    Ok(response)
 }
 
 fn answers(response: DnsResponse) -> Result<Vec<Record>, Code> {

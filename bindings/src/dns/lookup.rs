@@ -8,6 +8,7 @@ use dns_lookup::{AddrInfoHints, LookupError};
 use minode_host::errors::{OrThrow, errno_error, errno_of};
 use minode_host::pool::{self, Job};
 use minode_host::{Exports, Text, new_object, next_tick};
+use minode_loop::environment::while_c_reads;
 
 use crate::guard;
 use crate::net::address;
@@ -49,7 +50,7 @@ fn find_addresses(hostname: &str, family: u8, flags: i32) -> Result<Vec<IpAddr>,
     };
     let hints = AddrInfoHints { flags, address, socktype: libc::SOCK_STREAM, protocol: 0 };
     let ascii = idna::domain_to_ascii(hostname).map_err(|_| NO_NAME)?;
-    let found = dns_lookup::getaddrinfo(Some(&ascii), None, Some(hints)).map_err(failure_number)?;
+    let found = while_c_reads(|| dns_lookup::getaddrinfo(Some(&ascii), None, Some(hints))).map_err(failure_number)?;
     let addresses: Vec<_> = found.flatten().map(|info| info.sockaddr.ip()).collect();
     if addresses.is_empty() { Err(NO_DATA) } else { Ok(addresses) }
 }
@@ -115,7 +116,11 @@ fn lookup_service(ip: Text, port: u16, callback: JsObject, context: &mut Context
     {
         return refuse(refusal, callback, context);
     }
-    let find = move || dns_lookup::getnameinfo(&target?, libc::NI_NAMEREQD).map_err(failure_number);
+    let find = move || {
+        target.and_then(|target| {
+            while_c_reads(|| dns_lookup::getnameinfo(&target, libc::NI_NAMEREQD)).map_err(failure_number)
+        })
+    };
     let job = Job::new("getnameinfo", find).slow();
     let done = move |found: Result<(String, String), i32>, context: &mut Context| {
         let names = found.map(|(host, service)| [host, service].map(|name| JsValue::from(JsString::from(name))));

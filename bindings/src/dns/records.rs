@@ -2,9 +2,11 @@
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsResult, JsString, JsValue};
-use hickory_resolver::proto::rr::{Name, RData, Record, RecordType};
+use hickory_resolver::proto::op::Query;
+use hickory_resolver::proto::rr::{DNSClass, Name, RData, Record, RecordType, rdata};
 use minode_host::{Exports, new_object};
 
+use super::exchange::Code;
 use crate::bytes::{Encoding, decode, new_array_buffer};
 
 /// The types that Node knows, in the order in which `resolveAny` lists them.
@@ -13,17 +15,45 @@ const KNOWN: [RecordType; 12] = {
     [A, CNAME, AAAA, MX, NS, TXT, SRV, PTR, NAPTR, SOA, TLSA, CAA]
 };
 
-/// The records that answer a question about `wanted`.
-pub(super) fn select(mut records: Vec<Record>, wanted: RecordType) -> Vec<Record> {
-    records.retain(|record| KNOWN.contains(&record.record_type()));
-    records.retain(|record| wanted == RecordType::ANY || record.record_type() == wanted);
+/// The records that answer `query`, as c-ares and Node pick them.
+pub(super) fn select(mut records: Vec<Record>, query: &Query) -> Result<Vec<Record>, Code> {
+    use RecordType::*;
+    let wanted = query.query_type();
+    let has_answers = !records.is_empty();
+    records.retain(|record| record.dns_class == DNSClass::IN && KNOWN.contains(&record.record_type()));
+    let aliases = || records.iter().filter(|record| record.record_type() == CNAME);
+    let alias_ttl = aliases().map(|alias| alias.ttl).min();
+    let first_alias = aliases().next().cloned();
+    records.retain(|record| match record.record_type() {
+        CNAME => matches!(wanted, CNAME | ANY) && first_alias.as_ref().is_some_and(|first| first.data == record.data),
+        // The aliases stand in for the addresses that they lead to.
+        A if wanted == ANY => first_alias.is_none(),
+        other => wanted == ANY || wanted == other,
+    });
     records.sort_by_key(|record| KNOWN.iter().position(|&known| known == record.record_type()));
-    records
+    // An address lasts no longer than the way to it.
+    records.iter_mut().for_each(|record| record.ttl = record.ttl.min(alias_ttl.unwrap_or(u32::MAX)));
+    match wanted {
+        _ if !records.is_empty() => Ok(records),
+        A | AAAA if first_alias.is_some() => Ok(records),
+        MX | TXT | SRV | NAPTR | CAA | TLSA if has_answers => Ok(records),
+        // A name that is no alias is its own canonical name.
+        CNAME if has_answers => {
+            Ok(vec![Record::from_rdata(query.name().clone(), 0, RData::CNAME(rdata::CNAME(query.name().clone())))])
+        }
+        SOA if has_answers => Err("EBADRESP"),
+        _ => Err("ENODATA"),
+    }
 }
 
+/// A name as a zone file spells it, but with its spaces left alone.
 fn host_name(name: &Name) -> JsString {
-    let text = name.to_ascii();
-    JsString::from(text.strip_suffix('.').unwrap_or(&text))
+    let spell = |&byte: &u8| match byte {
+        b'"' | b'$' | b'(' | b')' | b'.' | b';' | b'@' | b'\\' => format!("\\{}", char::from(byte)),
+        b' '..=b'~' => char::from(byte).to_string(),
+        _ => format!("\\{byte:03}"),
+    };
+    name.iter().map(|label| label.iter().map(spell).collect::<String>()).collect::<Vec<_>>().join(".").into()
 }
 
 fn text(bytes: &[u8], context: &mut Context) -> JsResult<JsString> {

@@ -7,10 +7,12 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
+use boa_engine::{Context, JsObject, JsResult, JsValue};
 use futures_util::future::{AbortHandle, abortable};
 use hickory_resolver::proto::op::Query;
 use hickory_resolver::proto::rr::{Name, Record, RecordType};
+use indexmap::IndexSet;
+use minode_host::errors::{ERR_DNS_SET_SERVERS_FAILED, Failure};
 use minode_host::timers::native_immediate;
 use minode_host::{Exports, Handle, Task, TaskKind, Text, This, host, next_tick};
 use minode_loop::RequestId;
@@ -44,18 +46,23 @@ struct Inner {
 #[derive(Clone)]
 struct Resolver(Rc<Inner>);
 
-/// Those of `/etc/resolv.conf`, or else this machine.
-fn system_servers() -> Vec<SocketAddr> {
-    let configured = hickory_resolver::system_conf::read_system_conf().map(|(config, _)| config.name_servers);
-    let servers: Vec<_> = configured.unwrap_or_default().iter().map(|server| (server.ip, DNS_PORT).into()).collect();
-    if servers.is_empty() { vec![(Ipv4Addr::LOCALHOST, DNS_PORT).into()] } else { servers }
+/// The servers that the text of `/etc/resolv.conf` names, or else this machine. No other line has any bearing on them.
+fn configured_servers(text: &str) -> Vec<SocketAddr> {
+    let server = |word: &str| word.parse().ok().or_else(|| address::parse(word, DNS_PORT).ok());
+    let lines = text.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split(['#', ';']).next());
+    let lists =
+        lines.filter_map(|line| line.trim().strip_prefix("nameserver").filter(|rest| rest.starts_with([' ', '\t'])));
+    let servers: IndexSet<_> = lists.flat_map(|list| list.split([' ', '\t', ','])).filter_map(server).collect();
+    if servers.is_empty() { vec![(Ipv4Addr::LOCALHOST, DNS_PORT).into()] } else { servers.into_iter().collect() }
 }
 
 /// A negative `timeout` and a zero `longest` ask for the defaults.
 pub(super) fn create(timeout: i32, tries: u32, longest: u64, context: &mut Context) -> JsObject {
     let timeout = u64::try_from(timeout).unwrap_or(DEFAULT_TIMEOUT).max(SHORTEST_TIMEOUT);
     let settings = Settings {
-        servers: system_servers(),
+        servers: configured_servers(&String::from_utf8_lossy(
+            &minode_world::files::read("/etc/resolv.conf".as_ref()).unwrap_or_default(),
+        )),
         local_addresses: Vec::new(),
         timeout: Duration::from_millis(timeout),
         longest_timeout: Duration::from_millis(if longest == 0 { DEFAULT_LONGEST_TIMEOUT } else { longest }),
@@ -81,29 +88,24 @@ fn to_query(name: &str, kind: &str) -> Result<Query, Code> {
 
 async fn answer(settings: Settings, name: String, kind: String) -> Result<Vec<Record>, Code> {
     let query = to_query(&name, &kind)?;
-    let wanted = query.query_type();
-    let found = records::select(exchange::ask(settings, query).await?, wanted);
-    match found.is_empty() {
-        true if kind == "REVERSE" => Err("ENOTFOUND"),
-        true => Err("ENODATA"),
-        false => Ok(found),
-    }
+    let found = records::select(exchange::ask(settings, query.clone()).await?, &query);
+    found.map_err(|code| if kind == "REVERSE" { "ENOTFOUND" } else { code })
 }
 
 impl Pending {
-    /// The callback gets the records or an error's code, at the start of the check phase.
+    /// The callback runs at the start of the check phase. js-lib words an error from its code.
     fn finish(self, outcome: Result<Vec<Record>, Code>) {
         native_immediate(move |context| {
             host().event_loop().finish_request(self.request);
             self.task.run(context, |context| {
-                let result = match outcome {
+                let args = match outcome {
                     Ok(found) => {
                         let objects = found.iter().map(|record| records::to_object(record, self.in_any, context));
-                        JsArray::from_iter(objects.collect::<JsResult<Vec<_>>>()?, context).into()
+                        [JsValue::null(), JsArray::from_iter(objects.collect::<JsResult<Vec<_>>>()?, context).into()]
                     }
-                    Err(code) => JsString::from(code).into(),
+                    Err(code) => [Failure::plain(code).field("code", code).to_value(context), JsValue::undefined()],
                 };
-                minode_engine::call(&self.callback, &JsValue::undefined(), &[result], context)
+                minode_engine::call(&self.callback, &JsValue::undefined(), &args, context)
             });
         });
     }
@@ -147,14 +149,19 @@ fn get_servers(this: This<Resolver>) -> Vec<(String, u16)> {
     this.0.0.settings.borrow().servers.iter().map(|server| (server.ip().to_string(), server.port())).collect()
 }
 
-/// Returns false, and changes nothing, while queries are under way.
-fn set_servers(this: This<Resolver>, servers: Vec<(String, u16)>) -> bool {
-    let idle = this.0.0.pending.borrow().is_empty();
-    if idle {
-        let servers = servers.iter().filter_map(|(ip, port)| address::parse(ip, *port).ok());
-        this.0.0.settings.borrow_mut().servers = indexmap::IndexSet::<_>::from_iter(servers).into_iter().collect();
+/// `given` is the list as the program wrote it, for the error.
+fn set_servers(
+    this: This<Resolver>,
+    servers: Vec<(String, u16)>,
+    given: JsValue,
+    context: &mut Context,
+) -> JsResult<()> {
+    if !this.0.0.pending.borrow().is_empty() {
+        return Err(ERR_DNS_SET_SERVERS_FAILED.with([&crate::inspect::inspect(&given, context)?]).into_js(context));
     }
-    idle
+    let servers: IndexSet<_> = servers.iter().filter_map(|(ip, port)| address::parse(ip, *port).ok()).collect();
+    this.0.0.settings.borrow_mut().servers = servers.into_iter().collect();
+    Ok(())
 }
 
 fn set_local_addresses(this: This<Resolver>, addresses: Vec<String>) {
@@ -169,5 +176,26 @@ impl Handle for Resolver {
             .function("getServers", get_servers)
             .function("setServers", set_servers)
             .function("setLocalAddresses", set_local_addresses);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn servers(text: &str) -> Vec<String> {
+        configured_servers(text).iter().map(ToString::to_string).collect()
+    }
+
+    #[test]
+    fn lines_that_are_not_understood_leave_the_servers_alone() {
+        let text = "\u{feff}nameserver 192.0.2.1 # first\r\nlookup file bind\nsearch a..b \u{0}\noptions x:y\nnameserver nonsense\n\
+                    nameservers 192.0.2.9\n;nameserver 192.0.2.8\n\tnameserver\t2001:db8::1\nnameserver 192.0.2.2:5353,192.0.2.1";
+        assert_eq!(servers(text), ["192.0.2.1:53", "[2001:db8::1]:53", "192.0.2.2:5353"]);
+    }
+
+    #[test]
+    fn with_no_server_named_this_machine_is_asked() {
+        assert_eq!(servers("search example.test\n"), ["127.0.0.1:53"]);
     }
 }

@@ -66,10 +66,11 @@ impl DnsUdpSocket for Connection {
     type Time = OnLoop;
 
     fn poll_recv_from(&self, context: &mut Context<'_>, buffer: &mut [u8]) -> Poll<io::Result<(usize, SocketAddr)>> {
-        // hickory would wait on after a packet that it cannot parse, where c-ares reports it.
-        let received = (&self.socket).read(buffer).and_then(|length| match Message::from_vec(&buffer[..length]) {
-            Ok(_) => Ok((length, self.server)),
-            Err(_) => Err(io::ErrorKind::InvalidData.into()),
+        // hickory would wait on after a packet that it cannot parse, where c-ares reports it unless it is empty.
+        let received = (&self.socket).read(buffer).and_then(|length| match length {
+            0 => Err(io::ErrorKind::WouldBlock.into()),
+            _ if Message::from_vec(&buffer[..length]).is_ok() => Ok((length, self.server)),
+            _ => Err(io::ErrorKind::InvalidData.into()),
         });
         self.poll_io(Interest::READABLE, context, received)
     }

@@ -5,10 +5,10 @@ use std::cell::OnceCell;
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
+use boa_engine::{Context, JsData, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::{Callable, Properties};
-use minode_host::{Exports, Hidden, HiddenState, host, invoke, library, new_object};
+use minode_host::{Exports, Hidden, HiddenState, Text, This, host, invoke, library, new_object};
 use smallvec::SmallVec;
 
 use super::framing::{Fields, Head};
@@ -26,7 +26,7 @@ const SINGLE_VALUED: [&str; 18] = [
 
 minode_host::hidden_instance! {
     /// A request on a server, or a response on a client.
-    pub(super) struct Incoming(State);
+    pub(super) struct Incoming(Receiving);
 }
 
 /// How fields become the `headers` and `trailers` objects.
@@ -39,11 +39,9 @@ pub(super) struct Merging {
 }
 
 #[derive(Default, Trace, Finalize, JsData)]
-pub(super) struct State {
-    /// Properties that have been built or assigned.
-    #[unsafe_ignore_trace]
-    known_names: Vec<&'static str>,
-    known_values: Vec<JsValue>,
+pub(super) struct Receiving {
+    /// The values of those of [`LAZY`] that have been built or assigned, in its order.
+    known: [Option<JsValue>; LAZY.len()],
     /// The parser that is still delivering the body.
     source: Option<Parser>,
     #[unsafe_ignore_trace]
@@ -62,30 +60,46 @@ pub(super) struct State {
     pub(super) discarded: bool,
 }
 
-impl HiddenState for State {
+impl HiddenState for Receiving {
     const CLASS: &'static str = "IncomingMessage";
 }
 
 /// What the library file hands over when it loads.
+#[derive(Clone)]
+struct IncomingClass {
+    prototype: JsObject,
+    /// Gives an object a Readable state.
+    init_readable: JsObject,
+}
+
 #[derive(Default)]
-struct Class(OnceCell<(JsObject, JsObject)>);
+struct Loaded(OnceCell<IncomingClass>);
 
 type Build = fn(&Incoming, &mut Context) -> JsResult<JsValue>;
 
+/// The part of a message that a property shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Head,
+    Trailers,
+}
+
 /// Properties that are built once, and may be replaced.
-const LAZY: [(&str, Build); 9] = [
-    ("headers", |message, context| merged(&message.headers(), message.merging(), context)),
-    ("headersDistinct", |message, context| distinct(&message.headers(), message.merging(), context)),
-    ("rawHeaders", |message, context| Ok(raw(&message.headers(), context))),
-    ("trailers", |message, context| merged(&message.trailers(), message.merging(), context)),
-    ("trailersDistinct", |message, context| distinct(&message.trailers(), message.merging(), context)),
-    ("rawTrailers", |message, context| Ok(raw(&message.trailers(), context))),
-    ("httpVersion", |message, _| Ok(message.version(|major, minor| JsString::from(format!("{major}.{minor}")).into()))),
-    ("httpVersionMajor", |message, _| Ok(message.version(|major, _| major.into()))),
-    ("httpVersionMinor", |message, _| Ok(message.version(|_, minor| minor.into()))),
+const LAZY: [(&str, Part, Build); 9] = [
+    ("headers", Part::Head, |message, context| merged(&message.headers(), message.merging(), context)),
+    ("headersDistinct", Part::Head, |message, context| distinct(&message.headers(), message.merging(), context)),
+    ("rawHeaders", Part::Head, |message, context| Ok(raw(&message.headers(), context))),
+    ("trailers", Part::Trailers, |message, context| merged(&message.trailers(), message.merging(), context)),
+    ("trailersDistinct", Part::Trailers, |message, context| distinct(&message.trailers(), message.merging(), context)),
+    ("rawTrailers", Part::Trailers, |message, context| Ok(raw(&message.trailers(), context))),
+    ("httpVersion", Part::Head, |message, _| {
+        Ok(message.version(|major, minor| JsString::from(format!("{major}.{minor}")).into()))
+    }),
+    ("httpVersionMajor", Part::Head, |message, _| Ok(message.version(|major, _| major.into()))),
+    ("httpVersionMinor", Part::Head, |message, _| Ok(message.version(|_, minor| minor.into()))),
 ];
 
-type Flag = fn(&mut State) -> &mut bool;
+type Flag = fn(&mut Receiving) -> &mut bool;
 
 const FLAGS: [(&str, Flag); 3] = [
     ("complete", |state| &mut state.complete),
@@ -97,24 +111,26 @@ pub(super) fn exports(exports: &mut Exports) {
     exports
         .function("defineIncoming", define)
         .function("initIncoming", |message: JsObject, context: &mut Context| {
-            Hidden::attach(message, State::default(), context).map(Incoming)?.build_stream(context).map(drop)
+            Hidden::attach(message, Receiving::default(), context).map(Incoming)?.build_stream(context).map(drop)
         })
-        .raw("wantBody", |_, args, context| {
-            let source =
-                Incoming::find(args.get_or_undefined(0), context)?.and_then(|found| found.state().source.clone());
-            source.map_or(Ok(()), |parser| parser.set_body_waiting(false, context))?;
-            Ok(JsValue::undefined())
+        .function("wantBody", |message: JsValue, context: &mut Context| {
+            let source = Incoming::find(&message, context)?.and_then(|found| found.state().source.clone());
+            source.map_or(Ok(()), |parser| parser.set_body_waiting(false, context))
         });
 }
 
 fn define(prototype: JsObject, init_readable: JsObject, context: &mut Context) {
-    for (name, build) in LAZY {
-        let get = move |message: &Incoming, context: &mut Context| message.recall(name, build, context);
+    for (slot, (name, _, build)) in LAZY.into_iter().enumerate() {
+        let get = move |message: &Incoming, context: &mut Context| {
+            let known = message.state().known[slot].clone();
+            let value = known.map_or_else(|| build(message, context), Ok)?;
+            Ok(message.state().known[slot].insert(value).clone())
+        };
         let set = move |message: &Incoming, value: &JsValue, _: &mut Context| {
-            message.remember(name, value.clone());
+            message.state().known[slot] = Some(value.clone());
             Ok(())
         };
-        Hidden::<State>::reveal(&prototype, name, get, set, context);
+        Hidden::<Receiving>::reveal(&prototype, name, get, set, context);
     }
     for (name, flag) in FLAGS {
         let get = move |message: &Incoming, _: &mut Context| Ok((*flag(&mut message.state())).into());
@@ -122,30 +138,35 @@ fn define(prototype: JsObject, init_readable: JsObject, context: &mut Context) {
             *flag(&mut message.state()) = value.to_boolean();
             Ok(())
         };
-        Hidden::<State>::reveal(&prototype, name, get, set, context);
+        Hidden::<Receiving>::reveal(&prototype, name, get, set, context);
     }
     let adopt_state = |message: &Incoming, value: &JsValue, context: &mut Context| {
         message.state().is_stream = true;
         message.object.define(js_string!("_readableState"), value.clone(), context)
     };
-    Hidden::<State>::reveal(&prototype, "_readableState", Incoming::build_stream, adopt_state, context);
-    Exports::on(&prototype, context).raw("_addHeaderLine", |this, args, context| {
-        let name = args.get_or_undefined(0).to_string(context)?.to_std_string_lossy().to_ascii_lowercase();
-        let joins_all = Incoming::find(this, context)?.is_some_and(|message| message.merging().joins_all);
-        let target = args.get_or_undefined(2).to_object(context)?;
-        merge(&target, name.as_bytes(), args.get_or_undefined(1).clone(), joins_all, context)?;
-        Ok(JsValue::undefined())
-    });
-    Exports::on(&prototype, context).raw("_dump", |this, _, context| {
-        Incoming::find(this, context)?.map_or(Ok(()), |message| message.dump(context))?;
-        Ok(JsValue::undefined())
-    });
-    host().state::<Class>().0.get_or_init(|| (prototype, init_readable));
+    Hidden::<Receiving>::reveal(&prototype, "_readableState", Incoming::build_stream, adopt_state, context);
+    Exports::on(&prototype, context).method("_addHeaderLine", 3, add_header_line).function(
+        "_dump",
+        |This(this): This<JsValue>, context: &mut Context| {
+            Incoming::find(&this, context)?.map_or(Ok(()), |message| message.dump(context))
+        },
+    );
+    host().state::<Loaded>().0.get_or_init(|| IncomingClass { prototype, init_readable });
 }
 
-/// `IncomingMessage.prototype` and the function that gives an object a Readable state.
-fn class(context: &mut Context) -> JsResult<(JsObject, JsObject)> {
-    let class = host().state::<Class>();
+fn add_header_line(
+    This(this): This<JsValue>,
+    Text(name): Text,
+    value: JsValue,
+    target: JsObject,
+    context: &mut Context,
+) -> JsResult<()> {
+    let joins_all = Incoming::find(&this, context)?.is_some_and(|message| message.merging().joins_all);
+    merge(&target, name.to_ascii_lowercase().as_bytes(), value, joins_all, context)
+}
+
+fn class(context: &mut Context) -> JsResult<IncomingClass> {
+    let class = host().state::<Loaded>();
     if class.0.get().is_none() {
         library::http_incoming::FILE.load(context)?;
     }
@@ -166,10 +187,10 @@ impl Incoming {
             Some(class) => {
                 let object = class.construct(&[socket.into()], None, context)?;
                 let found = Self::find(&object.clone().into(), context)?;
-                found.map_or_else(|| Hidden::attach(object, State::default(), context).map(Self), Ok)?
+                found.map_or_else(|| Hidden::attach(object, Receiving::default(), context).map(Self), Ok)?
             }
             None => {
-                let message = Hidden::create(class(context)?.0, State::default(), context).map(Self)?;
+                let message = Hidden::create(class(context)?.prototype, Receiving::default(), context).map(Self)?;
                 message.object.define(js_string!("socket"), socket, context)?;
                 message
             }
@@ -182,9 +203,10 @@ impl Incoming {
             message.object.define(js_string!("url"), latin1(&head.text), context)?;
         }
         let mut state = message.state();
-        state.known_names.clear();
-        state.known_values.clear();
-        (state.upgrade, state.merging, state.source) = (head.upgrade, merging, Some(source.clone()));
+        state.forget(Part::Head);
+        state.upgrade = head.upgrade;
+        state.merging = merging;
+        state.source = Some(source.clone());
         state.head = Some(head);
         drop(state);
         Ok(message)
@@ -203,10 +225,11 @@ impl Incoming {
     pub(super) fn finish(&self, trailers: Fields, context: &mut Context) -> JsResult<()> {
         let needs_end = {
             let mut state = self.state();
-            (state.complete, state.source) = (true, None);
+            state.complete = true;
+            state.source = None;
             if trailers != state.trailers {
                 state.trailers = trailers;
-                state.forget(|name| name.contains("railers"));
+                state.forget(Part::Trailers);
             }
             state.is_stream && !state.discarded
         };
@@ -250,7 +273,7 @@ impl Incoming {
 
     fn build_stream(&self, context: &mut Context) -> JsResult<JsValue> {
         if !std::mem::replace(&mut self.state().is_stream, true) {
-            class(context)?.1.run(&JsValue::undefined(), &[self.value()], context)?;
+            class(context)?.init_readable.run(&JsValue::undefined(), &[self.value()], context)?;
             self.catch_up(&stream::Stream::of(&self.value(), context)?, context)?;
         }
         let own = self.object.borrow().properties().get(&js_string!("_readableState").into());
@@ -267,7 +290,7 @@ impl Incoming {
         }
         // Reading ahead would make an ignored body look wanted, and it would then never be skipped.
         reader.reading_more.set(true);
-        let State { complete, discarded, dumped, .. } = *self.state();
+        let Receiving { complete, discarded, dumped, .. } = *self.state();
         reader.ended.set(complete || discarded);
         for flag in [&reader.end_emitted, &life.destroyed, &life.closed, &life.close_emitted] {
             flag.set(discarded);
@@ -297,23 +320,6 @@ impl Incoming {
         }
     }
 
-    fn recall(&self, name: &'static str, build: Build, context: &mut Context) -> JsResult<JsValue> {
-        let position = self.state().known_names.iter().position(|known| *known == name);
-        if let Some(position) = position {
-            return Ok(self.state().known_values[position].clone());
-        }
-        let value = build(self, context)?;
-        self.remember(name, value.clone());
-        Ok(value)
-    }
-
-    fn remember(&self, name: &'static str, value: JsValue) {
-        let mut state = self.state();
-        state.forget(|known| known == name);
-        state.known_names.push(name);
-        state.known_values.push(value);
-    }
-
     fn headers(&self) -> Fields {
         self.state().head.as_ref().map(|head| head.fields.clone()).unwrap_or_default()
     }
@@ -331,12 +337,13 @@ impl Incoming {
     }
 }
 
-impl State {
-    fn forget(&mut self, test: impl Fn(&str) -> bool) {
-        while let Some(position) = self.known_names.iter().position(|name| test(name)) {
-            self.known_names.swap_remove(position);
-            self.known_values.swap_remove(position);
-        }
+impl Receiving {
+    fn forget(&mut self, part: Part) {
+        self.known
+            .iter_mut()
+            .zip(LAZY)
+            .filter(|(_, (_, shown, _))| *shown == part)
+            .for_each(|(value, _)| *value = None);
     }
 }
 

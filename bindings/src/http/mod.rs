@@ -10,19 +10,13 @@ mod outgoing;
 mod own_socket;
 mod parser;
 
-use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsString, JsValue};
-use minode_host::Exports;
+use boa_engine::{Context, JsString};
+use minode_host::{Exports, string_array};
 
 pub(crate) fn exports(exports: &mut Exports) {
     exports
-        .function("methods", |context: &mut Context| {
-            JsValue::from(JsArray::from_iter(framing::METHODS.map(|method| JsString::from(method).into()), context))
-        })
-        .raw("isRequestTarget", |_, args, context| {
-            let path = args.get_or_undefined(0).to_string(context)?;
-            Ok(path.iter().all(|unit| (0x21..=0xff).contains(&unit)).into())
-        })
+        .function("methods", |context: &mut Context| string_array(framing::METHODS, context))
+        .function("isRequestTarget", |path: JsString| path.iter().all(|unit| (0x21..=0xff).contains(&unit)))
         .part(field_values::exports)
         .part(incoming::exports)
         .part(outgoing::exports)

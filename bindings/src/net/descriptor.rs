@@ -138,10 +138,6 @@ impl Descriptor {
         Ok(())
     }
 
-    pub(super) fn is_writable(&self) -> bool {
-        self.endpoint.raw_fd().is_ok() && !self.is_connecting() && !self.writes_ended.get()
-    }
-
     fn is_connecting(&self) -> bool {
         self.connecting.borrow().is_some()
     }
@@ -220,7 +216,9 @@ impl Descriptor {
         }
         // Losing an interest cannot fail.
         let _ = self.update_interest();
-        self.writer.borrow().as_ref().inspect(|stream| stream.touch());
+        if let Some(stream) = &*self.writer.borrow() {
+            stream.touch();
+        }
         for (request, result) in finished {
             request.finish(result, context);
         }
@@ -268,9 +266,7 @@ impl Descriptor {
             request.finish(Err(Errno::CANCELED), context);
         }
     }
-}
 
-impl Descriptor {
     /// [`Transport::write`], which here runs no JavaScript.
     pub(super) fn send(
         &self,
@@ -338,7 +334,9 @@ impl Transport for Descriptor {
         self.passing.take();
         let this = self.this.upgrade();
         self.endpoint.close(move |context| {
-            this.inspect(|this| this.cancel_requests(context));
+            if let Some(this) = this {
+                this.cancel_requests(context);
+            }
             done(Ok(()), context);
         });
     }

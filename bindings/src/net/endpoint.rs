@@ -2,20 +2,20 @@
 
 use std::cell::{Cell, RefCell};
 use std::io;
-use std::os::fd::{BorrowedFd, RawFd};
+use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd, RawFd};
 
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
-use minode_host::{Exports, Handle, Task, This, errors::errno_of, host};
+use boa_engine::{Context, JsObject, JsResult};
+use minode_host::{Exports, Handle, Task, This, errors::errno_of, host, new_object, try_host};
 use minode_loop::{HandleId, Interest};
 use minode_world::{files, sockets};
 use rustix::io::Errno;
 use socket2::{SockAddr, SockRef, Socket};
 
 use super::kind::{self, Kind};
-use super::{address, errno};
+use super::{Syscall, address, errno};
 
 #[derive(Clone, Copy)]
-enum State {
+enum Stage {
     /// A socket is made only once its address family is known.
     Unopened,
     Open {
@@ -30,7 +30,7 @@ pub(crate) struct Endpoint {
     pub(crate) kind: Kind,
     pub(crate) task: Task,
     resource: &'static str,
-    state: Cell<State>,
+    state: Cell<Stage>,
     referenced: Cell<bool>,
     owner: RefCell<Option<JsObject>>,
 }
@@ -38,7 +38,7 @@ pub(crate) struct Endpoint {
 impl Endpoint {
     /// `resource` is its name in `process.getActiveResourcesInfo()`.
     pub(crate) fn new(kind: Kind, resource: &'static str, task: Task) -> Self {
-        let state = Cell::new(State::Unopened);
+        let state = Cell::new(Stage::Unopened);
         Self { kind, task, resource, state, referenced: Cell::new(true), owner: RefCell::default() }
     }
 
@@ -47,7 +47,7 @@ impl Endpoint {
         let host = host();
         let watcher = host.event_loop().watch(fd, on_ready);
         host.event_loop().set_referenced(watcher, self.referenced.get());
-        self.state.set(State::Open { fd, watcher });
+        self.state.set(Stage::Open { fd, watcher });
         self.retag();
     }
 
@@ -60,23 +60,29 @@ impl Endpoint {
     }
 
     fn retag(&self) {
-        if let State::Open { watcher, .. } = self.state.get() {
+        if let Stage::Open { watcher, .. } = self.state.get() {
             host().event_loop().set_tag(watcher, self.task.tag(self.resource, self.owner.borrow().clone()));
         }
     }
 
     pub(crate) fn is_unopened(&self) -> bool {
-        matches!(self.state.get(), State::Unopened)
+        matches!(self.state.get(), Stage::Unopened)
     }
 
     pub(crate) fn is_closed(&self) -> bool {
-        matches!(self.state.get(), State::Closed)
+        matches!(self.state.get(), Stage::Closed)
     }
 
     pub(crate) fn raw_fd(&self) -> Result<RawFd, Errno> {
         match self.state.get() {
-            State::Open { fd, .. } => Ok(fd),
-            State::Unopened | State::Closed => Err(Errno::BADF),
+            Stage::Open { fd, watcher } => {
+                // Every read, write and shutdown passes here, which tells `explore` whose callbacks share a socket.
+                if let Some(host) = try_host() {
+                    host.event_loop().note_use(watcher);
+                }
+                Ok(fd)
+            }
+            Stage::Unopened | Stage::Closed => Err(Errno::BADF),
         }
     }
 
@@ -89,15 +95,23 @@ impl Endpoint {
     }
 
     pub(crate) fn set_interest(&self, interest: Interest) -> Result<(), Errno> {
-        let State::Open { watcher, .. } = self.state.get() else { return Ok(()) };
+        let Stage::Open { watcher, .. } = self.state.get() else { return Ok(()) };
         host().event_loop().set_interest(watcher, interest).map_err(errno)
     }
 
     fn set_referenced(&self, referenced: bool) {
         self.referenced.set(referenced);
-        if let State::Open { watcher, .. } = self.state.get() {
+        if let Stage::Open { watcher, .. } = self.state.get() {
             host().event_loop().set_referenced(watcher, referenced);
         }
+    }
+
+    /// Gives up the descriptor, still open, to another owner.
+    pub(super) fn release(&self) -> Result<OwnedFd, Errno> {
+        let Stage::Open { fd, watcher } = self.state.replace(Stage::Closed) else { return Err(Errno::BADF) };
+        host().event_loop().close(watcher, |_| {});
+        // SAFETY: the endpoint owned the descriptor and has forgotten it.
+        Ok(unsafe { OwnedFd::from_raw_fd(fd) })
     }
 
     /// Closes the descriptor now and runs `closed` in the close phase.
@@ -105,12 +119,12 @@ impl Endpoint {
         let host = host();
         let event_loop = host.event_loop();
         self.owner.take();
-        match self.state.replace(State::Closed) {
-            State::Open { fd, watcher } => {
+        match self.state.replace(Stage::Closed) {
+            Stage::Open { fd, watcher } => {
                 event_loop.close(watcher, closed);
                 close_unless_standard(fd);
             }
-            State::Unopened | State::Closed => event_loop.close(event_loop.idle(|_| {}), closed),
+            Stage::Unopened | Stage::Closed => event_loop.close(event_loop.idle(|_| {}), closed),
         }
     }
 }
@@ -139,44 +153,40 @@ pub(crate) trait HasEndpoint: Handle {
     fn endpoint(&self) -> Option<&Endpoint>;
 }
 
-fn write_name(
+/// One end of a socket, as `{ address, family, port }`. A Unix socket has none of these.
+fn name_of(
     endpoint: Option<&Endpoint>,
+    syscall: &str,
     ask: fn(&Socket) -> io::Result<SockAddr>,
-    target: &JsObject,
     context: &mut Context,
-) -> JsResult<i32> {
-    match endpoint.ok_or(Errno::BADF).and_then(|endpoint| endpoint.with_socket(ask)).map(|name| name.as_socket()) {
-        Ok(Some(name)) => address::describe(name, target, context).map(|()| 0),
-        Ok(None) => Ok(0),
-        Err(errno) => Ok(errno_of(errno)),
-    }
-}
-
-fn get_fd<T: HasEndpoint>(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    let fd = T::from_object(this)?.endpoint().ok_or(Errno::BADF).and_then(Endpoint::raw_fd);
-    Ok(fd.unwrap_or_else(errno_of).into())
-}
-
-fn get_kind<T: HasEndpoint>(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    let kind = T::from_object(this)?.endpoint().map_or(Kind::Unknown, |endpoint| endpoint.kind);
-    Ok(JsString::from(kind.name()).into())
+) -> JsResult<JsObject> {
+    let name = endpoint.ok_or(Errno::BADF).and_then(|endpoint| endpoint.with_socket(ask)).thrown(syscall, context)?;
+    let object = new_object(context);
+    name.as_socket().map_or(Ok(()), |name| address::describe(name, &object, context))?;
+    Ok(object)
 }
 
 /// Adds the methods of [`HasEndpoint`].
 pub(crate) fn methods<T: HasEndpoint>(prototype: &mut Exports<'_>) {
     for (name, referenced) in [("ref", true), ("unref", false)] {
         prototype.function(name, move |this: This<T>| {
-            this.0.endpoint().inspect(|endpoint| endpoint.set_referenced(referenced));
+            if let Some(endpoint) = this.0.endpoint() {
+                endpoint.set_referenced(referenced);
+            }
         });
     }
     prototype
-        .accessor("fd", get_fd::<T>, None)
-        .accessor("kind", get_kind::<T>, None)
-        .function("hasRef", |this: This<T>| this.0.endpoint().is_none_or(|endpoint| endpoint.referenced.get()))
-        .function("getsockname", |this: This<T>, target: JsObject, context: &mut Context| {
-            write_name(this.0.endpoint(), sockets::local_address, &target, context)
+        .getter("fd", |this: This<T>| {
+            this.0.endpoint().ok_or(Errno::BADF).and_then(Endpoint::raw_fd).unwrap_or_else(errno_of)
         })
-        .function("getpeername", |this: This<T>, target: JsObject, context: &mut Context| {
-            write_name(this.0.endpoint(), sockets::peer_address, &target, context)
+        .getter("kind", |this: This<T>| {
+            this.0.endpoint().map_or(Kind::Unknown, |endpoint| endpoint.kind).name().to_owned()
+        })
+        .function("hasRef", |this: This<T>| this.0.endpoint().is_none_or(|endpoint| endpoint.referenced.get()))
+        .function("getsockname", |this: This<T>, context: &mut Context| {
+            name_of(this.0.endpoint(), "getsockname", sockets::local_address, context)
+        })
+        .function("getpeername", |this: This<T>, context: &mut Context| {
+            name_of(this.0.endpoint(), "getpeername", sockets::peer_address, context)
         });
 }

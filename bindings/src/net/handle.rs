@@ -8,8 +8,8 @@ use std::time::Duration;
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, js_string};
 use minode_engine::{Callable, Properties};
-use minode_host::errors::{errno_error, errno_of, invalid_arg_type};
-use minode_host::{Exports, Handle, SystemError, Task, TaskKind, Text, This, host, invoke};
+use minode_host::errors::invalid_arg_type;
+use minode_host::{Exports, Handle, SystemError, Task, TaskKind, Text, This, Truthy, host, invoke};
 use minode_world::sockets::{self, Protocol};
 use rustix::io::Errno;
 use socket2::{SockAddr, Socket, TcpKeepalive};
@@ -17,12 +17,8 @@ use socket2::{SockAddr, Socket, TcpKeepalive};
 use super::descriptor::Descriptor;
 use super::endpoint::{self, Endpoint, HasEndpoint};
 use super::kind::{self, Kind};
-use super::{Done, Incoming, Reader, Stream, Written, address, errno, status};
+use super::{Done, Incoming, Reader, Stream, Syscall, Written, address, errno, failure};
 use crate::bytes::{Bytes, Chunk, Encoding, new_buffer};
-
-/// How often, and how many times, a silent peer is probed once keep-alive has begun.
-const PROBE_INTERVAL: Duration = Duration::from_secs(1);
-const PROBES: u32 = 10;
 
 /// Hands reads to functions, for `onread` and for message channels.
 struct Diversion {
@@ -58,6 +54,20 @@ impl Diversion {
         let next = minode_engine::call(&self.receive, &JsValue::undefined(), &[chunk], context)?;
         self.capacity.set(next.to_u32(context)? as usize);
         Ok(())
+    }
+}
+
+/// For a socket that waits in an agent's pool: a peer that speaks unasked is out of step, and is dropped.
+struct Silence;
+
+impl Reader for Silence {
+    fn read(&self, stream: &Stream, incoming: Incoming<'_>, context: &mut Context) {
+        match (incoming, stream.owner()) {
+            (Incoming::Data(_), Some(socket)) => {
+                stream.task().run(context, |context| invoke(&socket, js_string!("destroy"), &[], context));
+            }
+            _ => stream.deliver_to_socket(incoming, context),
+        }
     }
 }
 
@@ -100,7 +110,7 @@ fn call_back(
     let Err(errno) = result else { return callback.run(&JsValue::undefined(), &[], context) };
     let error = match stream.endpoint().map(|endpoint| endpoint.kind) {
         Some(Kind::File) => SystemError::new(errno, "write").to_object(context),
-        _ => errno_error(errno_of(errno), "write", None).to_object(context),
+        _ => failure(errno, "write").to_object(context),
     };
     callback.run(&JsValue::undefined(), &[error.into()], context)
 }
@@ -165,18 +175,21 @@ fn writev(this: This<Stream>, chunks: Vec<JsObject>, callback: JsObject, context
 /// Calls `callback` in `task` with no arguments, however the request went.
 fn notify(task: Task, callback: Option<JsObject>) -> Done {
     Box::new(move |_, context| {
-        callback.inspect(|callback| drop(task.call(callback, &JsValue::undefined(), &[], context)));
+        if let Some(callback) = callback {
+            task.call(&callback, &JsValue::undefined(), &[], context);
+        }
     })
 }
 
-fn read_start(this: This<Stream>, context: &mut Context) -> i32 {
-    this.0.read_start(context);
-    status(if this.0.is_closed() { Err(Errno::INVAL) } else { Ok(()) })
-}
-
-fn shutdown(this: This<Stream>, callback: JsObject, context: &mut Context) -> i32 {
-    let done = notify(Task::new(TaskKind::Io, "socket.end", context), Some(callback));
-    status(this.0.shutdown(done, context))
+/// A socket that is no longer connected has nothing to shut down.
+fn shutdown(this: This<Stream>, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let done = notify(Task::new(TaskKind::Io, "socket.end", context), Some(callback.clone()));
+    let error = match this.0.shutdown(done, context) {
+        Ok(()) => return Ok(JsValue::undefined()),
+        Err(Errno::NOTCONN) => JsValue::undefined(),
+        Err(errno) => failure(errno, "shutdown").to_value(context),
+    };
+    callback.run(&JsValue::undefined(), &[error], context)
 }
 
 fn close(this: This<Stream>, callback: Option<JsObject>, context: &mut Context) {
@@ -187,33 +200,29 @@ fn descriptor(stream: &Stream) -> Result<&Rc<Descriptor>, Errno> {
     stream.descriptor().ok_or(Errno::BADF)
 }
 
-fn start_connect(stream: &Stream, address: Result<SockAddr, Errno>, callback: JsObject, context: &Context) -> i32 {
-    let task = Task::new(TaskKind::Io, "socket.connect", context);
-    let done: Done = Box::new(move |result, context| {
-        task.call(&callback, &JsValue::undefined(), &[status(result).into()], context);
-    });
-    status(address.and_then(|address| descriptor(stream)?.connect(&address, done)))
-}
-
-/// Returns a status, or the error of an address that this run may not reach.
-fn connect_to(
+fn start_connect(
     stream: &Stream,
-    target: Result<SockAddr, Errno>,
+    address: Result<SockAddr, Errno>,
     callback: JsObject,
     context: &mut Context,
-) -> JsResult<JsValue> {
-    if let Ok(Err(refusal)) = target.clone().map(|target| address::permit(Protocol::Tcp, target, context)) {
-        return refusal.into_opaque(context);
-    }
-    Ok(start_connect(stream, target, callback, context).into())
+) -> JsResult<()> {
+    let address = address.thrown("connect", context)?;
+    address::permit(Protocol::Tcp, address.clone(), context)?;
+    let task = Task::new(TaskKind::Io, "socket.connect", context);
+    let done: Done = Box::new(move |result, context| {
+        task.run(context, |context| {
+            callback.run(&JsValue::undefined(), &[result.error_or_null("connect", context)], context)
+        });
+    });
+    descriptor(stream).and_then(|descriptor| descriptor.connect(&address, done)).thrown("connect", context)
 }
 
-fn connect(this: This<Stream>, ip: Text, port: u16, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
-    connect_to(&this.0, address::parse(&ip.0, port).map(SockAddr::from), callback, context)
+fn connect(this: This<Stream>, ip: Text, port: u16, callback: JsObject, context: &mut Context) -> JsResult<()> {
+    start_connect(&this.0, address::parse(&ip.0, port).map(SockAddr::from), callback, context)
 }
 
-fn connect_path(this: This<Stream>, path: Text, callback: JsObject, context: &mut Context) -> JsResult<JsValue> {
-    connect_to(&this.0, SockAddr::unix(path.0).map_err(errno), callback, context)
+fn connect_path(this: This<Stream>, path: Text, callback: JsObject, context: &mut Context) -> JsResult<()> {
+    start_connect(&this.0, SockAddr::unix(path.0).map_err(errno), callback, context)
 }
 
 fn bind(stream: &Stream, ip: &str, port: f64) -> Result<(), Errno> {
@@ -225,16 +234,37 @@ fn bind(stream: &Stream, ip: &str, port: f64) -> Result<(), Errno> {
         .with_socket(|socket| socket.set_reuse_address(true).and_then(|()| sockets::bind(socket, &local)))
 }
 
-fn configure(stream: &Stream, change: impl FnOnce(&Socket) -> std::io::Result<()>) -> i32 {
-    status(descriptor(stream).and_then(|descriptor| descriptor.endpoint.with_socket(change)))
+fn with_socket<T>(stream: &Stream, call: impl FnOnce(&Socket) -> std::io::Result<T>) -> Result<T, Errno> {
+    descriptor(stream)?.endpoint.with_socket(call)
 }
 
-fn set_keep_alive(this: This<Stream>, enable: bool, seconds: f64) -> i32 {
-    let probing = TcpKeepalive::new().with_time(Duration::from_secs(seconds as u64));
-    configure(&this.0, |socket| match enable && seconds >= 1.0 {
-        true => socket.set_tcp_keepalive(&probing.with_interval(PROBE_INTERVAL).with_retries(PROBES)),
-        false => socket.set_keepalive(enable),
-    })
+/// For the options that Node sets without looking at the outcome, as it does on sockets that cannot have them.
+fn configure(stream: &Stream, change: impl FnOnce(&Socket) -> std::io::Result<()>) {
+    let _ = with_socket(stream, change);
+}
+
+/// After `delay` seconds of silence, the peer is probed `count` times, `interval` seconds apart.
+fn set_keep_alive(this: This<Stream>, enable: bool, delay: i32, interval: Option<i32>, count: Option<i32>) {
+    let seconds = |count: i32| Duration::from_secs(count.unsigned_abs().into());
+    let probing = TcpKeepalive::new()
+        .with_time(seconds(delay))
+        .with_interval(seconds(interval.unwrap_or(1)))
+        .with_retries(count.map_or(10, i32::unsigned_abs));
+    configure(&this.0, |socket| {
+        if enable && delay >= 1 { socket.set_tcp_keepalive(&probing) } else { socket.set_keepalive(enable) }
+    });
+}
+
+/// Sets the type of service if one is given, and returns the one in force.
+fn type_of_service(this: This<Stream>, wanted: Option<u32>, context: &mut Context) -> JsResult<u32> {
+    let outcome = with_socket(&this.0, |socket| {
+        if socket.local_addr()?.is_ipv6() {
+            wanted.map_or(Ok(()), |class| socket.set_tclass_v6(class)).and_then(|()| socket.tclass_v6())
+        } else {
+            wanted.map_or(Ok(()), |class| socket.set_tos_v4(class)).and_then(|()| socket.tos_v4())
+        }
+    });
+    outcome.thrown(if wanted.is_some() { "setTypeOfService" } else { "getTypeOfService" }, context)
 }
 
 fn divert(this: This<Stream>, receive: JsObject, capacity: usize, end: Option<JsObject>) {
@@ -242,7 +272,9 @@ fn divert(this: This<Stream>, receive: JsObject, capacity: usize, end: Option<Js
 }
 
 fn accept_descriptors(this: This<Stream>) {
-    this.0.descriptor().inspect(|descriptor| drop(descriptor.passing.replace(Some(Box::default()))));
+    if let Some(descriptor) = this.0.descriptor() {
+        descriptor.passing.replace(Some(Box::default()));
+    }
 }
 
 /// Has a copy of `fd` go with the next write.
@@ -268,31 +300,37 @@ impl Handle for Stream {
     fn methods(prototype: &mut Exports<'_>) {
         prototype
             .part(endpoint::methods::<Self>)
-            .accessor("bytesRead", |this, _, _| Ok(Self::from_object(this)?.bytes_read().into()), None)
-            .accessor("bytesWritten", |this, _, _| Ok(Self::from_object(this)?.bytes_written().into()), None)
-            .accessor("writeQueueSize", |this, _, _| Ok(Self::from_object(this)?.queued_bytes().into()), None)
-            .accessor("reading", |this, _, _| Ok(Self::from_object(this)?.is_reading().into()), None)
-            .accessor("diverted", |this, _, _| Ok(Self::from_object(this)?.reader().is_some().into()), None)
+            .getter("bytesRead", |this: This<Self>| this.0.bytes_read())
+            .getter("bytesWritten", |this: This<Self>| this.0.bytes_written())
+            .getter("writeQueueSize", |this: This<Self>| this.0.queued_bytes())
+            .getter("reading", |this: This<Self>| this.0.is_reading())
+            .getter("diverted", |this: This<Self>| this.0.reader().is_some())
             .function("attach", |this: This<Self>, socket: JsObject| this.0.set_owner(socket))
             .function("setIdleTimer", |this: This<Self>, timer: JsValue, milliseconds: f64| {
                 this.0.set_idle_timer(timer.as_object(), milliseconds);
             })
             .function("divert", divert)
-            .function("readStart", read_start)
+            .function("expectSilence", |this: This<Self>, on: bool| {
+                this.0.set_reader(on.then(|| Rc::new(Silence) as _))
+            })
+            .function("readStart", |this: This<Self>, context: &mut Context| this.0.read_start(context))
             .function("readStop", |this: This<Self>, context: &mut Context| this.0.read_stop(context))
             .raw("write", write)
             .function("writev", writev)
             .function("shutdown", shutdown)
             .function("close", close)
-            .function("bind", |this: This<Self>, ip: Text, port: f64| status(bind(&this.0, &ip.0, port)))
+            .function("bind", |this: This<Self>, ip: Text, port: f64, context: &mut Context| {
+                bind(&this.0, &ip.0, port).thrown("bind", context)
+            })
             .function("connect", connect)
             .function("connectPath", connect_path)
             .function("setNoDelay", |this: This<Self>, on: bool| {
                 configure(&this.0, |socket| socket.set_tcp_nodelay(on || host().options().seed.is_some()))
             })
             .function("setKeepAlive", set_keep_alive)
-            .function("setBlocking", |this: This<Self>, on: JsValue| {
-                configure(&this.0, |socket| socket.set_nonblocking(!on.to_boolean()))
+            .function("typeOfService", type_of_service)
+            .function("setBlocking", |this: This<Self>, Truthy(on): Truthy| {
+                configure(&this.0, |socket| socket.set_nonblocking(!on))
             })
             .function("discardOnClose", |this: This<Self>| {
                 configure(&this.0, |socket| socket.set_linger(Some(Duration::ZERO)))

@@ -7,9 +7,8 @@ use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use boa_engine::{Context, JsObject, JsValue, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::errors::errno_of;
 use minode_host::{Exports, Handle, Task, TaskKind, Text, This, host};
 use minode_loop::Interest;
 use minode_world::{files, sockets};
@@ -18,7 +17,7 @@ use socket2::{SockAddr, SockRef, Socket, Type};
 
 use super::endpoint::{self, Endpoint, HasEndpoint};
 use super::kind::{self, Kind};
-use super::{Stream, address, errno};
+use super::{Stream, Syscall, address, errno, failure};
 
 /// A descriptor kept in reserve. With none left a connection cannot even be refused, and would be reported for ever.
 #[derive(Default)]
@@ -44,7 +43,7 @@ struct Listener(Rc<Inner>);
 impl Listener {
     fn start(fd: RawFd, kind: Kind, path: Option<PathBuf>, context: &mut Context) -> Result<JsObject, Errno> {
         let resource = if kind == Kind::Tcp { "TCPServerWrap" } else { kind.resource() };
-        let endpoint = Endpoint::new(kind, resource, Task::new(TaskKind::Handle, "net.listen", context));
+        let endpoint = Endpoint::new(kind, resource, Task::new(TaskKind::Server, "net.listen", context));
         let listener = Self(Rc::new(Inner { endpoint, object: RefCell::default(), path: RefCell::new(path) }));
         let this = listener.clone();
         listener.0.endpoint.open(fd, move |_, context| this.on_ready(context));
@@ -75,11 +74,16 @@ impl Listener {
         self.0.endpoint.task.run(context, |context| {
             let args = match accepted {
                 Ok((socket, peer)) => {
-                    peer.as_socket().inspect(|peer| address::note_peer(peer.ip()));
-                    let task = Task::new(TaskKind::Handle, "connection", context).without_context();
-                    [0.into(), Stream::connected(socket.into(), self.0.endpoint.kind, task).object(context).into()]
+                    if let Some(peer) = peer.as_socket() {
+                        address::note_peer(peer.ip());
+                    }
+                    let task = Task::new(TaskKind::Accepted, "connection", context).without_context();
+                    [
+                        JsValue::null(),
+                        Stream::connected(socket.into(), self.0.endpoint.kind, task).object(context).into(),
+                    ]
                 }
-                Err(errno) => [errno_of(errno).into(), JsValue::undefined()],
+                Err(errno) => [failure(errno, "accept").to_value(context), JsValue::undefined()],
             };
             let callback = object.read(js_string!("onconnection"), context)?.to_object(context)?;
             minode_engine::call(&callback, &object.into(), &args, context)
@@ -120,12 +124,8 @@ impl Handle for Listener {
     }
 }
 
-/// The listener, or the number of the error that prevented it.
-fn outcome(listener: Result<JsObject, Errno>) -> JsValue {
-    listener.map_or_else(|errno| errno_of(errno).into(), JsValue::from)
-}
-
-fn open_tcp(local: &SockAddr, backlog: i32, only_v6: bool, reuse_port: bool) -> io::Result<Socket> {
+fn bind_tcp(ip: &str, port: u16, only_v6: bool, reuse_port: bool) -> io::Result<Socket> {
+    let local = SockAddr::from(address::parse(ip, port)?);
     let socket = Socket::new(local.domain(), Type::STREAM.nonblocking(), None)?;
     socket.set_reuse_address(true)?;
     if reuse_port {
@@ -134,16 +134,40 @@ fn open_tcp(local: &SockAddr, backlog: i32, only_v6: bool, reuse_port: bool) -> 
     if local.is_ipv6() {
         socket.set_only_v6(only_v6)?;
     }
-    sockets::bind(&socket, local)?;
-    socket.listen(backlog).inspect_err(|_| sockets::forget(socket.as_raw_fd()))?;
+    sockets::bind(&socket, &local)?;
     Ok(socket)
 }
 
-fn listen_tcp(ip: Text, port: u16, backlog: i32, only_v6: bool, reuse_port: bool, context: &mut Context) -> JsValue {
-    outcome(address::parse(&ip.0, port).and_then(|local| {
-        let socket = open_tcp(&local.into(), backlog, only_v6, reuse_port).map_err(errno)?;
-        Listener::start(socket.into_raw_fd(), Kind::Tcp, None, context)
-    }))
+fn listen_on(bound: io::Result<Socket>, backlog: i32, context: &mut Context) -> JsResult<JsObject> {
+    let listening = bound
+        .and_then(|socket| socket.listen(backlog).inspect_err(|_| sockets::forget(socket.as_raw_fd())).map(|()| socket))
+        .map_err(errno);
+    listening
+        .and_then(|socket| Listener::start(socket.into_raw_fd(), Kind::Tcp, None, context))
+        .thrown("listen", context)
+}
+
+fn listen_tcp(
+    ip: Text,
+    port: u16,
+    backlog: i32,
+    only_v6: bool,
+    reuse_port: bool,
+    context: &mut Context,
+) -> JsResult<JsObject> {
+    listen_on(bind_tcp(&ip.0, port, only_v6, reuse_port), backlog, context)
+}
+
+/// A socket with an address of its own, which may yet connect or listen.
+fn create_bound(ip: Text, port: u16, only_v6: bool, reuse_port: bool, context: &mut Context) -> JsResult<JsObject> {
+    let socket = bind_tcp(&ip.0, port, only_v6, reuse_port).map_err(errno).thrown("bind", context)?;
+    Ok(Stream::connected(socket.into(), Kind::Tcp, Task::new(TaskKind::Client, "net.connect", context)).object(context))
+}
+
+/// Takes the place of such a socket.
+fn listen_bound(bound: Stream, backlog: i32, context: &mut Context) -> JsResult<JsObject> {
+    let fd = bound.endpoint().ok_or(Errno::BADF).and_then(Endpoint::release).thrown("listen", context)?;
+    listen_on(Ok(fd.into()), backlog, context)
 }
 
 fn open_path(path: &Path, backlog: i32, access: u32) -> io::Result<Socket> {
@@ -158,32 +182,35 @@ fn open_path(path: &Path, backlog: i32, access: u32) -> io::Result<Socket> {
 }
 
 /// `access` is the permission bits to add to the socket's file.
-fn listen_path(path: Text, backlog: i32, access: u32, context: &mut Context) -> JsValue {
+fn listen_path(path: Text, backlog: i32, access: u32, context: &mut Context) -> JsResult<JsObject> {
     let is_abstract = path.0.starts_with('\0');
     let path = PathBuf::from(path.0);
-    outcome(match open_path(&path, backlog, access).map_err(errno) {
+    let listener = match open_path(&path, backlog, access).map_err(errno) {
         Ok(socket) => Listener::start(socket.into_raw_fd(), Kind::Pipe, Some(path).filter(|_| !is_abstract), context),
         // What Node reports for a missing folder, on every platform.
         Err(Errno::NOENT) => Err(Errno::ACCESS),
         Err(errno) => Err(errno),
-    })
+    };
+    listener.thrown("listen", context)
 }
 
-fn listen_fd(fd: f64, backlog: i32, context: &mut Context) -> JsValue {
+fn listen_fd(fd: f64, backlog: i32, context: &mut Context) -> JsResult<JsObject> {
     let fd = fd as RawFd;
     let kind = Kind::of(fd);
     if !matches!(kind, Kind::Tcp | Kind::Pipe) {
-        return outcome(Err(Errno::INVAL));
+        return Err(Errno::INVAL).thrown("listen", context);
     }
     let borrowed = kind::borrow(fd);
     let socket = SockRef::from(&borrowed);
     let listening = socket.listen(backlog).and_then(|()| socket.set_nonblocking(true));
     host().event_loop().note_outside("an inherited socket");
-    outcome(listening.map_err(errno).and_then(|()| Listener::start(fd, kind, None, context)))
+    listening.map_err(errno).and_then(|()| Listener::start(fd, kind, None, context)).thrown("listen", context)
 }
 
 pub(super) fn exports(exports: &mut Exports<'_>) {
     exports
+        .function("createBound", create_bound)
+        .function("listenBound", listen_bound)
         .function("listenTcp", listen_tcp)
         .function("listenPath", listen_path)
         .function("listenFd", listen_fd)

@@ -12,8 +12,9 @@ mod listener;
 mod stream;
 mod syscalls;
 
-use boa_engine::{Context, JsString, JsValue};
-use minode_host::{Exports, Task, TaskKind, errors::errno_of};
+use boa_engine::{Context, JsResult, JsString, JsValue};
+use minode_host::errors::{Failure, errno_error, errno_of};
+use minode_host::{Exports, Task, TaskKind};
 use rustix::io::Errno;
 
 pub(crate) use descriptor::with_scratch;
@@ -23,6 +24,34 @@ pub(crate) use stream::{Done, Incoming, Reader, Stream, Transport, Written};
 /// How a call that js-lib words the errors of has gone: 0, or a negative error number.
 pub(crate) fn status(result: Result<(), impl Into<std::io::Error>>) -> i32 {
     result.map_or_else(errno_of, |()| 0)
+}
+
+/// The error of a call, as in `read ECONNRESET`. js-lib adds the address where Node names one.
+pub(crate) fn failure(errno: Errno, syscall: &str) -> Failure {
+    errno_error(errno_of(errno), syscall, None)
+}
+
+/// How the outcome of a call reaches JavaScript.
+pub(crate) trait Syscall<T> {
+    fn thrown(self, syscall: &str, context: &mut Context) -> JsResult<T>;
+
+    /// The first argument of a callback.
+    fn error_or_null(self, syscall: &str, context: &mut Context) -> JsValue;
+}
+
+impl<T> Syscall<T> for Result<T, Errno> {
+    fn thrown(self, syscall: &str, context: &mut Context) -> JsResult<T> {
+        self.map_err(|errno| failure(errno, syscall).into_js(context))
+    }
+
+    fn error_or_null(self, syscall: &str, context: &mut Context) -> JsValue {
+        self.err().map_or(JsValue::null(), |errno| failure(errno, syscall).to_value(context))
+    }
+}
+
+/// Whether a write found no room, and is to be tried again when there is some.
+pub(crate) fn is_full(errno: Errno) -> bool {
+    matches!(errno, Errno::AGAIN | Errno::NOBUFS)
 }
 
 /// The number behind an error of `std` or `socket2`.
@@ -40,8 +69,8 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .value("ADDRCONFIG", libc::AI_ADDRCONFIG)
         .value("EINVAL", -libc::EINVAL)
         .value("ETIMEDOUT", -libc::ETIMEDOUT)
-        .raw("socketRead", handle::socket_read)
-        .raw("socketWrite", handle::socket_write)
+        .raw_with_length("socketRead", 1, handle::socket_read)
+        .raw_with_length("socketWrite", 3, handle::socket_write)
         .function("createStream", create_stream)
         .function("openStream", |fd: i32, context: &mut Context| Stream::inherit(fd, context).object(context))
         .function("descriptorKind", |fd: i32| JsString::from(Kind::of(fd).name()))

@@ -7,10 +7,8 @@ use std::rc::Rc;
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::errors::{errno_error, errno_of};
 use minode_host::{Handle, Task, TaskKind, method_of, timers};
 use rustix::io::Errno;
-use smallvec::SmallVec;
 
 use super::descriptor::Descriptor;
 use super::kind::{self, Kind};
@@ -89,7 +87,6 @@ struct Inner {
     owner: RefCell<Option<JsObject>>,
     reader: RefCell<Option<Rc<dyn Reader>>>,
     idle: RefCell<Option<IdleTimer>>,
-    held: RefCell<Vec<u8>>,
     reading: Cell<bool>,
     closed: Cell<bool>,
     bytes_read: Cell<u64>,
@@ -121,7 +118,6 @@ impl Stream {
             owner: RefCell::default(),
             reader: RefCell::default(),
             idle: RefCell::default(),
-            held: RefCell::default(),
             reading: Cell::new(false),
             closed: Cell::new(false),
             bytes_read: Cell::new(0),
@@ -131,14 +127,18 @@ impl Stream {
 
     /// A socket that is yet to connect.
     pub(super) fn unopened(kind: Kind, task: Task) -> Self {
+        Self::with_descriptor(kind, task).0
+    }
+
+    fn with_descriptor(kind: Kind, task: Task) -> (Self, Rc<Descriptor>) {
         let descriptor = Descriptor::new(kind, task.clone());
-        Self::assemble(descriptor.clone(), Some(descriptor), task)
+        (Self::assemble(descriptor.clone(), Some(descriptor.clone()), task), descriptor)
     }
 
     /// A stream on a descriptor of our own making, which must not block.
     pub(crate) fn connected(fd: OwnedFd, kind: Kind, task: Task) -> Self {
-        let stream = Self::unopened(kind, task);
-        stream.descriptor().inspect(|descriptor| descriptor.open(fd.into_raw_fd()));
+        let (stream, descriptor) = Self::with_descriptor(kind, task);
+        descriptor.open(fd.into_raw_fd());
         stream
     }
 
@@ -151,8 +151,8 @@ impl Stream {
             let _ = rustix::io::ioctl_fionbio(kind::borrow(fd), true);
         }
         let label = ["stdin", "stdout", "stderr"].get(fd as usize).unwrap_or(&"net.Socket");
-        let stream = Self::unopened(kind, Task::new(TaskKind::Handle, label, context));
-        stream.descriptor().inspect(|descriptor| descriptor.inherit(fd));
+        let (stream, descriptor) = Self::with_descriptor(kind, Task::new(TaskKind::Handle, label, context));
+        descriptor.inherit(fd);
         stream
     }
 
@@ -168,7 +168,9 @@ impl Stream {
 
     pub(super) fn set_owner(&self, owner: JsObject) {
         if !self.is_closed() {
-            self.descriptor().inspect(|descriptor| descriptor.endpoint.set_owner(owner.clone()));
+            if let Some(descriptor) = self.descriptor() {
+                descriptor.endpoint.set_owner(owner.clone());
+            }
             self.0.owner.replace(Some(owner));
         }
     }
@@ -237,15 +239,10 @@ impl Stream {
                 invoke(&socket, js_string!("read"), 0.into(), context).map(drop)
             }
             Incoming::Failed(errno) => {
-                let error = errno_error(errno_of(errno), "read", None).to_object(context);
+                let error = super::failure(errno, "read").to_object(context);
                 invoke(&socket, js_string!("destroy"), error.into(), context).map(drop)
             }
         });
-    }
-
-    /// Keeps bytes back, to go out ahead of the next write or shutdown.
-    pub(crate) fn hold(&self, bytes: &[u8]) {
-        self.0.held.borrow_mut().extend_from_slice(bytes);
     }
 
     /// Writes the parts in order. `done` is asked for a callback only if the write has to wait.
@@ -286,30 +283,19 @@ impl Stream {
         if self.is_closed() {
             return Err(Errno::BADF);
         }
-        let held = self.0.held.take();
-        let mut all = SmallVec::<[&[u8]; 8]>::new();
-        all.extend(std::iter::once(&held[..]).chain(parts.iter().copied()).filter(|part| !part.is_empty()));
-        self.0.bytes_written.update(|count| count + all.iter().map(|part| part.len() as u64).sum::<u64>());
+        self.0.bytes_written.update(|count| count + parts.iter().map(|part| part.len() as u64).sum::<u64>());
         self.touch();
         let mut done = Some(done);
         let mut make_done = || done.take().map_or_else(|| Box::new(|_, _: &mut Context| {}) as Done, |done| done());
-        carry(&all, &mut make_done)
+        carry(parts, &mut make_done)
     }
 
     pub(crate) fn queued_bytes(&self) -> usize {
         self.0.transport.queued_bytes()
     }
 
-    /// Whether it is connected, and neither shut down nor closed.
-    pub(crate) fn is_writable(&self) -> bool {
-        !self.is_closed() && self.descriptor().is_none_or(|descriptor| descriptor.is_writable())
-    }
-
     /// Ends the writing side, after the writes that wait.
     pub(crate) fn shutdown(&self, done: Done, context: &mut Context) -> Result<(), Errno> {
-        if !self.0.held.borrow().is_empty() {
-            self.write(&[], || Box::new(|_, _| {}), context)?;
-        }
         self.0.transport.shutdown(done, context)
     }
 
@@ -317,7 +303,6 @@ impl Stream {
     pub(crate) fn close(&self, done: Done, context: &mut Context) {
         self.0.closed.set(true);
         self.0.reading.set(false);
-        self.0.held.take();
         self.0.owner.take();
         self.0.idle.take();
         if let Some(reader) = self.0.reader.take() {
@@ -334,9 +319,9 @@ impl Stream {
         self.0.bytes_read.get()
     }
 
-    /// Includes those that are held or wait to be written.
+    /// Includes those that wait to be written.
     pub(crate) fn bytes_written(&self) -> u64 {
-        self.0.bytes_written.get() + self.0.held.borrow().len() as u64
+        self.0.bytes_written.get()
     }
 
     /// Does what `socket.setTimeout` does. Going back and forth between 0 and one other value makes no new timer.

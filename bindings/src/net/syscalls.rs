@@ -35,7 +35,7 @@ pub(super) fn write(
         });
         match written {
             Ok(count) => IoSlice::advance_slices(slices, count),
-            Err(Errno::AGAIN) => break,
+            Err(errno) if super::is_full(errno) => break,
             Err(errno) => return Err(errno),
         }
         *passing = None;

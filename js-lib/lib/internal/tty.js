@@ -11,12 +11,7 @@ function openTerminal(fd) {
   if (fd >> 0 !== fd || fd < 0) throw nodeError('ERR_INVALID_FD', fd);
   const kind = descriptorKind(fd);
   if (kind !== 'FILE' && kind !== 'UNKNOWN') return openStream(fd);
-  throw require('internal/net/errors').systemError(
-    'ERR_TTY_INIT_FAILED',
-    'TTY initialization failed',
-    EINVAL,
-    'uv_tty_init',
-  );
+  throw require('internal/net/errors').systemError('ERR_TTY_INIT_FAILED', EINVAL, 'uv_tty_init');
 }
 
 /**

@@ -10,7 +10,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub(super) const HEADER_OVERFLOW: Self = Self::new("HPE_HEADER_OVERFLOW", "Header overflow");
+    pub const HEADER_OVERFLOW: Self = Self::new("HPE_HEADER_OVERFLOW", "Header overflow");
     pub(super) const EXTENSIONS_OVERFLOW: Self =
         Self::new("HPE_CHUNK_EXTENSIONS_OVERFLOW", "Chunk extensions overflow");
     pub(super) const AFTER_CLOSE: Self = Self::new("HPE_CLOSED_CONNECTION", "Data after `Connection: close`");

@@ -18,8 +18,8 @@ pub(super) fn methods(prototype: &mut Exports) {
     prototype
         .raw_with_length("write", 3, write)
         .raw_with_length("end", 3, end)
-        .raw("_send", |this, args, context| send_unframed(this, args, true, context))
-        .raw("_writeRaw", |this, args, context| send_unframed(this, args, false, context));
+        .raw_with_length("_send", 4, |this, args, context| send_unframed(this, args, true, context))
+        .raw_with_length("_writeRaw", 4, |this, args, context| send_unframed(this, args, false, context));
 }
 
 enum Content {
@@ -148,7 +148,7 @@ impl Outgoing {
 
     /// Reports a write that comes after the end or after `destroy`, and tells whether this is one.
     fn refuse_if_over(&self, callback: Option<JsObject>, context: &mut Context) -> JsResult<bool> {
-        let super::State { finished, destroyed, .. } = *self.state();
+        let super::Sending { finished, destroyed, .. } = *self.state();
         let error = match (finished, destroyed) {
             (true, _) => errors::ERR_STREAM_WRITE_AFTER_END.into_js(context),
             (_, true) => errors::ERR_STREAM_DESTROYED.with([&"write"]).into_js(context),
@@ -216,7 +216,7 @@ impl Outgoing {
         if ending.is_empty() && pieces.is_empty() && self.state().head_sent && self.unsent_bytes(context)? == 0 {
             self.finish_later(context);
         } else {
-            pieces.push(Piece { payload: Payload::Framed(ending), receipt: Some(Receipt::Finish) });
+            append(&mut pieces, Piece { payload: Payload::Framed(ending), receipt: Some(Receipt::Finish) });
         }
         self.state().corks = 0;
         self.send(pieces, Urgency::Last, context)?;

@@ -158,7 +158,9 @@ impl Outgoing {
             return Err(errors::ERR_HTTP_TRAILER_INVALID.into_js(context));
         };
         let mut state = self.state();
-        (state.head, state.head_sent, state.policy) = (Some(head), false, policy);
+        state.head = Some(head);
+        state.head_sent = false;
+        state.policy = policy;
         drop(state);
         self.restore_recalled_head();
         if expects_answer {

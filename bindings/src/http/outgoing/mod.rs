@@ -9,7 +9,7 @@ mod wire;
 
 use std::cell::OnceCell;
 
-use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::Properties;
 use minode_host::{Exports, Hidden, HiddenState, host, invoke, library};
@@ -21,7 +21,7 @@ use crate::events;
 
 minode_host::hidden_instance! {
     /// A request on a client, or a response on a server.
-    pub(super) struct Outgoing(State);
+    pub(super) struct Outgoing(Sending);
 }
 
 /// The constructor options that the native half reads.
@@ -56,7 +56,7 @@ struct Header {
 }
 
 #[derive(Default, Trace, Finalize, JsData)]
-pub(super) struct State {
+pub(super) struct Sending {
     /// `None` until one is set, and so for as long as `writeHead` may bypass the list.
     headers: Option<Vec<Header>>,
     socket: Option<JsObject>,
@@ -91,11 +91,11 @@ pub(super) struct State {
     sent_continue: bool,
 }
 
-impl HiddenState for State {
+impl HiddenState for Sending {
     const CLASS: &'static str = "OutgoingMessage";
 }
 
-impl State {
+impl Sending {
     fn new(options: Options) -> Self {
         let mut state = Self::default();
         state.options = options;
@@ -173,11 +173,10 @@ pub(super) fn exports(exports: &mut Exports) {
             Exports::on(&prototype, context).part(head::response_methods);
             host().state::<Classes>().response.get_or_init(|| ResponseClass { prototype, status_codes });
         })
-        .raw("initOutgoing", |_, args, context| {
-            let message = args.get_or_undefined(0).to_object(context)?;
-            let options = Options::read(args.get_or_undefined(1), context)?;
+        .function("initOutgoing", |message: JsObject, options: JsValue, context: &mut Context| {
+            let options = Options::read(&options, context)?;
             events::init(&message, context)?;
-            Ok(Hidden::attach(message, State::new(options), context).map(Outgoing)?.value())
+            Hidden::attach(message, Sending::new(options), context).map(drop)
         })
         .function("initResponse", |response: JsValue, request: JsValue, context: &mut Context| {
             let asker = Asker::of_object(&request.to_object(context)?, context)?;
@@ -205,14 +204,14 @@ impl Outgoing {
             return Ok(message);
         }
         let object = this.to_object(context)?;
-        let mut state = State::new(Options::default());
+        let mut state = Sending::new(Options::default());
         state.head = properties::head_from(&object.read(js_string!("_header"), context)?, context)?;
         Hidden::attach(object, state, context).map(Self)
     }
 
     /// Makes a plain `ServerResponse` to `request`.
     pub(super) fn response(request: JsValue, asker: Asker, options: Options, context: &mut Context) -> JsResult<Self> {
-        let mut state = State::new(options);
+        let mut state = Sending::new(options);
         state.answer(request, asker);
         let response = Hidden::create(response_class(context)?.prototype, state, context).map(Self)?;
         if events::captures_by_default() {

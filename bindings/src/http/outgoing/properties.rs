@@ -4,10 +4,10 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 use minode_host::Hidden;
 
-use super::{Outgoing, State};
+use super::{Outgoing, Sending};
 use crate::bytes::{Encoding, decode, encode};
 
-type Flag = fn(&mut State) -> &mut bool;
+type Flag = fn(&mut Sending) -> &mut bool;
 type Get = fn(&Outgoing, &mut Context) -> JsResult<JsValue>;
 type Set = fn(&Outgoing, &JsValue, &mut Context) -> JsResult<()>;
 
@@ -92,13 +92,13 @@ pub(super) fn define(prototype: &JsObject, context: &Context) {
             *flag(&mut message.state()) = value.to_boolean();
             Ok(())
         };
-        Hidden::<State>::reveal(prototype, name, get, set, context);
+        Hidden::<Sending>::reveal(prototype, name, get, set, context);
     }
     for (name, get, set) in SETTABLE {
-        Hidden::<State>::reveal(prototype, name, get, set, context);
+        Hidden::<Sending>::reveal(prototype, name, get, set, context);
     }
     for (name, get) in COMPUTED {
-        Hidden::<State>::reveal(prototype, name, get, |_, _, _| Ok(()), context);
+        Hidden::<Sending>::reveal(prototype, name, get, |_, _, _| Ok(()), context);
     }
 }
 

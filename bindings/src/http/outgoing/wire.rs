@@ -1,22 +1,17 @@
 //! Getting a message's bytes to its socket, in order, and telling the program when they have left.
 //!
 //! Bytes wait in a backlog until the message has its turn on a socket. Then they go through the socket's `write`,
-//! unless that would only pass them straight down to one of our own streams, in which case they go to that stream.
+//! whatever the socket is and whatever a program has made of that method.
 
-use boa_engine::native_function::NativeFunctionObject;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsStr, JsString, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::{Callable, Properties};
-use minode_host::errors::{errno_error, errno_of};
-use minode_host::{Exports, Task, TaskKind, errors, invoke, native_function, new_object, next_tick, next_tick_native};
-use rustix::io::Errno;
+use minode_host::{Exports, errors, invoke, native_function, new_object, next_tick, next_tick_native};
 use smallvec::SmallVec;
 
-use super::super::own_socket::OwnSocket;
 use super::Outgoing;
 use crate::bytes::{Encoding, decode, new_buffer};
-use crate::net::{Done, Written};
-use crate::{events, net};
+use crate::events;
 
 /// What to send.
 #[derive(Clone, Trace, Finalize)]
@@ -31,6 +26,10 @@ impl Payload {
     /// The chunk and the encoding for a socket's `write`.
     fn to_arguments(&self, context: &mut Context) -> JsResult<(JsValue, JsValue)> {
         Ok(match self {
+            // A string is far cheaper to make than a Buffer, and one in ASCII reads the same in any encoding.
+            Self::Framed(bytes) if bytes.is_ascii() => {
+                (JsString::from(JsStr::latin1(bytes)).into(), js_string!("latin1").into())
+            }
             Self::Framed(bytes) => (new_buffer(bytes, context)?, JsValue::undefined()),
             Self::Given { chunk, encoding, .. } => (chunk.clone(), encoding.clone()),
         })
@@ -103,22 +102,6 @@ pub(super) struct Output {
     backlog_bytes: usize,
     /// The head has been taken back out of the backlog, and the next one belongs in its place.
     lacks_head: bool,
-    /// The stream that holds bytes of ours, until it is told to send them.
-    #[unsafe_ignore_trace]
-    holder: Option<net::Stream>,
-    held_bytes: usize,
-    held_callbacks: Vec<JsObject>,
-    holds_finish: bool,
-}
-
-/// Where pieces can go now.
-enum Route {
-    Backlog,
-    /// The socket has been destroyed.
-    Nowhere,
-    Socket(JsObject),
-    /// An idle socket of ours, with its stream and its high-water mark.
-    Stream(JsObject, net::Stream, usize),
 }
 
 impl Outgoing {
@@ -138,7 +121,8 @@ impl Outgoing {
         {
             first.drain(..old.len());
             state.output.backlog_bytes -= old.len();
-            (state.head_sent, state.output.lacks_head) = (false, true);
+            state.head_sent = false;
+            state.output.lacks_head = true;
         }
         drop(guard);
         self.restore_recalled_head();
@@ -178,36 +162,27 @@ impl Outgoing {
     /// How much has been written that the kernel has not taken.
     pub(super) fn unsent_bytes(&self, context: &mut Context) -> JsResult<usize> {
         let state = self.state();
-        let (own, socket) = (
-            state.output.backlog_bytes + state.output.held_bytes + state.open_chunk.framed_length(),
-            state.socket.clone(),
-        );
+        let own = state.output.backlog_bytes + state.open_chunk.framed_length();
+        let Some(socket) = state.socket.clone() else { return Ok(own) };
         drop(state);
-        let Some(socket) = socket else { return Ok(own) };
-        let buffered = socket.read(js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize;
-        let queued = self.own_socket(&socket, context)?.map_or(0, |own| own.stream.queued_bytes());
-        // What the socket buffers includes what it has passed to its stream.
-        Ok(own + buffered.max(queued))
+        Ok(own + socket.read(js_string!("writableLength"), context)?.as_number().unwrap_or_default() as usize)
     }
 
     /// Sends `pieces` after any that wait, and tells whether more are welcome.
     pub(super) fn send(&self, mut pieces: Pieces, urgency: Urgency, context: &mut Context) -> JsResult<bool> {
-        let route = self.route(context)?;
-        if matches!(route, Route::Socket(_) | Route::Stream(..)) {
-            pieces.insert_many(0, self.take_backlog());
-        }
-        let is_small = pieces.iter().all(|piece| matches!(piece.payload, Payload::Framed(_)));
-        match route {
-            Route::Nowhere => refuse(&pieces, context).map(|()| false),
-            Route::Backlog => self.add_to_backlog(pieces, context),
-            Route::Stream(_, stream, mark) if is_small => {
-                let held_bytes = self.hold(stream.clone(), &pieces, urgency, context)?;
-                Ok(held_bytes + stream.queued_bytes() < mark)
+        let socket = self.state().socket.clone();
+        let Some(socket) = socket else { return self.add_to_backlog(pieces, context) };
+        let has_turn = socket.read(js_string!("_httpMessage"), context)?.as_object().as_ref() == Some(&self.object);
+        if has_turn && socket.read(js_string!("writable"), context)?.to_boolean() {
+            if !self.state().output.backlog.is_empty() {
+                pieces.insert_many(0, self.take_backlog());
             }
-            Route::Socket(socket) | Route::Stream(socket, ..) => {
-                self.release_held(context)?;
-                self.write_to(&socket, &pieces, urgency, context)
-            }
+            self.write_to(&socket, &pieces, urgency, context)
+        } else if socket.read(js_string!("destroyed"), context)?.to_boolean() {
+            refuse(&pieces, context);
+            Ok(false)
+        } else {
+            self.add_to_backlog(pieces, context)
         }
     }
 
@@ -232,29 +207,6 @@ impl Outgoing {
         Ok(())
     }
 
-    fn own_socket(&self, socket: &JsObject, context: &mut Context) -> JsResult<Option<OwnSocket>> {
-        let connection = self.state().connection.clone().filter(|connection| connection.socket() == *socket);
-        connection.map_or_else(|| OwnSocket::of(socket, context), |connection| Ok(connection.own_socket()))
-    }
-
-    fn route(&self, context: &mut Context) -> JsResult<Route> {
-        let Some(socket) = self.state().socket.clone() else { return Ok(Route::Backlog) };
-        let has_turn = socket.read(js_string!("_httpMessage"), context)?.as_object().as_ref() == Some(&self.object);
-        if has_turn
-            && let Some(own) = self.own_socket(&socket, context)?.filter(OwnSocket::is_idle)
-            && !has_replaced_write(&socket, context)?
-        {
-            return Ok(Route::Stream(socket, own.stream.clone(), own.high_water_mark()));
-        }
-        Ok(if socket.read(js_string!("destroyed"), context)?.to_boolean() {
-            Route::Nowhere
-        } else if has_turn && socket.read(js_string!("writable"), context)?.to_boolean() {
-            Route::Socket(socket)
-        } else {
-            Route::Backlog
-        })
-    }
-
     fn add_to_backlog(&self, pieces: Pieces, context: &mut Context) -> JsResult<bool> {
         let added: usize = pieces.iter().map(Piece::len).sum();
         let mut state = self.state();
@@ -262,7 +214,9 @@ impl Outgoing {
         state.output.backlog_bytes += added;
         let (total, connection) = (state.output.backlog_bytes, state.connection.clone());
         drop(state);
-        connection.inspect(|connection| connection.count_backlog(added, 0));
+        if let Some(connection) = connection {
+            connection.count_backlog(added, 0);
+        }
         Ok((total as f64) < self.object.read(js_string!("writableHighWaterMark"), context)?.to_number(context)?)
     }
 
@@ -275,72 +229,13 @@ impl Outgoing {
         std::mem::take(&mut state.output.backlog)
     }
 
-    /// Puts small pieces on a stream, which keeps them ahead of anything that is written to it later.
-    fn hold(&self, stream: net::Stream, pieces: &[Piece], urgency: Urgency, context: &mut Context) -> JsResult<usize> {
-        let mut state = self.state();
-        let output = &mut state.output;
-        for piece in pieces {
-            if let Payload::Framed(bytes) = &piece.payload {
-                stream.hold(bytes);
-                output.held_bytes += bytes.len();
-            }
-            match &piece.receipt {
-                Some(Receipt::Callback(callback)) => output.held_callbacks.push(callback.clone()),
-                Some(Receipt::Finish) => output.holds_finish = true,
-                None => {}
-            }
-        }
-        let (is_first, held_bytes) = (output.holder.replace(stream).is_none(), output.held_bytes);
-        drop(state);
-        if urgency != Urgency::ThisTick {
-            self.release_held(context)?;
-            return Ok(0);
-        }
-        if is_first {
-            let release = |args: &[JsValue], context: &mut Context| {
-                Self::of(args.get_or_undefined(0), context)?.release_held(context)
-            };
-            next_tick_native(release, &[self.value()], context);
-        }
-        Ok(held_bytes)
-    }
-
-    /// Has the stream send what it holds.
-    fn release_held(&self, context: &mut Context) -> JsResult<()> {
-        let mut state = self.state();
-        let Some(stream) = state.output.holder.take() else { return Ok(()) };
-        state.output.held_bytes = 0;
-        // The arguments of `acknowledge_held`, with room for an error.
-        let mut receipts: SmallVec<[JsValue; 4]> = SmallVec::new();
-        receipts.extend([self.value(), JsValue::null(), std::mem::take(&mut state.output.holds_finish).into()]);
-        receipts.extend(state.output.held_callbacks.drain(..).map(JsValue::from));
-        drop(state);
-
-        let task = Task::new(TaskKind::Io, "socket.write", context);
-        let when_queued = || -> Done {
-            let (stream, mut receipts) = (stream.clone(), receipts.clone());
-            Box::new(move |outcome, context| {
-                task.run(context, |context| {
-                    receipts[1] = fail_stream(&stream, outcome.err(), context)?;
-                    acknowledge_held(&receipts, context)
-                });
-            })
-        };
-        match stream.write(&[], when_queued, context) {
-            Ok(Written::Queued) => return Ok(()),
-            Ok(Written::All) => {}
-            Err(errno) => receipts[1] = fail_stream(&stream, Some(errno), context)?,
-        }
-        next_tick_native(acknowledge_held, &receipts, context);
-        Ok(())
-    }
-
-    /// Passes pieces to the socket's `write`, corked so that they leave together.
+    /// Passes pieces to the socket's `write`, corked if there may be more than one so that they leave together.
     fn write_to(&self, socket: &JsObject, pieces: &[Piece], urgency: Urgency, context: &mut Context) -> JsResult<bool> {
-        let corks = socket.read(js_string!("writableCorked"), context)?.to_u32(context)?;
-        let adds_cork = urgency != Urgency::ThisTick || corks == 0;
+        let mut corks = socket.read(js_string!("writableCorked"), context)?.to_u32(context)?;
+        let adds_cork = if urgency == Urgency::ThisTick { corks == 0 } else { pieces.len() > 1 };
         if adds_cork {
             invoke(socket, js_string!("cork"), &[], context)?;
+            corks += 1;
         }
         if adds_cork && urgency == Urgency::ThisTick {
             let uncork = |args: &[JsValue], context: &mut Context| {
@@ -351,40 +246,40 @@ impl Outgoing {
         let mut has_room = true;
         for piece in pieces {
             let (chunk, encoding) = piece.payload.to_arguments(context)?;
-            let callback = piece
-                .receipt
-                .as_ref()
-                .map_or_else(JsValue::undefined, |receipt| self.callback_for(receipt, context).into());
+            let callback = match &piece.receipt {
+                Some(Receipt::Callback(callback)) => callback.clone().into(),
+                Some(Receipt::Finish) => self.finisher(context).into(),
+                None => JsValue::undefined(),
+            };
             has_room = invoke(socket, js_string!("write"), &[chunk, encoding, callback], context)?.to_boolean();
         }
         let uncorks = match urgency {
             Urgency::ThisTick => 0,
-            Urgency::Now => 1,
-            Urgency::Last => corks.saturating_add(1),
+            Urgency::Now => adds_cork.into(),
+            Urgency::Last => corks,
         };
         (0..uncorks).try_for_each(|_| invoke(socket, js_string!("uncork"), &[], context).map(drop))?;
         Ok(has_room)
     }
 
-    fn callback_for(&self, receipt: &Receipt, context: &Context) -> JsObject {
-        let Receipt::Callback(callback) = receipt else {
-            let finish = NativeFunction::from_copy_closure_with_captures(
-                |_, args, message: &Self, context| {
-                    message.conclude(args.get_or_undefined(0), context).map(JsValue::from)
-                },
-                self.clone(),
-            );
-            return native_function("finish", 0, finish, context).into();
-        };
-        callback.clone()
+    /// The callback of the message's last write. The responses on a connection take turns, and so share theirs.
+    fn finisher(&self, context: &Context) -> JsObject {
+        let connection = self.state().connection.clone();
+        connection.and_then(|connection| connection.finisher_for(self, context)).unwrap_or_else(|| {
+            let finish = |_: &JsValue, args: &[JsValue], message: &Self, context: &mut Context| {
+                message.conclude(args.get_or_undefined(0), context).map(JsValue::from)
+            };
+            native_function("finish", 0, NativeFunction::from_copy_closure_with_captures(finish, self.clone()), context)
+                .into()
+        })
     }
 
     pub(super) fn finish_later(&self, context: &Context) {
-        next_tick(self.callback_for(&Receipt::Finish, context), &[], context);
+        next_tick(self.finisher(context), &[], context);
     }
 
     /// Reports how the last write went: to the callbacks of `end` and, if it went well, as 'finish'.
-    fn conclude(&self, error: &JsValue, context: &mut Context) -> JsResult<()> {
+    pub(in super::super) fn conclude(&self, error: &JsValue, context: &mut Context) -> JsResult<()> {
         let socket = self.state().socket.clone();
         let had_error =
             socket.map_or(Ok(JsValue::undefined()), |socket| socket.read(js_string!("_hadError"), context))?;
@@ -405,40 +300,10 @@ impl Outgoing {
 }
 
 /// Tells the callbacks of pieces that there is no socket left to take them.
-fn refuse(pieces: &[Piece], context: &mut Context) -> JsResult<()> {
+fn refuse(pieces: &[Piece], context: &mut Context) {
     for piece in pieces {
         if let Some(Receipt::Callback(callback)) = &piece.receipt {
             next_tick(callback.clone(), &[errors::ERR_STREAM_DESTROYED.with([&"write"]).to_value(context)], context);
         }
     }
-    Ok(())
-}
-
-/// A `write` that the program has put on a socket must see the bytes.
-fn has_replaced_write(socket: &JsObject, context: &mut Context) -> JsResult<bool> {
-    Ok(!socket.read(js_string!("write"), context)?.as_object().is_some_and(|write| write.is::<NativeFunctionObject>()))
-}
-
-/// Destroys the socket of a stream whose write failed, and gives the error; or null if there is none.
-fn fail_stream(stream: &net::Stream, failure: Option<Errno>, context: &mut Context) -> JsResult<JsValue> {
-    let Some(errno) = failure else { return Ok(JsValue::null()) };
-    let error = JsValue::from(errno_error(errno_of(errno), "write", None).to_object(context));
-    if let Some(socket) = stream.owner() {
-        invoke(&socket, js_string!("destroy"), std::slice::from_ref(&error), context)?;
-    }
-    Ok(error)
-}
-
-/// Tells the program that held bytes have left. Takes the message, an error or null, whether the message has ended, and
-/// the callbacks.
-fn acknowledge_held(args: &[JsValue], context: &mut Context) -> JsResult<()> {
-    let [message, error, has_ended, callbacks @ ..] = args else { return Ok(()) };
-    let message = Outgoing::of(message, context)?;
-    if error.is_null() && message.state().needs_drain && message.unsent_bytes(context)? == 0 {
-        message.emit_drain(context)?;
-    }
-    for callback in callbacks.iter().filter_map(JsValue::as_callable) {
-        callback.run(&JsValue::undefined(), std::slice::from_ref(error), context)?;
-    }
-    if has_ended.to_boolean() { message.conclude(error, context) } else { Ok(()) }
 }

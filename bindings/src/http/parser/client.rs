@@ -37,7 +37,8 @@ impl Parser {
             invoke(&self.socket(), js_string!("destroy"), &[], context)?;
             return Ok(Next::Body);
         }
-        let (status, keep_alive, leaves_http) = (head.status, head.keep_alive, head.upgrade || exchange.wants_tunnel);
+        let Head { status, keep_alive, .. } = head;
+        let leaves_http = head.upgrade || exchange.wants_tunnel;
         let response = self.new_incoming(head, None, context)?;
         if leaves_http {
             response.state().upgrade = true;

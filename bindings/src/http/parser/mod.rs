@@ -9,10 +9,9 @@ mod server;
 
 use std::rc::Rc;
 
-use boa_engine::object::{Object, RefMut};
 use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_host::{Exports, Task, host, invoke};
+use minode_host::{Exports, HiddenState, Task, host, invoke};
 
 pub(super) use self::object::exports;
 use super::framing::{Decoder, Event, Fault, Fields, Head};
@@ -21,12 +20,13 @@ use super::own_socket::OwnSocket;
 use crate::bytes::new_buffer;
 use crate::{events, net};
 
-/// A parser object.
-#[derive(Clone, Trace, Finalize)]
-pub(super) struct Parser(JsObject<State>);
+minode_host::hidden_instance! {
+    /// A parser object.
+    pub(super) struct Parser(Reading);
+}
 
 #[derive(Trace, Finalize, JsData)]
-struct State {
+pub(super) struct Reading {
     socket: JsObject,
     /// Known once the socket is connected, if it is one of ours.
     own_socket: Option<OwnSocket>,
@@ -49,10 +49,16 @@ struct State {
     has_expired: bool,
     is_parsing: bool,
     is_free: bool,
+    /// A head had too many fields, so nothing after it can be trusted.
+    is_refused: bool,
     reads_stream: bool,
     /// The two reasons to pause the socket: a body that is not being read, and responses that are not being taken.
     body_waits: bool,
     responses_wait: bool,
+}
+
+impl HiddenState for Reading {
+    const CLASS: &'static str = "HTTPParser";
 }
 
 #[derive(Trace, Finalize)]
@@ -69,16 +75,11 @@ enum Next {
 }
 
 impl Parser {
-    /// Borrows the state. The borrow must end before any JavaScript runs.
-    fn state(&self) -> RefMut<'_, State> {
-        RefMut::map(self.0.borrow_mut(), Object::data_mut)
-    }
-
     pub(super) fn socket(&self) -> JsObject {
         self.state().socket.clone()
     }
 
-    pub(super) fn own_socket(&self) -> Option<OwnSocket> {
+    fn own_socket(&self) -> Option<OwnSocket> {
         self.state().own_socket.clone()
     }
 
@@ -105,16 +106,21 @@ impl Parser {
 
     fn stop_consuming(&self) {
         let own = self.own_socket();
-        if std::mem::take(&mut self.state().reads_stream) {
-            own.inspect(|own| own.stream.set_reader(None));
+        if let Some(own) = own.filter(|_| std::mem::take(&mut self.state().reads_stream)) {
+            own.stream.set_reader(None);
         }
     }
 
     /// Lets go of the socket, leaving it unpaused.
     fn free(&self, context: &mut Context) -> JsResult<()> {
-        self.change_flow(|state| (state.body_waits, state.responses_wait) = (false, false), context)?;
+        let unpause = |state: &mut Reading| {
+            state.body_waits = false;
+            state.responses_wait = false;
+        };
+        self.change_flow(unpause, context)?;
         let mut state = self.state();
-        (state.is_free, state.incoming) = (true, None);
+        state.is_free = true;
+        state.incoming = None;
         drop(state);
         self.stop_consuming();
         Ok(())
@@ -125,7 +131,7 @@ impl Parser {
     }
 
     /// Pauses the socket when `change` gives the first reason to, and resumes it when it removes the last.
-    fn change_flow(&self, change: impl FnOnce(&mut State), context: &mut Context) -> JsResult<()> {
+    fn change_flow(&self, change: impl FnOnce(&mut Reading), context: &mut Context) -> JsResult<()> {
         let mut state = self.state();
         let was_paused = state.body_waits || state.responses_wait;
         change(&mut state);
@@ -183,11 +189,22 @@ impl Parser {
         if state.is_free {
             return Ok(None);
         }
+        if state.is_refused {
+            return Err(Fault::HEADER_OVERFLOW);
+        }
         let was_in_message = state.decoder.in_message();
         let event = state.decoder.next(&mut cursor.rest)?;
         if !was_in_message && state.decoder.in_message() {
             state.began_ms = Some(host().event_loop().time());
-            (state.has_head, state.has_expired) = (false, false);
+            state.has_head = false;
+            state.has_expired = false;
+        }
+        // Headers that a program is not shown could frame the body otherwise than it thinks.
+        if let (Some(Event::Head(head)), Role::Server(_), limit @ 1..) = (&event, &state.role, state.merging.limit)
+            && head.fields.iter().nth(limit).is_some()
+        {
+            state.is_refused = true;
+            return Err(Fault::HEADER_OVERFLOW);
         }
         Ok(event)
     }

@@ -3,17 +3,28 @@
 use std::cell::OnceCell;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::value::TryFromJs;
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_error, js_string};
 use minode_engine::Properties;
-use minode_host::{Exports, Task, TaskKind, host, new_object};
+use minode_host::{Exports, Hidden, Receiver, Task, TaskKind, This, host, new_object};
 
 use super::super::framing::{Decoder, Rules, Side};
-use super::super::incoming::{Incoming, Merging};
-use super::{Parser, Role, State, client, server};
+use super::super::incoming::Merging;
+use super::{Parser, Reading, Role, client, server};
 use crate::bytes::{Bytes, Encoding, encode};
 
 #[derive(Default)]
 struct Prototype(OnceCell<JsObject>);
+
+#[derive(TryFromJs)]
+#[boa(rename_all = "camelCase")]
+struct Options {
+    max_header_size: f64,
+    max_headers_count: f64,
+    lenient: bool,
+    relaxed: bool,
+    join_duplicate_headers: bool,
+}
 
 pub(in super::super) fn exports(exports: &mut Exports) {
     exports
@@ -21,7 +32,7 @@ pub(in super::super) fn exports(exports: &mut Exports) {
             "createServerParser",
             |socket: JsObject,
              handlers: JsObject,
-             options: JsObject,
+             options: Options,
              server: JsObject,
              given: JsObject,
              context: &mut Context| {
@@ -31,7 +42,7 @@ pub(in super::super) fn exports(exports: &mut Exports) {
         )
         .function(
             "createClientParser",
-            |socket: JsObject, handlers: JsObject, options: JsObject, method: String, context: &mut Context| {
+            |socket: JsObject, handlers: JsObject, options: Options, method: String, context: &mut Context| {
                 create(socket, handlers, &options, Role::Client(client::Exchange::new(&method)), context)
             },
         );
@@ -40,26 +51,22 @@ pub(in super::super) fn exports(exports: &mut Exports) {
 fn create(
     socket: JsObject,
     handlers: JsObject,
-    options: &JsObject,
+    options: &Options,
     role: Role,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let mut option = |name: JsString| options.get(name, context);
     let (side, label) = match role {
         Role::Server(_) => (Side::Requests, "http.createServer"),
         Role::Client(_) => (Side::Responses, "http.request"),
     };
     let rules = Rules {
         side,
-        max_head_bytes: option(js_string!("maxHeaderSize"))?.as_number().unwrap_or_default() as usize,
-        lenient: option(js_string!("lenient"))?.to_boolean(),
-        relaxed: option(js_string!("relaxed"))?.to_boolean(),
+        max_head_bytes: options.max_header_size as usize,
+        lenient: options.lenient,
+        relaxed: options.relaxed,
     };
-    let merging = Merging {
-        limit: option(js_string!("maxHeadersCount"))?.as_number().unwrap_or_default() as usize,
-        joins_all: option(js_string!("joinDuplicateHeaders"))?.to_boolean(),
-    };
-    let state = State {
+    let merging = Merging { limit: options.max_headers_count as usize, joins_all: options.join_duplicate_headers };
+    let state = Reading {
         socket,
         own_socket: None,
         handlers,
@@ -76,69 +83,67 @@ fn create(
         has_expired: false,
         is_parsing: false,
         is_free: false,
+        is_refused: false,
         reads_stream: false,
         body_waits: false,
         responses_wait: false,
     };
     let prototype = host().state::<Prototype>().0.get_or_init(|| prototype(context)).clone();
-    Ok(JsObject::new(context.root_shape(), prototype, state).upcast().into())
+    Ok(Hidden::private(prototype, state, context).value())
 }
 
-fn parser(this: &JsValue) -> JsResult<Parser> {
-    let state = this.as_object().and_then(|object| object.downcast().ok());
-    state.map(Parser).ok_or_else(|| boa_engine::js_error!(TypeError: "Illegal invocation"))
-}
-
-fn nothing(_: ()) -> JsValue {
-    JsValue::undefined()
+impl Receiver for Parser {
+    fn from_this(this: &JsValue, _: &mut Context) -> JsResult<Self> {
+        Hidden::own(this).map(Self).ok_or_else(|| js_error!(TypeError: "Illegal invocation"))
+    }
 }
 
 fn prototype(context: &mut Context) -> JsObject {
-    let prototype = new_object(context);
-    let free = |this: &JsValue, _: &[JsValue], context: &mut Context| parser(this)?.free(context).map(nothing);
-    Exports::on(&prototype, context)
-        .raw("consume", |this, _, context| parser(this)?.consume(context).map(nothing))
-        .raw("execute", execute)
-        .raw("finish", |this, _, context| parser(this)?.finish(context).map(JsValue::from))
-        .raw("free", free)
-        .raw("close", free)
-        .raw("relieve", |this, _, context| parser(this)?.check_responses(context).map(nothing))
-        .raw("isIdle", |this, _, _| Ok(parser(this)?.state().began_ms.is_none().into()))
-        .raw("expire", expire)
-        .raw("requests", |this, _, context| list(this, |exchange| exchange.request.value(), context))
-        .raw("responses", |this, _, context| list(this, |exchange| exchange.response.value(), context))
-        .accessor("incoming", incoming, None);
-    prototype
+    let free = |this: This<Parser>, context: &mut Context| this.0.free(context);
+    Exports::on(&new_object(context), context)
+        .function("consume", |this: This<Parser>, context: &mut Context| this.0.consume(context))
+        .function("execute", execute)
+        .function("finish", |this: This<Parser>, context: &mut Context| this.0.finish(context))
+        .function("free", free)
+        .function("close", free)
+        .function("relieve", |this: This<Parser>, context: &mut Context| this.0.check_responses(context))
+        .function("isIdle", |this: This<Parser>| this.0.state().began_ms.is_none())
+        .function("expire", expire)
+        .function("requests", |this: This<Parser>, context: &mut Context| {
+            list(&this.0, |exchange| exchange.request.value(), context)
+        })
+        .function("responses", |this: This<Parser>, context: &mut Context| {
+            list(&this.0, |exchange| exchange.response.value(), context)
+        })
+        .getter("incoming", incoming)
+        .object()
+        .clone()
 }
 
-fn execute(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let chunk = args.get_or_undefined(0);
-    let packet = match Bytes::from_value(chunk, context) {
+fn execute(This(parser): This<Parser>, chunk: JsValue, context: &mut Context) -> JsResult<()> {
+    let packet = match Bytes::from_value(&chunk, context) {
         Some(bytes) => bytes.to_vec(),
         None => encode(&chunk.to_string(context)?, Encoding::Utf8).into_owned(),
     };
-    parser(this)?.execute(packet, context).map(nothing)
+    parser.execute(packet, context)
 }
 
 /// Takes the limits for a head and for a whole message, and tells, once, that the message being read is past one.
-fn expire(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let head_limit = args.get_or_undefined(0).to_number(context)?;
-    let message_limit = args.get_or_undefined(1).to_number(context)?;
-    let parser = parser(this)?;
+fn expire(This(parser): This<Parser>, head_limit: f64, message_limit: f64) -> bool {
     let mut state = parser.state();
-    let Some(began_ms) = state.began_ms.filter(|_| !state.has_expired) else { return Ok(false.into()) };
+    let Some(began_ms) = state.began_ms.filter(|_| !state.has_expired) else { return false };
     let is_past = |limit: f64| limit > 0.0 && host().event_loop().time().saturating_sub(began_ms) as f64 > limit;
     state.has_expired = is_past(message_limit) || (!state.has_head && is_past(head_limit));
-    Ok(state.has_expired.into())
+    state.has_expired
 }
 
-fn list(this: &JsValue, pick: fn(&server::Exchange) -> JsValue, context: &mut Context) -> JsResult<JsValue> {
-    Ok(JsArray::from_iter(parser(this)?.exchanges()?.iter().map(pick), context).into())
+fn list(parser: &Parser, pick: fn(&server::Exchange) -> JsValue, context: &mut Context) -> JsResult<JsValue> {
+    Ok(JsArray::from_iter(parser.exchanges()?.iter().map(pick), context).into())
 }
 
 /// The message whose head was read last, until it is over.
-fn incoming(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let Some(message): Option<Incoming> = parser(this)?.state().incoming.clone() else { return Ok(JsValue::null()) };
+fn incoming(This(parser): This<Parser>, context: &mut Context) -> JsResult<JsValue> {
+    let Some(message) = parser.state().incoming.clone() else { return Ok(JsValue::null()) };
     let is_over = message.state().discarded || message.object.read(js_string!("destroyed"), context)?.to_boolean();
     Ok(if is_over { JsValue::null() } else { message.value() })
 }

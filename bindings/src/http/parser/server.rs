@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use boa_engine::object::RefMut;
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::{Callable, Properties};
-use minode_host::next_tick_native;
+use minode_host::{native_function, next_tick_native};
 
 use super::super::framing::Head;
 use super::super::incoming::Incoming;
@@ -41,6 +41,8 @@ pub(super) struct Connection {
     exchanges: VecDeque<Exchange>,
     /// What the responses that wait for their turn have written.
     backlog_bytes: usize,
+    /// Concludes the first response.
+    finisher: Option<JsObject>,
     request_count: u64,
     /// The socket's timeout is the keep-alive one, and not the server's.
     is_idling: bool,
@@ -56,7 +58,14 @@ impl Connection {
             discards_empty_requests: given.read(js_string!("optimizeEmptyRequests"), context)?.to_boolean(),
             given,
         };
-        Ok(Self { settings, exchanges: VecDeque::new(), backlog_bytes: 0, request_count: 0, is_idling: false })
+        Ok(Self {
+            settings,
+            exchanges: VecDeque::new(),
+            backlog_bytes: 0,
+            finisher: None,
+            request_count: 0,
+            is_idling: false,
+        })
     }
 }
 
@@ -108,9 +117,31 @@ impl Parser {
         }
     }
 
+    /// The callback for the last write of `response`, if that is the one whose turn it is.
+    pub(in super::super) fn finisher_for(&self, response: &Outgoing, context: &Context) -> Option<JsObject> {
+        fn finish(_: &JsValue, args: &[JsValue], parser: &Parser, context: &mut Context) -> JsResult<JsValue> {
+            let first = parser.connection()?.exchanges.front().map(|first| first.response.clone());
+            first.map_or(Ok(()), |first| first.conclude(args.get_or_undefined(0), context)).map(JsValue::from)
+        }
+        let connection = self.connection().ok()?;
+        connection.exchanges.front().filter(|first| first.response.object == response.object)?;
+        if let Some(finisher) = &connection.finisher {
+            return Some(finisher.clone());
+        }
+        drop(connection);
+        let finisher = native_function(
+            "finish",
+            0,
+            NativeFunction::from_copy_closure_with_captures(finish, self.clone()),
+            context,
+        );
+        Some(self.connection().ok()?.finisher.insert(finisher.into()).clone())
+    }
+
     pub(super) fn begin_request(&self, head: Head, context: &mut Context) -> JsResult<Next> {
         let settings = self.connection()?.settings.clone();
-        let (summary, asks_upgrade) = (Summary::of(&head), head.upgrade);
+        let summary = Summary::of(&head);
+        let asks_upgrade = head.upgrade;
         let is_discarded = settings.discards_empty_requests
             && !head.fields.has("content-length")
             && !head.fields.has("transfer-encoding");
@@ -159,7 +190,8 @@ impl Parser {
         let mut state = response.state();
         state.connection = Some(self.clone());
         state.policy.keep_alive = summary.keep_alive;
-        (state.policy.keep_alive_ms, state.policy.max_requests) = (keep_alive_ms, max_requests);
+        state.policy.keep_alive_ms = keep_alive_ms;
+        state.policy.max_requests = max_requests;
         drop(state);
         Ok(response)
     }

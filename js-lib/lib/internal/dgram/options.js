@@ -1,53 +1,37 @@
 // The methods of dgram.Socket that set options, join multicast groups and report on buffers.
-const { running, throwIfFailed } = require('internal/dgram/checks');
-const { missingArgs, typeError } = internalBinding('errors');
+const { running } = require('internal/dgram/checks');
+const { missingArgs, nodeError } = internalBinding('errors');
 const { checkNumber, checkString } = internalBinding('validate');
 
-/**
- * @param {any} socket
- * @param {string} name
- * @param {number} [size]
- * @returns {number}
- */
+/** @param {Dgram.Socket} socket @param {string} name @param {number} [size] @returns {number} */
 function bufferSize(socket, name, size) {
-  const outcome = running(socket).bufferSize(name === 'recv', size);
-  if (outcome >= 0) return outcome;
-  const { systemError } = require('internal/net/errors');
-  throw systemError('ERR_SOCKET_BUFFER_SIZE', 'Could not get or set buffer size', outcome, `uv_${name}_buffer_size`);
+  const native = running(socket);
+  try {
+    return native.bufferSize(name === 'recv', size);
+  } catch (cause) {
+    const { errno, syscall } = /** @type {Required<NodeError>} */ (cause);
+    throw require('internal/net/errors').systemError('ERR_SOCKET_BUFFER_SIZE', errno, syscall);
+  }
 }
 
-/** @param {any} socket @param {string} name @param {number} size */
+/** @param {Dgram.Socket} socket @param {string} name @param {number} size */
 function setBufferSize(socket, name, size) {
-  if (size >>> 0 !== size) throw typeError('ERR_SOCKET_BAD_BUFFER_SIZE', 'Buffer size must be a positive integer');
+  if (size >>> 0 !== size) throw nodeError('ERR_SOCKET_BAD_BUFFER_SIZE');
   bufferSize(socket, name, size);
 }
 
-/** @param {any} socket @param {string} call @param {number} value */
-function setOption(socket, call, value) {
-  throwIfFailed(running(socket).setOption(call, value), call);
-}
-
 /**
- * @param {any} socket
- * @param {string} call
- * @param {unknown} group
- * @param {unknown} device
+ * @param {Dgram.Socket} socket @param {string} call @param {unknown} group @param {unknown} device
  * @param {string} [source]
  */
 function setMembership(socket, call, group, device, source) {
   const native = running(socket);
   if (!group) throw missingArgs('multicastAddress');
-  throwIfFailed(
-    native.setMembership(call.startsWith('add'), `${group}`, device ? `${device}` : undefined, source),
-    call,
-  );
+  native.setMembership(call, `${group}`, device ? `${device}` : undefined, source);
 }
 
 /**
- * @param {any} socket
- * @param {string} call
- * @param {string} source
- * @param {unknown} group
+ * @param {Dgram.Socket} socket @param {string} call @param {string} source @param {unknown} group
  * @param {unknown} device
  */
 function setSourceMembership(socket, call, source, group, device) {
@@ -56,29 +40,30 @@ function setSourceMembership(socket, call, source, group, device) {
   setMembership(socket, call, group, device, source);
 }
 
-module.exports = {
+/** @satisfies {ThisType<Dgram.Socket>} */
+const methods = {
   /** @param {unknown} flag */
   setBroadcast(flag) {
-    setOption(this, 'setBroadcast', flag ? 1 : 0);
+    running(this).setOption('setBroadcast', flag ? 1 : 0);
   },
 
   /** @param {number} ttl */
   setTTL(ttl) {
     checkNumber(ttl, 'ttl');
-    setOption(this, 'setTTL', ttl | 0);
+    running(this).setOption('setTTL', ttl | 0);
     return ttl;
   },
 
   /** @param {number} ttl */
   setMulticastTTL(ttl) {
     checkNumber(ttl, 'ttl');
-    setOption(this, 'setMulticastTTL', ttl | 0);
+    running(this).setOption('setMulticastTTL', ttl | 0);
     return ttl;
   },
 
   /** @param {unknown} flag */
   setMulticastLoopback(flag) {
-    setOption(this, 'setMulticastLoopback', flag ? 1 : 0);
+    running(this).setOption('setMulticastLoopback', flag ? 1 : 0);
     return flag;
   },
 
@@ -86,7 +71,7 @@ module.exports = {
   setMulticastInterface(interfaceAddress) {
     const native = running(this);
     checkString(interfaceAddress, 'interfaceAddress');
-    throwIfFailed(native.setMulticastInterface(interfaceAddress), 'setMulticastInterface');
+    native.setMulticastInterface(interfaceAddress);
   },
 
   /** @param {string} group @param {string} [device] */
@@ -135,3 +120,5 @@ module.exports = {
     return running(this).sendQueueCount;
   },
 };
+
+module.exports = methods;

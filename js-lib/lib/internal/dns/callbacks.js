@@ -3,22 +3,17 @@ const { ResolverBase, ask, completeResolver, toQuestion, toRecordType } = requir
 const { checkFunction } = internalBinding('validate');
 
 /**
- * @param {unknown} resolver
- * @param {unknown} name
- * @param {string} type
- * @param {unknown} options
- * @param {any} callback
- * @returns {object}
+ * @param {InstanceType<typeof ResolverBase>} resolver @param {unknown} name @param {string} type
+ * @param {unknown} options @param {unknown} callback @returns {object}
  */
 function query(resolver, name, type, options, callback) {
   const question = toQuestion(name, type, options);
-  checkFunction(callback, 'callback');
-  ask(resolver, question, callback);
+  ask(resolver, question, checkFunction(callback, 'callback'));
   return {};
 }
 
 class Resolver extends ResolverBase {
-  /** @param {string} name @param {any} rrtype @param {Function} [callback] */
+  /** @param {string} name @param {unknown} rrtype @param {Function} [callback] */
   resolve(name, rrtype, callback) {
     if (typeof rrtype === 'function') return query(this, name, 'A', undefined, rrtype);
     return query(this, name, toRecordType(rrtype), undefined, callback);
@@ -27,14 +22,9 @@ class Resolver extends ResolverBase {
 
 module.exports = completeResolver(
   Resolver,
-  (/** @type {string} */ type) =>
-    /**
-     * @this {unknown}
-     * @param {string} name
-     * @param {unknown} options
-     * @param {Function} [callback]
-     */
-    function (name, options, callback) {
+  (type) =>
+    /** @this {Resolver} @param {string} name @param {unknown} options @param {Function} [callback] */
+    function (name, options, callback = undefined) {
       return callback === undefined
         ? query(this, name, type, undefined, options)
         : query(this, name, type, options, callback);

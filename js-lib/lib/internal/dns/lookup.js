@@ -9,8 +9,7 @@ const ORDERS = ['verbatim', 'ipv4first', 'ipv6first'];
 const FAMILIES = [0, 4, 6];
 const KNOWN_HINTS = binding.ADDRCONFIG | binding.ALL | binding.V4MAPPED;
 
-/** @typedef {{ hostname: string, family: number, hints: number, all: boolean, order: string }} Lookup */
-
+/** @type {string} */
 let defaultOrder = internalBinding('process').flag('--dns-result-order') || 'verbatim';
 let warnedOfEmptyName = false;
 
@@ -23,7 +22,7 @@ const settings = {
   },
 };
 
-/** @param {any} hostname @param {any} options @returns {Lookup} */
+/** @param {string} hostname @param {Dns.LookupOptions | number} [options] @returns {Dns.Lookup} */
 function toLookup(hostname, options) {
   if (hostname) checkString(hostname, 'hostname');
   if (hostname && hostname.includes('\0'))
@@ -32,6 +31,7 @@ function toLookup(hostname, options) {
   else if (options !== undefined && typeof options !== 'object')
     throw invalidArgType('options', ['integer', 'object'], options);
 
+  /** @type {Dns.LookupOptions} */
   const given = typeof options === 'number' ? { family: options } : (options ?? {});
   const hints = given.hints ?? 0;
   checkNumber(hints, 'options.hints');
@@ -40,10 +40,10 @@ function toLookup(hostname, options) {
   checkOneOf(family, 'options.family', FAMILIES);
   const all = given.all ?? false;
   checkBoolean(all, 'options.all');
-  return { hostname, family, hints: hints | 0, all, order: toOrder(given) };
+  return { hostname, family: Number(family), hints: hints | 0, all, order: toOrder(given) };
 }
 
-/** @param {{ order?: string, verbatim?: boolean }} options @returns {string} */
+/** @param {Dns.LookupOptions} options @returns {string} */
 function toOrder({ order, verbatim }) {
   const hasVerbatim = verbatim !== undefined && verbatim !== null;
   if (hasVerbatim) checkBoolean(verbatim, 'options.verbatim');
@@ -62,7 +62,9 @@ function warnOfEmptyName(hostname) {
   process.emitWarning(text, 'DeprecationWarning', 'DEP0118');
 }
 
-/** @param {Lookup} request @param {Function} callback @param {Function} soon delivers an answer that needs no lookup */
+/**
+ * @param {Dns.Lookup} request @param {Function} callback @param {Function} soon delivers an answer that needs no lookup
+ */
 function startLookup({ hostname, family, hints, all, order }, callback, soon) {
   const literal = hostname ? isIP(hostname) : 0;
   if (!hostname) warnOfEmptyName(hostname);
@@ -70,14 +72,14 @@ function startLookup({ hostname, family, hints, all, order }, callback, soon) {
     return soon(callback, null, literal ? [{ address: hostname, family: literal }] : []);
   if (literal || !hostname) return soon(callback, null, hostname || null, literal || (family === 6 ? 6 : 4));
 
-  /** @param {Error | null} failure @param {{ address: string, family: number }[]} found */
+  /** @param {Error | null} failure @param {Net.Answer[]} found */
   const settle = (failure, found) => {
     if (failure) callback(failure);
     else if (all) callback(null, found);
     else callback(null, found[0].address, found[0].family);
   };
-  /** @param {{ address: string }[]} found */
-  const describe = (found) => {
+  /** @param {unknown} _ @param {Net.Answer[]} found */
+  const describe = (_, found) => {
     const addresses = found.map(({ address }) => address);
     return { hostname, family, hints, verbatim: order === 'verbatim', order, addresses };
   };
@@ -85,20 +87,18 @@ function startLookup({ hostname, family, hints, all, order }, callback, soon) {
 }
 
 /**
- * @param {unknown} hostname
- * @param {any} options
- * @param {any} [callback]
+ * @param {string} hostname @param {Dns.LookupOptions | number | Function} [options] @param {Function} [callback]
  * @returns {object}
  */
 function lookup(hostname, options, callback) {
   if (typeof options === 'function') return lookup(hostname, undefined, options);
   if (hostname) checkString(hostname, 'hostname');
-  checkFunction(callback, 'callback');
-  startLookup(toLookup(hostname, options), callback, process.nextTick);
+  const done = checkFunction(callback, 'callback');
+  startLookup(toLookup(hostname, options), done, process.nextTick);
   return {};
 }
 
-/** @param {any} address @param {unknown} port @returns {{ address: string, port: number }} */
+/** @param {unknown} address @param {unknown} port @returns {{ address: string, port: number }} */
 function toService(address, port) {
   if (!isIP(address)) throw invalidArgValue('address', address);
   return { address: `${address}`, port: require('internal/net/arguments').toPort(port) };
@@ -106,21 +106,21 @@ function toService(address, port) {
 
 /** @param {{ address: string, port: number }} request @param {Function} callback */
 function startServiceLookup({ address, port }, callback) {
-  const done = timed('dns', 'lookupService', callback, (hostname, service) => ({
+  /** @type {(failure: Error | null, names: string[]) => void} */
+  const settle = (failure, names) => (failure ? callback(failure) : callback(null, ...names));
+  const done = timed('dns', 'lookupService', settle, (_, [hostname, service]) => ({
     host: address,
     port,
     hostname,
     service,
   }));
-  binding.lookupService(address, port, (failure, names) => (failure ? done(failure) : done(null, names[0], names[1])));
+  binding.lookupService(address, port, done);
 }
 
-/** @param {...any} args the address, the port and the callback @returns {object} */
-function lookupService(...args) {
-  if (args.length !== 3) throw missingArgs('address', 'port', 'callback');
-  const request = toService(args[0], args[1]);
-  checkFunction(args[2], 'callback');
-  startServiceLookup(request, args[2]);
+/** @param {string} address @param {number} port @param {Function} callback */
+function lookupService(address, port, callback) {
+  if (arguments.length !== 3) throw missingArgs('address', 'port', 'callback');
+  startServiceLookup(toService(address, port), checkFunction(callback, 'callback'));
   return {};
 }
 

@@ -2,11 +2,8 @@
 const { ResolverBase, ask, completeResolver, toQuestion, toRecordType } = require('internal/dns/resolver');
 
 /**
- * @param {unknown} resolver
- * @param {unknown} name
- * @param {string} type
- * @param {unknown} [options]
- * @returns {Promise<unknown>}
+ * @param {InstanceType<typeof ResolverBase>} resolver @param {unknown} name @param {string} type
+ * @param {unknown} [options] @returns {Promise<unknown>}
  */
 function query(resolver, name, type, options) {
   const question = toQuestion(name, type, options);
@@ -26,8 +23,8 @@ class Resolver extends ResolverBase {
 
 module.exports = completeResolver(
   Resolver,
-  (/** @type {string} */ type) =>
-    /** @this {unknown} @param {string} name @param {unknown} [options] */
+  (type) =>
+    /** @this {Resolver} @param {string} name @param {unknown} [options] */
     function (name, options) {
       return query(this, name, type, options);
     },

@@ -1,6 +1,6 @@
 // What the client and the server share.
 
-const { error, invalidArgValue } = internalBinding('errors');
+const { invalidArgValue, nodeError } = internalBinding('errors');
 const { flag } = internalBinding('process');
 const { checkBoolean, checkInteger, checkOneOf } = internalBinding('validate');
 
@@ -15,15 +15,14 @@ function connectionReset(message) {
 
 /** @param {string} action what was to be done to the headers */
 function headersSent(action) {
-  return error('ERR_HTTP_HEADERS_SENT', `Cannot ${action} headers after they are sent to the client`);
+  return nodeError('ERR_HTTP_HEADERS_SENT', action);
 }
 
 let warnedOfLenience = false;
 
 /**
  * What a parser accepts, from the options of a server or a request.
- * @param {Http.Server | Http.Request} owner
- * @returns {Http.ParserOptions}
+ * @param {Http.ParserSettings} owner @returns {Http.ParserOptions}
  */
 function parserOptions(owner) {
   const isUnspecified = owner.insecureHTTPParser === undefined && owner.httpValidation === undefined;
@@ -43,8 +42,7 @@ function parserOptions(owner) {
 
 /**
  * Checks the parser's options and copies them to a server or a request.
- * @param {Record<string, any>} owner
- * @param {Record<string, any>} options
+ * @param {Http.ParserSettings} owner @param {Http.ParserSettings} options
  */
 function adoptParserOptions(owner, { maxHeaderSize, insecureHTTPParser, httpValidation, joinDuplicateHeaders }) {
   if (httpValidation !== undefined) {
@@ -61,21 +59,15 @@ function adoptParserOptions(owner, { maxHeaderSize, insecureHTTPParser, httpVali
   owner.joinDuplicateHeaders = joinDuplicateHeaders;
 }
 
-/**
- * Logs under `NODE_DEBUG=http`.
- * @param {...unknown} parts
- */
+/** Logs under `NODE_DEBUG=http`. @param {...unknown} parts */
 function debug(...parts) {
-  if (IS_DEBUGGING) require('util').debuglog('http')(...parts);
+  if (IS_DEBUGGING) require('internal/util/debuglog').debuglog('http')(...parts);
 }
 
-/**
- * Ends a connection once what was written has left.
- * @param {Http.Socket} socket
- */
+/** Ends a connection once what was written has left. @param {Net.Socket} socket */
 function closeAfterWrites(socket) {
   if (typeof socket.destroySoon === 'function') socket.destroySoon();
-  else socket.end();
+  else /** @type {Writable} */ (socket).end();
 }
 
 module.exports = {

@@ -5,15 +5,11 @@
 const { closeAfterWrites, parserOptions } = require('internal/http/common');
 const { abort } = require('internal/http/incoming');
 const { closeResponse } = require('internal/http/response');
-const { kConnections, kMessageOptions } = require('internal/http/server');
 const { STATUS_CODES } = require('internal/http/status-codes');
 const { publish } = require('internal/net/probes');
 
 const binding = internalBinding('http');
-const { error } = internalBinding('errors');
-
-/** The same as `socket.parser`, which users are known to overwrite. */
-const kParser = Symbol('parser');
+const { nodeError } = internalBinding('errors');
 
 /** @type {Record<string, number>} */
 const STATUS_FOR_ERROR = {
@@ -22,51 +18,45 @@ const STATUS_FOR_ERROR = {
   ERR_HTTP_REQUEST_TIMEOUT: 408,
 };
 
-/**
- * @this {Http.Socket}
- * @param {Buffer} chunk
- */
+/** @this {Http.ServerSocket} @param {Buffer} chunk */
 function onData(chunk) {
-  this[kParser].execute(chunk);
+  this._httpParser.execute(chunk);
 }
 
-/** @this {Http.Socket} */
+/** @this {Http.ServerSocket} */
 function onEnd() {
-  const parser = this[kParser];
+  const parser = this._httpParser;
   if (!parser.finish()) return;
   const lastResponse = this.server.httpAllowHalfOpen && parser.responses().at(-1);
   if (lastResponse) lastResponse._last = true;
   else this.end();
 }
 
-/** @this {Http.Socket} */
+/** @this {Http.ServerSocket} */
 function onDrain() {
-  this[kParser].relieve();
+  this._httpParser.relieve();
   if (this._httpMessage) binding.emitDrain(this._httpMessage);
 }
 
-/** @this {Http.Socket} */
+/** @this {Http.ServerSocket} */
 function onTimeout() {
-  const req = this[kParser].incoming;
+  const req = this._httpParser.incoming;
   const heardByRequest = req && !req.complete && req.emit('timeout', this);
   const heardByResponse = this._httpMessage?.emit('timeout', this);
   const heardByServer = this.server.emit('timeout', this);
   if (!heardByRequest && !heardByResponse && !heardByServer) this.destroy();
 }
 
-/** @this {Http.Socket} */
+/** @this {Http.ServerSocket} */
 function onClose() {
-  this[kParser].requests().forEach(abort);
+  this._httpParser.requests().forEach(abort);
   release(this);
   closeResponse.call(this);
 }
 
 function ignoreError() {}
 
-/**
- * @this {Http.Socket}
- * @param {Http.Error} cause
- */
+/** @this {Http.ServerSocket} @param {NodeError} cause */
 function onError(cause) {
   if (this.listenerCount('error', ignoreError) === 0) this.removeListener('error', onError).on('error', ignoreError);
   if (this.server.emit('clientError', cause, this)) return;
@@ -78,19 +68,20 @@ function onError(cause) {
   this.destroy(cause);
 }
 
-/** @param {Http.Socket} socket */
+/** @param {Http.ServerSocket} socket */
 function timeOut(socket) {
-  onError.call(socket, error('ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));
+  onError.call(socket, nodeError('ERR_HTTP_REQUEST_TIMEOUT'));
 }
 
+/** @returns {never} */
 function refuseEncoding() {
-  throw error('ERR_HTTP_SOCKET_ENCODING', 'Changing the socket encoding is not allowed per RFC7230 Section 3.');
+  throw nodeError('ERR_HTTP_SOCKET_ENCODING');
 }
 
-/** @param {Http.Socket} socket */
+/** @param {Http.ServerSocket} socket */
 function release(socket) {
-  socket.server[kConnections]?.delete(socket);
-  socket[kParser].free();
+  socket.server._http?.sockets.delete(socket);
+  socket._httpParser.free();
   socket.parser = null;
 }
 
@@ -143,17 +134,19 @@ const handlers = {
   },
 };
 
-/**
- * Starts serving HTTP on a socket or any other Duplex.
- * @this {Http.Server}
- * @param {Http.Socket} socket
- */
+/** Starts serving HTTP on a socket or any other Duplex. @this {Http.Server} @param {Http.ServerSocket} socket */
 function serve(socket) {
-  const parser = binding.createServerParser(socket, handlers, parserOptions(this), this, this[kMessageOptions] ?? {});
+  const parser = binding.createServerParser(
+    socket,
+    handlers,
+    parserOptions(this),
+    this,
+    this._http?.messageOptions ?? {},
+  );
   socket.server = this;
-  socket.parser = socket[kParser] = parser;
+  socket.parser = socket._httpParser = parser;
   socket.setEncoding = refuseEncoding;
-  this[kConnections]?.add(socket);
+  this._http?.sockets.add(socket);
   if (this.timeout) socket.setTimeout?.(this.timeout);
   socket.on('timeout', onTimeout).on('error', onError).on('end', onEnd).on('close', onClose).on('drain', onDrain);
   socket.on('data', onData);

@@ -9,10 +9,7 @@ const { publish } = require('internal/net/probes');
 const binding = internalBinding('http');
 const { diagnosticsActive } = internalBinding('events');
 
-/**
- * @param {Http.Request} req
- * @param {unknown} error
- */
+/** @param {Http.Request} req @param {unknown} error */
 function fail(req, error) {
   debug(req.method, req.path, 'failed:', error);
   publish('http.client.request.error', { request: req, error });
@@ -21,22 +18,21 @@ function fail(req, error) {
 
 /**
  * Reports the first thing that goes wrong with a socket; its closing is then no further news.
- * @param {Http.Socket} socket
- * @param {Error} error
+ * @param {Http.ClientSocket} socket @param {Error} error
  */
 function failOnSocket(socket, error) {
   socket._hadError = true;
   if (socket._httpMessage) fail(socket._httpMessage, error);
 }
 
-/** @param {Http.Socket} socket */
+/** @param {Http.ClientSocket} socket */
 function reportHangUp(socket) {
-  if (!socket._httpMessage.res && !socket._hadError) failOnSocket(socket, connectionReset('socket hang up'));
+  if (!socket._httpMessage?.res && !socket._hadError) failOnSocket(socket, connectionReset('socket hang up'));
 }
 
 /**
  * Takes the parser off a socket.
- * @param {Http.Socket} socket
+ * @param {Http.ClientSocket} socket
  * @param {boolean} atEnd no more input will come, which completes a body that has no length
  */
 function stopParsing(socket, atEnd) {
@@ -49,41 +45,35 @@ function stopParsing(socket, atEnd) {
   socket.removeListener('data', onData).removeListener('end', onEnd).removeListener('connect', onConnect);
 }
 
-/**
- * @this {Http.Socket}
- * @param {Buffer} chunk
- */
+/** @this {Http.ClientSocket} @param {Buffer} chunk */
 function onData(chunk) {
   this.parser?.execute(chunk);
 }
 
-/** @this {Http.Socket} */
+/** @this {Http.ClientSocket} */
 function onConnect() {
-  this.parser.consume();
+  this.parser?.consume();
 }
 
-/** @this {Http.Socket} */
+/** @this {Http.ClientSocket} */
 function onDrain() {
   if (this._httpMessage) binding.emitDrain(this._httpMessage);
 }
 
-/** @this {Http.Socket} */
+/** @this {Http.ClientSocket} */
 function onEnd() {
   reportHangUp(this);
   stopParsing(this, true);
   this.destroy();
 }
 
-/**
- * @this {Http.Socket}
- * @param {Error} error
- */
+/** @this {Http.ClientSocket} @param {Error} error */
 function onError(error) {
   failOnSocket(this, error);
   stopParsing(this, true);
 }
 
-/** @this {Http.Socket} */
+/** @this {Http.BusySocket} */
 function onClose() {
   const req = this._httpMessage;
   const { res } = req;
@@ -94,48 +84,39 @@ function onClose() {
   stopParsing(this, true);
 }
 
-/** @this {Http.Socket} */
+/** @this {Http.ClientSocket} */
 function emitRequestTimeout() {
   this._httpMessage?.emit('timeout');
 }
 
-/** @this {Http.Socket} */
+/** @this {Http.ClientSocket} */
 function emitResponseTimeout() {
   this._httpMessage?.res?.emit('timeout');
 }
 
-/**
- * Passes the socket's next 'timeout' on to the request.
- * @param {Http.Request} req
- */
+/** Passes the socket's next 'timeout' on to the request. @param {Http.Request} req */
 function watchTimeout(req) {
   if (req.timeoutCb) return;
   req.timeoutCb = emitRequestTimeout;
   withSocket(req, (socket) => socket.once('timeout', emitRequestTimeout));
 }
 
-/** @param {Http.Socket} socket */
+/** @param {Http.ClientSocket} socket */
 function removeListeners(socket) {
   socket.removeListener('close', onClose).removeListener('error', onError).removeListener('drain', onDrain);
   socket.removeListener('timeout', emitRequestTimeout);
 }
 
-/**
- * @param {Http.Request} req
- * @param {Http.Socket} socket
- */
+/** @param {Http.Request} req @param {Http.ClientSocket} socket */
 function handBack(req, socket) {
   binding.emitClose(req);
   socket.emit('free');
 }
 
-/**
- * Frees the socket for another request once both messages are over, whichever ends last.
- * @param {Http.Request} req
- */
+/** Frees the socket for another request once both messages are over, whichever ends last. @param {Http.Request} req */
 function releaseIfDone(req) {
   const { res, socket } = req;
-  if (req.closed || !res.socket || !req.writableFinished || !res.readableEnded || res.aborted) return;
+  if (req.closed || !socket || !res?.socket || !req.writableFinished || !res.readableEnded || res.aborted) return;
   if (req.timeoutCb) socket.setTimeout(0);
   req.timeoutCb = null;
   stopParsing(socket, false);
@@ -155,6 +136,7 @@ function onRequestFinish() {
 function onResponseEnd() {
   const { req } = this;
   const { socket } = req;
+  if (!socket) return;
   socket.removeListener('timeout', emitRequestTimeout).removeListener('timeout', emitResponseTimeout);
   if (req.shouldKeepAlive) releaseIfDone(req);
   else if (socket.writable) closeAfterWrites(socket);
@@ -198,7 +180,7 @@ const handlers = {
     req.upgradeOrConnect = true;
     socket.emit('agentRemove');
     removeListeners(socket);
-    socket._httpMessage = null;
+    /** @type {Http.Socket} */ (socket)._httpMessage = null;
     socket.readableFlowing = null;
     req.emit(event, res, socket, head);
     binding.emitClose(req);
@@ -206,8 +188,7 @@ const handlers = {
 };
 
 /**
- * @param {Http.Request} req
- * @param {Http.Socket | undefined} socket
+ * @param {Http.Request} req @param {Http.ClientSocket | undefined} socket
  * @param {Error} [failure] why there is no usable socket
  */
 function beginExchange(req, socket, failure) {

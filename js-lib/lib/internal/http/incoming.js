@@ -7,14 +7,7 @@ const Readable = require('internal/stream/readable');
 
 const binding = internalBinding('http');
 
-const kAbortController = Symbol('abortController');
-const kCutOff = Symbol('cutOff');
-
-/**
- * @constructor
- * @this {Http.Incoming}
- * @param {Http.Socket} [socket]
- */
+/** @this {Http.Incoming} @param {Http.Socket} [socket] */
 function IncomingMessage(socket) {
   this.socket = socket;
   binding.initIncoming(this);
@@ -22,8 +15,7 @@ function IncomingMessage(socket) {
 
 /**
  * Finishes `destroy`. An aborted message is an error only to those who listen for one.
- * @param {Http.Incoming} message
- * @param {Error | null | undefined} error
+ * @param {Http.Incoming} message @param {Error | null | undefined} error
  * @param {(error?: Error | null) => void} callback
  */
 function reportDestroyed(message, error, callback) {
@@ -32,13 +24,12 @@ function reportDestroyed(message, error, callback) {
 
 /** @param {Http.Incoming} message */
 function abortControllerOf(message) {
-  message[kAbortController] ??= new AbortController();
-  if (message[kCutOff]) message[kAbortController].abort();
-  return message[kAbortController];
+  message._abortController ??= new AbortController();
+  if (message._cutOff) message._abortController.abort();
+  return message._abortController;
 }
 
-/** @type {ThisType<Http.Incoming> & Record<string, unknown>} */
-const members = {
+const IncomingMessageClass = inherit(IncomingMessage, Readable, {
   aborted: false,
   method: null,
   url: '',
@@ -64,10 +55,6 @@ const members = {
     return abortControllerOf(this).signal;
   },
 
-  /**
-   * @param {number} msecs
-   * @param {Function} [callback]
-   */
   setTimeout(msecs, callback) {
     if (callback) this.on('timeout', callback);
     this.socket?.setTimeout(msecs);
@@ -82,10 +69,6 @@ const members = {
     binding.wantBody(this);
   },
 
-  /**
-   * @param {Error | null} error
-   * @param {(error?: Error | null) => void} callback
-   */
   _destroy(error, callback) {
     if (!this.complete || !this.readableEnded) {
       this.aborted = true;
@@ -99,36 +82,28 @@ const members = {
     }
     socket.destroy(error);
     const finished = require('internal/stream/finished');
-    const stopWatching = finished(socket, (/** @type {Http.Error | undefined} */ failure) => {
+    const stopWatching = finished(socket, (/** @type {NodeError | null | undefined} */ failure) => {
       stopWatching();
       const cause = failure && failure.code !== 'ERR_STREAM_PREMATURE_CLOSE' ? failure : error;
       process.nextTick(reportDestroyed, this, cause, callback);
     });
   },
 
-  /**
-   * @param {string[]} lines names and values in turn
-   * @param {number} count how many entries of `lines` to use
-   */
   _addHeaderLines(lines, count) {
     if (!lines?.length) return;
     this[this.complete ? 'rawTrailers' : 'rawHeaders'] = lines;
     const merged = this.complete ? this.trailers : this.headers;
     for (let index = 0; index < count; index += 2) this._addHeaderLine(lines[index], lines[index + 1], merged);
   },
-};
+});
 
-inherit(IncomingMessage, Readable, members);
-binding.defineIncoming(IncomingMessage.prototype, internalBinding('stream').initReadable);
+binding.defineIncoming(IncomingMessageClass.prototype, internalBinding('stream').initReadable);
 
-/**
- * Destroys a message whose connection closed under it.
- * @param {Http.Incoming} message
- */
+/** Destroys a message whose connection closed under it. @param {Http.Incoming} message */
 function abort(message) {
   message.destroy(connectionReset('aborted'));
-  message[kCutOff] = true;
-  message[kAbortController]?.abort();
+  message._cutOff = true;
+  message._abortController?.abort();
 }
 
-module.exports = { IncomingMessage, abort };
+module.exports = { IncomingMessage: IncomingMessageClass, abort };

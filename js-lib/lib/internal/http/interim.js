@@ -3,19 +3,16 @@
 const { STATUS_CODES } = require('internal/http/status-codes');
 
 const { listHeaders, validateHeaderName, validateHeaderValue } = internalBinding('http');
-const { invalidArgValue, rangeError } = internalBinding('errors');
+const { invalidArgValue, nodeError } = internalBinding('errors');
 const { checkInteger, checkObject } = internalBinding('validate');
 
 /** A URI in angle brackets, then any number of `; name` or `; name=value`. */
 const LINK = /^<[^>]*>(?:\s*;\s*[^;"\s=]+(?:=(?:"[^;"]*"|[^;"\s]*))?)*$/;
 
-/**
- * @param {number} status
- * @param {object} [headers] in any of the forms that `writeHead` takes
- */
+/** @param {number} status @param {object} [headers] in any of the forms that `writeHead` takes */
 function composeInterim(status, headers) {
   checkInteger(status, 'statusCode', 100, 199);
-  if (status === 101) throw rangeError('ERR_HTTP_INVALID_STATUS_CODE', `Invalid status code: ${status}`);
+  if (status === 101) throw nodeError('ERR_HTTP_INVALID_STATUS_CODE', status);
   const lines = listHeaders(headers ?? []).map(([name, value]) => {
     validateHeaderName(name);
     validateHeaderValue(name, value);

@@ -5,33 +5,25 @@ const inherit = require('internal/shared/inherit');
 const Stream = require('internal/stream/legacy');
 
 const binding = internalBinding('http');
-const { error, invalidArgType } = internalBinding('errors');
+const { invalidArgType, nodeError } = internalBinding('errors');
 const { getDefaultHighWaterMark } = internalBinding('stream');
 
-const kHighWaterMark = Symbol('highWaterMark');
-
-/**
- * @constructor
- * @this {Http.Outgoing}
- * @param {{ highWaterMark?: number, rejectNonStandardBodyWrites?: boolean, uniqueHeaders?: unknown }} [options]
- */
+/** @this {Http.Outgoing} @param {Http.OutgoingOptions} [options] */
 function OutgoingMessage(options) {
   binding.initOutgoing(this, options);
-  if (options?.highWaterMark !== undefined) this[kHighWaterMark] = options.highWaterMark;
+  if (options?.highWaterMark !== undefined) this._highWaterMark = options.highWaterMark;
 }
 
 /**
  * Calls `action` with a message's socket, as soon as it has one.
- * @param {Http.Outgoing} message
- * @param {(socket: Http.Socket) => void} action
+ * @param {Http.Outgoing} message @param {(socket: Http.Socket) => void} action
  */
 function withSocket(message, action) {
   if (message.socket) action(message.socket);
   else message.once('socket', action);
 }
 
-/** @type {ThisType<Http.Outgoing> & Record<string | symbol, unknown>} */
-const members = {
+const OutgoingMessageClass = inherit(OutgoingMessage, Stream, {
   // This stays true after the end, since code written for old streams relies on it.
   writable: true,
   _defaultKeepAlive: true,
@@ -52,13 +44,9 @@ const members = {
     return false;
   },
   get writableHighWaterMark() {
-    return this.socket?.writableHighWaterMark ?? this[kHighWaterMark] ?? getDefaultHighWaterMark();
+    return this.socket?.writableHighWaterMark ?? this._highWaterMark ?? getDefaultHighWaterMark();
   },
 
-  /**
-   * @param {string} name
-   * @param {Http.HeaderValue} value
-   */
   appendHeader(name, value) {
     if (this.headersSent) throw headersSent('append');
     binding.validateHeaderName(name);
@@ -69,7 +57,6 @@ const members = {
     return this.setHeader(spelling, [present, value].flat());
   },
 
-  /** @param {Map<string, Http.HeaderValue>} headers a `Map`, or anything else that iterates like `Headers` */
   setHeaders(headers) {
     if (this.headersSent) throw headersSent('set');
     if (Array.isArray(headers) || typeof headers?.keys !== 'function' || typeof headers.get !== 'function') {
@@ -99,17 +86,12 @@ const members = {
     this.socket?.uncork();
   },
 
-  /**
-   * @param {number} msecs
-   * @param {Function} [callback]
-   */
   setTimeout(msecs, callback) {
     if (callback) this.on('timeout', callback);
     withSocket(this, (socket) => socket.setTimeout(msecs));
     return this;
   },
 
-  /** @param {Error} [cause] */
   destroy(cause) {
     if (this.destroyed) return this;
     this.destroyed = true;
@@ -122,17 +104,20 @@ const members = {
     this.emit('error', internalBinding('stream').errors.cannotPipe());
   },
 
-  _implicitHeader() {
-    throw error('ERR_METHOD_NOT_IMPLEMENTED', 'The _implicitHeader() method is not implemented');
+  _renderHeaders() {
+    if (this._header) throw headersSent('render');
+    return Object.fromEntries(this.getRawHeaderNames().map((name) => [name, this.getHeader(name)]));
   },
 
-  /** @param {Error} cause */
-  [Symbol.for('nodejs.rejection')](cause) {
+  _implicitHeader() {
+    throw nodeError('ERR_METHOD_NOT_IMPLEMENTED', '_implicitHeader()');
+  },
+
+  [Symbol.for('nodejs.rejection')](/** @type {Error} */ cause) {
     this.destroy(cause);
   },
-};
+});
 
-inherit(OutgoingMessage, Stream, members);
-binding.defineOutgoing(OutgoingMessage.prototype);
+binding.defineOutgoing(OutgoingMessageClass.prototype);
 
-module.exports = { OutgoingMessage, withSocket };
+module.exports = { OutgoingMessage: OutgoingMessageClass, withSocket };

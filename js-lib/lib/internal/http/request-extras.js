@@ -8,10 +8,7 @@ const binding = internalBinding('http');
 const { abortError } = internalBinding('errors');
 const { checkAbortSignal } = internalBinding('validate');
 
-/**
- * @param {Http.Request} req
- * @param {AbortSignal} signal
- */
+/** @param {Http.Request} req @param {AbortSignal} signal */
 function destroyOnAbort(req, signal) {
   checkAbortSignal(signal, 'signal');
   const onAbort = () => req.destroy(abortError(signal.reason));
@@ -25,20 +22,19 @@ function destroyOnAbort(req, signal) {
 
 /**
  * Gets a socket from the `createConnection` option, which may return it, call back with it, or both.
- * @param {Http.Request} req
- * @param {Http.RequestOptions} options
+ * @param {Http.Request} req @param {Http.RequestOptions} options
  */
 function connectWithoutAgent(req, options) {
   let isSettled = false;
-  const settle = (/** @type {unknown} */ cause, /** @type {Http.Socket | undefined} */ socket) => {
+  const settle = (/** @type {unknown} */ cause, /** @type {Http.ClientSocket | undefined} */ socket) => {
     if (isSettled) return;
     isSettled = true;
     if (cause) process.nextTick(fail, req, cause);
     else req.onSocket(socket);
   };
   try {
-    const socket = options.createConnection({ ...options, path: options.socketPath }, settle);
-    if (socket) settle(null, socket);
+    const socket = options.createConnection?.({ ...options, path: options.socketPath }, settle);
+    if (socket) settle(null, /** @type {Http.ClientSocket} */ (socket));
   } catch (cause) {
     settle(cause, undefined);
   }
@@ -50,11 +46,7 @@ function publishProgress(request) {
   request.once('prefinish', () => publish('http.client.request.start', { request }));
 }
 
-/**
- * Closes a request that never got to use a socket.
- * @param {Http.Request} req
- * @param {Error | null | undefined} cause
- */
+/** Closes a request that never got to use a socket. @param {Http.Request} req @param {unknown} cause */
 function closeUnsent(req, cause) {
   if (cause || !req.aborted) fail(req, cause ?? connectionReset('socket hang up'));
   binding.emitClose(req);
@@ -62,9 +54,7 @@ function closeUnsent(req, cause) {
 
 /**
  * Disposes of the socket, if any, that was found for a request which can no longer use it.
- * @param {Http.Request} req
- * @param {Http.Socket | undefined} socket
- * @param {Error | undefined} failure
+ * @param {Http.Request} req @param {Http.ClientSocket | undefined} socket @param {Error | undefined} failure
  */
 function abandon(req, socket, failure) {
   const cause = failure ?? req.errored;
@@ -76,20 +66,16 @@ function abandon(req, socket, failure) {
     return;
   }
   socket.destroy(cause);
-  require('stream').finished(socket, (/** @type {Http.Error | undefined} */ error) => {
+  require('internal/stream/finished')(socket, (/** @type {NodeError | null | undefined} */ error) => {
     closeUnsent(req, error && error.code !== 'ERR_STREAM_PREMATURE_CLOSE' ? error : cause);
   });
 }
 
-/**
- * Reports a 1xx response.
- * @param {Http.Request} req
- * @param {Http.Incoming} res
- */
+/** Reports a 1xx response. @param {Http.Request} req @param {Http.Incoming} res */
 function inform(req, res) {
   const { statusCode, statusMessage, httpVersion, httpVersionMajor, httpVersionMinor, headers, rawHeaders } = res;
   if (statusCode === 100) req.emit('continue');
-  req.emit('information', {
+  const information = {
     statusCode,
     statusMessage,
     httpVersion,
@@ -97,7 +83,8 @@ function inform(req, res) {
     httpVersionMinor,
     headers,
     rawHeaders,
-  });
+  };
+  req.emit('information', information);
 }
 
 module.exports = { abandon, connectWithoutAgent, destroyOnAbort, inform, publishProgress };

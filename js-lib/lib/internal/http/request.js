@@ -9,7 +9,7 @@ const { timerDuration } = require('internal/net/arguments');
 const inherit = require('internal/shared/inherit');
 
 const binding = internalBinding('http');
-const { invalidArgType, typeError } = internalBinding('errors');
+const { invalidArgType, nodeError } = internalBinding('errors');
 const { diagnosticsActive } = internalBinding('events');
 const { checkString } = internalBinding('validate');
 
@@ -18,7 +18,7 @@ const BODILESS_METHODS = ['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT'
 
 /**
  * Whether `value` is a WHATWG URL, as opposed to options or the result of `url.parse`.
- * @param {any} value
+ * @param {Partial<URL> & { auth?: unknown, path?: unknown }} value
  */
 function isUrl(value) {
   return Boolean(value?.href && value.protocol && value.auth === undefined && value.path === undefined);
@@ -26,27 +26,21 @@ function isUrl(value) {
 
 /**
  * Merges `(url?, options?, callback?)` into a fresh options object and the callback.
- * @param {any} first
- * @param {any} second
- * @param {any} third
- * @returns {{ options: Http.RequestOptions, callback: Function | undefined }}
+ * @param {unknown} first @param {unknown} second @param {unknown} third
+ * @returns {{ options: Http.RequestOptions, callback: unknown }}
  */
 function requestArguments(first, second, third) {
-  const url = typeof first === 'string' ? new URL(first) : first;
+  const url = typeof first === 'string' ? new URL(first) : /** @type {URL} */ (first);
   if (isUrl(url)) {
-    const options = require('url').urlToHttpOptions(url);
+    const options = require('internal/url/http_options').urlToHttpOptions(url);
     if (typeof second === 'function') return { options, callback: second };
     return { options: Object.assign(options, second), callback: third };
   }
   if (typeof first === 'function') return { options: {}, callback: first };
-  return { options: { ...first }, callback: second };
+  return { options: { ...Object(first) }, callback: second };
 }
 
-/**
- * @param {Http.RequestOptions} options
- * @param {Http.Agent} defaultAgent
- * @returns {Http.Agent | undefined}
- */
+/** @param {Http.RequestOptions} options @param {Http.Agent} defaultAgent @returns {Http.Agent | undefined} */
 function chooseAgent({ agent, createConnection }, defaultAgent) {
   if (agent === false) return Reflect.construct(defaultAgent.constructor, []);
   if (agent === undefined || agent === null) return typeof createConnection === 'function' ? undefined : defaultAgent;
@@ -54,11 +48,7 @@ function chooseAgent({ agent, createConnection }, defaultAgent) {
   throw invalidArgType('options.agent', ['Agent-like Object', 'undefined', 'false'], agent);
 }
 
-/**
- * @param {Http.RequestOptions} options
- * @param {'host' | 'hostname'} name
- * @returns {string | undefined}
- */
+/** @param {Http.RequestOptions} options @param {'host' | 'hostname'} name @returns {string | undefined} */
 function hostOption(options, name) {
   const value = options[name] ?? undefined;
   if (value === undefined || typeof value === 'string') return value;
@@ -73,27 +63,21 @@ function methodOption({ method }) {
   return method.toUpperCase();
 }
 
-/**
- * @param {string} host
- * @param {number | string} port
- * @param {number | undefined} defaultPort
- */
+/** @param {string} host @param {number | string | undefined} port @param {number | undefined} defaultPort */
 function hostHeader(host, port, defaultPort) {
   const isBareIPv6 = host.indexOf(':') !== host.lastIndexOf(':') && !host.startsWith('[');
   const name = isBareIPv6 ? `[${host}]` : host;
   return Number(port) === defaultPort ? name : `${name}:${port}`;
 }
 
-/**
- * @param {Http.Request} req
- * @param {Http.RequestOptions} options
- * @param {number | undefined} defaultPort
- */
+/** @param {Http.Request} req @param {Http.RequestOptions} options @param {number | undefined} defaultPort */
 function setInitialHeaders(req, options, defaultPort) {
   const { headers, setDefaultHeaders = true, setHost = setDefaultHeaders } = options;
   if (!setDefaultHeaders) req._removedConnection = req._removedContLen = req._removedTE = true;
+  const proxy = req.protocol === 'http:' && req.agent?._proxy;
+  const extra = proxy && proxy.serves(options) && proxy.readdress(req, options);
   if (Array.isArray(headers)) {
-    req._storeHeader(requestLine(req), headers);
+    req._storeHeader(requestLine(req), extra ? [...headers.flat(), ...extra.flat()] : headers);
     return;
   }
   if (headers) Object.keys(headers).forEach((name) => req.setHeader(name, headers[name]));
@@ -101,6 +85,7 @@ function setInitialHeaders(req, options, defaultPort) {
   if (options.auth && !req.getHeader('authorization')) {
     req.setHeader('Authorization', `Basic ${Buffer.from(options.auth).toString('base64')}`);
   }
+  if (extra) extra.forEach(([name, value]) => req.setHeader(name, value));
   if (req.getHeader('expect')) req._implicitHeader();
 }
 
@@ -109,19 +94,13 @@ function requestLine(req) {
   return `${req.method} ${checkedPath(req.path)} HTTP/1.1\r\n`;
 }
 
-/** @param {unknown} path */
+/** @param {string} path */
 function checkedPath(path) {
   if (binding.isRequestTarget(String(path))) return path;
-  throw typeError('ERR_UNESCAPED_CHARACTERS', 'Request path contains unescaped characters');
+  throw nodeError('ERR_UNESCAPED_CHARACTERS');
 }
 
-/**
- * @constructor
- * @this {Http.Request}
- * @param {unknown} [url]
- * @param {unknown} [given] the options
- * @param {unknown} [listener]
- */
+/** @this {Http.Request} @param {unknown} [url] @param {unknown} [given] the options @param {unknown} [listener] */
 function ClientRequest(url, given, listener) {
   const { options, callback } = requestArguments(url, given, listener);
   const { signal } = options;
@@ -135,10 +114,7 @@ function ClientRequest(url, given, listener) {
   this.protocol = options.protocol || defaultAgent.protocol;
   const expectedProtocol = agent?.protocol || defaultAgent.protocol;
   if (this.protocol !== expectedProtocol) {
-    throw typeError(
-      'ERR_INVALID_PROTOCOL',
-      `Protocol "${this.protocol}" not supported. Expected "${expectedProtocol}"`,
-    );
+    throw nodeError('ERR_INVALID_PROTOCOL', this.protocol, expectedProtocol);
   }
   const defaultPort = options.defaultPort || agent?.defaultPort;
   options.port ||= defaultPort || 80;
@@ -156,7 +132,7 @@ function ClientRequest(url, given, listener) {
   setInitialHeaders(this, options, defaultPort);
 
   if (signal) require('internal/http/request-extras').destroyOnAbort(this, signal);
-  if (callback) this.once('response', callback);
+  if (callback) this.once('response', /** @type {Function} */ (callback));
   if (agent) agent.addRequest(this, options);
   else require('internal/http/request-extras').connectWithoutAgent(this, options);
   if (diagnosticsActive()) require('internal/http/request-extras').publishProgress(this);
@@ -164,8 +140,7 @@ function ClientRequest(url, given, listener) {
 
 /**
  * Calls `action` with a request's socket once that is connected.
- * @param {Http.Request} req
- * @param {(socket: Http.Socket) => void} action
+ * @param {Http.Request} req @param {(socket: Http.Socket) => void} action
  */
 function whenConnected(req, action) {
   withSocket(req, (socket) => {
@@ -174,8 +149,7 @@ function whenConnected(req, action) {
   });
 }
 
-/** @type {ThisType<Http.Request> & Record<string, unknown>} */
-const members = {
+const ClientRequestClass = inherit(ClientRequest, OutgoingMessage, {
   aborted: false,
   maxHeadersCount: null,
   parser: null,
@@ -188,11 +162,7 @@ const members = {
     this._storeHeader(requestLine(this));
   },
 
-  /**
-   * Called by an agent with the socket that it found, or the reason that it found none.
-   * @param {Http.Socket | undefined} socket
-   * @param {Error} [cause]
-   */
+  /** Called by an agent with the socket that it found, or the reason that it found none. */
   onSocket(socket, cause) {
     process.nextTick(beginExchange, this, socket, cause);
   },
@@ -203,7 +173,6 @@ const members = {
     this.destroy();
   },
 
-  /** @param {Error} [cause] */
   destroy(cause) {
     if (this.destroyed) return this;
     this.destroyed = true;
@@ -213,10 +182,6 @@ const members = {
     return this;
   },
 
-  /**
-   * @param {number} msecs
-   * @param {Function} [callback]
-   */
   setTimeout(msecs, callback) {
     if (this.res?.readableEnded) return this;
     const duration = timerDuration(msecs, 'msecs');
@@ -226,25 +191,17 @@ const members = {
     return this;
   },
 
-  /** @param {Function} [callback] */
   clearTimeout(callback) {
     this.setTimeout(0, callback);
   },
 
-  /** @param {boolean} [noDelay] */
   setNoDelay(noDelay) {
     whenConnected(this, (socket) => socket.setNoDelay(noDelay));
   },
 
-  /**
-   * @param {boolean} [enable]
-   * @param {number} [initialDelay]
-   */
   setSocketKeepAlive(enable, initialDelay) {
     whenConnected(this, (socket) => socket.setKeepAlive(enable, initialDelay));
   },
-};
+});
 
-inherit(ClientRequest, OutgoingMessage, members);
-
-module.exports = { ClientRequest, requestArguments };
+module.exports = { ClientRequest: ClientRequestClass, requestArguments };

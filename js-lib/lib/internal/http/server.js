@@ -7,31 +7,16 @@ const inherit = require('internal/shared/inherit');
 const { invalidArgType, outOfRange } = internalBinding('errors');
 const { checkBoolean, checkFunction, checkInteger, checkObject } = internalBinding('validate');
 
-const kConnections = Symbol('connections');
-const kMessageOptions = Symbol('messageOptions');
 const kConnectionsCheckingInterval = Symbol('connectionsCheckingInterval');
-const onRejection = Symbol.for('nodejs.rejection');
 
-/**
- * @param {Record<string, any>} options
- * @param {string} name
- * @param {number} fallback
- */
+/** @param {Http.ServerOptions} options @param {keyof Http.ServerOptions} name @param {number} fallback */
 function duration(options, name, fallback) {
-  if (options[name] === undefined) return fallback;
-  checkInteger(options[name], name, 0);
-  return options[name];
+  return options[name] === undefined ? fallback : checkInteger(options[name], name, 0);
 }
 
-/**
- * @param {Record<string, any>} options
- * @param {string} name
- * @param {boolean} fallback
- */
+/** @param {Http.ServerOptions} options @param {keyof Http.ServerOptions} name @param {boolean} fallback */
 function toggle(options, name, fallback) {
-  if (options[name] === undefined) return fallback;
-  checkBoolean(options[name], `options.${name}`);
-  return options[name];
+  return options[name] === undefined ? fallback : checkBoolean(options[name], `options.${name}`);
 }
 
 /** @this {Http.Server} */
@@ -41,9 +26,7 @@ function hasUpgradeListener() {
 
 /**
  * Splits a server constructor's arguments into its options and its request listener.
- * @param {unknown} options
- * @param {Function} [listener]
- * @returns {[Http.ServerOptions, Function | undefined]}
+ * @param {unknown} options @param {Function} [listener] @returns {[Http.ServerOptions, Function | undefined]}
  */
 function serverArguments(options, listener) {
   if (typeof options === 'function') return [{}, options];
@@ -54,9 +37,7 @@ function serverArguments(options, listener) {
 
 /**
  * Makes a net or TLS server speak HTTP on the sockets that it emits as `event`.
- * @param {Http.Server} server
- * @param {string} event
- * @param {Http.ServerOptions} options
+ * @param {Http.Server} server @param {string} event @param {Http.ServerOptions} options
  * @param {Function} [requestListener]
  */
 function serveHttp(server, event, options, requestListener) {
@@ -78,8 +59,7 @@ function serveHttp(server, event, options, requestListener) {
   server.timeout = 0;
   server.maxHeadersCount = null;
   server.maxRequestsPerSocket = 0;
-  server[kConnections] = new Set();
-  server[kMessageOptions] = {
+  const messageOptions = {
     IncomingMessage: options.IncomingMessage,
     ServerResponse: options.ServerResponse,
     highWaterMark: options.highWaterMark,
@@ -89,6 +69,7 @@ function serveHttp(server, event, options, requestListener) {
     rejectNonStandardBodyWrites: server.rejectNonStandardBodyWrites,
     uniqueHeaders: options.uniqueHeaders,
   };
+  Object.defineProperty(server, '_http', { value: { sockets: new Set(), messageOptions }, writable: true });
   if (requestListener) server.on('request', requestListener);
   server.on(event, _connectionListener);
   server.on('listening', startSweeping);
@@ -96,34 +77,37 @@ function serveHttp(server, event, options, requestListener) {
 
 /**
  * Messages, streams and sockets are not compiled until the first connection.
- * @this {Http.Server}
- * @param {Http.Socket} socket
+ * @this {Http.Server} @param {Http.ServerSocket} socket
  */
 function _connectionListener(socket) {
   require('internal/http/connection').serve.call(this, socket);
 }
 
+/** @param {Http.Server} server */
+function socketsOf(server) {
+  return [...(server._http?.sockets ?? [])];
+}
+
+/** @param {Http.Server} server */
+function stopSweeping(server) {
+  clearInterval(/** @type {TimerHandle | undefined} */ (server[kConnectionsCheckingInterval]));
+}
+
 /** @this {Http.Server} */
 function startSweeping() {
-  clearInterval(this[kConnectionsCheckingInterval]);
+  stopSweeping(this);
   this[kConnectionsCheckingInterval] = setInterval(sweep, this.connectionsCheckingInterval, this).unref();
 }
 
-/**
- * Ends the connections whose request is taking too long to arrive.
- * @param {Http.Server} server
- */
+/** Ends the connections whose request is taking too long to arrive. @param {Http.Server} server */
 function sweep(server) {
-  for (const socket of [...server[kConnections]]) {
+  for (const socket of socketsOf(server)) {
     const isLate = socket.parser?.expire(server.headersTimeout, server.requestTimeout);
     if (isLate) require('internal/http/connection').timeOut(socket);
   }
 }
 
-/**
- * Answers for a request listener whose promise was rejected.
- * @param {Http.Outgoing} res
- */
+/** Answers for a request listener whose promise was rejected. @param {Http.Response} res */
 function answerRejection(res) {
   if (res.headersSent) {
     res.destroy();
@@ -137,74 +121,55 @@ function answerRejection(res) {
 
 /**
  * The methods of an HTTP server built on `Base`.
- * @param {Function} Base `net.Server` or `tls.Server`
- * @returns {ThisType<Http.Server> & Record<string | symbol, unknown>}
+ * @param {{ prototype: Net.Server }} Base `net.Server` or `tls.Server`
+ * @returns {Partial<Http.Server> & ThisType<Http.Server>}
  */
 function serverMembers(Base) {
   return {
-    /** @param {Function} [callback] */
     close(callback) {
       this.closeIdleConnections();
-      clearInterval(this[kConnectionsCheckingInterval]);
+      stopSweeping(this);
       Base.prototype.close.call(this, callback);
       return this;
     },
 
     closeAllConnections() {
-      for (const socket of [...this[kConnections]]) socket.destroy();
+      for (const socket of socketsOf(this)) socket.destroy();
     },
 
     closeIdleConnections() {
-      for (const socket of [...this[kConnections]]) {
+      for (const socket of socketsOf(this)) {
         const isAnswering = socket._httpMessage && !socket._httpMessage.finished;
         if (!isAnswering && socket.parser?.isIdle()) socket.destroy();
       }
     },
 
-    /**
-     * @param {number} msecs
-     * @param {Function} [callback]
-     */
     setTimeout(msecs, callback) {
       this.timeout = msecs;
       if (callback) this.on('timeout', callback);
       return this;
     },
 
-    /**
-     * @param {Error} cause
-     * @param {string} event
-     * @param {...any} args
-     */
-    [onRejection](cause, event, ...args) {
-      if (event === 'request') answerRejection(args[1]);
-      else Base.prototype[onRejection].call(this, cause, event, ...args);
+    _onRejection(error, event, args) {
+      if (event === 'request') answerRejection(/** @type {Http.Response} */ (/** @type {Emitter} */ (args[1])));
+      else Base.prototype._onRejection.call(this, error, event, args);
     },
   };
 }
 
-/**
- * @constructor
- * @this {Http.Server}
- * @param {Http.ServerOptions | Function} [optionsOrListener]
- * @param {Function} [listener]
- */
+/** @this {Http.Server} @param {Http.ServerOptions | Function} [optionsOrListener] @param {Function} [listener] */
 function Server(optionsOrListener, listener) {
-  if (!(this instanceof Server)) return new Server(optionsOrListener, listener);
+  if (!(this instanceof Server)) return Reflect.construct(Server, [optionsOrListener, listener]);
   const [options, requestListener] = serverArguments(optionsOrListener, listener);
   const { noDelay = true, keepAlive, keepAliveInitialDelay, highWaterMark } = options;
   net.Server.call(this, { allowHalfOpen: true, noDelay, keepAlive, keepAliveInitialDelay, highWaterMark });
   serveHttp(this, 'connection', options, requestListener);
 }
 
-inherit(Server, net.Server, serverMembers(net.Server));
-
 module.exports = {
-  Server,
+  Server: inherit(Server, net.Server, serverMembers(net.Server)),
   _connectionListener,
-  kConnections,
   kConnectionsCheckingInterval,
-  kMessageOptions,
   serveHttp,
   serverArguments,
   serverMembers,

@@ -1,4 +1,4 @@
-/** The reason phrase of each registered status code. */
+/** The reason phrase of each registered status code. @type {Record<number, string>} */
 const STATUS_CODES = {
   100: 'Continue',
   101: 'Switching Protocols',

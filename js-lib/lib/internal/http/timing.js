@@ -14,11 +14,8 @@ function start({ request }) {
 }
 
 /**
- * @param {string} name
- * @param {object} request
- * @param {object} req what the entry says of the request
- * @param {Http.Incoming | Http.Outgoing} response
- * @param {object} headers the response's
+ * @param {string} name @param {object} request @param {object} req what the entry says of the request
+ * @param {Http.Incoming | Http.Response} response @param {object} headers the response's
  */
 function finish(name, request, req, { statusCode, statusMessage }, headers) {
   const startTime = startTimes.get(request);
@@ -34,7 +31,7 @@ function finish(name, request, req, { statusCode, statusMessage }, headers) {
   require('internal/perf/observer').publish(entry);
 }
 
-/** @param {{ request: Http.Incoming, response: Http.Outgoing }} message */
+/** @param {{ request: Http.Incoming, response: Http.Response }} message */
 function finishServing({ request, response }) {
   const { method, url, headers } = request;
   finish('HttpRequest', request, { method, url, headers }, response, response.getHeaders());

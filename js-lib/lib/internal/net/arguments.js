@@ -1,45 +1,38 @@
 // Argument handling shared by sockets, servers, datagrams and name lookups.
-const { error, invalidArgType, outOfRange, rangeError, received } = internalBinding('errors');
+const { invalidArgType, nodeError, outOfRange, received } = internalBinding('errors');
 const { checkNumber } = internalBinding('validate');
 
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
-/**
- * A string names a Unix socket unless it reads as a port number.
- * @param {unknown} value
- * @returns {boolean}
- */
+/** A string names a Unix socket unless it reads as a port number. @param {unknown} value @returns {value is string} */
 function isPath(value) {
   return typeof value === 'string' && !(Number(value) >= 0);
 }
 
 /**
  * Reduces `(options)`, `(path)` and `(port, host)`, each with an optional last callback, to one form.
- * @param {any[]} args
- * @returns {[any, Function | null]}
+ * @param {unknown[]} args @returns {[Net.ConnectOptions, Function | null]}
  */
 function normalizeConnectArgs(args) {
   if (args.length === 0) return [{}, null];
   const first = args[0];
+  // Packages pass on what `net._normalizeArgs` gave them.
+  if (Array.isArray(first) && typeof first[0] === 'object') return normalizeConnectArgs(first);
   const last = args[args.length - 1];
   const callback = typeof last === 'function' ? last : null;
   if (typeof first === 'object' && first !== null) return [first, callback];
   if (isPath(first)) return [{ path: first }, callback];
-  return [typeof args[1] === 'string' ? { port: first, host: args[1] } : { port: first }, callback];
+  const port = /** @type {number} */ (first);
+  return [typeof args[1] === 'string' ? { port, host: args[1] } : { port }, callback];
 }
 
-/**
- * @param {unknown} value
- * @param {string} [name]
- * @param {0 | 1} [lowest]
- * @returns {number}
- */
+/** @param {unknown} value @param {string} [name] @param {0 | 1} [lowest] @returns {number} */
 function toPort(value, name = 'Port', lowest = 0) {
   const numeric = typeof value === 'number' || (typeof value === 'string' && value.trim() !== '');
   const port = numeric ? Number(value) : NaN;
   if (Number.isInteger(port) && port >= lowest && port <= 0xffff) return port;
   const range = `${lowest === 0 ? '>=' : '>'} 0 and < 65536`;
-  throw rangeError('ERR_SOCKET_BAD_PORT', `${name} should be ${range}. ${received(value)}.`);
+  throw nodeError('ERR_SOCKET_BAD_PORT', name, range, received(value));
 }
 
 /** @param {number} msecs @param {string} name @returns {number} */
@@ -53,11 +46,7 @@ function timerDuration(msecs, name) {
   return LONGEST_TIMEOUT;
 }
 
-/**
- * @param {unknown} list
- * @param {string} name
- * @returns {any} the list, or undefined when none was given
- */
+/** @param {unknown} list @param {string} name @returns {Net.BlockList | undefined} */
 function toBlockList(list, name) {
   if (!list) return undefined;
   if (require('internal/net/block-list').BlockList.isBlockList(list)) return list;
@@ -65,13 +54,19 @@ function toBlockList(list, name) {
 }
 
 /**
- * @param {any} list
- * @param {string} address
+ * @param {Net.BlockList | undefined} list @param {string} address
  * @returns {Error | undefined} the error to report when the list holds the address
  */
 function blockedError(list, address) {
   if (!list?.check(address, address.includes(':') ? 'ipv6' : 'ipv4')) return undefined;
-  return error('ERR_IP_BLOCKED', `IP(${address}) is blocked by net.BlockList`);
+  return nodeError('ERR_IP_BLOCKED', address);
 }
 
-module.exports = { blockedError, isPath, normalizeConnectArgs, timerDuration, toBlockList, toPort };
+/** The handle of `value`, if that is a `net.BoundSocket`, which then has it no longer. @param {unknown} value */
+function adoptBound(value) {
+  return require.loaded('internal/net/bound-socket')
+    ? require('internal/net/bound-socket').adoptBound(value)
+    : undefined;
+}
+
+module.exports = { adoptBound, blockedError, isPath, normalizeConnectArgs, timerDuration, toBlockList, toPort };

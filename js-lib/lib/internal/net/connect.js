@@ -1,23 +1,18 @@
 // socket.connect(): checking the options, finding the address and making one attempt.
 const { blockedError, normalizeConnectArgs, toPort } = require('internal/net/arguments');
 const { publish, timed } = require('internal/net/probes');
-const { invalidArgType, rangeError, typeError } = internalBinding('errors');
+const { invalidArgType, missingArgs, nodeError } = internalBinding('errors');
 const { checkBoolean, checkFunction, checkInt32, checkNumber, checkString } = internalBinding('validate');
 const { isIP, ADDRCONFIG } = internalBinding('net');
 
-/**
- * Where to connect to, and from.
- * @typedef {{ host: string, port: number, localAddress?: string, localPort?: number }} Route
- */
-
-/** @param {any} socket @param {any[]} args */
+/** @param {Net.Socket} socket @param {unknown[]} args */
 function connect(socket, args) {
   const [options, callback] = normalizeConnectArgs(args);
   publish('net.client.socket', { socket });
   if (callback !== null) socket.once('connect', callback);
   const { path } = options;
   if (options.port === undefined && (path === undefined || path === null)) {
-    throw typeError('ERR_MISSING_ARGS', 'The "options" or "port" or "path" argument must be specified');
+    throw missingArgs(['options', 'port', 'path']);
   }
   if (!socket._handle) {
     if (socket.destroyed || socket._peername) revive(socket);
@@ -29,36 +24,35 @@ function connect(socket, args) {
   else connectToHost(socket, options);
 }
 
-/**
- * A closed socket may connect again.
- * @param {any} socket
- */
+/** A closed socket may connect again. @param {Net.Socket} socket */
 function revive(socket) {
   socket._peername = null;
   socket._undestroy();
 }
 
-/** @param {any} socket @param {string} path */
+/** @param {Net.Socket} socket @param {string} path */
 function connectToPath(socket, path) {
   checkString(path, 'options.path');
   const handle = socket._handle;
-  /** @param {number} status */
-  const settle = (status) => {
+  /** @param {unknown} cause */
+  const settle = (cause) => {
     if (socket._handle !== handle) return;
-    if (status === 0) return finish(socket);
-    const failure = require('internal/net/errors').addressError(status, 'connect', path);
+    if (!cause) return finish(socket);
+    const failure = require('internal/net/errors').addressError(cause, path);
     socket.emit('connectionAttemptFailed', path, undefined, undefined, failure);
-    fail(socket, failure);
+    socket.destroy(failure);
   };
-  const status = handle.connectPath(path, settle);
-  if (status instanceof Error) return fail(socket, status);
-  if (status < 0) settle(status);
+  try {
+    handle?.connectPath(path, settle);
+  } catch (cause) {
+    settle(cause);
+  }
 }
 
-/** @param {any} options @returns {Route} */
+/** @param {Net.ConnectOptions} options @returns {Net.Route} */
 function toRoute({ host, port, localAddress, localPort }) {
   if (host) checkString(host, 'options.host');
-  if (localAddress && !isIP(localAddress)) throw invalidAddress(localAddress);
+  if (localAddress && !isIP(localAddress)) throw nodeError('ERR_INVALID_IP_ADDRESS', localAddress);
   if (localPort) checkNumber(localPort, 'options.localPort');
   if (port !== undefined && typeof port !== 'number' && typeof port !== 'string') {
     throw invalidArgType('options.port', ['number', 'string'], port);
@@ -66,7 +60,10 @@ function toRoute({ host, port, localAddress, localPort }) {
   return { host: host || 'localhost', port: port === undefined ? 0 : toPort(port), localAddress, localPort };
 }
 
-/** @param {any} options @returns {number} how long to try each of a name's addresses; 0 to take only the first */
+/**
+ * @param {Net.ConnectOptions} options
+ * @returns {number} how long to try each of a name's addresses; 0 to take only the first
+ */
 function toAttemptTimeout({ autoSelectFamily, autoSelectFamilyAttemptTimeout: timeout }) {
   const net = require('net');
   const enabled = autoSelectFamily ?? net.getDefaultAutoSelectFamily();
@@ -76,7 +73,7 @@ function toAttemptTimeout({ autoSelectFamily, autoSelectFamilyAttemptTimeout: ti
   return enabled ? Math.max(chosen, 10) : 0;
 }
 
-/** @param {any} socket @param {any} options */
+/** @param {Net.Socket} socket @param {Net.ConnectOptions} options */
 function connectToHost(socket, options) {
   const route = toRoute(options);
   const attemptTimeout = toAttemptTimeout(options);
@@ -84,7 +81,7 @@ function connectToHost(socket, options) {
 
   const lookup = options.lookup ?? require('dns').lookup;
   checkFunction(lookup, 'options.lookup');
-  const { family } = options;
+  const family = options.family === 'IPv4' ? 4 : options.family === 'IPv6' ? 6 : options.family;
   const eitherFamily = family !== 4 && family !== 6;
   const hints = options.hints || (eitherFamily ? ADDRCONFIG : 0);
   socket._host = route.host;
@@ -97,8 +94,7 @@ function connectToHost(socket, options) {
 }
 
 /**
- * @param {any} socket
- * @param {Route} route
+ * @param {Net.Socket} socket @param {Net.Route} route
  * @returns {(failure: Error | null, address: string, family: number) => void}
  */
 function onAddress(socket, route) {
@@ -112,28 +108,21 @@ function onAddress(socket, route) {
   };
 }
 
-/** @param {unknown} address @returns {Error} */
-function invalidAddress(address) {
-  return typeError('ERR_INVALID_IP_ADDRESS', `Invalid IP address: ${address}`);
-}
-
 /**
- * @param {Route} route
- * @param {unknown} address
- * @param {unknown} family
+ * @param {Net.Route} route @param {unknown} address @param {unknown} family
  * @returns {Error | undefined} what is wrong with a lookup's answer
  */
 function answerError({ host, port }, address, family) {
-  if (typeof address !== 'string' || !isIP(address)) return invalidAddress(address);
+  if (typeof address !== 'string' || !isIP(address)) return nodeError('ERR_INVALID_IP_ADDRESS', address);
   if (family === 4 || family === 6) return undefined;
-  const failure = rangeError('ERR_INVALID_ADDRESS_FAMILY', `Invalid address family: ${family} ${host}:${port}`);
+  const failure = nodeError('ERR_INVALID_ADDRESS_FAMILY', family, host, port);
   return Object.assign(failure, { host, port });
 }
 
-/** @param {any} socket @param {Route} route @param {string} address */
+/** @param {Net.Socket} socket @param {Net.Route} route @param {string} address */
 function connectToAddress(socket, route, address) {
   if (!socket.connecting) return;
-  const settle = (/** @type {Error} */ failure) => (failure ? fail(socket, failure) : finish(socket));
+  const settle = (/** @type {Error | undefined} */ failure) => (failure ? socket.destroy(failure) : finish(socket));
   attempt(
     socket,
     route,
@@ -144,13 +133,12 @@ function connectToAddress(socket, route, address) {
 
 /**
  * Tries one address on the socket's present handle. Nothing is reported once that handle has been replaced or closed.
- * @param {any} socket
- * @param {Route} route
- * @param {string} address
- * @param {(failure?: Error) => void} done
+ * @param {Net.Socket} socket @param {Net.Route} route @param {string} address
+ * @param {(failure: Error | undefined) => void} done
  */
 function attempt(socket, route, address, done) {
   const handle = socket._handle;
+  if (!handle) return;
   const { port } = route;
   const family = isIP(address);
   const refusal = bindLocally(handle, route, family) ?? blockedError(socket._blockList, address);
@@ -158,57 +146,55 @@ function attempt(socket, route, address, done) {
   socket.emit('connectionAttempt', address, port, family);
   if (socket._handle !== handle) return;
 
-  const status = handle.connect(address, port, (/** @type {number} */ outcome) => {
+  /** @param {NodeError | null} cause */
+  const settle = (cause) => {
     if (socket._handle !== handle) return;
-    if (outcome === 0) return done();
-    const failure = require('internal/net/errors').addressError(outcome, 'connect', address, port);
+    if (!cause) return done(undefined);
+    const failure = require('internal/net/errors').addressError(cause, address, port);
     socket.emit('connectionAttemptFailed', address, port, family, failure);
     done(failure);
-  });
-  if (status instanceof Error) return done(status);
-  if (status === 0) return;
-  const local = socket.address();
-  const suffix = ` - Local (${local.address}:${local.port})`;
-  done(require('internal/net/errors').addressError(status, 'connect', address, port, suffix));
+  };
+  try {
+    handle.connect(address, port, settle);
+  } catch (cause) {
+    const local = socket.address();
+    done(
+      require('internal/net/errors').addressError(cause, address, port, ` - Local (${local.address}:${local.port})`),
+    );
+  }
 }
 
-/**
- * @param {any} handle
- * @param {Route} route
- * @param {number} family
- * @returns {Error | undefined}
- */
+/** @param {Net.Stream} handle @param {Net.Route} route @param {number} family @returns {Error | undefined} */
 function bindLocally(handle, { localAddress, localPort }, family) {
   if (!localAddress && !localPort) return undefined;
   const address = localAddress || (family === 4 ? '0.0.0.0' : '::');
-  const status = handle.bind(address, localPort ?? 0);
-  return status < 0 ? require('internal/net/errors').addressError(status, 'bind', address, localPort) : undefined;
+  try {
+    return void handle.bind(address, localPort ?? 0);
+  } catch (cause) {
+    return require('internal/net/errors').addressError(cause, address, localPort);
+  }
 }
 
-/** @param {any} socket */
+/** @param {Net.Socket} socket */
 function finish(socket) {
   socket.connecting = false;
   if (socket._sockname) socket._sockname = null;
   socket._unrefTimer();
-  if (socket._noDelay) socket._handle.setNoDelay(true);
-  if (socket._keepAlive) socket._handle.setKeepAlive(true, socket._keepAliveDelay);
+  const { _handle: handle, _probing: probing } = socket;
+  if (socket._noDelay) handle?.setNoDelay(true);
+  if (probing.enable) handle?.setKeepAlive(true, probing.delay, probing.interval, probing.count);
+  if (socket._typeOfService && handle?.kind === 'TCP') handle.typeOfService(socket._typeOfService);
   socket.emit('connect');
   socket.emit('ready');
   if (!socket.isPaused()) socket.read(0);
 }
 
-/** @param {any} socket @param {Error} failure */
-function fail(socket, failure) {
-  socket.destroy(failure);
-}
-
 /**
  * A lookup may answer before `connect` has returned and listeners are on.
- * @param {any} socket
- * @param {Error} failure
+ * @param {Net.Socket} socket @param {Error} failure
  */
 function failSoon(socket, failure) {
-  process.nextTick(fail, socket, failure);
+  process.nextTick(() => socket.destroy(failure));
 }
 
-module.exports = { answerError, attempt, connect, connectToAddress, failSoon, finish, invalidAddress };
+module.exports = { answerError, attempt, connect, connectToAddress, failSoon, finish };

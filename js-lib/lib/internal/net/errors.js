@@ -1,29 +1,24 @@
-// Errors that name a network address or a failed descriptor call.
-const { error, errnoError, errnoMessage, errnoName } = internalBinding('errors');
+// Errors that name a network address or a failed descriptor call. Each rewords one that a binding has thrown.
+const { errnoError, errnoMessage, errnoName, nodeError } = internalBinding('errors');
 
 /**
- * "connect ECONNREFUSED 127.0.0.1:80"
- * @param {number} errno
- * @param {string} syscall
- * @param {string} [address]
- * @param {number} [port]
- * @param {string} [suffix]
- * @returns {Error}
+ * "connect ECONNREFUSED 127.0.0.1:80". An error that is not of a system call is left as it is.
+ * @param {unknown} cause @param {string} [address] @param {number} [port] @returns {NodeError}
  */
-function addressError(errno, syscall, address, port, suffix = '') {
+function addressError(cause, address, port, suffix = '') {
+  const { errno, syscall } = /** @type {NodeError} */ (cause);
+  if (!errno || !syscall) return /** @type {NodeError} */ (cause);
   const detail = port ? `${address}:${port}${suffix}` : address && address + suffix;
   return Object.assign(errnoError(errno, syscall, detail), port ? { address, port } : { address });
 }
 
 /**
  * "listen EADDRINUSE: address already in use 127.0.0.1:80"
- * @param {number} errno
- * @param {string | null} address
- * @param {number} port -1 for a path
- * @returns {Error}
+ * @param {unknown} cause @param {string | null} address @param {number} port -1 for a path
  */
-function listenError(errno, address, port) {
-  const code = errnoName(errno);
+function listenError(cause, address, port) {
+  const { code, errno } = /** @type {NodeError} */ (cause);
+  if (!errno) return cause;
   const place = port > 0 ? ` ${address}:${port}` : address ? ` ${address}` : '';
   const failure = new Error(`listen ${code}: ${errnoMessage(errno)}${place}`);
   return Object.assign(failure, { code, errno, syscall: 'listen', address }, port ? { port } : null);
@@ -31,15 +26,11 @@ function listenError(errno, address, port) {
 
 /**
  * The form that Node calls a SystemError.
- * @param {string} code
- * @param {string} summary
- * @param {number} errno
- * @param {string} syscall
- * @returns {Error}
+ * @param {`ERR_${string}`} code @param {number} errno @param {string} syscall
  */
-function systemError(code, summary, errno, syscall) {
+function systemError(code, errno, syscall) {
   const info = { errno, code: errnoName(errno), message: errnoMessage(errno), syscall };
-  const failure = error(code, `${summary}: ${syscall} returned ${info.code} (${info.message})`);
+  const failure = nodeError(code, `${syscall} returned ${info.code} (${info.message})`);
   Object.defineProperty(failure, 'name', { value: 'SystemError', writable: true, configurable: true });
   return Object.assign(failure, { info, errno, syscall });
 }

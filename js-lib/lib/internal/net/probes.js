@@ -8,28 +8,23 @@ function publish(name, message) {
 }
 
 /**
- * Times an operation up to its success.
- * @template {Function} Callback
- * @param {'dns' | 'net'} entryType
- * @param {string} name
- * @param {Callback} callback takes an error, or else the results
- * @param {(...results: any[]) => object} describe gives the entry's detail
- * @returns {Callback} to use in its place
+ * Times an operation up to its success, and gives a callback to use in the place of `callback`.
+ * @template {unknown[]} Args an error, or else the results @param {'dns' | 'net'} entryType @param {string} name
+ * @param {(...args: Args) => unknown} callback
+ * @param {(...args: NoInfer<Args>) => object} describe gives the entry's detail @returns {(...args: Args) => unknown}
  */
 function timed(entryType, name, callback, describe) {
   if (!require.loaded('internal/perf/observer')) return callback;
   const { now } = internalBinding('perf_hooks');
   const { INTERNAL, PerformanceEntry } = require('internal/perf/entries');
   const startTime = now();
-  /** @type {any} */
-  const finish = (/** @type {unknown[]} */ ...args) => {
+  return (...args) => {
     if (!args[0]) {
-      const fields = { name, entryType, startTime, duration: now() - startTime, detail: describe(...args.slice(1)) };
+      const fields = { name, entryType, startTime, duration: now() - startTime, detail: describe(...args) };
       require('internal/perf/observer').publish(new PerformanceEntry(INTERNAL, fields));
     }
     callback(...args);
   };
-  return finish;
 }
 
 module.exports = { publish, timed };

@@ -1,15 +1,11 @@
 // autoSelectFamily: a name's addresses are tried one at a time, alternating between IPv6 and IPv4.
 const { answerError, attempt, connectToAddress, failSoon, finish } = require('internal/net/connect');
+const { errnoError } = internalBinding('errors');
 const { ETIMEDOUT } = internalBinding('net');
 
-/** @typedef {{ host: string, port: number }} Route */
-/** @typedef {{ address: string, family: number }} Answer */
-
 /**
- * @param {any} socket
- * @param {Route} route
- * @param {number} timeout
- * @returns {(failure: Error | null, answers: Answer[]) => void} the lookup's callback
+ * @param {Net.Socket} socket @param {Net.Route} route @param {number} timeout
+ * @returns {(failure: Error | null, answers: Net.Answer[]) => void} the lookup's callback
  */
 function onAddresses(socket, route, timeout) {
   return (failure, answers) => {
@@ -34,7 +30,7 @@ function onAddresses(socket, route, timeout) {
   };
 }
 
-/** @param {Answer[]} answers @returns {string[]} without repeats, starting with the first answer's family */
+/** @param {Net.Answer[]} answers @returns {string[]} without repeats, starting with the first answer's family */
 function alternate(answers) {
   /** @param {boolean} leading */
   const pick = (leading) => {
@@ -47,28 +43,20 @@ function alternate(answers) {
   return paired.concat(second.slice(first.length));
 }
 
-/**
- * A descriptor that failed to connect cannot try again.
- * @param {any} socket
- */
+/** A descriptor that failed to connect cannot try again. @param {Net.Socket} socket */
 function replaceHandle(socket) {
   const spent = socket._handle;
   socket._attach(socket._createHandle(false));
-  if (!spent.hasRef()) socket._handle.unref();
+  if (!spent?.hasRef()) socket.unref();
   socket._sockname = null;
-  spent.close();
+  spent?.close();
 }
 
-/**
- * @param {any} socket
- * @param {Route} route
- * @param {string[]} addresses
- * @param {number} timeout
- */
+/** @param {Net.Socket} socket @param {Net.Route} route @param {string[]} addresses @param {number} timeout */
 function tryInTurn(socket, route, addresses, timeout) {
-  /** @type {any[]} */
+  /** @type {NodeError[]} */
   const failures = [];
-  /** @type {any} */
+  /** @type {TimerHandle | undefined} */
   let timer;
   const stopTimer = () => timer?.close();
   socket.autoSelectFamilyAttemptedAddresses = [];
@@ -79,7 +67,7 @@ function tryInTurn(socket, route, addresses, timeout) {
     stopTimer();
     if (!socket.connecting) return;
     if (!failure) return finish(socket.off('close', stopTimer));
-    if (failures.push(failure) === addresses.length) {
+    if (failures.push(/** @type {NodeError} */ (failure)) === addresses.length) {
       return void socket.destroy(Object.assign(new AggregateError(failures), { code: failures[0].code }));
     }
     replaceHandle(socket);
@@ -90,12 +78,12 @@ function tryInTurn(socket, route, addresses, timeout) {
   function giveUp(address) {
     if (!socket.connecting) return;
     socket.emit('connectionAttemptTimeout', address, route.port, address.includes(':') ? 6 : 4);
-    settle(require('internal/net/errors').addressError(ETIMEDOUT, 'connect', address, route.port));
+    settle(require('internal/net/errors').addressError(errnoError(ETIMEDOUT, 'connect'), address, route.port));
   }
 
   /** @param {string} address */
   function start(address) {
-    socket.autoSelectFamilyAttemptedAddresses.push(`${address}:${route.port}`);
+    socket.autoSelectFamilyAttemptedAddresses?.push(`${address}:${route.port}`);
     const isLast = failures.length === addresses.length - 1;
     if (!isLast) timer = internalBinding('timers').setTimeout(giveUp, timeout, address);
     attempt(socket, route, address, settle);

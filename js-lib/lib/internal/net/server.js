@@ -1,78 +1,65 @@
 // net.Server: listening, accepting and counting connections.
 const EventEmitter = require('events');
-const { isPath, normalizeConnectArgs, toBlockList, toPort } = require('internal/net/arguments');
+const { adoptBound, isPath, normalizeConnectArgs, toBlockList, toPort } = require('internal/net/arguments');
 const inherit = require('internal/shared/inherit');
 const { publish } = require('internal/net/probes');
-const { error, errnoError, errnoName, invalidArgType, invalidArgValue } = internalBinding('errors');
+const { invalidArgType, invalidArgValue, nodeError } = internalBinding('errors');
 const { checkAbortSignal, checkNumber } = internalBinding('validate');
 const binding = internalBinding('net');
 
 const DEFAULT_BACKLOG = 511;
 
-/**
- * @this {any}
- * @param {any} [options]
- * @param {Function} [listener]
- * @returns {any}
- */
+/** @this {Net.Server} @param {Net.ServerOptions | Function} [options] @param {Function} [listener] */
 function Server(options, listener) {
-  if (!(this instanceof Server)) return createServer(options, listener);
+  if (!(this instanceof Server)) return Reflect.construct(Server, [options, listener]);
   EventEmitter.call(this);
   const onConnection = typeof options === 'function' ? options : listener;
   const settings = typeof options === 'function' ? {} : (options ?? {});
   if (typeof settings !== 'object') throw invalidArgType('options', 'Object', options);
   configure(this, settings);
-  if (typeof onConnection === 'function') /** @type {any} */ (this).on('connection', onConnection);
+  if (typeof onConnection === 'function') this.on('connection', onConnection);
 }
 
-/** @param {any} [options] @param {Function} [listener] @returns {any} */
-function createServer(options, listener) {
-  return new /** @type {any} */ (Server)(options, listener);
-}
-
-/** @param {any} server @param {any} settings */
+/** @param {Net.Server} server @param {Net.ServerOptions} settings */
 function configure(server, settings) {
   const { keepAliveInitialDelay = 0, highWaterMark } = settings;
   checkNumber(keepAliveInitialDelay, 'options.keepAliveInitialDelay');
   if (highWaterMark !== undefined) checkNumber(highWaterMark, 'options.highWaterMark');
   server._handle = null;
   server._connections = 0;
-  // Children that were sent some of this server's sockets.
   server._workers = [];
-  // Changed by each listen and close, so that an outdated lookup can tell.
-  server._listenCount = 0;
+  server._listeningId = 0;
   server._unref = false;
   server.allowHalfOpen = settings.allowHalfOpen || false;
   server.pauseOnConnect = Boolean(settings.pauseOnConnect);
   server.noDelay = Boolean(settings.noDelay);
   server.keepAlive = Boolean(settings.keepAlive);
   server.keepAliveInitialDelay = ~~(Math.max(keepAliveInitialDelay, 0) / 1000);
-  server.highWaterMark = highWaterMark >= 0 ? highWaterMark : undefined;
+  server.highWaterMark = (highWaterMark ?? -1) >= 0 ? highWaterMark : undefined;
   server.blockList = toBlockList(settings.blockList, 'options.blockList');
 }
 
-/** @param {any[]} args @returns {number} */
-function toBacklog(args) {
-  const given = args[0]?.backlog ?? [args[1], args[2]].find((value) => typeof value === 'number');
+/** @param {Net.ListenOptions} options @param {unknown[]} args */
+function toBacklog(options, args) {
+  const given = Number(options.backlog ?? [args[1], args[2]].find((value) => typeof value === 'number'));
   return given > 0 ? given | 0 : DEFAULT_BACKLOG;
 }
 
-/** @param {any} server @param {any} options @param {number} backlog */
+/** @param {Net.Server} server @param {Net.ListenOptions} options @param {number} backlog */
 function listenOnPort(server, options, backlog) {
   const port = typeof options.port === 'function' ? 0 : toPort(options.port ?? 0, 'options.port');
   const { host } = options;
-  const count = server._listenCount;
+  const count = server._listeningId;
   /** @param {string} address */
-  const open = (address) =>
-    binding.listenTcp(address, port, backlog, options.ipv6Only === true, options.reusePort === true);
-  /** @param {string} address @param {any} [listener] */
-  const bind = (address, listener = open(address)) => {
+  const open = (address) => {
     server._connectionKey = `${binding.isIP(address)}:${address}:${port}`;
-    start(server, listener, address, port);
+    return binding.listenTcp(address, port, backlog, options.ipv6Only === true, options.reusePort === true);
   };
+  /** @param {string} address */
+  const bind = (address) => start(server, () => open(address), address, port);
   /** @param {Error | null} failure @param {{ address: string }[]} found */
   const onFound = (failure, found) => {
-    if (count !== server._listenCount) return;
+    if (count !== server._listeningId) return;
     if (failure) server.emit('error', failure);
     // A link-local address is unusable without a zone, which a lookup does not give.
     else bind((found.find(({ address }) => !/^fe[89ab].:/i.test(address)) ?? found[0]).address);
@@ -80,51 +67,52 @@ function listenOnPort(server, options, backlog) {
 
   if (host && binding.isIP(host)) return process.nextTick(onFound, null, [{ address: host }]);
   if (host) return void require('dns').lookup(host, { all: true }, onFound);
-  const dualStack = open('::');
-  if (typeof dualStack !== 'number' || errnoName(dualStack) === 'EADDRINUSE') bind('::', dualStack);
-  else bind('0.0.0.0');
+  /** @type {Net.Acceptor} */
+  let dualStack;
+  try {
+    dualStack = open('::');
+  } catch (cause) {
+    return bind(/** @type {NodeError} */ (cause).code === 'EADDRINUSE' ? '::' : '0.0.0.0');
+  }
+  start(server, () => dualStack, '::', port);
 }
 
-/** @param {any} server @param {any} options @param {number} backlog */
-function listenOnPath(server, options, backlog) {
-  const { path } = options;
+/** @param {Net.Server} server @param {Net.ListenOptions} options @param {string} path @param {number} backlog */
+function listenOnPath(server, options, path, backlog) {
   const access = (options.readableAll === true ? 0o444 : 0) | (options.writableAll === true ? 0o222 : 0);
   if (access !== 0 && path[0] === '\0') {
     throw invalidArgValue('options', options, 'can not set readableAll or writableAll to true when path is abstract');
   }
   server._pipeName = path;
-  start(server, binding.listenPath(path, backlog, access), path, -1);
+  start(server, () => binding.listenPath(path, backlog, access), path, -1);
 }
 
-/**
- * @param {any} server
- * @param {any} listener a native listener, or the errno that prevented one
- * @param {string | null} address
- * @param {number} port
- */
-function start(server, listener, address, port) {
-  if (typeof listener === 'number') {
-    const failure = require('internal/net/errors').listenError(listener, address, port);
+/** @param {Net.Server} server @param {() => Net.Acceptor} open @param {string | null} address @param {number} port */
+function start(server, open, address, port) {
+  try {
+    server._handle = open();
+  } catch (cause) {
+    const failure = require('internal/net/errors').listenError(cause, address, port);
     publish('tracing:net.server.listen:error', { server, error: failure });
     return process.nextTick(() => server.emit('error', failure));
   }
+  const listener = server._handle;
   publish('tracing:net.server.listen:asyncEnd', { server });
-  server._handle = listener;
-  listener.onconnection = (/** @type {number} */ status, /** @type {any} */ handle) => accept(server, status, handle);
+  listener.onconnection = (error, handle) => (error ? server.emit('error', error) : accept(server, handle));
   listener.attach(server);
   if (server._unref) listener.unref();
   process.nextTick(() => server._handle && server.emit('listening'));
 }
 
-/** @param {any} server @param {number} status @param {any} handle */
-function accept(server, status, handle) {
-  if (status < 0) return void server.emit('error', errnoError(status, 'accept'));
+/** @param {Net.Server} server @param {Net.Stream} handle */
+function accept(server, handle) {
   if (server._connections >= (server.maxConnections ?? Infinity)) return drop(server, handle);
   if (server.blockList && isBlocked(server.blockList, handle)) return void handle.close();
 
-  const socket = server._createSocket(handle);
+  const { allowHalfOpen, pauseOnConnect: pauseOnCreate, highWaterMark } = server;
+  const socket = new (require('internal/net/socket').Socket)({ handle, allowHalfOpen, pauseOnCreate, highWaterMark });
   if (server.noDelay) socket.setNoDelay(true);
-  if (server.keepAlive) socket.setKeepAlive(true, server.keepAliveInitialDelay * 1000);
+  if (server.keepAlive) socket.setKeepAlive(true, (server.keepAliveInitialDelay ?? 0) * 1000);
   server._connections++;
   socket.server = server;
   socket._server = server;
@@ -132,19 +120,25 @@ function accept(server, status, handle) {
   publish('net.server.socket', { socket });
 }
 
-/** @param {any} list @param {any} handle @returns {boolean} */
-function isBlocked(list, handle) {
-  /** @type {any} */
-  const peer = {};
-  return handle.getpeername(peer) === 0 && peer.address !== undefined && list.check(peer.address, peer.family);
+/** A peer that has gone already has no address. @param {Net.Stream} handle @returns {Partial<Net.Address>} */
+function peerOf(handle) {
+  try {
+    return handle.getpeername();
+  } catch {
+    return {};
+  }
 }
 
-/** @param {any} server @param {any} handle */
+/** @param {Net.BlockList} list @param {Net.Stream} handle */
+function isBlocked(list, handle) {
+  const { address, family } = peerOf(handle);
+  return address === undefined ? handle.kind === 'TCP' : list.check(address, family);
+}
+
+/** @param {Net.Server} server @param {Net.Stream} handle */
 function drop(server, handle) {
-  /** @type {any[]} */
-  const [local, peer] = [{}, {}];
-  handle.getsockname(local);
-  handle.getpeername(peer);
+  const local = handle.getsockname();
+  const peer = peerOf(handle);
   const ends = {
     __proto__: null,
     localAddress: local.address,
@@ -158,7 +152,7 @@ function drop(server, handle) {
   handle.close();
 }
 
-/** @param {any} server @param {AbortSignal} signal */
+/** @param {Net.Server} server @param {AbortSignal} signal */
 function closeOnAbort(server, signal) {
   checkAbortSignal(signal, 'options.signal');
   const close = () => server.close();
@@ -167,32 +161,33 @@ function closeOnAbort(server, signal) {
   server.once('close', () => subscription[Symbol.dispose]());
 }
 
-/** @param {any} server */
+/** @param {Net.Server} server */
 function closeIfDrained(server) {
   if (!server._handle && server._connections === 0) process.nextTick(() => server.emit('close'));
 }
 
-inherit(Server, EventEmitter, {
-  /** @param {...any} args */
+const ServerClass = inherit(Server, EventEmitter, {
   listen(...args) {
+    /** @type {[Net.ListenOptions, Function | null]} */
     const [options, callback] = normalizeConnectArgs(args);
-    if (this._handle)
-      throw error('ERR_SERVER_ALREADY_LISTEN', 'Listen method has been called more than once without closing.');
+    if (this._handle) throw nodeError('ERR_SERVER_ALREADY_LISTEN');
     publish('tracing:net.server.listen:asyncStart', { server: this, options });
     if (callback !== null) this.once('listening', callback);
     if (options.signal !== undefined) closeOnAbort(this, options.signal);
-    this._listenCount++;
+    this._listeningId++;
 
-    const backlog = toBacklog(args);
+    const backlog = toBacklog(options, args);
     const source = options._handle || options.handle || options;
     const { port } = options;
     const anyPort =
       args.length === 0 || typeof args[0] === 'function' || ('port' in options && (port ?? null) === null);
-    if (binding.isListener(source)) start(this, source, null, -1);
-    else if (typeof source.fd === 'number' && source.fd >= 0)
-      start(this, binding.listenFd(source.fd, backlog), null, 0);
+    const bound = adoptBound(source);
+    const { fd } = /** @type {Net.ListenOptions} */ (source);
+    if (bound) start(this, () => binding.listenBound(bound, backlog), null, 0);
+    else if (binding.isListener(source)) start(this, () => source, null, -1);
+    else if (typeof fd === 'number' && fd >= 0) start(this, () => binding.listenFd(fd, backlog), null, 0);
     else if (anyPort || typeof port === 'number' || typeof port === 'string') listenOnPort(this, options, backlog);
-    else if (options.path && isPath(options.path)) listenOnPath(this, options, backlog);
+    else if (options.path && isPath(options.path)) listenOnPath(this, options, options.path, backlog);
     else if ('port' in options || 'path' in options) throw invalidArgValue('options', options);
     else throw invalidArgValue('options', options, 'must have the property "port" or "path"');
     return this;
@@ -203,20 +198,15 @@ inherit(Server, EventEmitter, {
   },
 
   address() {
-    if (this._handle?.kind !== 'TCP') return this._pipeName ?? null;
-    const address = {};
-    const status = this._handle.getsockname(address);
-    if (status < 0) throw errnoError(status, 'address');
-    return address;
+    return this._handle?.kind === 'TCP' ? this._handle.getsockname() : (this._pipeName ?? null);
   },
 
-  /** @param {(error: Error | null, count?: number) => void} callback */
   getConnections(callback) {
     let total = this._connections;
     let waiting = this._workers.length;
     if (waiting === 0) process.nextTick(callback, null, total);
     for (const child of this._workers) {
-      child.count((/** @type {number} */ count) => {
+      child.count((count) => {
         total += count;
         if (--waiting === 0) process.nextTick(callback, null, total);
       });
@@ -224,11 +214,10 @@ inherit(Server, EventEmitter, {
     return this;
   },
 
-  /** @param {(error?: Error) => void} [callback] */
   close(callback) {
-    this._listenCount++;
+    this._listeningId++;
     if (typeof callback === 'function') {
-      const notRunning = () => callback(error('ERR_SERVER_NOT_RUNNING', 'Server is not running.'));
+      const notRunning = () => callback(nodeError('ERR_SERVER_NOT_RUNNING'));
       this.once('close', this._handle ? callback : notRunning);
     }
     this._handle?.close();
@@ -252,12 +241,6 @@ inherit(Server, EventEmitter, {
     return this;
   },
 
-  /** @param {any} handle */
-  _createSocket(handle) {
-    const { allowHalfOpen, pauseOnConnect: pauseOnCreate, highWaterMark } = this;
-    return new (require('internal/net/socket').Socket)({ handle, allowHalfOpen, pauseOnCreate, highWaterMark });
-  },
-
   _forgetConnection() {
     this._connections--;
     closeIfDrained(this);
@@ -267,11 +250,18 @@ inherit(Server, EventEmitter, {
     if (this._handle) await new Promise((resolve) => this.close(resolve));
   },
 
-  /** @param {Error} failure @param {string} event @param {any} socket */
-  [Symbol.for('nodejs.rejection')](failure, event, socket) {
-    if (event === 'connection') socket.destroy(failure);
-    else this.emit('error', failure);
+  _onRejection(error, event, [socket]) {
+    if (event === 'connection' || event === 'secureConnection') socket.destroy(error);
+    else this.emit('error', error);
+  },
+
+  [Symbol.for('nodejs.rejection')](
+    /** @type {Error} */ error,
+    /** @type {EventName} */ event,
+    /** @type {Destroyable[]} */ ...args
+  ) {
+    this._onRejection(error, event, args);
   },
 });
 
-module.exports = { Server: /** @type {any} */ (Server), createServer };
+module.exports = { Server: ServerClass };

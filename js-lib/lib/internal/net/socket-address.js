@@ -1,13 +1,13 @@
 // net.SocketAddress: an immutable address and port.
 const { toPort } = require('internal/net/arguments');
-const { error, invalidArgValue } = internalBinding('errors');
+const { invalidArgValue, nodeError } = internalBinding('errors');
 const { checkObject, checkString, checkUint32 } = internalBinding('validate');
 const { canonicalIP, isIP } = internalBinding('net');
 
 class SocketAddress {
   #fields;
 
-  /** @param {{ address?: string, port?: number, family?: any, flowlabel?: number }} [options] */
+  /** @param {{ address?: string, port?: number, family?: string, flowlabel?: number }} [options] */
   constructor(options = {}) {
     checkObject(options, 'options');
     const { family: given = 'ipv4', port = 0, flowlabel = 0 } = options;
@@ -17,7 +17,7 @@ class SocketAddress {
     checkString(address, 'options.address');
     const checkedPort = toPort(port, 'options.port');
     checkUint32(flowlabel, 'options.flowlabel');
-    if (`ipv${isIP(address)}` !== family) throw error('ERR_INVALID_ADDRESS', 'Invalid socket address');
+    if (`ipv${isIP(address)}` !== family) throw nodeError('ERR_INVALID_ADDRESS');
     this.#fields = {
       address: canonicalIP(address),
       port: checkedPort,
@@ -26,7 +26,7 @@ class SocketAddress {
     };
   }
 
-  /** @param {any} value @returns {value is SocketAddress} */
+  /** @param {unknown} value @returns {value is SocketAddress} */
   static isSocketAddress(value) {
     return typeof value === 'object' && value !== null && #fields in value;
   }
@@ -58,9 +58,9 @@ class SocketAddress {
     return { ...this.#fields };
   }
 
-  /** @param {number} depth @param {object} options @param {Function} inspect */
-  [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
-    return depth < 0 ? this : `SocketAddress ${inspect(this.#fields, options)}`;
+  /** @param {number} depth @param {object} options */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    return depth < 0 ? this : `SocketAddress ${require('util').inspect(this.#fields, options)}`;
   }
 }
 

@@ -1,19 +1,22 @@
 // net.Socket: a Duplex over a native stream. Incoming bytes are pushed from Rust.
 const Duplex = require('internal/stream/duplex');
-const { timerDuration, toBlockList } = require('internal/net/arguments');
+const { adoptBound, timerDuration, toBlockList } = require('internal/net/arguments');
 const inherit = require('internal/shared/inherit');
-const { error, errnoError, errnoName, invalidArgValue, typeError } = internalBinding('errors');
+const { invalidArgType, invalidArgValue, nodeError } = internalBinding('errors');
 const { checkFunction, checkInt32, checkNumber } = internalBinding('validate');
 const binding = internalBinding('net');
 
-const OBJECT_MODES = ['objectMode', 'readableObjectMode', 'writableObjectMode'];
+const OBJECT_MODES = /** @type {const} */ (['objectMode', 'readableObjectMode', 'writableObjectMode']);
+/** @type {Net.Probing} */
+const NO_PROBING = { enable: false, delay: 0 };
 
-/** @this {any} @param {any} [options] @returns {any} */
+/** @this {Net.Socket} @param {Net.SocketOptions | number} [options] */
 function Socket(options) {
-  if (!(this instanceof Socket)) return new /** @type {any} */ (Socket)(options);
+  if (!(this instanceof Socket)) return Reflect.construct(Socket, [options]);
+  /** @type {Net.SocketOptions} */
   const settings = typeof options === 'number' ? { fd: options } : { ...options };
   if (settings.objectMode || settings.readableObjectMode || settings.writableObjectMode) {
-    const name = /** @type {string} */ (OBJECT_MODES.find((mode) => settings[mode]));
+    const name = OBJECT_MODES.filter((mode) => settings[mode])[0];
     throw invalidArgValue(`options.${name}`, settings[name], 'is not supported');
   }
   settings.allowHalfOpen = Boolean(settings.allowHalfOpen);
@@ -25,50 +28,58 @@ function Socket(options) {
   adopt(this, settings);
 }
 
-/** @param {any} socket @param {any} settings */
+/** @param {Net.Socket} socket @param {Net.SocketOptions} settings */
 function adopt(socket, settings) {
-  const { keepAliveInitialDelay: delay, onread, blockList } = settings;
-  if (delay !== undefined) {
-    checkNumber(delay, 'options.keepAliveInitialDelay');
-    socket._keepAliveDelay = ~~(Math.max(delay, 0) / 1000);
-  }
-  if (settings.keepAlive) socket._keepAlive = true;
+  const { keepAlive, keepAliveInitialDelay = 0, onread, blockList, typeOfService } = settings;
+  if (keepAliveInitialDelay !== 0) checkNumber(keepAliveInitialDelay, 'options.keepAliveInitialDelay');
+  if (keepAlive) socket._probing = { ...NO_PROBING, enable: true, delay: seconds(keepAliveInitialDelay) };
+  if (typeOfService !== undefined) socket._typeOfService = checkInt32(typeOfService, 'options.typeOfService', 0, 255);
   if (settings.noDelay) socket._noDelay = true;
   if (blockList) socket._blockList = toBlockList(blockList, 'options.blockList');
   if (onread) require('internal/net/onread').useOwnBuffer(socket, onread);
   socket.on('end', refuseWritesAfterEnd);
 
-  const handle = settings.handle ?? (settings.fd === undefined ? null : openDescriptor(settings.fd));
+  const bound = settings.handle && adoptBound(settings.handle);
+  const given = /** @type {Net.Stream | undefined} */ (settings.handle);
+  const handle = bound ?? given ?? (settings.fd === undefined ? null : openDescriptor(settings.fd));
   if (handle === null) return;
   socket._attach(handle);
-  if (settings.readable === false) return;
+  if (bound || settings.readable === false) return;
   if (settings.pauseOnCreate) socket.readableFlowing = false;
   else if (!settings.manualStart) socket.read(0);
+}
+
+/** @param {number} milliseconds */
+function seconds(milliseconds) {
+  return ~~(Math.max(milliseconds, 0) / 1000);
+}
+
+/** An end of a socket, unless it has none yet or no longer. @param {() => Net.Address | undefined} ask */
+function endOf(ask) {
+  try {
+    return ask() ?? null;
+  } catch {
+    return null;
+  }
 }
 
 /** @param {number} fd */
 function openDescriptor(fd) {
   checkInt32(fd, 'fd', 0);
   const kind = binding.descriptorKind(fd);
-  if (kind !== 'TCP' && kind !== 'PIPE') throw typeError('ERR_INVALID_FD_TYPE', `Unsupported fd type: ${kind}`);
+  if (kind !== 'TCP' && kind !== 'PIPE') throw nodeError('ERR_INVALID_FD_TYPE', kind);
   return binding.openStream(fd);
 }
 
-/** @this {any} */
+/** @this {Net.Socket} */
 function refuseWritesAfterEnd() {
   if (!this.allowHalfOpen) this.write = writeAfterPeerEnded;
 }
 
-/**
- * @this {any}
- * @param {unknown} chunk
- * @param {unknown} encoding
- * @param {unknown} callback
- * @returns {boolean}
- */
+/** @this {Net.Socket} @param {unknown} chunk @param {unknown} encoding @param {unknown} callback @returns {boolean} */
 function writeAfterPeerEnded(chunk, encoding, callback) {
   if (!this.writableEnded) return Duplex.prototype.write.call(this, chunk, encoding, callback);
-  const failure = error('EPIPE', 'This socket has been ended by the other party');
+  const failure = Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' });
   const done = typeof encoding === 'function' ? encoding : callback;
   if (typeof done === 'function') process.nextTick(done, failure);
   this.destroy(failure);
@@ -77,47 +88,39 @@ function writeAfterPeerEnded(chunk, encoding, callback) {
 
 /**
  * Holds a write that has no connection to go to yet, or fails it if none is coming.
- * @param {any} socket
- * @param {{ chunk: any, encoding: string }[]} chunks
- * @param {(error?: Error) => void} callback
+ * @param {Net.Socket} socket @param {QueuedWrite[]} chunks @param {Done} callback
  */
 function holdWrite(socket, chunks, callback) {
-  if (!socket.connecting) return callback(closedError());
-  const abandon = () =>
-    callback(error('ERR_SOCKET_CLOSED_BEFORE_CONNECTION', 'Socket closed before the connection was established'));
+  if (!socket.connecting) return callback(nodeError('ERR_SOCKET_CLOSED'));
+  const abandon = () => callback(nodeError('ERR_SOCKET_CLOSED_BEFORE_CONNECTION'));
   socket._heldChunks = chunks;
   socket.once('close', abandon).once('connect', () => {
     socket.off('close', abandon);
     socket._heldChunks = undefined;
     if (socket._handle) socket._handle.writev(chunks, callback);
-    else callback(closedError());
+    else callback(nodeError('ERR_SOCKET_CLOSED'));
   });
 }
 
-/** @returns {Error} */
-function closedError() {
-  return error('ERR_SOCKET_CLOSED', 'Socket is closed');
-}
-
-/** @param {{ chunk: any, encoding: any }[]} [chunks] @returns {number} */
+/** @param {QueuedWrite[]} [chunks] @returns {number} */
 function byteCount(chunks = []) {
   const { Buffer } = internalBinding('buffer');
   return chunks.reduce((sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding), 0);
 }
 
-/** @param {any} socket */
+/** @param {Net.Socket} socket */
 function reportIdle(socket) {
   // Native code switches the timeout off by this property alone, and keeps the timer to use again.
   if (socket.timeout !== 0) socket._onTimeout();
 }
 
-/** @param {any} socket */
+/** @param {Net.Socket} socket */
 function reportClosed(socket) {
   socket.emit('close');
 }
 
 // The defaults are shared, so that an idle connection holds only what differs.
-inherit(Socket, Duplex, {
+const SocketClass = inherit(Socket, Duplex, {
   connecting: false,
   server: null,
   _server: null,
@@ -129,25 +132,22 @@ inherit(Socket, Duplex, {
   _sockname: null,
   _idleTimer: null,
   _noDelay: false,
-  _keepAlive: false,
-  _keepAliveDelay: 0,
+  _probing: NO_PROBING,
+  _typeOfService: 0,
   _finalBytesRead: 0,
   _finalBytesWritten: 0,
 
-  /** @param {boolean} isPipe */
   _createHandle(isPipe) {
     return binding.createStream(isPipe);
   },
 
-  /** @param {any} handle */
   _attach(handle) {
     this._handle = handle;
     handle.attach?.(this);
-    if (this._idleTimer) handle.setIdleTimer(this._idleTimer, this.timeout);
+    if (this._idleTimer) handle.setIdleTimer(this._idleTimer, this.timeout ?? 0);
     if (this._onread) handle.divert(this._onread.receive, this._onread.size);
   },
 
-  /** @param {...any} args */
   connect(...args) {
     if (this.write === writeAfterPeerEnded) this.write = Duplex.prototype.write;
     require('internal/net/connect').connect(this, args);
@@ -157,44 +157,39 @@ inherit(Socket, Duplex, {
   // When reads bypass the stream's buffer nothing fills up, so pausing has to stop the descriptor itself.
   pause() {
     if (this._handle?.diverted && !this.connecting) this._handle.readStop();
-    return Duplex.prototype.pause.call(this);
+    Duplex.prototype.pause.call(this);
+    return this;
   },
 
   resume() {
     if (this._handle?.diverted && !this.connecting) this._handle.readStart();
-    return Duplex.prototype.resume.call(this);
+    Duplex.prototype.resume.call(this);
+    return this;
   },
 
   _read: binding.socketRead,
   _write: binding.socketWrite,
 
   _startReading() {
-    const handle = this._handle;
-    if (!handle || this.connecting) return void this.once('connect', this._read);
-    const status = handle.readStart();
-    if (status < 0) this.destroy(errnoError(status, 'read'));
+    if (!this._handle || this.connecting) this.once('connect', this._read);
+    else this._handle.readStart();
   },
 
-  /** @param {any} chunk @param {string} encoding @param {(error?: Error) => void} callback */
   _holdWrite(chunk, encoding, callback) {
     holdWrite(this, [{ chunk, encoding }], callback);
   },
 
-  /** @param {{ chunk: any, encoding: string }[]} chunks @param {(error?: Error) => void} callback */
   _writev(chunks, callback) {
     if (this._handle && !this.connecting) this._handle.writev(chunks, callback);
     else holdWrite(this, chunks, callback);
   },
 
-  /** @param {(error?: Error) => void} callback */
   _final(callback) {
-    if (this.connecting) return void this.once('connect', () => this._final(callback));
-    if (!this._handle) return callback();
-    const status = this._handle.shutdown(callback);
-    if (status < 0) callback(errnoName(status) === 'ENOTCONN' ? undefined : errnoError(status, 'shutdown'));
+    if (this.connecting) this.once('connect', () => this._final?.(callback));
+    else if (this._handle) this._handle.shutdown(callback);
+    else callback();
   },
 
-  /** @param {Error | null} cause @param {(error: Error | null) => void} callback */
   _destroy(cause, callback) {
     const handle = this._handle;
     this.connecting = false;
@@ -220,14 +215,13 @@ inherit(Socket, Duplex, {
   },
 
   resetAndDestroy() {
-    if (!this._handle) return this.destroy(closedError());
-    if (this._handle.kind !== 'TCP') throw typeError('ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
+    if (!this._handle) return this.destroy(nodeError('ERR_SOCKET_CLOSED'));
+    if (this._handle.kind !== 'TCP') throw nodeError('ERR_INVALID_HANDLE_TYPE');
     if (this.connecting) return this.once('connect', this.resetAndDestroy);
     this.resetAndClosing = true;
     return this.destroy();
   },
 
-  /** @param {number} msecs @param {Function} [callback] */
   setTimeout(msecs, callback) {
     if (this.destroyed) return this;
     this.timeout = msecs;
@@ -248,25 +242,43 @@ inherit(Socket, Duplex, {
     this._idleTimer?.refresh();
   },
 
-  /** @param {unknown} [enable] */
-  setNoDelay(enable = true) {
-    const wanted = Boolean(enable);
+  setNoDelay(enable) {
+    const wanted = enable === undefined || Boolean(enable);
     if (wanted === this._noDelay) return this;
     this._noDelay = wanted;
     this._handle?.setNoDelay?.(wanted);
     return this;
   },
 
-  /** @param {unknown} [enable] @param {number} [initialDelay] */
-  setKeepAlive(enable, initialDelay = 0) {
-    const wanted = Boolean(enable);
-    const seconds = ~~(initialDelay / 1000);
-    const changed = wanted !== this._keepAlive || (wanted && seconds !== this._keepAliveDelay);
-    if (!changed) return this;
-    this._keepAlive = wanted;
-    this._keepAliveDelay = seconds;
-    this._handle?.setKeepAlive?.(wanted, seconds);
+  setKeepAlive(enable, initialDelay, interval, count) {
+    if (typeof enable === 'object' && enable !== null) {
+      const options = /** @type {Record<string, number | undefined>} */ (enable);
+      return this.setKeepAlive(Boolean(options.enable), options.initialDelay, options.interval, options.count);
+    }
+    const before = this._probing;
+    const wanted = {
+      enable: Boolean(enable),
+      delay: seconds(initialDelay ?? 0),
+      interval: seconds(interval ?? 0) || undefined,
+      count: ~~(count ?? 0) || undefined,
+    };
+    const isSamePace =
+      wanted.delay === before.delay && wanted.interval === before.interval && wanted.count === before.count;
+    if (wanted.enable === before.enable && (isSamePace || !wanted.enable)) return this;
+    this._probing = wanted;
+    this._handle?.setKeepAlive?.(wanted.enable, wanted.delay, wanted.interval, wanted.count);
     return this;
+  },
+
+  setTypeOfService(tos) {
+    if (Number.isNaN(tos)) throw invalidArgType('tos', 'number', tos);
+    this._typeOfService = checkInt32(tos, 'tos', 0, 255);
+    if (this._handle?.kind === 'TCP' && !this.connecting) this._handle.typeOfService(tos);
+    return this;
+  },
+
+  getTypeOfService() {
+    return this._handle?.kind === 'TCP' && !this.connecting ? this._handle.typeOfService() : this._typeOfService;
   },
 
   ref() {
@@ -282,14 +294,12 @@ inherit(Socket, Duplex, {
   },
 
   address() {
-    if (!this._sockname && this._handle?.getsockname?.((this._sockname = {})) < 0) this._sockname = null;
-    return this._sockname ?? {};
+    return (this._sockname ??= endOf(() => this._handle?.getsockname())) ?? {};
   },
 
   // The peer's address is kept once known, so that it can still be read after the close.
   _getpeername() {
-    if (this.connecting) return this._peername ?? {};
-    if (!this._peername && this._handle?.getpeername?.((this._peername = {})) < 0) this._peername = null;
+    if (!this.connecting) this._peername ??= endOf(() => this._handle?.getpeername());
     return this._peername ?? {};
   },
 
@@ -335,4 +345,4 @@ inherit(Socket, Duplex, {
   },
 });
 
-module.exports = { Socket: /** @type {any} */ (Socket), Stream: /** @type {any} */ (Socket) };
+module.exports = { Socket: SocketClass, Stream: SocketClass };
