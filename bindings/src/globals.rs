@@ -41,6 +41,7 @@ const GLOBALS: &[Global] = &[
     hidden(Library(library::text::TextDecoder)),
     hidden(Native { binding: "url", name: "URL" }),
     hidden(Native { binding: "url", name: "URLSearchParams" }),
+    hidden(Library(library::webassembly::WebAssembly)),
     hidden(Library(library::dom_exception::DOMException)),
     hidden(Library(library::abort::AbortController)),
     hidden(Library(library::abort::AbortSignal)),

@@ -20,6 +20,7 @@ mod path;
 mod pem;
 mod perf_hooks;
 pub mod process;
+mod punycode;
 mod readline;
 mod signals;
 pub mod stdio;
@@ -28,6 +29,7 @@ mod tls;
 mod url;
 mod util;
 mod vm;
+mod wasm;
 pub mod worker;
 mod zlib;
 
@@ -61,6 +63,7 @@ fn binding(name: &str) -> Option<Binding> {
         "path" => path::exports,
         "perf_hooks" => perf_hooks::exports,
         "process" => process::exports,
+        "punycode" => punycode::exports,
         "readline" => readline::exports,
         "signals" => signals::exports,
         "stdio" => stdio::exports,
@@ -70,6 +73,7 @@ fn binding(name: &str) -> Option<Binding> {
         "url" => url::exports,
         "util" => util::exports,
         "vm" => vm::exports,
+        "wasm" => wasm::exports,
         "worker" => worker::exports,
         "zlib" => zlib::exports,
         _ => return None,

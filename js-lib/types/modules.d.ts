@@ -1,10 +1,6 @@
 // The bindings behind `module`, `perf_hooks`, `vm` and `worker_threads`.
 
 interface Bindings {
-  module: {
-    Module: Function & { _nodeModulePaths(from: string): string[]; createRequire(from: string): (id: string) => unknown };
-    absolutePath(path: string): string;
-  };
   perf_hooks: {
     timeOrigin: number;
     now(): number;

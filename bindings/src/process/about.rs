@@ -1,6 +1,7 @@
 //! What `process` says about the runtime and the platform.
 
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
+use minode_host::modules::typescript::Types;
 use minode_host::{Exports, define_lazy};
 use serde_json::json;
 
@@ -21,6 +22,7 @@ fn arch() -> &'static str {
 }
 
 pub(super) fn properties(process: &mut Exports<'_>) {
+    process.getter("sourceMapsEnabled", || minode_host::modules::source_maps::support().is_enabled);
     let platform = if cfg!(target_os = "macos") { "darwin" } else { std::env::consts::OS };
     process
         .value("version", JsString::from(format!("v{NODE_VERSION}")))
@@ -45,7 +47,11 @@ fn describe(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         "features" => json!({
             "inspector": false, "debug": false, "uv": true, "ipv6": true, "tls_alpn": true, "tls_sni": true,
             "tls_ocsp": false, "tls": true, "openssl_is_boringssl": false, "cached_builtins": false,
-            "require_module": true, "quic": false, "typescript": false,
+            "require_module": true, "quic": false, "typescript": match super::startup().types() {
+                Types::Refused => json!(false),
+                Types::Stripped => json!("strip"),
+                Types::Transformed | Types::Compiled => json!("transform"),
+            },
         }),
         _ => json!({
             "target_defaults": { "default_configuration": "Release" },

@@ -58,7 +58,11 @@ pub const FLAGS: &[Flag] = &[
     flag(CommandLine, "", "--allow-net", "", "let a sealed run reach peers outside the script"),
     flag(Worker, "-r", "--require", "module", "require a module first (repeatable)"),
     flag(Worker, "", "--import", "module", "import a module first (repeatable)"),
-    flag(Worker, "", "--input-type", "type", "`module` or `commonjs`, for code that is not in a file"),
+    flag(Worker, "", "--input-type", "type", "`module` or `commonjs`, or either with `-typescript`, for code that is not in a file"),
+    flag(Worker, "", "--experimental-loader", "module", "register a module of loader hooks (repeatable)"),
+    flag(Worker, "", "--no-strip-types", "", "do not run TypeScript"),
+    flag(Worker, "", "--experimental-transform-types", "", "compile TypeScript's enums, namespaces and parameter properties"),
+    flag(Worker, "", "--enable-source-maps", "", "show the original source in stacks"),
     flag(Worker, "-C", "--conditions", "name", "one more condition for `exports` and `imports` (repeatable)"),
     flag(Worker, "", "--preserve-symlinks", "", "do not resolve links in the paths of modules"),
     flag(Worker, "", "--preserve-symlinks-main", "", "do not resolve links in the path of the script"),
@@ -103,6 +107,7 @@ pub const FLAGS: &[Flag] = &[
     flag(Worker, "", "--experimental-require-module", "", ""),
     flag(Worker, "", "--experimental-json-modules", "", ""),
     flag(Worker, "", "--no-experimental-strip-types", "", ""),
+    flag(Worker, "", "--loader", "module", ""),
     flag(Worker, "", "--no-addons", "", ""),
 ];
 

@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use boa_engine::{Context, JsResult, JsString, js_string};
+use minode_host::modules::source_maps::{self, Support};
+use minode_host::modules::typescript::Types;
 use minode_host::modules::{self, Entry, Settings};
 use minode_host::{Exports, RejectionMode, host, library, string_array};
 use minode_loop::Reading;
@@ -36,6 +38,17 @@ impl Startup {
         RejectionMode::parse(mode).ok_or_else(|| "invalid value for --unhandled-rejections".to_owned())
     }
 
+    /// What becomes of TypeScript.
+    pub(super) fn types(&self) -> Types {
+        if self.flags.is_on("--experimental-transform-types") {
+            Types::Transformed
+        } else if self.flags.is_off("--strip-types") || self.flags.is_off("--experimental-strip-types") {
+            Types::Refused
+        } else {
+            Types::Stripped
+        }
+    }
+
     /// Makes these the settings of this thread's runtime, before anything has used `process`.
     pub fn apply(self) {
         origin();
@@ -45,7 +58,13 @@ impl Startup {
             imports: self.flags.values("--import"),
             preserve_symlinks: self.flags.is_on("--preserve-symlinks"),
             preserve_symlinks_main: self.flags.is_on("--preserve-symlinks-main"),
+            types: self.types(),
+            loaders: [self.flags.values("--experimental-loader"), self.flags.values("--loader")].concat(),
         });
+        let maps_sources = self.types() == Types::Transformed && !self.flags.is_off("--enable-source-maps");
+        if maps_sources || self.flags.is_on("--enable-source-maps") {
+            source_maps::set_support(Support { is_enabled: true, covers_packages: true });
+        }
         host().state::<Current>().0.replace(Rc::new(self));
     }
 }

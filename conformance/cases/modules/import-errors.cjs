@@ -1,5 +1,5 @@
 // What import refuses, and that a failure is the same the second time.
-const { show, tree } = require('./helpers/tree.cjs');
+const { show, tree } = require('../../helpers/tree.cjs');
 
 const { loadModule } = tree({
   'a.mjs': 'export const a = 1',

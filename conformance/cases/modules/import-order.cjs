@@ -1,5 +1,5 @@
 // import() settles among the microtasks of the turn that called it, after a fixed number of them.
-const { tree } = require('./helpers/tree.cjs');
+const { tree } = require('../../helpers/tree.cjs');
 
 const report = 'globalThis.ranAt = globalThis.microtasks';
 const { loadModule } = tree({

@@ -1,5 +1,5 @@
 // CommonJS and ES modules loading each other.
-const { show, tree } = require('./helpers/tree.cjs');
+const { show, tree } = require('../../helpers/tree.cjs');
 
 const { load, loadModule } = tree({
   'named.cjs':

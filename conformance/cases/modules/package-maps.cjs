@@ -1,5 +1,5 @@
 // The exports and imports of package.json, through require and through import.
-const { show, tree } = require('./helpers/tree.cjs');
+const { show, tree } = require('../../helpers/tree.cjs');
 
 const name = 'module.exports = __filename';
 const { load, loadModule } = tree({

@@ -1,6 +1,6 @@
 // Tools replace the loader's steps, and each replacement is called.
 const Module = require('module');
-const { root, show, tree } = require('./helpers/tree.cjs');
+const { root, show, tree } = require('../../helpers/tree.cjs');
 
 const { load } = tree({ 'a.js': 'module.exports = "VALUE"', 'b.txt': 'text', 'throws.js': 'throw new Error("no")' });
 

@@ -1,5 +1,5 @@
 // Extensions, folders, main fields, node_modules and links, as require finds them.
-const { root, show, tree } = require('./helpers/tree.cjs');
+const { root, show, tree } = require('../../helpers/tree.cjs');
 
 const { load } = tree({
   'both.js': '',

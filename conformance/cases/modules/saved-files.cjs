@@ -1,5 +1,5 @@
 // Byte-order marks, CRLF, shebangs and names in any script.
-const { show, tree } = require('./helpers/tree.cjs');
+const { show, tree } = require('../../helpers/tree.cjs');
 
 const { load, loadModule } = tree({
   'mark.js': '\uFEFFmodule.exports = "é"',

@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::drain::Queues;
 use crate::exit::Ending;
+use crate::modules::source_maps;
 use crate::rejections::Rejections;
 use crate::timers::{Immediates, Timeouts};
 use crate::{Binding, RejectionMode, Setup, Task};
@@ -194,7 +195,10 @@ impl Host {
 
     /// The innermost position in the user's code, for the trace.
     pub fn position(&self, context: &Context) -> Option<Position> {
-        let position = minode_engine::user_position(context)?;
+        let mut position = minode_engine::user_position(context)?;
+        if let Some(mapped) = source_maps::locate(&position.file, position.line, position.column) {
+            position = minode_engine::UserPosition { file: mapped.file, line: mapped.line, column: mapped.column };
+        }
         let direct = minode_engine::is_in_user_code(context);
         let is_own = |file: &str| !file.contains("/node_modules/");
         let own =

@@ -43,8 +43,7 @@ impl SourceMap {
     fn add(&mut self, json: &Value, (first_line, first_column): (u32, u32)) -> Option<()> {
         let text = json.to_string();
         let map = oxc_sourcemap::SourceMap::from_json_string(&text).ok()?;
-        let root = map.get_source_root().filter(|root| !root.is_empty());
-        let root = root.map(|root| format!("{}/", root.trim_end_matches('/'))).unwrap_or_default();
+        let root = map.get_source_root().unwrap_or_default();
         let sources: Vec<Rc<str>> = map.get_sources().map(|source| format!("{root}{source}").into()).collect();
         let contents: Vec<_> = map.get_source_contents().map(|content| content.map(Rc::from)).collect();
         let names: Vec<Rc<str>> = map.get_names().map(Rc::from).collect();

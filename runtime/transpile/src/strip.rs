@@ -4,7 +4,6 @@ use oxc_allocator::{Allocator, Vec as ArenaVec};
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
-use oxc_syntax::precedence::{GetPrecedence, Precedence};
 use oxc_syntax::scope::ScopeFlags;
 
 use crate::Problem;
@@ -65,16 +64,6 @@ fn is_only_type_member(member: &ClassElement<'_>) -> bool {
         ClassElement::AccessorProperty(accessor) => accessor.r#type.is_abstract(),
         ClassElement::TSIndexSignature(_) => true,
         ClassElement::StaticBlock(_) => false,
-    }
-}
-
-/// How tightly the operator under any `as` and `satisfies` binds, if there is such an assertion around an operator.
-fn asserted_precedence(expression: &Expression<'_>, is_asserted: bool) -> Option<Precedence> {
-    match expression {
-        Expression::TSAsExpression(outer) => asserted_precedence(&outer.expression, true),
-        Expression::TSSatisfiesExpression(outer) => asserted_precedence(&outer.expression, true),
-        Expression::BinaryExpression(inner) if is_asserted => Some(inner.operator.precedence()),
-        _ => None,
     }
 }
 
@@ -184,17 +173,6 @@ impl<'a> Visit<'a> for Eraser<'a> {
     fn visit_ts_non_null_expression(&mut self, assertion: &TSNonNullExpression<'a>) {
         self.visit_expression(&assertion.expression);
         self.text.blank(Span::sized(assertion.span.end - 1, 1));
-    }
-
-    fn visit_binary_expression(&mut self, binary: &BinaryExpression<'a>) {
-        let outer = binary.operator.precedence();
-        let regroups = |inner| inner < outer || (inner == outer && outer.is_right_associative());
-        if asserted_precedence(&binary.left, false).is_some_and(regroups) {
-            let message =
-                "Type assertions that would change binary expression grouping are not supported in strip-only mode.";
-            self.refuse(message, binary.left.span());
-        }
-        walk::walk_binary_expression(self, binary);
     }
 
     fn visit_variable_declarator(&mut self, declarator: &VariableDeclarator<'a>) {

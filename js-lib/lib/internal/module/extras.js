@@ -1,8 +1,8 @@
 // The parts of `module` that are not the loader itself.
 
-const { Module } = internalBinding('module');
+const { Module, toJavaScript } = internalBinding('module');
 const { invalidArgType, missingArgs } = internalBinding('errors');
-const { checkBoolean, checkObject } = internalBinding('validate');
+const { checkBoolean, checkObject, checkOneOf, checkString } = internalBinding('validate');
 
 const constants = {
   __proto__: null,
@@ -14,23 +14,24 @@ function enableCompileCache() {
   return { status: constants.compileCacheStatus.FAILED, message: 'The compile cache is not implemented in minode' };
 }
 
-/** Node answers the same while source maps are off. */
-function findSourceMap() {
-  return undefined;
-}
+/** There is no compile cache, so it has no folder and holds nothing. */
+const getCompileCacheDir = () => undefined;
+const flushCompileCache = () => {};
 
-function getSourceMapsSupport() {
-  return { __proto__: null, enabled: false, nodeModules: false, generatedCode: false };
-}
+let hasWarned = false;
 
-/** @param {boolean} enabled @param {{nodeModules?: boolean, generatedCode?: boolean}} [options] */
-function setSourceMapsSupport(enabled, options = {}) {
-  checkBoolean(enabled, 'enabled');
-  const { nodeModules = false, generatedCode = false } = checkObject(options, 'options');
-  checkBoolean(nodeModules, 'options.nodeModules');
-  checkBoolean(generatedCode, 'options.generatedCode');
-  // A warning, because the program's own behaviour does not depend on it.
-  if (enabled) process.emitWarning('Source maps are not implemented in minode: stacks show the generated code');
+/** @param {string} code @param {{ mode?: string, sourceMap?: boolean, sourceUrl?: string }} [options] */
+function stripTypeScriptTypes(code, options = {}) {
+  if (!hasWarned) process.emitWarning('stripTypeScriptTypes is an experimental feature and might change at any time', 'ExperimentalWarning');
+  hasWarned = true;
+  checkString(code, 'code');
+  const { mode = 'strip', sourceMap = false, sourceUrl = '' } = checkObject(options, 'options');
+  checkOneOf(mode, 'options.mode', ['strip', 'transform']);
+  checkBoolean(sourceMap, 'options.sourceMap');
+  checkString(sourceUrl, 'options.sourceUrl');
+  if (mode === 'strip') checkOneOf(sourceMap, 'options.sourceMap', [false, undefined]);
+  const result = toJavaScript(code, sourceUrl, mode === 'transform', sourceMap);
+  return sourceUrl && !sourceMap ? `${result}\n\n//# sourceURL=${sourceUrl}` : result;
 }
 
 /** @param {string | URL} location @param {string} name @returns {string} */
@@ -61,11 +62,4 @@ function findPackageJSON(specifier, base) {
   return folders.map((folder) => path.join(folder, 'package.json')).find(require('fs').existsSync);
 }
 
-module.exports = {
-  constants,
-  enableCompileCache,
-  findPackageJSON,
-  findSourceMap,
-  getSourceMapsSupport,
-  setSourceMapsSupport,
-};
+module.exports = { constants, enableCompileCache, findPackageJSON, flushCompileCache, getCompileCacheDir, stripTypeScriptTypes };

@@ -58,7 +58,7 @@ const forward = (name) => (target) => {
 
 /** @param {boolean} enabled */
 function setSourceMapsEnabled(enabled) {
-  require('module').setSourceMapsSupport(enabled);
+  require('module').setSourceMapsSupport(enabled, { nodeModules: true, generatedCode: true });
 }
 
 /** @type {Set<{event: string, target: WeakRef<object>, listener: Function}>} */

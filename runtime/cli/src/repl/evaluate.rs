@@ -31,6 +31,8 @@ pub fn is_incomplete(code: &str, context: &mut Context) -> bool {
 pub fn evaluate(code: &str, name: &str, context: &mut Context) -> JsResult<Evaluated> {
     let expression = as_expression(code, context);
     let code = expression.as_deref().unwrap_or(code);
+    let erased = minode_host::modules::typescript::from_input(code, name, context);
+    let code = erased.as_deref().unwrap_or(code);
     let awaiting = minode_engine::wrap_top_level_await(code);
     let value = minode_engine::compile_script(awaiting.as_deref().unwrap_or(code), name, context)?.evaluate(context)?;
     Ok(value.as_promise().filter(|_| awaiting.is_some()).map_or(Evaluated::Value(value), Evaluated::Awaiting))

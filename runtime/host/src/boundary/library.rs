@@ -143,6 +143,14 @@ library! {
     subtle = "internal/crypto/subtle/methods" [SubtleCrypto];
     crypto_key = "internal/crypto/subtle/key" [CryptoKey];
 
+    module_hooks = "internal/module/hooks" {
+        fn resolveImport(specifier: JsString, parent: JsValue, attributes: JsObject);
+        fn loadImport(resolved: JsObject);
+        fn resolveRequired(request: JsString, parent: JsValue, is_main: bool, options: JsValue);
+        fn loadRequired(filename: JsString);
+    };
+    module_hooks_client = "internal/module/register" { fn registerLoader(specifier: JsString); };
+    webassembly = "internal/wasm/namespace" [WebAssembly] { fn newError(class: JsString, message: JsString); };
     perf_hooks = "perf_hooks" [
         performance, Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure, PerformanceObserver,
         PerformanceObserverEntryList

@@ -5,7 +5,7 @@ use minode_engine::Origin;
 
 use super::commonjs;
 use super::resolve::package;
-use super::{Format, esm, paths, settings, source};
+use super::{Format, esm, paths, settings, source, typescript};
 use crate::errors::OrThrow;
 use crate::{Exports, builtins, call_method, define_lazy, errors, host, library, native_function, string_array};
 
@@ -73,6 +73,11 @@ fn run_text(
     print: bool,
     context: &mut Context,
 ) -> JsResult<()> {
+    let (text, format) = match format {
+        Some(format) if format.has_types() => typescript::prepare(text, name, Some(format), context)?,
+        Some(_) => (text, format),
+        None => (typescript::from_input(&text, name, context).unwrap_or(text), None),
+    };
     // Unlike a file, a script may declare `require` or `__filename` for itself.
     let is_script = format.is_none() && minode_engine::check_syntax(&text, Origin::named(name), context).is_ok();
     if !is_script && is_module(format, &text) {
@@ -121,6 +126,7 @@ fn check(path: Option<String>, input: Vec<u8>, format: Option<Format>, context: 
             (file, text, format)
         }
     };
+    let (text, format) = typescript::prepare(text, &name, format, context)?;
     if is_module(format, &text) {
         minode_engine::compile_module(&text, &name, context).map(drop)
     } else {

@@ -6,10 +6,14 @@ mod commonjs;
 mod entry;
 mod esm;
 mod failure;
+mod format;
+pub mod hooks;
 mod once;
 mod paths;
 mod resolve;
 mod source;
+pub mod source_maps;
+pub mod typescript;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,6 +21,7 @@ use std::rc::Rc;
 pub use commonjs::{builtin, main_module, module_class};
 pub use entry::{Entry, absolute_path, install_script_globals, run_entry};
 pub(crate) use esm::Loader;
+pub use format::Format;
 pub use once::function_once;
 
 use crate::host;
@@ -34,26 +39,10 @@ pub struct Settings {
     pub preserve_symlinks: bool,
     /// The same, for the entry file.
     pub preserve_symlinks_main: bool,
-}
-
-/// The two kinds of JavaScript module.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// `require` and `module.exports`.
-    CommonJs,
-    /// `import` and `export`.
-    Module,
-}
-
-impl Format {
-    /// Reads the `type` of a `package.json`, or `--input-type`.
-    pub fn from_name(name: &str) -> Option<Self> {
-        match name {
-            "commonjs" => Some(Self::CommonJs),
-            "module" => Some(Self::Module),
-            _ => None,
-        }
-    }
+    /// What becomes of TypeScript.
+    pub types: typescript::Types,
+    /// Modules of hooks to register before the entry.
+    pub loaders: Vec<String>,
 }
 
 #[derive(Default)]

@@ -1,8 +1,9 @@
 //! Reads source files as people save them.
 
 use boa_engine::{Context, JsError, JsResult, JsString, JsValue};
+use url::Url;
 
-use crate::errors::OrThrow;
+use crate::errors::{Failure, OrThrow, Outcome};
 use crate::{SystemError, errors, host};
 
 pub(super) const UTF16_ADVICE: &str = "The file is saved as UTF-16. Save it as UTF-8.";
@@ -25,11 +26,46 @@ pub(super) fn text_of(bytes: Vec<u8>, name: &str, context: &mut Context) -> JsRe
     decode(bytes).ok_or_else(unreadable).or_throw(context)
 }
 
+fn read_file(path: &str) -> Outcome<Vec<u8>> {
+    Ok(minode_world::files::read(path.as_ref()).map_err(|error| SystemError::new(error, "open").with_path(path))?)
+}
+
 pub(super) fn read(path: &str, context: &mut Context) -> JsResult<String> {
-    let bytes = minode_world::files::read(path.as_ref())
-        .map_err(|error| SystemError::new(error, "open").with_path(path).into_js(context))?;
+    let bytes = read_file(path).or_throw(context)?;
     host().note_slow_step();
     text_of(bytes, path, context)
+}
+
+/// The media type of a `data:` URL, whether it is in base64, and its body.
+pub(super) fn data_parts(url: &Url) -> Outcome<(&str, bool, &str)> {
+    let whole = &url[url::Position::BeforePath..url::Position::AfterQuery];
+    let (header, body) = whole.split_once(',').ok_or_else(|| invalid_url(url))?;
+    Ok((header.split(';').next().unwrap_or_default(), header.ends_with(";base64"), body))
+}
+
+fn invalid_url(url: &Url) -> Failure {
+    errors::ERR_INVALID_URL.failure().field("input", url.as_str())
+}
+
+/// What a `file:` or `data:` URL holds.
+pub(super) fn bytes_at(url: &Url) -> Outcome<Vec<u8>> {
+    match url.scheme() {
+        "file" => read_file(&super::resolve::import::file_path(url, None)?),
+        "data" => {
+            let (_, is_base64, body) = data_parts(url)?;
+            let bytes: Vec<u8> = percent_encoding::percent_decode_str(body).collect();
+            if is_base64 {
+                base64_simd::forgiving_decode_to_vec(&bytes).map_err(|_| invalid_url(url))
+            } else {
+                Ok(bytes)
+            }
+        }
+        scheme => {
+            // Node's own list differs for the schemes of the web.
+            let schemes = if scheme.starts_with("http") { "file and data" } else { "file, data, and node" };
+            Err(errors::ERR_UNSUPPORTED_ESM_URL_SCHEME.with([&schemes, &scheme]))
+        }
+    }
 }
 
 /// Parses a JSON module. A syntax error names the file.

@@ -8,17 +8,17 @@ use super::load::forget_main;
 use super::{invoke_static, main_module, make_require, state, table, text_property};
 use crate::errors::OrThrow;
 use crate::modules::resolve::package;
-use crate::modules::{Format, esm, paths, source};
-use crate::{Exports, call_method, errors, host, string_array, validate};
+use crate::modules::{Format, esm, hooks, paths, source, typescript};
+use crate::{Exports, Text, call_method, errors, host, lossy, string_array, validate};
 
 pub(in crate::modules) const PARAMETERS: [&str; 5] = ["exports", "require", "module", "__filename", "__dirname"];
 const WRAPPER: [&str; 2] = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
 
 pub(super) fn extensions(context: &mut Context) -> JsResult<JsObject> {
     Exports::on(&JsObject::with_null_proto(), context)
-        .raw_with_length(".js", 2, load_script)
-        .raw_with_length(".json", 2, load_json)
-        .raw_with_length(".node", 2, load_addon)
+        .method(".js", 2, load_script)
+        .method(".json", 2, load_json)
+        .method(".node", 2, load_addon)
         .finish()
 }
 
@@ -33,30 +33,36 @@ fn wrap(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValu
     Ok(js_string!(&head, &args.get_or_undefined(0).to_string(context)?, &tail).into())
 }
 
-fn filename_argument(args: &[JsValue], context: &mut Context) -> JsResult<String> {
-    Ok(validate::string(args.get_or_undefined(1), "filename", context)?.to_std_string_lossy())
+fn load_script(module: JsObject, filename: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let filename = lossy(&validate::string(&filename, "filename", context)?);
+    load_as(&module, &filename, package::declared_format(&filename).or_throw(context)?, context)
 }
 
-fn load_script(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let filename = filename_argument(args, context)?;
-    let text = JsString::from(source::read(&filename, context)?);
-    let format = match package::declared_format(&filename).or_throw(context)? {
-        Some(Format::CommonJs) => js_string!("commonjs").into(),
-        Some(Format::Module) => js_string!("module").into(),
-        None => JsValue::undefined(),
+fn load_json(module: JsObject, filename: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    load_as(&module, &lossy(&validate::string(&filename, "filename", context)?), Some(Format::Json), context)
+}
+
+/// Reads a file and gives `module` its exports. Hooks may change both the text and the format.
+fn load_as(module: &JsObject, filename: &str, format: Option<Format>, context: &mut Context) -> JsResult<JsValue> {
+    let (format, text) = match hooks::load_required(filename, context)? {
+        Some(loaded) => (loaded.format.or(format), loaded.text),
+        None => (format, None),
     };
-    call_method(&args[0].to_object(context)?, js_string!("_compile"), &[text.into(), args[1].clone(), format], context)
+    let text = text.map_or_else(|| source::read(filename, context), Ok)?;
+    if format == Some(Format::Json) {
+        module.set(js_string!("exports"), source::parse_json(&text, filename, context)?, true, context)?;
+        return Ok(JsValue::undefined());
+    }
+    let format = format.map(|format| JsString::from(format.name()).into()).unwrap_or_default();
+    call_method(
+        module,
+        js_string!("_compile"),
+        &[JsString::from(text).into(), JsString::from(filename).into(), format],
+        context,
+    )
 }
 
-fn load_json(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let filename = filename_argument(args, context)?;
-    let value = source::parse_json(&source::read(&filename, context)?, &filename, context)?;
-    args[0].to_object(context)?.set(js_string!("exports"), value, true, context)?;
-    Ok(JsValue::undefined())
-}
-
-fn load_addon(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let filename = filename_argument(args, context)?;
+fn load_addon(_: JsValue, Text(filename): Text, context: &mut Context) -> JsResult<()> {
     Err(errors::ERR_NOT_IMPLEMENTED.with([&format!("Loading a native addon ({filename})")]).into_js(context))
 }
 
@@ -66,17 +72,12 @@ pub(super) fn compile_method(this: &JsValue, args: &[JsValue], context: &mut Con
     let text = args.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
     let filename = args.get_or_undefined(1).to_string(context)?.to_std_string_lossy();
     let format = args.get_or_undefined(2).as_string().and_then(|name| Format::from_name(&name.to_std_string_lossy()));
+    let (text, format) = typescript::prepare(text, &filename, format, context)?;
     if format == Some(Format::Module) {
         return run_as_module(&module, filename, text, context);
     }
     let function = match host().compile_module(|| compile(&text, &filename, context)) {
         Ok(function) => function,
-        // Not refused earlier, because tools compile such files and pass the result on under the same name.
-        Err(_) if matches!(paths::extension(&filename), ".ts" | ".mts" | ".cts") => {
-            return Err(errors::ERR_NOT_IMPLEMENTED
-                .with([&format!("Running TypeScript ({filename})")])
-                .into_js(context));
-        }
         Err(error) if !minode_engine::has_module_syntax(&text) => return Err(error),
         Err(_) if format.is_none() => return run_as_module(&module, filename, text, context),
         Err(error) => {

@@ -8,8 +8,8 @@ use super::{cycle, invoke_static, module_class, property, state, table, text_pro
 use crate::errors::OrThrow;
 use crate::modules::failure;
 use crate::modules::resolve::{builtin_name, package};
-use crate::modules::{Format, esm, paths, settings};
-use crate::{builtins, call_method, host, validate};
+use crate::modules::{Format, esm, hooks, paths, settings};
+use crate::{builtins, call_method, host, library, validate};
 
 /// Any other built-in takes Node long enough to load that a timer may fall due meanwhile.
 const PRELOADED_IN_NODE: [&str; 9] = ["buffer", "events", "fs", "module", "path", "process", "timers", "url", "util"];
@@ -38,6 +38,9 @@ pub(in crate::modules) fn load_file(path: &str, is_main: bool, context: &mut Con
 pub(super) fn load(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let request = validate::string(args.get_or_undefined(0), "request", context)?;
     let (parent, is_main) = (args.get_or_undefined(1), args.get_or_undefined(2).to_boolean());
+    if hooks::see_requires() || hooks::is_provided(&request.to_std_string_lossy()) {
+        return load_through_hooks(request, parent, is_main, context);
+    }
     let key = property(parent, js_string!("path"), context)?.as_string().map(|folder| (folder, request.clone()));
     let known = key.as_ref().and_then(|key| state().resolved.borrow().get(key).cloned());
     if let Some(filename) = known
@@ -63,6 +66,30 @@ pub(super) fn load(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsRe
         return reuse(&module, parent, context);
     }
     builtin(&name, context)?.map_or_else(|| create(filename, parent, is_main, context), Ok)
+}
+
+fn load_through_hooks(request: JsString, parent: &JsValue, is_main: bool, context: &mut Context) -> JsResult<JsValue> {
+    // A file that `import` has loaded is resolved already.
+    let filename = match hooks::is_provided(&request.to_std_string_lossy()) {
+        true => request,
+        false => {
+            library::module_hooks::resolveRequired(request, parent.clone(), is_main, JsValue::undefined(), context)?
+                .to_string(context)?
+        }
+    };
+    if let Some(module) = cached(&filename, context)? {
+        return reuse(&module, parent, context);
+    }
+    let name = filename.to_std_string_lossy();
+    if (name.starts_with("node:") || builtin_name(&name).is_some())
+        && let Some(loaded) = hooks::load_required(&name, context)?
+    {
+        if loaded.format == Some(Format::Builtin) {
+            return builtin(&name, context)?.ok_or_else(|| failure::unknown_builtin(&name).into_js(context));
+        }
+        hooks::provide(&name, loaded);
+    }
+    create(filename, parent, is_main, context)
 }
 
 fn reuse(module: &JsObject, parent: &JsValue, context: &mut Context) -> JsResult<JsValue> {
@@ -146,11 +173,11 @@ pub(super) fn run_main(_: &JsValue, args: &[JsValue], context: &mut Context) -> 
         &[JsString::from(&*path).into(), JsValue::null(), true.into()],
         context,
     )?;
-    if let Some(file) = found.as_string().map(|file| file.to_std_string_lossy())
-        && (!settings().imports.is_empty()
-            || package::declared_format(&file).or_throw(context)? == Some(Format::Module))
-    {
-        return esm::run_main(esm::Main::File(file), context).map(|()| JsValue::undefined());
+    let file = found.as_string().map(|file| file.to_std_string_lossy());
+    let format = file.as_deref().map(package::declared_format).transpose().or_throw(context)?.flatten();
+    let may_have_hooks = !settings().imports.is_empty() || !settings().loaders.is_empty();
+    if may_have_hooks || format.and_then(Format::without_types) == Some(Format::Module) {
+        return esm::run_main(esm::Main::File(file.unwrap_or(path)), context).map(|()| JsValue::undefined());
     }
     load_file(&path, true, context).map(|_| JsValue::undefined())
 }

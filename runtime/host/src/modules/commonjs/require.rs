@@ -33,7 +33,11 @@ fn require(_: &JsValue, args: &[JsValue], module: &JsObject, context: &mut Conte
 
 fn resolve(_: &JsValue, args: &[JsValue], module: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let request = validate::string(args.get_or_undefined(0), "request", context)?;
-    let args = [request.into(), module.clone().into(), false.into(), args.get_or_undefined(1).clone()];
+    let options = args.get_or_undefined(1).clone();
+    if crate::modules::hooks::see_requires() {
+        return crate::library::module_hooks::resolveRequired(request, module.clone().into(), false, options, context);
+    }
+    let args = [request.into(), module.clone().into(), false.into(), options];
     invoke_static(js_string!("_resolveFilename"), &args, context)
 }
 

@@ -25,12 +25,53 @@ pub(super) fn imported_names(importer: &Record, context: &mut Context) -> JsResu
             let class = context.intrinsics().constructors().syntax_error().constructor();
             let message = missing_export(&target, &import.specifier, name);
             let error = minode_engine::new_error(&class, &message, context);
-            let stack = format!("SyntaxError: {message}\n    at {}", importer.url);
+            let frame = frame_of(importer, &import.specifier, Some(name)).unwrap_or_default();
+            let stack = format!("{frame}SyntaxError: {message}\n    at {}", importer.url);
             Exports::on(&error, context).enumerable(false).value("stack", JsString::from(stack));
             return Err(JsError::from_opaque(error.into()));
         }
     }
     Ok(())
+}
+
+/// Where `importer` names `specifier`, or `name` in the same statement: its line and column, its length and that line.
+fn place_of<'a>(importer: &'a Record, specifier: &str, name: Option<&str>) -> Option<(usize, usize, usize, &'a str)> {
+    let Kind::Source { text, .. } = &importer.kind else { return None };
+    let is_import = |&(start, _): &(usize, &str)| {
+        let before = text[..start].strip_suffix(['"', '\'']).map(str::trim_end);
+        text[start + specifier.len()..].starts_with(['"', '\''])
+            && before.is_some_and(|before| before.ends_with("from") || before.ends_with("import"))
+    };
+    let (quoted, _) = text.match_indices(specifier).find(is_import)?;
+    let statement = text[..quoted].rfind("import").max(text[..quoted].rfind("export")).unwrap_or(0);
+    let is_word = |letter: char| letter.is_alphanumeric() || "_$".contains(letter);
+    let named = name.and_then(|name| {
+        let mut starts = text[statement..quoted].match_indices(name).map(|(offset, _)| statement + offset);
+        let start = starts
+            .find(|&start| !text[..start].ends_with(is_word) && !text[start + name.len()..].starts_with(is_word))?;
+        Some((start, name.len()))
+    });
+    let (start, length) = named.unwrap_or((quoted - 1, specifier.len() + 2));
+    let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[..start].matches('\n').count() + 1;
+    Some((line, text[line_start..start].chars().count(), length, text[line_start..].lines().next()?))
+}
+
+fn frame_of(importer: &Record, specifier: &str, name: Option<&str>) -> Option<String> {
+    let (line, indent, length, text) = place_of(importer, specifier, name)?;
+    Some(format!("{}:{line}\n{text}\n{}{}\n", importer.url, " ".repeat(indent), "^".repeat(length)))
+}
+
+/// Adds the line of an import that could not be loaded to the error's stack, which otherwise names none of the user's.
+pub(super) fn at_import(error: JsError, importer: &Record, specifier: &str, context: &mut Context) -> JsError {
+    if let Some(object) = error.as_opaque().and_then(JsValue::as_object)
+        && let Some(stack) = object.get(js_string!("stack"), context).ok().and_then(|stack| stack.as_string())
+        && let Some((line, indent, ..)) = place_of(importer, specifier, None)
+    {
+        let stack = format!("{}\n    at {}:{line}:{}", stack.display_lossy(), importer.url, indent + 1);
+        Exports::on(&object, context).enumerable(false).value("stack", JsString::from(stack));
+    }
+    error
 }
 
 fn missing_export(target: &Record, specifier: &str, name: &str) -> String {

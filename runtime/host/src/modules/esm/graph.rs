@@ -30,8 +30,15 @@ pub(super) struct Record {
 }
 
 pub(super) enum Kind {
-    Source(ModuleOutline),
-    CommonJs { path: String, names: Vec<String> },
+    /// The text is kept to show the line of an import that fails.
+    Source {
+        outline: ModuleOutline,
+        text: String,
+    },
+    CommonJs {
+        path: String,
+        names: Vec<String>,
+    },
     Builtin(Builtin),
     Json,
 }
@@ -83,6 +90,14 @@ impl Registry {
         self.main.borrow().as_ref() == Some(url)
     }
 
+    /// Runs a program's hooks, whose own imports are no part of the graph that is being loaded.
+    pub fn outside_loading<T>(&self, hooks: impl FnOnce() -> T) -> T {
+        let was_loading = self.loading.replace(false);
+        let result = hooks();
+        self.loading.set(was_loading);
+        result
+    }
+
     /// The module whose static imports Boa is asking for, if it is.
     pub fn loading_importer(&self, referrer: &Referrer) -> Option<Rc<Record>> {
         match referrer {
@@ -94,7 +109,7 @@ impl Registry {
 
 impl Record {
     pub fn outline(&self) -> Option<&ModuleOutline> {
-        if let Kind::Source(outline) = &self.kind { Some(outline) } else { None }
+        if let Kind::Source { outline, .. } = &self.kind { Some(outline) } else { None }
     }
 
     pub fn is_linked(&self) -> bool {
@@ -107,8 +122,10 @@ impl Record {
     }
 
     pub fn load_edge(&self, request: &ModuleRequest, context: &mut Context) -> JsResult<Module> {
-        let target = fetch::request(request, &self.url, context)?;
-        self.edges.borrow_mut().push((request.specifier().to_std_string_lossy(), Rc::downgrade(&target)));
+        let specifier = request.specifier().to_std_string_lossy();
+        let target = fetch::request(request, &self.url, context)
+            .map_err(|error| checks::at_import(error, self, &specifier, context))?;
+        self.edges.borrow_mut().push((specifier, Rc::downgrade(&target)));
         Ok(target.module.clone())
     }
 
@@ -176,7 +193,7 @@ impl Record {
         let running = if registry().evaluating.get() > 0 { running_bodies(context) } else { Vec::new() };
         for record in self.graph() {
             let is_running = match &record.kind {
-                Kind::Source(_) => running.iter().any(|name| name == record.url.as_str()),
+                Kind::Source { .. } => running.iter().any(|name| name == record.url.as_str()),
                 Kind::CommonJs { path, .. } => match commonjs::cached(&JsString::from(path.as_str()), context)? {
                     Some(module) => module.get(js_string!("loaded"), context)?.as_boolean() == Some(false),
                     None => false,

@@ -5,9 +5,7 @@ use url::Url;
 
 use super::graph::registry;
 use crate::Exports;
-use crate::errors::OrThrow;
 use crate::modules::paths;
-use crate::modules::resolve::import;
 
 pub(super) fn fill(meta: &JsObject, url: &Url, context: &mut Context) {
     let mut meta = Exports::on(meta, context);
@@ -20,11 +18,9 @@ pub(super) fn fill(meta: &JsObject, url: &Url, context: &mut Context) {
         .value("url", href);
 }
 
-/// Unlike an import, it gives the URL of a file that is missing, or of a folder.
 fn resolve(_: &JsValue, args: &[JsValue], parent: &JsString, context: &mut Context) -> JsResult<JsValue> {
     let specifier = args.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
     let parent = Url::parse(&parent.to_std_string_lossy()).map_err(boa_engine::JsError::from_rust)?;
-    let located = import::locate(&specifier, &parent).or_throw(context)?;
-    let url = import::verify(located.clone(), &parent).unwrap_or(located);
+    let url = super::fetch::resolve_only(&specifier, &parent, context)?;
     Ok(JsString::from(url.as_str()).into())
 }

@@ -18,6 +18,7 @@ use boa_engine::module::{ModuleLoader, ModuleRequest, Referrer};
 use boa_engine::{Context, JsObject, JsResult, JsValue, Module, js_string};
 use url::Url;
 
+pub(super) use fetch::{check_attributes, declared_format};
 pub(super) use start::{Main, after_imports, run_main};
 pub(super) use synthetic::sync_builtins;
 

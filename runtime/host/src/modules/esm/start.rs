@@ -130,6 +130,9 @@ pub(in crate::modules) fn after_imports(
     context: &mut Context,
 ) -> JsResult<()> {
     let mut chain: Next<()> = Box::new(|(), context| next(context));
+    for loader in &settings().loaders {
+        crate::library::module_hooks_client::registerLoader(loader.as_str().into(), context)?;
+    }
     for specifier in settings().imports.clone().into_iter().rev() {
         chain =
             Box::new(move |(), context| run_top_level(from_working_directory(&specifier, context)?, chain, context));
@@ -141,7 +144,7 @@ pub(in crate::modules) fn after_imports(
 pub(in crate::modules) fn run_main(main: Main, context: &mut Context) -> JsResult<()> {
     let start = move |context: &mut Context| {
         let record = match main {
-            Main::File(path) => fetch::at(paths::to_url(&path), context)?,
+            Main::File(path) => fetch::entry(paths::to_url(&path), context)?,
             Main::Specifier(specifier) => from_working_directory(&specifier, context)?,
             Main::Text(text) => fetch::source_module(paths::to_url("[eval1]"), text, context)?,
         };

@@ -117,7 +117,7 @@ fn evaluate(bindings: &SyntheticModule, url: &String, context: &mut Context) -> 
         Kind::CommonJs { path, names } => commonjs::load_file(path, registry.is_main(&record.url), context)
             .inspect_err(|_| registry.failed.borrow_mut().push(record.url.clone()))
             .and_then(|exports| copy_exports(&exports, names, bindings, context)),
-        Kind::Source(_) | Kind::Json => Ok(()),
+        Kind::Source { .. } | Kind::Json => Ok(()),
     }
 }
 

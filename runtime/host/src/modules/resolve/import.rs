@@ -10,8 +10,28 @@ use crate::errors::Outcome;
 use crate::modules::failure;
 use crate::modules::{paths, settings};
 
+/// The URL of the module that `specifier` names from `parent`.
+pub(in crate::modules) fn resolve(specifier: &str, parent: &Url) -> Outcome<Url> {
+    locate(specifier, parent).and_then(|url| verify(url, parent)).map_err(|mut failure| {
+        let is_missing = failure.is(errors::ERR_MODULE_NOT_FOUND) || failure.is(errors::ERR_UNSUPPORTED_DIR_IMPORT);
+        if is_missing && let Some(guess) = as_require_finds(specifier, parent) {
+            failure.message.to_mut().push_str(&format!("\nDid you mean to import {}?", serde_json::Value::from(guess)));
+        }
+        failure
+    })
+}
+
+/// The specifier with the ending that `require` would have guessed, if that names a file.
+fn as_require_finds(specifier: &str, parent: &Url) -> Option<String> {
+    let stem = specifier.trim_end_matches('/');
+    let guesses = [".js", ".json", ".node", "/index.js", "/index.json"].map(|ending| format!("{stem}{ending}"));
+    guesses.into_iter().find(|guess| {
+        locate(guess, parent).ok().and_then(|url| paths::from_url(&url)).is_some_and(|path| is_file(&path))
+    })
+}
+
 /// The URL that `specifier` names from `parent`, whether or not anything is there.
-pub(in crate::modules) fn locate(specifier: &str, parent: &Url) -> Outcome<Url> {
+fn locate(specifier: &str, parent: &Url) -> Outcome<Url> {
     let unsupported = || errors::ERR_UNSUPPORTED_RESOLVE_REQUEST.with([&specifier, &parent]);
     if specifier.starts_with('/') || paths::is_relative(specifier) {
         return parent.join(specifier).map_err(|_| unsupported());
@@ -27,7 +47,7 @@ pub(in crate::modules) fn locate(specifier: &str, parent: &Url) -> Outcome<Url> 
 }
 
 /// Checks that a located `file:` URL is a file, and follows its links.
-pub(in crate::modules) fn verify(url: Url, parent: &Url) -> Outcome<Url> {
+fn verify(url: Url, parent: &Url) -> Outcome<Url> {
     if url.scheme() != "file" {
         return Ok(url);
     }

@@ -21,9 +21,12 @@ pub(super) struct Asker<'a> {
 
 impl Asker<'_> {
     fn accepts(&self, condition: &str) -> bool {
-        condition == self.condition
-            || matches!(condition, "default" | "node" | "module-sync")
-            || settings().conditions.iter().any(|extra| extra == condition)
+        let is_usual = || {
+            condition == self.condition
+                || matches!(condition, "node" | "module-sync")
+                || settings().conditions.iter().any(|extra| extra == condition)
+        };
+        condition == "default" || crate::modules::hooks::accepts(condition).unwrap_or_else(is_usual)
     }
 
     fn invalid_config(&self, package: &Package, reason: &str) -> Failure {

@@ -9,22 +9,11 @@ pub(super) mod require;
 use crate::builtins;
 
 /// Node's modules that are out of scope here. A package of the same name is found in their place.
-const UNBUILT: [&str; 10] = [
-    "cluster",
-    "domain",
-    "inspector",
-    "inspector/promises",
-    "punycode",
-    "stream/web",
-    "trace_events",
-    "wasi",
-    "node:sea",
-    "node:sqlite",
-];
+const UNBUILT: [&str; 2] = ["cluster", "stream/web"];
 
 /// Whether the built-in exists only with `node:`, so that it hides no package.
 pub(super) fn needs_prefix(name: &str) -> bool {
-    name == "test" || name.starts_with("test/")
+    matches!(name, "sea" | "sqlite" | "test") || name.starts_with("test/")
 }
 
 /// The name without `node:` if `specifier` is a built-in module.

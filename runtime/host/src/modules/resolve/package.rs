@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use crate::errors::Outcome;
+use crate::modules::settings;
+use crate::modules::typescript::Types;
 use crate::modules::{Format, paths, source};
 use crate::{errors, host};
 
@@ -33,7 +35,10 @@ impl Package {
         let Ok(Value::Object(mut fields)) = serde_json::from_str(&text) else { return Err(invalid("")) };
         let string = |name| fields.get(name).and_then(Value::as_str).filter(|text| !text.is_empty()).map(str::to_owned);
         let (name, main) = (string("name"), string("main"));
-        let format = string("type").as_deref().and_then(Format::from_name);
+        let format = string("type")
+            .as_deref()
+            .and_then(Format::named)
+            .filter(|format| matches!(format, Format::CommonJs | Format::Module));
         let mut map = |name| fields.remove(name).filter(|value| !value.is_null());
         Ok(Self { path, name, main, format, exports: map("exports"), imports: map("imports") })
     }
@@ -66,6 +71,10 @@ pub(in crate::modules) fn declared_format(file: &str) -> Outcome<Option<Format>>
         ".cjs" => Some(Format::CommonJs),
         ".mjs" => Some(Format::Module),
         ".js" | "" => scope_of(file)?.and_then(|package| package.format),
+        _ if settings().types == Types::Refused => None,
+        ".cts" => Some(Format::CommonJsTypeScript),
+        ".mts" => Some(Format::ModuleTypeScript),
+        ".ts" => Some(Format::with_types(scope_of(file)?.and_then(|package| package.format))),
         _ => None,
     })
 }

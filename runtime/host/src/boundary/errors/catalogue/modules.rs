@@ -10,6 +10,11 @@ catalogue! {
     ERR_INVALID_MODULE_SPECIFIER: TypeError r#"Invalid module "{specifier}" {reason}{importer}"#;
     ERR_INVALID_PACKAGE_CONFIG: Error "Invalid package config {place}.{reason}";
     ERR_INVALID_PACKAGE_TARGET: Error r#"Invalid "{field}" {target} in the package config {path}{importer}{hint}"#;
+    ERR_INVALID_RETURN_PROPERTY_VALUE: TypeError
+        r#"Expected {expected} to be returned for the "{property}" from the "{hook}" hook but got {received}."#;
+    ERR_INVALID_TYPESCRIPT_SYNTAX: SyntaxError "{message}";
+    ERR_LOADER_CHAIN_INCOMPLETE: Error
+        r#""{hook}" did not call the next hook in its chain and did not explicitly signal a short circuit. If this is intentional, include `shortCircuit: true` in the hook's return."#;
     ERR_MODULE_NOT_FOUND: Error "Cannot find {kind} '{name}' imported from {importer}";
     ERR_PACKAGE_IMPORT_NOT_DEFINED: TypeError
         r#"Package import specifier "{name}" is not defined{place} imported from {file}"#;
@@ -26,6 +31,10 @@ catalogue! {
         "Directory import '{path}' is not supported resolving ES modules imported from {importer}";
     ERR_UNSUPPORTED_ESM_URL_SCHEME: Error
         "Only URLs with a scheme in: {schemes} are supported by the default ESM loader. Received protocol '{scheme}:'";
+    ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING: Error
+        r#"Stripping types is currently unsupported for files under node_modules, for "{file}""#;
+    ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX: SyntaxError "{message}";
+    ERR_WEBASSEMBLY_RESPONSE: TypeError "WebAssembly response {fault}";
     ERR_UNSUPPORTED_RESOLVE_REQUEST: TypeError
         r#"Failed to resolve module specifier "{specifier}" from "{parent}": Invalid relative URL or base scheme is not hierarchical."#;
 }

@@ -1,8 +1,9 @@
 // Lays out files in a scratch folder, and reports what loading them gives.
+const { spawnSync } = require('child_process');
 const fs = require('fs');
 const path = require('path');
 const { createRequire } = require('module');
-const { dir } = require('../../../helpers/scratch.cjs');
+const { dir } = require('./scratch.cjs');
 
 const root = fs.realpathSync(dir);
 
@@ -31,4 +32,11 @@ async function show(label, work) {
   console.log(`${label}: ${text}`.replaceAll(root, '~'));
 }
 
-module.exports = { root, show, tree };
+/** Prints what the run printed, the code of the error that it died of, and its exit code. */
+function showRun(...args) {
+  const { stdout, stderr, status } = spawnSync(process.execPath, args, { cwd: root, encoding: 'utf8' });
+  const code = status === 0 ? '' : (/\[(ERR_\w+)\]/.exec(stderr)?.[1] ?? '');
+  console.log(`${args.join(' ')} => ${stdout.replaceAll(root, '').trim()} ${code} (${status})`);
+}
+
+module.exports = { root, show, showRun, tree };

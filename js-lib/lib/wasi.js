@@ -1,0 +1,3 @@
+const { missingClass } = require('internal/shared/unbuilt');
+
+module.exports = { WASI: missingClass('wasi.WASI', 'finalizeBindings start initialize getImportObject') };

@@ -1,0 +1,91 @@
+// The loader's binding, and what passes through loader hooks.
+
+type HookSource = string | ArrayBufferLike | ArrayBufferView;
+
+interface HookContext {
+  conditions?: string[];
+  importAttributes?: Record<string, string>;
+  parentURL?: string;
+  format?: string | null;
+}
+
+interface HookResult {
+  __proto__?: null;
+  url?: string;
+  responseURL?: string;
+  format?: string | null;
+  importAttributes?: Record<string, string>;
+  source?: HookSource | null;
+  shortCircuit?: boolean;
+}
+
+type HookStep = (subject: string, context?: HookContext) => HookResult | Promise<HookResult>;
+type Hook = (subject: string, context: HookContext, next: HookStep) => HookResult | Promise<HookResult>;
+
+interface Hooks {
+  resolve?: Hook;
+  load?: Hook;
+  initialize?(data: unknown): unknown;
+}
+
+interface Registration {
+  hooks: Hooks;
+  /** The module that they came from, if `module.register` loaded them. */
+  url?: string;
+}
+
+interface RegisterOptions {
+  parentURL?: string | URL;
+  data?: unknown;
+  transferList?: object[];
+}
+
+interface HooksThread {
+  resolve(specifier: string, context: HookContext): HookResult | Promise<HookResult>;
+  load(url: string, context: HookContext): HookResult | Promise<HookResult>;
+  register(specifier: string, parentURL: string, data: unknown): Promise<HookResult>;
+}
+
+type HooksAnswer = { result: HookResult } | { error: unknown; fields: object } | { exitCode: number };
+
+interface SourceMapEntry {
+  generatedLine: number;
+  generatedColumn: number;
+  originalSource?: string;
+  originalLine: number;
+  originalColumn: number;
+  name?: string;
+}
+
+interface Bindings {
+  module: {
+    Module: Function & { isBuiltin(name: string): boolean; _nodeModulePaths(from: string): string[] };
+    absolutePath(path: string): string;
+    toJavaScript(text: string, name: string, transforms: boolean, wantsMap: boolean): string;
+
+    parseSourceMap(payload: object): { find(line: number, column: number): SourceMapEntry };
+    sourceMapPayload(name: string): object | undefined;
+    mapsSources(): boolean;
+    mapsPackages(): boolean;
+    setSourceMaps(isEnabled: boolean, coversPackages: boolean): void;
+
+    setHooked(forImports: boolean, forRequires: boolean): void;
+    usualConditions(kind: 'import' | 'require'): string[];
+    resolveFilename(request: string, parent: unknown, isMain: boolean, options: unknown, conditions?: string[]): string;
+    resolveUrl(specifier: string, parent: string, conditions?: string[]): string;
+    declaredFormat(url: string): string | undefined;
+    detectFormat(text: string, url: string, hasTypes: boolean): string;
+    readSource(url: string): Buffer;
+    checkAttributes(attributes: Record<string, string>, format: string, url: string): void;
+  };
+}
+
+interface LazyFiles {
+  'internal/module/hooks': typeof import('internal/module/hooks');
+  'internal/module/register': typeof import('internal/module/register');
+  'internal/module/source-map': typeof import('internal/module/source-map');
+}
+
+interface Bindings {
+  punycode: { encode(label: string): string | undefined; decode(label: string): string | undefined };
+}

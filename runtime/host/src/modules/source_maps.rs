@@ -1,0 +1,129 @@
+//! The source maps of loaded modules, for stacks and for the tools. A map is read when it is first needed.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use minode_transpile::SourceMap;
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+use url::Url;
+
+use super::{paths, source};
+use crate::host;
+
+/// What the program has asked for, as in `module.setSourceMapsSupport`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Support {
+    /// Whether stacks are mapped.
+    pub is_enabled: bool,
+    /// Whether packages' maps count.
+    pub covers_packages: bool,
+}
+
+struct Noted {
+    /// What the map's own names are relative to.
+    base: Url,
+    reference: Url,
+    /// Whether the program may see it. One that was noted only for a tool changes nothing that the program does.
+    is_public: bool,
+    read: OnceCell<Option<(Value, SourceMap)>>,
+}
+
+#[derive(Default)]
+struct Maps {
+    support: Cell<Support>,
+    by_name: RefCell<FxHashMap<String, Rc<Noted>>>,
+}
+
+/// What is switched on.
+pub fn support() -> Support {
+    host().state::<Maps>().support.get()
+}
+
+/// Switches maps on or off, for modules that are loaded from now on.
+pub fn set_support(support: Support) {
+    host().state::<Maps>().support.set(support);
+}
+
+fn url_of(name: &str) -> Url {
+    Url::parse(name).unwrap_or_else(|_| paths::to_url(name))
+}
+
+/// Remembers where the map of a module is, if it names one that anything could ask for.
+pub(super) fn note(name: &str, code: &str) {
+    let (host, support) = (host(), support());
+    let is_package = name.contains("/node_modules/");
+    let is_public = support.is_enabled && (support.covers_packages || !is_package);
+    if !is_public && (is_package || !host.event_loop().tracer().is_on()) {
+        return;
+    }
+    let own = url_of(name);
+    let Some(reference) = minode_transpile::map_reference(code).and_then(|reference| own.join(reference).ok()) else {
+        return;
+    };
+    let base = if reference.scheme() == "data" { own.clone() } else { reference.clone() };
+    let noted = Noted { base, reference, is_public, read: OnceCell::new() };
+    host.state::<Maps>().by_name.borrow_mut().insert(own.into(), Rc::new(noted));
+}
+
+fn noted(name: &str) -> Option<Rc<Noted>> {
+    let maps = host().state::<Maps>();
+    let by_name = maps.by_name.borrow();
+    if by_name.is_empty() { None } else { by_name.get(url_of(name).as_str()).cloned() }
+}
+
+impl Noted {
+    /// A map that is missing or malformed counts as none, as on Node.
+    fn map(&self) -> Option<&(Value, SourceMap)> {
+        let read = || {
+            let text = source::decode(source::bytes_at(&self.reference).ok()?)?;
+            let json = serde_json::from_str(&text).ok()?;
+            SourceMap::parse(&json).map(|map| (json, map))
+        };
+        self.read.get_or_init(read).as_ref()
+    }
+
+    fn source_url(&self, source: &str) -> Url {
+        self.base.join(source).unwrap_or_else(|_| url_of(source))
+    }
+
+    fn locate(&self, line: u32, column: u32) -> Option<MappedPosition> {
+        let mapping = self.map()?.1.find(line.checked_sub(1)?, column.checked_sub(1)?)?;
+        let (url, (line, column)) = (self.source_url(mapping.source.as_ref()?), mapping.original);
+        let text = mapping.content.clone().or_else(|| source::decode(source::bytes_at(&url).ok()?).map(Rc::from));
+        Some(MappedPosition {
+            file: paths::from_url(&url).unwrap_or_else(|| url.into()).into(),
+            line: line + 1,
+            column: column + 1,
+            source_line: text.and_then(|text| text.lines().nth(line as usize).map(str::to_owned)),
+        })
+    }
+}
+
+/// Where a place in generated code came from, whether or not the program has asked for maps. Both count from 1.
+pub(crate) fn locate(file: &str, line: u32, column: u32) -> Option<MappedPosition> {
+    noted(file)?.locate(line, column)
+}
+
+/// The map of a module as `module.findSourceMap` shows it, with its sources as absolute URLs.
+pub fn payload(name: &str) -> Option<Value> {
+    let noted = noted(name).filter(|noted| noted.is_public)?;
+    let mut json = noted.map()?.0.clone();
+    let root = json["sourceRoot"].as_str().unwrap_or_default().to_owned();
+    for source in json.get_mut("sources").and_then(Value::as_array_mut).into_iter().flatten() {
+        *source = noted.source_url(&format!("{root}{}", source.as_str().unwrap_or_default())).as_str().into();
+    }
+    if !root.is_empty() {
+        json["sourceRoot"] = "".into();
+    }
+    Some(json)
+}
+
+/// A place in an original source. Lines and columns count from 1.
+pub(crate) struct MappedPosition {
+    pub file: Rc<str>,
+    pub line: u32,
+    pub column: u32,
+    #[expect(dead_code, reason = "stacks are not mapped yet")]
+    pub source_line: Option<String>,
+}
