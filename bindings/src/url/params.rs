@@ -133,7 +133,7 @@ fn items(value: &JsValue, context: &mut Context) -> JsResult<Option<Vec<JsValue>
 
 fn from_sequence(sequence: &JsValue, context: &mut Context) -> JsResult<Pairs> {
     let Some(entries) = items(sequence, context)? else {
-        return Err(errors::ERR_ARG_NOT_ITERABLE.into_js(context));
+        return Err(errors::ERR_ARG_NOT_ITERABLE.with([&"Query pairs"]).into_js(context));
     };
     let pair = |entry: &JsValue| match items(entry, context)?.as_deref() {
         Some([name, value]) => Ok((usv(name, context)?, usv(value, context)?)),

@@ -1,5 +1,5 @@
 const { checkBoolean } = internalBinding('validate');
-const { isIterable, isNodeStream } = require('internal/stream/status');
+const { isIterable, isNodeStream, webKind } = require('internal/stream/status');
 
 /**
  * @param {...any} stages perhaps followed by `{ signal, end }`
@@ -8,7 +8,8 @@ const { isIterable, isNodeStream } = require('internal/stream/status');
 function pipeline(...stages) {
   return new Promise((resolve, reject) => {
     const last = stages.at(-1);
-    const hasOptions = typeof last === 'object' && last !== null && !isNodeStream(last) && !isIterable(last);
+    const isStage = isNodeStream(last) || isIterable(last) || webKind(last);
+    const hasOptions = typeof last === 'object' && last !== null && !isStage;
     const options = hasOptions ? stages.pop() : undefined;
     /** @type {(error: unknown, value: unknown) => void} */
     const settle = (error, value) => (error ? reject(error) : resolve(value));

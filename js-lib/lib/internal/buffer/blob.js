@@ -1,100 +1,158 @@
-const { Buffer } = internalBinding('buffer');
-const { invalidArgValue, missingArgs, notBuilt, received, typeError } = internalBinding('errors');
+// `Blob` and `File`.
+const { Buffer, encodeUtf8 } = internalBinding('buffer');
+const { invalidArgValue, missingArgs, nodeError, nodeErrorAs, received } = internalBinding('errors');
 const { isAnyArrayBuffer } = internalBinding('types');
-const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
+const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 
 const CLONE = Symbol.for('minode.clone');
 
-/** @typedef {{ type?: string, endings?: string, lastModified?: number } | null} BlobOptions */
+/** @typedef {{ type?: unknown, endings?: unknown, lastModified?: unknown } | null} BlobOptions */
+
+/** The parts of a Blob, or undefined for any other value. @type {(value: unknown) => BlobPart[] | undefined} */
+let partsOf;
+/** A Blob that takes the parts over. @type {(parts: BlobPart[], type: string) => Blob} */
+let blobOf;
 
 /** @param {unknown} type */
 function toMediaType(type) {
   const text = `${type}`;
-  return /[^ -~]/.test(text) ? '' : text.toLowerCase();
+  return text === '' || /[^ -~]/.test(text) ? '' : text.toLowerCase();
 }
 
-/** @param {any} options */
+/** @param {BlobOptions | undefined} options */
 function readOptions(options) {
   if (options != null && Object(options) !== options) {
-    throw typeError(
-      'ERR_INVALID_ARG_TYPE',
-      `The "options" argument must be a dictionary. Received ${received(options)}`,
-    );
+    throw nodeError('ERR_INVALID_ARG_TYPE', `The "options" argument must be a dictionary. Received ${received(options)}`);
   }
   const { endings = 'transparent', type = '' } = options ?? {};
-  if (`${endings}` !== 'transparent' && `${endings}` !== 'native') throw invalidArgValue('options.endings', endings);
-  return { nativeEndings: `${endings}` === 'native', type: toMediaType(type) };
+  const style = `${endings}`;
+  if (style !== 'transparent' && style !== 'native') throw invalidArgValue('options.endings', endings);
+  return { nativeEndings: style === 'native', type: toMediaType(type) };
+}
+
+/** Text stays text until the options have been read. @param {unknown} given @returns {BlobPart[] | Uint8Array | string} */
+function toPart(given) {
+  if (ArrayBuffer.isView(given)) return new Uint8Array(given.buffer, given.byteOffset, given.byteLength).slice();
+  return isAnyArrayBuffer(given) ? new Uint8Array(given).slice() : (partsOf(given) ?? `${given}`);
+}
+
+/** @param {unknown} blob */
+function ownParts(blob) {
+  const parts = partsOf(blob);
+  if (!parts) throw invalidThis('Blob');
+  return parts;
+}
+
+/** @param {BlobPart[]} parts */
+function sizeOf(parts) {
+  return parts.reduce((size, part) => size + part.length, 0);
+}
+
+/** A copy of all the bytes. As in Node, each part after the first takes two microtasks. @param {unknown} blob */
+async function gather(blob) {
+  const parts = ownParts(blob);
+  const whole = new Uint8Array(sizeOf(parts));
+  let filled = 0;
+  const add = (/** @type {Uint8Array} */ bytes) => {
+    whole.set(bytes, filled);
+    filled += bytes.length;
+  };
+  for (const part of parts) {
+    if (filled > 0) await undefined;
+    if (part instanceof Uint8Array) await add(part);
+    else for await (const chunk of part.chunks()) add(chunk);
+  }
+  return whole;
+}
+
+/** A position as `slice` takes it: rounded, and counted from the end if negative. @param {unknown} given @param {number} size */
+function toPosition(given, size) {
+  const number = +(/** @type {number} */ (given)) || 0;
+  const rounded = Math.abs(number % 1) === 0.5 ? 2 * Math.round(number / 2) : Math.round(number);
+  return rounded < 0 ? Math.max(size + rounded, 0) : Math.min(rounded, size);
 }
 
 class Blob {
-  /** Never written to, and never handed out, so slices share it. @type {Buffer} */
-  #bytes;
+  /** None is empty. They are never written to and never handed out, so Blobs share them. @type {BlobPart[]} */
+  #parts;
   #type;
 
-  /**
-   * @param {Iterable<unknown>} [parts]
-   * @param {BlobOptions} [options]
-   */
-  constructor(parts = [], options = undefined) {
-    if (typeof parts !== 'object' || typeof parts?.[Symbol.iterator] !== 'function') {
-      throw typeError('ERR_INVALID_ARG_TYPE', 'Value cannot be converted to sequence.');
+  static {
+    partsOf = (value) => (typeof value === 'object' && value !== null && #parts in value ? value.#parts : undefined);
+    blobOf = (parts, type) => {
+      const blob = new Blob(undefined, { type });
+      blob.#parts = parts.filter((part) => part.length > 0);
+      return blob;
+    };
+  }
+
+  /** @param {Iterable<unknown>} [sources] @param {BlobOptions} [options] */
+  constructor(sources = [], options = undefined) {
+    if (Object(sources) !== sources || typeof sources[Symbol.iterator] !== 'function') {
+      throw nodeError('ERR_INVALID_ARG_TYPE', 'Value cannot be converted to sequence.');
     }
+    const given = Array.from(sources, toPart);
     const { nativeEndings, type } = readOptions(options);
-    this.#bytes = Buffer.concat(Array.from(parts, (part) => Blob.#bytesOf(part, nativeEndings)));
+    const encode = (/** @type {string} */ text) => encodeUtf8(nativeEndings ? text.replace(/\r\n?/g, '\n') : text);
+    this.#parts = given.flatMap((part) => (typeof part === 'string' ? encode(part) : part)).filter((part) => part.length > 0);
     this.#type = type;
   }
 
-  /**
-   * @param {any} part
-   * @param {boolean} nativeEndings
-   * @returns {Buffer}
-   */
-  static #bytesOf(part, nativeEndings) {
-    if (Object(part) === part && #bytes in part) return part.#bytes;
-    if (ArrayBuffer.isView(part)) return Buffer.from(part.buffer, part.byteOffset, part.byteLength);
-    if (isAnyArrayBuffer(part)) return Buffer.from(part);
-    return Buffer.from(nativeEndings ? `${part}`.replace(/\r\n?/g, '\n') : `${part}`);
-  }
-
-  get size() {
-    return this.#bytes.length;
-  }
-
   get type() {
+    ownParts(this);
     return this.#type;
   }
 
-  slice(start = 0, end = this.#bytes.length, type = '') {
-    const blob = new Blob([], { type });
-    blob.#bytes = this.#bytes.subarray(start, end);
-    return blob;
+  get size() {
+    return sizeOf(ownParts(this));
   }
 
-  async arrayBuffer() {
-    return new Uint8Array(this.#bytes).buffer;
+  /** @param {unknown} [start] @param {unknown} [end] */
+  slice(start = 0, end = Infinity, type = '') {
+    const parts = ownParts(this);
+    const size = sizeOf(parts);
+    const from = toPosition(start, size);
+    const to = Math.max(from, toPosition(end, size));
+    let offset = 0;
+    const kept = parts.map((part) => {
+      const within = (/** @type {number} */ position) => Math.min(Math.max(position - offset, 0), part.length);
+      const piece = part.subarray(within(from), within(to));
+      offset += part.length;
+      return piece;
+    });
+    return blobOf(kept, type);
   }
 
-  async bytes() {
-    return new Uint8Array(this.#bytes);
+  arrayBuffer() {
+    return gather(this).then((bytes) => bytes.buffer);
   }
 
-  async text() {
-    return this.#bytes.toString().replace(/^\ufeff/, '');
+  text() {
+    return gather(this).then((bytes) => Buffer.from(bytes.buffer).toString().replace(/^\ufeff/, ''));
+  }
+
+  bytes() {
+    return gather(this).then((bytes) => bytes);
   }
 
   stream() {
-    throw notBuilt('blob.stream()');
+    const outlet = require('internal/buffer/blob-stream').outletOfParts(ownParts(this));
+    return require('internal/web/streams/readable').streamOf(outlet);
+  }
+
+  textStream() {
+    return this.stream().pipeThrough(new (require('internal/web/streams/text').TextDecoderStream)());
   }
 
   /** @returns {[string, object]} */
   [CLONE]() {
-    return ['internal/buffer/blob', { bytes: new Uint8Array(this.#bytes), type: this.#type }];
+    if (!this.#parts.every((part) => part instanceof Uint8Array)) {
+      throw nodeErrorAs(TypeError, 'ERR_INVALID_STATE', 'File-backed Blobs are not cloneable');
+    }
+    return ['internal/buffer/blob', { parts: this.#parts.map((part) => part.slice()), type: this.#type }];
   }
 
-  /**
-   * @param {number} depth
-   * @param {object} options
-   */
+  /** @type {CustomInspect} */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, { size: this.size, type: this.type }, depth, options);
   }
@@ -104,17 +162,13 @@ class File extends Blob {
   #name;
   #lastModified;
 
-  /**
-   * @param {Iterable<unknown>} parts
-   * @param {string} name
-   * @param {BlobOptions} [options]
-   */
+  /** @param {Iterable<unknown>} parts @param {unknown} name @param {BlobOptions} [options] */
   constructor(parts, name, options = undefined) {
     if (arguments.length < 2) throw missingArgs('fileBits', 'fileName');
     super(parts, options);
     const { lastModified = Date.now() } = options ?? {};
     this.#name = `${name}`.toWellFormed();
-    this.#lastModified = +lastModified || 0;
+    this.#lastModified = +(/** @type {number} */ (lastModified)) || 0;
   }
 
   get name() {
@@ -131,17 +185,10 @@ class File extends Blob {
     return [file, { ...data, name: this.#name, lastModified: this.#lastModified }];
   }
 
-  /**
-   * @param {number} depth
-   * @param {object} options
-   */
+  /** @type {CustomInspect} */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    return showWebObject(
-      this,
-      { size: this.size, type: this.type, name: this.name, lastModified: this.lastModified },
-      depth,
-      options,
-    );
+    const { size, type, name, lastModified } = this;
+    return showWebObject(this, { size, type, name, lastModified }, depth, options);
   }
 }
 
@@ -150,10 +197,11 @@ exposeWebClass(File);
 
 /**
  * Makes the copy in a structured clone.
- * @param {{ bytes: Uint8Array, type: string, name?: string, lastModified?: number }} data
+ * @param {{ parts: Uint8Array[], type: string, name?: string, lastModified?: number }} data
  */
-function revive({ bytes, name, ...options }) {
-  return name === undefined ? new Blob([bytes], options) : new File([bytes], name, options);
+function revive({ parts, name, ...options }) {
+  const blob = blobOf(parts, options.type);
+  return name === undefined ? blob : new File([blob], name, options);
 }
 
-module.exports = { Blob, File, revive };
+module.exports = { Blob, File, blobOf, partsOf, revive, sizeOf };

@@ -1,5 +1,5 @@
 const { operations, toOptions } = internalBinding('fs');
-const { abortError, notBuilt } = internalBinding('errors');
+const { abortError, nodeError } = internalBinding('errors');
 const { checkBoolean } = internalBinding('validate');
 const EventEmitter = require('events');
 
@@ -20,6 +20,7 @@ class FileHandle extends EventEmitter {
   #whyGone = 'file closed';
   /** How many calls and streams are using the descriptor. */
   #holders = 0;
+  #hasWebStream = false;
   /** @type {PromiseWithResolvers<void> | undefined} */
   #closing;
 
@@ -134,8 +135,15 @@ class FileHandle extends EventEmitter {
     return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }
 
-  readableWebStream() {
-    throw notBuilt('filehandle.readableWebStream()');
+  /** @param {{ autoClose?: boolean }} [options] */
+  readableWebStream(options = {}) {
+    if (this.#fd === -1) throw nodeError('ERR_INVALID_STATE', 'The FileHandle is closed');
+    if (this.#closing) throw nodeError('ERR_INVALID_STATE', 'The FileHandle is closing');
+    if (this.#hasWebStream) throw nodeError('ERR_INVALID_STATE', 'The FileHandle is locked');
+    const { autoClose = false } = internalBinding('validate').checkObject(options, 'options');
+    checkBoolean(autoClose, 'options.autoClose');
+    this.#hasWebStream = true;
+    return require('internal/fs/web-stream').streamOfFile(this, autoClose);
   }
 
   /** Closes the descriptor once everything that is using it has finished. */

@@ -1,5 +1,4 @@
-// The static functions that convert from and to other kinds of stream.
-const { notBuilt } = internalBinding('errors');
+// Converting from other kinds of stream.
 
 /** `Readable.wrap`. @param {AnyStream} old @param {object} [options] @returns {Readable} */
 function wrap(old, options) {
@@ -15,12 +14,4 @@ function wrap(old, options) {
   return readable.wrap(old);
 }
 
-function fromWeb() {
-  throw notBuilt('Converting from a web stream (fromWeb)');
-}
-
-function toWeb() {
-  throw notBuilt('Converting to a web stream (toWeb)');
-}
-
-module.exports = { fromWeb, toWeb, wrap };
+module.exports = { wrap };

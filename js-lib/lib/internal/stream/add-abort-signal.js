@@ -1,7 +1,9 @@
 const { abortError, invalidArgType } = internalBinding('errors');
 const addAbortListener = require('internal/events/abort-listener');
 const finished = require('internal/stream/finished');
-const { isNodeStream } = require('internal/stream/status');
+const { isNodeStream, webOutcome } = require('internal/stream/status');
+
+const FAIL_WEB_STREAM = Symbol.for('nodejs.webstream.controllerErrorFunction');
 
 /**
  * Destroys `stream` with an AbortError when `signal` aborts.
@@ -12,8 +14,9 @@ function addAbortSignal(signal, stream) {
   if (typeof signal !== 'object' || !signal || !('aborted' in signal)) {
     throw invalidArgType('signal', 'AbortSignal', signal);
   }
-  if (!isNodeStream(stream)) throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
-  const abort = () => stream.destroy(abortError(signal.reason));
+  const isWeb = Boolean(webOutcome(stream));
+  if (!isWeb && !isNodeStream(stream)) throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
+  const abort = () => Object(stream)[isWeb ? FAIL_WEB_STREAM : 'destroy'](abortError(signal.reason));
   if (signal.aborted) abort();
   else finished(stream, addAbortListener(signal, abort)[Symbol.dispose]);
   return stream;

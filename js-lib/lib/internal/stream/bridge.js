@@ -17,13 +17,15 @@ class Bridge extends Duplex {
   /**
    * @param {Writable | undefined} input takes what is written, if anything can be
    * @param {Readable | undefined} output gives what is read, if anything can be
+   * @param {{ writableObjectMode?: boolean }} [inputMode]
+   * @param {{ readableObjectMode?: boolean }} [outputMode]
    */
-  constructor(input, output) {
+  constructor(input, output, inputMode = input, outputMode = output) {
     super({
       writable: Boolean(input),
       readable: Boolean(output),
-      writableObjectMode: Boolean(input?.writableObjectMode),
-      readableObjectMode: Boolean(output?.readableObjectMode),
+      writableObjectMode: Boolean(inputMode?.writableObjectMode),
+      readableObjectMode: Boolean(outputMode?.readableObjectMode),
     });
     if (input) this.#writeTo(input);
   }

@@ -139,6 +139,8 @@ function from(body) {
   if (status.hasReadSide(body)) return join(undefined, body);
   if (status.hasWriteSide(body)) return join(body, undefined);
   if (status.isNodeStream(body)) return join(undefined, undefined);
+  if (status.webKind(body) === 'readable') return from(require('internal/web/streams/from-web').readableFromWeb(body));
+  if (status.webKind(body) === 'writable') return from(require('internal/web/streams/from-web').writableFromWeb(body));
   if (typeof body === 'function') return fromFunction(body);
   if (body?.[Symbol.toStringTag] === 'Blob') return fromPromise(body.arrayBuffer());
   if (status.isIterable(body)) return streamFrom(Duplex, body, { objectMode: true, writable: false });

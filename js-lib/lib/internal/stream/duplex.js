@@ -11,3 +11,4 @@ function Duplex(options) {
 module.exports = inherit(Duplex, Readable);
 binding.defineWritable(Duplex.prototype);
 lazy.functions(Duplex, 'internal/stream/duplex-from', ['from']);
+lazy.functions(Duplex, 'internal/web/streams/for-duplex', ['fromWeb', 'toWeb']);

@@ -133,6 +133,24 @@ class Watch {
   }
 }
 
+/** @param {unknown} stream @param {Promise<void>} outcome @param {AbortSignal | undefined} signal @param {Function} callback */
+function watchWeb(stream, outcome, signal, callback) {
+  let isWanted = true;
+  const cancel = () => {
+    isWanted = false;
+    listener?.[Symbol.dispose]();
+  };
+  const settle = (/** @type {unknown} */ error) => {
+    if (!isWanted) return;
+    cancel();
+    callback.call(stream, error);
+  };
+  const settleLater = (/** @type {unknown} */ error) => process.nextTick(settle, error);
+  const listener = signal && require('internal/events/abort-listener')(signal, () => settle(abortError(signal.reason)));
+  outcome.then(settleLater, settleLater);
+  return cancel;
+}
+
 /**
  * Calls back when `stream` has nothing more to give or take.
  * @param {AnyStream} stream @param {FinishedOptions | Function | null | undefined} given
@@ -145,6 +163,8 @@ function finished(stream, given, last) {
   const callback = checkFunction(arguments.length === 2 ? given : last, 'callback');
   const signal = checkAbortSignal(options.signal, 'options.signal');
   if (!status.isNodeStream(stream)) {
+    const outcome = status.webOutcome(stream);
+    if (outcome) return watchWeb(stream, outcome, signal, callback);
     throw invalidArgType('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
   }
 

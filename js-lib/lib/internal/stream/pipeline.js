@@ -109,6 +109,7 @@ class Pipeline {
 
   /** @param {any} stage */
   start(stage) {
+    if (status.webKind(stage) === 'transform') return stage.readable;
     if (typeof stage === 'function') {
       const source = stage(this.stageOptions());
       if (!status.isIterable(source)) throw badReturn('Iterable, AsyncIterable or Stream', 'source', source);
@@ -196,6 +197,12 @@ class Pipeline {
         throw badReturn('AsyncIterable', `transform[${place.index - 1}]`, result);
       }
       return result;
+    }
+    const webKind = status.webKind(stage);
+    if (webKind) {
+      const { pumpToWeb } = require('internal/web/streams/from-web');
+      pumpToWeb(toIterable(source), webKind === 'transform' ? stage.writable : stage, place.end, this.expect());
+      return webKind === 'transform' && !place.last ? stage.readable : stage;
     }
     const isStream = Boolean(status.isNodeStream(stage));
     if (!isStream) return require('internal/stream/duplex-from').from(stage);

@@ -25,6 +25,7 @@ binding.defineReadable(prototype);
 lazy.functions(prototype, 'internal/stream/pipe', ['pipe', 'unpipe']);
 lazy.functions(prototype, 'internal/stream/iterate', ['iterator']);
 lazy.functions(prototype, 'internal/stream/wrap', ['wrap']);
+lazy.functions(Readable, 'internal/web/streams/for-readable', ['fromWeb', 'toWeb']);
 
 // Packages that copy a stream's members with `for…in` expect none of these.
 const operators = /** @type {const} */ (['compose', 'drop', 'filter', 'flatMap', 'map', 'take']);
@@ -34,6 +35,6 @@ lazy.functions(prototype, 'internal/stream/operators', [...operators, ...consume
 
 Readable.ReadableState = binding.stateClass(true);
 lazy.functions(Readable, 'internal/stream/from', ['from']);
-lazy.functions(Readable, 'internal/stream/adapters', ['wrap', 'fromWeb', 'toWeb']);
+lazy.functions(Readable, 'internal/stream/adapters', ['wrap']);
 
 module.exports = ReadableClass;

@@ -1,6 +1,29 @@
 // Questions about any stream: ours, one from a package with its own stream classes, or an HTTP message.
 // Where a stream gives no way to tell, the answer is null.
 
+// Web streams answer through these.
+const WEB_DISTURBED = Symbol.for('nodejs.stream.disturbed');
+const WEB_ERRORED = Symbol.for('nodejs.stream.errored');
+const WEB_READABLE = Symbol.for('nodejs.stream.readable');
+const WEB_WRITABLE = Symbol.for('nodejs.stream.writable');
+const WEB_OUTCOME = Symbol.for('nodejs.webstream.isClosedPromise');
+
+/**
+ * The promise that settles with a ReadableStream or a WritableStream.
+ * @param {unknown} value @returns {Promise<void> | undefined}
+ */
+function webOutcome(value) {
+  return Object(value)[WEB_OUTCOME]?.promise;
+}
+
+/** Which kind of web stream it is, if it is one. @param {unknown} value */
+function webKind(value) {
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (WEB_OUTCOME in value) return WEB_READABLE in value ? 'readable' : 'writable';
+  const { readable, writable } = Object(value);
+  return WEB_OUTCOME in Object(readable) && WEB_OUTCOME in Object(writable) ? 'transform' : undefined;
+}
+
 /** The destroyed streams that have no `destroyed` of their own. @type {WeakSet<object>} */
 const destroyedStreams = new WeakSet();
 
@@ -75,12 +98,14 @@ function isFullyWritten(stream, imminent = false) {
 
 /** @param {MaybeStream} stream */
 function isReadable(stream) {
+  if (Object(stream)[WEB_READABLE] !== undefined) return Boolean(Object(stream)[WEB_READABLE]);
   if (typeof stream?.readable !== 'boolean') return null;
   return !isDestroyed(stream) && hasReadSide(stream) && stream.readable && !isFullyRead(stream);
 }
 
 /** @param {MaybeStream} stream */
 function isWritable(stream) {
+  if (Object(stream)[WEB_WRITABLE] !== undefined) return Boolean(Object(stream)[WEB_WRITABLE]);
   if (typeof stream?.writable !== 'boolean') return null;
   if (isDestroyed(stream) || !hasWriteSide(stream) || !stream.writable || stream.writableEnded === true) return false;
   return Boolean(stream._writableState?.errored) || stream._writableState?.ended !== true;
@@ -96,12 +121,12 @@ function errorOf(stream) {
 
 /** @param {MaybeStream} stream */
 function isErrored(stream) {
-  return Boolean((stream?._readableState ?? stream?._writableState)?.errorEmitted);
+  return Boolean(Object(stream)[WEB_ERRORED] ?? (stream?._readableState ?? stream?._writableState)?.errorEmitted);
 }
 
 /** @param {MaybeStream} stream */
 function isDisturbed(stream) {
-  return Boolean(stream?.readableDidRead || stream?.readableAborted);
+  return Boolean(Object(stream)[WEB_DISTURBED] ?? (stream?.readableDidRead || stream?.readableAborted));
 }
 
 /** @param {AnyStream} stream */
@@ -135,5 +160,7 @@ module.exports = {
   isNodeStream,
   isReadable,
   isWritable,
+  webKind,
+  webOutcome,
   willEmitClose,
 };

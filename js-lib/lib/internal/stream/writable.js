@@ -19,7 +19,7 @@ module.exports = inherit(Writable, Stream, {
 
 binding.defineWritable(Writable.prototype);
 Writable.WritableState = binding.stateClass(false);
-lazy.functions(Writable, 'internal/stream/adapters', ['fromWeb', 'toWeb']);
+lazy.functions(Writable, 'internal/web/streams/for-writable', ['fromWeb', 'toWeb']);
 
 // A duplex stream is a Writable too, though it inherits only from Readable.
 Object.defineProperty(Writable, Symbol.hasInstance, {

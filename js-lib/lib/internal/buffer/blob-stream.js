@@ -1,0 +1,37 @@
+// `blob.stream()`.
+const { ByteOutlet } = require('internal/web/streams/byte-outlet');
+
+/** A byte stream of a Blob's parts. As in Node, each part after the first takes a turn of the loop. @param {BlobPart[]} parts */
+function outletOfParts(parts) {
+  let index = 0;
+  /** The file that is being read. @type {AsyncGenerator<Uint8Array, void> | undefined} */
+  let file;
+
+  const end = () => {
+    outlet.close();
+    if (outlet.offer) outlet.respond(0);
+  };
+  /** @returns {Promise<void> | void} */
+  const next = () => {
+    if (index === parts.length) return end();
+    const part = parts[index];
+    if (part instanceof Uint8Array) {
+      index++;
+      return outlet.enqueue(new Uint8Array(part));
+    }
+    return (file ??= part.chunks()).next().then(({ value }) => {
+      if (value) return outlet.enqueue(value);
+      file = undefined;
+      index++;
+      return outlet.isOpen ? next() : undefined;
+    });
+  };
+  const pull = () => {
+    if (index === 0 || file) return next();
+    return new Promise((resolve) => internalBinding('timers').setImmediate(resolve)).then(() => outlet.isOpen && next());
+  };
+  const outlet = new ByteOutlet({ pull, cancel: () => file?.return() });
+  return outlet.start();
+}
+
+module.exports = { outletOfParts };

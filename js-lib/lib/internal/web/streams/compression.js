@@ -1,0 +1,91 @@
+// `CompressionStream` and `DecompressionStream`: zlib's streams, whose work is done on the pool, behind web streams.
+const { invalidArgType, nodeError } = internalBinding('errors');
+const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
+const { INSPECT } = require('internal/web/interface');
+const { asAbortIfEarly, readFrom, writeTo } = require('internal/web/streams/to-web');
+const zlib = require('zlib');
+
+/** @typedef {(options?: object) => Duplex} MakeCodec */
+
+/** @type {Map<string, { compress: MakeCodec, decompress: MakeCodec }>} */
+const FORMATS = new Map([
+  ['deflate', { compress: zlib.createDeflate, decompress: zlib.createInflate }],
+  ['deflate-raw', { compress: zlib.createDeflateRaw, decompress: zlib.createInflateRaw }],
+  ['gzip', { compress: zlib.createGzip, decompress: zlib.createGunzip }],
+  ['brotli', { compress: zlib.createBrotliCompress, decompress: zlib.createBrotliDecompress }],
+]);
+
+/** @param {unknown} name @param {string} className */
+function formatOf(name, className) {
+  const format = FORMATS.get(`${name}`);
+  if (format) return format;
+  const problem = `1st argument '${name}' is not a valid enum value of type CompressionFormat.`;
+  throw nodeError('ERR_INVALID_ARG_VALUE', `Failed to construct '${className}': ${problem}`);
+}
+
+/** The standard wants a TypeError for bad data. @param {NodeError} error */
+function reword(error) {
+  if (error.errno === undefined || error instanceof TypeError) return asAbortIfEarly(error);
+  return Object.assign(new TypeError(undefined, { cause: error }), { code: error.code });
+}
+
+/** @param {unknown} chunk */
+function refuseShared(chunk) {
+  if ((ArrayBuffer.isView(chunk) ? chunk.buffer : chunk) instanceof SharedArrayBuffer) {
+    throw invalidArgType('chunk', ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], chunk);
+  }
+}
+
+/** @param {Duplex} codec */
+function sidesOf(codec) {
+  return { readable: readFrom(codec, {}, reword), writable: writeTo(codec, reword, refuseShared) };
+}
+
+class CompressionStream {
+  #sides;
+
+  /** @param {string} format */
+  constructor(format) {
+    this.#sides = sidesOf(formatOf(format, 'CompressionStream').compress());
+  }
+
+  get readable() {
+    return this.#sides.readable;
+  }
+
+  get writable() {
+    return this.#sides.writable;
+  }
+
+  /** @type {CustomInspect} */
+  [INSPECT](depth, options) {
+    return showWebObject(this, this.#sides, depth, options);
+  }
+}
+
+class DecompressionStream {
+  #sides;
+
+  /** @param {string} format */
+  constructor(format) {
+    this.#sides = sidesOf(formatOf(format, 'DecompressionStream').decompress({ rejectGarbageAfterEnd: true }));
+  }
+
+  get readable() {
+    return this.#sides.readable;
+  }
+
+  get writable() {
+    return this.#sides.writable;
+  }
+
+  /** @type {CustomInspect} */
+  [INSPECT](depth, options) {
+    return showWebObject(this, this.#sides, depth, options);
+  }
+}
+
+exposeWebClass(CompressionStream);
+exposeWebClass(DecompressionStream);
+
+module.exports = { CompressionStream, DecompressionStream };

@@ -1,0 +1,108 @@
+// `for await` over a ReadableStream.
+const { invalidThis } = require('internal/shared/web-class');
+const { isObject } = require('internal/web/interface');
+const { when } = require('internal/web/streams/steps');
+
+/** @typedef {import('internal/web/streams/outlet').Outlet} Outlet */
+/** @typedef {IteratorResult<unknown, unknown>} Step */
+
+class StreamIterator {
+  /** Gone once the iteration is over. @type {Outlet | undefined} */
+  #outlet;
+  #preventCancel;
+  #hasBegun = false;
+  /** The call that the next one has to wait for. @type {Promise<unknown> | undefined} */
+  #previous;
+
+  /**
+   * @param {Outlet} outlet
+   * @param {boolean} preventCancel
+   */
+  constructor(outlet, preventCancel) {
+    outlet.acquire();
+    this.#outlet = outlet;
+    this.#preventCancel = preventCancel;
+  }
+
+  next() {
+    if (!isObject(this) || !(#outlet in this)) return Promise.reject(invalidThis('ReadableStreamAsyncIterator'));
+    if (!this.#hasBegun) {
+      // The stream gets a microtask in which to start.
+      this.#hasBegun = true;
+      this.#previous ??= Promise.resolve();
+    }
+    if (!this.#previous && this.#outlet?.hasChunk()) return Promise.resolve({ value: this.#outlet.shift(), done: false });
+    return this.#inTurn(() => this.#read());
+  }
+
+  /** @param {unknown} value */
+  return(value) {
+    if (!isObject(this) || !(#outlet in this)) return Promise.reject(invalidThis('ReadableStreamAsyncIterator'));
+    return this.#inTurn(() => this.#leave(value));
+  }
+
+  /** @param {() => Promise<Step>} step */
+  #inTurn(step) {
+    const result = this.#previous ? when(this.#previous, step, step) : step();
+    this.#previous = result;
+    return result;
+  }
+
+  /** @returns {Promise<Step>} */
+  #read() {
+    if (!this.#outlet) return Promise.resolve({ value: undefined, done: true });
+    const { promise, resolve, reject } = /** @type {PromiseWithResolvers<Step>} */ (Promise.withResolvers());
+    this.#outlet.read({
+      take: (value) => {
+        this.#previous = undefined;
+        resolve({ value, done: false });
+      },
+      end: () => {
+        this.#previous = undefined;
+        this.#release();
+        resolve({ value: undefined, done: true });
+      },
+      fail: (error) => {
+        this.#previous = undefined;
+        this.#release();
+        reject(error);
+      },
+    });
+    return promise;
+  }
+
+  #release() {
+    this.#outlet?.release();
+    this.#outlet = undefined;
+  }
+
+  /**
+   * @param {unknown} value
+   * @returns {Promise<Step>}
+   */
+  async #leave(value) {
+    const cancelling = this.#preventCancel ? undefined : this.#outlet?.cancel(value);
+    this.#release();
+    if (cancelling) await cancelling;
+    return { value, done: true };
+  }
+}
+
+const { prototype } = StreamIterator;
+Object.setPrototypeOf(prototype, Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype));
+Reflect.deleteProperty(prototype, 'constructor');
+Object.defineProperties(prototype, {
+  next: { enumerable: true },
+  return: { enumerable: true },
+  [Symbol.toStringTag]: { value: 'ReadableStream AsyncIterator', configurable: true },
+});
+
+/**
+ * @param {Outlet} outlet
+ * @param {boolean} preventCancel
+ */
+function iterate(outlet, preventCancel) {
+  return /** @type {AsyncIterableIterator<any>} */ (/** @type {unknown} */ (new StreamIterator(outlet, preventCancel)));
+}
+
+module.exports = { iterate };
