@@ -7,13 +7,9 @@ function outletOfParts(parts) {
   /** The file that is being read. @type {AsyncGenerator<Uint8Array, void> | undefined} */
   let file;
 
-  const end = () => {
-    outlet.close();
-    if (outlet.offer) outlet.respond(0);
-  };
   /** @returns {Promise<void> | void} */
   const next = () => {
-    if (index === parts.length) return end();
+    if (index === parts.length) return outlet.end();
     const part = parts[index];
     if (part instanceof Uint8Array) {
       index++;

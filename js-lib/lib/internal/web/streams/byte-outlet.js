@@ -164,6 +164,12 @@ class ByteOutlet extends Outlet {
     super.close();
   }
 
+  /** Closes, and gives back any memory that is lent, for a source that writes into none. */
+  end() {
+    this.close();
+    if (this.state === 'closed' && this.loans.size > 0) this.respond(0);
+  }
+
   #failOnPartialElement() {
     const error = invalidState('Partial read');
     this.fail(error);

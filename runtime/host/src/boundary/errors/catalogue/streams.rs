@@ -3,6 +3,7 @@
 catalogue! {
     ERR_ARG_NOT_ITERABLE: TypeError "{name} must be iterable";
     ERR_INVALID_STATE: Error "Invalid state: {problem}";
+    ERR_INVALID_URL_PATTERN: TypeError "Failed to construct URLPattern";
     ERR_ENCODING_INVALID_ENCODED_DATA: TypeError "The encoded data was not valid for encoding {name}";
     ERR_ENCODING_NOT_SUPPORTED: RangeError r#"The "{label}" encoding is not supported"#;
     ERR_INVALID_CURSOR_POS: TypeError "Cannot set cursor row without setting its column";

@@ -1,0 +1,94 @@
+// A response's body as it arrives. What nobody reads stays with the sender.
+
+/** @implements {BodySink} */
+class Download {
+  /** How much is taken in before anybody asks for it. */
+  static READ_AHEAD = 65536;
+  /** @type {Uint8Array[]} */
+  #chunks = [];
+  #size = 0;
+  #hasEnded = false;
+  /** @type {{ error: unknown } | undefined} */
+  #failure;
+  /** Set while the whole body is being waited for. @type {PromiseWithResolvers<Uint8Array[]> | undefined} */
+  #whole;
+  /** @type {InstanceType<typeof import('internal/web/streams/byte-outlet').ByteOutlet> | undefined} */
+  #outlet;
+  #flow;
+  #signal;
+
+  /** @param {Flow} flow @param {AbortSignal} [signal] spoils the body even when all of it has arrived */
+  constructor(flow, signal) {
+    this.#flow = flow;
+    this.#signal = signal;
+  }
+
+  /** @param {Uint8Array} chunk */
+  push(chunk) {
+    this.#chunks.push(chunk);
+    this.#size += chunk.length;
+    if (this.#outlet?.takers.size) this.#deliver();
+    return this.#whole !== undefined || this.#size < Download.READ_AHEAD;
+  }
+
+  end() {
+    this.#hasEnded = true;
+    if (this.#whole) process.nextTick(this.#whole.resolve, this.#chunks);
+    else if (this.#outlet?.takers.size) this.#deliver();
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    this.#failure ??= { error };
+    this.#chunks = [];
+    this.#whole?.reject(error);
+    this.#outlet?.fail(error);
+  }
+
+  /** @returns {boolean} */
+  #hasFailed() {
+    if (this.#signal?.aborted && !this.#failure) this.fail(this.#signal.reason);
+    return this.#failure !== undefined;
+  }
+
+  /** Every chunk, each in memory of its own. As in Node, they come no sooner than a tick from now. */
+  collect() {
+    if (this.#hasFailed()) return Promise.reject(this.#failure?.error);
+    this.#whole = Promise.withResolvers();
+    if (this.#hasEnded) this.end();
+    else this.#flow.resume();
+    return this.#whole.promise;
+  }
+
+  open() {
+    const pull = () => {
+      if (this.#hasFailed()) return;
+      if (this.#size > 0 || this.#hasEnded) process.nextTick(() => this.#deliver());
+      else this.#flow.resume();
+    };
+    const cancel = (/** @type {unknown} */ reason) => {
+      this.#chunks = [];
+      this.#flow.abort(reason);
+    };
+    this.#outlet = new (require('internal/web/streams/byte-outlet').ByteOutlet)({ pull, cancel });
+    if (this.#hasFailed()) this.#outlet.fail(this.#failure?.error);
+    return this.#outlet.start();
+  }
+
+  #deliver() {
+    const outlet = this.#outlet;
+    const chunks = this.#chunks;
+    if (!outlet) return;
+    this.#chunks = [];
+    this.#size = 0;
+    chunks.forEach((chunk) => outlet.enqueue(chunk));
+    if (this.#hasEnded) outlet.end();
+  }
+
+  /** The response has been collected as garbage. Unless somebody reads the body, its connection would stay open. */
+  abandon() {
+    if (!this.#whole && !this.#outlet) this.#flow.abort(undefined);
+  }
+}
+
+module.exports = { Download };
