@@ -8,6 +8,7 @@ mod crypto;
 mod dgram;
 mod dns;
 mod events;
+mod fetch;
 mod fs;
 mod globals;
 mod guard;
@@ -54,6 +55,7 @@ fn binding(name: &str) -> Option<Binding> {
         "dgram" => dgram::exports,
         "dns" => dns::exports,
         "events" => events::exports,
+        "fetch" => fetch::exports,
         "fs" => fs::exports,
         "http" => http::exports,
         "inspect" => inspect::exports,

@@ -106,9 +106,27 @@ library! {
 
     buffer = "buffer" [atob, btoa, Blob, File];
     text = "internal/buffer/text" [TextEncoder, TextDecoder];
-    fetch = "internal/fetch" [fetch];
     object_urls = "internal/url/object_urls" [createObjectURL, revokeObjectURL];
     url_inspect = "internal/url/inspect" [showUrl, showParams, showIterator];
+
+    fetch = "internal/web/fetch/fetch" [fetch];
+    web_readable = "internal/web/streams/readable"
+        [ReadableStream, ReadableStreamDefaultReader, ReadableStreamDefaultController];
+    web_byob = "internal/web/streams/byob"
+        [ReadableStreamBYOBReader, ReadableStreamBYOBRequest, ReadableByteStreamController];
+    web_writable = "internal/web/streams/writable"
+        [WritableStream, WritableStreamDefaultWriter, WritableStreamDefaultController];
+    web_transform = "internal/web/streams/transform" [TransformStream, TransformStreamDefaultController];
+    web_strategies = "internal/web/streams/strategies" [ByteLengthQueuingStrategy, CountQueuingStrategy];
+    web_text = "internal/web/streams/text" [TextEncoderStream, TextDecoderStream];
+    web_compression = "internal/web/streams/compression" [CompressionStream, DecompressionStream];
+    form_data = "internal/web/fetch/form-data" [FormData];
+    headers = "internal/web/fetch/headers" [Headers];
+    request = "internal/web/fetch/request" [Request];
+    response = "internal/web/fetch/response" [Response];
+    socket_events = "internal/web/socket/events" [CloseEvent];
+    web_socket = "internal/web/socket/web-socket" [WebSocket];
+    url_pattern = "internal/web/url-pattern/class" [URLPattern];
 
     console = "console";
     console_class = "internal/console/class" [Console];

@@ -36,7 +36,7 @@ function dial(url) {
 class Connection {
   /** @type {Exchange | undefined} */
   #exchange;
-  #reader = newResponseReader(require('internal/http/common').maxHeaderSize);
+  #reader = newResponseReader(require('internal/http/common').MAX_HEADER_SIZE);
   #isConnected = false;
   #isReusable = false;
   #isInterim = false;
