@@ -1,7 +1,9 @@
 // `blob.stream()`.
 const { ByteOutlet } = require('internal/web/streams/byte-outlet');
 
-/** A byte stream of a Blob's parts. As in Node, each part after the first takes a turn of the loop. @param {BlobPart[]} parts */
+const nextTurn = () => new Promise((resolve) => internalBinding('timers').setImmediate(resolve));
+
+/** A byte stream of a Blob's parts. As in Node, each part after the first takes two turns of the loop, and the end one. @param {BlobPart[]} parts */
 function outletOfParts(parts) {
   let index = 0;
   /** The file that is being read. @type {AsyncGenerator<Uint8Array, void> | undefined} */
@@ -24,7 +26,8 @@ function outletOfParts(parts) {
   };
   const pull = () => {
     if (index === 0 || file) return next();
-    return new Promise((resolve) => internalBinding('timers').setImmediate(resolve)).then(() => outlet.isOpen && next());
+    const waited = index < parts.length ? nextTurn().then(nextTurn) : nextTurn();
+    return waited.then(() => (outlet.isOpen ? next() : undefined));
   };
   const outlet = new ByteOutlet({ pull, cancel: () => file?.return() });
   return outlet.start();

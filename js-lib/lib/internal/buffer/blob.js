@@ -62,7 +62,7 @@ async function gather(blob) {
     if (part instanceof Uint8Array) await add(part);
     else for await (const chunk of part.chunks()) add(chunk);
   }
-  return whole;
+  return whole.buffer;
 }
 
 /** A position as `slice` takes it: rounded, and counted from the end if negative. @param {unknown} given @param {number} size */
@@ -124,15 +124,15 @@ class Blob {
   }
 
   arrayBuffer() {
-    return gather(this).then((bytes) => bytes.buffer);
+    return gather(this);
   }
 
   text() {
-    return gather(this).then((bytes) => Buffer.from(bytes.buffer).toString().replace(/^\ufeff/, ''));
+    return gather(this).then((buffer) => Buffer.from(buffer).toString().replace(/^\ufeff/, ''));
   }
 
   bytes() {
-    return gather(this).then((bytes) => bytes);
+    return gather(this).then((buffer) => new Uint8Array(buffer));
   }
 
   stream() {

@@ -2,7 +2,7 @@
 
 const { invalidArgType, missingArgs } = internalBinding('errors');
 
-/** @type {Map<string, object>} */
+/** @type {Map<string, Blob>} */
 const blobs = new Map();
 
 /** @param {unknown} url */

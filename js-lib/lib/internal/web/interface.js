@@ -3,7 +3,6 @@ const { invalidArgValue, nodeError, nodeErrorAs } = internalBinding('errors');
 
 /** Passed to a constructor by which only js-lib may make objects, or that js-lib uses to wrap what it already has. */
 const INTERNAL = Symbol('internal');
-const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 
 /** @param {unknown} permit */
 function checkPermit(permit) {
@@ -66,7 +65,6 @@ function promised(body) {
 }
 
 module.exports = {
-  INSPECT,
   INTERNAL,
   bag,
   checkPermit,

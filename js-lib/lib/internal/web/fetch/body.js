@@ -2,8 +2,6 @@
 const { encodeUtf8 } = internalBinding('buffer');
 const { isAnyArrayBuffer, isUint8Array } = internalBinding('types');
 
-/** @typedef {import('internal/web/streams/outlet').Outlet} Outlet */
-/** @typedef {InstanceType<typeof import('internal/buffer/blob').Blob>} Blob */
 /** @typedef {InstanceType<typeof import('internal/web/fetch/download').Download>} Download */
 
 const NOTHING = new Uint8Array(0);

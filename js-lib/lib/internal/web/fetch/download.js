@@ -12,7 +12,7 @@ class Download {
   #failure;
   /** Set while the whole body is being waited for. @type {PromiseWithResolvers<Uint8Array[]> | undefined} */
   #whole;
-  /** @type {InstanceType<typeof import('internal/web/streams/byte-outlet').ByteOutlet> | undefined} */
+  /** @type {ByteOutlet | undefined} */
   #outlet;
   #flow;
   #signal;

@@ -29,7 +29,7 @@ class Exchange {
   connection;
   /** The body is still being read and written. */
   isSending = false;
-  /** The rest of the request, if it is not all in `#head`. @type {import('internal/web/streams/outlet').Outlet | undefined} */
+  /** The rest of the request, if it is not all in `#head`. @type {Outlet | undefined} */
   #upload;
   #head;
   #length;
@@ -63,7 +63,7 @@ class Exchange {
     this.#sendBody(socket, this.#upload).catch((error) => this.connection?.fail(error));
   }
 
-  /** @param {Duplex} socket @param {import('internal/web/streams/outlet').Outlet} upload */
+  /** @param {Duplex} socket @param {Outlet} upload */
   async #sendBody(socket, upload) {
     const isChunked = this.#length === CHUNKED;
     let left = isChunked ? Infinity : Number(this.#length);

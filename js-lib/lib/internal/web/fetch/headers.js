@@ -47,7 +47,6 @@ function ownList(headers) {
 }
 
 class Headers {
-  /** @type {HeaderList} */
   #list;
   #isFrozen = false;
   /** What iteration gives, as of so many changes to the list. @type {{ items: string[], changes: number } | undefined} */
@@ -56,8 +55,7 @@ class Headers {
   static {
     listOf = (value) => (isObject(value) && #list in value ? value.#list : undefined);
     headersOf = (list, isFrozen = false) => {
-      const headers = new Headers(INTERNAL);
-      headers.#list = list;
+      const headers = new Headers(INTERNAL, list);
       headers.#isFrozen = isFrozen;
       return headers;
     };
@@ -70,9 +68,9 @@ class Headers {
     iterateByPairs(Headers, itemsOf, (owner) => toRecord(ownList(owner)));
   }
 
-  /** @param {unknown} [init] */
-  constructor(init = undefined) {
-    if (init !== INTERNAL) this.#list = toHeaderList(init);
+  /** @param {unknown} [init] @param {HeaderList} [list] */
+  constructor(init = undefined, list = undefined) {
+    this.#list = init === INTERNAL ? /** @type {HeaderList} */ (list) : toHeaderList(init);
   }
 
   /** @param {unknown} headers */

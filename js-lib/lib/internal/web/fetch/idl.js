@@ -1,5 +1,4 @@
 // The argument checks of fetch's classes, with Node's wording.
-const { INSPECT } = require('internal/web/interface');
 
 /** @param {number} given @param {number} needed @param {string} method */
 function checkCount(given, needed, method) {
@@ -90,13 +89,13 @@ function iterateByPairs(type, itemsOf, shown) {
       }
     },
     /** @type {CustomInspect} */
-    [INSPECT](depth, options) {
+    [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
       return showAs(type.name, shown(this), depth, options);
     },
   };
   Object.assign(type.prototype, methods);
   Object.defineProperties(type.prototype, {
-    [INSPECT]: { enumerable: false },
+    [Symbol.for('nodejs.util.inspect.custom')]: { enumerable: false },
     [Symbol.iterator]: { value: methods.entries, writable: true, configurable: true },
   });
 }

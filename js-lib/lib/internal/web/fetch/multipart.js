@@ -42,7 +42,7 @@ function readDisposition(disposition) {
   return { name: found.get('name'), filename: extended ? decodeURIComponent(extended[1]) : found.get('filename') };
 }
 
-/** @param {Buffer} part its headers and its content @param {FormData} form */
+/** @param {Buffer} part its headers and its content @param {InstanceType<typeof FormData>} form */
 function addPart(part, form) {
   const headEnd = part.indexOf('\r\n\r\n');
   if (headEnd < 0) throw new TypeError('expected CRLF');
@@ -59,7 +59,7 @@ function addPart(part, form) {
   form.append(name, filename === undefined ? content.toString() : new File([content], filename, { type }));
 }
 
-/** @param {Buffer} bytes @param {string | null} boundary @param {FormData} form */
+/** @param {Buffer} bytes @param {string | null} boundary @param {InstanceType<typeof FormData>} form */
 function addParts(bytes, boundary, form) {
   if (!boundary) throw new TypeError('missing boundary in content-type header');
   const delimiter = `\r\n--${boundary}`;

@@ -71,7 +71,7 @@ function hasIntegrity(bytes, integrity) {
   const claims = Array.from(integrity.matchAll(/(?:^|\s)(sha(?:256|384|512))-([\w+/=-]*)/gi));
   const algorithm = claims.map((claim) => claim[1].toLowerCase()).sort().at(-1);
   if (!algorithm) return true;
-  const digest = require('crypto').createHash(algorithm).update(bytes).digest();
+  const digest = require('internal/crypto/hash').createHash(algorithm).update(bytes).digest();
   return claims.some((claim) => claim[1].toLowerCase() === algorithm && Buffer.from(claim[2], 'base64').equals(digest));
 }
 

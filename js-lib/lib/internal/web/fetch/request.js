@@ -3,7 +3,7 @@ const { exposeWebClass } = require('internal/shared/web-class');
 const { addReaders, toBody } = require('internal/web/fetch/body');
 const { headersOf, toHeaderList } = require('internal/web/fetch/headers');
 const { checkCount, dictionary, illegalInvocation, oneOf, parseUrl, showAs } = require('internal/web/fetch/idl');
-const { INSPECT, INTERNAL, isObject } = require('internal/web/interface');
+const { INTERNAL, isObject } = require('internal/web/interface');
 
 const STANDARD_METHODS = ['GET', 'POST', 'PUT', 'DELETE', 'HEAD', 'OPTIONS'];
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -204,7 +204,7 @@ class Request {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const names = ['method', 'url', 'headers', 'destination', ...SHOWN_SETTINGS, 'isReloadNavigation', 'isHistoryNavigation', 'signal'];
     return showAs('Request', Object.fromEntries(names.map((name) => [name, Reflect.get(this, name)])), depth, options);
   }
@@ -215,6 +215,7 @@ const FIXED = { destination: '', isReloadNavigation: false, isHistoryNavigation:
 
 for (const name of [...SHOWN_SETTINGS, ...Object.keys(FIXED)]) {
   const holder = {
+    /** @returns {unknown} */
     get [name]() {
       return Reflect.get(own(this).settings, name) ?? Reflect.get(FIXED, name);
     },

@@ -3,7 +3,7 @@ const { exposeWebClass } = require('internal/shared/web-class');
 const { addReaders, toBody } = require('internal/web/fetch/body');
 const { headersOf, toHeaderList } = require('internal/web/fetch/headers');
 const { checkCount, dictionary, illegalInvocation, parseUrl, showAs } = require('internal/web/fetch/idl');
-const { INSPECT, INTERNAL, isObject } = require('internal/web/interface');
+const { INTERNAL, isObject } = require('internal/web/interface');
 
 /** @param {number} status */
 function isRedirect(status) {
@@ -123,7 +123,7 @@ class Response {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const { status, statusText, headers, body, bodyUsed, ok, redirected, type, url } = this;
     return showAs('Response', { status, statusText, headers, body, bodyUsed, ok, redirected, type, url }, depth, options);
   }

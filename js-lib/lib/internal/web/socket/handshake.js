@@ -1,5 +1,6 @@
 // The HTTP request that opens a WebSocket.
-const { createHash, randomBytes } = require('crypto');
+const { randomBytes } = require('crypto');
+const { createHash } = require('internal/crypto/hash');
 const { Exchange } = require('internal/web/fetch/exchange');
 const BLOCKED_PORTS = require('internal/web/fetch/ports');
 const { readRequest } = require('internal/web/fetch/request');

@@ -23,7 +23,10 @@ const keys = new Uint32Array(1024);
 let keysLeft = 0;
 
 function nextKey() {
-  if (keysLeft === 0) keysLeft = randomFillSync(keys).length;
+  if (keysLeft === 0) {
+    randomFillSync(keys);
+    keysLeft = keys.length;
+  }
   return keys[--keysLeft];
 }
 

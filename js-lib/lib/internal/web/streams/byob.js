@@ -7,7 +7,7 @@ const { ByteOutlet } = require('internal/web/streams/byte-outlet');
 const { Hold, PromisedRead, checkReadable } = require('internal/web/streams/readable');
 const { checkStrategy } = require('internal/web/streams/strategy');
 
-const { INSPECT, INTERNAL, invalidState, isObject, promised } = web;
+const { INTERNAL, invalidState, isObject, promised } = web;
 
 /**
  * @param {unknown} view
@@ -104,7 +104,7 @@ class ReadableStreamBYOBReader {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, this.#hold.fields('readIntoRequests'), depth, options);
   }
 }
@@ -155,7 +155,7 @@ class ReadableStreamBYOBRequest {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const { view } = this;
     return showWebObject(this, { view, controller: view ? this.#outlet.controller : undefined }, depth, options);
   }
@@ -215,7 +215,7 @@ class ReadableByteStreamController {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, {}, depth, options);
   }
 }

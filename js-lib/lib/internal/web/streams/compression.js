@@ -1,7 +1,6 @@
 // `CompressionStream` and `DecompressionStream`: zlib's streams, whose work is done on the pool, behind web streams.
 const { invalidArgType, nodeError } = internalBinding('errors');
 const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
-const { INSPECT } = require('internal/web/interface');
 const { asAbortIfEarly, readFrom, writeTo } = require('internal/web/streams/to-web');
 const zlib = require('zlib');
 
@@ -58,7 +57,7 @@ class CompressionStream {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, this.#sides, depth, options);
   }
 }
@@ -80,7 +79,7 @@ class DecompressionStream {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, this.#sides, depth, options);
   }
 }

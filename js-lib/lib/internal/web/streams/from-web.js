@@ -6,8 +6,6 @@ const { checkReadable } = require('internal/web/streams/readable');
 const { ignore, when } = require('internal/web/streams/steps');
 const { checkWritable } = require('internal/web/streams/writable');
 
-/** @typedef {ReturnType<typeof checkReadable>} Outlet */
-/** @typedef {ReturnType<typeof checkWritable>} Inlet */
 /** Ends the web stream because the Node stream is destroyed, unless it has ended. @typedef {(error: unknown) => Promise<void> | undefined} Release */
 
 /**
@@ -39,21 +37,22 @@ function readInto(stream, outlet) {
 
 /** @param {Writable} stream @param {Inlet} inlet @param {boolean} abortsAlways @returns {Release} */
 function writeFrom(stream, inlet, abortsAlways) {
-  const { closed, ready } = inlet.acquire();
+  const { closed } = inlet.acquire();
   const onClosed = () => void (stream.writableEnded || destroy(stream, nodeError('ERR_STREAM_PREMATURE_CLOSE')));
   when(closed.promise, onClosed, (error) => destroy(stream, error));
 
   /** @param {unknown[]} chunks @param {Function} done */
   const send = (chunks, done) => {
-    const failed = (/** @type {unknown} */ error) => report(done, error ?? nodeError('ERR_STREAM_PREMATURE_CLOSE'));
-    const write = () => {
-      const all = /** @type {PromiseWithResolvers<void>} */ (Promise.withResolvers());
-      let left = chunks.length;
-      const receipt = { resolve: () => void (--left === 0 && all.resolve()), reject: all.reject };
-      chunks.forEach((chunk) => inlet.write(chunk, receipt));
-      when(all.promise, () => report(done), failed);
+    let left = chunks.length;
+    const receipt = {
+      resolve: () => void (--left === 0 && report(done)),
+      reject(/** @type {unknown} */ error) {
+        // The web stream must have failed before the Node stream is destroyed, or it would be aborted instead.
+        if (left > 0) queueMicrotask(() => report(done, error ?? nodeError('ERR_STREAM_PREMATURE_CLOSE')));
+        left = 0;
+      },
     };
-    when(ready.promise, write, failed);
+    chunks.forEach((chunk) => inlet.write(chunk, receipt));
   };
   stream._write = (chunk, _encoding, done) => send([chunk], done);
   stream._writev = (writes, done) => send(writes.map((write) => write.chunk), done);
@@ -119,7 +118,7 @@ function obeying(stream, signal) {
 
 /**
  * Writes everything from an iterable to a web stream, for `pipeline`.
- * @param {AsyncIterable<unknown>} source @param {unknown} destination @param {boolean} end @param {(error?: unknown) => void} done
+ * @param {AsyncIterable<unknown>} source @param {unknown} destination @param {boolean} end @param {Function} done
  */
 function pumpToWeb(source, destination, end, done) {
   const inlet = checkWritable(destination, 'destination');
@@ -128,7 +127,7 @@ function pumpToWeb(source, destination, end, done) {
 
 /**
  * @param {AsyncIterable<unknown>} source @param {Inlet} inlet @param {{ promise: Promise<void> }} ready
- * @param {boolean} end @param {(error?: unknown) => void} done
+ * @param {boolean} end @param {Function} done
  */
 async function pump(source, inlet, ready, end, done) {
   const unwatched = { resolve: ignore, reject: ignore };
@@ -142,7 +141,7 @@ async function pump(source, inlet, ready, end, done) {
     else inlet.release();
     done();
   } catch (error) {
-    await inlet.abort(error).then(() => done(error), done);
+    await inlet.abort(error).then(() => done(error), (failure) => done(failure));
   }
 }
 

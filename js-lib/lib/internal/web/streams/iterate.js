@@ -3,7 +3,6 @@ const { invalidThis } = require('internal/shared/web-class');
 const { isObject } = require('internal/web/interface');
 const { when } = require('internal/web/streams/steps');
 
-/** @typedef {import('internal/web/streams/outlet').Outlet} Outlet */
 /** @typedef {IteratorResult<unknown, unknown>} Step */
 
 class StreamIterator {

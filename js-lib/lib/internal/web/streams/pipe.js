@@ -5,8 +5,6 @@ const { ValueOutlet } = require('internal/web/streams/outlet');
 const { ignore, later, when } = require('internal/web/streams/steps');
 const { checkWritable } = require('internal/web/streams/writable');
 
-/** @typedef {import('internal/web/streams/outlet').Outlet} Outlet */
-/** @typedef {import('internal/web/streams/inlet').Inlet} Inlet */
 /** @typedef {{ preventAbort: boolean, preventCancel: boolean, preventClose: boolean, signal?: AbortSignal }} Options */
 /** @typedef {{ error: unknown } | undefined} Failure an error may be any value, even undefined */
 

@@ -6,9 +6,8 @@ const { ValueOutlet } = require('internal/web/streams/outlet');
 const { methodOf, runLastStep } = require('internal/web/streams/steps');
 const { checkStrategy, peekStrategy } = require('internal/web/streams/strategy');
 
-const { INSPECT, INTERNAL, invalidState, isObject, optionalBag, promised } = web;
+const { INTERNAL, invalidState, isObject, optionalBag, promised } = web;
 
-/** @typedef {import('internal/web/streams/outlet').Outlet} Outlet */
 /** @typedef {{ value: any, done: boolean }} ReadResult */
 
 /** The outlet of a ReadableStream, or undefined for any other value. @type {(value: unknown) => Outlet | undefined} */
@@ -171,7 +170,7 @@ class ReadableStream {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const outlet = ownOutlet(this);
     const fields = { locked: this.locked, state: outlet.state, supportsBYOB: !(outlet instanceof ValueOutlet) };
     return showWebObject(this, fields, depth, options);
@@ -269,7 +268,7 @@ class ReadableStreamDefaultReader {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, this.#hold.fields('readRequests'), depth, options);
   }
 }
@@ -308,7 +307,7 @@ class ReadableStreamDefaultController {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, {}, depth, options);
   }
 }

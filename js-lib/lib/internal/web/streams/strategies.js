@@ -1,7 +1,7 @@
 // The two standard queuing strategies.
 const { nodeError } = internalBinding('errors');
 const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
-const { INSPECT, bag, isObject } = require('internal/web/interface');
+const { bag, isObject } = require('internal/web/interface');
 
 /** @param {unknown} init */
 function markOf(init) {
@@ -38,7 +38,7 @@ class ByteLengthQueuingStrategy {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, { highWaterMark: this.highWaterMark }, depth, options);
   }
 }
@@ -67,7 +67,7 @@ class CountQueuingStrategy {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, { highWaterMark: this.highWaterMark }, depth, options);
   }
 }

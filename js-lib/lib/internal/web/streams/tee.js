@@ -2,9 +2,7 @@
 const { ValueOutlet } = require('internal/web/streams/outlet');
 const { later, when } = require('internal/web/streams/steps');
 
-/** @typedef {import('internal/web/streams/outlet').Outlet} Outlet */
 /** @typedef {import('internal/web/streams/outlet').Source} Source */
-/** @typedef {import('internal/web/streams/byte-outlet').ByteOutlet} ByteOutlet */
 
 /**
  * Reads once for both branches whenever either wants more, and cancels the trunk when both have cancelled.

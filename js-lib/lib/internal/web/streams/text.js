@@ -2,7 +2,6 @@
 const { invalidArgType } = internalBinding('errors');
 const { TextDecoder, TextEncoder } = require('internal/buffer/text');
 const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
-const { INSPECT } = require('internal/web/interface');
 const { TransformStream } = require('internal/web/streams/transform');
 
 /** @typedef {{ enqueue(chunk: unknown): void }} Output */
@@ -44,7 +43,7 @@ class TextEncoderStream {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const { encoding, readable, writable } = this;
     return showWebObject(this, { encoding, readable, writable }, depth, options);
   }
@@ -91,7 +90,7 @@ class TextDecoderStream {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const { encoding, fatal, ignoreBOM, readable, writable } = this;
     return showWebObject(this, { encoding, fatal, ignoreBOM, readable, writable }, depth, options);
   }

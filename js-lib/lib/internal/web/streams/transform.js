@@ -8,7 +8,7 @@ const { later, methodOf, runLastStep, runStep, when } = require('internal/web/st
 const { readStrategy } = require('internal/web/streams/strategy');
 const writables = require('internal/web/streams/writable');
 
-const { INSPECT, INTERNAL, invalidState, isObject } = web;
+const { INTERNAL, invalidState, isObject } = web;
 
 /** @typedef {import('internal/web/streams/strategy').Strategy} Strategy */
 
@@ -138,12 +138,14 @@ class Junction {
   /** @param {unknown} reason */
   abort(reason) {
     const { outlet } = this;
-    return this.#end(
+    const ending = this.#end(
       ({ cancel }) => cancel?.(reason),
       outlet,
       () => outlet.fail(reason),
       (error) => outlet.fail(error),
     );
+    // Node's abort takes one microtask more than its close.
+    return when(ending, undefined);
   }
 
   /** @param {unknown} reason */
@@ -235,7 +237,7 @@ class TransformStream {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const { readable, writable } = this;
     return showWebObject(this, { readable, writable, backpressure: this.#junction?.isBlocked }, depth, options);
   }
@@ -281,7 +283,7 @@ class TransformStreamDefaultController {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, { stream: this.#stream }, depth, options);
   }
 }

@@ -6,7 +6,7 @@ const { Inlet } = require('internal/web/streams/inlet');
 const { methodOf, runLastStep, runStep } = require('internal/web/streams/steps');
 const { checkStrategy, peekStrategy } = require('internal/web/streams/strategy');
 
-const { INSPECT, INTERNAL, invalidState, isObject, promised } = web;
+const { INTERNAL, invalidState, isObject, promised } = web;
 
 /** The inlet of a WritableStream, or undefined for any other value. @type {(value: unknown) => Inlet | undefined} */
 let inletOf;
@@ -123,7 +123,7 @@ class WritableStream {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, { locked: this.locked, state: ownInlet(this).state }, depth, options);
   }
 }
@@ -196,7 +196,7 @@ class WritableStreamDefaultWriter {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const fields = { stream: this.#stream, close: this.closed, ready: this.ready };
     return showWebObject(this, { ...fields, desiredSize: this.#inlet?.desiredSize }, depth, options);
   }
@@ -230,7 +230,7 @@ class WritableStreamDefaultController {
   }
 
   /** @type {CustomInspect} */
-  [INSPECT](depth, options) {
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     return showWebObject(this, { stream: this.#stream }, depth, options);
   }
 }

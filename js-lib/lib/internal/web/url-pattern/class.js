@@ -82,7 +82,7 @@ function toSubject(input, base) {
   return subject;
 }
 
-/** @type {(pattern: URLPattern) => Record<string, Component>} */
+/** @type {(pattern: URLPattern) => Record<string, InstanceType<typeof Component>>} */
 let componentsOf;
 
 class URLPattern {
