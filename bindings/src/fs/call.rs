@@ -213,7 +213,10 @@ impl Reply {
             (Recipient::Promise(resolvers), Ok(value)) => {
                 (&resolvers.resolve, vec![self.shape.resolution(value, context)])
             }
-            (Recipient::Promise(resolvers), Err(reason)) => (&resolvers.reject, vec![reason]),
+            (Recipient::Promise(resolvers), Err(reason)) => {
+                minode_engine::add_awaiting_frames(&reason, resolvers, context);
+                (&resolvers.reject, vec![reason])
+            }
         };
         minode_engine::call(function, &JsValue::undefined(), &args, context).map(drop)
     }

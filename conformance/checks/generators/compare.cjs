@@ -1,5 +1,6 @@
 'use strict';
-// Runs seeded random programs on two runtimes, and lists the seeds on which they differ.
+// Runs seeded random programs on two runtimes, and lists the seeds on which they differ. The second runtime is
+// given each program with changes that must not matter: other names, aliases, comments, less white space.
 
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
@@ -7,15 +8,18 @@ const os = require('node:os');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
 const { generateProgram } = require('./program.cjs');
+const { vary } = require('./variants.cjs');
 
 const USAGE = `usage: compare.cjs REFERENCE RUNTIME [--count 5000] [--seed 0]
-       compare.cjs --print SEED     writes that program as a script`;
+       compare.cjs --print SEED     writes that program, with its changes, as a script`;
 const BATCH = 100;
 const CONTEXT = 60;
 const MOST_DIFFERENCES = 20;
 
-function script(seeds) {
-  const programs = seeds.map((seed) => `[${seed}, ${generateProgram(seed)}]`);
+const varied = (seed) => vary(generateProgram(seed), seed);
+
+function script(seeds, write) {
+  const programs = seeds.map((seed) => `[${seed}, ${write(seed)}]`);
   return `require(${JSON.stringify(require.resolve('./harness.cjs'))}).runPrograms([\n${programs.join(',\n')}]);\n`;
 }
 
@@ -35,8 +39,10 @@ function describe(seed, expected, actual) {
 
 /** A batch that crashes is halved until the program that does it stands alone. */
 function compare(runtimes, seeds, file) {
-  fs.writeFileSync(file, script(seeds));
-  const [expected, actual] = runtimes.map((runtime) => run(runtime, file));
+  const [expected, actual] = [generateProgram, varied].map((write, index) => {
+    fs.writeFileSync(file, script(seeds, write));
+    return run(runtimes[index], file);
+  });
   if (!expected.failure && !actual.failure) {
     const differs = (_, index) => expected.lines[index] !== actual.lines[index];
     const report = (seed) => describe(seed, expected.lines[seed - seeds[0]], actual.lines[seed - seeds[0]] ?? '');
@@ -78,7 +84,7 @@ if (!Number.isSafeInteger(first) || !Number.isSafeInteger(count) || (!values.pri
   console.error(USAGE);
   process.exitCode = 2;
 } else if (values.print) {
-  process.stdout.write(script([first]));
+  process.stdout.write(script([first], varied));
 } else {
   process.exitCode = compareAll(positionals, first, count) === 0 ? 0 : 1;
 }

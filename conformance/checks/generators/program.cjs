@@ -1,6 +1,8 @@
 'use strict';
 // Writes a small random program from a seed. Every program ends, and uses only what harness.cjs gives it.
 
+const { Chooser } = require('./chooser.cjs');
+
 const NUMBERS = ['0', '1', '2', '3', '-1', '7', '0.5', '-2147483648', '2147483647', '-0'];
 const PRIMITIVES = [...NUMBERS, ...NUMBERS, "'a'", "'1'", "''", 'true', 'false', 'null', 'undefined', 'NaN'];
 const ARITHMETIC = ['+', '-', '*', '/', '%', '&', '|', '^', '<<', '>>', '>>>'];
@@ -18,24 +20,8 @@ function enterFunction(scope, changes) {
   return enter(scope, { ...outside, ...changes });
 }
 
-class Writer {
-  #state;
+class Writer extends Chooser {
   #names = 0;
-
-  constructor(seed) {
-    this.#state = Math.imul(seed + 1, 0x9e3779b1) || 1;
-  }
-
-  below(limit) {
-    this.#state ^= this.#state << 13;
-    this.#state ^= this.#state >>> 17;
-    this.#state ^= this.#state << 5;
-    return (this.#state >>> 4) % limit;
-  }
-
-  pick(choices) {
-    return choices[this.below(choices.length)];
-  }
 
   /** Runs one of the functions among `choices`; a choice that does not apply here is given as `false`. */
   oneOf(...choices) {
@@ -112,6 +98,10 @@ class Writer {
       () => `array.push(${inner()})`,
       () => `array.splice(${this.below(3)}, ${this.below(2)}, ${inner()})`,
       () => `fail(${inner()})`,
+      () => `({ length: ${inner()} }).length`,
+      () => `${this.variable(scope)}.${key}`,
+      () => `object?.${key}.length`,
+      () => `(delete ${this.variable(scope)}?.${key})`,
     );
   }
 
@@ -120,6 +110,9 @@ class Writer {
     return this.oneOf(
       () => `[${this.list(3, inner)}]`,
       () => `[...${this.iterable(scope, depth)}]`,
+      () => `[${inner()}, ...${this.iterable(scope, depth)}, ${inner()}]`,
+      () => `log(${inner()}, watch(new Promise(() => fail(${this.expression(enterFunction(scope), depth)}))))`,
+      () => this.accumulation(scope, inner),
       () => `({ ${key}: ${inner()}, [${inner()}]: ${inner()}, ...object })`,
       () => `({ get ${key}() ${this.body(enterFunction(scope, { inClass: false }), depth)} }).${other}`,
       () => `\`\${${inner()}}-\${${inner()}}\``,
@@ -127,6 +120,17 @@ class Writer {
       () => `({ ${key}: ${this.mutable(scope)} = ${inner()}, ...object.${other} } = child, 0)`,
       () => `(() => ${this.expression(enterFunction(scope), depth)})()`,
       () => `later(() => ${this.expression(enterFunction(scope), depth)})`,
+    );
+  }
+
+  /** An assignment that extends its target, which engines like to treat specially. */
+  accumulation(scope, inner) {
+    const target = this.target(scope, 0);
+    return this.oneOf(
+      () => `(${target} = ${target} + 'a' + ${inner()})`,
+      () => `(${target} = ${inner()} + ${target})`,
+      () => `(${target} = \`\${${target}}-\${${inner()}}\`)`,
+      () => `(${target} += 'a' + ${inner()})`,
     );
   }
 

@@ -6,47 +6,20 @@ use std::sync::Once;
 
 use boa_engine::error::{EngineError, RuntimeLimitError};
 use boa_engine::native_function::NativeFunctionObject;
-use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, NativeFunction};
-use smallvec::SmallVec;
+use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 
 use crate::errors::{error_value, user_position};
 use crate::patch::stack_overflow;
-use crate::private_fields;
-use crate::realm::engine;
+use crate::private_fields::{self, vm};
 
 /// Address space only: pages are touched as recursion reaches them.
 const STACK_BYTES: usize = 256 << 20;
 
-/// How many failed calls may leave their operands on the VM's stack before calls start to pay for a frame.
-const TOLERATED_LEAKS: u32 = 64;
-
 /// Boa counts only the frames of scripts, and native functions can call each other without end.
 const MAX_NATIVE_DEPTH: u32 = 20_000;
 
-/// A JavaScript function that calls its argument, and the argument that makes the pending call.
-pub(crate) struct Frame {
-    function: JsObject,
-    body: JsValue,
-}
-
-impl Frame {
-    pub(crate) fn new(function: JsObject, context: &Context) -> Self {
-        Self { function, body: NativeFunction::from_fn_ptr(run_pending_call).to_js_function(context.realm()).into() }
-    }
-}
-
-struct PendingCall {
-    function: JsObject,
-    this: JsValue,
-    args: SmallVec<[JsValue; 4]>,
-}
-
 thread_local! {
     static NATIVE_DEPTH: Cell<u32> = const { Cell::new(0) };
-    static LEAKS: Cell<u32> = const { Cell::new(0) };
-    // Both are emptied within one call, so neither holds an object when the thread's heap is dropped.
-    static PENDING: Cell<Option<PendingCall>> = const { Cell::new(None) };
-    static OUTCOME: Cell<Option<JsResult<JsValue>>> = const { Cell::new(None) };
     /// `Some` inside [`catch_panic`], where it receives the panic's description.
     static PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
 }
@@ -84,36 +57,24 @@ impl Callable for JsObject {
 
 /// Calls `function` for host code that handles the error itself instead of passing it on.
 ///
-/// When an error crosses two JavaScript frames on its way to native code, Boa leaves their operands on its stack.
-/// Under a running script they would be taken for its own; with no script running they only leak. A stack overflow
-/// comes back as an ordinary `RangeError`.
+/// A stack overflow comes back as an ordinary `RangeError`.
 pub fn call(function: &JsObject, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let result = if LEAKS.get() < TOLERATED_LEAKS && context.stack_trace().next().is_none() {
-        function.run(this, args, context).inspect_err(|_| LEAKS.set(LEAKS.get() + 1))
-    } else {
-        call_under_frame(function, this, args, context)
-    };
-    result.map_err(|error| match error.as_engine() {
+    without_leftovers(context, |context| function.run(this, args, context)).map_err(|error| match error.as_engine() {
         Some(_) => error_value(error, context).map_or_else(|termination| termination, JsError::from_opaque),
         None => error,
     })
 }
 
-/// Makes the call beneath a JavaScript frame that always returns normally, which clears everything above it.
-fn call_under_frame(function: &JsObject, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let frame = &engine(context).frame;
-    PENDING.set(Some(PendingCall { function: function.clone(), this: this.clone(), args: args.into() }));
-    let entered = frame.function.call(&JsValue::undefined(), std::slice::from_ref(&frame.body), context);
-    PENDING.take();
-    OUTCOME.take().unwrap_or(entered)
-}
-
-/// The native function that the frame of [`call_under_frame`] calls.
-fn run_pending_call(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    if let Some(PendingCall { function, this, args }) = PENDING.take() {
-        OUTCOME.set(Some(function.run(&this, &args, context)));
-    }
-    Ok(JsValue::undefined())
+/// Runs native code that may stop an error from going further.
+///
+/// When an error crosses two JavaScript frames on its way to native code, Boa leaves their operands on its stack, where
+/// the script beneath would take them for its own.
+#[inline]
+pub(crate) fn without_leftovers<R>(context: &mut Context, work: impl FnOnce(&mut Context) -> R) -> R {
+    let height = vm::stack_height(context);
+    let result = work(context);
+    vm::drop_above(height, context);
+    result
 }
 
 /// An error that no script can catch, which unwinds all running JavaScript.

@@ -7,20 +7,32 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use boa_engine::vm::SourcePath;
-use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, Module, Script};
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, Module, Script};
+use oxc_span::Span;
+use rustc_hash::FxHashSet;
 
 use crate::errors::syntax_error;
-use crate::patch::callable;
-use crate::rewrite::{Options, rewrite};
+use crate::helpers::check_depth;
+use crate::patch::{callable, own_property};
+use crate::rewrite::{Global, LATER, Layout, Options, Rewritten, Surroundings, VALUE, rewrite};
 use crate::source::{self, Goal, Origin, Source, SyntaxProblem, registry};
 
 thread_local! {
     static MARK_POSITIONS: Cell<bool> = const { Cell::new(false) };
+    static COUNT_STEPS: Cell<bool> = const { Cell::new(false) };
     static INTERRUPT: RefCell<Option<Arc<AtomicBool>>> = const { RefCell::new(None) };
+    /// The globals that code compiled so far would like to see if a later script declared them.
+    static AWAITED_GLOBALS: RefCell<FxHashSet<Box<str>>> = RefCell::default();
 }
 
-/// Makes user code compiled from now on, on this thread, report exact positions to [`crate::user_position`] at awaits
-/// and at calls whose result is passed straight on. It costs a few instructions at each.
+/// Makes user code compiled from now on, on this thread, add to [`crate::steps`]: at each entry to a function, at each
+/// turn of a loop, and when it goes on after an `await` or a `yield`.
+pub fn count_steps() {
+    COUNT_STEPS.set(true);
+}
+
+/// Makes user code compiled from now on, on this thread, report exact positions to [`crate::user_position`] at calls
+/// whose result is passed straight on. It costs a few instructions at each.
 pub fn mark_positions() {
     MARK_POSITIONS.set(true);
 }
@@ -62,7 +74,7 @@ pub fn compile_function_at(
 
 /// Compiles an ES module in the current realm.
 pub fn compile_module(source: &str, name: &str, context: &mut Context) -> JsResult<Module> {
-    let source = prepare(source, Origin::named(name), Goal::Module, context)?;
+    let source = prepare(source, Origin::named(name), Goal::Module, context)?.source;
     let path = registry::path_for(&source);
     let text = boa_engine::Source::from_bytes(source.generated()).with_path(Path::new(&path));
     let module = Module::parse(text, None, context).map_err(|error| reword(error, &source, context))?;
@@ -72,7 +84,7 @@ pub fn compile_module(source: &str, name: &str, context: &mut Context) -> JsResu
 
 /// Reports the syntax error of a classic script, if it has one, without declaring anything.
 pub fn check_syntax(source: &str, origin: Origin<'_>, context: &mut Context) -> JsResult<()> {
-    let source = prepare(source, origin, Goal::Script, context)?;
+    let source = prepare(source, origin, Goal::Script, context)?.source;
     let mut parser = boa_engine::parser::Parser::new(boa_engine::Source::from_bytes(source.generated()));
     let parsed = parser.parse_script(&boa_engine::ast::scope::Scope::new_global(), context.interner_mut());
     parsed.map(drop).map_err(|error| reword(error.into(), &source, context))
@@ -83,12 +95,25 @@ pub(crate) fn evaluate_function_text(text: &str, context: &mut Context) -> JsRes
     compile(text, Origin::named(source::ANONYMOUS), Goal::FunctionText, context)?.evaluate(context)
 }
 
+/// Compiles the function declaration at `span` in `whole`. Returns a function that makes it, given the tables around it.
+pub(crate) fn compile_deferred(
+    whole: &Source,
+    span: Span,
+    layout: &Rc<Layout>,
+    context: &mut Context,
+) -> JsResult<JsObject> {
+    let (text, goal) = (span.source_text(whole.original()), Goal::Deferred { strict: layout.is_strict });
+    let rewritten = prepare_in(text, whole.origin_at(span.start), goal, Some(layout), context)?;
+    callable(&to_script(rewritten, context)?.evaluate(context)?)
+}
+
 /// The text to give `eval`, or `None` to leave it as it is.
 ///
 /// Only Boa knows whether `super` or `new.target` is allowed where the call stands, so such errors are left to it.
-pub(crate) fn rewrite_for_eval(text: &str, strict: bool) -> JsResult<Option<Rc<Source>>> {
+pub(crate) fn rewrite_for_eval(text: &str, strict: bool, renamed: &str) -> JsResult<Option<Rc<Source>>> {
     let origin = Origin::named(source::ANONYMOUS);
-    match rewrite(text, origin, Goal::Eval { strict }, options(origin)).map(Rc::new) {
+    let surroundings = Surroundings { globals: &|_| Global::Permanent, layout: None, renamed };
+    match rewrite(text, origin, Goal::Eval { strict }, options(origin), &surroundings).map(|it| Rc::new(it.source)) {
         Ok(source) => {
             registry::add_eval(&source);
             Ok(Some(source))
@@ -103,17 +128,67 @@ fn options(origin: Origin<'_>) -> Options {
     Options {
         is_user_code,
         mark_positions: is_user_code && MARK_POSITIONS.get(),
+        count_steps: is_user_code && COUNT_STEPS.get(),
         poll_in_loops: is_user_code && INTERRUPT.with_borrow(Option::is_some),
     }
 }
 
-fn prepare(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context) -> JsResult<Source> {
-    rewrite(text, origin, goal, options(origin))
-        .map_err(|problem| syntax_error(&problem, &Source::unedited(text, origin), context))
+fn global(name: &str, context: &Context) -> Global {
+    let name = JsString::from(name);
+    if context.realm().scope().has_binding(&name) {
+        return Global::Permanent;
+    }
+    match own_property(&context.global_object(), &name.into()) {
+        None => Global::Missing,
+        Some(property) if property.configurable() == Some(false) => Global::Permanent,
+        Some(property) if property.value().is_none_or(JsValue::is_object) => Global::Object,
+        Some(_) => Global::Primitive,
+    }
+}
+
+fn prepare(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context) -> JsResult<Rewritten> {
+    prepare_in(text, origin, goal, None, context)
+}
+
+/// Runs the source pass. `layout` is that of the scope that the text was cut from, if it was.
+fn prepare_in(
+    text: &str,
+    origin: Origin<'_>,
+    goal: Goal<'_>,
+    layout: Option<&Rc<Layout>>,
+    context: &mut Context,
+) -> JsResult<Rewritten> {
+    let options = layout.map_or_else(|| options(origin), |layout| layout.options);
+    let surroundings = Surroundings { globals: &|name| global(name, context), layout: layout.cloned(), renamed: "" };
+    let outcome = rewrite(text, origin, goal, options, &surroundings);
+    let mut rewritten = outcome.map_err(|problem| syntax_error(&problem, &Source::unedited(text, origin), context))?;
+    if !rewritten.awaited_globals.is_empty() {
+        AWAITED_GLOBALS.with_borrow_mut(|awaited| awaited.extend(rewritten.awaited_globals.drain(..)));
+    }
+    Ok(rewritten)
 }
 
 fn compile(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context) -> JsResult<Script> {
-    let source = prepare(text, origin, goal, context)?;
+    // The top level of a script makes no check of its own.
+    if matches!(goal, Goal::Script) {
+        check_depth(context)?;
+    }
+    to_script(prepare(text, origin, goal, context)?, context)
+}
+
+/// Shows code that was compiled earlier the globals that a script has just declared. See `rewrite::references`.
+fn announce(mut declared: Vec<Box<str>>, context: &mut Context) -> JsResult<()> {
+    declared.retain(|name| AWAITED_GLOBALS.with_borrow(|awaited| awaited.contains(name)));
+    if declared.is_empty() {
+        return Ok(());
+    }
+    let accessors =
+        declared.iter().map(|name| format!(",get {name}(){{return {name}}},set {name}({VALUE}){{{name}={VALUE}}}"));
+    let script = format!("{LATER}={{__proto__:{LATER}{}}}", String::from_iter(accessors));
+    context.eval(boa_engine::Source::from_bytes(&script)).map(drop)
+}
+
+fn to_script(Rewritten { source, declared_globals, .. }: Rewritten, context: &mut Context) -> JsResult<Script> {
     let path = registry::path_for(&source);
     let text = boa_engine::Source::from_bytes(source.generated()).with_path(Path::new(&path));
     let script = Script::parse(text, None, context).map_err(|error| reword(error, &source, context))?;
@@ -122,6 +197,7 @@ fn compile(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context
     if let SourcePath::Path(shared) = script.codeblock(context)?.path() {
         registry::add(path, source, Some(Rc::downgrade(shared)));
     }
+    announce(declared_globals, context)?;
     Ok(script)
 }
 

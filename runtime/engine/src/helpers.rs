@@ -1,60 +1,103 @@
 //! The run-time support of rewritten code.
 
-use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction, Source};
+use std::cell::{Cell, RefCell};
+
+use boa_engine::property::PropertyKey;
+use boa_engine::{Context, JsArgs, JsNativeError, JsResult, JsString, JsValue, NativeFunction, Source};
+use rustc_hash::FxHashMap;
 
 use crate::builtins::{append, function, iterate, regexp, scripts};
-use crate::calls::{Frame, call, termination};
+use crate::calls::termination;
 use crate::compile::is_interrupted;
-use crate::errors::polish_error;
-use crate::patch::{Patch, callable, new_object, stack_overflow, type_error};
-use crate::rewrite::{CHECK_DEPTH, HELPERS, TEMPORARY};
+use crate::errors::{polish_error, stand_in};
+use crate::patch::{Patch, accessor, callable, new_object, stack_overflow, type_error};
+use crate::private_fields::{map_mut, vm};
+use crate::realm::engine;
+use crate::rewrite::{APPEND, CHECK_DEPTH, HELPERS, LATER, LOAD, NULLISH, OBJECT, SMUGGLED, TEMPORARY};
+use crate::tables;
 
 /// About as many frames as Node has room for.
 pub(crate) const MAX_DEPTH: usize = 10_400;
+/// Boa's own limit counts calls from native code too, of which there can be many for each frame.
+const MAX_NATIVE_CALLS: usize = 3 * MAX_DEPTH / 2;
 
-/// Declares the variables that rewritten code uses in the current realm, and returns the frame for `calls`.
+thread_local! {
+    static STEPS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// The values that running scripts will complete with, by the number of their source.
+#[derive(Default)]
+pub(crate) struct Completions(RefCell<FxHashMap<u32, JsValue>>);
+
+/// Declares the variables that rewritten code uses in the current realm.
 ///
 /// They are lexical, so they are not properties of the global object.
-pub(crate) fn install(context: &mut Context) -> JsResult<Frame> {
+pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     let helpers = new_object(None, context);
-    Patch::new(helpers.clone(), context)
-        .add("append", 2, append::append)
+    let patch = Patch::new(helpers.clone(), context);
+    patch
         .add("caught", 1, caught)
-        .add("construct", 2, construct)
         .add("constructed", 1, constructed)
         .add("define", 4, function::define_class)
-        .add("eval", 3, function::direct_eval_source)
+        .add("dropAbove", 1, drop_above)
+        .add("eval", 4, function::direct_eval_source)
         .add("float", 1, float)
         .add("floatIfNegative", 1, float_if_negative)
         .add("fuse", 1, iterate::fuse)
+        .add("height", 0, |_, _, context| Ok(vm::stack_height(context).into()))
+        .add("initialize", 3, tables::initialize)
+        .add("keep", 2, keep)
+        .add("kept", 1, kept)
+        .add("key", 1, |_, args, context| args.get_or_undefined(0).to_property_key(context).map(JsValue::from))
         .add("object", 1, crate::properties::literal)
-        .add("poll", 0, poll)
+        .add("poll", 1, poll)
         .add("regexp", 1, regexp::literal)
-        .add("take", 2, iterate::take);
-    crate::builtins::add_helpers(&Patch::new(helpers.clone(), context));
+        .add("restoreName", 2, function::restore_name)
+        .add("smuggle", 2, smuggle)
+        .add("string", 1, |_, args, context| args.get_or_undefined(0).to_string(context).map(JsValue::from))
+        .add("table", 3, tables::create)
+        .add("take", 2, iterate::take)
+        .add("unassignable", 1, unassignable);
+    crate::builtins::add_helpers(&patch);
     scripts::install(&helpers, context)?;
 
-    // Each level of nesting costs Boa's parser 60 KB of stack, so one flat function both sets them and is the frame.
-    let script = format!("let {HELPERS},{CHECK_DEPTH},{TEMPORARY};(f,m)=>m?({HELPERS}=m,{CHECK_DEPTH}=f):f()");
-    let function = callable(&context.eval(Source::from_bytes(&script))?)?;
-    let check_depth = NativeFunction::from_fn_ptr(check_depth).to_js_function(context.realm());
-    function.call(&JsValue::undefined(), &[check_depth.into(), helpers.into()], context)?;
-    Ok(Frame::new(function, context))
+    let function = |body| NativeFunction::from_fn_ptr(body).to_js_function(context.realm()).into();
+    let variables: [(&str, JsValue); 6] = [
+        (HELPERS, helpers.into()),
+        (LATER, new_object(None, context).into()),
+        (CHECK_DEPTH, function(|_, _, context| check_depth(context).map(|()| JsValue::undefined()))),
+        (NULLISH, function(stand_in)),
+        (APPEND, function(append::append)),
+        (LOAD, function(tables::load)),
+    ];
+    // Each level of nesting costs Boa's parser 60 KB of stack, which start-up would have to touch, so this is flat.
+    let names = variables.each_ref().map(|(name, _)| *name);
+    let (declared, parameters) = (names.join(","), names.map(|name| format!("_{name}")).join(","));
+    let assignments = names.map(|name| format!("{name}=_{name};")).concat();
+    let script = format!("let {declared},{TEMPORARY},{OBJECT};({parameters})=>{{{assignments}}}");
+    let assign = callable(&context.eval(Source::from_bytes(&script))?)?;
+    assign.call(&JsValue::undefined(), &variables.map(|(_, value)| value), context).map(drop)
 }
 
-/// `new C(executor)`, beneath a frame that clears what the executor leaves on Boa's stack.
-fn construct(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let body = NativeFunction::from_fn_ptr(|class, executor, context| {
-        let class = class.as_constructor().ok_or_else(|| type_error("Promise is not a constructor"))?;
-        class.construct(executor, None, context).map(JsValue::from)
-    });
-    call(&body.to_js_function(context.realm()), args.get_or_undefined(0), args.get(1..).unwrap_or_default(), context)
+/// Fails if the stack is too deep. Recursion can go on for ever without a loop, so it notices an interrupt too.
+#[inline]
+pub(crate) fn check_depth(context: &mut Context) -> JsResult<()> {
+    match vm::depth(context) {
+        (frames, native_calls) if frames > MAX_DEPTH || native_calls > MAX_NATIVE_CALLS => Err(stack_overflow()),
+        _ if is_interrupted() => Err(termination()),
+        _ => Ok(()),
+    }
 }
 
-/// Recursion can go on for ever without a loop, so it is a place to notice an interrupt too.
-fn check_depth(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let (depth, _) = context.stack_trace().size_hint();
-    if depth > MAX_DEPTH { Err(stack_overflow()) } else { poll(this, args, context) }
+/// How many steps the code has made that was compiled after [`crate::count_steps`], on this thread.
+pub fn steps() -> u64 {
+    STEPS.get()
+}
+
+/// Counts a step, notices an interrupt, and returns its argument.
+fn poll(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    STEPS.set(STEPS.get() + 1);
+    if is_interrupted() { Err(termination()) } else { Ok(args.get_or_undefined(0).clone()) }
 }
 
 fn caught(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -69,6 +112,15 @@ fn constructed(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsVal
     }
 }
 
+fn unassignable(_: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    Err(JsNativeError::reference().with_message("Invalid left-hand side in assignment").into())
+}
+
+fn drop_above(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    vm::drop_above(args.get_or_undefined(0).to_u32(context)? as usize, context);
+    Ok(JsValue::undefined())
+}
+
 /// The same value, held as a float if it is a number.
 fn float(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
     let value = args.get_or_undefined(0);
@@ -80,6 +132,34 @@ fn float_if_negative(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult
     Ok(value.as_number().filter(|number| *number < 0.0).map_or_else(|| value.clone(), JsValue::rational))
 }
 
-fn poll(_: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    if is_interrupted() { Err(termination()) } else { Ok(JsValue::undefined()) }
+/// Takes the number of a source and the value that it is to complete with.
+fn keep(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let source = args.get_or_undefined(0).to_u32(context)?;
+    engine(context).completions.0.borrow_mut().insert(source, args.get_or_undefined(1).clone());
+    Ok(JsValue::undefined())
+}
+
+fn kept(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let source = args.get_or_undefined(0).to_u32(context)?;
+    Ok(engine(context).completions.0.borrow_mut().remove(&source).unwrap_or_default())
+}
+
+/// Takes the object of a `with` and the helpers for its body, and returns the object.
+///
+/// The body's first act is to read the helpers from a property of `true`, which is gone again once it has been read.
+fn smuggle(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let key = || PropertyKey::from(JsString::from(SMUGGLED));
+    let take = move |_: &JsValue, _: &[JsValue], helpers: &JsValue, context: &mut Context| {
+        map_mut(&mut context.intrinsics().constructors().boolean().prototype().borrow_mut()).remove(&key());
+        Ok(helpers.clone())
+    };
+    let object = args.get_or_undefined(0).to_object(context)?;
+    let take = NativeFunction::from_copy_closure_with_captures(take, args.get_or_undefined(1).clone());
+    context
+        .intrinsics()
+        .constructors()
+        .boolean()
+        .prototype()
+        .insert_property(key(), accessor(take, None, context.realm()));
+    Ok(object.into())
 }

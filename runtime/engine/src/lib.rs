@@ -21,6 +21,7 @@ mod properties;
 mod realm;
 mod rewrite;
 mod source;
+mod tables;
 mod text;
 mod views;
 mod zone;
@@ -37,12 +38,14 @@ pub use builtins::symbol::symbol_for;
 pub use calls::{Callable, call, catch_panic, is_termination, on_big_stack, termination};
 pub use compile::{
     check_syntax, compile_function, compile_function_at, compile_module, compile_script, compile_script_at,
-    mark_positions, set_interrupt_flag,
+    count_steps, mark_positions, set_interrupt_flag,
 };
 pub use errors::{
-    CallSite, UserPosition, call_sites, error_frame, error_value, is_awaiting, is_in_user_code, new_error,
-    polish_error, set_stack_name, source_line, user_position,
+    CallSite, MappedPosition, StackMapper, UserPosition, add_awaiting_frames, call_sites, error_frame, error_value,
+    is_awaiting, is_in_user_code, new_error, polish_error, polish_outcome, set_stack_mapper, set_stack_name,
+    source_line, user_position,
 };
+pub use helpers::steps;
 pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
 pub use objects::proxy_parts;
 pub use private_fields::{set_detach_key, shared_memory};

@@ -8,9 +8,8 @@ use boa_engine::realm::Realm;
 use boa_engine::{Context, JsResult};
 
 use crate::builtins::{self, Originals};
-use crate::calls::Frame;
 use crate::properties::Caches;
-use crate::{errors, helpers, inline_caches, objects, private_fields};
+use crate::{errors, helpers, inline_caches, objects, private_fields, tables};
 
 /// Boa's own limit cannot be caught, so it lies well beyond the depth at which rewritten code throws.
 const RECURSION_LIMIT: usize = 3 * helpers::MAX_DEPTH;
@@ -18,7 +17,8 @@ const STACK_SLOTS: usize = 1 << 26;
 
 /// State of one context. It lives there, not in a thread-local, so that it is dropped before the heap is.
 pub(crate) struct Engine {
-    pub(crate) frame: Frame,
+    pub(crate) completions: helpers::Completions,
+    pub(crate) deferred: tables::Compiled,
     pub(crate) originals: Originals,
     pub(crate) errors: errors::State,
     pub(crate) regexps: builtins::regexp::Programs,
@@ -45,8 +45,10 @@ pub fn build_context(builder: ContextBuilder) -> JsResult<Context> {
     limits.set_backtrace_limit(errors::THROW_BACKTRACE_LIMIT);
 
     let originals = builtins::install(&mut context)?;
+    helpers::install(&mut context)?;
     let engine = Engine {
-        frame: helpers::install(&mut context)?,
+        completions: helpers::Completions::default(),
+        deferred: tables::Compiled::default(),
         originals,
         _caches: Caches,
         errors: errors::State::default(),
@@ -66,5 +68,5 @@ pub fn create_realm(context: &mut Context) -> JsResult<Realm> {
     let outer = context.enter_realm(realm);
     let installed = builtins::install(context).and_then(|_| helpers::install(context));
     let realm = context.enter_realm(outer);
-    installed.map(|_| realm)
+    installed.map(|()| realm)
 }

@@ -22,7 +22,14 @@ const FAULTS: &[(&str, &str)] = &[
     ("skipped declaration", "try { switch (1) { case 0: let x; case 1: return x } } catch { return true }"),
     ("async as a name", "const async = (of) => of; return [async].map(async => async(true))[0]"),
     ("keyword as a label", "of: for (;;) break of; return true"),
-    ("in within a loop's head", "for (var f = () => { return 0 in [1] }; ; ) return f()"),
+    ("async as the name of a class", "return (class async {}).name === 'async'"),
+    ("call as a target", "const f = () => {}; try { f() = 1 } catch (e) { return e instanceof ReferenceError }"),
+    ("computed key of an arrow", "return (({ ['a']: v = true }) => v)({})"),
+    ("step of super", "return { __proto__: { a: 1 }, m() { return super['a']++ === 1 } }.m()"),
+    ("skipped constant", "try { switch (1) { case 0: const x = 1; () => x; case 1: return x } } catch { return true }"),
+    ("completion value", "return eval('true; let a = (() => 0)()')"),
+    ("null", "try { JSON.parse('null')['a' + 1] } catch (e) { return e.message.endsWith(`of null (reading 'a1')`) }"),
+    ("caller", "function f() { return f.caller } function g() { return f() } return g() === g"),
     ("target in parentheses", "let a; [(a)] = [true]; return a"),
     ("using as a name", "const using = true; return using"),
     ("using", "let done = false; { using r = { [Symbol.dispose]() { done = true } }; } return done"),
@@ -124,6 +131,43 @@ fn a_raised_flag_ends_a_loop_past_every_catch() {
     assert_eq!(run("let n = 0; while (n < 3) n++; n", &mut context), Ok(3.into()));
     flag.store(true, Ordering::Relaxed);
     assert!(engine::is_termination(&run("for (;;) try { while (true); } catch {}", &mut context).unwrap_err()));
+}
+
+#[test]
+fn steps_are_counted_at_calls_and_turns_of_loops() {
+    let mut context = corrected();
+    run("var uncounted = () => { for (const _ of [1, 2]); }", &mut context).unwrap();
+    engine::count_steps();
+    run("const id = (x) => x; for (let i = 0; i < 3; i++) id(uncounted())", &mut context).unwrap();
+    assert_eq!(engine::steps(), 6);
+    run("(async () => { await 0 })()", &mut context).unwrap();
+    context.run_jobs().unwrap();
+    assert_eq!(engine::steps(), 8);
+}
+
+#[test]
+fn a_later_script_declares_what_bare_boa_hides_from_earlier_code() {
+    let scripts = ["function read() { return late }", "const late = true", "read()"];
+    let (mut bare, mut context) = (Context::default(), corrected());
+    assert!(scripts.map(|script| bare.eval(Source::from_bytes(script)))[2].is_err());
+    assert_eq!(scripts.map(|script| run(script, &mut context))[2], Ok(true.into()));
+}
+
+#[test]
+fn a_mapper_changes_the_text_of_stacks() {
+    engine::set_stack_mapper(Some(|_, line, column| {
+        Some(engine::MappedPosition {
+            file: "test.ts".into(),
+            line: line + 10,
+            column,
+            source_line: Some("typed".into()),
+        })
+    }));
+    let mut context = corrected();
+    let error = engine::error_value(run("throw new Error('m')", &mut context).unwrap_err(), &mut context).unwrap();
+    let stack = error.as_object().unwrap().get(js_string!("stack"), &mut context);
+    assert_eq!(stack, Ok(js_string!("Error: m\n    at test.ts:11:7").into()));
+    assert_eq!(engine::error_frame(&error, &mut context).as_deref(), Some("test.ts:11\ntyped\n^\n"));
 }
 
 #[test]

@@ -87,7 +87,7 @@ impl HostHooks for Hooks {
             host.event_loop().emit(|| Event::Reacted { reaction: reaction.id });
         }
         if let Some(outcome) = args.first() {
-            minode_engine::polish_error(outcome, context);
+            minode_engine::polish_outcome(outcome, job.callback(), context);
         }
         minode_engine::call(job.callback(), this, args, context)
             .map_err(|error| minode_engine::error_value(error, context).map_or_else(|stop| stop, JsError::from_opaque))

@@ -4,17 +4,27 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use boa_engine::builtins::function::OrdinaryFunction;
+use boa_engine::native_function::NativeFunctionPointer;
+use boa_engine::property::PropertyDescriptor;
 use boa_engine::vm::SourcePath;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_str, js_string};
 use oxc_span::Span;
 use rustc_hash::FxHashMap;
 
-use crate::calls::Callable;
-use crate::calls::call;
+use crate::calls::{Callable, without_leftovers};
 use crate::compile::{evaluate_function_text, rewrite_for_eval};
-use crate::patch::{Itself, Patch, accessor, own_property, prototype_for, type_error};
+use crate::helpers::check_depth;
+use crate::patch::{
+    Itself, Patch, accessor, callable, own_property, own_value, prototype_for, stack_overflow, type_error,
+};
+use crate::private_fields::code::code;
+use crate::private_fields::native_mut;
+use crate::private_fields::vm::activation_of;
 use crate::realm::engine;
 use crate::source::{Source, registry};
+
+/// An `eval` directly inside another adds a scope, and Boa's time grows with the cube of their number.
+const MOST_NESTED_EVALS: usize = 200;
 
 thread_local! {
     /// The text of each class, by the address of its code. A class at a reused address overwrites the old entry.
@@ -36,18 +46,15 @@ pub(super) fn install(context: &Context) -> JsObject {
         Patch::new(kind.prototype(), context).replace_closure("constructor", NativeFunction::from_copy_closure(body));
     }
     Patch::new(context.intrinsics().objects().eval().into(), context).wrap(Itself, |this, args, original, context| {
-        original.run(this, &[eval_source(args.get_or_undefined(0), false)?], context)
+        original.run(this, &[eval_source(args.get_or_undefined(0), false, "", context)?], context)
     });
-    Patch::new(constructors.promise().constructor(), context).wrap("try", |this, args, original, context| {
-        // It swallows its callback's error.
-        call(original, this, args, context)
-    });
-    for name in ["arguments", "caller"] {
-        let (get, set) = (NativeFunction::from_fn_ptr(withheld), NativeFunction::from_fn_ptr(withheld));
-        constructors
-            .function()
-            .prototype()
-            .insert_property(JsString::from(name), accessor(get, Some(set), context.realm()));
+    stop_leftovers(context);
+    for (name, get) in [("arguments", arguments as NativeFunctionPointer), ("caller", caller)] {
+        let set = NativeFunction::from_fn_ptr(|this, _, context| {
+            sloppy_function(this, context).map(|_| JsValue::undefined())
+        });
+        let property = accessor(NativeFunction::from_fn_ptr(get), Some(set), context.realm());
+        constructors.function().prototype().insert_property(JsString::from(name), property);
     }
     let to_string = |this: &JsValue, _: &[JsValue], context: &mut Context| {
         let function = this
@@ -59,15 +66,51 @@ pub(super) fn install(context: &Context) -> JsObject {
         .exchange("toString", NativeFunction::from_fn_ptr(to_string))
 }
 
-/// A sloppy function's `caller` and `arguments`, which Boa refuses. Only the listing of its code says if one is strict.
-fn withheld(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let listing = this
-        .as_constructor()
-        .and_then(|function| Some(function.downcast_ref::<OrdinaryFunction>()?.codeblock().to_string()));
-    match listing.as_deref().and_then(|listing| listing.lines().find(|line| line.starts_with("Register Count"))) {
-        Some(flags) if !flags.contains("STRICT") => Ok(JsValue::null()),
-        _ => context.intrinsics().objects().throw_type_error().call(this, &[], context),
+/// Corrects the functions that turn an error from a script into a rejection.
+fn stop_leftovers(context: &Context) {
+    let constructors = context.intrinsics().constructors();
+    let promise = Patch::new(constructors.promise().constructor(), context);
+    let statics = ["all", "allSettled", "any", "race", "resolve", "try"].map(|name| promise.function(name));
+    let from_async = Patch::new(constructors.array().constructor(), context).function("fromAsync");
+    for function in statics.into_iter().chain([promise.function(Itself), from_async]) {
+        let mut function = function.downcast_mut().expect("built-ins are native");
+        let body = &mut native_mut(&mut function).body;
+        *body = NativeFunction::from_copy_closure_with_captures(
+            |this, args, original: &NativeFunction, context| {
+                without_leftovers(context, |it| original.call(this, args, it))
+            },
+            body.clone(),
+        );
     }
+}
+
+/// Whether `function` is of the only kind that shows its `caller` and `arguments`.
+fn is_sloppy(function: &JsObject) -> bool {
+    function.is_constructor()
+        && function.downcast_ref::<OrdinaryFunction>().is_some_and(|it| !code(it.codeblock()).is_strict())
+}
+
+fn sloppy_function(this: &JsValue, context: &mut Context) -> JsResult<JsObject> {
+    match this.as_object().filter(is_sloppy) {
+        Some(function) => Ok(function),
+        None => context.intrinsics().objects().throw_type_error().call(this, &[], context)?.to_object(context),
+    }
+}
+
+fn caller(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let caller = activation_of(&sloppy_function(this, context)?, context).and_then(|activation| activation.caller);
+    let is_shown = |caller: &JsObject| {
+        caller.downcast_ref::<OrdinaryFunction>().is_some_and(|it| !code(it.codeblock()).is_strict())
+    };
+    Ok(caller.filter(is_shown).map_or_else(JsValue::null, JsValue::from))
+}
+
+fn arguments(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let Some(activation) = activation_of(&sloppy_function(this, context)?, context) else { return Ok(JsValue::null()) };
+    let collect = callable(&context.eval(boa_engine::Source::from_bytes("(function () { return arguments })"))?)?;
+    let arguments = collect.call(this, &activation.arguments, context)?;
+    arguments.to_object(context)?.set(js_string!("callee"), this.clone(), true, context)?;
+    Ok(arguments)
 }
 
 fn construct(keyword: &str, new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
@@ -84,17 +127,36 @@ fn construct(keyword: &str, new_target: &JsValue, args: &[JsValue], context: &mu
     Ok(function)
 }
 
-fn eval_source(code: &JsValue, strict: bool) -> JsResult<JsValue> {
+fn eval_source(code: &JsValue, strict: bool, renamed: &str, context: &mut Context) -> JsResult<JsValue> {
     let Some(text) = code.as_string().and_then(|text| text.to_std_string().ok()) else { return Ok(code.clone()) };
-    Ok(rewrite_for_eval(&text, strict)?
-        .map_or_else(|| code.clone(), |source| JsString::from(source.generated()).into()))
+    check_depth(context)?;
+    let top_levels = context.stack_trace().take_while(|frame| *frame.code_block().name() == js_string!("<eval>"));
+    if top_levels.count() > MOST_NESTED_EVALS {
+        return Err(stack_overflow());
+    }
+    let source = rewrite_for_eval(&text, strict, renamed)?;
+    Ok(source.map_or_else(|| code.clone(), |source| JsString::from(source.generated()).into()))
 }
 
-/// Takes the callee, whether the caller is strict, and the argument. Boa runs a direct `eval` without calling it.
+/// Takes the callee, whether the caller is strict, its renamed parameters, and the argument. Boa runs a direct `eval`
+/// without calling it.
 pub(crate) fn direct_eval_source(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let is_eval = args.get_or_undefined(0).as_object() == Some(context.intrinsics().objects().eval().into());
-    let code = args.get_or_undefined(2);
-    if is_eval { eval_source(code, args.get_or_undefined(1).to_boolean()) } else { Ok(code.clone()) }
+    let code = args.get_or_undefined(3);
+    if args.get_or_undefined(0).as_object() != Some(context.intrinsics().objects().eval().into()) {
+        return Ok(code.clone());
+    }
+    let renamed = args.get_or_undefined(2).to_string(context)?.to_std_string_lossy();
+    eval_source(code, args.get_or_undefined(1).to_boolean(), &renamed, context)
+}
+
+/// Takes a name and a function that Boa has been shown under another, and returns the function.
+pub(crate) fn restore_name(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let function = args.get_or_undefined(1).to_object(context)?;
+    if own_value(&function, &js_string!("name").into()).is_some_and(|name| name.is_string()) {
+        let name = PropertyDescriptor::builder().value(args.get_or_undefined(0).clone());
+        function.define_property_or_throw(js_string!("name"), name, context)?;
+    }
+    Ok(function.into())
 }
 
 fn code_of(function: &JsObject) -> Option<(usize, SourcePath)> {

@@ -4,19 +4,42 @@ use std::ops::ControlFlow;
 
 use boa_engine::builtins::iterable::create_iter_result_object;
 use boa_engine::builtins::proxy::Proxy;
+use boa_engine::object::FunctionObjectBuilder;
+use boa_engine::object::builtins::JsPromise;
 use boa_engine::{
-    Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, Trace, js_string,
+    Context, Finalize, JsArgs, JsData, JsError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, Trace, js_string,
 };
 
 use crate::calls::call;
+use crate::errors::error_value;
 use crate::patch::{Patch, callable, describe, hidden, new_array, type_error};
 
 pub(super) fn install(context: &Context) {
     let dispose = NativeFunction::from_fn_ptr(|this, _, context| {
-        close(&this.to_object(context)?, context).map(|()| JsValue::undefined())
+        call_return(&this.to_object(context)?, context).map(|_| JsValue::undefined())
     });
+    let dispose = FunctionObjectBuilder::new(context.realm(), dispose).name("[Symbol.dispose]").build();
     let prototype = context.intrinsics().constructors().iterator().prototype();
-    prototype.insert_property(JsSymbol::dispose(), hidden(dispose.to_js_function(context.realm())));
+    prototype.insert_property(JsSymbol::dispose(), hidden(dispose));
+
+    let dispose = FunctionObjectBuilder::new(context.realm(), NativeFunction::from_fn_ptr(dispose_async));
+    let prototype = context.intrinsics().objects().iterator_prototypes().async_iterator();
+    prototype.insert_property(JsSymbol::async_dispose(), hidden(dispose.name("[Symbol.asyncDispose]").build()));
+}
+
+/// Calls an async iterator's `return`, and gives a promise of `undefined` that waits for its result.
+fn dispose_async(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let returned = this.to_object(context).and_then(|iterator| call_return(&iterator, context));
+    let promise = match returned {
+        Ok(None) => JsPromise::resolve(JsValue::undefined(), context)?,
+        Ok(Some(result)) => {
+            let discard =
+                NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined())).to_js_function(context.realm());
+            JsPromise::resolve(result, context)?.then(Some(discard), None, context)?
+        }
+        Err(error) => JsPromise::reject(JsError::from_opaque(error_value(error, context)?), context)?,
+    };
+    Ok(promise.into())
 }
 
 /// Gives each value of `iterable` to `visit`.
@@ -85,10 +108,19 @@ fn step(iterator: &JsObject, next: &JsObject, context: &mut Context) -> JsResult
     result.get(js_string!("value"), context).map(Some)
 }
 
+/// What the iterator's `return` gives, if it has one.
+fn call_return(iterator: &JsObject, context: &mut Context) -> JsResult<Option<JsValue>> {
+    let method = iterator.get(js_string!("return"), context)?;
+    if method.is_null_or_undefined() {
+        return Ok(None);
+    }
+    call(&callable(&method)?, &iterator.clone().into(), &[], context).map(Some)
+}
+
 fn close(iterator: &JsObject, context: &mut Context) -> JsResult<()> {
-    match iterator.get(js_string!("return"), context)?.as_callable() {
-        Some(method) => call(&method, &iterator.clone().into(), &[], context).map(drop),
-        None => Ok(()),
+    match call_return(iterator, context)? {
+        Some(result) if !result.is_object() => Err(type_error(format!("{} is not an object", describe(&result)))),
+        _ => Ok(()),
     }
 }
 

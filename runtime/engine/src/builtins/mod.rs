@@ -41,11 +41,9 @@ pub(crate) struct Originals {
 /// Adds the helpers by which edited code changes arrays and objects.
 pub(crate) fn add_helpers(helpers: &Patch) {
     helpers
-        .add("asPrototype", 1, objects::as_prototype)
         .add("extend", 2, array_storage::extend)
         .add("inherits", 1, objects::inherits)
         .add("remove", 3, objects::delete_operator)
-        .add("reshape", 1, objects::watched)
         .add("resizable", 1, array_storage::resizable)
         .add("spread", 2, array_storage::spread)
         .add("track", 0, inline_caches::track_caller)

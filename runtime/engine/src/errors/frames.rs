@@ -7,11 +7,12 @@ use std::fmt::{self, Write};
 use std::rc::Rc;
 
 use boa_engine::builtins::function::OrdinaryFunction;
-use boa_engine::vm::CallFrame;
+use boa_engine::vm::{CallFrame, SourcePath};
 use boa_engine::{Context, Finalize, JsObject, JsString, Trace, js_string};
 use oxc_span::Span;
 
-use super::THROW_BACKTRACE_LIMIT;
+use super::mapping::{self, MappedPosition};
+use super::{THROW_BACKTRACE_LIMIT, awaits};
 use crate::patch::own_value;
 use crate::realm::engine;
 use crate::source::{ANONYMOUS, Source, registry};
@@ -23,6 +24,8 @@ const ARRAY_METHODS: &[&str] =
 #[derive(Clone)]
 pub(super) enum Place {
     Native,
+    /// A `Promise.all` that waits for the promise at this index.
+    PromiseAll(usize),
     /// Code of an `eval`, with Boa's line and column.
     Eval(u32, u32),
     /// `at` is Boa's line and column, and `exact` an original offset that is known to be better.
@@ -37,6 +40,8 @@ pub(super) enum Place {
 pub(super) struct Frame {
     name: String,
     pub(super) place: Place,
+    /// Whether it is not on the stack, but waits for what is.
+    pub(super) is_async: bool,
 }
 
 impl Frame {
@@ -48,7 +53,22 @@ impl Frame {
             _ if ARRAY_METHODS.contains(&name) => format!("Array.{name}"),
             _ => return None,
         };
-        Some(Self { name, place: Place::Native })
+        Some(Self { name, place: Place::Native, is_async: false })
+    }
+
+    /// A function that stands at an `await`.
+    pub(super) fn awaiting(suspended: &CallFrame) -> Option<Self> {
+        let location = suspended.position();
+        let at = location.position.map(|at| (at.line_number(), at.column_number()));
+        let place = match &location.path {
+            SourcePath::Path(path) => Place::Source { source: registry::by_path(path.to_str()?)?, at, exact: None },
+            _ => at.map(|(line, column)| Place::Eval(line, column))?,
+        };
+        Some(Self { name: location.function_name.to_std_string_lossy(), place, is_async: true })
+    }
+
+    pub(super) fn promise_all(index: usize) -> Self {
+        Self { name: "Promise.all".to_owned(), place: Place::PromiseAll(index), is_async: true }
     }
 
     /// Reads "name (path:line:column)". Either part may itself hold " (", so each split is tried.
@@ -57,12 +77,12 @@ impl Frame {
         let (column, row, rest) = (parts.next()?.parse().ok(), parts.next()?.parse().ok(), parts.next()?);
         let at = row.zip(column);
         rest.match_indices(" (").find_map(|(split, _)| {
-            let name = Some(&rest[..split]).filter(|&name| name != "<main>").unwrap_or_default();
+            let name = Some(&rest[..split]).filter(|&name| name != "<main>" && name != "<eval>").unwrap_or_default();
             let place = match &rest[split + 2..] {
                 "eval at " => at.map_or(Place::Eval(1, 1), |(line, column)| Place::Eval(line, column)),
                 path => Place::Source { source: registry::by_path(path)?, at, exact: None },
             };
-            Some(Self { name: name.to_owned(), place })
+            Some(Self { name: name.to_owned(), place, is_async: false })
         })
     }
 
@@ -76,13 +96,24 @@ impl Frame {
         matches!(&self.place, Place::Source { source, .. } if source.is_user_code)
     }
 
+    /// Whether the two frames stand in the same function.
+    pub(super) fn shares_function(&self, other: &Self) -> bool {
+        let function =
+            |frame: &Self| frame.offset().map(|(source, at)| (source.id, source.function_at(at).map(|it| it.span)));
+        function(self).is_some_and(|own| function(other) == Some(own))
+    }
+
+    fn mapped(&self) -> Option<MappedPosition> {
+        mapping::map(&self.file().filter(|_| self.is_user_code())?, self.line_and_column()?)
+    }
+
     pub(super) fn file(&self) -> Option<Rc<str>> {
         self.offset().map(|(source, _)| source.name.clone())
     }
 
     pub(super) fn line_and_column(&self) -> Option<(u32, u32)> {
         match &self.place {
-            Place::Native => None,
+            Place::Native | Place::PromiseAll(_) => None,
             Place::Eval(line, column) => Some((*line, *column)),
             Place::Source { source, at: Some((line, column)), exact: None } => Some(source.position(*line, *column)),
             Place::Source { source, exact, .. } => Some(source.line_and_column(exact.unwrap_or(0))),
@@ -121,21 +152,36 @@ impl Frame {
 
     pub(super) fn code_frame(&self) -> Option<String> {
         let (source, offset) = self.offset().filter(|_| self.is_user_code())?;
-        Some(source.frame(Span::sized(self.throw_keyword().unwrap_or(offset), 1)))
+        Some(code_frame(source, self.throw_keyword().unwrap_or(offset)))
     }
+
+    /// The frame's line in a stack, after "at".
+    fn write(&self, mapped: Option<MappedPosition>, out: &mut impl Write) -> fmt::Result {
+        let label = self.label();
+        out.write_str(if self.is_async { "async " } else { "" })?;
+        if !label.is_empty() {
+            write!(out, "{label} (")?;
+        }
+        match (&self.place, mapped) {
+            (Place::PromiseAll(index), _) => write!(out, "index {index}")?,
+            (_, Some(at)) => write!(out, "{}:{}:{}", at.file, at.line, at.column)?,
+            (_, None) => {
+                out.write_str(self.file().as_deref().unwrap_or(ANONYMOUS))?;
+                self.line_and_column().map_or(Ok(()), |(line, column)| write!(out, ":{line}:{column}"))?;
+            }
+        }
+        out.write_str(if label.is_empty() { "" } else { ")" })
+    }
+}
+
+fn code_frame(source: &Source, offset: u32) -> String {
+    let mapped = mapping::map(&source.name, source.line_and_column(offset)).and_then(|at| at.code_frame());
+    mapped.unwrap_or_else(|| source.frame(Span::sized(offset, 1)))
 }
 
 impl fmt::Display for Frame {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let label = self.label();
-        if !label.is_empty() {
-            write!(out, "{label} (")?;
-        }
-        out.write_str(self.file().as_deref().unwrap_or(ANONYMOUS))?;
-        if let Some((line, column)) = self.line_and_column() {
-            write!(out, ":{line}:{column}")?;
-        }
-        out.write_str(if label.is_empty() { "" } else { ")" })
+        self.write(None, out)
     }
 }
 
@@ -164,15 +210,16 @@ pub(super) fn parse_shown(stack: &str) -> Option<String> {
     entries(stack).find_map(|entry| {
         let mut parts = entry.trim_end_matches(')').rsplitn(3, ':');
         let (column, line, rest) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?, parts.next()?);
+        let rest = rest.strip_prefix("async ").unwrap_or(rest);
         let source = registry::by_name(rest).or_else(|| registry::by_name(rest.split_once(" (")?.1))?;
         let offset = source.offset_of(line, column).filter(|_| source.is_user_code)?;
-        Some(source.frame(Span::sized(offset, 1)))
+        Some(code_frame(&source, offset))
     })
 }
 
 /// The frames that Boa recorded when `error` was first thrown.
 pub(super) fn at_throw(error: &JsObject, context: &mut Context) -> Vec<Frame> {
-    Backtrace::Recorded { holder: error.clone(), skipped: 0 }.frames(context)
+    Backtrace::Recorded { holder: error.clone(), skipped: 0, awaiting: Vec::new() }.frames(context)
 }
 
 /// `Error.stackTraceLimit`, or `None` if it is not a number, in which case errors have no stack.
@@ -189,6 +236,8 @@ pub(super) enum Backtrace {
     Recorded {
         holder: JsObject,
         skipped: usize,
+        #[unsafe_ignore_trace]
+        awaiting: Vec<Frame>,
     },
     Read(#[unsafe_ignore_trace] Vec<Frame>),
 }
@@ -196,7 +245,11 @@ pub(super) enum Backtrace {
 impl Backtrace {
     /// The stack now, for an error, leaving out the latest call of `above` and everything that it called.
     pub(super) fn capture(above: Option<&JsObject>, context: &mut Context) -> Self {
-        Self::capture_at_least(limit(context).unwrap_or(0), above, context)
+        let mut backtrace = Self::capture_at_least(limit(context).unwrap_or(0), above, context);
+        if let Self::Recorded { awaiting, .. } = &mut backtrace {
+            *awaiting = awaits::of_running_code(context);
+        }
+        backtrace
     }
 
     pub(super) fn capture_at_least(count: usize, above: Option<&JsObject>, context: &mut Context) -> Self {
@@ -209,28 +262,31 @@ impl Backtrace {
         context.runtime_limits_mut().set_backtrace_limit(count.saturating_add(skipped + 2).saturating_mul(2));
         let holder = engine(context).originals.error.construct(&[], None, context);
         context.runtime_limits_mut().set_backtrace_limit(THROW_BACKTRACE_LIMIT);
-        holder.map_or(Self::Read(Vec::new()), |holder| Self::Recorded { holder, skipped })
+        holder.map_or(Self::Read(Vec::new()), |holder| Self::Recorded { holder, skipped, awaiting: Vec::new() })
     }
 
     pub(super) fn frames(self, context: &mut Context) -> Vec<Frame> {
-        let (holder, mut to_skip) = match self {
+        let (holder, mut to_skip, awaiting) = match self {
             Self::Read(frames) => return frames,
-            Self::Recorded { holder, skipped } => (holder, skipped),
+            Self::Recorded { holder, skipped, awaiting } => (holder, skipped, awaiting),
         };
         let text = engine(context).originals.backtrace.call(&holder.into(), &[], context);
         let text = text.ok().and_then(|text| text.as_string()).unwrap_or_default().to_std_string_lossy();
-        to_frames(entries(&text).skip_while(|entry| {
+        let mut frames = to_frames(entries(&text).skip_while(|entry| {
             let skips = to_skip > 0;
             to_skip -= usize::from(skips && native_name(entry).is_none());
             skips
-        }))
+        }));
+        frames.extend(awaiting);
+        frames
     }
 }
 
 pub(super) fn format(header: &JsString, frames: &[Frame]) -> JsString {
     let mut lines = String::new();
     for frame in frames {
-        let _ = write!(lines, "\n    at {frame}");
+        lines.push_str("\n    at ");
+        let _ = frame.write(frame.mapped(), &mut lines);
     }
     JsString::concat(header.as_str(), JsString::from(lines).as_str())
 }

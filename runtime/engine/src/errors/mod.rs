@@ -1,8 +1,11 @@
 //! Errors and positions as users see them.
 
+mod awaits;
 mod call_site;
 mod constructors;
 mod frames;
+mod mapping;
+mod nullish;
 mod position;
 mod sites;
 mod stack;
@@ -11,6 +14,7 @@ mod wording;
 use std::cell::{Cell, OnceCell, RefCell};
 
 use boa_engine::builtins::error::{Error, ErrorKind};
+use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::error::EngineError;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsString, JsValue, js_string};
 
@@ -21,6 +25,8 @@ use crate::source::{Source, SyntaxProblem};
 pub use call_site::{CallSite, call_sites, source_line};
 pub(crate) use constructors::install;
 use frames::{Backtrace, Frame};
+pub use mapping::{MappedPosition, StackMapper, set_stack_mapper};
+pub(crate) use nullish::stand_in;
 pub use position::{UserPosition, is_awaiting, is_in_user_code, user_position};
 pub(crate) use sites::Explanation;
 
@@ -60,6 +66,30 @@ pub fn error_value(error: JsError, context: &mut Context) -> Result<JsValue, JsE
 
 /// Gives an error that Boa itself made V8's wording and a stack. Any other value is left alone, quickly.
 pub fn polish_error(value: &JsValue, context: &mut Context) {
+    polish(value, awaits::of_running_code, context);
+}
+
+/// [`polish_error`] for the outcome of a promise, which is about to be given to `handler`.
+pub fn polish_outcome(value: &JsValue, handler: &JsObject, context: &mut Context) {
+    polish(value, |context| awaits::of_handler(handler, context), context);
+}
+
+/// Ends the stack of `error` with the functions that await a promise, before native code rejects that with it.
+///
+/// An error that is made while no script runs has no other frames, and so would name no line of the user's.
+pub fn add_awaiting_frames(error: &JsValue, promise: &ResolvingFunctions, context: &mut Context) {
+    let Some(error) = error.as_object().filter(JsObject::is::<Error>) else { return };
+    let frames = awaits::of_handler(&promise.resolve, context);
+    if !frames.is_empty()
+        && let Some(stack) =
+            stack_text(&error, context).filter(|stack| !stack.to_std_string_lossy().contains("\n    at "))
+    {
+        let _ = error.set(js_string!("stack"), frames::format(&stack, &frames), false, context);
+    }
+}
+
+#[inline]
+fn polish(value: &JsValue, awaiting: impl FnOnce(&mut Context) -> Vec<Frame>, context: &mut Context) {
     let Some(error) = value.as_object().filter(JsObject::is::<Error>) else { return };
     if own_property(&error, &js_string!("stack").into()).is_some() || !error.is_extensible(context).unwrap_or(false) {
         return;
@@ -71,6 +101,10 @@ pub fn polish_error(value: &JsValue, context: &mut Context) {
     {
         error.insert_property(js_string!("message"), hidden(JsString::from(message)));
     }
+    // A function that has only now come to await the error was on the stack when it was thrown.
+    let was_running = |waiter: &Frame| frames.iter().skip(1).any(|frame| frame.shares_function(waiter));
+    let awaiting = Vec::from_iter(awaiting(context).into_iter().skip_while(was_running));
+    frames.extend(awaiting);
     attach_stack(&error, Backtrace::Read(frames), context);
 }
 

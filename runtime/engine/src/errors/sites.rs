@@ -8,12 +8,13 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
-use rustc_hash::FxHashMap;
 
-use crate::rewrite::{HELPERS, TEMPORARY, WATCH, bound_names, can_fail_lookup, final_name, target_name};
-use crate::source::{Goal, Source, parse};
+use crate::rewrite::{HELPERS, LATER, NULLISH, TEMPORARY, WATCH, bound_names};
+use crate::source::{Goal, Source, is_identifier_part, parse};
 
 const INTERMEDIATE: &str = "(intermediate value)";
+/// Boa does not say which it met. Where the source pass has put a guard, the guard does.
+const EITHER: &str = "null or undefined";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fault<'a> {
@@ -26,6 +27,8 @@ pub(super) enum Fault<'a> {
     Undeclared(&'a str),
     /// With the value's type.
     NotIterable(&'a str),
+    /// The helper for a spread in an array literal has found nothing to iterate.
+    NotSpread,
     /// With `null` or `undefined`.
     Destructure(&'a str),
 }
@@ -45,15 +48,8 @@ pub(super) fn explain(fault: Fault<'_>, source: &Source, reported: Option<u32>) 
     };
 
     let is_inside = reported.is_none();
-    let mut search = Search {
-        fault,
-        source,
-        holds_null: FxHashMap::default(),
-        reported,
-        is_inside,
-        found: Vec::new(),
-        lexical: Vec::new(),
-    };
+    let mut search =
+        Search { fault, source, chain_start: None, reported, is_inside, found: Vec::new(), lexical: Vec::new() };
     search.visit_program(&program);
     search.conclude()
 }
@@ -66,8 +62,8 @@ struct Candidate {
 struct Search<'a> {
     fault: Fault<'a>,
     source: &'a Source,
-    /// Whether each variable or property was last seen being given `null`.
-    holds_null: FxHashMap<&'a str, bool>,
+    /// What the temporary stands for in the optional chain being walked, which the source pass has made a condition.
+    chain_start: Option<String>,
     reported: Option<u32>,
     /// Whether an operation here would be reported at the position in question.
     is_inside: bool,
@@ -96,7 +92,7 @@ impl<'a> Search<'a> {
             Fault::Undeclared(name) if self.lexical.iter().any(|&(declared, _)| declared == name) => too_early(name),
             Fault::Undeclared(_) => None,
             _ if found.iter().all(|other| other.message == first.message) => Some(first.message.clone()),
-            Fault::Nullish if first.message.contains("iterable") => Some(symbol_iterator_missing("undefined")),
+            Fault::Nullish if first.message.contains("iterable") => Some(symbol_iterator_missing(EITHER)),
             _ => None,
         };
         Explanation { message, offset: Some(self.source.shown_offset(first.span.start)) }
@@ -118,7 +114,16 @@ impl<'a> Search<'a> {
 
     /// An expression as V8 prints it in a message.
     fn print(&self, expression: &Expression<'a>) -> String {
-        match self.unwrap(expression) {
+        // A variable may have been given another name, or a place in a table.
+        let written = self.source.original_of(expression.span());
+        if !written.is_empty() && written.chars().all(is_identifier_part) {
+            return written.to_owned();
+        }
+        let expression = self.unwrap(expression);
+        if let Some(start) = self.chain_start.as_ref().filter(|_| expression.is_specific_id(TEMPORARY)) {
+            return format!("{start}?");
+        }
+        match expression {
             Expression::StaticMemberExpression(member) => {
                 format!(
                     "{}{}.{}",
@@ -161,13 +166,17 @@ impl<'a> Search<'a> {
             Expression::AssignmentExpression(mark) if self.text(mark.left.span()) == TEMPORARY => {
                 self.unwrap(&mark.right)
             }
+            Expression::LogicalExpression(guard) if self.is_guard(guard) => self.unwrap(&guard.left),
+            Expression::ConditionalExpression(choice) if self.text(choice.test.span()).ends_with(LATER) => {
+                self.unwrap(&choice.alternate)
+            }
             outer @ Expression::SequenceExpression(sequence) => {
                 sequence.expressions.last().map_or(outer, |last| self.unwrap(last))
             }
             Expression::CallExpression(call)
                 if matches!(
                     self.text(call.callee.span()).split_once('.'),
-                    Some((HELPERS, "fuse" | "take") | (WATCH, "of"))
+                    Some((HELPERS, "fuse" | "take" | "resizable") | (WATCH, "of"))
                 ) =>
             {
                 call.arguments.first().and_then(Argument::as_expression).map_or(expression, |inner| self.unwrap(inner))
@@ -176,21 +185,21 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Boa does not say whether it met `null` or `undefined`, so the text before the failure has to.
-    fn suggests_null(&self, expression: &Expression<'a>) -> bool {
-        match self.unwrap(expression) {
-            Expression::NullLiteral(_) => true,
-            Expression::CallExpression(call) => matches!(call.callee_name(), Some("match" | "exec")),
-            other => final_name(other).is_some_and(|name| self.holds_null.get(self.text(name)) == Some(&true)),
-        }
+    fn is_guard(&self, logical: &LogicalExpression<'a>) -> bool {
+        matches!(&logical.right, Expression::CallExpression(call) if call.callee.is_specific_id(NULLISH))
     }
 
-    fn note_value(&mut self, name: Span, value: Option<&Expression<'a>>) {
-        self.holds_null.insert(self.text(name), value.is_some_and(|value| self.suggests_null(value)));
+    /// The value before the `?.`, if `choice` is what the source pass has made of an optional chain.
+    fn lowered_chain<'e>(&self, choice: &'e ConditionalExpression<'a>) -> Option<&'e Expression<'a>> {
+        let Expression::BinaryExpression(test) = &choice.test else { return None };
+        let Expression::AssignmentExpression(kept) = test.left.without_parentheses() else { return None };
+        (test.right.is_null() && self.text(kept.left.span()) == TEMPORARY).then_some(&kept.right)
     }
 
     fn offer_access(&mut self, member: &MemberExpression<'a>, is_write: bool) {
-        if self.fault != Fault::Nullish || !self.is_inside || !can_fail_lookup(member.object()) {
+        let is_guarded =
+            matches!(member.object().without_parentheses(), Expression::LogicalExpression(it) if self.is_guard(it));
+        if self.fault != Fault::Nullish || !self.is_inside || is_guarded {
             return;
         }
         let (span, key) = match member {
@@ -208,23 +217,13 @@ impl<'a> Search<'a> {
         };
         let (verb, doing) = if is_write { ("set", "setting") } else { ("read", "reading") };
         let key = key.map(|key| format!(" ({doing} '{key}')")).unwrap_or_default();
-        let nullish = if self.suggests_null(member.object()) { "null" } else { "undefined" };
-        self.offer(span, format!("Cannot {verb} properties of {nullish}{key}"));
-    }
-
-    /// The source pass leaves a method's lookup that can fail only as the whole of a positioned expression.
-    fn offer_lookup(&mut self, expression: &Expression<'a>) {
-        if let Expression::CallExpression(call) = expression
-            && let Some(member) = call.callee.as_member_expression()
-        {
-            self.offer_access(member, false);
-        }
+        self.offer(span, format!("Cannot {verb} properties of {EITHER}{key}"));
     }
 
     fn offer_iteration(&mut self, subject: &Expression<'a>, is_pattern: bool) {
         let subject = self.unwrap(subject);
         let fits = match self.fault {
-            Fault::NotIterable(_) => true,
+            Fault::NotIterable(_) | Fault::NotSpread => true,
             Fault::Destructure(_) => is_pattern,
             fault => fault == Fault::Nullish && !is_pattern,
         };
@@ -269,7 +268,7 @@ impl<'a> Search<'a> {
     }
 }
 
-fn symbol_iterator_missing(value: &str) -> String {
+pub(super) fn symbol_iterator_missing(value: &str) -> String {
     format!("{value} is not iterable (cannot read property Symbol(Symbol.iterator))")
 }
 
@@ -295,10 +294,7 @@ impl<'a> Visit<'a> for Search<'a> {
         self.visit_formal_parameters(&arrow.params);
         self.is_inside = outer;
         let start = arrow.body.span().start;
-        self.positioned(start, start, |search| {
-            arrow.body.as_expression().inspect(|body| search.offer_lookup(body));
-            search.visit_arrow_function_body(&arrow.body);
-        });
+        self.positioned(start, start, |search| search.visit_arrow_function_body(&arrow.body));
     }
 
     fn visit_formal_parameter(&mut self, parameter: &FormalParameter<'a>) {
@@ -306,7 +302,14 @@ impl<'a> Visit<'a> for Search<'a> {
             self.offer_destructuring(pattern, None);
         }
         walk::walk_formal_parameter(self, parameter);
-        self.note_value(parameter.pattern.span(), parameter.initializer.as_deref());
+    }
+
+    fn visit_conditional_expression(&mut self, choice: &ConditionalExpression<'a>) {
+        let Some(start) = self.lowered_chain(choice) else { return walk::walk_conditional_expression(self, choice) };
+        self.visit_expression(&choice.test);
+        let outer = self.chain_start.replace(self.print(start));
+        self.visit_expression(&choice.alternate);
+        self.chain_start = outer;
     }
 
     fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
@@ -318,6 +321,11 @@ impl<'a> Visit<'a> for Search<'a> {
         let parenthesis = start + self.source.generated()[start as usize..].find('(').unwrap_or(0) as u32;
         self.positioned(parenthesis, parenthesis, |search| {
             search.offer_call(&call.callee);
+            if let Some(subject) = call.arguments.get(1).and_then(Argument::as_expression)
+                && search.helper_of(call) == Some("spread")
+            {
+                search.offer_iteration(subject, false);
+            }
             search.visit_arguments(&call.arguments);
         });
     }
@@ -356,13 +364,10 @@ impl<'a> Visit<'a> for Search<'a> {
             match (&assignment.left, assignment.left.as_member_expression()) {
                 (_, Some(member)) => search.offer_access(member, assignment.operator.is_assign()),
                 (AssignmentTarget::ArrayAssignmentTarget(_), _) => search.offer_iteration(&assignment.right, true),
-                _ => search.offer_lookup(&assignment.right),
+                _ => {}
             }
             walk::walk_assignment_expression(search, assignment);
         });
-        if let Some(name) = target_name(&assignment.left) {
-            self.note_value(name, Some(&assignment.right));
-        }
     }
 
     fn visit_update_expression(&mut self, update: &UpdateExpression<'a>) {
@@ -390,7 +395,6 @@ impl<'a> Visit<'a> for Search<'a> {
                 _ => {}
             }
             self.visit_variable_declarator(declarator);
-            self.note_value(declarator.id.span(), declarator.init.as_ref());
         }
     }
 
@@ -399,11 +403,6 @@ impl<'a> Visit<'a> for Search<'a> {
             self.lexical.push((self.text(name.span), class.span.end));
         }
         walk::walk_class(self, class);
-    }
-
-    fn visit_property_definition(&mut self, field: &PropertyDefinition<'a>) {
-        walk::walk_property_definition(self, field);
-        self.note_value(field.key.span(), field.value.as_ref());
     }
 
     fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
@@ -419,10 +418,7 @@ impl<'a> Visit<'a> for Search<'a> {
     fn visit_object_property_kind(&mut self, property: &ObjectPropertyKind<'a>) {
         match property {
             ObjectPropertyKind::SpreadProperty(spread) => self.visit_expression(&spread.argument),
-            ObjectPropertyKind::ObjectProperty(property) => {
-                self.visit_object_property(property);
-                self.note_value(property.key.span(), Some(&property.value));
-            }
+            ObjectPropertyKind::ObjectProperty(property) => self.visit_object_property(property),
         }
     }
 

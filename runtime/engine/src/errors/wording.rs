@@ -2,6 +2,9 @@
 
 use super::frames::{Frame, Place};
 use super::sites::{Fault, explain};
+use crate::rewrite::RENAMED;
+
+const NOT_ITERABLE: &str = "{} is not iterable (cannot read property Symbol(Symbol.iterator))";
 
 /// Boa's message and V8's. `{}` stands for the same text in both.
 const WORDING: &[(&str, &str)] = &[
@@ -10,7 +13,7 @@ const WORDING: &[(&str, &str)] = &[
     ("cannot mutate an immutable binding '{}'", "Assignment to constant variable."),
     ("cannot set non-writable property: {}", "Cannot assign to read only property '{}' of object '#<Object>'"),
     ("cannot redefine property: {}", "Cannot redefine property: {}"),
-    ("value with type `{}` is not iterable", "{} is not iterable (cannot read property Symbol(Symbol.iterator))"),
+    ("value with type `{}` is not iterable", NOT_ITERABLE),
     ("value with type `{}` is not callable", "{} is not a function"),
     ("Cannot destructure '{}' value", "Cannot destructure '{}' as it is {}."),
     ("class constructor cannot be invoked without 'new'", "Class constructor cannot be invoked without 'new'"),
@@ -103,12 +106,19 @@ fn fault(message: &str) -> Option<Fault<'_>> {
         "access of uninitialized binding" => Some(Fault::Uninitialized),
         _ => (fit("{} is not defined", message).map(Fault::Undeclared))
             .or_else(|| fit("value with type `{}` is not iterable", message).map(Fault::NotIterable))
+            .or_else(|| fit(NOT_ITERABLE, message).map(|_| Fault::NotSpread))
             .or_else(|| fit("Cannot destructure '{}' value", message).map(Fault::Destructure)),
     }
 }
 
 /// V8's message for one of Boa's. `frame` is where it was raised, and is moved to the exact operation if that is found.
 pub(super) fn reword(message: &str, frame: Option<&mut Frame>) -> Option<String> {
+    let reworded = look_up(message, frame);
+    let shown = reworded.as_deref().unwrap_or(message);
+    if shown.contains(RENAMED) { Some(shown.replace(RENAMED, "")) } else { reworded }
+}
+
+fn look_up(message: &str, frame: Option<&mut Frame>) -> Option<String> {
     if let Some(fault) = fault(message)
         && let Some(Frame { place: Place::Source { source, at, exact }, .. }) = frame
     {

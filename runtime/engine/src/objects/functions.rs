@@ -4,7 +4,7 @@ use boa_engine::builtins::proxy::Proxy;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
-use super::changes::{changing, guard_accessors, mark_prototype, note_prototype, renew_shape};
+use super::changes::{changing, guard_accessors, note_prototype, renew_shape};
 use super::dictionary::prepare_to_delete;
 use super::proxy::innermost_target;
 use super::watched::watch;
@@ -69,12 +69,6 @@ fn changing_prototype(
 pub(crate) fn inherits(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let literal = args.get_or_undefined(0);
     note_prototype(&literal.to_object(context)?, context).map(|()| literal.clone())
-}
-
-/// The helper around a value that is about to become a prototype.
-pub(crate) fn as_prototype(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let value = args.get_or_undefined(0);
-    value.as_object().map_or(Ok(()), |prototype| mark_prototype(&prototype, context)).map(|()| value.clone())
 }
 
 /// The helper around the object of a `with`, whose properties a bare `delete name` removes.

@@ -10,7 +10,7 @@ mod watched;
 use boa_engine::Context;
 
 pub(crate) use self::changes::Prototypes;
-pub(crate) use self::functions::{as_prototype, define, delete, delete_operator, inherits, watched};
+pub(crate) use self::functions::{define, delete, delete_operator, inherits, watched};
 pub use self::proxy::proxy_parts;
 
 /// Corrects the current realm.

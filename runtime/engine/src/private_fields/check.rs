@@ -9,11 +9,12 @@ use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsInt16Array, JsProxy, JsSharedArrayBuffer};
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, Source, js_string};
+use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
 
 use super::code::code;
 use super::methods::{Access, methods, place_of_methods};
 use super::shapes::{Inside, has_instances, inside, was_reconfigured, with_keys};
+use super::vm::{frame, vm};
 use super::{Buffer, Store, header, loop_limit, native, proxy_parts, set_detach_key, shared_block, view};
 use crate::patch::{hidden, new_object, visible};
 
@@ -21,7 +22,7 @@ use crate::patch::{hidden, new_object, visible};
 type Check = fn(&mut Context) -> Option<()>;
 
 /// Each may rely on those before it.
-const CHECKS: [(&str, Check); 11] = [
+const CHECKS: [(&str, Check); 12] = [
     ("limits", limits),
     ("objects", objects),
     ("native functions", native_functions),
@@ -33,6 +34,7 @@ const CHECKS: [(&str, Check); 11] = [
     ("shared shapes", shared_shapes),
     ("internal methods", internal_methods),
     ("compiled functions", compiled_functions),
+    ("stack", stack),
 ];
 
 /// Refuses to go on if this binary's compiler has laid out a mirror differently. The work is done once in a process.
@@ -201,6 +203,24 @@ fn compiled_functions(context: &mut Context) -> Option<()> {
     let entries = cache.entries.try_borrow().ok()?;
     confirm(!cache.is_megamorphic.get() && entries.len() == 1)?;
     confirm(entries[0].slot.index == 1 && entries[0].slot.is_in_prototype() && cache.name == js_string!("b"))
+}
+
+/// An idle VM has one frame, which stands for no function. Boa pushes a native function's arguments before calling it.
+fn stack(context: &mut Context) -> Option<()> {
+    let idle = vm(context);
+    confirm(idle.frames.len() == 1 && idle.stack.is_empty() && idle.stack.capacity() >= 1024 && idle.host_calls == 0)?;
+    let inspect = NativeFunction::from_fn_ptr(|_, _, context| {
+        let vm = vm(context);
+        let Some(caller) = vm.frames.last().filter(|_| vm.frames.len() == 2 && vm.host_calls == 1) else {
+            return Ok(false.into());
+        };
+        let (frame, code) = (frame(caller), code(caller.code_block()));
+        let is_placed = frame.start == 0 && frame.argument_count == 3 && frame.registers == 5 && frame.flags & 1 == 1;
+        Ok((is_placed && vm.stack.len() == 5 + code.register_count as usize && !code.is_strict()).into())
+    });
+    let caller = context.eval(Source::from_bytes("f=>f()")).ok()?.as_object()?;
+    let args = [inspect.to_js_function(context.realm()).into(), 0.into(), 0.into()];
+    confirm(caller.call(&JsValue::undefined(), &args, context).ok()?.to_boolean())
 }
 
 #[cfg(test)]

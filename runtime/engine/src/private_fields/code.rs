@@ -16,10 +16,10 @@ use super::shapes::Slot;
 
 /// Boa's `CodeBlock`. What lies behind the pointers of the unused fields is not repeated.
 pub(crate) struct Code {
-    _flags: Cell<u16>,
+    flags: Cell<u16>,
     pub(super) length: u32,
     _parameter_length: u32,
-    _register_count: u32,
+    pub(super) register_count: u32,
     _this_mode: ThisMode,
     _mapped_arguments: ThinVec<Option<u32>>,
     _bytecode: Box<[u8]>,
@@ -70,6 +70,18 @@ pub(crate) fn code(block: &CodeBlock) -> &Code {
 }
 
 impl Code {
+    pub(crate) fn is_strict(&self) -> bool {
+        self.flags.get() & 0b1 != 0
+    }
+
+    pub(super) fn is_async(&self) -> bool {
+        self.flags.get() & 0b10_0000 != 0
+    }
+
+    pub(super) fn is_generator(&self) -> bool {
+        self.flags.get() & 0b100_0000 != 0
+    }
+
     /// The functions that are written directly inside this one.
     pub(crate) fn functions(&self) -> impl Iterator<Item = &Gc<CodeBlock>> {
         self.constants.iter().filter_map(|constant| match constant {

@@ -6,7 +6,9 @@
 mod check;
 pub(crate) mod code;
 pub(crate) mod methods;
+pub(crate) mod reactions;
 pub(crate) mod shapes;
+pub(crate) mod vm;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicUsize};

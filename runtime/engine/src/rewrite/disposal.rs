@@ -3,12 +3,13 @@
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
-use super::control::CAUGHT;
+use super::control::{Around, CAUGHT};
+use super::variables::VariableId;
 use super::{HELPERS, Rewriter};
 
 const SCOPE: &str = "$_u$";
 
-fn as_using<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s VariableDeclaration<'a>> {
+pub(super) fn as_using<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s VariableDeclaration<'a>> {
     match statement {
         Statement::VariableDeclaration(declaration) if declaration.kind.is_using() => Some(declaration),
         _ => None,
@@ -16,7 +17,7 @@ fn as_using<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s VariableDeclarat
 }
 
 fn open_scope() -> String {
-    format!("const {SCOPE}={HELPERS}.disposal().open();")
+    format!("const {SCOPE}={HELPERS}.disposal().open()")
 }
 
 fn dispose(is_async: bool) -> String {
@@ -24,8 +25,9 @@ fn dispose(is_async: bool) -> String {
     format!("{}{SCOPE}.finish()", if is_async { &awaited } else { "" })
 }
 
-fn close_scope(is_async: bool) -> String {
-    format!("}}catch({CAUGHT}){{{SCOPE}.fail({CAUGHT})}}finally{{{}}}", dispose(is_async))
+/// Opens a scope for resources before some statements, and disposes them however the statements end.
+fn disposing(statements: Around, is_async: bool) -> Around {
+    statements.catching(&format!("{SCOPE}.fail({CAUGHT})")).finally(&dispose(is_async)).after(&open_scope())
 }
 
 fn register(kind: VariableDeclarationKind) -> String {
@@ -42,16 +44,13 @@ impl<'a> Rewriter<'a> {
         match statements.iter().rposition(Statement::is_module_declaration) {
             // Imports and exports cannot stand in a `try`. A module that has them later disposes only if it completes.
             Some(last) if last > first => {
-                self.edits.wrap(
-                    Span::new(statements[first].span().start, end),
-                    open_scope(),
-                    format!(";{}", dispose(is_async)),
-                );
+                let around = Around::statements().then(&dispose(is_async)).after(&open_scope());
+                self.surround(Span::new(statements[first].span().start, end), around);
                 None
             }
             last => {
                 let span = Span::new(statements[last.map_or(0, |last| last + 1)].span().start, end);
-                self.edits.wrap(span, format!("{}try{{", open_scope()), close_scope(is_async));
+                self.surround(span, disposing(Around::statements(), is_async));
                 Some(span)
             }
         }
@@ -60,28 +59,27 @@ impl<'a> Rewriter<'a> {
     pub(super) fn edit_using(&mut self, declaration: &VariableDeclaration<'a>) {
         let Some(first) = declaration.declarations.first().filter(|_| declaration.kind.is_using()) else { return };
         self.edits.replace(Span::new(declaration.span.start, first.span.start), "const ");
-        for value in declaration.declarations.iter().filter_map(|declarator| declarator.init.as_ref()) {
-            self.wrap(value.span(), register(declaration.kind), ")");
+        for declarator in &declaration.declarations {
+            if let Some((name, value)) = declarator.id.get_binding_identifier().zip(declarator.init.as_ref()) {
+                self.wrap(value.span(), register(declaration.kind), ")");
+                self.name_after(VariableId::declared_by(name), value);
+            }
         }
     }
 
     pub(super) fn dispose_after_loop(&mut self, statement: &ForStatement<'a>) -> Option<Span> {
         let ForStatementInit::VariableDeclaration(declaration) = statement.init.as_ref()? else { return None };
         let span = declaration.kind.is_using().then(|| self.with_own_labels(statement.span))?;
-        self.edits.wrap(
-            span,
-            format!("{{{}try{{", open_scope()),
-            format!("{}}}", close_scope(declaration.kind.is_await())),
-        );
+        self.surround(span, disposing(Around::statements(), declaration.kind.is_await()).in_block());
         Some(span)
     }
 
     pub(super) fn dispose_after_iteration(&mut self, statement: &ForOfStatement<'a>) -> Option<Span> {
         let ForStatementLeft::VariableDeclaration(declaration) = &statement.left else { return None };
         let declarator = declaration.declarations.first().filter(|_| declaration.kind.is_using())?;
-        let resource = self.text_of(declarator.id.span());
-        let open = format!("{{{}try{{{}{resource});", open_scope(), register(declaration.kind));
-        self.edits.wrap(statement.body.span(), open, format!("{}}}", close_scope(declaration.kind.is_await())));
+        let resource = self.name_text(VariableId::declared_by(declarator.id.get_binding_identifier()?));
+        let registered = Around::statements().after(&format!("{}{resource})", register(declaration.kind)));
+        self.surround(statement.body.span(), disposing(registered, declaration.kind.is_await()).in_block());
         Some(statement.body.span())
     }
 }

@@ -3,7 +3,7 @@
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
-use super::Rewriter;
+use super::{HELPERS, Rewriter};
 
 /// Whether Boa takes `name` for a keyword in places where JavaScript does not. In parentheses it is a name to both.
 pub(super) fn is_false_keyword(name: &str) -> bool {
@@ -76,6 +76,18 @@ impl<'a> Rewriter<'a> {
         if let Some((last, _)) = closers.clone().last().filter(|_| closers.count() == count) {
             self.edits.replace(Span::new(opened as u32, target.start), "");
             self.edits.replace(Span::sized(target.end, last as u32 + 1), "");
+        }
+    }
+
+    /// Whether `member` is the mask of a call that is assigned to, as in `f() = 1`. See `source::masks`.
+    pub(super) fn is_call_as_target(&self, member: &MemberExpression<'a>) -> bool {
+        self.text_of(member.span()).ends_with(')')
+    }
+
+    /// Makes such an assignment throw once the call has returned. In strict code it is left for Boa to refuse.
+    pub(super) fn edit_call_as_target(&mut self, member: &MemberExpression<'a>) {
+        if self.is_call_as_target(member) && !self.function.is_strict {
+            self.wrap(member.span(), format!("{HELPERS}.unassignable("), ").$");
         }
     }
 }

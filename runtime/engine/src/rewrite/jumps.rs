@@ -11,12 +11,15 @@
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
-use super::Rewriter;
 use super::grammar::label_name;
+use super::{HELPERS, Rewriter};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Construct<'a> {
-    Label(&'a str),
+    Label {
+        name: &'a str,
+        body_start: u32,
+    },
     Switch,
     Loop,
     /// A `for`-`of` or `for`-`in`.
@@ -48,7 +51,9 @@ impl Jump<'_> {
 
     fn reaches(self, construct: Construct<'_>) -> bool {
         match (self, construct) {
-            (Self::Break(Some(label)) | Self::Continue(Some(label)), _) => construct == Construct::Label(label),
+            (Self::Break(Some(label)) | Self::Continue(Some(label)), _) => {
+                matches!(construct, Construct::Label { name, .. } if name == label)
+            }
             (Self::Break(None), Construct::Switch) | (_, Construct::Loop | Construct::IteratorLoop) => true,
             _ => false,
         }
@@ -75,14 +80,10 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn with_own_labels(&self, mut span: Span) -> Span {
-        let labels =
-            self.function.enclosing.iter().rev().filter(|outer| matches!(outer.construct, Construct::Label(_)));
-        for label in labels {
-            let between = self.text_of(Span::new(label.span.start, span.start));
-            if label.span.end != span.end || !between.trim_end().ends_with(':') || between.contains(['(', '{']) {
-                break;
+        for outer in self.function.enclosing.iter().rev() {
+            if matches!(outer.construct, Construct::Label { body_start, .. } if body_start == span.start) {
+                span = outer.span;
             }
-            span = label.span;
         }
         span
     }
@@ -166,11 +167,15 @@ impl<'a> Rewriter<'a> {
         format!("continue {exit}")
     }
 
+    /// In an async generator a second `return` would await the value once more.
+    pub(super) fn can_stage_returns(&self) -> bool {
+        !(self.function.is_async && self.function.is_generator)
+    }
+
     pub(super) fn edit_return(&mut self, statement: &ReturnStatement<'a>) {
-        // In an async generator a second `return` would await the value once more.
-        let can_stage = !(self.function.is_async && self.function.is_generator);
         let depth = self.function.enclosing.len();
-        if !can_stage || self.staged_guard(None, depth).is_none() {
+        let is_staged = self.can_stage_returns() && self.staged_guard(None, depth).is_some();
+        if !is_staged && !(self.function.is_derived_constructor && statement.argument.is_some()) {
             return;
         }
         let (open, close) = self.return_text(depth);
@@ -186,7 +191,12 @@ impl<'a> Rewriter<'a> {
 
     /// The text before and after a value that returns it.
     fn return_text(&mut self, depth: usize) -> (String, String) {
-        let Some(guard) = self.staged_guard(None, depth) else { return ("return ".to_owned(), String::new()) };
+        let Some(guard) = self.staged_guard(None, depth) else {
+            // Boa lets a derived constructor return a primitive.
+            let check =
+                if self.function.is_derived_constructor { format!("{HELPERS}.constructed") } else { String::new() };
+            return (format!("{{return {check}(("), "))}".to_owned());
+        };
         let value = format!("$_r{}", self.function.enclosing[guard].span.start);
         let jump = self.exit_guard(guard, depth, "return", |rewriter| {
             let (open, close) = rewriter.return_text(guard);

@@ -1,4 +1,4 @@
-//! Builds object literals from a cached shape. Boa adds their properties one by one, with no cache.
+//! Edits to object and array literals, which Boa builds one property or element at a time.
 
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
@@ -8,6 +8,8 @@ use super::{HELPERS, Rewriter};
 /// With fewer, the call costs more than it saves.
 const FEWEST_PROPERTIES: usize = 2;
 const MOST_PROPERTIES: usize = 64;
+/// Each spread nests the call before it, and Boa's parser needs a lot of stack for each level.
+const MOST_SPREADS: usize = 16;
 
 /// Whether `value` can become an argument: it names no function, and calls nothing that could disturb Boa's stack.
 fn is_simple(value: &Expression<'_>) -> bool {
@@ -43,7 +45,7 @@ fn is_plain_name(name: &str) -> bool {
 impl<'a> Rewriter<'a> {
     /// Turns `{ a, b: c }` into `object("a,b", a, c)` where it may run often. Returns whether it has.
     pub(super) fn edit_object(&mut self, object: &ObjectExpression<'a>) -> bool {
-        let may_repeat = !self.function.is_top_level || self.open_loops > 0;
+        let may_repeat = self.function.index.is_some() || self.open_loops > 0;
         let count = object.properties.len();
         if !may_repeat || self.open_withs > 0 || !(FEWEST_PROPERTIES..=MOST_PROPERTIES).contains(&count) {
             return false;
@@ -62,6 +64,38 @@ impl<'a> Rewriter<'a> {
         keys.into_iter().for_each(|key| self.edits.replace(key, ""));
         self.edits.replace(Span::sized(object.span.end - 1, 1), "))");
         true
+    }
+
+    /// Tells `crate::objects` about the prototype in `{ __proto__: value }`.
+    pub(super) fn edit_prototype(&mut self, object: &ObjectExpression<'a>) {
+        let mut properties = object.properties.iter().filter_map(ObjectPropertyKind::as_property);
+        if properties.any(|property| !property.computed && property.key.is_specific_static_name("__proto__")) {
+            self.wrap(object.span, format!("({HELPERS}.inherits("), "))");
+        }
+    }
+
+    /// Writes `[a, ...b, c]` as `extend(spread([a], b), [c])`. The helpers copy an array at once.
+    pub(super) fn edit_array(&mut self, array: &ArrayExpression<'a>) {
+        let spreads = array.elements.iter().filter(|element| element.is_spread()).count();
+        if !(1..=MOST_SPREADS).contains(&spreads) || array.elements.iter().any(ArrayExpressionElement::is_elision) {
+            return;
+        }
+        // `closer` ends the part that is being written, and `calls` opens all of them.
+        let (mut calls, mut closer, mut written) = (String::new(), "]", array.span.start + 1);
+        for element in &array.elements {
+            if let ArrayExpressionElement::SpreadElement(spread) = element {
+                self.edits.replace(Span::new(written, spread.argument.span().start), format!("{closer},"));
+                calls.insert_str(0, &format!("{HELPERS}.spread("));
+                closer = ")";
+            } else if closer == ")" {
+                self.edits.replace(Span::new(written, element.span().start), "),[");
+                calls.insert_str(0, &format!("{HELPERS}.extend("));
+                closer = "])";
+            }
+            written = element.span().end;
+        }
+        self.edits.replace(Span::new(written, array.span.end), closer);
+        self.wrap(array.span, calls, "");
     }
 
     /// The name of a property with a simple value, and the text before that value, colon included.

@@ -1,51 +1,95 @@
 //! The source pass: edits that steer text around Boa's faults before Boa compiles it.
 //!
-//! A first walk gathers facts about the whole text, and a second makes the edits. Edited code reaches its run-time
-//! support through the three variables named here, which `helpers` declares in each realm.
+//! A first walk (`resolve`) finds the variable behind each name and what it can hold. A second (`visit`) makes the
+//! edits. An edit that a result depends on is made unless the syntax tree proves the fault impossible, so no choice of
+//! names, comments or layout changes what a program does. Edited code reaches its run-time support through the
+//! variables named here, which `helpers` declares in each realm.
 
+mod call_graph;
 mod calls;
+mod contents;
 mod control;
+mod declarations;
+mod depth;
 mod disposal;
-mod facts;
+mod functions;
 mod grammar;
 mod jumps;
 mod literals;
 mod names;
+mod nullish;
 mod operators;
 mod patterns;
 mod properties;
-mod recursion;
-mod scopes;
+mod references;
+mod resolve;
+mod strings;
+mod tables;
+mod types;
+mod variables;
 mod visit;
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use oxc_allocator::Allocator;
-use oxc_ast::ast::Statement;
-use oxc_ast_visit::Visit;
+use oxc_ast::ast::{Program, Statement};
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
 
 use crate::source::{Edits, FunctionLabel, Goal, Origin, Source, SyntaxProblem, parse, registry};
-pub(crate) use calls::can_fail_lookup;
-pub(crate) use control::WATCH;
-use facts::Facts;
-pub(crate) use facts::{final_name, target_name};
+pub(crate) use control::{SMUGGLED, WATCH};
+use functions::FunctionState;
 pub(crate) use names::{bound_names, find_redeclaration, lexical_names};
+pub(crate) use tables::{EXPOSED_INDEX, FIRST_SLOT, Layout, Slot};
+pub(crate) use variables::Global;
+use variables::{Facts, VariableId};
 
-/// The object that holds the helper functions.
+/// The object that holds the helper functions. The most used ones have variables of their own, which are faster.
 pub(crate) const HELPERS: &str = "$_m$";
 /// The function that throws when the stack is too deep.
 pub(crate) const CHECK_DEPTH: &str = "$_d$";
-/// A variable that holds a value for the length of one expression. Functions that use it declare their own.
+/// The function that stands in for `null` or `undefined` as an object.
+pub(crate) const NULLISH: &str = "$_n$";
+/// The function that does the work of `+`.
+pub(crate) const APPEND: &str = "$_a$";
+/// The function that fills an empty slot of a table.
+pub(crate) const LOAD: &str = "$_f$";
+/// The object with the globals that were declared after code that uses them.
+pub(crate) const LATER: &str = "$_g$";
+/// A variable that holds a value until the next operation reads it. Functions that use it declare their own.
 pub(crate) const TEMPORARY: &str = "$_t$";
+/// A second one, for the object whose key is in the first.
+pub(crate) const OBJECT: &str = "$_o$";
+/// What is put before a name that Boa cannot be shown.
+pub(crate) const RENAMED: &str = "$_r$";
+/// The parameter of a setter that the pass has written.
+pub(crate) const VALUE: &str = "$_v$";
 
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
-    /// Minode's own library does without the edits that only improve messages.
+    /// Minode's own library avoids most of the faults, and does without the edits that only improve messages.
     pub(crate) is_user_code: bool,
     pub(crate) mark_positions: bool,
     pub(crate) poll_in_loops: bool,
+    pub(crate) count_steps: bool,
+}
+
+/// What the names mean that a text does not declare.
+pub(crate) struct Surroundings<'s> {
+    pub(crate) globals: &'s dyn Fn(&str) -> Global,
+    /// For a deferred function, the table of the scope that it was cut from.
+    pub(crate) layout: Option<Rc<Layout>>,
+    /// For an `eval` among parameters, those of them that Boa knows by other names, with commas between.
+    pub(crate) renamed: &'s str,
+}
+
+pub(crate) struct Rewritten {
+    pub(crate) source: Source,
+    /// The globals that the text would like to see if a later script declared them.
+    pub(crate) awaited_globals: Vec<Box<str>>,
+    /// What a script declares with `let`, `const` and `class`.
+    pub(crate) declared_globals: Vec<Box<str>>,
 }
 
 pub(crate) fn rewrite(
@@ -53,118 +97,172 @@ pub(crate) fn rewrite(
     origin: Origin<'_>,
     goal: Goal<'_>,
     options: Options,
-) -> Result<Source, SyntaxProblem> {
+    surroundings: &Surroundings<'_>,
+) -> Result<Rewritten, SyntaxProblem> {
     let allocator = Allocator::default();
     let program = parse(&allocator, text, goal)?;
-    if let Goal::FunctionText = goal
-        && let Some(extra) = program.body.get(1).or(program.body.first().filter(|first| !is_function(first)))
-    {
-        return Err(SyntaxProblem::new("Unexpected token '}'", extra.span()));
-    }
-    let facts = Facts::gather(&program, text)?;
-    let is_strict = program.has_use_strict_directive() || matches!(goal, Goal::Module | Goal::Eval { strict: true });
-    let mut rewriter = Rewriter::new(text, facts, options, is_strict);
-    if let Some(hashbang) = &program.hashbang {
-        rewriter.edits.replace(Span::sized(hashbang.span.start, 2), "//");
-    }
-    rewriter.visit_program(&program);
+    check_goal(&program, goal)?;
+    let facts = resolve::resolve(&program, goal, options, surroundings)?;
+    let mut rewriter = Rewriter::new(text, facts, options, surroundings.layout.clone());
+    let (head, tail) = rewriter.walk_program(&program, goal);
 
-    let declaration = rewriter.epilogue(matches!(goal, Goal::FunctionBody(_)));
-    let wrapper = match goal {
-        Goal::FunctionBody(parameters) => Some(format!("function ({}) {{", parameters.join(", "))),
-        _ => None,
-    };
-    let (head, tail) = match (&wrapper, goal) {
-        (Some(wrapper), _) => (format!("({wrapper}"), format!("\n{declaration}}})")),
-        (None, Goal::Module) => (String::new(), format!("\n{declaration};")),
-        (None, Goal::FunctionText) => ("(".to_owned(), ")".to_owned()),
-        (None, _) => (String::new(), String::new()),
-    };
+    let ids = (0..rewriter.facts.variables.len()).map(VariableId);
+    let awaited_globals =
+        ids.filter(|&id| rewriter.may_be_declared_later(id)).map(|id| rewriter.facts[id].name.into()).collect();
+    let declared = if rewriter.is_script { lexical_names(&program.body) } else { Vec::new() };
     let mut source = Source::new(rewriter.source_id, text, origin, rewriter.edits.apply(text, &head, &tail));
     source.is_module = matches!(goal, Goal::Module);
-    source.wrapper = wrapper.map(String::into_boxed_str);
+    source.is_deferred = matches!(goal, Goal::Deferred { .. });
+    source.wrapper = wrapper(goal).map(String::into_boxed_str);
     source.functions = rewriter.functions;
-    Ok(source)
+    source.layouts = rewriter.layouts;
+    Ok(Rewritten { source, awaited_globals, declared_globals: declared.iter().map(|name| name.text.into()).collect() })
 }
 
-fn is_function(statement: &Statement<'_>) -> bool {
-    matches!(statement, Statement::FunctionDeclaration(_))
+/// The head of the function that a text is the body of.
+fn wrapper(goal: Goal<'_>) -> Option<String> {
+    if let Goal::FunctionBody(parameters) = goal {
+        Some(format!("function ({}) {{", parameters.join(", ")))
+    } else {
+        None
+    }
 }
 
-/// What is tracked for the function being walked.
-#[derive(Default)]
-struct FunctionState<'a> {
-    is_top_level: bool,
-    is_strict: bool,
-    is_async: bool,
-    is_generator: bool,
-    is_derived_constructor: bool,
-    is_in_parameters: bool,
-    uses_temporary: bool,
-    /// How many argument lists are open, each with operands waiting on the VM's stack.
-    open_argument_lists: u32,
-    /// Whether the stack's depth has been checked on the way to this point of the statement.
-    is_depth_checked: bool,
-    /// Through how many arrow functions the `this` of this function is reached, at most.
-    this_depth: Option<u32>,
-    /// From the outermost.
-    enclosing: Vec<jumps::Enclosing<'a>>,
+/// Refuses what the parser accepts in any text, but this kind of text may not have.
+fn check_goal(program: &Program<'_>, goal: Goal<'_>) -> Result<(), SyntaxProblem> {
+    let statements = &program.body;
+    let problem = match goal {
+        Goal::FunctionText => {
+            let other = statements.first().filter(|first| !matches!(first, Statement::FunctionDeclaration(_)));
+            statements.get(1).or(other).map(|extra| ("Unexpected token '}'", extra.span()))
+        }
+        Goal::Script | Goal::Eval { .. } => {
+            let declaration = statements.iter().find_map(disposal::as_using);
+            declaration.map(|using| ("Using declaration is not allowed at the top level of a script", using.span))
+        }
+        _ => None,
+    };
+    problem.map_or(Ok(()), |(message, span)| Err(SyntaxProblem::new(message, span)))
 }
 
 struct Rewriter<'a> {
     text: &'a str,
     source_id: u32,
+    is_script: bool,
     facts: Facts<'a>,
     options: Options,
     edits: Edits,
     functions: Vec<FunctionLabel>,
     function: FunctionState<'a>,
-    /// The label for the frames of the function that ends at this offset.
-    next_label: Option<(u32, String)>,
-    class: scopes::ClassState<'a>,
-    /// How many loops, and how many `with` statements, enclose this point.
+    introduction: Option<functions::Introduction>,
+    class: functions::ClassState<'a>,
+    regions: nullish::Regions,
+    lowered_chains: Vec<nullish::LoweredChain>,
+    /// The table of the innermost large scope, and all that the text makes.
+    layout: Option<Rc<Layout>>,
+    layouts: Vec<Rc<Layout>>,
+    /// How many of each enclose this point.
     open_loops: u32,
     open_withs: u32,
-    /// Whether this point is in the first clause of a `for`, where Boa refuses `in` even inside an arrow function.
-    is_in_loop_head: bool,
+    open_chains: u32,
+    open_guards: u32,
     /// Parameters that go by another name while their list is walked.
-    renamed_parameters: Vec<&'a str>,
-    /// Variables whose latest declaration gave them a number.
-    counters: FxHashSet<&'a str>,
-    /// Every variable assigned so far, in order.
-    writes: Vec<&'a str>,
-    /// The latest expression statement, until a parenthesis at its start has been made safe.
-    statement: Option<Span>,
-    /// The latest expression whose value is not needed exactly.
+    renamed_parameters: Vec<VariableId>,
+    /// The sums that have been sent through the `APPEND` helper.
+    edited_sums: FxHashSet<Span>,
+    /// The latest template that extends a string, and which of its parts that string is.
+    growing_part: Option<(Span, usize)>,
+    /// The statement whose value is that of the script.
+    completion: Option<Span>,
+    /// The start of the latest statement of a list, until a semicolon has been put before it.
+    statement_start: Option<u32>,
+    /// The latest expression whose value is not needed.
     discarded: Span,
     /// The latest expression that stands where an assignment needs no parentheses.
     bare: Span,
-    /// The latest expression for which Boa records a position anyway.
-    positioned: Span,
+    /// The latest expression that is called.
+    callee: Span,
 }
 
 impl<'a> Rewriter<'a> {
-    fn new(text: &'a str, facts: Facts<'a>, options: Options, is_strict: bool) -> Self {
+    fn new(text: &'a str, facts: Facts<'a>, options: Options, layout: Option<Rc<Layout>>) -> Self {
         Self {
             text,
             source_id: registry::next_id(),
+            is_script: false,
             facts,
             options,
             edits: Edits::default(),
             functions: Vec::new(),
-            function: FunctionState { is_top_level: true, is_strict, ..FunctionState::default() },
-            next_label: None,
-            class: scopes::ClassState::default(),
+            function: FunctionState::default(),
+            introduction: None,
+            class: functions::ClassState::default(),
+            regions: nullish::Regions::default(),
+            lowered_chains: Vec::new(),
+            layout,
+            layouts: Vec::new(),
             open_loops: 0,
             open_withs: 0,
-            is_in_loop_head: false,
+            open_chains: 0,
+            open_guards: 0,
             renamed_parameters: Vec::new(),
-            counters: FxHashSet::default(),
-            writes: Vec::new(),
-            statement: None,
+            edited_sums: FxHashSet::default(),
+            growing_part: None,
+            completion: None,
+            statement_start: None,
             discarded: Span::default(),
             bare: Span::default(),
-            positioned: Span::default(),
+            callee: Span::default(),
+        }
+    }
+
+    /// Edits the whole text, and returns what has to stand before and after it.
+    fn walk_program(&mut self, program: &Program<'a>, goal: Goal<'_>) -> (String, String) {
+        self.is_script = matches!(goal, Goal::Script);
+        self.function.is_strict = goal.is_strict() || program.has_use_strict_directive();
+        self.function.can_return = matches!(goal, Goal::FunctionBody(_));
+        self.function.is_async = matches!(goal, Goal::Module);
+        self.function.this.is_object = self.is_script;
+        self.function.depth.role = depth::Role::Called;
+        if let Some(hashbang) = &program.hashbang {
+            self.edits.replace(Span::sized(hashbang.span.start, 2), "//");
+        }
+        let mut completion = String::new();
+        if matches!(goal, Goal::Script | Goal::Eval { .. }) {
+            completion = self.keep_completion_value(&program.body);
+        }
+        match (goal, program.body.first()) {
+            // Boa will see an expression, which whoever asked for it may do anything with.
+            (Goal::FunctionText | Goal::Deferred { .. }, Some(Statement::FunctionDeclaration(function))) => {
+                function.id.iter().for_each(|name| self.facts[VariableId::declared_by(name)].escapes = true);
+                self.walk_function(function, false);
+            }
+            _ => self.walk_body(&program.body),
+        }
+
+        let epilogue = self.epilogue(matches!(goal, Goal::FunctionBody(_)));
+        match goal {
+            Goal::Script => (String::new(), completion),
+            Goal::Eval { .. } | Goal::Module => {
+                self.track_caches(program, goal);
+                (String::new(), if let Goal::Module = goal { format!("\n{epilogue};") } else { completion })
+            }
+            Goal::FunctionBody(_) => (format!("({}", wrapper(goal).unwrap_or_default()), format!("\n{epilogue}}})")),
+            Goal::FunctionText => ("(".to_owned(), ")".to_owned()),
+            Goal::Deferred { strict } => {
+                let layouts = self.layout.iter().flat_map(|layout| layout.chain());
+                let tables = Vec::from_iter(layouts.map(|layout| tables::table_name(layout.id))).join(",");
+                let directive = if strict { "\"use strict\";" } else { "" };
+                (format!("(function({tables}){{{directive}return "), "})".to_owned())
+            }
+        }
+    }
+
+    /// Boa does not hand out the code of a module or an `eval`, so that code reports its own inline caches.
+    fn track_caches(&mut self, program: &Program<'a>, goal: Goal<'_>) {
+        let outlives_its_run = matches!(goal, Goal::Module) || !self.functions.is_empty();
+        if let Some(first) = program.body.first().filter(|_| outlives_its_run) {
+            self.edits.insert(first.span().start, format!(";var{{}}={HELPERS}.track();"));
         }
     }
 
@@ -172,16 +270,28 @@ impl<'a> Rewriter<'a> {
         span.source_text(self.text)
     }
 
+    /// A statement that is edited to begin with a parenthesis would continue a previous line that has no semicolon.
+    fn protect_statement(&mut self, start: u32) {
+        if self.statement_start.take_if(|statement| *statement == start).is_some() {
+            self.edits.insert(start, ";");
+        }
+    }
+
     /// Puts text around an expression.
     fn wrap(&mut self, span: Span, open: impl Into<Cow<'static, str>>, close: impl Into<Cow<'static, str>>) {
         let open = open.into();
-        // A statement that began with a parenthesis would continue a previous line that has no semicolon.
-        if open.starts_with('(')
-            && let Some(statement) = self.statement.take_if(|statement| statement.start == span.start)
-        {
-            self.edits.enclose(statement, "0,", "");
+        if open.starts_with('(') {
+            self.protect_statement(span.start);
         }
-        self.edits.wrap(span, open, close);
+        self.edits.wrap(self.after_lowering(span), open, close);
+    }
+
+    /// Puts other text in the place of an expression, or of its start.
+    fn replace(&mut self, span: Span, text: String) {
+        if text.starts_with('(') {
+            self.protect_statement(span.start);
+        }
+        self.edits.replace(span, text);
     }
 
     /// Passes an expression through one of the helper functions.

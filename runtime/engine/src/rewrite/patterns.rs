@@ -3,29 +3,49 @@
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
-use super::{HELPERS, Rewriter};
+use super::variables::VariableId;
+use super::{HELPERS, Rewriter, VALUE};
+
+/// What matters about an array pattern.
+struct Elements {
+    count: usize,
+    has_rest: bool,
+    /// Whether taking a value can run code or fail: the pattern has a default, a property or another pattern.
+    is_eventful: bool,
+}
+
+/// Whether Boa's parser treats a key as computed, which it does with numbers too.
+fn is_computed(key: &PropertyKey<'_>, is_bracketed: bool) -> bool {
+    is_bracketed || matches!(key, PropertyKey::NumericLiteral(_) | PropertyKey::BigIntLiteral(_))
+}
 
 impl<'a> Rewriter<'a> {
-    /// Steps the iterator of `value` on behalf of an array pattern.
-    fn step_for(&mut self, pattern: Span, length: usize, has_rest: bool, value: &Expression<'a>) {
-        if !self.options.is_user_code || matches!(value, Expression::ArrayExpression(_)) || length == 0 {
+    /// Steps the iterator of `value` on behalf of an array pattern. Boa would go on after its end.
+    fn step_for(&mut self, elements: Elements, value: &Expression<'a>) {
+        if !self.options.is_user_code || matches!(value, Expression::ArrayExpression(_)) || elements.count == 0 {
             return;
         }
-        let elements = self.text_of(pattern.shrink(1));
-        if elements.replace("...", "").contains(['=', '.', '[', '{']) {
+        if elements.is_eventful {
             self.pass_through("fuse", value.span());
         } else {
-            self.wrap(
-                value.span(),
-                format!("{HELPERS}.take("),
-                if has_rest { ")".to_owned() } else { format!(",{length})") },
-            );
+            let close = if elements.has_rest { ")".to_owned() } else { format!(",{})", elements.count) };
+            self.wrap(value.span(), format!("{HELPERS}.take("), close);
         }
     }
 
+    /// Edits the value or default that a pattern of a declaration is given.
     pub(super) fn edit_binding(&mut self, pattern: &BindingPattern<'a>, value: &Expression<'a>) {
-        if let BindingPattern::ArrayPattern(array) = pattern {
-            self.step_for(array.span, array.elements.len(), array.rest.is_some(), value);
+        match pattern {
+            BindingPattern::ArrayPattern(array) => {
+                let mut targets = array.elements.iter().flatten().chain(array.rest.iter().map(|rest| &rest.argument));
+                let is_eventful = targets.any(|target| !target.is_binding_identifier());
+                self.step_for(
+                    Elements { count: array.elements.len(), has_rest: array.rest.is_some(), is_eventful },
+                    value,
+                );
+            }
+            BindingPattern::BindingIdentifier(name) => self.keep_name(VariableId::declared_by(name), value),
+            _ => {}
         }
     }
 
@@ -34,69 +54,68 @@ impl<'a> Rewriter<'a> {
         if let AssignmentTarget::ArrayAssignmentTarget(array) = &assignment.left
             && self.discarded == assignment.span
         {
-            self.step_for(array.span, array.elements.len(), array.rest.is_some(), &assignment.right);
+            let is_variable =
+                |target: &AssignmentTarget<'a>| matches!(target, AssignmentTarget::AssignmentTargetIdentifier(_));
+            let is_eventful =
+                !array.elements.iter().flatten().all(|item| item.as_assignment_target().is_some_and(is_variable))
+                    || array.rest.as_ref().is_some_and(|rest| !is_variable(&rest.target));
+            let elements = Elements { count: array.elements.len(), has_rest: array.rest.is_some(), is_eventful };
+            self.step_for(elements, &assignment.right);
         }
     }
 
-    /// Edits the key of an object pattern, and returns whether Boa will take it for a computed one.
-    fn edit_key(&mut self, key: Span, is_shorthand: bool) -> bool {
-        let name = self.text_of(key);
-        let is_unstable = self.is_unstable(key) && !self.function.is_in_parameters;
-        match (is_unstable, is_shorthand) {
-            (true, true) => self.edits.insert(key.start, format!("[\"{name}\"]:")),
-            (true, false) => self.edits.replace(key, format!("[\"{name}\"]")),
-            (false, true) => self.expand_shorthand(key, ":"),
-            (false, false) => {}
-        }
-        is_unstable || name.starts_with(|first: char| first.is_ascii_digit())
-    }
-
-    /// Under a computed key, Boa's parser accepts a nested pattern only with a default.
+    /// Under a computed key, Boa's parser accepts a nested pattern only with a default, and among an arrow's parameters
+    /// a variable only without one.
     pub(super) fn edit_binding_property(&mut self, property: &BindingProperty<'a>) {
-        let is_computed = property.computed || self.edit_key(property.key.span(), property.shorthand);
-        if is_computed && matches!(property.value, BindingPattern::ObjectPattern(_) | BindingPattern::ArrayPattern(_)) {
-            self.edits.wrap(property.value.span(), "", "=void 0");
+        if let Some(name) = property.value.get_binding_identifier().filter(|_| property.shorthand) {
+            self.expand_shorthand(name.span, VariableId::declared_by(name), ":");
+        }
+        if !is_computed(&property.key, property.computed) {
+            return;
+        }
+        match &property.value {
+            BindingPattern::ObjectPattern(_) | BindingPattern::ArrayPattern(_) => {
+                self.edits.wrap(property.value.span(), "", "=void 0");
+            }
+            // The value goes to a variable of its own, and a key that no object has then applies the default.
+            BindingPattern::AssignmentPattern(default) if self.function.is_in_arrow_parameters => {
+                let BindingPattern::BindingIdentifier(name) = &default.left else { return };
+                let found = format!("$_p{}", property.span.start);
+                self.edits.insert(default.span.start, format!("{found},$_p$:"));
+                self.wrap(default.right.span(), format!("{found}!==void 0?{found}:"), "");
+                self.name_after(VariableId::declared_by(name), &default.right);
+            }
+            _ => {}
         }
     }
 
-    pub(super) fn edit_target_property(&mut self, property: &AssignmentTargetProperty<'a>) {
-        match property {
-            AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(shorthand) => {
-                if self.edit_key(shorthand.binding.span, true) && shorthand.init.is_some() {
-                    self.assign_through_setter(shorthand.binding.span);
-                }
-            }
-            AssignmentTargetProperty::AssignmentTargetPropertyProperty(property) => {
-                if !property.computed && !self.edit_key(property.name.span(), false) {
-                    return;
-                }
-                match &property.binding {
-                    AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(target) => {
-                        if let AssignmentTarget::AssignmentTargetIdentifier(variable) = &target.binding {
-                            self.assign_through_setter(variable.span);
-                        }
-                    }
-                    nested if nested.is_assignment_target_pattern() => self.edits.wrap(nested.span(), "", "=void 0"),
-                    _ => {}
-                }
-            }
+    pub(super) fn edit_target_property(&mut self, property: &AssignmentTargetPropertyProperty<'a>) {
+        if !is_computed(&property.name, property.computed) {
+            return;
         }
-    }
-
-    /// Under a computed key, Boa's parser accepts a default for a property but not for a variable.
-    fn assign_through_setter(&mut self, variable: Span) {
-        self.edits.wrap(variable, "({set $($_v$){", "=$_v$}}).$");
+        match &property.binding {
+            // Under a computed key, Boa's parser accepts a default for a property but not for a variable.
+            AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(target) => {
+                if let AssignmentTarget::AssignmentTargetIdentifier(variable) = &target.binding {
+                    self.edits.wrap(variable.span, format!("({{set $({VALUE}){{"), format!("={VALUE}}}}}).$"));
+                    self.name_after(VariableId::of(variable), &target.init);
+                }
+            }
+            nested if nested.is_assignment_target_pattern() => self.edits.wrap(nested.span(), "", "=void 0"),
+            _ => {}
+        }
     }
 
     /// In `{ key: { nested }, ...rest }` Boa leaves the key in the rest, so it is taken once more into a variable.
     pub(super) fn exclude_from_rest(&mut self, key: &PropertyKey<'a>, property: Span, is_declaration: bool) {
-        let is_repeatable = key.is_identifier()
-            || key.as_expression().is_some_and(|key| key.is_literal() || key.is_identifier_reference());
-        if is_repeatable {
-            let name = self.text_of(key.span());
-            let key = if key.span().start > property.start { format!("[{name}]") } else { name.to_owned() };
-            let variable = if is_declaration { format!("$_k{}", property.start) } else { self.temporary().to_owned() };
-            self.edits.insert(property.start, format!("{key}:{variable},"));
-        }
+        let is_bracketed = key.span().start > property.start;
+        let written = match key.as_expression() {
+            Some(Expression::Identifier(variable)) => self.read_text(VariableId::of(variable)),
+            Some(other) if !other.is_literal() => return,
+            _ => self.text_of(key.span()).to_owned(),
+        };
+        let key = if is_bracketed { format!("[{written}]") } else { written };
+        let variable = if is_declaration { format!("$_k{}", property.start) } else { self.temporary().to_owned() };
+        self.edits.insert(property.start, format!("{key}:{variable},"));
     }
 }

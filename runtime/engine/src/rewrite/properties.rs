@@ -1,66 +1,99 @@
-//! Edits to property accesses that would leave one of Boa's inline caches wrong. `builtins::shapes` has the rest.
+//! Edits to property accesses that would leave one of Boa's inline caches wrong. `crate::objects` has the rest.
 
 use oxc_ast::ast::*;
+use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
+use super::nullish::Access;
 use super::{HELPERS, Rewriter};
 
-/// What built-in objects inherit, and scripts sometimes override on them.
-const INHERITED: &[&str] = &["toString", "toLocaleString", "valueOf", "hasOwnProperty", "call", "apply", "bind"];
-
 impl<'a> Rewriter<'a> {
-    /// Writes `a.b` as `a["b"]`, which has no cache.
-    pub(super) fn bypass_cache(&mut self, member: &StaticMemberExpression<'a>) {
-        let dot = Span::new(member.object.span().end, member.property.span.start);
-        self.edits.replace(dot, if member.optional { "?." } else { "" });
-        self.edits.replace(member.property.span, format!("[\"{}\"]", member.property.name));
-    }
-
-    pub(super) fn is_unstable(&self, name: Span) -> bool {
-        let unstable = &self.facts.unstable_properties;
-        !unstable.is_empty() && unstable.contains(self.text_of(name))
-    }
-
-    pub(super) fn edit_property_assignment(&mut self, assignment: &AssignmentExpression<'a>) {
-        let AssignmentTarget::StaticMemberExpression(member) = &assignment.left else { return };
-        if !self.options.is_user_code {
-            return;
-        }
-        let name = member.property.name.as_str();
-        if matches!(name, "prototype" | "__proto__") && !assignment.right.is_function() {
-            self.pass_through("asPrototype", assignment.right.span());
-        } else if INHERITED.contains(&name) && matches!(member.object, Expression::Identifier(_)) {
-            self.pass_through("reshape", member.object.span());
-        }
-    }
-
-    /// Turns `delete a.b` into a call, and returns the parts that remain to be walked.
-    pub(super) fn edit_delete<'e>(
-        &mut self,
-        unary: &'e UnaryExpression<'a>,
-    ) -> Option<(&'e Expression<'a>, Option<&'e Expression<'a>>)> {
-        let member = unary.argument.without_parentheses().as_member_expression()?;
-        let object = member.object();
-        if unary.operator != UnaryOperator::Delete || object.is_super() {
-            return None;
-        }
-        let is_strict = self.function.is_strict;
-        let after_object = object.span().end;
-        let key = match member {
-            MemberExpression::StaticMemberExpression(member) => {
-                let rest = format!(",\"{}\",{is_strict})", member.property.name);
-                self.edits.replace(Span::new(after_object, unary.span.end), rest);
-                None
+    pub(super) fn walk_member(&mut self, member: &MemberExpression<'a>, access: Access) {
+        if access != Access::Read {
+            if self.is_call_as_target(member) {
+                self.note_call(member.object());
+                return self.visit_expression(member.object());
             }
-            MemberExpression::ComputedMemberExpression(member) => {
-                let key = member.expression.span();
-                self.edits.replace(Span::new(after_object, key.start), ",(");
-                self.edits.replace(Span::new(key.end, unary.span.end), format!("),{is_strict})"));
-                Some(&member.expression)
+            self.note_implicit_call();
+            self.edit_length_target(member);
+        }
+        self.walk_object_of(member, access);
+        if let MemberExpression::ComputedMemberExpression(member) = member {
+            self.bare = member.expression.span();
+            self.walk_operand(&member.expression);
+        }
+        if !matches!(access, Access::Write(_)) && !member.optional() {
+            self.learn_presence(member.object());
+        }
+    }
+
+    /// From its second run, a cached store to an array's length keeps the elements. `a["length"]` has no cache, and
+    /// the helper shortens a long array without listing its elements.
+    fn edit_length_target(&mut self, member: &MemberExpression<'a>) {
+        if let MemberExpression::StaticMemberExpression(member) = member
+            && member.property.name == "length"
+        {
+            if self.options.is_user_code && !member.object.is_super() {
+                self.pass_through("resizable", member.object.span());
             }
-            MemberExpression::PrivateFieldExpression(_) => return None,
+            self.edits.replace(Span::new(member.object.span().end, member.span.end), "[\"length\"]");
+        }
+    }
+
+    /// Turns `delete a.b` into a call and walks its parts. Returns whether `unary` was such an operation.
+    pub(super) fn walk_delete(&mut self, unary: &UnaryExpression<'a>) -> bool {
+        let operand = unary.argument.without_parentheses();
+        let (member, chain) = match operand {
+            Expression::ChainExpression(chain) => (chain.expression.as_member_expression(), Some(chain)),
+            other => (other.as_member_expression(), None),
         };
-        self.edits.replace(Span::new(unary.span.start, object.span().start), format!("{HELPERS}.remove("));
-        Some((object, key))
+        let Some(member) = member.filter(|member| !member.object().is_super()) else { return false };
+        if matches!(member, MemberExpression::PrivateFieldExpression(_)) {
+            return false;
+        }
+        self.note_implicit_call();
+        match chain {
+            Some(chain) => self.walk_chain(chain, "true", |rewriter| rewriter.walk_removal(unary, member)),
+            None => self.walk_removal(unary, member),
+        }
+        true
+    }
+
+    fn walk_removal(&mut self, unary: &UnaryExpression<'a>, member: &MemberExpression<'a>) {
+        let object = member.object();
+        let key = match member {
+            MemberExpression::ComputedMemberExpression(member) => Some(&member.expression),
+            _ => None,
+        };
+        // What a skipped chain leaves unevaluated cannot become an argument.
+        let can_skip_key = key.is_none_or(|key| key.is_literal() || key.is_identifier_reference());
+        let can_be_call = if member.optional() { can_skip_key } else { !self.is_in_open_chain(object) };
+        if can_be_call {
+            self.edit_removal(unary, member, key);
+        }
+        std::iter::once(object).chain(key).for_each(|part| self.visit_expression(part));
+    }
+
+    fn edit_removal(
+        &mut self,
+        unary: &UnaryExpression<'a>,
+        member: &MemberExpression<'a>,
+        key: Option<&Expression<'a>>,
+    ) {
+        let (object, is_strict) = (member.object().span(), self.function.is_strict);
+        self.edits.replace(Span::new(unary.span.start, unary.argument.span().start), " ");
+        self.protect_statement(unary.span.start);
+        self.wrap(member.span(), format!("{HELPERS}.remove("), format!(",{is_strict})"));
+        let fallback = if member.optional() { "??0" } else { "" };
+        match key.map(GetSpan::span) {
+            Some(key) => {
+                self.edits.replace(Span::new(object.end, key.start), format!("{fallback},("));
+                self.edits.replace(Span::new(key.end, member.span().end), ")");
+            }
+            None => {
+                let name = member.static_property_name().unwrap_or_default();
+                self.edits.replace(Span::new(object.end, member.span().end), format!("{fallback},\"{name}\""));
+            }
+        }
     }
 }

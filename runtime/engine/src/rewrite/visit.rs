@@ -1,4 +1,4 @@
-//! The walk that makes the edits.
+//! The second walk, which makes the edits. It says which edits each kind of node gets, and in what order its parts run.
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
@@ -6,91 +6,211 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
 use super::Rewriter;
-use super::grammar::{is_false_keyword, label_name};
+use super::depth::Checkpoint;
+use super::grammar::label_name;
 use super::jumps::Construct;
-use super::scopes::ClassState;
+use super::nullish::{Access, Region};
+use super::variables::VariableId;
+
+/// Whether the code after a statement cannot be reached through it.
+fn always_leaves(statement: &Statement<'_>) -> bool {
+    match statement {
+        Statement::BlockStatement(block) => block.body.last().is_some_and(Statement::is_jump_statement),
+        other => other.is_jump_statement(),
+    }
+}
 
 impl<'a> Rewriter<'a> {
-    /// Walks an expression that may be skipped, so that no depth check in it covers what comes after.
-    fn visit_branch(&mut self, branch: &Expression<'a>) {
-        let is_depth_checked = self.function.is_depth_checked;
-        self.visit_expression(branch);
-        self.function.is_depth_checked = is_depth_checked;
-    }
-
-    fn visit_loop(&mut self, span: Span, body: &Statement<'a>, walk: impl FnOnce(&mut Self)) {
-        self.poll_in(body);
-        self.within(Construct::Loop, span, walk);
-    }
-
-    fn visit_bare(&mut self, expression: &Expression<'a>) {
+    /// Walks an expression that stands where an assignment needs no parentheses.
+    pub(super) fn visit_bare(&mut self, expression: &Expression<'a>) {
         self.bare = expression.span();
         self.visit_expression(expression);
     }
 
-    fn visit_parameters(&mut self, parameters: &FormalParameters<'a>, body: Option<&FunctionBody<'a>>) {
-        let outer = self.renamed_parameters.len();
-        if let Some(body) = body {
-            let repeated = self.separate_parameters(parameters, body);
-            self.renamed_parameters.extend(repeated);
+    /// Walks code that runs only if `condition` has turned out as `outcome`.
+    fn when(&mut self, condition: &Expression<'a>, outcome: bool, walk: impl FnOnce(&mut Self)) {
+        self.in_region(Region::Branch, |rewriter| {
+            rewriter.learn_outcome(condition, outcome);
+            walk(rewriter);
+        });
+    }
+
+    fn visit_default(&mut self, value: &Expression<'a>) {
+        self.in_region(Region::Branch, |rewriter| match rewriter.function.depth.checkpoint {
+            // Among parameters there is no statement that a check of the depth could go before.
+            None if rewriter.function.can_return && !value.is_anonymous_function_definition() => {
+                rewriter.with_checkpoint(Checkpoint::Expression(value.span()), |rewriter| rewriter.visit_bare(value));
+            }
+            _ => rewriter.visit_bare(value),
+        });
+    }
+
+    fn walk_loop(&mut self, statement: &Statement<'a>) {
+        let mut repeat = |body, walk: &dyn Fn(&mut Self)| {
+            self.poll_in(body);
+            self.within(Construct::Loop, statement.span(), walk);
+        };
+        match statement {
+            Statement::WhileStatement(it) => repeat(&it.body, &|rewriter| {
+                rewriter.visit_bare(&it.test);
+                rewriter.when(&it.test, true, |rewriter| rewriter.visit_statement(&it.body));
+            }),
+            Statement::DoWhileStatement(it) => {
+                repeat(&it.body, &|rewriter| walk::walk_do_while_statement(rewriter, it))
+            }
+            Statement::ForStatement(it) => {
+                let disposing = self.dispose_after_loop(it);
+                self.poll_in(&it.body);
+                self.guarded(disposing, false, |rewriter| {
+                    rewriter.within(Construct::Loop, it.span, |rewriter| rewriter.visit_for_statement(it));
+                });
+            }
+            Statement::ForInStatement(it) => self.walk_for_in(it),
+            Statement::ForOfStatement(it) => self.walk_for_of(it),
+            _ => {}
         }
-        self.function.is_in_parameters = true;
-        self.visit_formal_parameters(parameters);
-        self.function.is_in_parameters = false;
-        self.renamed_parameters.truncate(outer);
-        // Parameters cannot see the body's variables, so they use the temporary of the code around them.
-        self.function.uses_temporary = false;
+    }
+
+    fn walk_variable_assignment(&mut self, assignment: &AssignmentExpression<'a>, target: &IdentifierReference<'a>) {
+        let (id, operator, value) = (VariableId::of(target), assignment.operator, &assignment.right);
+        if !self.edit_later_assignment(assignment, id) {
+            self.edit_compound_assignment(assignment);
+            self.edit_target(target);
+        }
+        if operator.to_binary_operator().is_some() {
+            self.walk_operand(value);
+            self.note_variable_operand(id);
+        } else {
+            if target.span.start == assignment.span.start {
+                self.keep_name(id, value);
+            }
+            self.walk_assigned_value(assignment);
+        }
+        self.learn_assignment(id, Some(value).filter(|_| operator.is_assign()));
+    }
+
+    fn walk_property_assignment(&mut self, assignment: &AssignmentExpression<'a>, target: &MemberExpression<'a>) {
+        if !assignment.operator.is_logical() {
+            self.edit_call_as_target(target);
+        }
+        self.edit_compound_assignment(assignment);
+        let between = Span::new(target.span().end, assignment.right.span().start);
+        let operator = between.start + self.text_of(between).find('=').unwrap_or(0) as u32;
+        self.walk_member(
+            target,
+            if assignment.operator.is_assign() { Access::Write(operator) } else { Access::Update },
+        );
+        self.introduce_assigned(target, &assignment.right);
+        self.walk_assigned_value(assignment);
+        self.learn_presence(target.object());
+    }
+
+    fn walk_assigned_value(&mut self, assignment: &AssignmentExpression<'a>) {
+        if assignment.operator.is_logical() {
+            self.in_region(Region::Branch, |rewriter| rewriter.visit_bare(&assignment.right));
+        } else {
+            self.visit_bare(&assignment.right);
+        }
+    }
+
+    fn walk_pattern_target(&mut self, target: &IdentifierReference<'a>) {
+        self.edit_target(target);
+        self.learn_assignment(VariableId::of(target), None);
+    }
+
+    /// Counts a step when a function goes on after the `await` or `yield` at `span`.
+    fn count_resumption(&mut self, span: Span) {
+        if self.options.count_steps {
+            self.pass_through("poll", span);
+        }
     }
 }
 
 impl<'a> Visit<'a> for Rewriter<'a> {
     fn visit_statements(&mut self, statements: &oxc_allocator::Vec<'a, Statement<'a>>) {
-        let disposing = self.dispose_after(statements);
-        self.guarded(disposing, false, |rewriter| walk::walk_statements(rewriter, statements));
+        self.walk_list(statements, Self::visit_statement);
     }
 
     fn visit_statement(&mut self, statement: &Statement<'a>) {
-        self.function.is_depth_checked = false;
-        let outer = (self.open_loops, self.open_withs);
-        self.open_loops += u32::from(statement.is_iteration_statement());
-        self.open_withs += u32::from(matches!(statement, Statement::WithStatement(_)));
         let walk = |rewriter: &mut Self| walk::walk_statement(rewriter, statement);
         match statement {
-            Statement::WhileStatement(repeat) => self.visit_loop(repeat.span, &repeat.body, walk),
-            Statement::DoWhileStatement(repeat) => self.visit_loop(repeat.span, &repeat.body, walk),
-            Statement::ForStatement(repeat) => {
-                let disposing = self.dispose_after_loop(repeat);
-                self.guarded(disposing, false, |rewriter| rewriter.visit_loop(repeat.span, &repeat.body, walk));
+            _ if statement.is_iteration_statement() => {
+                self.open_loops += 1;
+                self.in_region(Region::Later, |rewriter| rewriter.walk_loop(statement));
+                self.open_loops -= 1;
             }
-            Statement::ForInStatement(repeat) => self.walk_for_in(repeat),
-            Statement::ForOfStatement(repeat) => self.walk_for_of(repeat),
-            Statement::SwitchStatement(switch) => {
-                self.check_skipped_declarations(switch);
-                self.within(Construct::Switch, switch.span, walk);
-            }
+            Statement::SwitchStatement(switch) => self.within(Construct::Switch, switch.span, walk),
             Statement::LabeledStatement(labeled) => {
                 self.edit_label(&labeled.label);
-                self.within(Construct::Label(label_name(&labeled.label)), labeled.span, walk)
+                let label =
+                    Construct::Label { name: label_name(&labeled.label), body_start: labeled.body.span().start };
+                self.in_region(Region::Branch, |rewriter| rewriter.within(label, labeled.span, walk));
             }
             Statement::BreakStatement(jump) => self.edit_break(jump),
             Statement::ContinueStatement(jump) => self.edit_continue(jump),
             Statement::TryStatement(attempt) => self.walk_try(attempt),
+            Statement::WithStatement(with) => self.walk_with(with),
             _ => walk(self),
         }
-        (self.open_loops, self.open_withs) = outer;
     }
 
-    fn visit_expression(&mut self, expression: &Expression<'a>) {
-        let needs_parentheses = match expression {
-            Expression::Identifier(variable) => is_false_keyword(&variable.name),
-            Expression::BinaryExpression(binary) => self.is_in_loop_head && binary.operator.is_in(),
-            Expression::PrivateInExpression(_) => true,
-            _ => false,
-        };
-        if needs_parentheses {
-            self.parenthesize(expression.span());
+    fn visit_block_statement(&mut self, block: &BlockStatement<'a>) {
+        self.in_region(Region::Branch, |rewriter| rewriter.visit_statements(&block.body));
+    }
+
+    fn visit_switch_case(&mut self, case: &SwitchCase<'a>) {
+        self.walk_case(case);
+    }
+
+    fn visit_expression_statement(&mut self, statement: &ExpressionStatement<'a>) {
+        if self.completion != Some(statement.span) {
+            self.discarded = statement.expression.span();
         }
-        walk::walk_expression(self, expression);
+        self.visit_bare(&statement.expression);
+    }
+
+    fn visit_for_statement(&mut self, statement: &ForStatement<'a>) {
+        statement.init.as_ref().inspect(|init| self.visit_for_statement_init(init));
+        self.in_region(Region::Later, |rewriter| {
+            if let Some(test) = &statement.test {
+                rewriter.visit_bare(test);
+                rewriter.learn_outcome(test, true);
+            }
+            rewriter.in_region(Region::Branch, |rewriter| rewriter.visit_statement(&statement.body));
+            if let Some(update) = &statement.update {
+                rewriter.discarded = update.span();
+                rewriter.visit_bare(update);
+            }
+        });
+    }
+
+    fn visit_if_statement(&mut self, statement: &IfStatement<'a>) {
+        self.visit_bare(&statement.test);
+        for (branch, outcome) in [(Some(&statement.consequent), true), (statement.alternate.as_ref(), false)] {
+            let Some(branch) = branch else { continue };
+            self.when(&statement.test, outcome, |rewriter| {
+                rewriter
+                    .in_branch_of(statement.span, Checkpoint::Branch(branch.span()), |it| it.visit_statement(branch));
+            });
+        }
+        if statement.alternate.is_none() && always_leaves(&statement.consequent) {
+            self.learn_outcome(&statement.test, false);
+        }
+    }
+
+    fn visit_return_statement(&mut self, statement: &ReturnStatement<'a>) {
+        self.edit_return(statement);
+        if let Some(value) = &statement.argument {
+            if self.function.depth.tail == statement.span {
+                self.function.depth.tail = value.without_parentheses().span();
+            }
+            self.note_returned_text(value);
+            self.visit_bare(value);
+        }
+    }
+
+    fn visit_variable_declaration(&mut self, declaration: &VariableDeclaration<'a>) {
+        self.walk_variables(declaration);
     }
 
     fn visit_import_declaration(&mut self, import: &ImportDeclaration<'a>) {
@@ -98,149 +218,69 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         walk::walk_import_declaration(self, import);
     }
 
-    fn visit_assignment_target_maybe_default(&mut self, target: &AssignmentTargetMaybeDefault<'a>) {
-        if let Some(simple) = target.as_simple_assignment_target() {
-            self.unwrap_pattern_target(simple.span());
+    fn visit_import_specifier(&mut self, specifier: &ImportSpecifier<'a>) {
+        if specifier.span == specifier.local.span {
+            self.expand_shorthand(specifier.span, VariableId::declared_by(&specifier.local), " as ");
         }
-        walk::walk_assignment_target_maybe_default(self, target);
+        self.edit_binding_name(&specifier.local);
     }
 
-    fn visit_expression_statement(&mut self, statement: &ExpressionStatement<'a>) {
-        self.statement = Some(statement.expression.span());
-        self.discarded = statement.expression.span();
-        self.visit_bare(&statement.expression);
+    fn visit_export_declaration(&mut self, export: &ExportDeclaration<'a>) {
+        self.edit_export(export);
+        self.visit_declaration(&export.declaration);
     }
 
-    fn visit_for_statement(&mut self, statement: &ForStatement<'a>) {
-        if let Some(init) = &statement.init {
-            let outer = std::mem::replace(&mut self.is_in_loop_head, true);
-            self.visit_for_statement_init(init);
-            self.is_in_loop_head = outer;
-        }
-        if let Some(test) = &statement.test {
-            self.visit_bare(test);
-        }
-        if let Some(update) = &statement.update {
-            self.discarded = update.span();
-            self.visit_bare(update);
-        }
-        self.visit_statement(&statement.body);
+    fn visit_export_named_declaration(&mut self, export: &ExportNamedDeclaration<'a>) {
+        self.edit_export_list(export);
     }
 
-    fn visit_if_statement(&mut self, statement: &IfStatement<'a>) {
-        self.bare = statement.test.span();
-        walk::walk_if_statement(self, statement);
+    fn visit_export_from_declaration(&mut self, _: &ExportFromDeclaration<'a>) {}
+
+    fn visit_export_default_declaration(&mut self, export: &ExportDefaultDeclaration<'a>) {
+        export.declaration.as_expression().inspect(|value| self.edit_default_export(value));
+        walk::walk_export_default_declaration(self, export);
     }
 
-    fn visit_return_statement(&mut self, statement: &ReturnStatement<'a>) {
-        self.edit_return(statement);
-        if let Some(value) = &statement.argument {
-            // Boa lets a derived constructor return a primitive.
-            if self.function.is_derived_constructor {
-                self.pass_through("constructed", value.span());
-            }
-            self.visit_bare(value);
-        }
-    }
-
-    fn visit_variable_declaration(&mut self, declaration: &VariableDeclaration<'a>) {
-        self.edit_using(declaration);
-        for declarator in &declaration.declarations {
-            self.visit_binding_pattern(&declarator.id);
-            if let Some(value) = &declarator.init {
-                self.note_declaration(declarator.id.span(), value);
-                self.edit_binding(&declarator.id, value);
-                self.visit_bare(value);
-            }
-        }
-    }
-
-    fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
-        let body = function.body.as_deref();
-        if let Some(name) = &function.id {
-            self.edit_name(name.span);
-        }
-        let outer = self.enter_function(function.span, body);
-        self.function.is_derived_constructor = self.class.is_derived && flags.is_constructor();
-        (self.function.is_async, self.function.is_generator) = (function.r#async, function.generator);
-        self.visit_parameters(&function.params, body);
-        body.inspect(|body| self.visit_function_body(body));
-        self.leave_function(body.map_or(function.span, |body| body.span), outer);
+    fn visit_function(&mut self, function: &Function<'a>, _: ScopeFlags) {
+        self.walk_function(function, false);
     }
 
     fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
-        let block = if let ArrowFunctionBody::FunctionBody(block) = &arrow.body { Some(&**block) } else { None };
-        self.edit_lone_parameter(&arrow.params);
-        let outer = self.enter_function(arrow.span, block);
-        self.visit_parameters(&arrow.params, block);
-        (self.bare, self.positioned) = (arrow.body.span(), arrow.body.span());
-        self.visit_arrow_function_body(&arrow.body);
-        self.leave_arrow(&arrow.body, outer);
+        self.walk_arrow(arrow);
     }
 
     fn visit_class(&mut self, class: &Class<'a>) {
-        self.record_class(class);
-        let name = class.id.as_ref().map(|name| self.text_of(name.span));
-        let outer = std::mem::replace(&mut self.class, ClassState { name, is_derived: class.heritage.is_some() });
-        let was_strict = std::mem::replace(&mut self.function.is_strict, true);
-        walk::walk_class(self, class);
-        (self.class, self.function.is_strict) = (outer, was_strict);
+        self.walk_class(class);
     }
 
     fn visit_method_definition(&mut self, method: &MethodDefinition<'a>) {
-        self.visit_property_key(&method.key);
-        self.label_method(method);
-        self.check_implicit_recursion(&method.key, method.kind.is_accessor(), &method.value);
-        self.visit_function(&method.value, method.kind.scope_flags());
+        self.walk_method(method);
     }
 
     fn visit_property_definition(&mut self, field: &PropertyDefinition<'a>) {
-        self.edit_field_name(field);
-        self.visit_property_key(&field.key);
-        if let Some(value) = &field.value {
-            self.move_into_method(field, value);
-            self.function.is_depth_checked = false;
-            self.visit_bare(value);
-        }
+        self.walk_field(field);
     }
 
-    fn visit_object_expression(&mut self, object: &ObjectExpression<'a>) {
-        if !self.edit_object(object) {
-            return walk::walk_object_expression(self, object);
-        }
-        for property in object.properties.iter().filter_map(ObjectPropertyKind::as_property) {
-            self.visit_bare(&property.value);
-        }
-    }
-
-    fn visit_object_property(&mut self, property: &ObjectProperty<'a>) {
-        if property.shorthand {
-            self.expand_shorthand(property.key.span(), ":");
-        }
-        self.visit_property_key(&property.key);
-        if let Expression::FunctionExpression(function) = &property.value {
-            self.check_implicit_recursion(&property.key, property.kind != PropertyKind::Init, function);
-        }
-        if property.value.is_function() && property.kind == PropertyKind::Init && !property.computed {
-            let name = self.text_of(property.key.span());
-            self.label_function(property.value.span(), || format!("Object.{name}"));
-        }
-        if property.key.is_specific_static_name("__proto__")
-            && !property.value.is_literal()
-            && !property.method
-            && !property.shorthand
-            && property.kind == PropertyKind::Init
-        {
-            self.pass_through("asPrototype", property.value.span());
-        }
-        self.visit_bare(&property.value);
+    fn visit_static_block(&mut self, block: &StaticBlock<'a>) {
+        self.in_class_code(|rewriter| rewriter.visit_statements(&block.body));
     }
 
     fn visit_formal_parameter(&mut self, parameter: &FormalParameter<'a>) {
         if let Some(default) = &parameter.initializer {
             self.edit_binding(&parameter.pattern, default);
+            self.visit_default(default);
         }
-        walk::walk_formal_parameter(self, parameter);
+        self.visit_binding_pattern(&parameter.pattern);
+    }
+
+    fn visit_assignment_pattern(&mut self, pattern: &AssignmentPattern<'a>) {
+        self.edit_binding(&pattern.left, &pattern.right);
+        self.visit_default(&pattern.right);
+        self.visit_binding_pattern(&pattern.left);
+    }
+
+    fn visit_binding_identifier(&mut self, binding: &BindingIdentifier<'a>) {
+        self.edit_binding_name(binding);
     }
 
     fn visit_object_pattern(&mut self, pattern: &ObjectPattern<'a>) {
@@ -252,75 +292,116 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         walk::walk_object_pattern(self, pattern);
     }
 
+    fn visit_binding_property(&mut self, property: &BindingProperty<'a>) {
+        self.edit_binding_property(property);
+        walk::walk_binding_property(self, property);
+    }
+
     fn visit_object_assignment_target(&mut self, pattern: &ObjectAssignmentTarget<'a>) {
         for property in pattern.properties.iter().filter(|_| pattern.rest.is_some()) {
-            if let AssignmentTargetProperty::AssignmentTargetPropertyProperty(property) = property
-                && self.text_of(property.binding.span()).starts_with(['{', '['])
-            {
+            let AssignmentTargetProperty::AssignmentTargetPropertyProperty(property) = property else { continue };
+            let is_nested = match &property.binding {
+                AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(it) => {
+                    it.binding.is_assignment_target_pattern()
+                }
+                other => other.is_assignment_target_pattern(),
+            };
+            if is_nested {
                 self.exclude_from_rest(&property.name, property.span, false);
             }
         }
         walk::walk_object_assignment_target(self, pattern);
     }
 
-    fn visit_binding_property(&mut self, property: &BindingProperty<'a>) {
-        self.edit_binding_property(property);
-        walk::walk_binding_property(self, property);
-    }
-
-    fn visit_assignment_target_property(&mut self, property: &AssignmentTargetProperty<'a>) {
+    fn visit_assignment_target_property_property(&mut self, property: &AssignmentTargetPropertyProperty<'a>) {
         self.edit_target_property(property);
-        walk::walk_assignment_target_property(self, property);
+        walk::walk_assignment_target_property_property(self, property);
     }
 
     fn visit_assignment_target_property_identifier(&mut self, target: &AssignmentTargetPropertyIdentifier<'a>) {
-        self.writes.push(self.text_of(target.binding.span));
-        walk::walk_assignment_target_property_identifier(self, target);
-    }
-
-    fn visit_import_specifier(&mut self, specifier: &ImportSpecifier<'a>) {
-        if specifier.span == specifier.local.span {
-            self.expand_shorthand(specifier.span, " as ");
+        let id = VariableId::of(&target.binding);
+        self.expand_shorthand(target.binding.span, id, ":");
+        if let Some(default) = &target.init {
+            self.keep_name(id, default);
+            self.visit_default(default);
         }
-        self.edit_name(specifier.local.span);
+        self.walk_pattern_target(&target.binding);
     }
 
-    fn visit_export_named_declaration(&mut self, export: &ExportNamedDeclaration<'a>) {
-        for specifier in &export.specifiers {
-            let local = specifier.local.span();
-            if specifier.span == local && self.is_renamed(local) {
-                self.edits.insert(local.end, format!(" as {}", self.text_of(local)));
+    fn visit_assignment_target_maybe_default(&mut self, target: &AssignmentTargetMaybeDefault<'a>) {
+        target.as_simple_assignment_target().inspect(|simple| self.unwrap_pattern_target(simple.span()));
+        walk::walk_assignment_target_maybe_default(self, target);
+    }
+
+    fn visit_assignment_target_with_default(&mut self, target: &AssignmentTargetWithDefault<'a>) {
+        if let AssignmentTarget::AssignmentTargetIdentifier(variable) = &target.binding
+            && variable.span.start == target.span.start
+        {
+            self.keep_name(VariableId::of(variable), &target.init);
+        }
+        self.visit_default(&target.init);
+        self.visit_assignment_target(&target.binding);
+    }
+
+    fn visit_simple_assignment_target(&mut self, target: &SimpleAssignmentTarget<'a>) {
+        match target {
+            SimpleAssignmentTarget::AssignmentTargetIdentifier(variable) => self.walk_pattern_target(variable),
+            other => {
+                _ = other.as_member_expression().inspect(|it| self.walk_member(it, Access::Write(it.span().start)))
             }
-            self.edit_name(local);
         }
+    }
+
+    fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
+        match (&assignment.left, assignment.left.as_member_expression()) {
+            (AssignmentTarget::AssignmentTargetIdentifier(target), _) => {
+                self.walk_variable_assignment(assignment, target)
+            }
+            (_, Some(target)) => self.walk_property_assignment(assignment, target),
+            (pattern, None) => {
+                self.edit_pattern_assignment(assignment);
+                self.bare = assignment.right.span();
+                self.walk_operand(&assignment.right);
+                self.visit_assignment_target(pattern);
+            }
+        }
+    }
+
+    fn visit_update_expression(&mut self, update: &UpdateExpression<'a>) {
+        if let SimpleAssignmentTarget::AssignmentTargetIdentifier(target) = &update.argument {
+            let id = VariableId::of(target);
+            self.note_variable_operand(id);
+            if !self.edit_later_update(update, id) {
+                self.edit_variable_update(update, id);
+                self.edit_target(target);
+            }
+        } else if let Some(key) = self.edit_super_update(update) {
+            self.visit_expression(key);
+        } else if let Some(member) = update.argument.as_member_expression() {
+            self.edit_call_as_target(member);
+            self.walk_member(member, Access::Update);
+        }
+    }
+
+    fn visit_identifier_reference(&mut self, reference: &IdentifierReference<'a>) {
+        self.edit_read(reference);
     }
 
     fn visit_this_expression(&mut self, _: &ThisExpression) {
-        self.function.this_depth = self.function.this_depth.max(Some(0));
+        self.note_this();
     }
 
-    fn visit_identifier_reference(&mut self, identifier: &IdentifierReference<'a>) {
-        self.edit_name(identifier.span);
+    fn visit_super(&mut self, _: &Super) {
+        self.note_this();
     }
 
-    fn visit_binding_identifier(&mut self, identifier: &BindingIdentifier<'a>) {
-        self.edit_name(identifier.span);
+    fn visit_member_expression(&mut self, member: &MemberExpression<'a>) {
+        self.walk_member(member, Access::Read);
     }
 
-    fn visit_template_literal(&mut self, template: &TemplateLiteral<'a>) {
-        self.convert_in_order(template);
-        walk::walk_template_literal(self, template);
-    }
-
-    fn visit_tagged_template_expression(&mut self, tagged: &TaggedTemplateExpression<'a>) {
-        self.visit_expression(&tagged.tag);
-        self.function.open_argument_lists += 1;
-        walk::walk_template_literal(self, &tagged.quasi);
-        self.function.open_argument_lists -= 1;
-    }
-
-    fn visit_reg_exp_literal(&mut self, literal: &RegExpLiteral<'a>) {
-        self.edit_regexp(literal);
+    fn visit_chain_expression(&mut self, chain: &ChainExpression<'a>) {
+        self.check_library_call(chain.span);
+        self.walk_chain(chain, "void 0", |rewriter| walk::walk_chain_expression(rewriter, chain));
     }
 
     fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
@@ -330,108 +411,121 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_new_expression(&mut self, new: &NewExpression<'a>) {
-        if !self.edit_new(new) {
-            self.visit_expression(&new.callee);
+        self.note_call(&new.callee);
+        self.check_library_call(new.span);
+        // What the callee is edited into may hold a call, whose arguments `new` would take for its own.
+        let edits = self.edits.count();
+        self.visit_expression(&new.callee);
+        if self.edits.count() > edits {
+            self.edits.enclose(new.callee.span(), "(", ")");
         }
         self.visit_arguments(&new.arguments);
     }
 
     fn visit_arguments(&mut self, arguments: &oxc_allocator::Vec<'a, Argument<'a>>) {
-        self.function.open_argument_lists += 1;
         for argument in arguments {
             self.bare = argument.span();
             self.visit_argument(argument);
         }
-        self.function.open_argument_lists -= 1;
     }
 
-    fn visit_chain_expression(&mut self, chain: &ChainExpression<'a>) {
-        self.edit_chain(chain);
-        let is_depth_checked = self.function.is_depth_checked;
-        walk::walk_chain_expression(self, chain);
-        self.function.is_depth_checked = is_depth_checked;
+    fn visit_spread_element(&mut self, spread: &SpreadElement<'a>) {
+        self.walk_operand(&spread.argument);
+    }
+
+    fn visit_tagged_template_expression(&mut self, tagged: &TaggedTemplateExpression<'a>) {
+        self.note_call(&tagged.tag);
+        self.visit_expression(&tagged.tag);
+        walk::walk_template_literal(self, &tagged.quasi);
+    }
+
+    fn visit_template_literal(&mut self, template: &TemplateLiteral<'a>) {
+        self.edit_template(template);
+        template.expressions.iter().for_each(|part| self.walk_operand(part));
+    }
+
+    fn visit_reg_exp_literal(&mut self, literal: &RegExpLiteral<'a>) {
+        self.edit_regexp(literal);
+    }
+
+    fn visit_array_expression(&mut self, array: &ArrayExpression<'a>) {
+        self.edit_array(array);
+        walk::walk_array_expression(self, array);
+    }
+
+    fn visit_object_expression(&mut self, object: &ObjectExpression<'a>) {
+        self.edit_prototype(object);
+        if !self.edit_object(object) {
+            return walk::walk_object_expression(self, object);
+        }
+        for property in object.properties.iter().filter_map(ObjectPropertyKind::as_property) {
+            self.visit_bare(&property.value);
+        }
+    }
+
+    fn visit_object_property(&mut self, property: &ObjectProperty<'a>) {
+        if let Some(variable) = property.value.get_identifier_reference().filter(|_| property.shorthand) {
+            self.expand_shorthand(variable.span, VariableId::of(variable), ":");
+        }
+        self.visit_property_key(&property.key);
+        self.introduce_property(property);
+        self.visit_bare(&property.value);
     }
 
     fn visit_await_expression(&mut self, expression: &AwaitExpression<'a>) {
-        if self.options.mark_positions {
+        self.count_resumption(expression.span);
+        if self.options.is_user_code {
             self.mark_position(expression.span);
         }
-        walk::walk_await_expression(self, expression);
+        self.visit_expression(&expression.argument);
     }
 
-    fn visit_static_member_expression(&mut self, member: &StaticMemberExpression<'a>) {
-        if self.is_unstable(member.property.span) && !member.object.is_super() {
-            self.bypass_cache(member);
-        }
-        self.visit_expression(&member.object);
-    }
-
-    fn visit_computed_member_expression(&mut self, member: &ComputedMemberExpression<'a>) {
-        self.visit_expression(&member.object);
-        self.discarded = member.expression.span();
-        self.visit_bare(&member.expression);
-    }
-
-    fn visit_simple_assignment_target(&mut self, target: &SimpleAssignmentTarget<'a>) {
-        match target {
-            SimpleAssignmentTarget::AssignmentTargetIdentifier(variable) => {
-                self.writes.push(self.text_of(variable.span))
-            }
-            // From its second run, a cached store to an array's length keeps the elements.
-            SimpleAssignmentTarget::StaticMemberExpression(member) if member.property.name == "length" => {
-                self.bypass_cache(member);
-                return self.visit_expression(&member.object);
-            }
-            _ => {}
-        }
-        walk::walk_simple_assignment_target(self, target);
-    }
-
-    fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
-        self.edit_pattern_assignment(assignment);
-        self.edit_compound_assignment(assignment);
-        self.edit_property_assignment(assignment);
-        self.visit_assignment_target(&assignment.left);
-        self.label_assigned_function(assignment);
-        self.bare = assignment.right.span();
-        if assignment.operator.is_assign() && matches!(assignment.left, AssignmentTarget::AssignmentTargetIdentifier(_))
-        {
-            self.positioned = self.bare;
-        }
-        self.visit_branch(&assignment.right);
-    }
-
-    fn visit_update_expression(&mut self, update: &UpdateExpression<'a>) {
-        self.edit_update(update);
-        walk::walk_update_expression(self, update);
+    fn visit_yield_expression(&mut self, expression: &YieldExpression<'a>) {
+        self.count_resumption(expression.span);
+        let walk = if expression.delegate { Self::walk_operand } else { Self::visit_expression };
+        expression.argument.as_ref().inspect(|value| walk(self, value));
     }
 
     fn visit_unary_expression(&mut self, unary: &UnaryExpression<'a>) {
-        match self.edit_delete(unary) {
-            Some((object, key)) => std::iter::once(object).chain(key).for_each(|part| self.visit_expression(part)),
-            None => walk::walk_unary_expression(self, unary),
+        if self.edit_later_unary(unary) || (unary.operator.is_delete() && self.walk_delete(unary)) {
+            return;
+        }
+        if unary.operator.is_arithmetic() || unary.operator.is_bitwise() {
+            self.walk_operand(&unary.argument);
+        } else {
+            self.visit_expression(&unary.argument);
         }
     }
 
     fn visit_binary_expression(&mut self, binary: &BinaryExpression<'a>) {
         self.edit_binary(binary);
-        self.visit_expression(&binary.left);
-        let (writes, statement) = (self.writes.len(), self.statement);
-        self.visit_expression(&binary.right);
-        self.statement = statement;
-        self.keep_operand_order(&binary.left, writes);
+        let converts = !matches!(binary.operator, BinaryOperator::StrictEquality | BinaryOperator::StrictInequality);
+        let walk = if converts { Self::walk_operand } else { Self::visit_expression };
+        walk(self, &binary.left);
+        self.keep_operand_order(&binary.left, |rewriter| walk(rewriter, &binary.right));
+    }
+
+    fn visit_private_in_expression(&mut self, test: &PrivateInExpression<'a>) {
+        // Boa's parser does not expect it after `yield`.
+        self.parenthesize(test.span);
+        self.visit_expression(&test.right);
     }
 
     fn visit_logical_expression(&mut self, logical: &LogicalExpression<'a>) {
         self.visit_expression(&logical.left);
-        self.visit_branch(&logical.right);
+        let walk_right = |rewriter: &mut Self| rewriter.visit_expression(&logical.right);
+        match logical.operator {
+            LogicalOperator::Coalesce => self.in_region(Region::Branch, walk_right),
+            operator => self.when(&logical.left, operator.is_and(), walk_right),
+        }
     }
 
-    fn visit_conditional_expression(&mut self, conditional: &ConditionalExpression<'a>) {
-        self.visit_expression(&conditional.test);
-        for branch in [&conditional.consequent, &conditional.alternate] {
-            self.bare = branch.span();
-            self.visit_branch(branch);
+    fn visit_conditional_expression(&mut self, choice: &ConditionalExpression<'a>) {
+        self.visit_expression(&choice.test);
+        for (branch, outcome) in [(&choice.consequent, true), (&choice.alternate, false)] {
+            self.when(&choice.test, outcome, |rewriter| {
+                rewriter.in_branch_of(choice.span, Checkpoint::Expression(branch.span()), |it| it.visit_bare(branch));
+            });
         }
     }
 

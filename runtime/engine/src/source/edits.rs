@@ -22,6 +22,8 @@ struct Edit {
     span: Span,
     place: Place,
     text: Text,
+    /// The original offset at which stacks show the code in `text`.
+    shown: u32,
 }
 
 /// Edits to one text, in any order. Replaced spans must not overlap or hold other edits.
@@ -49,20 +51,31 @@ impl Edits {
             return self.insert(span.start, format!("{open}{close}"));
         }
         let place = Place::Open { end: Reverse(span.end), layer };
-        self.edits.push(Edit { span: Span::empty(span.start), place, text: open });
+        self.edits.push(Edit { span: Span::empty(span.start), place, text: open, shown: span.start });
         if !close.is_empty() {
             let place = Place::Close { start: Reverse(span.start), layer: Reverse(layer) };
-            self.edits.push(Edit { span: Span::empty(span.end), place, text: close });
+            self.edits.push(Edit { span: Span::empty(span.end), place, text: close, shown: span.end });
         }
     }
 
     /// Inserts text after whatever ends at `offset` and before whatever starts there.
     pub(crate) fn insert(&mut self, offset: u32, text: impl Into<Text>) {
-        self.edits.push(Edit { span: Span::empty(offset), place: Place::Between, text: text.into() });
+        self.edits.push(Edit { span: Span::empty(offset), place: Place::Between, text: text.into(), shown: offset });
     }
 
     pub(crate) fn replace(&mut self, span: Span, text: impl Into<Text>) {
-        self.edits.push(Edit { span, place: Place::Replace, text: text.into() });
+        self.edits.push(Edit { span, place: Place::Replace, text: text.into(), shown: span.start });
+    }
+
+    /// Makes stacks show the text that was added last, which for a wrapper is its end, at `offset`.
+    pub(crate) fn show_last_at(&mut self, offset: u32) {
+        if let Some(last) = self.edits.last_mut() {
+            last.shown = offset;
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.edits.len()
     }
 
     /// The edited text between `head` and `tail`.
@@ -71,7 +84,7 @@ impl Edits {
         let mut text = String::with_capacity(head.len() + original.len() + 16 * self.edits.len() + tail.len());
         text.push_str(head);
         let mut splices = Vec::with_capacity(self.edits.len() + 1);
-        splices.push(Splice { generated: Span::new(0, text.len() as u32), original: Span::empty(0) });
+        splices.push(Splice { generated: Span::new(0, text.len() as u32), original: Span::empty(0), shown: 0 });
         let mut copied = 0;
         for edit in &self.edits {
             text.push_str(original.get(copied..edit.span.start as usize).unwrap_or_default());
@@ -80,7 +93,11 @@ impl Edits {
                 text.push(' ');
             }
             text.push_str(&edit.text);
-            splices.push(Splice { generated: Span::new(start, text.len() as u32), original: edit.span });
+            splices.push(Splice {
+                generated: Span::new(start, text.len() as u32),
+                original: edit.span,
+                shown: edit.shown,
+            });
             copied = copied.max(edit.span.end as usize);
         }
         text.push_str(&original[copied..]);
@@ -92,6 +109,7 @@ impl Edits {
 struct Splice {
     generated: Span,
     original: Span,
+    shown: u32,
 }
 
 /// Finds the original of an offset in edited text.
@@ -101,13 +119,21 @@ pub(crate) struct OffsetMap {
 }
 
 impl OffsetMap {
+    fn splice_before(&self, generated: u32) -> &Splice {
+        &self.splices[self.splices.partition_point(|splice| splice.generated.start <= generated) - 1]
+    }
+
     /// Inserted text stands for the place at which it was inserted.
     pub(crate) fn original(&self, generated: u32) -> u32 {
-        let started = self.splices.partition_point(|splice| splice.generated.start <= generated);
-        let splice = &self.splices[started - 1];
+        let splice = self.splice_before(generated);
         match generated.checked_sub(splice.generated.end) {
             Some(beyond) => (splice.original.end + beyond).min(self.original_length),
             None => splice.original.start,
         }
+    }
+
+    /// Where stacks show an offset that is in inserted text.
+    pub(crate) fn shown(&self, generated: u32) -> Option<u32> {
+        Some(self.splice_before(generated)).filter(|splice| generated < splice.generated.end).map(|splice| splice.shown)
     }
 }

@@ -2,6 +2,7 @@
 
 mod edits;
 mod exports;
+mod masks;
 mod outline;
 mod parse;
 mod record;
@@ -14,6 +15,6 @@ pub use outline::{ImportedName, ModuleOutline, module_outline};
 pub use parse::has_module_syntax;
 pub(crate) use parse::{Goal, SyntaxProblem, parse};
 pub use record::Origin;
-pub(crate) use record::{ANONYMOUS, FunctionLabel, Source, is_identifier_part};
+pub(crate) use record::{ANONYMOUS, FunctionLabel, Source, indentation, is_identifier_part};
 pub use registry::source_name;
 pub use repl::{is_incomplete, wrap_top_level_await};

@@ -6,13 +6,18 @@ use oxc_diagnostics::OxcDiagnostic;
 use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::{SourceType, Span};
 
+use super::masks::mask;
 use super::{Source, is_identifier_part};
 
 /// The parser recurses without a limit, so text that could nest this deep is refused unparsed.
 const MAX_OPEN_BRACKETS: usize = 50_000;
 
+/// Each mask costs one more parse of the whole text.
+const MOST_MASKS: usize = 32;
+
 pub(super) const UNEXPECTED_END: &str = "Unexpected end of input";
 pub(super) const MISSING_PARENTHESIS: &str = "missing ) after argument list";
+pub(super) const INVALID_TARGET: &str = "Invalid left-hand side in assignment";
 const INVALID_TOKEN: &str = "Invalid or unexpected token";
 const MISPLACED_AWAIT: &str = "await is only valid in async functions and the top level bodies of modules";
 
@@ -25,7 +30,7 @@ const OXC_WORDING: &[(&str, &str)] = &[
     ("Unterminated multiline comment", INVALID_TOKEN),
     ("Unterminated regular expression", "Invalid regular expression: missing /"),
     ("Unexpected flag", "Invalid regular expression flags"),
-    ("Cannot assign to this expression", "Invalid left-hand side in assignment"),
+    ("Cannot assign to this expression", INVALID_TARGET),
     ("`await` is only allowed", MISPLACED_AWAIT),
     ("`for await` loops are only allowed", "Unexpected reserved word"),
     ("A 'return' statement can only be used", "Illegal return statement"),
@@ -58,6 +63,17 @@ pub(crate) enum Goal<'a> {
     Eval {
         strict: bool,
     },
+    /// A function declaration that has been cut from a large scope, to be compiled when it is first used.
+    Deferred {
+        strict: bool,
+    },
+}
+
+impl Goal<'_> {
+    /// Whether the text is strict even without a directive.
+    pub(crate) fn is_strict(self) -> bool {
+        matches!(self, Self::Module | Self::Eval { strict: true } | Self::Deferred { strict: true })
+    }
 }
 
 pub(crate) struct SyntaxProblem {
@@ -177,13 +193,34 @@ pub(super) fn run_parser<'a>(
     }
 }
 
+/// Parses again with masks if oxc refuses the text. If those do not help, the problem is the first one.
+fn parse_masked<'a>(
+    allocator: &'a Allocator,
+    text: &'a str,
+    source_type: SourceType,
+) -> Result<Program<'a>, SyntaxProblem> {
+    let first = match run_parser(allocator, text, source_type) {
+        Ok(parsed) => return Ok(parsed.program),
+        Err(problem) => problem,
+    };
+    let mut masked = mask(text, &first);
+    for _ in 0..MOST_MASKS {
+        let Some(text) = masked.map(|masked| allocator.alloc_str(&masked)) else { break };
+        match run_parser(allocator, text, source_type) {
+            Ok(parsed) => return Ok(parsed.program),
+            Err(problem) => masked = mask(text, &problem),
+        }
+    }
+    Err(first)
+}
+
 pub(crate) fn parse<'a>(allocator: &'a Allocator, text: &'a str, goal: Goal<'_>) -> Result<Program<'a>, SyntaxProblem> {
     let source_type = match goal {
-        Goal::Module => return Ok(run_parser(allocator, text, SourceType::mjs())?.program),
+        Goal::Module => return parse_masked(allocator, text, SourceType::mjs()),
         Goal::FunctionBody(_) => SourceType::cjs(),
-        Goal::Script | Goal::FunctionText | Goal::Eval { .. } => SourceType::script(),
+        Goal::Script | Goal::FunctionText | Goal::Eval { .. } | Goal::Deferred { .. } => SourceType::script(),
     };
-    let program = run_parser(allocator, text, source_type)?.program;
+    let program = parse_masked(allocator, text, source_type)?;
     let Some(declaration) = program.body.iter().find(|statement| statement.is_module_declaration()) else {
         return Ok(program);
     };
@@ -199,9 +236,9 @@ pub(crate) fn parse<'a>(allocator: &'a Allocator, text: &'a str, goal: Goal<'_>)
 pub fn has_module_syntax(source: &str) -> bool {
     let allocator = Allocator::default();
     match parse(&allocator, source, Goal::FunctionBody(&[])) {
-        Ok(program) => crate::rewrite::lexical_names(&program.body).iter().any(|name| {
-            ["require", "module", "exports", "__filename", "__dirname"].contains(&name.source_text(source))
-        }),
+        Ok(program) => crate::rewrite::lexical_names(&program.body)
+            .iter()
+            .any(|name| ["require", "module", "exports", "__filename", "__dirname"].contains(&name.text)),
         Err(problem) => {
             let is_module_only = problem.message.contains("outside a module") || problem.message.contains("'export'");
             is_module_only || parse(&allocator, source, Goal::Module).is_ok()

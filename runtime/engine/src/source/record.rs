@@ -37,10 +37,17 @@ pub(crate) fn is_identifier_part(character: char) -> bool {
     oxc_syntax::identifier::is_identifier_part(character)
 }
 
+/// Blank text that is as wide as these UTF-16 units.
+pub(crate) fn indentation(units: impl Iterator<Item = u16>) -> String {
+    units.map(|unit| if unit == u16::from(b'\t') { '\t' } else { ' ' }).collect()
+}
+
 /// A function's extent, with the name for its stack frames if that is more than the function's own name.
 pub(crate) struct FunctionLabel {
     pub(crate) span: Span,
     pub(crate) label: Option<Box<str>>,
+    /// The start of its first `for await`.
+    pub(crate) awaiting_loop: Option<u32>,
 }
 
 /// A text with its lines, found on first use.
@@ -86,10 +93,14 @@ pub(crate) struct Source {
     pub(crate) name: Rc<str>,
     pub(crate) is_user_code: bool,
     pub(crate) is_module: bool,
+    /// Whether it is one function of a larger text, which has the same name.
+    pub(crate) is_deferred: bool,
     /// The head of the function that the text is the body of, if it is one.
     pub(crate) wrapper: Option<Box<str>>,
     /// In order of their starts.
     pub(crate) functions: Vec<FunctionLabel>,
+    /// The tables of its large scopes.
+    pub(crate) layouts: Vec<Rc<crate::rewrite::Layout>>,
     /// Error messages worked out so far, by generated offset and Boa's message.
     pub(crate) explanations: RefCell<FxHashMap<(Option<u32>, String), crate::errors::Explanation>>,
     line_offset: i32,
@@ -107,8 +118,10 @@ impl Source {
             name: origin.name.into(),
             is_user_code: origin.is_user_code(),
             is_module: false,
+            is_deferred: false,
             wrapper: None,
             functions: Vec::new(),
+            layouts: Vec::new(),
             explanations: RefCell::default(),
             line_offset: origin.line_offset,
             column_offset: origin.column_offset,
@@ -164,13 +177,14 @@ impl Source {
     /// A `for await` has no position, so a function that is in one appears to stand at its own opening brace.
     fn awaiting_loop(&self, generated: u32) -> Option<u32> {
         self.generated().get(generated as usize..).filter(|rest| rest.starts_with('{'))?;
-        let start = self.to_original(generated);
-        let body = self.original().get(start as usize..self.function_at(start)?.span.end as usize)?;
-        Some(start + body.find("for await")? as u32)
+        self.function_at(self.to_original(generated))?.awaiting_loop
     }
 
     /// The original offset at which V8 would report an operation. Boa places a call at its parenthesis, V8 at the name.
     pub(crate) fn shown_offset(&self, generated: u32) -> u32 {
+        if let Some(shown) = self.map.shown(generated) {
+            return shown;
+        }
         let offset = self.to_original(generated);
         match self.original().split_at_checked(offset as usize) {
             Some((before, after)) if after.starts_with('(') => before.trim_end_matches(is_identifier_part).len() as u32,
@@ -184,6 +198,12 @@ impl Source {
         let column = self.original.utf16_length(start, offset as usize) as u32 + 1;
         let column_offset = if index == 0 { self.column_offset } else { 0 };
         ((index as u32 + 1).saturating_add_signed(self.line_offset), column.saturating_add_signed(column_offset))
+    }
+
+    /// Where a part of the text starts that is to be compiled by itself.
+    pub(crate) fn origin_at(&self, offset: u32) -> Origin<'_> {
+        let (line, column) = self.line_and_column(offset);
+        Origin { name: &self.name, line_offset: line as i32 - 1, column_offset: column as i32 - 1 }
     }
 
     /// The reverse of `line_and_column`.
@@ -215,7 +235,7 @@ impl Source {
     /// The file and line, the line's text, and carets under `span`: three lines, as Node prints them.
     pub(crate) fn frame(&self, span: Span) -> String {
         let (before, line) = self.line_around(span.start);
-        let indent: String = before.encode_utf16().map(|unit| if unit == 9 { '\t' } else { ' ' }).collect();
+        let indent = indentation(before.encode_utf16());
         let marked = &line[before.len()..];
         let width = marked.get(..span.size() as usize).unwrap_or(marked).encode_utf16().count();
         let number = self.line_and_column(span.start).0;

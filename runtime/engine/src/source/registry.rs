@@ -83,7 +83,7 @@ pub(crate) fn by_path(path: &str) -> Option<Rc<Source>> {
 pub(crate) fn by_name(name: &str) -> Option<Rc<Source>> {
     REGISTRY.with_borrow(|registry| {
         let sources = registry.entries.values().map(|entry| &entry.source);
-        sources.filter(|source| &*source.name == name).max_by_key(|source| source.id).cloned()
+        sources.filter(|source| &*source.name == name && !source.is_deferred).max_by_key(|source| source.id).cloned()
     })
 }
 

@@ -5,12 +5,21 @@ function define(target, key, value, writable = true) {
   Object.defineProperty(target, key, { value, writable, configurable: true });
 }
 
+/** Gives an instance the prototype of `Class` if `target` had no object to offer, in which case it got `fallback`. */
+function mendPrototype(instance, target, Class, fallback) {
+  if (Object.getPrototypeOf(instance) === fallback && target.prototype !== fallback) {
+    Object.setPrototypeOf(instance, Class.prototype);
+  }
+}
+
 function SuppressedError(error, suppressed, message) {
   const instance = Reflect.construct(Error, [message], new.target ?? SuppressedError);
+  mendPrototype(instance, new.target, SuppressedError, Error.prototype);
   define(instance, 'error', error);
   define(instance, 'suppressed', suppressed);
   return instance;
 }
+Object.defineProperty(SuppressedError, 'prototype', { writable: false });
 Object.setPrototypeOf(SuppressedError, Error);
 Object.setPrototypeOf(SuppressedError.prototype, Error.prototype);
 define(SuppressedError.prototype, 'name', 'SuppressedError');
@@ -108,6 +117,7 @@ function stackClass(name, isAsync) {
 
   class Stack {
     constructor() {
+      mendPrototype(this, new.target, Stack, Object.prototype);
       scopes.set(this, new Scope());
     }
 

@@ -1,0 +1,623 @@
+//! The first walk. It finds the variable that each name stands for, and what the text does with that variable.
+
+use oxc_ast::ast::*;
+use oxc_ast_visit::{Visit, walk};
+use oxc_span::{GetSpan, Span};
+use oxc_syntax::reference::ReferenceId;
+use oxc_syntax::scope::ScopeFlags;
+use oxc_syntax::symbol::SymbolId;
+use rustc_hash::FxHashMap;
+
+use super::call_graph::CallGraph;
+use super::names::{block_declarations, declared_by, hoisted_names, variables_of};
+use super::tables::{FEWEST_VARIABLES, LargeScope, can_hold_table};
+use super::types::{Types, property_name};
+use super::variables::{Declared, Facts, Variable, VariableId, is_direct_eval, variable_in};
+use super::{Options, Surroundings};
+use crate::source::{Goal, SyntaxProblem};
+
+/// Boa's parser and compiler recurse without a limit. One unit of this budget is up to two kilobytes of their stack.
+const NESTING_BUDGET: u32 = 64_000;
+const BRACKET_COST: u32 = 64;
+const BODY_COST: u32 = 32;
+const LINK_COST: u32 = 3;
+
+/// The owner of the variables that no function of the text declares.
+const TOP_LEVEL: u32 = u32::MAX;
+
+pub(super) fn resolve<'a>(
+    program: &Program<'a>,
+    goal: Goal<'a>,
+    options: Options,
+    surroundings: &Surroundings<'_>,
+) -> Result<Facts<'a>, SyntaxProblem> {
+    let mut resolver = Resolver {
+        facts: Facts::default(),
+        surroundings,
+        is_eval: matches!(goal, Goal::Eval { .. }),
+        visible: FxHashMap::default(),
+        shadowed: Vec::new(),
+        undeclared: FxHashMap::default(),
+        scope_start: 0,
+        with_start: None,
+        function: TOP_LEVEL,
+        is_strict: goal.is_strict() || program.has_use_strict_directive(),
+        uses_arguments: false,
+        callee: Span::default(),
+        anchors: Vec::new(),
+        graph: (!options.is_user_code).then(CallGraph::default),
+        nesting: 0,
+        too_deep_at: None,
+    };
+    resolver.in_scope(|resolver| resolver.walk_top_level(program, goal));
+    if let Some(offset) = resolver.too_deep_at {
+        return Err(SyntaxProblem::too_deep(offset));
+    }
+    let mut facts = resolver.facts;
+    facts.recursive_calls = resolver.graph.map(CallGraph::into_recursive_calls).unwrap_or_default();
+    facts.is_complete = true;
+    Ok(facts)
+}
+
+struct Resolver<'a, 's> {
+    facts: Facts<'a>,
+    surroundings: &'s Surroundings<'s>,
+    is_eval: bool,
+    visible: FxHashMap<&'a str, VariableId>,
+    /// The names that the open scopes declare, each with what it meant before.
+    shadowed: Vec<(&'a str, Option<VariableId>)>,
+    undeclared: FxHashMap<&'a str, VariableId>,
+    /// Variables from this index on belong to the innermost scope.
+    scope_start: usize,
+    /// Variables before this index are outside the innermost `with`.
+    with_start: Option<usize>,
+    /// The start of the function being walked.
+    function: u32,
+    is_strict: bool,
+    uses_arguments: bool,
+    callee: Span,
+    /// The offsets of what works only where it is written: `import.meta`, private names, `with` and `delete name`.
+    anchors: Vec<u32>,
+    graph: Option<CallGraph<'a>>,
+    nesting: u32,
+    too_deep_at: Option<u32>,
+}
+
+impl<'a> Resolver<'a, '_> {
+    fn walk_top_level(&mut self, program: &Program<'a>, goal: Goal<'a>) {
+        if let Goal::FunctionBody(parameters) = goal {
+            parameters.iter().for_each(|name| _ = self.declare(name, Declared::Parameter));
+        }
+        self.declare_body(&program.body);
+        // Other scripts share a script's variables, and the code around an `eval` shares its `var`s.
+        for variable in &mut self.facts.variables {
+            variable.is_opaque |= match goal {
+                Goal::Script => variable.declared != Declared::Const,
+                Goal::Eval { .. } => matches!(variable.declared, Declared::Var | Declared::Function),
+                _ => false,
+            };
+        }
+        self.visit_statements(&program.body);
+        if can_hold_table(program, goal) {
+            self.note_if_large(&program.body);
+        }
+    }
+
+    fn add(&mut self, variable: Variable<'a>) -> VariableId {
+        self.facts.variables.push(variable);
+        VariableId(self.facts.variables.len() - 1)
+    }
+
+    fn declare(&mut self, name: &'a str, declared: Declared) -> VariableId {
+        if let Some(&id) = self.visible.get(name).filter(|id| id.0 >= self.scope_start) {
+            let variable = &mut self.facts[id];
+            variable.is_repeated = variable.declared == Declared::Parameter && declared == Declared::Var;
+            variable.is_reassigned = true;
+            variable.is_pinned = true;
+            if declared == Declared::Function {
+                variable.types = variable.types | Types::OBJECT;
+            }
+            return id;
+        }
+        let id = self.add(Variable::new(name, declared, self.function));
+        self.shadowed.push((name, self.visible.insert(name, id)));
+        id
+    }
+
+    fn declare_lexical(&mut self, statements: &[Statement<'a>]) {
+        for (name, declared) in block_declarations(statements) {
+            self.declare(name.text, declared);
+        }
+    }
+
+    fn declare_body(&mut self, statements: &[Statement<'a>]) {
+        let hoisted = hoisted_names(statements);
+        hoisted.variables.into_iter().for_each(|name| _ = self.declare(name.text, Declared::Var));
+        // Outside strict code, a function in a block is also assigned to a variable of the whole body.
+        if !self.is_strict {
+            for name in hoisted.block_functions {
+                let own = self.visible.get(name.text).filter(|id| id.0 >= self.scope_start);
+                if own.is_some_and(|&id| self.facts[id].declared == Declared::Parameter) {
+                    continue;
+                }
+                let id = self.declare(name.text, Declared::Var);
+                self.facts[id].is_opaque = true;
+            }
+        }
+        self.declare_lexical(statements);
+    }
+
+    fn in_scope(&mut self, walk: impl FnOnce(&mut Self)) {
+        let (first_name, evals) = (self.shadowed.len(), self.facts.direct_evals);
+        let outer_start = std::mem::replace(&mut self.scope_start, self.facts.variables.len());
+        walk(self);
+        self.scope_start = outer_start;
+        for (name, earlier) in self.shadowed.drain(first_name..).rev() {
+            let ended = match earlier {
+                Some(earlier) => self.visible.insert(name, earlier),
+                None => self.visible.remove(name),
+            };
+            if let Some(id) = ended.filter(|_| self.facts.direct_evals > evals) {
+                self.facts[id].is_opaque = true;
+            }
+        }
+    }
+
+    fn in_loop_scope(&mut self, head: Option<&VariableDeclaration<'a>>, walk: impl FnOnce(&mut Self)) {
+        self.in_scope(|resolver| {
+            for (name, declared) in head.filter(|head| !head.kind.is_var()).into_iter().flat_map(variables_of) {
+                resolver.declare(name.text, declared);
+            }
+            walk(resolver);
+        });
+    }
+
+    /// Walks code that runs at another time than the code around it.
+    fn in_function(&mut self, span: Span, is_strict: bool, walk: impl FnOnce(&mut Self)) {
+        let outer = (self.function, self.is_strict);
+        self.function = span.start;
+        self.is_strict |= is_strict;
+        self.nested(BODY_COST, span, |resolver| resolver.in_scope(walk));
+        (self.function, self.is_strict) = outer;
+    }
+
+    /// Tells the call graph, if there is one, which function is being walked.
+    fn as_caller(&mut self, span: Span, name: Option<&'a str>, walk: impl FnOnce(&mut Self)) {
+        let outer = self.graph.as_mut().map(|graph| graph.enter(span.end, name));
+        walk(self);
+        if let Some((graph, outer)) = self.graph.as_mut().zip(outer) {
+            graph.leave(outer);
+        }
+    }
+
+    fn walk_parameters(&mut self, parameters: &FormalParameters<'a>) {
+        for binding in parameters.iter_bindings().flat_map(BindingPattern::get_binding_identifiers) {
+            self.declare(binding.name.as_str(), Declared::Parameter);
+        }
+        self.visit_formal_parameters(parameters);
+    }
+
+    fn note_if_large(&mut self, statements: &[Statement<'a>]) {
+        let own = self.shadowed.iter().rev().take_while(|(name, _)| self.visible[name].0 >= self.scope_start);
+        let is_large = self.shadowed.len() >= FEWEST_VARIABLES && own.count() >= FEWEST_VARIABLES;
+        if is_large && self.with_start.is_none() && !self.is_eval {
+            let mut captured = Vec::from_iter(self.visible.values().copied().filter(|&id| self.facts[id].is_captured));
+            captured.sort_unstable();
+            self.facts.large_scopes.push(LargeScope::new(statements, captured, &self.anchors));
+        }
+    }
+
+    fn nested(&mut self, cost: u32, span: Span, walk: impl FnOnce(&mut Self)) {
+        if self.nesting + cost > NESTING_BUDGET {
+            self.too_deep_at.get_or_insert(span.start);
+            return;
+        }
+        self.nesting += cost;
+        walk(self);
+        self.nesting -= cost;
+    }
+
+    fn undeclared(&mut self, name: &'a str) -> VariableId {
+        if let Some(&id) = self.undeclared.get(name) {
+            return id;
+        }
+        let mut variable = match self.surroundings.layout.as_ref().and_then(|layout| layout.find(name)) {
+            Some(outer) => outer.to_variable(name),
+            None if name == "arguments" => {
+                Variable { types: Types::OBJECT, ..Variable::new(name, Declared::Otherwise, TOP_LEVEL) }
+            }
+            None if self.is_eval => Variable::new(name, Declared::Dynamically, TOP_LEVEL),
+            None => Variable::new(name, Declared::Globally((self.surroundings.globals)(name)), TOP_LEVEL),
+        };
+        variable.is_renamed |= self.surroundings.renamed.split(',').any(|renamed| renamed == name);
+        let id = self.add(variable);
+        self.undeclared.insert(name, id);
+        id
+    }
+
+    fn look_up(&mut self, name: &'a str, at: u32) -> VariableId {
+        self.uses_arguments |= name == "arguments";
+        let declared = self.visible.get(name).copied();
+        let id = declared.unwrap_or_else(|| self.undeclared(name));
+        let variable = &mut self.facts[id];
+        variable.last_use = variable.last_use.max(at);
+        variable.is_captured |= variable.owner != self.function;
+        if self.with_start.is_some_and(|start| declared.is_none_or(|id| id.0 < start)) {
+            variable.is_opaque = true;
+            return self.add(Variable::new(name, Declared::Dynamically, TOP_LEVEL));
+        }
+        id
+    }
+
+    fn bind(&mut self, binding: &BindingIdentifier<'a>) -> VariableId {
+        let id = self.look_up(binding.name.as_str(), binding.span.start);
+        binding.symbol_id.set(Some(SymbolId::from_usize(id.0)));
+        id
+    }
+
+    fn refer(&mut self, reference: &IdentifierReference<'a>) -> VariableId {
+        let id = self.look_up(reference.name.as_str(), reference.span.start);
+        reference.reference_id.set(Some(ReferenceId::from_usize(id.0)));
+        id
+    }
+
+    fn assign(&mut self, reference: &IdentifierReference<'a>, types: Types) -> VariableId {
+        let id = self.refer(reference);
+        let variable = &mut self.facts[id];
+        variable.types = variable.types | types;
+        variable.is_reassigned = true;
+        variable.is_assigned_elsewhere |= variable.owner != self.function;
+        id
+    }
+
+    /// Walks a value that is given to the variable or property `name`.
+    fn walk_named_value(&mut self, name: Option<&'a str>, value: &Expression<'a>) {
+        if let Some((graph, name)) = self.graph.as_mut().zip(name) {
+            graph.name_next(value.without_parentheses().span().end, name);
+        }
+        self.visit_expression(value);
+    }
+
+    fn walk_property_value(&mut self, name: Option<&'a str>, value: &Expression<'a>) {
+        self.walk_named_value(name, value);
+        let hint = self.facts.hint_of(value);
+        if let Some(name) = name.filter(|_| hint.is_text || hint.is_number) {
+            let known = self.facts.property_hints.entry(name).or_default();
+            *known = *known | hint;
+        }
+    }
+
+    fn note_hint(&mut self, id: VariableId, value: &Expression<'a>) {
+        self.facts[id].hint = self.facts[id].hint | self.facts.hint_of(value);
+    }
+
+    fn note_call(&mut self, span: Span, callee: &Expression<'a>, arguments: &[Argument<'a>]) {
+        self.callee = callee.span();
+        if let Some(graph) = &mut self.graph {
+            graph.add_call(span.end, callee, arguments);
+        }
+    }
+}
+
+fn key_name<'a>(key: &PropertyKey<'a>) -> Option<&'a str> {
+    match key {
+        PropertyKey::StaticIdentifier(key) => Some(key.name.as_str()),
+        PropertyKey::PrivateIdentifier(key) => Some(key.name.as_str()),
+        _ => None,
+    }
+}
+
+fn loop_declaration<'l, 'a>(left: &'l ForStatementLeft<'a>) -> Option<&'l VariableDeclaration<'a>> {
+    if let ForStatementLeft::VariableDeclaration(declaration) = left { Some(declaration) } else { None }
+}
+
+impl<'a> Visit<'a> for Resolver<'a, '_> {
+    fn visit_expression(&mut self, expression: &Expression<'a>) {
+        let cost = match expression {
+            Expression::BinaryExpression(_) | Expression::LogicalExpression(_) => 1,
+            Expression::CallExpression(_) | Expression::StaticMemberExpression(_) => LINK_COST,
+            Expression::ConditionalExpression(_) | Expression::AssignmentExpression(_) => 2 * LINK_COST,
+            _ => BRACKET_COST,
+        };
+        self.nested(cost, expression.span(), |resolver| walk::walk_expression(resolver, expression));
+    }
+
+    fn visit_arguments(&mut self, arguments: &oxc_allocator::Vec<'a, Argument<'a>>) {
+        if let Some(first) = arguments.first() {
+            self.nested(BRACKET_COST, first.span(), |resolver| walk::walk_arguments(resolver, arguments));
+        }
+    }
+
+    fn visit_statement(&mut self, statement: &Statement<'a>) {
+        self.nested(2 * LINK_COST, statement.span(), |resolver| walk::walk_statement(resolver, statement));
+    }
+
+    fn visit_binding_pattern(&mut self, pattern: &BindingPattern<'a>) {
+        self.nested(BRACKET_COST, pattern.span(), |resolver| walk::walk_binding_pattern(resolver, pattern));
+    }
+
+    fn visit_assignment_target_pattern(&mut self, pattern: &AssignmentTargetPattern<'a>) {
+        self.nested(BRACKET_COST, pattern.span(), |resolver| walk::walk_assignment_target_pattern(resolver, pattern));
+    }
+
+    fn visit_block_statement(&mut self, block: &BlockStatement<'a>) {
+        self.nested(BODY_COST, block.span, |resolver| {
+            resolver.in_scope(|resolver| {
+                resolver.declare_lexical(&block.body);
+                resolver.visit_statements(&block.body);
+            });
+        });
+    }
+
+    fn visit_switch_cases(&mut self, cases: &oxc_allocator::Vec<'a, SwitchCase<'a>>) {
+        self.in_scope(|resolver| {
+            cases.iter().for_each(|case| resolver.declare_lexical(&case.consequent));
+            walk::walk_switch_cases(resolver, cases);
+        });
+    }
+
+    fn visit_for_statement(&mut self, statement: &ForStatement<'a>) {
+        let head = match &statement.init {
+            Some(ForStatementInit::VariableDeclaration(declaration)) => Some(&**declaration),
+            _ => None,
+        };
+        self.in_loop_scope(head, |resolver| walk::walk_for_statement(resolver, statement));
+    }
+
+    fn visit_for_in_statement(&mut self, statement: &ForInStatement<'a>) {
+        self.in_loop_scope(loop_declaration(&statement.left), |resolver| {
+            walk::walk_for_in_statement(resolver, statement)
+        });
+    }
+
+    fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
+        self.in_loop_scope(loop_declaration(&statement.left), |resolver| {
+            walk::walk_for_of_statement(resolver, statement)
+        });
+    }
+
+    fn visit_for_statement_left(&mut self, left: &ForStatementLeft<'a>) {
+        match loop_declaration(left) {
+            Some(head) => head.declarations.iter().for_each(|each| walk::walk_variable_declarator(self, each)),
+            None => walk::walk_for_statement_left(self, left),
+        }
+    }
+
+    fn visit_catch_clause(&mut self, clause: &CatchClause<'a>) {
+        self.in_scope(|resolver| {
+            for binding in clause.param.iter().flat_map(|parameter| parameter.pattern.get_binding_identifiers()) {
+                let name = binding.name.as_str();
+                // A `var` of the same name in the clause declares the outer variable and initialises this one.
+                if let Some(&outer) = resolver.visible.get(name) {
+                    resolver.facts[outer].is_pinned = true;
+                }
+                resolver.declare(name, Declared::Otherwise);
+            }
+            walk::walk_catch_clause(resolver, clause);
+        });
+    }
+
+    fn visit_with_statement(&mut self, statement: &WithStatement<'a>) {
+        self.anchors.push(statement.span.start);
+        self.visit_expression(&statement.object);
+        let outer = self.with_start.replace(self.facts.variables.len());
+        self.visit_statement(&statement.body);
+        self.with_start = outer;
+    }
+
+    fn visit_function(&mut self, function: &Function<'a>, _: ScopeFlags) {
+        self.in_scope(|resolver| {
+            if let Some(name) = &function.id {
+                if function.is_expression() {
+                    resolver.declare(name.name.as_str(), Declared::Otherwise);
+                }
+                let id = resolver.bind(name);
+                resolver.facts[id].function_end = Some(function.span.end);
+            }
+            resolver.as_caller(function.span, function.name().map(|name| name.as_str()), |resolver| {
+                resolver.in_function(function.span, function.has_use_strict_directive(), |resolver| {
+                    let outer_uses_arguments = std::mem::take(&mut resolver.uses_arguments);
+                    resolver.walk_parameters(&function.params);
+                    function.body.as_ref().inspect(|body| resolver.visit_function_body(body));
+                    // Outside strict code, a parameter can be assigned through `arguments`.
+                    if std::mem::replace(&mut resolver.uses_arguments, outer_uses_arguments) && !resolver.is_strict {
+                        let names =
+                            function.params.items.iter().filter_map(|item| item.pattern.get_binding_identifier());
+                        for id in names.filter_map(|name| name.symbol_id.get()) {
+                            resolver.facts.variables[id.index()].is_reassigned = true;
+                        }
+                    }
+                });
+            });
+        });
+    }
+
+    fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
+        self.as_caller(arrow.span, None, |resolver| {
+            resolver.in_function(arrow.span, arrow.has_use_strict_directive(), |resolver| {
+                resolver.walk_parameters(&arrow.params);
+                resolver.visit_arrow_function_body(&arrow.body);
+            });
+        });
+    }
+
+    fn visit_function_body(&mut self, body: &FunctionBody<'a>) {
+        self.declare_body(&body.statements);
+        self.visit_statements(&body.statements);
+        self.note_if_large(&body.statements);
+    }
+
+    fn visit_class(&mut self, class: &Class<'a>) {
+        let name = class.name().map(|name| name.as_str());
+        self.in_scope(|resolver| {
+            if let Some(binding) = &class.id {
+                if class.is_expression() {
+                    resolver.declare(binding.name.as_str(), Declared::Class);
+                }
+                resolver.bind(binding);
+            }
+            class.heritage_expression().inspect(|parent| resolver.visit_expression(parent));
+            resolver.as_caller(class.span, name, |resolver| {
+                resolver.in_function(class.span, true, |resolver| resolver.visit_class_body(&class.body));
+            });
+        });
+    }
+
+    fn visit_static_block(&mut self, block: &StaticBlock<'a>) {
+        self.in_function(block.span, true, |resolver| {
+            resolver.declare_body(&block.body);
+            resolver.visit_statements(&block.body);
+        });
+    }
+
+    fn visit_method_definition(&mut self, method: &MethodDefinition<'a>) {
+        self.visit_property_key(&method.key);
+        // A constructor's calls stay those of its class.
+        if let Some((graph, name)) = self.graph.as_mut().zip(key_name(&method.key))
+            && !method.kind.is_constructor()
+        {
+            graph.name_next(method.value.span.end, name);
+        }
+        self.visit_function(&method.value, ScopeFlags::Function);
+    }
+
+    fn visit_property_definition(&mut self, field: &PropertyDefinition<'a>) {
+        self.visit_property_key(&field.key);
+        field.value.as_ref().inspect(|value| self.walk_property_value(key_name(&field.key), value));
+    }
+
+    fn visit_object_property(&mut self, property: &ObjectProperty<'a>) {
+        self.visit_property_key(&property.key);
+        self.walk_property_value(key_name(&property.key), &property.value);
+    }
+
+    fn visit_binding_identifier(&mut self, binding: &BindingIdentifier<'a>) {
+        let id = self.bind(binding);
+        self.facts[id].types = Types::ANY;
+    }
+
+    fn visit_variable_declarator(&mut self, declarator: &VariableDeclarator<'a>) {
+        let BindingPattern::BindingIdentifier(binding) = &declarator.id else {
+            return walk::walk_variable_declarator(self, declarator);
+        };
+        let id = self.bind(binding);
+        let types = match &declarator.init {
+            Some(value) => {
+                self.walk_named_value(Some(binding.name.as_str()), value);
+                self.note_hint(id, value);
+                let holds_function = value.is_function() && self.facts[id].declared != Declared::Otherwise;
+                self.facts[id].function_end = holds_function.then(|| value.span().end);
+                self.facts.type_of(value)
+            }
+            None => Types::NULLISH,
+        };
+        self.facts[id].types = self.facts[id].types | types;
+    }
+
+    fn visit_import_declaration_specifier(&mut self, specifier: &ImportDeclarationSpecifier<'a>) {
+        let id = self.bind(specifier.local());
+        match specifier {
+            ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => self.facts[id].types = Types::OBJECT,
+            // The module that exports it may assign it.
+            _ => self.facts[id].is_reassigned = true,
+        }
+    }
+
+    fn visit_export_declaration(&mut self, export: &ExportDeclaration<'a>) {
+        self.visit_declaration(&export.declaration);
+        for (name, _) in declared_by(&export.declaration) {
+            let id = self.look_up(name.text, export.span.start);
+            self.facts[id].escapes = true;
+        }
+    }
+
+    fn visit_export_named_declaration(&mut self, export: &ExportNamedDeclaration<'a>) {
+        for name in export.specifiers.iter().map(|specifier| specifier.local.name().as_str()) {
+            let id = self.look_up(name, export.span.start);
+            self.facts[id].escapes = true;
+            self.facts[id].is_pinned = true;
+        }
+    }
+
+    fn visit_identifier_reference(&mut self, reference: &IdentifierReference<'a>) {
+        let id = self.refer(reference);
+        self.facts[id].escapes |= self.callee != reference.span;
+    }
+
+    fn visit_assignment_expression(&mut self, assignment: &AssignmentExpression<'a>) {
+        let value = &assignment.right;
+        let AssignmentTarget::AssignmentTargetIdentifier(target) = &assignment.left else {
+            self.visit_assignment_target(&assignment.left);
+            return self.walk_property_value(assignment.left.as_member_expression().and_then(property_name), value);
+        };
+        self.walk_named_value(Some(target.name.as_str()), value);
+        // The variable's own types are in the set already, so a compound assignment adds only what the value brings.
+        let types = match assignment.operator.to_binary_operator() {
+            Some(operator) => Types::of_operation(operator, Types::NON_NEGATIVE, self.facts.type_of(value)),
+            None => self.facts.type_of(value),
+        };
+        let id = self.assign(target, types);
+        self.note_hint(id, value);
+    }
+
+    fn visit_update_expression(&mut self, update: &UpdateExpression<'a>) {
+        let SimpleAssignmentTarget::AssignmentTargetIdentifier(target) = &update.argument else {
+            return walk::walk_update_expression(self, update);
+        };
+        let is_increment = update.operator == UpdateOperator::Increment;
+        let id = self.assign(target, if is_increment { Types::NON_NEGATIVE } else { Types::NUMERIC });
+        self.facts[id].hint.is_number = true;
+    }
+
+    fn visit_simple_assignment_target(&mut self, target: &SimpleAssignmentTarget<'a>) {
+        match target {
+            SimpleAssignmentTarget::AssignmentTargetIdentifier(target) => _ = self.assign(target, Types::ANY),
+            _ => walk::walk_simple_assignment_target(self, target),
+        }
+    }
+
+    fn visit_assignment_target_property_identifier(&mut self, target: &AssignmentTargetPropertyIdentifier<'a>) {
+        self.assign(&target.binding, Types::ANY);
+        target.init.as_ref().inspect(|default| self.visit_expression(default));
+    }
+
+    fn visit_binary_expression(&mut self, binary: &BinaryExpression<'a>) {
+        walk::walk_binary_expression(self, binary);
+        let is_arithmetic = binary.operator.is_arithmetic() && binary.operator != BinaryOperator::Addition;
+        if is_arithmetic && self.too_deep_at.is_none() {
+            for id in [&binary.left, &binary.right].into_iter().filter_map(variable_in) {
+                self.facts[id].hint.is_number = true;
+            }
+        }
+    }
+
+    fn visit_unary_expression(&mut self, unary: &UnaryExpression<'a>) {
+        walk::walk_unary_expression(self, unary);
+        if unary.operator.is_delete()
+            && self.too_deep_at.is_none()
+            && let Some(id) = variable_in(&unary.argument)
+        {
+            self.facts[id].is_pinned = true;
+            self.anchors.push(unary.span.start);
+        }
+    }
+
+    fn visit_call_expression(&mut self, call: &CallExpression<'a>) {
+        self.facts.direct_evals += u32::from(is_direct_eval(call));
+        self.note_call(call.span, &call.callee, &call.arguments);
+        walk::walk_call_expression(self, call);
+    }
+
+    fn visit_new_expression(&mut self, new: &NewExpression<'a>) {
+        self.note_call(new.span, &new.callee, &new.arguments);
+        walk::walk_new_expression(self, new);
+    }
+
+    fn visit_import_meta(&mut self, meta: &ImportMeta) {
+        self.anchors.push(meta.span.start);
+    }
+
+    fn visit_private_identifier(&mut self, name: &PrivateIdentifier<'a>) {
+        self.anchors.push(name.span.start);
+    }
+}
