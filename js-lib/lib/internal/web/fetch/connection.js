@@ -68,12 +68,27 @@ class Connection {
     const pool = pools.get(origin);
     const connection = pool?.shift() ?? new Connection(url, origin);
     if (pool?.length === 0) pools.delete(origin);
-    connection.#exchange = exchange;
-    connection.#hasHead = false;
-    exchange.connection = connection;
-    if (!connection.#isConnected) return;
-    connection.socket.ref();
-    exchange.send(connection.socket);
+    if (connection.#isConnected) setImmediate(Connection.#reuse, connection, url, exchange);
+    else connection.#take(exchange);
+  }
+
+  /**
+   * As in Node, an idle connection is written to only in the next check phase. One that has closed by then is replaced.
+   * @param {Connection} connection @param {URL} url @param {Exchange} exchange
+   */
+  static #reuse(connection, url, exchange) {
+    const { socket } = connection;
+    if (exchange.isAborted) return connection.joinPool();
+    if (socket.destroyed) return Connection.assign(url, exchange);
+    connection.#take(exchange);
+    exchange.send(socket.ref());
+  }
+
+  /** @param {Exchange} exchange */
+  #take(exchange) {
+    this.#exchange = exchange;
+    this.#hasHead = false;
+    exchange.connection = this;
   }
 
   #connected() {

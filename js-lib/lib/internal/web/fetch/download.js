@@ -34,7 +34,7 @@ class Download {
   end() {
     this.#hasEnded = true;
     if (this.#whole) process.nextTick(this.#whole.resolve, this.#chunks);
-    else if (this.#outlet?.takers.size) this.#deliver();
+    else if (this.#outlet?.takers.size) this.#close();
   }
 
   /** @param {unknown} error */
@@ -63,7 +63,8 @@ class Download {
   open() {
     const pull = () => {
       if (this.#hasFailed()) return;
-      if (this.#size > 0 || this.#hasEnded) process.nextTick(() => this.#deliver());
+      if (this.#size > 0) this.#deliver();
+      else if (this.#hasEnded) this.#close();
       else this.#flow.resume();
     };
     const cancel = (/** @type {unknown} */ reason) => {
@@ -82,7 +83,12 @@ class Download {
     this.#chunks = [];
     this.#size = 0;
     chunks.forEach((chunk) => outlet.enqueue(chunk));
-    if (this.#hasEnded) outlet.end();
+    if (this.#hasEnded) this.#close();
+  }
+
+  /** As in Node, the end of the stream takes a tick. */
+  #close() {
+    process.nextTick(() => this.#outlet?.end());
   }
 
   /** The response has been collected as garbage. Unless somebody reads the body, its connection would stay open. */

@@ -29,6 +29,7 @@ class Exchange {
   connection;
   /** The body is still being read and written. */
   isSending = false;
+  isAborted = false;
   /** The rest of the request, if it is not all in `#head`. @type {Outlet | undefined} */
   #upload;
   #head;
@@ -96,7 +97,9 @@ class Exchange {
 
   /** @param {unknown} reason */
   abort(reason) {
-    this.connection?.fail(reason);
+    this.isAborted = true;
+    if (this.connection) this.connection.fail(reason);
+    else this.stopSending(reason);
   }
 }
 

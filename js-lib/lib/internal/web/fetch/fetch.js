@@ -42,12 +42,10 @@ class Fetch {
       return this.#fail(signal.reason);
     }
     if (signal) this.#abortListener = require('internal/events/abort-listener')(signal, () => this.#stop(signal.reason));
-    // As in Node, nothing is sent before the caller's own code has finished.
-    queueMicrotask(() => this.#send());
+    this.#send();
   }
 
   #send() {
-    if (!this.#result) return;
     try {
       const request = this.#request;
       const { protocol, port } = request.url;

@@ -50,7 +50,7 @@ function shakeHands(url, protocols, headers, opened, failed) {
   const fail = (/** @type {Error} */ error) => {
     if (isOver) return;
     abandon();
-    failed(error);
+    queueMicrotask(() => failed(error));
   };
   /** @type {Receiver} */
   const receiver = {
@@ -59,19 +59,17 @@ function shakeHands(url, protocols, headers, opened, failed) {
       if (fault) fail(new TypeError(fault));
       protocol = answer.get('sec-websocket-protocol') ?? '';
     },
-    onUpgrade: (socket, rest) => opened(socket, rest, protocol),
+    onUpgrade: (socket, rest) => queueMicrotask(() => (isOver ? socket.destroy() : opened(socket, rest, protocol))),
     onBody: () => true,
     onEnd() {},
     onError: (cause) => fail(new TypeError('Received network error or non-101 status code.', { cause })),
   };
-  queueMicrotask(() => {
-    try {
-      if (BLOCKED_PORTS.has(url.port)) throw new Error('bad port');
-      if (!isOver) flow = new Exchange(request, receiver);
-    } catch (error) {
-      receiver.onError(error);
-    }
-  });
+  try {
+    if (BLOCKED_PORTS.has(url.port)) throw new Error('bad port');
+    flow = new Exchange(request, receiver);
+  } catch (error) {
+    receiver.onError(error);
+  }
   return abandon;
 }
 

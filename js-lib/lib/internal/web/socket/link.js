@@ -133,7 +133,7 @@ class Link {
 
   #closed() {
     if (this.#farewell) this.#owner.closed(this.#farewell.code, this.#farewell.reason);
-    else this.#owner.closed(ABNORMAL, '', this.#error ?? new TypeError());
+    else this.#owner.closed(ABNORMAL, '', this.#error ?? new TypeError('The connection closed without a close frame'));
   }
 }
 

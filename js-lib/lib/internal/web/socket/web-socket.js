@@ -79,8 +79,10 @@ class WebSocket extends EventTarget {
 
   /** @param {number} code @param {string} reason @param {Error} [error] */
   #closed(code, reason, error) {
+    if (this.#state === CLOSED) return;
     this.#state = CLOSED;
-    if (error) dispatchTrusted(this, new ErrorEvent(error));
+    // Node's error has no message.
+    if (error) dispatchTrusted(this, new ErrorEvent(new TypeError(undefined, { cause: error })));
     dispatchTrusted(this, new CloseEvent('close', { wasClean: !error, code, reason }));
   }
 
@@ -99,7 +101,7 @@ class WebSocket extends EventTarget {
     this.#state = CLOSING;
     if (this.#link) return this.#link.close(code, reason);
     this.#abandon();
-    queueMicrotask(() => this.#closed(ABNORMAL, '', new TypeError('Connection was closed before it was established.')));
+    this.#closed(ABNORMAL, '', new TypeError('Connection was closed before it was established.'));
   }
 
   /** @param {unknown} data */

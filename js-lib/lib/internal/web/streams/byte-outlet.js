@@ -232,9 +232,10 @@ class ByteOutlet extends Outlet {
   /**
    * Gives what is queued to the reads that wait. All are filled before any is told, since telling can run a program's code.
    * @param {Loan[]} ready those that have enough already
+   * @param {boolean} [fills] whether memory that was allocated for plain reads is filled too, rather than dropped
    */
-  #serve(ready) {
-    if (this.lending) {
+  #serve(ready, fills = this.lending) {
+    if (fills) {
       while (this.total > 0 && this.loans.size > 0 && this.#fill(this.loans.peek())) ready.push(this.loans.shift());
     }
     for (let index = 0; index < ready.length; index++) this.takers.shift().take(ready[index].repay());
@@ -309,7 +310,7 @@ class ByteOutlet extends Outlet {
       while (this.lending && this.takers.size > 0) this.takers.shift().end(this.loans.shift().repay());
     } else if (first.isOrphan) {
       this.#adoptOrphan();
-      this.#serve([]);
+      this.#serve([], true);
     } else if (first.filled >= first.least) {
       const spare = first.filled % first.unit;
       if (spare > 0) this.#store(first.copyOfLast(spare));

@@ -32,6 +32,7 @@ class Inlet {
   lock;
   /** The sum of the sizes of the writes that are not finished. */
   total = 0;
+  highWaterMark;
   /** Set from the call of `close` until the sink has answered it. @type {PromiseWithResolvers<void> | undefined} */
   closing;
   /** @type {Fifo<Write>} */

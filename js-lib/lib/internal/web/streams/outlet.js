@@ -27,6 +27,7 @@ class Outlet {
   /** @type {unknown} */
   error;
   disturbed = false;
+  highWaterMark;
   /** While the stream is locked, the `closed` of whoever holds the lock. @type {Outcome | undefined} */
   lock;
   /** @type {Fifo<Taker>} */

@@ -91,7 +91,7 @@ class ValueFork extends Fork {
    * @param {boolean} copies whether the second branch gets clones of the chunks
    */
   constructor(trunk, copies) {
-    super(trunk, (source) => new ValueOutlet(source, { highWaterMark: 1 }));
+    super(trunk, (source) => new ValueOutlet(source, { highWaterMark: 1, size: undefined }));
     this.copies = copies;
   }
 

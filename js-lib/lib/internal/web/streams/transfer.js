@@ -102,11 +102,16 @@ function sender(port, holdsLoop) {
  * @param {{ readable?: { locked: boolean }, writable?: { locked: boolean } }} sides
  */
 function describe({ readable, writable }) {
-  const locked = (readable?.locked && 'ReadableStream') || (writable?.locked && 'WritableStream');
-  if (locked) throw new DOMException(`Cannot transfer a locked ${locked}`, 'DataCloneError');
+  const checkUnlocked = () => {
+    const locked = (readable?.locked && 'ReadableStream') || (writable?.locked && 'WritableStream');
+    if (locked) throw new DOMException(`Cannot transfer a locked ${locked}`, 'DataCloneError');
+  };
+  checkUnlocked();
   const output = readable && new MessageChannel();
   const input = writable && new MessageChannel();
   const connect = () => {
+    // The same list may name a transform stream and one of its sides.
+    checkUnlocked();
     if (output) pipeUnwatched(readables.checkReadable(readable, 'stream'), writables.streamOf(sender(output.port1, false)));
     if (input) pipeUnwatched(receiver(input.port1, false), writable);
   };
