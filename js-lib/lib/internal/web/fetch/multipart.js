@@ -80,8 +80,7 @@ function addParts(bytes, boundary, form) {
 function decodeForm(bytes, type) {
   const form = new FormData();
   if (type?.essence === 'application/x-www-form-urlencoded') {
-    // The first `&` keeps a leading question mark.
-    for (const [name, value] of new URLSearchParams(`&${bytes.toString()}`)) form.append(name, value);
+    for (const [name, value] of new URLSearchParams(bytes.toString())) form.append(name, value);
   } else if (type?.essence === 'multipart/form-data') {
     try {
       addParts(bytes, type.params.get('boundary'), form);

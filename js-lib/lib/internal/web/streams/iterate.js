@@ -12,6 +12,8 @@ class StreamIterator {
   #hasBegun = false;
   /** The call that the next one has to wait for. @type {Promise<unknown> | undefined} */
   #previous;
+  /** How many calls are waiting for their turn. */
+  #waiting = 0;
 
   /**
    * @param {Outlet} outlet
@@ -42,9 +44,20 @@ class StreamIterator {
 
   /** @param {() => Promise<Step>} step */
   #inTurn(step) {
-    const result = this.#previous ? when(this.#previous, step, step) : step();
+    const previous = this.#previous;
+    const begin = () => {
+      this.#waiting--;
+      return step();
+    };
+    this.#waiting++;
+    const result = previous ? when(previous, begin, begin) : begin();
     this.#previous = result;
     return result;
+  }
+
+  /** The next call need not wait, unless it would overtake one that does. */
+  #settled() {
+    if (this.#waiting === 0) this.#previous = undefined;
   }
 
   /** @returns {Promise<Step>} */
@@ -53,16 +66,16 @@ class StreamIterator {
     const { promise, resolve, reject } = /** @type {PromiseWithResolvers<Step>} */ (Promise.withResolvers());
     this.#outlet.read({
       take: (value) => {
-        this.#previous = undefined;
+        this.#settled();
         resolve({ value, done: false });
       },
       end: () => {
-        this.#previous = undefined;
+        this.#settled();
         this.#release();
         resolve({ value: undefined, done: true });
       },
       fail: (error) => {
-        this.#previous = undefined;
+        this.#settled();
         this.#release();
         reject(error);
       },

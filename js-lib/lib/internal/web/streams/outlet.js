@@ -229,10 +229,16 @@ class ValueOutlet extends Outlet {
   }
 
   shift() {
+    const chunk = this.dequeue();
+    this.drained();
+    return chunk;
+  }
+
+  /** The caller has to call `drained` when it has taken all that it wants. */
+  dequeue() {
     const chunk = this.#chunks.shift();
     // Rounding can take a sum of fractions below zero.
     this.total = this.#sizes ? Math.max(0, this.total - this.#sizes.shift()) : this.total - 1;
-    this.drained();
     return chunk;
   }
 

@@ -61,21 +61,29 @@ class Pipe {
     when(writer.closed.promise, undefined, (error) => this.#destinationFailed(error));
   }
 
+  #hasRoom() {
+    const inlet = this.#inlet;
+    return !this.#isReading && !this.#isStopping && !inlet.isFull && inlet.state === 'writable' && !inlet.closing;
+  }
+
+  /** Queued values are written at once, and only then is the source asked for more. */
   #pump() {
     const outlet = this.#outlet;
-    const inlet = this.#inlet;
-    while (!this.#isReading && !this.#isStopping && !inlet.isFull && inlet.state === 'writable' && !inlet.closing) {
-      this.#isReading = true;
-      if (!(outlet instanceof ValueOutlet && outlet.hasChunk())) return outlet.read(this);
-      this.#write(outlet.shift());
+    if (!this.#hasRoom()) return;
+    if (outlet instanceof ValueOutlet && outlet.hasChunk()) {
+      do this.#write(outlet.dequeue());
+      while (outlet.hasChunk() && this.#hasRoom());
+      if (outlet.state === 'readable') outlet.drained();
+      if (!this.#hasRoom()) return;
     }
+    this.#isReading = true;
+    outlet.read(this);
   }
 
   /** @param {unknown} chunk */
   #write(chunk) {
     this.#unfinishedWrites++;
     this.#inlet.write(chunk, this);
-    this.#isReading = false;
   }
 
   /**
@@ -86,6 +94,7 @@ class Pipe {
     later(() => {
       if (this.#isOver) return;
       this.#write(chunk);
+      this.#isReading = false;
       this.#pump();
     });
   }

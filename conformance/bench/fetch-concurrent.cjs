@@ -1,0 +1,2 @@
+// 6,000 fetches of a small JSON body from a server in the same process, 32 at a time.
+require('../helpers/fetch-load.cjs').load(6000 * Number(process.env.BENCH_SCALE ?? 1), 32);
