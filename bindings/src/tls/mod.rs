@@ -36,5 +36,5 @@ pub(crate) fn exports(exports: &mut Exports) {
 
 /// Seconds since the Unix epoch.
 fn now() -> i64 {
-    minode_world::calendar::now().as_secs() as i64
+    minode_world::calendar::certificate_date().as_secs() as i64
 }

@@ -8,6 +8,9 @@ use crate::{is_sealed, lock};
 
 type Source = Box<dyn Fn() -> Duration + Send + Sync>;
 
+/// 2026-01-01: a year after the date on which a run starts if it is given none.
+const EARLIEST_REAL_DATE: Duration = Duration::from_secs(1_767_225_600);
+
 static SOURCE: Mutex<Option<Source>> = Mutex::new(None);
 static WAS_READ: AtomicBool = AtomicBool::new(false);
 
@@ -22,6 +25,14 @@ pub fn now() -> Duration {
     unobserved()
 }
 
+/// The time since 1970 that certificates are held against.
+///
+/// A run that has not been given a real date, such as the replay of an id that holds none, starts before today's
+/// certificates were issued. It uses the machine's date for them.
+pub fn certificate_date() -> Duration {
+    Some(now()).filter(|&date| date >= EARLIEST_REAL_DATE).unwrap_or_else(machine_date)
+}
+
 /// Whether the program has seen anything that depends on the date.
 pub fn was_read() -> bool {
     WAS_READ.load(Ordering::Relaxed)
@@ -34,5 +45,9 @@ pub(crate) fn note_reading() {
 /// The time since 1970, for a stamp that may never be looked at.
 pub(crate) fn unobserved() -> Duration {
     let followed = is_sealed().then(|| lock(&SOURCE).as_ref().map(|source| source())).flatten();
-    followed.unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
+    followed.unwrap_or_else(machine_date)
+}
+
+fn machine_date() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }

@@ -132,7 +132,10 @@ pub fn read_link(path: &Path) -> io::Result<PathBuf> {
 
 /// The absolute path, without links, of a file that exists.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-    on_path(path, Goal::Target, Path::canonicalize, |layer, place| Ok(layer.real_path(place)))
+    if crate::is_sealed() && path.is_relative() && !path.as_os_str().is_empty() {
+        return real_path(&absolute(path)?);
+    }
+    on_path(path, Goal::RealPath, Path::canonicalize, |layer, place| Ok(layer.real_path(place)))
 }
 
 /// The working folder.

@@ -21,7 +21,7 @@ const RANDOM_LETTERS: usize = 6;
 impl Layer {
     /// Checks that `place` is a free name.
     fn vacancy(place: &Place, is_for_folder: bool) -> Answer<()> {
-        match place.node {
+        match place.occupant()? {
             Some(_) => Err(Errno::EXIST),
             None if place.ends_in_slash && !is_for_folder => Err(Errno::NOENT),
             None => Ok(()),
@@ -70,9 +70,22 @@ impl Layer {
         node.status.links = if node.is_folder() { 0 } else { node.status.links.saturating_sub(1) };
     }
 
-    /// Frees a file that has neither a name nor a descriptor.
+    /// Whether something has it open. A folder is also held by whatever is open below it, and by the working folder.
+    fn is_held(&self, id: NodeId) -> bool {
+        let mut holders = self.open_files.values().map(|open| open.link.parent).chain([self.current_folder]);
+        self[id].openings > 0
+            || self[id].is_folder() && holders.any(|held| self.ancestors(held).any(|above| above == id))
+    }
+
+    /// Frees `folder` and those above it, if they have been removed and nothing holds them any more.
+    pub(super) fn reclaim_folders(&mut self, folder: NodeId) {
+        let removed: Vec<_> = self.ancestors(folder).take_while(|&id| self[id].is_removed()).collect();
+        removed.into_iter().for_each(|id| self.reclaim(id));
+    }
+
+    /// Frees a file that has no name, once nothing holds it.
     pub(super) fn reclaim(&mut self, id: NodeId) {
-        if self[id].is_removed() && self[id].openings == 0 {
+        if self[id].is_removed() && !self.is_held(id) {
             if let Body::File(Some(contents)) = &mut self.nodes[id.0].body {
                 self.stored_bytes -= std::mem::take(contents).stored_bytes();
             }
@@ -211,6 +224,7 @@ impl Layer {
             return Err(Errno::BUSY);
         }
         let id = old.found()?;
+        new.occupant()?;
         let is_folder = self[id].is_folder();
         if self[new.link.parent].is_removed() {
             return Err(Errno::NOENT);

@@ -18,7 +18,7 @@ use crate::process;
 /// Inode numbers of made files count from here: above those of real files, and exact as JavaScript numbers.
 const FIRST_MADE_INODE: u64 = 1 << 48;
 pub(super) const BLOCK_SIZE: u64 = 4096;
-const LONGEST_NAME: usize = 255;
+pub(super) const LONGEST_NAME: usize = 255;
 /// What is in these changes by itself.
 const KERNEL_FOLDERS: [&str; 3] = ["/proc", "/sys", "/dev"];
 
@@ -193,11 +193,8 @@ impl Layer {
     /// What `name` is in the folder `parent`.
     pub(super) fn child(&mut self, parent: NodeId, name: &OsStr) -> Answer<Option<NodeId>> {
         let (node, folder) = (&self[parent], self[parent].folder()?);
-        if node.is_removed() {
+        if node.is_removed() || name.len() > LONGEST_NAME {
             return Ok(None);
-        }
-        if name.len() > LONGEST_NAME {
-            return Err(Errno::NAMETOOLONG);
         }
         let seen = folder.seen.get(name).copied();
         if let Some(known) = folder.changes.get(name).copied().or(seen.filter(|_| !node.is_volatile)) {

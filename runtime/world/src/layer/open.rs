@@ -182,6 +182,7 @@ impl Layer {
         if let Some(open) = self.open_files.remove(&fd) {
             self[open.node].openings -= 1;
             self.reclaim(open.node);
+            self.reclaim_folders(open.link.parent);
         }
     }
 

@@ -59,7 +59,10 @@ impl Layer {
         if self.stored_bytes + bytes.len() as u64 > MOST_STORED_BYTES {
             return Err(Errno::NOSPC);
         }
-        self.modify(&link, id, |contents| contents.write(bytes, offset))?;
+        if self.drop_privileges(id) {
+            self.tell_both(&link, id, ReadFlags::ATTRIB);
+        }
+        self.modify(&link, id, ReadFlags::MODIFY, |contents| contents.write(bytes, offset))?;
         self.advance(fd, position, end);
         Ok(bytes.len())
     }
@@ -79,17 +82,29 @@ impl Layer {
     }
 
     pub(super) fn resize(&mut self, link: &Link, id: NodeId, len: u64) -> Answer<()> {
-        self.modify(link, id, |contents| contents.set_len(len))
+        let mut events = ReadFlags::MODIFY;
+        events.set(ReadFlags::ATTRIB, self.drop_privileges(id));
+        self.modify(link, id, events, |contents| contents.set_len(len))
     }
 
-    fn modify(&mut self, link: &Link, id: NodeId, edit: impl FnOnce(&mut Contents) -> io::Result<()>) -> Answer<()> {
+    /// A program that anyone but root changes no longer runs as its owner. Returns whether it did.
+    fn drop_privileges(&mut self, id: NodeId) -> bool {
+        let status = &mut self[id].status;
+        let lost = Some(status.privileges()).filter(|&bits| bits != 0 && !is_root());
+        status.mode &= !lost.unwrap_or(0);
+        lost.is_some()
+    }
+
+    fn modify(
+        &mut self,
+        link: &Link,
+        id: NodeId,
+        events: ReadFlags,
+        edit: impl FnOnce(&mut Contents) -> io::Result<()>,
+    ) -> Answer<()> {
         self.edit_contents(id, edit)?;
-        let node = &mut self[id];
-        node.stamp_write();
-        if node.status.privileges() != 0 && !is_root() {
-            node.status.mode &= !node.status.privileges();
-        }
-        self.tell_both(link, id, ReadFlags::MODIFY);
+        self[id].stamp_write();
+        self.tell_both(link, id, events);
         Ok(())
     }
 

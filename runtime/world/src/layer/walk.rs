@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::Access;
 use rustix::io::Errno;
 
-use super::node::{Body, Link, NodeId};
+use super::node::{Body, LONGEST_NAME, Link, NodeId};
 use super::{Answer, Layer, errno};
 use crate::process;
 
@@ -21,12 +21,21 @@ pub(super) const PATH_LIMIT: usize = libc::PATH_MAX as usize;
 pub(crate) enum Goal {
     /// What it leads to, which must exist.
     Target,
-    /// The same, except that a link stands for itself unless a slash follows it.
+    /// The same, found as `realpath` does it: `.` and `..` need no permission.
+    RealPath,
+    /// As `Target`, except that a link stands for itself unless a slash follows it.
     Itself,
     /// The name in its folder, whether or not it is taken.
     Entry,
     /// The name that it leads to, whether or not that is taken.
     Creation,
+}
+
+/// What holds for the whole of one walk.
+struct Trail {
+    /// How many links it has followed.
+    links: u32,
+    is_by_name: bool,
 }
 
 /// Where a path ends.
@@ -35,17 +44,23 @@ pub(crate) struct Place {
     pub(super) link: Link,
     pub(super) node: Option<NodeId>,
     pub(super) ends_in_slash: bool,
+    /// Linux finds that out only after some of an operation's other checks.
+    is_too_long: bool,
     /// The path of a descriptor that the layer did not open, such as standard output.
     foreign: Option<PathBuf>,
 }
 
 impl Place {
     fn new(link: Link, node: Option<NodeId>) -> Self {
-        Self { link, node, ends_in_slash: false, foreign: None }
+        Self { link, node, ends_in_slash: false, is_too_long: false, foreign: None }
     }
 
     pub(crate) fn found(&self) -> Answer<NodeId> {
-        self.node.ok_or(Errno::NOENT)
+        self.occupant()?.ok_or(Errno::NOENT)
+    }
+
+    pub(super) fn occupant(&self) -> Answer<Option<NodeId>> {
+        if self.is_too_long { Err(Errno::NAMETOOLONG) } else { Ok(self.node) }
     }
 
     /// Whether it ends in a name that could be made or removed.
@@ -59,8 +74,9 @@ impl Layer {
         if path.as_os_str().len() >= PATH_LIMIT {
             return Err(Errno::NAMETOOLONG);
         }
-        let place = self.walk(self.current_folder, path, goal, &mut 0)?;
-        if matches!(goal, Goal::Target | Goal::Itself) {
+        let place =
+            self.walk(self.current_folder, path, goal, &mut Trail { links: 0, is_by_name: goal == Goal::RealPath })?;
+        if matches!(goal, Goal::Target | Goal::RealPath | Goal::Itself) {
             let found = place.found()?;
             if place.ends_in_slash {
                 self[found].folder()?;
@@ -69,14 +85,14 @@ impl Layer {
         Ok(place)
     }
 
-    fn walk(&mut self, start: NodeId, path: &Path, goal: Goal, links: &mut u32) -> Answer<Place> {
+    fn walk(&mut self, start: NodeId, path: &Path, goal: Goal, trail: &mut Trail) -> Answer<Place> {
         let text = path.as_os_str().as_bytes();
         if text.is_empty() {
             return Err(Errno::NOENT);
         }
         let ends_in_slash = text.ends_with(b"/");
         let follows_last = match goal {
-            Goal::Target => true,
+            Goal::Target | Goal::RealPath => true,
             Goal::Itself => ends_in_slash,
             Goal::Entry => false,
             Goal::Creation => !ends_in_slash,
@@ -84,13 +100,13 @@ impl Layer {
         let mut parent = if path.has_root() { NodeId::ROOT } else { start };
         let mut names = text.split(|&byte| byte == b'/').filter(|name| !name.is_empty()).peekable();
         while let Some(name) = names.next() {
-            let mut place = self.step(parent, OsStr::from_bytes(name))?;
+            let mut place = self.step(parent, OsStr::from_bytes(name), trail)?;
             if names.peek().is_some() {
-                parent = self.follow(place, Goal::Target, links)?.found()?;
+                parent = self.follow(place, Goal::Target, trail)?.found()?;
                 continue;
             }
             if follows_last {
-                place = self.follow(place, if goal == Goal::Creation { goal } else { Goal::Target }, links)?;
+                place = self.follow(place, if goal == Goal::Creation { goal } else { Goal::Target }, trail)?;
             }
             place.ends_in_slash |= ends_in_slash;
             return Ok(place);
@@ -98,24 +114,27 @@ impl Layer {
         Ok(Place::new(Link { parent, name: OsString::new() }, Some(parent)))
     }
 
-    fn step(&mut self, parent: NodeId, name: &OsStr) -> Answer<Place> {
+    fn step(&mut self, parent: NodeId, name: &OsStr, trail: &Trail) -> Answer<Place> {
         let above = self[parent].folder()?.link.parent;
-        self.permit(parent, Access::EXEC_OK)?;
+        if !trail.is_by_name || !matches!(name.as_bytes(), b"." | b"..") {
+            self.permit(parent, Access::EXEC_OK)?;
+        }
         let node = match name.as_bytes() {
             b"." => Some(parent),
             b".." => Some(above),
             _ => self.child(parent, name)?,
         };
-        Ok(Place::new(Link { parent, name: name.to_owned() }, node))
+        let is_too_long = name.len() > LONGEST_NAME && !self[parent].is_removed();
+        Ok(Place { is_too_long, ..Place::new(Link { parent, name: name.to_owned() }, node) })
     }
 
     /// Where the link at `place` leads, or `place` itself if it is no link.
-    fn follow(&mut self, place: Place, goal: Goal, links: &mut u32) -> Answer<Place> {
+    fn follow(&mut self, place: Place, goal: Goal, trail: &mut Trail) -> Answer<Place> {
         if !place.node.is_some_and(|id| matches!(self[id].body, Body::Symlink(_))) {
             return Ok(place);
         }
-        *links += 1;
-        if *links > MOST_LINKS {
+        trail.links += 1;
+        if trail.links > MOST_LINKS {
             return Err(Errno::LOOP);
         }
         let target = self.read_link(&place)?;
@@ -128,7 +147,7 @@ impl Layer {
                 None => {}
             }
         }
-        self.walk(place.link.parent, &target, goal, links)
+        self.walk(place.link.parent, &target, goal, trail)
     }
 
     /// Whether `id` is the real `/proc/self/{within}`.
@@ -199,7 +218,8 @@ impl Layer {
     pub(crate) fn enter(&mut self, id: NodeId) -> Answer<()> {
         self[id].folder()?;
         self.permit(id, Access::EXEC_OK)?;
-        self.current_folder = id;
+        let left = std::mem::replace(&mut self.current_folder, id);
+        self.reclaim_folders(left);
         Ok(())
     }
 
