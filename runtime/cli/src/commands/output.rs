@@ -1,10 +1,13 @@
 //! What the subcommands share: colour, and writing reports and files.
 
 use std::env;
-use std::fs::Permissions;
+use std::fs::{File, Permissions};
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+
+use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -42,11 +45,29 @@ fn write_with_mode(path: &Path, mode: u32, contents: impl FnOnce(&mut dyn Write)
         if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let folder = path.parent().unwrap_or(path);
-        let mut draft = tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
-        let mut out = BufWriter::with_capacity(BUFFER_BYTES, draft.as_file_mut());
-        contents(&mut out)?;
-        out.into_inner()?.sync_all()?;
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let fill = |file: &File| {
+            let mut out = BufWriter::with_capacity(BUFFER_BYTES, file);
+            contents(&mut out)?;
+            out.into_inner()?.sync_all()
+        };
+        let mut drafts = tempfile::Builder::new();
+        // The draft gets a name only when it is complete, so that SIGKILL leaves none behind.
+        let draft = match rustix::fs::open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::from(mode))
+        {
+            Ok(nameless) => {
+                let nameless = File::from(nameless);
+                fill(&nameless)?;
+                let source = format!("/proc/self/fd/{}", nameless.as_raw_fd());
+                let link = |name: &Path| Ok(rustix::fs::linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+                drafts.make_in(folder, link)?.into_temp_path()
+            }
+            // Not every file system has such files.
+            Err(_) => {
+                let named = drafts.permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
+                fill(named.as_file()).map(|()| named.into_temp_path())?
+            }
+        };
         draft.persist(path)?;
         Ok(())
     };
