@@ -32,25 +32,27 @@ function below(bound) {
 const oneOf = (items) => items[below(items.length)];
 
 const name = () => oneOf(['a', 'b', 'c', 'd', 'e']);
-const target = () => oneOf(['', '', '', '', '', `${root}/`, `${name()}/`, `${name()}/`, `${name()}/../`, `./${name()}//${name()}/`]) + name();
-const path = () => target() + (below(8) ? '' : oneOf(['/', '/', '/.', '/..', 'x'.repeat(255)]));
+const target = () => oneOf(['', '', '', '', '', '', '', `${root}/`, 'a/', 'a/', 'b/', `${name()}/`, `${name()}/`, `${name()}/../`, `./${name()}//${name()}/`]) + name();
+const path = () => target() + (below(12) ? '' : oneOf(['/', '/', '/.', '/..', 'x'.repeat(255)]));
+const unslashed = () => path().replace(/\/$/, '');
 const text = () => name().repeat(below(12));
 const position = () => oneOf([null, null, below(30), below(9000)]);
 const mode = () => oneOf([0o777, 0o777, 0o755, 0o700, 0o555, 0o644, 0o300, 0o1777, 0o2775, 0o4755, 0]) | (isPreparing ? 0o555 : 0);
 const owner = () => oneOf([-1, -1, 0, 65534]);
 const time = () => below(1000) + 0.25;
 const { O_CREAT, O_DIRECTORY, O_NOFOLLOW, O_RDWR, O_TRUNC } = fs.constants;
-const flags = () => oneOf(['r', 'r', 'r+', 'w', 'w+', 'wx', 'a', 'a+', O_CREAT, O_DIRECTORY, O_NOFOLLOW | O_RDWR, O_NOFOLLOW | O_CREAT, O_TRUNC]);
+const flags = () => oneOf(['r', 'r+', 'r+', 'w', 'w+', 'w+', 'a+', 'wx', 'a', 'a+', O_CREAT, O_DIRECTORY, O_NOFOLLOW | O_RDWR, O_NOFOLLOW | O_CREAT, O_TRUNC]);
 
 /** @type {(number | undefined)[]} */
 const slots = [];
-const slot = () => below(4);
+const slot = () => below(3);
 /** @param {number} index */
 const fd = (index) => slots[index] ?? 400;
 /** @type {(import('fs').FSWatcher | undefined)[]} */
 const watchers = [];
 /** @type {string[]} */
 const lines = [];
+let current = '';
 
 /** Leaves out what depends on the file system or on the moment. @param {import('fs').Stats} stats */
 function describe(stats) {
@@ -74,9 +76,10 @@ const OPERATIONS = {
   mkdir: [6, [path, mode], fs.mkdirSync],
   mkdirAll: [2, [path], (at) => void fs.mkdirSync(at, { recursive: true })],
   rmdir: [3, [path], fs.rmdirSync],
-  rm: [1, [name], (at) => fs.rmSync(`${root}/${at}`, { recursive: true })],
+  rm: [2, [name], (at) => fs.rmSync(`${root}/${at}`, { recursive: true })],
   unlink: [4, [path], fs.unlinkSync],
-  rename: [6, [path, path], fs.renameSync],
+  // Kernels differ in which of two errors a slash at the end of a name gets.
+  rename: [6, [unslashed, unslashed], fs.renameSync],
   link: [3, [path, path], fs.linkSync],
   symlink: [2, [() => target() + oneOf(['', '', '', '/']), path], fs.symlinkSync],
   readlink: [1, [path], fs.readlinkSync],
@@ -112,9 +115,12 @@ const OPERATIONS = {
   ftruncate: [1, [slot, () => below(40)], (index, length) => fs.ftruncateSync(fd(index), length)],
   fstat: [2, [slot], (index) => describe(fs.fstatSync(fd(index)))],
   futimes: [1, [slot, time, time], (index, accessed, modified) => fs.futimesSync(fd(index), accessed, modified)],
-  watch: [2, [slot, path], (index, at) => {
+  watch: [2, [slot, () => oneOf([root, name(), name(), path()])], (index, at) => {
     watchers[index]?.close();
-    watchers[index] = fs.watch(at, (kind, file) => lines.push(`  watcher ${index}: ${kind} ${file}`));
+    watchers[index] = fs.watch(at, (kind, file) => {
+      // `rm` takes a folder's entries in the order of the file system.
+      if (current !== 'rm') lines.push(`  watcher ${index}: ${kind} ${file}`);
+    });
   }],
 };
 const weighted = Object.keys(OPERATIONS).flatMap((key) => Array(OPERATIONS[key][0]).fill(key));
@@ -126,8 +132,8 @@ function step(left) {
     if (!isPreparing) console.log(lines.join('\n').replaceAll(root, '~').replaceAll('x'.repeat(255), '…'));
     return;
   }
-  const key = oneOf(weighted);
-  const [, makers, operation] = OPERATIONS[key];
+  current = oneOf(weighted);
+  const [, makers, operation] = OPERATIONS[current];
   const args = makers.map((make) => make());
   let result;
   try {
@@ -135,7 +141,7 @@ function step(left) {
   } catch (error) {
     result = /** @type {{ code: string }} */ (error).code;
   }
-  lines.push(`${key} ${args.join(' ')}: ${result}`);
+  lines.push(`${current} ${args.join(' ')}: ${result}`);
   // A poll phase lies between two immediates, so the watchers hear of each operation before the next.
   setImmediate(step, left - 1);
 }
