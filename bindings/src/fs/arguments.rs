@@ -5,6 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::Arc;
 
+use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use libc::{O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY};
 use minode_engine::Properties;
@@ -16,15 +17,18 @@ use crate::bytes::{self, Bytes, Encoding};
 
 impl Call<'_> {
     pub(super) fn path(&mut self, index: usize, name: &str) -> JsResult<Arc<Path>> {
+        self.check_callback_early()?;
         path(self.arg(index), name, self.context)
     }
 
     /// The first argument, as a descriptor.
     pub(super) fn descriptor(&mut self) -> JsResult<Descriptor> {
+        self.check_callback_early()?;
         Ok(Descriptor::public(validate::integer(self.arg(0), "fd", 0..=i32::MAX.into(), self.context)? as i32))
     }
 
     pub(super) fn options(&mut self, index: usize) -> JsResult<Options> {
+        self.check_callback_early()?;
         Options::read(self.arg(index), self.context)
     }
 
@@ -89,7 +93,15 @@ pub(super) fn to_options_for_js(_: &JsValue, args: &[JsValue], context: &mut Con
     }
     let chain: Vec<_> = std::iter::successors(options.object, JsObject::prototype).collect();
     for object in chain.into_iter().rev() {
-        copy.copy_data_properties(&object.into(), Vec::<JsString>::new(), context)?;
+        for key in object.own_property_keys(context)? {
+            let is_listed =
+                OrdinaryObject::property_is_enumerable(&object.clone().into(), &[key.clone().into()], context)?;
+            if is_listed.to_boolean() {
+                // An inherited getter is run on the options themselves.
+                let option = value.to_object(context)?.get(key.clone(), context)?;
+                copy.create_data_property(key, option, context)?;
+            }
+        }
     }
     Ok(copy.into())
 }

@@ -26,6 +26,12 @@ pub(super) struct Operation {
     pub(super) labels: [&'static str; 3],
     /// How many arguments come before the first that may be the callback.
     pub(super) required: usize,
+    /// How many may come before the callback. Whatever follows that is ignored.
+    pub(super) most: usize,
+    /// Of two functions in places where the callback can be, it takes the later.
+    pub(super) prefers_last_function: bool,
+    /// A bad callback is reported before a bad path, descriptor or options.
+    pub(super) checks_callback_first: bool,
     pub(super) body: fn(Call<'_>) -> JsResult<JsValue>,
 }
 
@@ -75,18 +81,39 @@ pub(super) struct Call<'a> {
     abort: Abort,
     /// The callback, or whatever stands where it should be.
     callback: JsValue,
+    checks_callback_first: bool,
     label: &'static str,
 }
 
 impl Operation {
+    pub(super) const fn takes_last_function(self) -> Self {
+        Self { prefers_last_function: true, ..self }
+    }
+
+    pub(super) const fn checks_callback_last(self) -> Self {
+        Self { checks_callback_first: false, ..self }
+    }
+
+    /// Parts the arguments of the callback form from the callback, or from whatever stands where it should be.
+    fn split<'a>(&self, args: &'a [JsValue]) -> (&'a [JsValue], JsValue) {
+        let mut places = (self.required..=self.most).filter(|&place| args.get_or_undefined(place).is_callable());
+        let found = if self.prefers_last_function { places.next_back() } else { places.next() };
+        let place = found.unwrap_or(self.most);
+        (args.get(..place).unwrap_or(args), args.get_or_undefined(place).clone())
+    }
+
     pub(super) fn call(&self, form: Form, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-        let optional = args.get(self.required..).filter(|_| form == Form::Callback).unwrap_or_default();
-        let (args, callback) = match optional.iter().rposition(JsValue::is_callable) {
-            Some(index) => (&args[..self.required + index], optional[index].clone()),
-            None => (args, optional.last().cloned().unwrap_or_default()),
+        let (args, callback) = if form == Form::Callback { self.split(args) } else { (args, JsValue::undefined()) };
+        let call = Call {
+            form,
+            args,
+            context,
+            shape: Shape::Usual,
+            abort: Abort::default(),
+            callback,
+            checks_callback_first: self.checks_callback_first && form == Form::Callback,
+            label: self.labels[(form as usize).min(Form::Promise as usize)],
         };
-        let label = self.labels[(form as usize).min(Form::Promise as usize)];
-        let call = Call { form, args, context, shape: Shape::Usual, abort: Abort::default(), callback, label };
         match (self.body)(call) {
             Err(error) if matches!(form, Form::Promise | Form::Handle) => {
                 let reason = minode_engine::error_value(error, context)?;
@@ -104,6 +131,15 @@ impl<'a> Call<'a> {
 
     pub(super) fn returns_promise(&self) -> bool {
         matches!(self.form, Form::Promise | Form::Handle)
+    }
+
+    /// Throws for a bad callback, if Node does that before it looks at the argument that is read next.
+    pub(super) fn check_callback_early(&mut self) -> JsResult<()> {
+        if self.checks_callback_first {
+            validate::function(&self.callback, "cb", self.context).map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     /// Makes the call heed the signal in `options`, and gives what its steps are to check. Sync calls have none.

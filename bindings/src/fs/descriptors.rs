@@ -10,8 +10,8 @@ use super::tracked;
 
 pub(super) fn open(mut call: Call<'_>) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
-    let mode = arguments::mode(call.arg(2), "mode", Some(0o666), call.context)?;
     let flags = arguments::flags(call.arg(1), READING, call.context)?;
+    let mode = arguments::mode(call.arg(2), "mode", Some(0o666), call.context)?;
     // A worker closes the plain descriptors that it leaves open. A `FileHandle` may have moved to another thread.
     let is_plain = !call.returns_promise();
     call.run(
@@ -26,8 +26,8 @@ pub(super) fn open(mut call: Call<'_>) -> JsResult<JsValue> {
 }
 
 pub(super) fn close(mut call: Call<'_>) -> JsResult<JsValue> {
-    let file = call.descriptor()?;
     call.make_callback_optional();
+    let file = call.descriptor()?;
     if !call.returns_promise() {
         tracked::closing(file.fd, call.context)?;
     }

@@ -29,13 +29,16 @@ use minode_host::{Exports, define_lazy, library, native_function, new_object};
 
 use self::call::{Form, Operation};
 
-/// An [`Operation`] from its name, the number of arguments that it requires, and its body.
+/// An [`Operation`] from its name, the number of arguments that may come before its callback, and its body.
 macro_rules! operation {
-    ($name:literal, $required:literal, $body:expr) => {
+    ($name:literal, $required:literal..=$most:literal, $body:expr) => {
         Operation {
             name: $name,
             labels: [concat!("fs.", $name, "Sync"), concat!("fs.", $name), concat!("fs.promises.", $name)],
             required: $required,
+            most: $most,
+            prefers_last_function: false,
+            checks_callback_first: true,
             body: $body,
         }
     };
@@ -43,58 +46,58 @@ macro_rules! operation {
 
 /// The operations that `fs` has as `name` and `nameSync`.
 const PUBLIC: &[Operation] = &[
-    operation!("access", 1, entries::access),
-    operation!("appendFile", 2, whole_file::append),
-    operation!("chmod", 2, attributes::chmod),
-    operation!("chown", 3, attributes::chown),
-    operation!("close", 1, descriptors::close),
-    operation!("copyFile", 2, copy::copy_file),
+    operation!("access", 1..=2, entries::access).checks_callback_last(),
+    operation!("appendFile", 2..=3, whole_file::append).takes_last_function(),
+    operation!("chmod", 2..=2, attributes::chmod).checks_callback_last(),
+    operation!("chown", 3..=3, attributes::chown),
+    operation!("close", 1..=1, descriptors::close),
+    operation!("copyFile", 2..=3, copy::copy_file).checks_callback_last(),
     EXISTS,
-    operation!("fchmod", 2, attributes::fchmod),
-    operation!("fchown", 3, attributes::fchown),
-    operation!("fdatasync", 1, descriptors::fdatasync),
-    operation!("fstat", 1, stats::fstat),
-    operation!("fsync", 1, descriptors::fsync),
-    operation!("ftruncate", 1, descriptors::ftruncate),
-    operation!("futimes", 3, attributes::futimes),
-    operation!("lchown", 3, attributes::lchown),
-    operation!("link", 2, entries::link),
-    operation!("lstat", 1, stats::lstat),
-    operation!("lutimes", 3, attributes::lutimes),
-    operation!("mkdir", 1, directories::mkdir),
-    operation!("mkdtemp", 1, directories::mkdtemp),
-    operation!("open", 1, descriptors::open),
-    operation!("read", 1, transfer::read),
-    operation!("readdir", 1, listing::readdir),
-    operation!("readFile", 1, whole_file::read),
-    operation!("readlink", 1, entries::readlink),
-    operation!("readv", 2, transfer::readv),
-    operation!("realpath", 1, realpath::by_walking),
-    operation!("rename", 2, entries::rename),
-    operation!("rmdir", 1, directories::rmdir),
-    operation!("stat", 1, stats::stat),
-    operation!("statfs", 1, stats::statfs),
-    operation!("symlink", 2, entries::symlink),
-    operation!("truncate", 1, descriptors::truncate),
-    operation!("unlink", 1, entries::unlink),
-    operation!("utimes", 3, attributes::utimes),
-    operation!("write", 2, transfer::write),
-    operation!("writeFile", 2, whole_file::write),
-    operation!("writev", 2, transfer::writev),
+    operation!("fchmod", 2..=2, attributes::fchmod),
+    operation!("fchown", 3..=3, attributes::fchown),
+    operation!("fdatasync", 1..=1, descriptors::fdatasync),
+    operation!("fstat", 1..=2, stats::fstat),
+    operation!("fsync", 1..=1, descriptors::fsync),
+    operation!("ftruncate", 1..=2, descriptors::ftruncate),
+    operation!("futimes", 3..=3, attributes::futimes),
+    operation!("lchown", 3..=3, attributes::lchown),
+    operation!("link", 2..=2, entries::link),
+    operation!("lstat", 1..=2, stats::lstat),
+    operation!("lutimes", 3..=3, attributes::lutimes),
+    operation!("mkdir", 1..=2, directories::mkdir),
+    operation!("mkdtemp", 1..=2, directories::mkdtemp),
+    operation!("open", 1..=3, descriptors::open).takes_last_function().checks_callback_last(),
+    operation!("read", 1..=5, transfer::read).takes_last_function().checks_callback_last(),
+    operation!("readdir", 1..=2, listing::readdir),
+    operation!("readFile", 1..=2, whole_file::read).takes_last_function(),
+    operation!("readlink", 1..=2, entries::readlink),
+    operation!("readv", 2..=3, transfer::readv).takes_last_function().checks_callback_last(),
+    operation!("realpath", 1..=2, realpath::by_walking),
+    operation!("rename", 2..=2, entries::rename),
+    operation!("rmdir", 1..=2, directories::rmdir),
+    operation!("stat", 1..=2, stats::stat),
+    operation!("statfs", 1..=2, stats::statfs),
+    operation!("symlink", 2..=3, entries::symlink).takes_last_function(),
+    operation!("truncate", 1..=2, descriptors::truncate),
+    operation!("unlink", 1..=1, entries::unlink),
+    operation!("utimes", 3..=3, attributes::utimes),
+    operation!("write", 2..=5, transfer::write).takes_last_function().checks_callback_last(),
+    operation!("writeFile", 2..=3, whole_file::write).takes_last_function(),
+    operation!("writev", 2..=3, transfer::writev).takes_last_function().checks_callback_last(),
 ];
 
 /// The operations that js-lib builds on.
 const INTERNAL: &[Operation] = &[
-    operation!("closedir", 1, listing::closedir),
-    operation!("opendir", 1, listing::opendir),
-    operation!("readEntries", 2, listing::read_entries),
-    operation!("rm", 1, remove_tree::remove_tree),
+    operation!("closedir", 1..=1, listing::closedir),
+    operation!("opendir", 1..=1, listing::opendir),
+    operation!("readEntries", 2..=2, listing::read_entries),
+    operation!("rm", 1..=1, remove_tree::remove_tree),
 ];
 
 /// `realpath.native`, which is also the only `realpath` of `fs.promises`.
-const NATIVE_REALPATH: Operation = operation!("realpath", 1, realpath::by_system);
+const NATIVE_REALPATH: Operation = operation!("realpath", 1..=2, realpath::by_system);
 
-const EXISTS: Operation = operation!("exists", 1, entries::exists);
+const EXISTS: Operation = operation!("exists", 1..=1, entries::exists);
 
 /// What `util.promisify` calls the two results of these.
 const RESULT_NAMES: [(&str, [&str; 2]); 4] =

@@ -11,7 +11,7 @@ use minode_host::{Class, Exports, Truthy, deprecate_once, host, instance_for, na
 use minode_world::files::{self, Links, Status};
 
 use super::arguments::Options;
-use super::call::{Call, Outcome};
+use super::call::{Call, Form, Outcome};
 use super::file_type;
 use super::steps::{Access, Step, on_path};
 
@@ -83,6 +83,10 @@ fn report<F: Future<Output = Step<Status>> + 'static>(
 }
 
 pub(super) fn stat(mut call: Call<'_>) -> JsResult<JsValue> {
+    if call.form == Form::Callback {
+        let options = call.options(1)?;
+        call.abort_on(&options)?;
+    }
     let path = call.path(0, "path")?;
     let look = |path: &Path| files::stat_with_times(path, Links::Followed);
     report(

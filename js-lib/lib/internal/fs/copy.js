@@ -1,13 +1,11 @@
 const { toPath } = internalBinding('fs');
-const { received, typeError } = internalBinding('errors');
+const { nodeError, received } = internalBinding('errors');
 const { checkBoolean, checkFunction, checkInteger, checkObject } = internalBinding('validate');
 const { dirname, isAbsolute, join, relative, resolve } = internalBinding('path');
 const { isDirectory, refusal } = require('internal/fs/errors');
 const { inAllForms, syncIo } = require('internal/fs/forms');
 
-/** @typedef {import('internal/fs/forms').Io} Io */
-/** @typedef {import('internal/fs/forms').Steps} Steps */
-/** @typedef {Record<string, any>} Stats */
+/** @typedef {typeof SWITCHES & { mode?: number, filter?: (source: string, dest: string) => unknown }} CopyOptions */
 
 const SWITCHES = {
   dereference: false,
@@ -18,122 +16,110 @@ const SWITCHES = {
   verbatimSymlinks: false,
 };
 
-/** The summary and the errno name that go with each `ERR_FS_CP_` code. */
+/** The errno name that goes with each `ERR_FS_CP_` code. */
 const REFUSALS = {
-  EINVAL: ['Invalid src or dest', 'EINVAL'],
-  EEXIST: ['Target already exists', 'EEXIST'],
-  DIR_TO_NON_DIR: ['Cannot overwrite non-directory with directory', 'EISDIR'],
-  NON_DIR_TO_DIR: ['Cannot overwrite directory with non-directory', 'ENOTDIR'],
-  FIFO_PIPE: ['Cannot copy a FIFO pipe', 'EINVAL'],
-  SOCKET: ['Cannot copy a socket file', 'EINVAL'],
-  SYMLINK_TO_SUBDIRECTORY: ['Cannot overwrite symlink in subdirectory of self', 'EINVAL'],
+  EINVAL: 'EINVAL',
+  EEXIST: 'EEXIST',
+  DIR_TO_NON_DIR: 'EISDIR',
+  NON_DIR_TO_DIR: 'ENOTDIR',
+  FIFO_PIPE: 'EINVAL',
+  SOCKET: 'EINVAL',
+  SYMLINK_TO_SUBDIRECTORY: 'EINVAL',
 };
 
 const MAY_BE_MISSING = { throwIfNoEntry: false };
+const EXACT = { bigint: true };
+const EXACT_IF_THERE = { ...EXACT, ...MAY_BE_MISSING };
 const ENTRIES_A_TRIP = 32;
 
-/**
- * @param {keyof REFUSALS} kind
- * @param {string} path
- * @param {string} message
- */
+/** @param {keyof typeof REFUSALS} kind @param {FilePath} path @param {string} message */
 function refuse(kind, path, message) {
-  const [summary, code] = REFUSALS[kind];
-  return refusal(`ERR_FS_CP_${kind}`, summary, { message, path, syscall: 'cp', code });
+  return refusal(`ERR_FS_CP_${kind}`, { message, path: `${path}`, syscall: 'cp', code: REFUSALS[kind] });
 }
 
-/**
- * @param {string} source
- * @param {string} dest
- * @param {string} [path]
- */
+/** @param {FilePath} source @param {FilePath} dest */
 function intoItself(source, dest, path = dest) {
   return refuse('EINVAL', path, `cannot copy ${source} to a subdirectory of self ${dest}`);
 }
 
-/** @param {any} given */
+/** @param {unknown} given @returns {CopyOptions} */
 function readOptions(given = {}) {
+  /** @type {CopyOptions & Record<string, unknown>} */
   const options = { ...SWITCHES, ...checkObject(given, 'options') };
   for (const name of Object.keys(SWITCHES)) checkBoolean(options[name], `options.${name}`);
   checkInteger(options.mode ?? 0, 'mode', 0, 7);
   if (options.dereference && options.verbatimSymlinks) {
-    const message = 'Option "dereference" cannot be used in combination with option "verbatimSymlinks"';
-    throw typeError('ERR_INCOMPATIBLE_OPTION_PAIR', message);
+    throw nodeError('ERR_INCOMPATIBLE_OPTION_PAIR', 'dereference', 'verbatimSymlinks');
   }
   if (options.filter !== undefined) checkFunction(options.filter, 'options.filter');
   return options;
 }
 
-/**
- * Whether `inner` is `outer` or lies below it.
- * @param {string} outer
- * @param {string} inner
- */
+/** Whether `inner` is `outer` or lies below it. @param {FilePath} outer @param {FilePath} inner */
 function contains(outer, inner) {
-  return !`${relative(outer, inner)}/`.startsWith('../');
+  return !`${relative(`${outer}`, `${inner}`)}/`.startsWith('../');
 }
 
-/**
- * @param {Stats} one
- * @param {Stats | undefined} other
- */
+/** @param {Stats} one @param {Stats | undefined} other */
 function isSameFile(one, other) {
   return one.ino === other?.ino && one.dev === other.dev;
 }
 
+/** A path stays text for as long as that loses none of its bytes. @param {Uint8Array | string} path */
+function textIfExact(path) {
+  if (typeof path === 'string') return path;
+  const bytes = Buffer.from(path);
+  return Buffer.from(`${bytes}`).equals(bytes) ? `${bytes}` : bytes;
+}
+
+/** @param {FilePath} directory @param {FilePath} name @returns {FilePath} */
+function below(directory, name) {
+  if (typeof directory === 'string' && typeof name === 'string') return join(directory, name);
+  return Buffer.concat([directory, '/', name].map((part) => Buffer.from(part)));
+}
+
 /** One run of `cp`. */
 class Copy {
-  /**
-   * @param {Io} io
-   * @param {ReturnType<typeof readOptions>} options
-   */
+  /** @param {FileIo} io @param {CopyOptions} options */
   constructor(io, options) {
     this.io = io;
     this.options = options;
+    this.isSync = io === syncIo;
     this.look = options.dereference ? io.stat : io.lstat;
   }
 
-  /**
-   * @param {string} source
-   * @param {string} dest
-   * @returns {Steps}
-   */
+  /** @param {FilePath} source @param {FilePath} dest @returns {FileSteps} */
   *entry(source, dest, isRoot = false) {
-    if (this.options.filter && !(yield* this.passesFilter(source, dest))) return;
-    const both = [this.look(source, { bigint: true }), this.look(dest, { bigint: true, ...MAY_BE_MISSING })];
-    const [checked, existing] = yield this.io === syncIo ? both : Promise.all(both);
+    if (this.options.filter && !(yield* this.passes(this.options.filter(`${source}`, `${dest}`)))) return;
+    const both = [this.look(source, EXACT), this.look(dest, EXACT_IF_THERE)];
+    /** @type {[Stats, Stats | undefined]} */
+    const [checked, found] = yield this.isSync ? both : Promise.all(both);
+    // Below the top, Node's sync form writes into what is there, and so into whatever a link there leads to.
+    const isInPlace = this.isSync && !isRoot;
+    const goesThrough = isInPlace && found?.isSymbolicLink() && !checked.isSymbolicLink();
+    const existing = (goesThrough && syncIo.stat(dest, EXACT_IF_THERE)) || found;
     this.checkPair(source, checked, dest, existing);
     if (isRoot) yield* this.prepareParent(source, checked, dest);
     // Node looks again, and the number of trips decides the order.
+    /** @type {Stats} */
     const original = yield this.look(source);
 
     if (original.isDirectory()) yield* this.directory(source, original, dest, existing);
     else if (original.isSymbolicLink()) yield* this.link(source, dest, existing);
     else if (original.isSocket()) throw refuse('SOCKET', dest, `cannot copy a socket file: ${dest}`);
     else if (original.isFIFO()) throw refuse('FIFO_PIPE', dest, `cannot copy a FIFO pipe: ${dest}`);
-    else yield* this.file(source, original, dest, existing);
+    else if (!existing || !this.keeps(dest)) yield* this.file(source, original, dest, existing && !isInPlace);
   }
 
-  /**
-   * @param {string} source
-   * @param {string} dest
-   * @returns {Steps}
-   */
-  *passesFilter(source, dest) {
-    const verdict = this.options.filter(source, dest);
-    if (this.io === syncIo && verdict instanceof Promise) {
-      const message = `Expected boolean to be returned from the "filter" function but got ${received(verdict)}.`;
-      throw typeError('ERR_INVALID_RETURN_VALUE', message);
+  /** @param {unknown} verdict What the filter returned. @returns {FileSteps<unknown>} */
+  *passes(verdict) {
+    if (this.isSync && verdict instanceof Promise) {
+      throw nodeError('ERR_INVALID_RETURN_VALUE', 'boolean', 'filter', received(verdict));
     }
     return yield verdict;
   }
 
-  /**
-   * @param {string} source
-   * @param {Stats} original
-   * @param {string} dest
-   * @param {Stats | undefined} existing
-   */
+  /** @param {FilePath} source @param {Stats} original @param {FilePath} dest @param {Stats} [existing] */
   checkPair(source, original, dest, existing) {
     if (isSameFile(original, existing)) throw refuse('EINVAL', dest, 'src and dest cannot be the same');
     if (!original.isDirectory()) {
@@ -143,30 +129,27 @@ class Copy {
     if (existing && !existing.isDirectory()) {
       throw refuse('DIR_TO_NON_DIR', dest, `cannot overwrite non-directory ${dest} with directory ${source}`);
     }
-    if (contains(source, dest)) throw intoItself(source, dest);
+    // A link in the destination may lead back into the source, where the copy would never end.
+    const isInside = existing && this.isSync && contains(syncIo.realpath(source), syncIo.realpath(dest));
+    if (isInside || contains(source, dest)) throw intoItself(source, dest);
   }
 
   /**
    * Makes the directory that `dest` goes in, unless a link on the way there leads back into the source.
-   * @param {string} source
-   * @param {Stats} original
-   * @param {string} dest
-   * @returns {Steps}
+   * @param {FilePath} source @param {Stats} original @param {FilePath} dest @returns {FileSteps}
    */
   *prepareParent(source, original, dest) {
-    const sourceParent = resolve(source, '..');
-    for (let above = resolve(dest, '..'); above !== '/' && above !== sourceParent; above = dirname(above)) {
-      const stats = yield this.io.stat(above, { bigint: true, ...MAY_BE_MISSING });
+    const sourceParent = resolve(`${source}`, '..');
+    for (let above = resolve(`${dest}`, '..'); above !== '/' && above !== sourceParent; above = dirname(above)) {
+      const stats = yield this.io.stat(above, EXACT_IF_THERE);
       if (!stats) break;
       if (isSameFile(original, stats)) throw intoItself(source, dest);
     }
-    if (!(yield this.io.stat(dirname(dest), MAY_BE_MISSING))) yield this.io.mkdir(dirname(dest), { recursive: true });
+    const parent = typeof dest === 'string' ? dirname(dest) : Buffer.from(dirname(dest.toString('latin1')), 'latin1');
+    if (!(yield this.io.stat(parent, MAY_BE_MISSING))) yield this.io.mkdir(parent, { recursive: true });
   }
 
-  /**
-   * Whether an existing destination stays. Throws if the options make it an error.
-   * @param {string} dest
-   */
+  /** Whether an existing destination stays. Throws if the options make it an error. @param {FilePath} dest */
   keeps(dest) {
     const { force, errorOnExist } = this.options;
     if (!force && errorOnExist) throw refuse('EEXIST', dest, `${dest} already exists`);
@@ -174,72 +157,62 @@ class Copy {
   }
 
   /**
-   * @param {string} source
-   * @param {Stats} original
-   * @param {string} dest
-   * @param {Stats | undefined} existing
-   * @returns {Steps}
+   * @param {FilePath} source @param {Stats} original @param {FilePath} dest @param {Stats} [existing]
+   * @returns {FileSteps}
    */
   *directory(source, original, dest, existing) {
-    if (!this.options.recursive) throw isDirectory('cp', source, `${source} is a directory (not copied)`);
+    if (!this.options.recursive) throw isDirectory('cp', `${source}`, `${source} is a directory (not copied)`);
     // Node's sync form merges into an existing directory, and only objects to the files in it.
-    if (existing && this.io !== syncIo) this.keeps(dest);
+    if (existing && !this.isSync) this.keeps(dest);
     if (!existing) yield this.io.mkdir(dest);
-    const handle = yield this.io.opendir(source);
+    const handle = yield this.io.opendir(source, 'buffer');
     try {
-      for (let batch; (batch = yield this.io.readEntries(handle, ENTRIES_A_TRIP)).length > 0;) {
-        for (const { name } of batch) yield* this.entry(join(source, name), join(dest, name));
+      /** @type {Dirent<Buffer>[]} */
+      let batch;
+      while ((batch = yield this.io.readEntries(handle, ENTRIES_A_TRIP)).length > 0) {
+        for (const name of batch.map((entry) => textIfExact(entry.name))) {
+          yield* this.entry(below(source, name), below(dest, name));
+        }
       }
     } finally {
       yield this.io.closedir(handle);
     }
-    // Node's sync form keeps the times of files only.
-    if (this.io !== syncIo) yield* this.times(source, dest);
+    // Without a filter, Node's sync form keeps the times of files only.
+    if (!this.isSync || this.options.filter) yield* this.times(source, dest);
     // Last, since the mode may forbid writing.
     if (!existing) yield this.io.chmod(dest, original.mode);
   }
 
-  /**
-   * @param {string} source
-   * @param {string} dest
-   * @returns {Steps}
-   */
+  /** @param {FilePath} source @param {FilePath} dest @returns {FileSteps} */
   *times(source, dest) {
     if (!this.options.preserveTimestamps) return;
     // The copy has just changed the source's access time.
+    /** @type {Stats} */
     const { atime, mtime } = yield this.io.stat(source);
     yield this.io.utimes(dest, atime, mtime);
   }
 
   /**
-   * @param {string} source
-   * @param {Stats} original
-   * @param {string} dest
-   * @param {Stats | undefined} existing
-   * @returns {Steps}
+   * @param {FilePath} source @param {Stats} original @param {FilePath} dest @param {boolean} [replaces]
+   * @returns {FileSteps}
    */
-  *file(source, original, dest, existing) {
-    if (existing && this.keeps(dest)) return;
-    if (existing) yield this.io.unlink(dest);
+  *file(source, original, dest, replaces) {
+    if (replaces) yield this.io.unlink(dest);
     yield this.io.copyFile(source, dest, this.options.mode);
     yield* this.times(source, dest);
     yield this.io.chmod(dest, original.mode);
   }
 
-  /**
-   * @param {string} source
-   * @param {string} dest
-   * @param {Stats | undefined} existing
-   * @returns {Steps}
-   */
+  /** @param {FilePath} source @param {FilePath} dest @param {Stats} [existing] @returns {FileSteps} */
   *link(source, dest, existing) {
-    const written = yield this.io.readlink(source);
-    const absolute = isAbsolute(written) ? written : resolve(dirname(source), written);
+    const written = textIfExact(yield this.io.readlink(source, 'buffer'));
+    const absolute = isAbsolute(`${written}`) ? written : anchored(source, written);
     if (existing?.isSymbolicLink()) {
-      const replaced = resolve(dirname(dest), yield this.io.readlink(dest));
-      const leadsToDirectory = (yield this.io.stat(source, MAY_BE_MISSING))?.isDirectory();
-      if (leadsToDirectory && contains(absolute, replaced)) throw intoItself(absolute, replaced, dest);
-      if (leadsToDirectory && contains(replaced, absolute)) {
+      const replaced = anchored(dest, yield this.io.readlink(dest));
+      /** @type {Stats | undefined} */
+      const target = yield this.io.stat(source, MAY_BE_MISSING);
+      if (target?.isDirectory() && contains(absolute, replaced)) throw intoItself(absolute, replaced, dest);
+      if (target?.isDirectory() && contains(replaced, absolute)) {
         throw refuse('SYMLINK_TO_SUBDIRECTORY', dest, `cannot overwrite ${replaced} with ${absolute}`);
       }
       yield this.io.unlink(dest);
@@ -248,8 +221,15 @@ class Copy {
   }
 }
 
-const cp = inAllForms((io, source, dest, options) =>
-  new Copy(io, readOptions(options)).entry(`${toPath(source, 'src')}`, `${toPath(dest, 'dest')}`, true),
-);
+/** The absolute form of a link's target. Latin-1 carries any bytes. @param {FilePath} link @param {FilePath} target */
+function anchored(link, target) {
+  const [base, from, to] = [process.cwd(), link, target].map((path) => Buffer.from(path).toString('latin1'));
+  return textIfExact(Buffer.from(resolve(base, dirname(from), to), 'latin1'));
+}
+
+const cp = inAllForms((io, source, dest, options) => {
+  const copy = new Copy(io, readOptions(options));
+  return copy.entry(textIfExact(toPath(source, 'src')), textIfExact(toPath(dest, 'dest')), true);
+}, 'cb');
 
 module.exports = { cp: cp.callback, cpPromise: cp.promise, cpSync: cp.sync };

@@ -1,16 +1,13 @@
 const { toOptions, toPath } = internalBinding('fs');
-const { error } = internalBinding('errors');
+const { missingArgs, nodeError } = internalBinding('errors');
 const { checkFunction, checkUint32 } = internalBinding('validate');
 const { asyncIo, callBack, inAllForms, runAsync, runSync, syncIo } = require('internal/fs/forms');
 
-/** @typedef {import('internal/fs/forms').Io} Io */
-/** @typedef {import('internal/fs/forms').Steps} Steps */
-/** @typedef {{ bufferSize: number, recursive?: boolean, encoding?: string }} DirOptions */
+/** @typedef {FileOptions & { bufferSize: number, recursive?: boolean }} DirOptions */
 
 /**
  * Reads a subdirectory. In Node only the top of a recursive listing goes to the pool.
- * @param {string} path
- * @param {DirOptions} options
+ * @param {string} path @param {DirOptions} options
  */
 function readWhole(path, options) {
   const handle = syncIo.opendir(path, options);
@@ -21,26 +18,31 @@ function readWhole(path, options) {
   }
 }
 
+/** @param {unknown} given @returns {DirOptions} */
+function readOptions(given) {
+  const options = { bufferSize: 32, ...toOptions(given) };
+  checkUint32(options.bufferSize, 'options.bufferSize', 1);
+  return options;
+}
+
 class Dir {
   #path;
   #options;
   #handle;
-  /** The entries that have been read and not yet asked for, last first. */
+  /** The entries that have been read and not yet asked for, last first. @type {Dirent[]} */
   #entries = [];
+  /** @type {string[]} */
   #subdirectories = [];
   #isClosed = false;
   /** Settles when the asynchronous calls made so far have; null when there are none. @type {Promise<void> | null} */
   #turn = null;
 
-  /**
-   * @param {object} handle
-   * @param {string | Buffer} path
-   * @param {DirOptions} options
-   */
+  /** @param {object} handle @param {FilePath} path @param {unknown} options */
   constructor(handle, path, options) {
+    if (handle == null) throw missingArgs('handle');
     this.#handle = handle;
     this.#path = path;
-    this.#options = options;
+    this.#options = readOptions(options);
   }
 
   get path() {
@@ -88,23 +90,19 @@ class Dir {
   }
 
   #checkOpen() {
-    if (this.#isClosed) throw error('ERR_DIR_CLOSED', 'Directory handle was closed');
+    if (this.#isClosed) throw nodeError('ERR_DIR_CLOSED');
   }
 
-  /** @param {Steps} steps */
+  /** @template Result @param {FileSteps<Result>} steps */
   #atOnce(steps) {
     this.#checkOpen();
     if (this.#turn) {
-      const message = 'Cannot do synchronous work on directory handle with concurrent asynchronous operations';
-      throw error('ERR_DIR_CONCURRENT_OPERATION', message);
+      throw nodeError('ERR_DIR_CONCURRENT_OPERATION');
     }
     return runSync(steps);
   }
 
-  /**
-   * @param {Steps} steps
-   * @param {Function} [callback]
-   */
+  /** @template Result @param {FileSteps<Result>} steps @param {Function} [callback] */
   #inTurn(steps, callback) {
     if (callback !== undefined) checkFunction(callback, 'callback');
     const result = this.#turn ? this.#turn.then(() => runAsync(steps)) : runAsync(steps);
@@ -116,31 +114,26 @@ class Dir {
     return callback ? callBack(result, callback) : result.then();
   }
 
-  /**
-   * @param {Io} io
-   * @returns {Steps}
-   */
+  /** @param {FileIo} io @returns {FileSteps<Dirent | null>} */
   *#next(io) {
     this.#checkOpen();
-    while (this.#entries.length === 0) {
-      if (this.#subdirectories.length > 0) {
-        this.#entries = readWhole(this.#subdirectories.shift(), this.#options).reverse();
-      } else {
-        this.#entries = (yield io.readEntries(this.#handle, this.#options.bufferSize)).reverse();
-        if (this.#entries.length === 0) return null;
-      }
+    let entry;
+    while (!(entry = this.#entries.pop())) {
+      const subdirectory = this.#subdirectories.shift();
+      /** @type {Dirent[]} */
+      const batch = subdirectory
+        ? readWhole(subdirectory, this.#options)
+        : yield io.readEntries(this.#handle, this.#options.bufferSize);
+      if (!subdirectory && batch.length === 0) return null;
+      this.#entries = batch.reverse();
     }
-    const entry = this.#entries.pop();
     if (this.#options.recursive && entry.isDirectory()) {
       this.#subdirectories.push(internalBinding('path').join(`${entry.parentPath}`, `${entry.name}`));
     }
     return entry;
   }
 
-  /**
-   * @param {Io} io
-   * @returns {Steps}
-   */
+  /** @param {FileIo} io @returns {FileSteps} */
   *#close(io) {
     this.#checkOpen();
     this.#isClosed = true;
@@ -148,19 +141,11 @@ class Dir {
   }
 }
 
-/**
- * @param {Io} io
- * @param {string | Buffer} path
- * @param {DirOptions} options
- */
+/** @param {FileIo} io @param {FilePath} path @param {DirOptions} options @returns {FileSteps<Dir>} */
 function* open(io, path, options) {
   return new Dir(yield io.opendir(path, options), path, options);
 }
 
-const opendir = inAllForms((io, path, given) => {
-  const options = { bufferSize: 32, ...toOptions(given) };
-  checkUint32(options.bufferSize, 'options.bufferSize', 1);
-  return open(io, toPath(path), options);
-});
+const opendir = inAllForms((io, path, options) => open(io, toPath(path), readOptions(options)));
 
 module.exports = { Dir, opendir: opendir.callback, opendirPromise: opendir.promise, opendirSync: opendir.sync };

@@ -3,11 +3,13 @@ const { abortError, nodeError } = internalBinding('errors');
 const { checkBoolean } = internalBinding('validate');
 const EventEmitter = require('events');
 
+/** @typedef {AsyncIterable<string | ArrayBufferView> | Iterable<string | ArrayBufferView>} Chunks */
+/** @typedef {FileOptions & { flag?: unknown, mode?: unknown, flush?: unknown }} WriteOptions */
+
 const io = operations('handle');
 
 /** How the native operations tell a `FileHandle` from a path. */
 const IS_HANDLE = Symbol.for('minode.fs.handle');
-/** A method that keeps the descriptor open until the function that it returns is called. */
 const HOLD = Symbol('hold');
 
 const forgotten = new FinalizationRegistry((/** @type {number} */ fd) => {
@@ -23,6 +25,7 @@ class FileHandle extends EventEmitter {
   #hasWebStream = false;
   /** @type {PromiseWithResolvers<void> | undefined} */
   #closing;
+  #asyncId = internalBinding('async_context').newTaskId();
 
   /** @param {number} fd */
   constructor(fd) {
@@ -30,6 +33,10 @@ class FileHandle extends EventEmitter {
     this.#fd = fd;
     this.close = this.close.bind(this);
     forgotten.register(this, fd, this);
+  }
+
+  getAsyncId() {
+    return this.#asyncId;
   }
 
   get fd() {
@@ -65,19 +72,12 @@ class FileHandle extends EventEmitter {
     return this.#use('readFile', io.readFile, [options]);
   }
 
-  /**
-   * @param {unknown} data
-   * @param {unknown} [options]
-   */
+  /** @param {unknown} data @param {unknown} [options] */
   writeFile(data, options) {
     return this.#use('writeFile', isIterable(data) ? writeChunks : io.writeFile, [data, options]);
   }
 
-  /**
-   * Whether it appends was decided when the file was opened.
-   * @param {unknown} data
-   * @param {unknown} [options]
-   */
+  /** Whether it appends was decided when the file was opened. @param {unknown} data @param {unknown} [options] */
   appendFile(data, options) {
     return FileHandle.prototype.writeFile.call(this, data, options);
   }
@@ -92,18 +92,12 @@ class FileHandle extends EventEmitter {
     return this.#use('fchmod', io.fchmod, [mode]);
   }
 
-  /**
-   * @param {number} uid
-   * @param {number} gid
-   */
+  /** @param {number} uid @param {number} gid */
   chown(uid, gid) {
     return this.#use('fchown', io.fchown, [uid, gid]);
   }
 
-  /**
-   * @param {unknown} atime
-   * @param {unknown} mtime
-   */
+  /** @param {unknown} atime @param {unknown} mtime */
   utimes(atime, mtime) {
     return this.#use('futimes', io.futimes, [atime, mtime]);
   }
@@ -188,25 +182,24 @@ class FileHandle extends EventEmitter {
   }
 
   /**
-   * @param {string} syscall
-   * @param {Function} operation
-   * @param {unknown[]} args
+   * @template Result @param {string} syscall @param {(fd: number, ...args: never[]) => Promise<Result>} operation
+   * @param {unknown[]} args @returns {Promise<Result>}
    */
   async #use(syscall, operation, args) {
     if (this.#fd === -1) throw Object.assign(new Error(this.#whyGone), { code: 'EBADF', syscall });
     const release = this[HOLD]();
     try {
-      return await operation(this.#fd, ...args);
+      return await Reflect.apply(operation, undefined, [this.#fd, ...args]);
     } finally {
       release();
     }
   }
 }
 
-/** @param {any} data */
+/** @param {unknown} data @returns {data is Chunks} */
 function isIterable(data) {
   if (typeof data !== 'object' || data === null || ArrayBuffer.isView(data)) return false;
-  return typeof (data[Symbol.asyncIterator] ?? data[Symbol.iterator]) === 'function';
+  return typeof (Reflect.get(data, Symbol.asyncIterator) ?? Reflect.get(data, Symbol.iterator)) === 'function';
 }
 
 /** @param {AbortSignal} [signal] */
@@ -214,12 +207,9 @@ function throwIfAborted(signal) {
   if (signal?.aborted) throw abortError(signal.reason);
 }
 
-/**
- * @param {number} fd
- * @param {AsyncIterable<any> | Iterable<any>} chunks
- * @param {unknown} options
- */
+/** @param {number} fd @param {Chunks} chunks @param {unknown} options */
 async function writeChunks(fd, chunks, options) {
+  /** @type {WriteOptions} */
   const { encoding, flush, signal } = toOptions(options);
   checkBoolean(flush ?? false, 'options.flush');
   throwIfAborted(signal);
@@ -237,20 +227,18 @@ async function open(...args) {
 
 /**
  * `writeFile` for the cases that are not native: to a `FileHandle`, or from an iterable.
- * @param {any} file
- * @param {unknown} data
- * @param {unknown} options
- * @param {string} [defaultFlag]
+ * @param {unknown} file @param {unknown} data @param {unknown} options @param {string} [defaultFlag]
  */
 async function writeFile(file, data, options, defaultFlag = 'w') {
   if (file instanceof FileHandle) return file.writeFile(data, options);
+  /** @type {WriteOptions} */
   const { flag, mode, signal } = toOptions(options);
   // The native operation has the error for such data.
   if (!isIterable(data)) return io.writeFile(file, data, options);
   throwIfAborted(signal);
   const fd = await io.open(file, flag || defaultFlag, mode);
   try {
-    await writeChunks(fd, /** @type {Iterable<any>} */ (data), options);
+    await writeChunks(fd, data, options);
   } finally {
     await io.close(fd);
   }
@@ -258,7 +246,8 @@ async function writeFile(file, data, options, defaultFlag = 'w') {
 
 module.exports = {
   FileHandle,
-  HOLD,
+  /** Keeps the descriptor open until the function that it returns is called. @param {FileHandle} handle */
+  hold: (handle) => handle[HOLD](),
   open,
   writeFile,
   /** Makes the receiving end of a transfer. @type {(fd: number) => FileHandle} */

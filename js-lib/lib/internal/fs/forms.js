@@ -6,20 +6,17 @@
 const { operations } = internalBinding('fs');
 const { checkFunction } = internalBinding('validate');
 
-/** @typedef {Record<string, (...args: any[]) => any>} Io */
-/** @typedef {Generator<any, any, any>} Steps */
-
 const syncIo = operations('sync');
 const asyncIo = operations('promise');
 
-/** @param {Steps} steps */
+/** @template Result @param {FileSteps<Result>} steps */
 function runSync(steps) {
   let step = steps.next();
   while (!step.done) step = steps.next(step.value);
   return step.value;
 }
 
-/** @param {Steps} steps */
+/** @template Result @param {FileSteps<Result>} steps */
 async function runAsync(steps) {
   let step = steps.next();
   while (!step.done) {
@@ -33,8 +30,7 @@ async function runAsync(steps) {
 
 /**
  * Calls back on a tick, so that what the callback throws is an uncaught exception and not a rejection.
- * @param {Promise<unknown>} promise
- * @param {Function} callback
+ * @param {Promise<unknown>} promise @param {Function} callback
  */
 function callBack(promise, callback) {
   promise.then(
@@ -43,19 +39,29 @@ function callBack(promise, callback) {
   );
 }
 
-/** @param {(io: Io, ...args: any[]) => Steps} plan Checks the arguments at once, and returns the steps. */
-function inAllForms(plan) {
+/**
+ * `plan` checks the arguments at once, and returns the steps. Its last argument is options, which may be left out.
+ * @template Result @param {(io: FileIo, ...args: unknown[]) => FileSteps<Result>} plan
+ */
+function inAllForms(plan, callbackName = 'callback') {
+  const optionsIndex = plan.length - 2;
   return {
-    /** @param {any[]} args */
-    sync: (...args) => runSync(plan(syncIo, ...args)),
-    /** @param {any[]} args */
-    promise: async (...args) => runAsync(plan(asyncIo, ...args)),
-    /** @param {any[]} args */
-    callback: (...args) => {
-      const callback = checkFunction(args.pop(), 'callback');
-      callBack(runAsync(plan(asyncIo, ...args)), callback);
+    sync: (/** @type {unknown[]} */ ...args) => runSync(plan(syncIo, ...args)),
+    promise: async (/** @type {unknown[]} */ ...args) => runAsync(plan(asyncIo, ...args)),
+    callback: (/** @type {unknown[]} */ ...args) => {
+      const count = typeof args[optionsIndex] === 'function' ? optionsIndex : optionsIndex + 1;
+      const callback = checkFunction(args[count], callbackName);
+      callBack(runAsync(plan(asyncIo, ...args.slice(0, count))), callback);
     },
   };
 }
 
-module.exports = { asyncIo, callBack, inAllForms, runAsync, runSync, syncIo };
+/** @param {number} milliseconds */
+function sleepSync(milliseconds) {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+/** The `code` of what an operation threw. @param {unknown} error */
+const codeOf = (error) => /** @type {NodeError} */ (error).code;
+
+module.exports = { asyncIo, callBack, codeOf, inAllForms, runAsync, runSync, sleepSync, syncIo };

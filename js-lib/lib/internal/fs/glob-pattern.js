@@ -12,7 +12,9 @@ const ANY_DEPTH = Symbol('**');
 
 const MAX_LENGTH = 65_536;
 const MAX_ALTERNATIVES = 100_000;
+/** @type {Record<string, string>} */
 const GROUP_SUFFIXES = { '@': '', '?': '?', '*': '*', '+': '+' };
+/** @type {Record<string, string>} */
 const NAMED_CLASSES = {
   alnum: '\\p{L}\\p{Nd}',
   alpha: '\\p{L}',
@@ -52,10 +54,7 @@ function checkAlternatives(count) {
   if (count > MAX_ALTERNATIVES) throw outOfRange('pattern', `at most ${MAX_ALTERNATIVES} alternatives`, count);
 }
 
-/**
- * The values of `1..10`, `01..10..3` or `a..e`.
- * @param {string} text
- */
+/** The values of `1..10`, `01..10..3` or `a..e`. @param {string} text */
 function expandRange(text) {
   const [, first, last, stride = '1'] = /^(-?\d+|[a-z])\.\.(-?\d+|[a-z])(?:\.\.-?(\d+))?$/i.exec(text) ?? [];
   const isLetters = Number.isNaN(Number(first));
@@ -69,10 +68,7 @@ function expandRange(text) {
   return values.map((value) => (isLetters ? String.fromCharCode(value) : `${value}`.padStart(width, '0')));
 }
 
-/**
- * @param {string} pattern
- * @returns {string[]}
- */
+/** @param {string} pattern @returns {string[]} */
 function expandBraces(pattern) {
   for (let start = pattern.indexOf('{'); start !== -1; start = pattern.indexOf('{', start + 1)) {
     const { parts = [], end = 0 } = splitBracketed(pattern, start, '{,}') ?? {};
@@ -85,9 +81,7 @@ function expandBraces(pattern) {
   return [pattern];
 }
 
-/**
- * @param {string} body What stands between the brackets.
- */
+/** @param {string} body What stands between the brackets. */
 function translateClass(body) {
   const isNegated = /^[!^]/.test(body);
   const members = body.slice(Number(isNegated)).replace(/\[:(\w+):\]|(.)-(.)|./gsu, (member, name, from, to) => {
@@ -98,11 +92,7 @@ function translateClass(body) {
   return `[${isNegated ? '^' : ''}${members}]`;
 }
 
-/**
- * The source of a regular expression for part of a name.
- * @param {string} text
- * @returns {string}
- */
+/** The source of a regular expression for part of a name. @param {string} text @returns {string} */
 function translate(text) {
   if (text === '') return '';
   const group = /^[@?*+!]\(/.test(text) && splitBracketed(text, 1, '(|)');
@@ -111,17 +101,14 @@ function translate(text) {
     const rest = translate(text.slice(group.end));
     return text[0] === '!' ? `(?!${choices}${rest}$).*?${rest}` : choices + GROUP_SUFFIXES[text[0]] + rest;
   }
-  const [token, body] = /^(?:\[([!^]?(?:\[:\w+:\]|.)(?:\[:\w+:\]|[^\]])*)\]|\*+(?!\()|[^[@?*+!]+|.)/su.exec(text);
+  const [token, body] = /^(?:\[([!^]?(?:\[:\w+:\]|.)(?:\[:\w+:\]|[^\]])*)\]|\*+(?!\()|[^[@?*+!]+|.)/su.exec(text) ?? [text];
   const rest = translate(text.slice(token.length));
   if (body) return translateClass(body) + rest;
   if (token[0] === '*') return `.*${rest}`;
   return (token === '?' ? '.' : RegExp.escape(token)) + rest;
 }
 
-/**
- * @param {string} text
- * @returns {Segment}
- */
+/** @param {string} text @returns {Segment} */
 function toSegment(text) {
   if (text === '**') return ANY_DEPTH;
   if (!/[*?[(]/.test(text)) return text;
@@ -130,19 +117,13 @@ function toSegment(text) {
   return new RegExp(`^${guard}${translate(text)}$`, 'su');
 }
 
-/**
- * The alternatives that a pattern stands for, each as a list of segments.
- * @param {string} pattern
- */
+/** The alternatives that a pattern stands for, each as a list of segments. @param {string} pattern */
 function compile(pattern) {
   if (pattern.length > MAX_LENGTH) throw new TypeError('pattern is too long');
   return expandBraces(pattern.replaceAll('\\', '/')).map((choice) => choice.split(/\/+/).map(toSegment));
 }
 
-/**
- * @param {string[]} names
- * @param {Segment[]} segments
- */
+/** @param {string[]} names @param {Segment[]} segments */
 function matchesSegments(names, segments) {
   // Each number is a count of names that the segments so far can account for.
   let reached = [0];
@@ -163,10 +144,7 @@ function matchesSegments(names, segments) {
   return reached.includes(names.length) || (names.at(-1) === '' && reached.includes(names.length - 1));
 }
 
-/**
- * @param {string} pattern
- * @returns {(path: string) => boolean}
- */
+/** @param {string} pattern @returns {(path: string) => boolean} */
 function toMatcher(pattern) {
   const alternatives = compile(pattern);
   return (path) => alternatives.some((segments) => matchesSegments(path.split(/\/+/), segments));

@@ -1,21 +1,18 @@
 const { publicModule: fs, toPath } = internalBinding('fs');
 const { invalidArgType } = internalBinding('errors');
-const { checkObject, checkString } = internalBinding('validate');
+const { checkBoolean, checkObject, checkString } = internalBinding('validate');
 const { basename, dirname, join, resolve } = internalBinding('path');
 const { asyncIo, inAllForms, runAsync } = require('internal/fs/forms');
 const { ANY_DEPTH, compile, toMatcher } = require('internal/fs/glob-pattern');
 
-/** @typedef {import('internal/fs/forms').Io} Io */
-/** @typedef {import('internal/fs/forms').Steps} Steps */
 /** @typedef {import('internal/fs/glob-pattern').Segment} Segment */
-/** @typedef {Record<string, any>} Dirent */
 
 /**
  * A path that matches the segments before `index`. `entry` is known if the path came from a listing.
  * @typedef {{ path: string, entry?: Dirent, segments: Segment[], index: number }} Lead
  */
 
-/** The tests for each kind of file, in the order of the `UV_DIRENT_` constants. */
+/** The tests for each kind of file, in the order of the `UV_DIRENT_` constants. @type {(keyof FileKind)[]} */
 const KIND_TESTS = [
   'isFile',
   'isDirectory',
@@ -26,11 +23,7 @@ const KIND_TESTS = [
   'isBlockDevice',
 ];
 
-/**
- * @param {any} patterns
- * @param {string} name
- * @returns {string[]}
- */
+/** @param {unknown} patterns @param {string} name @returns {string[]} */
 function toList(patterns, name) {
   if (!Array.isArray(patterns)) return [checkString(patterns, name)];
   return patterns.map((pattern, index) => checkString(pattern, `${name}[${index}]`));
@@ -38,8 +31,7 @@ function toList(patterns, name) {
 
 /**
  * What cannot be read matches nothing.
- * @param {() => unknown} operation
- * @returns {Steps}
+ * @template T @param {() => T} operation @returns {FileSteps<Awaited<T> | undefined>}
  */
 function* attempt(operation) {
   try {
@@ -53,24 +45,28 @@ class Search {
   #io;
   #cwd;
   #withFileTypes;
+  #followsLinks;
   /** @type {(path: string, entry: Dirent) => unknown} */
   #excludes;
   /** @type {Lead[]} */
   #leads;
-  /** @type {Map<string, Dirent[]>} */
+  /** @type {Map<string, Dirent[] | undefined>} */
   #listings = new Map();
+  /** @type {Set<string>} */
   #found = new Set();
 
   /**
-   * @param {Io} io
+   * @param {FileIo} io
    * @param {unknown} patterns
-   * @param {{ cwd?: unknown, exclude?: any, withFileTypes?: boolean }} [options]
+   * @param {unknown} options
    */
   constructor(io, patterns, options = {}) {
-    const { cwd, exclude, withFileTypes } = checkObject(options, 'options');
+    /** @type {Partial<Record<'cwd' | 'exclude' | 'followSymlinks' | 'withFileTypes', unknown>>} */
+    const { cwd, exclude, followSymlinks, withFileTypes } = checkObject(options, 'options');
     this.#io = io;
     this.#cwd = `${toPath(cwd ?? '.', 'options.cwd')}`;
     this.#withFileTypes = Boolean(withFileTypes);
+    this.#followsLinks = checkBoolean(followSymlinks ?? false, 'options.followSymlinks');
     this.#excludes = this.#toExclusion(exclude ?? []);
     this.#leads = toList(patterns, 'patterns')
       .flatMap(compile)
@@ -79,7 +75,7 @@ class Search {
       .reverse();
   }
 
-  /** @param {any} exclude */
+  /** @param {unknown} exclude */
   #toExclusion(exclude) {
     if (typeof exclude === 'function') {
       return (/** @type {string} */ path, /** @type {Dirent} */ entry) => exclude(this.#withFileTypes ? entry : path);
@@ -89,13 +85,9 @@ class Search {
     return (/** @type {string} */ path) => tests.some((test) => test(resolve(this.#cwd, path)));
   }
 
-  /**
-   * Gives the next match, or undefined at the end.
-   * @returns {Steps}
-   */
+  /** Gives the next match, or undefined at the end. @returns {FileSteps<string | Dirent | undefined>} */
   *next() {
-    while (this.#leads.length > 0) {
-      const lead = this.#leads.pop();
+    for (let lead; (lead = this.#leads.pop()); ) {
       if (lead.index < lead.segments.length) {
         for (const further of (yield* this.#follow(lead)).reverse()) this.#leads.push(further);
       } else if (!this.#found.has(lead.path)) {
@@ -107,18 +99,14 @@ class Search {
     return undefined;
   }
 
-  /** @returns {Steps} */
+  /** @returns {FileSteps<(string | Dirent)[]>} */
   *all() {
     const matches = [];
     for (let match = yield* this.next(); match; match = yield* this.next()) matches.push(match);
     return matches;
   }
 
-  /**
-   * Matches one more segment.
-   * @param {Lead} lead
-   * @returns {Generator<any, Lead[], any>}
-   */
+  /** Matches one more segment. @param {Lead} lead @returns {FileSteps<Lead[]>} */
   *#follow({ path, entry, segments, index }) {
     const segment = segments[index];
     const past = { path, entry, segments, index: index + 1 };
@@ -136,8 +124,8 @@ class Search {
     const isLast = past.index === segments.length;
     const leads = isDeep ? [past] : [];
     for (const child of entries) {
-      // `**` does not follow links, which could lead in a circle.
-      const descends = isDeep && child.isDirectory();
+      const isFollowed = isDeep && this.#followsLinks && child.isSymbolicLink();
+      const descends = isFollowed ? yield* this.#leadsOnward(path, child.name) : isDeep && child.isDirectory();
       const fits = segment instanceof RegExp ? segment.test(child.name) : child.name[0] !== '.' && (descends || isLast);
       const lead = fits && {
         path: join(path, child.name),
@@ -150,16 +138,27 @@ class Search {
     return leads;
   }
 
+  /**
+   * Whether the link `name` in `directory` leads to a directory that the way there has not passed through.
+   * @param {string} directory @param {string} name @returns {FileSteps<boolean>}
+   */
+  *#leadsOnward(directory, name) {
+    const look = (/** @type {string} */ path) => attempt(() => this.#io.stat(this.#locate(path), { bigint: true }));
+    const target = yield* look(join(directory, name));
+    if (!target?.isDirectory()) return false;
+    for (let above = directory; ; above = dirname(above)) {
+      const passed = yield* look(above);
+      if (passed?.ino === target.ino && passed.dev === target.dev) return false;
+      if (above === dirname(above)) return true;
+    }
+  }
+
   /** @param {string} path */
   #locate(path) {
     return path[0] === '/' ? path : join(this.#cwd, path);
   }
 
-  /**
-   * @param {string} path
-   * @param {Dirent} [entry]
-   * @returns {Steps}
-   */
+  /** @param {string} path @param {Dirent} [entry] @returns {FileSteps<Dirent[] | undefined>} */
   *#list(path, entry) {
     if (entry?.isFile()) return undefined;
     if (!this.#listings.has(path)) {
@@ -168,10 +167,7 @@ class Search {
     return this.#listings.get(path);
   }
 
-  /**
-   * @param {string} path
-   * @returns {Steps}
-   */
+  /** @param {string} path @returns {FileSteps<Dirent | undefined>} */
   *#describe(path) {
     const located = this.#locate(path);
     const stats = yield* attempt(() => this.#io.lstat(located, { throwIfNoEntry: false }));
@@ -183,11 +179,7 @@ class Search {
 
 const glob = inAllForms((io, patterns, options) => new Search(io, patterns, options).all());
 
-/**
- * `fs.promises.glob`.
- * @param {unknown} patterns
- * @param {object} [options]
- */
+/** `fs.promises.glob`. @param {unknown} patterns @param {object} [options] */
 async function* globIterator(patterns, options) {
   const search = new Search(asyncIo, patterns, options);
   for (let match = await runAsync(search.next()); match; match = await runAsync(search.next())) yield match;

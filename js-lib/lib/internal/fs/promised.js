@@ -1,19 +1,16 @@
 // The parts of `fs/promises` that go by another name in their own file.
 
-/**
- * @param {string} file
- * @param {string} name
- */
-const from =
-  (file, name) =>
-  (/** @type {unknown[]} */ ...args) =>
-    require(`internal/fs/${file}`)[name](...args);
+/** @param {() => (...args: never[]) => unknown} load @returns {(...args: unknown[]) => unknown} */
+const deferred =
+  (load) =>
+  (...args) =>
+    Reflect.apply(load(), undefined, args);
 
 module.exports = {
-  cp: from('copy', 'cpPromise'),
-  glob: from('glob', 'globIterator'),
-  mkdtempDisposable: from('remove', 'mkdtempDisposable'),
-  opendir: from('dir', 'opendirPromise'),
-  rm: from('remove', 'rmPromise'),
-  watch: from('watch', 'watchIterator'),
+  cp: deferred(() => require('internal/fs/copy').cpPromise),
+  glob: deferred(() => require('internal/fs/glob').globIterator),
+  mkdtempDisposable: deferred(() => require('internal/fs/remove').mkdtempDisposable),
+  opendir: deferred(() => require('internal/fs/dir').opendirPromise),
+  rm: deferred(() => require('internal/fs/remove').rmPromise),
+  watch: deferred(() => require('internal/fs/watch').watchIterator),
 };

@@ -1,59 +1,55 @@
-const { toOptions } = internalBinding('fs');
+const { publicModule: fs, toOptions } = internalBinding('fs');
 const { outOfRange } = internalBinding('errors');
 const { errorOrDestroy } = internalBinding('stream');
 const { checkFunction, checkInteger } = internalBinding('validate');
+const inherit = require('internal/shared/inherit');
 const Readable = require('internal/stream/readable');
-const { BUSY, CALLS, attach, endTransfer, extend } = require('internal/fs/stream');
+const { addFileMembers, attach, endTransfer } = require('internal/fs/stream');
+const STATE = require('internal/fs/stream-state');
 
-/** @typedef {import('internal/fs/stream').FileStream} FileStream */
-
-/**
- * @this {FileStream}
- * @param {unknown} path
- * @param {unknown} [given]
- */
+/** @this {FileReadStream} @param {unknown} path @param {unknown} [given] */
 function ReadStream(path, given) {
   if (!(this instanceof ReadStream)) return Reflect.construct(ReadStream, [path, given]);
+  /** @type {FileStreamOptions} */
   const options = toOptions(given);
   options.highWaterMark ??= 64 * 1024;
   attach(this, path, options, 'r');
-  checkFunction(this[CALLS].read, 'options.fs.read');
+  checkFunction(this[STATE].calls.read, 'options.fs.read');
 
   const { start, end = Infinity } = options;
   if (end !== Infinity) checkInteger(end, 'end', 0);
-  if (start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start);
+  if (start !== undefined && start > end) throw outOfRange('start', `<= "end" (here: ${end})`, start);
   this.end = end;
   this.bytesRead = 0;
   Readable.call(this, options);
 }
 
-extend(ReadStream, Readable, '_readableState');
+const FileReadStream = inherit(ReadStream, Readable, {
+  _read(wanted) {
+    const size = Math.min(wanted, this.end + 1 - (this.pos ?? this.bytesRead));
+    if (size <= 0) {
+      this.push(null);
+      return;
+    }
+    const chunk = Buffer.allocUnsafeSlow(size);
+    const state = this[STATE];
+    state.isBusy = true;
+    state.calls.read(this.fd, chunk, 0, size, this.pos, (error, count) => {
+      if (!endTransfer(this, error)) return;
+      if (error) errorOrDestroy(this, error);
+      else if (count > 0) deliver(this, chunk, count);
+      else this.push(null);
+    });
+  },
 
-/**
- * @this {FileStream}
- * @param {number} wanted
- */
-ReadStream.prototype._read = function (wanted) {
-  const size = Math.min(wanted, this.end + 1 - (this.pos ?? this.bytesRead));
-  if (size <= 0) {
-    this.push(null);
-    return;
-  }
-  const chunk = Buffer.allocUnsafeSlow(size);
-  this[BUSY] = true;
-  this[CALLS].read(this.fd, chunk, 0, size, this.pos, (/** @type {Error} */ error, /** @type {number} */ count) => {
-    if (!endTransfer(this, error)) return;
-    if (error) errorOrDestroy(this, error);
-    else if (count > 0) deliver(this, chunk, count);
-    else this.push(null);
-  });
-};
+  close(callback) {
+    if (typeof callback === 'function') require('internal/stream/finished')(/** @type {Readable} */ (this), callback);
+    this.destroy();
+  },
+});
+addFileMembers(FileReadStream, 'ReadStream', (stream) => stream._readableState);
 
-/**
- * @param {FileStream} stream
- * @param {Buffer} chunk
- * @param {number} count
- */
+/** @param {FileReadStream} stream @param {Buffer} chunk @param {number} count */
 function deliver(stream, chunk, count) {
   stream.bytesRead += count;
   if (stream.pos !== undefined) stream.pos += count;
@@ -67,18 +63,9 @@ function deliver(stream, chunk, count) {
   stream.push(exact);
 }
 
-/**
- * @this {FileStream}
- * @param {Function} [callback]
- */
-ReadStream.prototype.close = function (callback) {
-  if (typeof callback === 'function') require('internal/stream/finished')(this, callback);
-  this.destroy();
-};
-
 module.exports = {
-  ReadStream,
-  FileReadStream: ReadStream,
-  /** @type {(path: unknown, options?: unknown) => FileStream} */
-  createReadStream: (path, options) => new (require('fs').ReadStream)(path, options),
+  ReadStream: FileReadStream,
+  FileReadStream,
+  /** @type {FsModule['createReadStream']} */
+  createReadStream: (path, options) => new fs.ReadStream(path, options),
 };

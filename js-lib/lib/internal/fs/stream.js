@@ -6,69 +6,49 @@ const { toPath } = internalBinding('fs');
 const { invalidArgType } = internalBinding('errors');
 const { checkFunction, checkInt32, checkInteger } = internalBinding('validate');
 const fs = require('fs');
-
-/** @typedef {Record<string | symbol, any>} FileStream */
-
-/** The object whose `open`, `read`, `write` and `close` a stream uses. */
-const CALLS = Symbol('calls');
-/** Whether a read or write is under way. */
-const BUSY = Symbol('busy');
-/** What is left of `_destroy`, while it waits for that read or write. */
-const AFTERWARDS = Symbol('afterwards');
+const STATE = require('internal/fs/stream-state');
 
 /**
  * Sets up where the stream's bytes come from or go to.
- * @param {FileStream} stream
- * @param {unknown} path
- * @param {Record<string, any>} options
- * @param {string} defaultFlags
+ * @param {FileStream} stream @param {unknown} path @param {FileStreamOptions} options @param {string} defaultFlags
  */
 function attach(stream, path, options, defaultFlags) {
   const { fd, flags = defaultFlags, mode = 0o666, start, autoClose = true } = options;
-  stream[CALLS] = options.fs || fs;
-  stream[BUSY] = false;
+  const state = (stream[STATE] = { calls: options.fs || fs, isBusy: false });
   if (fd == null) {
-    checkFunction(stream[CALLS].open, 'options.fs.open');
+    checkFunction(state.calls.open, 'options.fs.open');
     Object.assign(stream, { fd: null, path: toPath(path), flags, mode });
   } else if (typeof fd === 'number') {
     stream.fd = checkInt32(fd, 'fd', 0);
   } else {
     attachHandle(stream, fd, options);
   }
-  if (autoClose) checkFunction(stream[CALLS].close, 'options.fs.close');
+  if (autoClose) checkFunction(state.calls.close, 'options.fs.close');
   options.autoDestroy = autoClose;
   stream.start = start;
   stream.pos = start === undefined ? start : checkInteger(start, 'start', 0);
 }
 
-/**
- * @param {FileStream} stream
- * @param {any} handle
- * @param {Record<string, any>} options
- */
+/** @param {FileStream} stream @param {unknown} handle @param {FileStreamOptions} options */
 function attachHandle(stream, handle, options) {
-  const { FileHandle, HOLD } = require('internal/fs/file-handle');
+  const { FileHandle, hold } = require('internal/fs/file-handle');
   if (!(handle instanceof FileHandle)) throw invalidArgType('options.fd', ['number', 'FileHandle'], handle);
   if (options.fs) throw require('internal/fs/errors').notImplemented('FileHandle with fs');
-  const release = handle[HOLD]();
+  const release = hold(handle);
 
-  /** @type {(method: string, countName?: string) => Function} */
-  const forward =
-    (method, countName) =>
-    (/** @type {number} */ _fd, /** @type {any[]} */ ...args) => {
-      const callback = args.pop();
-      if (method === 'close') release();
-      handle[method](...args).then(
-        (/** @type {any} */ result) => callback(null, result?.[countName], args[0]),
-        callback,
-      );
-    };
-  stream[CALLS] = {
-    read: forward('read', 'bytesRead'),
-    write: forward('write', 'bytesWritten'),
-    writev: forward('writev', 'bytesWritten'),
-    fsync: forward('sync'),
-    close: forward('close'),
+  /** @type {(call: Promise<{ bytesRead?: number, bytesWritten?: number } | void>, callback: Counted) => void} */
+  const report = (call, callback) =>
+    call.then((result) => callback(null, result ? (result.bytesRead ?? result.bytesWritten ?? 0) : 0), (error) => callback(error, 0));
+  stream[STATE].calls = {
+    open: fs.open,
+    read: (_fd, buffer, offset, length, at, callback) => report(handle.read(buffer, offset, length, at), callback),
+    write: (_fd, buffer, offset, length, at, callback) => report(handle.write(buffer, offset, length, at), callback),
+    writev: (_fd, buffers, at, callback) => report(handle.writev(buffers, at), callback),
+    fsync: (_fd, callback) => report(handle.sync(), callback),
+    close(_fd, callback) {
+      release();
+      report(handle.close(), callback);
+    },
   };
   stream.fd = handle.fd;
   handle.on('close', () => stream.close());
@@ -76,21 +56,18 @@ function attachHandle(stream, handle, options) {
 
 /**
  * Ends a read or write. Returns whether the stream is still there to want the result.
- * @param {FileStream} stream
- * @param {Error | null} [error]
+ * @param {FileStream} stream @param {Error | null} [error]
  */
 function endTransfer(stream, error) {
-  stream[BUSY] = false;
-  stream[AFTERWARDS]?.(error);
+  const state = stream[STATE];
+  state.isBusy = false;
+  state.afterwards?.(error);
   return !stream.destroyed;
 }
 
-/**
- * @param {FileStream} stream
- * @param {(error?: unknown) => void} opened
- */
+/** @param {FileStream} stream @param {Done} opened */
 function openFile(stream, opened) {
-  stream[CALLS].open(stream.path, stream.flags, stream.mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
+  stream[STATE].calls.open(stream.path, stream.flags, stream.mode, (error, fd) => {
     if (error) return opened(error);
     stream.fd = fd;
     opened();
@@ -99,50 +76,38 @@ function openFile(stream, opened) {
   });
 }
 
-/**
- * Old subclasses replace `open`, and report by emitting 'open' or 'error'.
- * @param {FileStream} stream
- * @param {(error?: unknown) => void} opened
- */
+/** Old subclasses replace `open`, and report by emitting 'open' or 'error'. @param {FileStream} stream @param {Done} opened */
 function openByOverride(stream, opened) {
   const { emit } = stream;
-  stream.emit = (/** @type {string} */ event, /** @type {unknown[]} */ ...args) => {
+  stream.emit = (event, ...args) => {
     if (event === 'open' || event === 'error') {
       stream.emit = emit;
-      opened(event === 'error' ? args[0] : undefined);
+      opened(event === 'error' ? /** @type {Error} */ (args[0]) : undefined);
     }
     return event === 'error' || emit.call(stream, event, ...args);
   };
   stream.open();
 }
 
-/**
- * @param {FileStream} stream
- * @param {Error | null} error
- * @param {(error: Error | null) => void} done
- */
+/** @param {FileStream} stream @param {Error | null | undefined} error @param {Done} done */
 function closeFile(stream, error, done) {
-  const { fd, [CALLS]: calls } = stream;
+  const [{ fd }, { calls }] = [stream, stream[STATE]];
   if (typeof fd !== 'number') return done(error);
-  /** @param {Error} [flushError] */
+  /** @type {Done} */
   const close = (flushError) => {
-    calls.close(fd, (/** @type {Error} */ closeError) => done(closeError || flushError || error));
+    calls.close(fd, (closeError) => done(closeError || flushError || error));
     stream.fd = null;
   };
   return stream.flush === true ? calls.fsync(fd, close) : close();
 }
 
 /**
- * Makes `Class` a file stream that extends `Base`.
- * @param {Function} Class
- * @param {Function} Base
- * @param {string} stateKey
+ * Gives `Class` the members of a file stream.
+ * @template {FileStream} T @param {Class<T, [path: unknown, options?: unknown]>} Class @param {string} name
+ * @param {(stream: T) => StreamState} getState
  */
-function extend(Class, Base, stateKey) {
-  const { name, prototype } = Class;
-  Object.setPrototypeOf(Class, Base);
-  Object.setPrototypeOf(prototype, Base.prototype);
-
+function addFileMembers(Class, name, getState) {
+  const { prototype } = Class;
   let hasWarned = false;
   function open() {
     if (!hasWarned) process.emitWarning(`${name}.prototype.open() is deprecated`, 'DeprecationWarning', 'DEP0135');
@@ -150,27 +115,22 @@ function extend(Class, Base, stateKey) {
   }
   prototype.open = open;
 
-  /** @param {(error?: unknown) => void} opened */
   prototype._construct = function (opened) {
     if (typeof this.fd === 'number') opened();
     else if (this.open === open) openFile(this, opened);
     else openByOverride(this, opened);
   };
 
-  /**
-   * The pool must be done with the descriptor before it is closed, or its number could be given to another file.
-   * @param {Error | null} error
-   * @param {(error: Error | null) => void} done
-   */
+  // The pool must be done with the descriptor before it is closed, or its number could be given to another file.
   prototype._destroy = function (error, done) {
-    if (!this[BUSY]) closeFile(this, error, done);
-    else this[AFTERWARDS] = (/** @type {Error} */ lateError) => closeFile(this, error || lateError, done);
+    if (!this[STATE].isBusy) closeFile(this, error, done);
+    else this[STATE].afterwards = (lateError) => closeFile(this, error || lateError, done);
   };
 
-  /** @param {FileStream} stream */
+  /** @param {unknown} stream */
   function stateOf(stream) {
     if (!(stream instanceof Class)) throw require('internal/shared/web-class').invalidThis(name);
-    return stream[stateKey];
+    return getState(stream);
   }
   Object.defineProperties(prototype, {
     autoClose: {
@@ -183,11 +143,13 @@ function extend(Class, Base, stateKey) {
     },
     pending: {
       configurable: true,
+      /** @this {FileStream} */
       get() {
         return this.fd === null;
       },
     },
   });
+  return Class;
 }
 
-module.exports = { BUSY, CALLS, attach, endTransfer, extend };
+module.exports = { addFileMembers, attach, endTransfer };

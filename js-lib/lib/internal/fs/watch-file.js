@@ -5,9 +5,7 @@ const EventEmitter = require('events');
 const { resolve } = internalBinding('path');
 const { asyncIo, callBack } = require('internal/fs/forms');
 
-/** @typedef {Record<string, any>} Stats */
-
-/** The fields in which a difference counts as a change. */
+/** The fields in which a difference counts as a change. @type {StatsField[]} */
 const COMPARED = ['ctimeMs', 'mtimeMs', 'birthtimeMs', 'size', 'mode', 'uid', 'gid', 'ino', 'dev'];
 
 /** One watcher serves all the listeners of a path. @type {Map<string, StatWatcher>} */
@@ -19,6 +17,7 @@ class StatWatcher extends EventEmitter {
   #bigint;
   #isReferenced;
   #isStopped = false;
+  /** @type {TimerHandle | undefined} */
   #timer;
   /** What the last `stat` that succeeded found. @type {Stats | undefined} */
   #known;
@@ -59,10 +58,7 @@ class StatWatcher extends EventEmitter {
     callBack(asyncIo.stat(this.#path, { bigint: this.#bigint }), this.#compare.bind(this));
   }
 
-  /**
-   * @param {NodeError | null} error
-   * @param {Stats} [stats]
-   */
+  /** @param {NodeError | null} error @param {Stats} [stats] */
   #compare(error, stats) {
     if (this.#isStopped) return;
     this.#timer = setTimeout(() => this.#poll(), this.#interval);
@@ -78,24 +74,20 @@ class StatWatcher extends EventEmitter {
 }
 
 /**
- * @param {unknown} filename
- * @param {any} options
- * @param {any} [listener]
+ * @param {unknown} filename @param {{ interval?: number, persistent?: boolean, bigint?: boolean }} options
+ * @param {Function} [listener] @returns {StatWatcher}
  */
 function watchFile(filename, options, listener) {
   if (options === null || typeof options !== 'object') return watchFile(filename, {}, options);
   const path = resolve(`${toPath(filename)}`);
-  checkFunction(listener, 'listener');
+  const checked = checkFunction(listener, 'listener');
   const watcher = watchers.get(path) ?? new StatWatcher(path, options);
   watchers.set(path, watcher);
   if (options.persistent ?? true) watcher.ref();
-  return watcher.on('change', listener);
+  return watcher.on('change', checked);
 }
 
-/**
- * @param {unknown} filename
- * @param {Function} [listener]
- */
+/** @param {unknown} filename @param {Function} [listener] */
 function unwatchFile(filename, listener) {
   const watcher = watchers.get(resolve(`${toPath(filename)}`));
   if (!watcher) return;

@@ -1,18 +1,19 @@
 const { toOptions, toPath, watch: watchNatively } = internalBinding('fs');
-const { abortError, error: codedError, invalidArgType } = internalBinding('errors');
+const { abortError, invalidArgType, nodeError } = internalBinding('errors');
 const { checkBoolean, checkInteger, checkOneOf } = internalBinding('validate');
 const EventEmitter = require('events');
 const { join } = internalBinding('path');
-const { syncIo } = require('internal/fs/forms');
+const { codeOf, syncIo } = require('internal/fs/forms');
 
-/** @typedef {Record<string, any>} WatchOptions */
+/** @typedef {string | RegExp | ((name: string) => unknown)} IgnoreRule */
+/**
+ * @typedef {FileOptions & { ignore?: IgnoreRule | IgnoreRule[], maxQueue?: number, overflow?: string }
+ *   & Partial<Record<'persistent' | 'recursive' | 'throwIfNoEntry', boolean>>} WatchOptions
+ */
 
 const IS_GONE = ['ENOENT', 'ENOTDIR'];
 
-/**
- * @param {any} rule
- * @returns {(name: string) => unknown}
- */
+/** @param {WatchOptions['ignore']} rule @returns {(name: string) => unknown} */
 function toIgnoreTest(rule) {
   if (rule == null) return () => false;
   if (typeof rule === 'function') return rule;
@@ -33,10 +34,7 @@ class FSWatcher extends EventEmitter {
   #watchers = new Map();
   #unsubscribe;
 
-  /**
-   * @param {string | Buffer} root
-   * @param {WatchOptions} options
-   */
+  /** @param {FilePath} root @param {WatchOptions} options */
   constructor(root, options) {
     super();
     this.#root = root;
@@ -46,7 +44,8 @@ class FSWatcher extends EventEmitter {
     try {
       if (checkBoolean(options.recursive ?? false, 'options.recursive')) this.#watchTree('', []);
       else this.#watch('', root, (type, name) => this.#report(type, name));
-    } catch (error) {
+    } catch (thrown) {
+      const error = /** @type {NodeError & { filename?: string }} */ (thrown);
       this.#unwatch('');
       if (error.syscall === 'watch') error.filename = error.path;
       if (error.code !== 'ENOENT' || options.throwIfNoEntry !== false) throw error;
@@ -78,28 +77,21 @@ class FSWatcher extends EventEmitter {
     return this;
   }
 
-  /**
-   * @param {string} type
-   * @param {string | Buffer} name
-   */
+  /** @param {string} type @param {FilePath} name */
   #report(type, name) {
     if (this.#watchers && !this.#ignores(`${name}`)) this.emit('change', type, name);
   }
 
-  /**
-   * @param {string} key
-   * @param {string | Buffer} path
-   * @param {WatchListener} listener
-   */
+  /** @param {string} key @param {FilePath} path @param {WatchListener} listener */
   #watch(key, path, listener) {
     const watcher = watchNatively(path, this.#options.recursive ? 'utf8' : this.#options, this, listener);
     watcher.setReferenced(this.#isReferenced);
-    this.#watchers.set(key, watcher);
+    this.#watchers?.set(key, watcher);
   }
 
   /** @param {string} directory Stops watching it and everything below it. */
   #unwatch(directory) {
-    if (!this.#watchers.has(directory)) return;
+    if (!this.#watchers?.has(directory)) return;
     for (const [key, watcher] of this.#watchers) {
       if (directory !== '' && key !== directory && !key.startsWith(`${directory}/`)) continue;
       watcher.close();
@@ -109,14 +101,13 @@ class FSWatcher extends EventEmitter {
 
   /**
    * The kernel watches one directory at a time, so each gets a watcher.
-   * @param {string} directory
-   * @param {string[]} found Collects the paths below it.
+   * @param {string} directory @param {string[]} found Collects the paths below it.
    */
   #watchTree(directory, found) {
     const path = join(`${this.#root}`, directory);
     this.#watch(directory, path, (type, name, isSelf) => {
       // A subdirectory's parent reports on it too.
-      if (!isSelf) this.#onTreeEvent(type, join(directory, name));
+      if (!isSelf) this.#onTreeEvent(type, join(directory, `${name}`));
       else if (directory === '') this.#report(type, name);
     });
     try {
@@ -126,27 +117,21 @@ class FSWatcher extends EventEmitter {
         if (entry.isDirectory()) this.#watchSubtree(child, found);
       }
     } catch (error) {
-      if (!IS_GONE.includes(error.code)) throw error;
+      if (!IS_GONE.includes(codeOf(error))) throw error;
     }
   }
 
-  /**
-   * @param {string} directory
-   * @param {string[]} found
-   */
+  /** @param {string} directory @param {string[]} found */
   #watchSubtree(directory, found) {
     try {
       const isDirectory = syncIo.lstat(join(`${this.#root}`, directory)).isDirectory();
       if (isDirectory && !this.#ignores(directory)) this.#watchTree(directory, found);
     } catch (error) {
-      if (!IS_GONE.includes(error.code)) throw error;
+      if (!IS_GONE.includes(codeOf(error))) throw error;
     }
   }
 
-  /**
-   * @param {string} type
-   * @param {string} name
-   */
+  /** @param {string} type @param {string} name */
   #onTreeEvent(type, name) {
     // What was put in a new directory before its watcher began would otherwise go unreported.
     const changed = [name];
@@ -162,23 +147,16 @@ class FSWatcher extends EventEmitter {
   }
 }
 
-/**
- * @param {unknown} path
- * @param {unknown} [options]
- * @param {unknown} [listener]
- */
+/** @param {unknown} path @param {unknown} [options] @param {unknown} [listener] */
 function watch(path, options, listener = typeof options === 'function' ? options : undefined) {
   const checked = toOptions(options);
   const watcher = new FSWatcher(toPath(path), checked);
-  return listener ? watcher.on('change', listener) : watcher;
+  return listener ? watcher.on('change', /** @type {Function} */ (listener)) : watcher;
 }
 
-/**
- * `fs.promises.watch`.
- * @param {unknown} path
- * @param {WatchOptions} [given]
- */
+/** `fs.promises.watch`. @param {unknown} path @param {WatchOptions} [given] */
 async function* watchIterator(path, given) {
+  /** @type {WatchOptions} */
   const options = toOptions(given);
   const { persistent = true, maxQueue = 2048, overflow = 'ignore', signal } = options;
   checkBoolean(persistent, 'options.persistent');
@@ -195,9 +173,8 @@ async function* watchIterator(path, given) {
     wake();
   };
   const watcher = watch(path, options, (/** @type {string} */ eventType, /** @type {string} */ filename) => {
-    const message = `fs.watch() queued more than ${maxQueue} events`;
     if (queue.length < maxQueue) enqueue({ __proto__: null, eventType, filename });
-    else if (overflow === 'error') queue = [codedError('ERR_FS_WATCH_QUEUE_OVERFLOW', message)];
+    else if (overflow === 'error') queue = [nodeError('ERR_FS_WATCH_QUEUE_OVERFLOW', maxQueue)];
     else process.emitWarning('fs.watch maxQueue exceeded');
   });
   watcher.on('error', enqueue).on('close', () => wake());

@@ -8,6 +8,13 @@ catalogue! {
     ERR_DIR_CLOSED: Error "Directory handle was closed";
     ERR_DIR_CONCURRENT_OPERATION: Error
         "Cannot do synchronous work on directory handle with concurrent asynchronous operations";
+    ERR_FS_CP_DIR_TO_NON_DIR: Error "Cannot overwrite non-directory with directory: {detail}";
+    ERR_FS_CP_EEXIST: Error "Target already exists: {detail}";
+    ERR_FS_CP_EINVAL: Error "Invalid src or dest: {detail}";
+    ERR_FS_CP_FIFO_PIPE: Error "Cannot copy a FIFO pipe: {detail}";
+    ERR_FS_CP_NON_DIR_TO_DIR: Error "Cannot overwrite directory with non-directory: {detail}";
+    ERR_FS_CP_SOCKET: Error "Cannot copy a socket file: {detail}";
+    ERR_FS_CP_SYMLINK_TO_SUBDIRECTORY: Error "Cannot overwrite symlink in subdirectory of self: {detail}";
     ERR_FS_EISDIR: Error "Path is a directory: {detail}";
     ERR_FS_FILE_TOO_LARGE: RangeError "File size ({size}) is greater than 2 GiB";
     ERR_FS_WATCH_QUEUE_OVERFLOW: Error "fs.watch() queued more than {limit} events";
@@ -21,6 +28,7 @@ catalogue! {
     ERR_IPC_SYNC_FORK: Error "IPC cannot be used with synchronous forks";
     ERR_MESSAGE_TARGET_CONTEXT_UNAVAILABLE: Error
         "A message object could not be deserialized successfully in the target vm.Context";
+    ERR_OPERATION_FAILED: Error "Operation failed: {problem}";
     ERR_SEALED: Error "Refused to {action}: this run of minode is sealed, and needs {flag} for that";
     ERR_SYSTEM_ERROR: Error "{message}";
     ERR_TTY_INIT_FAILED: Error "TTY initialization failed: {detail}";
