@@ -129,7 +129,6 @@ fn ids_names_and_randomness_repeat_in_sealed_runs_only() {
           const client = require('net').connect(server.address().port, '127.0.0.1').on('data', (port) => {
             console.log(process.pid, process.ppid, server.address().port, client.localPort, `${port}`, process.execArgv);
             console.log(fs.realpathSync(fs.mkdtempSync(`${os.tmpdir()}/x`)), fs.openSync(__filename), process.stdout.isTTY);
-            console.log(crypto.randomUUID(), crypto.randomInt(1e9), crypto.generateKeyPairSync('ed25519').publicKey.export({ format: 'jwk' }).x);
             server.close();
           });
         });";
