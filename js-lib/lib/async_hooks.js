@@ -1,56 +1,49 @@
 // The stores of all AsyncLocalStorage objects are one Map, the frame. A frame is never changed once it is current,
 // so the host can carry it to callbacks by reference.
 
-const { currentFrame, swapFrame, runningTask, newTaskId } = internalBinding('async_context');
-const { nodeError, notBuilt } = internalBinding('errors');
+const { currentFrame, swapFrame, newTaskId } = internalBinding('async_context');
+const { nodeError } = internalBinding('errors');
 const { checkFunction, checkObject, checkString } = internalBinding('validate');
-
-/** The resource whose `runInAsyncScope` is on the stack. @type {AsyncResource | undefined} */
-let entered;
-
-/** @returns {number} */
-function executionAsyncId() {
-  return entered === undefined ? runningTask() : entered.asyncId();
-}
+const { scope } = require('internal/async-hooks/scope');
 
 class AsyncResource {
   #frame = currentFrame();
-  #id = newTaskId();
-  #triggerId;
+  /** @type {AsyncRecord} */
+  #record;
 
-  /** @param {string} type @param {number | { triggerAsyncId?: number }} [options] */
+  /** @param {string} type @param {number | { triggerAsyncId?: number, requireManualDestroy?: boolean }} [options] */
   constructor(type, options = {}) {
     checkString(type, 'type');
-    const given = typeof options === 'number' ? options : options.triggerAsyncId;
-    this.#triggerId = given === undefined ? executionAsyncId() : given;
-    if (!Number.isSafeInteger(this.#triggerId) || this.#triggerId < -1) {
-      throw nodeError('ERR_INVALID_ASYNC_ID', this.#triggerId);
-    }
+    const settings = typeof options === 'number' ? { triggerAsyncId: options } : options;
+    const { triggerAsyncId: trigger = scope.id(), requireManualDestroy = false } = settings;
+    if (!Number.isSafeInteger(trigger) || trigger < -1) throw nodeError('ERR_INVALID_ASYNC_ID', trigger);
+    this.#record = { id: newTaskId(), trigger, resource: this };
+    scope.hooks?.announce(this.#record, type, !requireManualDestroy);
   }
 
   /** @param {Function} fn @param {unknown} [thisArg] @param {...unknown} args */
   runInAsyncScope(fn, thisArg, ...args) {
     const outerFrame = swapFrame(this.#frame);
-    const outerResource = entered;
-    entered = this;
+    scope.enter(this.#record);
     try {
       return Reflect.apply(fn, thisArg, args);
     } finally {
-      entered = outerResource;
+      scope.leave(this.#record);
       swapFrame(outerFrame);
     }
   }
 
   emitDestroy() {
+    scope.hooks?.destroy(this.#record);
     return this;
   }
 
   asyncId() {
-    return this.#id;
+    return this.#record.id;
   }
 
   triggerAsyncId() {
-    return this.#triggerId;
+    return this.#record.trigger;
   }
 
   /** @param {Function} fn @param {unknown} [thisArg] @returns {Function} */
@@ -68,6 +61,27 @@ class AsyncResource {
   static bind(fn, type, thisArg) {
     checkFunction(fn, 'fn');
     return new AsyncResource(type || fn.name || 'bound-anonymous-fn').bind(fn, thisArg);
+  }
+}
+
+class RunScope {
+  /** @type {(() => void) | undefined} */
+  #restore;
+
+  /** @param {AsyncLocalStorage} storage @param {unknown} store */
+  constructor(storage, store) {
+    const outer = storage.getStore();
+    this.#restore = () => storage.enterWith(outer);
+    storage.enterWith(store);
+  }
+
+  dispose() {
+    this.#restore?.();
+    this.#restore = undefined;
+  }
+
+  [Symbol.dispose]() {
+    this.dispose();
   }
 }
 
@@ -124,15 +138,20 @@ class AsyncLocalStorage {
     }
   }
 
+  /** Enters `store` until the result is disposed of. @param {unknown} store */
+  withScope(store) {
+    return new RunScope(this, store);
+  }
+
   /** @param {Function} fn @param {...unknown} args */
   exit(fn, ...args) {
     return this.run(undefined, fn, ...args);
   }
 }
 
-/** @returns {never} */
-function createHook() {
-  throw notBuilt('async_hooks.createHook');
-}
-
-module.exports = { AsyncLocalStorage, AsyncResource, executionAsyncId, createHook };
+module.exports = { AsyncLocalStorage, AsyncResource, executionAsyncId: () => scope.id() };
+lazy.functions(module.exports, 'internal/async-hooks/resources', [
+  'createHook',
+  'executionAsyncResource',
+  'triggerAsyncId',
+]);

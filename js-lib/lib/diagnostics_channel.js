@@ -30,7 +30,9 @@ class Channel {
   #changed() {
     this.#active = this.#subscribers.length > 0 || this.#stores.size > 0;
     inUse[this.#active ? 'add' : 'delete'](this);
-    if (this.#active) activateDiagnostics();
+    if (!this.#active) return;
+    activateDiagnostics();
+    if (String(this.name).startsWith('tracing:module.require:')) require('internal/events/require-channel');
   }
 
   get hasSubscribers() {

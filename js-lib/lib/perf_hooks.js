@@ -1,10 +1,12 @@
-const { loopIdleTime, now, timeOrigin } = internalBinding('perf_hooks');
+const binding = internalBinding('perf_hooks');
 const { nodeError } = internalBinding('errors');
+
+const { now, timeOrigin } = binding;
 
 /** @param {Utilization} [first] @param {Utilization} [second] */
 function eventLoopUtilization(first, second) {
-  const idle = loopIdleTime();
-  return require('internal/perf/utilization')(idle === undefined ? undefined : [now(), idle], first, second);
+  const { start, idle } = binding.loopClock();
+  return require('internal/perf/utilization')(start < 0 ? undefined : [now() - start, idle], first, second);
 }
 
 class Performance {
@@ -16,28 +18,26 @@ class Performance {
     return timeOrigin;
   }
 
+  /** @returns {object} */
   get nodeTiming() {
-    return {
-      name: 'node',
-      entryType: 'node',
-      startTime: 0,
-      duration: now(),
-      nodeStart: 0,
-      idleTime: loopIdleTime() ?? 0,
-    };
+    return require('internal/perf/node-timing').nodeTiming;
   }
 
   toJSON() {
     return { nodeTiming: this.nodeTiming, timeOrigin, eventLoopUtilization: eventLoopUtilization() };
   }
 
-  get [Symbol.toStringTag]() {
-    return 'Performance';
+  /** @param {number} depth @param {InspectOptions} options */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    const { showWebObject } = require('internal/shared/web-class');
+    return showWebObject(this, { nodeTiming: this.nodeTiming, timeOrigin }, depth, options);
   }
 }
 
-Object.assign(Performance.prototype, { now, eventLoopUtilization });
-lazy.functions(Performance.prototype, 'internal/perf/timeline', [
+const { prototype } = Performance;
+Object.defineProperty(prototype, Symbol.toStringTag, { value: 'Performance', configurable: true });
+Object.assign(prototype, { now, eventLoopUtilization });
+const { timerify } = lazy.functions(prototype, 'internal/perf/timeline', [
   'clearMarks',
   'clearMeasures',
   'getEntries',
@@ -47,10 +47,21 @@ lazy.functions(Performance.prototype, 'internal/perf/timeline', [
   'measure',
   'timerify',
 ]);
+lazy.functions(prototype, 'internal/perf/resource-timing', [
+  'clearResourceTimings',
+  'markResourceTiming',
+  'setResourceTimingBufferSize',
+]);
+// It acts as an event target without loading one, which a program that only wants `now` would pay for.
+lazy.functions(prototype, 'internal/perf/resource-timing', ['addEventListener', 'dispatchEvent', 'removeEventListener']);
 
-module.exports = { Performance, eventLoopUtilization, performance: Object.create(Performance.prototype) };
+/** @type {Performance} */
+const performance = Object.create(prototype);
 
-lazy.functions(module.exports, 'internal/perf/timeline', ['timerify']);
+module.exports = { Performance, eventLoopUtilization, performance, timerify };
+
 lazy.functions(module.exports, 'internal/perf/histogram', ['createHistogram', 'monitorEventLoopDelay']);
 lazy.values(module.exports, 'internal/perf/entries', ['PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure']);
+lazy.values(module.exports, 'internal/perf/node-timing', ['constants']);
 lazy.values(module.exports, 'internal/perf/observer', ['PerformanceObserver', 'PerformanceObserverEntryList']);
+lazy.values(module.exports, 'internal/perf/resource-timing', ['PerformanceResourceTiming']);

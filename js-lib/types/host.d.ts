@@ -2,12 +2,6 @@
 
 /** Each area adds its own bindings to this. */
 interface Bindings {
-  async_context: {
-    currentFrame(): Map<object, unknown> | undefined;
-    swapFrame(frame: Map<object, unknown> | undefined): Map<object, unknown> | undefined;
-    runningTask(): number;
-    newTaskId(): number;
-  };
   errors: {
     /** An error of the catalogue in runtime/host, with one value for each hole in its message. */
     nodeError(code: `ERR_${string}`, ...values: unknown[]): NodeError;

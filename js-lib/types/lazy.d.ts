@@ -68,6 +68,8 @@ interface LazyFiles {
   'internal/os/details': typeof import('internal/os/details');
   'internal/perf/entries': typeof import('internal/perf/entries');
   'internal/perf/histogram': typeof import('internal/perf/histogram');
+  'internal/perf/node-timing': typeof import('internal/perf/node-timing');
+  'internal/perf/resource-timing': typeof import('internal/perf/resource-timing');
   'internal/perf/observer': typeof import('internal/perf/observer');
   'internal/perf/timeline': typeof import('internal/perf/timeline');
   'internal/readline/bindings': typeof import('internal/readline/bindings');

@@ -59,7 +59,11 @@ interface SourceMapEntry {
 
 interface Bindings {
   module: {
-    Module: Function & { isBuiltin(name: string): boolean; _nodeModulePaths(from: string): string[] };
+    Module: Function & {
+      createRequire(from: string): (id: string) => unknown;
+      isBuiltin(name: string): boolean;
+      _nodeModulePaths(from: string): string[];
+    };
     absolutePath(path: string): string;
     toJavaScript(text: string, name: string, transforms: boolean, wantsMap: boolean): string;
 

@@ -4,8 +4,8 @@ interface Bindings {
   perf_hooks: {
     timeOrigin: number;
     now(): number;
-    /** Undefined until the loop has started. */
-    loopIdleTime(): number | undefined;
+    /** When the loop started and ended, each -1 until then, and how long it has slept. */
+    loopClock(): { start: number; exit: number; idle: number };
   };
   vm: {
     createRealm(global: object, target: object): object;

@@ -2,27 +2,33 @@
 
 use std::time::Duration;
 
-use boa_engine::JsValue;
-use minode_host::{Exports, host};
+use boa_engine::{Context, JsObject, JsResult};
+use minode_host::{Exports, host, new_object};
 
 use crate::process::origin;
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
-    // `timeOrigin` gives the date away, so a replay has to have the same one.
-    minode_world::calendar::now();
     exports
         .value("timeOrigin", milliseconds(origin().1))
-        .raw("now", |_, _, _| Ok(milliseconds(host().event_loop().now().saturating_sub(origin().0)).into()))
-        .raw("loopIdleTime", |_, _, _| Ok(idle_time().map(JsValue::from).unwrap_or_default()));
+        .function("now", || since_origin(host().event_loop().now()))
+        .function("loopClock", loop_clock);
 }
 
 fn milliseconds(time: Duration) -> f64 {
     time.as_nanos() as f64 / 1e6
 }
 
-/// How long the loop has slept, once it has started.
-fn idle_time() -> Option<f64> {
+fn since_origin(time: Duration) -> f64 {
+    milliseconds(time.saturating_sub(origin().0))
+}
+
+/// When the loop started and ended, each -1 until then, and how long it has slept.
+fn loop_clock(context: &mut Context) -> JsResult<JsObject> {
     let event_loop = host().event_loop().clone();
-    let has_started = event_loop.position() != (0, minode_loop::trace::Phase::Main);
-    has_started.then(|| milliseconds(event_loop.idle_time()))
+    let meter = event_loop.idle_meter();
+    Exports::on(&new_object(context), context)
+        .value("start", meter.started().map_or(-1.0, since_origin))
+        .value("exit", meter.stopped().map_or(-1.0, since_origin))
+        .value("idle", milliseconds(event_loop.idle_time()))
+        .finish()
 }

@@ -23,7 +23,8 @@ pub(super) fn as_buffer(chunk: &JsValue, context: &mut Context) -> JsResult<Opti
 }
 
 pub(super) fn encode(text: &JsString, encoding: &JsValue, context: &mut Context) -> JsResult<JsValue> {
-    let encoding = Encoding::try_from_js(encoding, context)?;
+    // As for `Buffer.from`, only a string names an encoding: `lines.forEach(stream.push, stream)` passes an index.
+    let encoding = if encoding.is_string() { Encoding::try_from_js(encoding, context)? } else { Encoding::Utf8 };
     bytes::new_buffer(bytes::encode(text, encoding), context)
 }
 

@@ -56,9 +56,19 @@ fn with_child(id: u32, work: impl FnOnce(&Child)) {
     host().state::<Children>().0.borrow().get(&id).map(work);
 }
 
+/// In milliseconds, while the worker runs. A worker that has ended has the id -1.
+fn loop_times(id: i32, context: &mut Context) -> JsValue {
+    let now = host().event_loop().now();
+    let children = host().state::<Children>();
+    let times = u32::try_from(id).ok().and_then(|id| children.0.borrow().get(&id)?.control.loop_times(now));
+    let milliseconds = times.map(|times| times.map(|time| JsValue::from(time.as_secs_f64() * 1e3)));
+    milliseconds.map(|times| JsArray::from_iter(times, context).into()).unwrap_or_default()
+}
+
 pub(super) fn functions(exports: &mut Exports<'_>) {
     exports
         .function("spawn", spawn)
+        .function("loopTimes", loop_times)
         .function("terminate", |id: u32| with_child(id, |child| child.control.terminate()))
         .function("setWorkerRef", |id: u32, on: bool| {
             with_child(id, |child| host().event_loop().set_referenced(child.handle, on))

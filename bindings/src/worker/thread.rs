@@ -5,13 +5,14 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
 use minode_engine::Properties;
 use minode_host::modules::Entry;
 use minode_host::{Exports, Options, Runtime, Services, Setup, Task, TaskKind, exit, host, library, uncaught};
-use minode_loop::{Note, Schedule, ThreadSchedule, Waker};
+use minode_loop::{IdleMeter, Note, Reading, Schedule, ThreadSchedule, Waker};
 
 use super::channel::{Endpoint, lock};
 use super::clone::Message;
@@ -33,6 +34,8 @@ pub(super) struct Control {
     parent: Waker,
     /// The exit code, and why the worker could not run if it could not.
     outcome: OnceLock<(i32, Option<String>)>,
+    /// When the worker's program began, and how long its loop has slept since.
+    running: OnceLock<(Duration, Arc<IdleMeter>)>,
     /// Given up if the worker is left waiting.
     thread: Mutex<Option<JoinHandle<()>>>,
 }
@@ -47,6 +50,7 @@ impl Control {
             worker: Mutex::default(),
             parent,
             outcome: OnceLock::new(),
+            running: OnceLock::new(),
             thread: Mutex::default(),
         }
     }
@@ -67,6 +71,11 @@ impl Control {
         let thread = lock(&self.thread).take();
         drop(thread.map(JoinHandle::join));
         self.outcome.get().cloned().unwrap_or((CUT_SHORT, None))
+    }
+
+    /// How long the worker has run when the clock reads `now`, and how much of that it has slept.
+    pub fn loop_times(&self, now: Duration) -> Option<[Duration; 2]> {
+        self.running.get().map(|(start, meter)| [now.saturating_sub(*start), meter.read(now)])
     }
 
     fn finish(&self, code: i32, failure: Option<String>) {
@@ -135,6 +144,8 @@ impl Plan {
         }
 
         let code = runtime.run(|context| {
+            let event_loop = host().event_loop().clone();
+            control.running.get_or_init(|| (event_loop.schedule().now(Reading::Passive), event_loop.idle_meter()));
             guard_atomics_wait(control, context)?;
             let ports = JsArray::from_iter(self.endpoints.into_iter().map(|end| port::open(end).into()), context);
             let (data, _) = self.data.open(context)?;

@@ -5,6 +5,7 @@ const { Worker } = require('node:worker_threads');
 const THROWN = [
   'Symbol("plain")',
   '{ [Symbol.for("nodejs.util.inspect.custom")]: () => "shown its own way" }',
+  '(globalThis.Error = globalThis.Object = null, new RangeError("with the built-ins broken"))',
   'require("node:vm").runInNewContext("new RangeError(`from a context`)")',
 ];
 

@@ -8,7 +8,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 use minode_loop::trace::{Event, TaskId, TaskKind};
 use smallvec::SmallVec;
 
-use crate::{Host, Task, Thrown, host, rejections, validate};
+use crate::{Host, Task, Thrown, host, rejections, resources, validate};
 
 type NativeTick = fn(&[JsValue], &mut Context) -> JsResult<()>;
 
@@ -76,12 +76,14 @@ pub(crate) fn queue_promise_job(job: PromiseJob) {
 pub(crate) fn js_next_tick(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = validate::function(args.get_or_undefined(0), "callback", context)?;
     queue_tick("process.nextTick", TickBody::Function(function), &args[1..], context);
+    resources::announce(JsValue::undefined, context);
     Ok(JsValue::undefined())
 }
 
 pub(crate) fn js_queue_microtask(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = validate::function(args.get_or_undefined(0), "callback", context)?;
     queue_function("queueMicrotask", function, context);
+    resources::announce(JsValue::undefined, context);
     Ok(JsValue::undefined())
 }
 

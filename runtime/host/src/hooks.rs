@@ -14,13 +14,15 @@ use boa_engine::{Context, JsData, JsError, JsObject, JsResult, JsValue, js_strin
 use boa_gc::{Finalize, Trace};
 use minode_loop::trace::Event;
 
-use crate::{Host, drain, engine_jobs, host};
+use crate::{Host, drain, engine_jobs, host, resources};
 
 /// What a promise handler remembers from the moment it was attached.
 #[derive(Trace, Finalize, JsData)]
 struct Reaction {
     frame: JsValue,
     id: u64,
+    /// Only while a program uses `async_hooks`.
+    record: Option<JsObject>,
 }
 
 #[derive(Default)]
@@ -63,13 +65,14 @@ impl HostHooks for Hooks {
     fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
         let host = host();
         let frame = host.frame.borrow().clone();
+        let record = resources::record_reaction(context);
         if host.event_loop().tracer().is_on() {
             let id = self.trace_subscription(&host, &callback, context);
-            JobCallback::new(callback, Reaction { frame, id })
-        } else if frame.is_undefined() {
+            JobCallback::new(callback, Reaction { frame, id, record })
+        } else if frame.is_undefined() && record.is_none() {
             JobCallback::new(callback, ())
         } else {
-            JobCallback::new(callback, Reaction { frame, id: 0 })
+            JobCallback::new(callback, Reaction { frame, id: 0, record })
         }
     }
 
@@ -81,7 +84,8 @@ impl HostHooks for Hooks {
         context: &mut Context,
     ) -> JsResult<JsValue> {
         // The door around this job puts the outer frame back.
-        if let Some(reaction) = job.host_defined().downcast_ref::<Reaction>() {
+        let reaction = job.host_defined().downcast_ref::<Reaction>();
+        if let Some(reaction) = reaction {
             let host = host();
             host.frame.replace(reaction.frame.clone());
             host.event_loop().emit(|| Event::Reacted { reaction: reaction.id });
@@ -89,8 +93,12 @@ impl HostHooks for Hooks {
         if let Some(outcome) = args.first() {
             minode_engine::polish_outcome(outcome, job.callback(), context);
         }
-        minode_engine::call(job.callback(), this, args, context)
-            .map_err(|error| minode_engine::error_value(error, context).map_or_else(|stop| stop, JsError::from_opaque))
+        let call = |context: &mut Context| minode_engine::call(job.callback(), this, args, context);
+        match reaction.and_then(|reaction| reaction.record.as_ref()) {
+            None => call(context),
+            Some(record) => resources::within(record, context, call),
+        }
+        .map_err(|error| minode_engine::error_value(error, context).map_or_else(|stop| stop, JsError::from_opaque))
     }
 
     fn promise_rejection_tracker(&self, promise: &JsObject<Promise>, operation: OperationType, _: &mut Context) {

@@ -16,6 +16,7 @@ pub mod pool;
 mod process;
 mod rejections;
 mod repeatable;
+mod resources;
 mod runtime;
 mod task;
 pub mod timers;

@@ -93,7 +93,7 @@ pub fn note_access(footprint: &Footprint) {
 pub fn call<T: 'static, F: Future<Output = T> + 'static>(
     label: &'static str,
     resource: &'static str,
-    context: &Context,
+    context: &mut Context,
     steps: impl FnOnce(Trips) -> F,
     done: impl FnOnce(T, &mut Context) -> JsResult<()> + 'static,
 ) {
@@ -110,6 +110,7 @@ pub fn call<T: 'static, F: Future<Output = T> + 'static>(
     if let Some(finish) = call.advance() {
         host.event_loop().defer(finish);
     }
+    crate::resources::announce(|| boa_engine::JsString::from(resource).into(), context);
 }
 
 fn finish(

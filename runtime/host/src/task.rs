@@ -5,7 +5,7 @@ use boa_gc::{Finalize, Trace};
 use minode_loop::trace::{Event, TaskId, TaskKind};
 use minode_loop::{Note, Tag};
 
-use crate::{Host, Side, drain, host, uncaught};
+use crate::{Host, Side, drain, host, resources, uncaught};
 
 /// A callback threw, and the error has been dealt with as uncaught; or the runtime is stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub struct Task {
     #[unsafe_ignore_trace]
     id: TaskId,
     frame: JsValue,
+    /// Only while a program uses `async_hooks`.
+    pub(crate) record: Option<JsObject>,
 }
 
 impl Task {
@@ -28,8 +30,9 @@ impl Task {
     }
 
     /// The same task with no `AsyncLocalStorage` stores, as an accepted connection has.
-    pub fn without_context(self) -> Self {
-        Self::with_frame(self.id, JsValue::undefined())
+    pub fn without_context(mut self) -> Self {
+        self.frame = JsValue::undefined();
+        self
     }
 
     /// Its id in the trace.
@@ -72,7 +75,7 @@ impl Task {
     }
 
     pub(crate) fn with_frame(id: TaskId, frame: JsValue) -> Self {
-        Self { id, frame }
+        Self { id, frame, record: None }
     }
 }
 
@@ -87,7 +90,14 @@ impl Host {
     pub(crate) fn new_task(&self, kind: TaskKind, label: &'static str, context: &Context) -> Task {
         let task = self.event_loop().new_task_id();
         self.event_loop().emit(|| Event::Queued { task, kind, label, at: self.position(context) });
-        Task { id: task, frame: self.frame.borrow().clone() }
+        self.task_in_context(task, kind, label, context)
+    }
+
+    /// The task `id` in the async context of the running code.
+    #[inline]
+    pub(crate) fn task_in_context(&self, id: TaskId, kind: TaskKind, label: &'static str, context: &Context) -> Task {
+        let record = if resources::is_tracking() { resources::record(id, kind, label, context) } else { None };
+        Task { id, frame: self.frame.borrow().clone(), record }
     }
 
     /// The door without the drain, for the callers that place their own: timers, immediates and the drain itself.
@@ -98,7 +108,11 @@ impl Host {
         work: impl FnOnce(&mut Context) -> JsResult<T>,
     ) -> Result<T, Thrown> {
         let outer = self.begin(task, context)?;
-        let result = work(context).map_err(|error| uncaught::raise(error, context));
+        let run = |context: &mut Context| work(context).map_err(|error| uncaught::raise(error, context));
+        let result = match &task.record {
+            None => run(context),
+            Some(record) => resources::within(record, context, run),
+        };
         self.end(task, outer, result.is_err());
         self.pass_gate(Side::After, task, context);
         result

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::io;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
 use slotmap::SlotMap;
@@ -12,7 +13,7 @@ use slotmap::SlotMap;
 use crate::handle::Handle;
 use crate::signal::SignalPipe;
 use crate::trace::{Event, Phase, TaskId, Trace};
-use crate::{HandleId, Job, JobId, LiveSchedule, Machine, Note, PoolJob, Reading, Ready, Schedule, Tag};
+use crate::{HandleId, IdleMeter, Job, JobId, LiveSchedule, Machine, Note, PoolJob, Reading, Ready, Schedule, Tag};
 
 slotmap::new_key_type! {
     /// Names an unfinished request.
@@ -64,7 +65,7 @@ pub struct Loop<C> {
     trace: Trace,
     time: Cell<u64>,
     last_task: Cell<u64>,
-    pub(crate) idle_time: Cell<Duration>,
+    pub(crate) idle: Arc<IdleMeter>,
 }
 
 impl<C: 'static> Loop<C> {
@@ -104,7 +105,7 @@ impl<C: 'static> Loop<C> {
             phase: Cell::new(Phase::Main),
             trace,
             last_task: Cell::new(0),
-            idle_time: Cell::default(),
+            idle: Arc::default(),
         }))
     }
 
@@ -136,7 +137,12 @@ impl<C: 'static> Loop<C> {
 
     /// How long the poll phase has slept in all.
     pub fn idle_time(&self) -> Duration {
-        self.idle_time.get()
+        self.idle.read(Duration::ZERO)
+    }
+
+    /// Lets another thread read the [idle time](Self::idle_time).
+    pub fn idle_meter(&self) -> Arc<IdleMeter> {
+        self.idle.clone()
     }
 
     /// The number of the current turn, and its phase.

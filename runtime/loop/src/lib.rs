@@ -10,6 +10,7 @@
 pub mod environment;
 mod event_loop;
 mod handle;
+mod idle;
 mod job;
 mod machine;
 mod phases;
@@ -23,6 +24,7 @@ pub mod trace;
 
 pub use event_loop::{Loop, RequestId};
 pub use handle::{HandleId, Interest, Tag, Waker};
+pub use idle::IdleMeter;
 pub use job::{Finished, Footprint, Job, JobClass, JobId, JobInfo, PoolJob, Resource};
 pub use machine::{Machine, News, Ready};
 pub use pool::configured_size as pool_size;

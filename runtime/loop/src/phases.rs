@@ -23,6 +23,7 @@ impl<C: 'static> Loop<C> {
         if !self.is_alive() {
             return;
         }
+        self.idle.start(self.schedule.now(Reading::Passive));
         // Timers get one pass first, and a whole turn follows even if that pass leaves nothing to do.
         self.run_timers(context);
         loop {
@@ -35,6 +36,7 @@ impl<C: 'static> Loop<C> {
                 break;
             }
         }
+        self.idle.stop(self.schedule.now(Reading::Passive));
     }
 
     /// Makes [`run`](Self::run) return at the end of this turn, for good.
@@ -146,9 +148,9 @@ impl<C: 'static> Loop<C> {
         if timeout == Some(Duration::ZERO) {
             return self.schedule.poll(&self.machine, wait, batch);
         }
-        let before = self.schedule.now(Reading::Passive);
+        self.idle.fall_asleep(self.schedule.now(Reading::Passive));
         self.schedule.poll(&self.machine, wait, batch);
-        self.idle_time.set(self.idle_time.get() + self.schedule.now(Reading::Passive).saturating_sub(before));
+        self.idle.wake(self.schedule.now(Reading::Passive));
     }
 
     fn goes_last(&self, ready: &Ready) -> bool {

@@ -25,14 +25,15 @@ function pointAtDifference(left, right) {
 
 /** @param {string} left @param {string} right @param {boolean} ignoreCommas */
 function changedLines(left, right, ignoreCommas) {
-  const { extra, missing, note, same } = styles();
+  const { enabled, extra, missing, note } = styles();
+  const plain = enabled ? '\x1b[39m' : '';
   const lines = [];
   let skipped = '';
   /** @type {string[]} */
   let unchanged = [];
   for (const [edit, line] of diffLines(left.split('\n'), right.split('\n'), ignoreCommas)) {
     if (edit === 0) {
-      unchanged.push(same(`  ${line}`));
+      unchanged.push(`${plain}  ${line}`);
       continue;
     }
     if (unchanged.length > CONTEXT + 2) {

@@ -37,8 +37,12 @@ function Console(...args) {
   checkStream(stdout, 'stdout');
   checkStream(stderr, 'stderr');
   checkAppearance(options);
-  attach(this, new Outlet(stdout, options), new Outlet(stderr, options), groupIndentation);
-  Object.defineProperties(this, { _stdout: { value: stdout }, _stderr: { value: stderr } });
+  const outlets = { _stdout: new Outlet(stdout, options), _stderr: new Outlet(stderr, options) };
+  attach(this, outlets._stdout, outlets._stderr, groupIndentation);
+  for (const [name, outlet] of Object.entries(outlets)) {
+    const set = (/** @type {Writable} */ stream) => (outlet.stream = stream);
+    Object.defineProperty(this, name, { get: () => outlet.stream, set, configurable: true });
+  }
   for (const name of Object.keys(methods)) {
     this[name] = Object.defineProperty(this[name].bind(this), 'name', { value: name });
   }

@@ -64,8 +64,7 @@ class NodeEventTarget extends EventTarget {
     return registryOf(this).limit;
   }
 
-  /** @param {number} limit */
-  setMaxListeners(limit) {
+  setMaxListeners(limit = internalBinding('events').defaultMaxListeners()) {
     registryOf(this).setLimit(checkNumber(limit, 'setMaxListeners', 0));
   }
 }

@@ -5,7 +5,7 @@ const { Channel, channel } = require('diagnostics_channel');
 const MOMENTS = /** @type {const} */ (['start', 'end', 'asyncStart', 'asyncEnd', 'error']);
 
 /**
- * @typedef {{ result?: unknown, error?: unknown }} Trace the object that every moment of one traced call publishes
+ * @typedef {Record<string, unknown>} Trace the object that every moment of one traced call publishes
  * @typedef {Record<(typeof MOMENTS)[number], InstanceType<typeof Channel>>} Channels
  */
 

@@ -1,14 +1,16 @@
 // The entries of the performance timeline.
 
 const { now } = internalBinding('perf_hooks');
-const { missingArgs, nodeError } = internalBinding('errors');
+const { invalidArgValue, missingArgs, nodeError } = internalBinding('errors');
 const { checkNumber, checkObject } = internalBinding('validate');
 const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
 
 /** Passed first to a constructor that programs may not call. */
 const INTERNAL = Symbol('internal');
+/** The times in `nodeTiming`, which `measure` takes in place of marks. */
+const MILESTONES = ['nodeStart', 'v8Start', 'bootstrapComplete', 'environment', 'loopStart', 'loopExit'];
 
-/** @typedef {{ name: string, entryType: string, startTime: number, duration: number, detail: unknown }} Fields */
+/** @typedef {{ name: string, entryType: string, startTime: number, duration: number, detail?: unknown }} Fields */
 
 class PerformanceEntry {
   #fields;
@@ -45,6 +47,7 @@ class PerformanceEntry {
 
   /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    if (depth < 0) return `[${this.constructor.name}]`;
     return showWebObject(this, this.toJSON(), depth, options);
   }
 }
@@ -61,13 +64,19 @@ function copyDetail(detail) {
   return detail === undefined || detail === null ? null : structuredClone(detail);
 }
 
+/** @param {unknown} name */
+function toMarkName(name) {
+  if (MILESTONES.includes(`${name}`)) throw invalidArgValue('name', name);
+  return `${name}`;
+}
+
 class PerformanceMark extends PerformanceEntry {
   /** @param {string} name @param {{ startTime?: number, detail?: unknown }} [options] */
   constructor(name, options = undefined) {
     if (arguments.length === 0) throw missingArgs('name');
     const { startTime, detail } = checkObject(options ?? {}, 'options');
     super(INTERNAL, {
-      name: `${name}`,
+      name: toMarkName(name),
       entryType: 'mark',
       startTime: checkTimestamp(startTime ?? now(), 'startTime'),
       duration: 0,
@@ -95,10 +104,12 @@ function select(entries, name, type) {
 
 module.exports = {
   INTERNAL,
+  MILESTONES,
   PerformanceEntry,
   PerformanceMark,
   PerformanceMeasure,
   checkTimestamp,
   copyDetail,
   select,
+  toMarkName,
 };

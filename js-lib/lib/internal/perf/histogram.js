@@ -140,7 +140,8 @@ for (const name of ['count', 'exceeds', 'min', 'max']) {
   Object.defineProperty(Histogram.prototype, `${name}BigInt`, {
     configurable: true,
     get() {
-      return BigInt(this[name]);
+      // An empty histogram's minimum is the largest 64-bit integer, which a number rounds up.
+      return this[name] === NO_MINIMUM ? BigInt(NO_MINIMUM) - 1n : BigInt(this[name]);
     },
   });
 }

@@ -3,8 +3,10 @@
 const { invalidArgType, invalidArgValue, missingArgs, nodeError } = internalBinding('errors');
 const { checkFunction, checkObject } = internalBinding('validate');
 const { INTERNAL, select } = require('internal/perf/entries');
+const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
 
-const SUPPORTED = Object.freeze(['dns', 'function', 'http', 'mark', 'measure', 'net']);
+const INSPECT = Symbol.for('nodejs.util.inspect.custom');
+const SUPPORTED = Object.freeze(['dns', 'function', 'http', 'mark', 'measure', 'net', 'resource']);
 
 /**
  * @typedef {InstanceType<typeof import('internal/perf/entries').PerformanceEntry>} Entry
@@ -30,18 +32,27 @@ class PerformanceObserverEntryList {
 
   /** @param {string} type */
   getEntriesByType(type) {
+    if (arguments.length === 0) throw missingArgs('type');
     return select(this.#entries, undefined, `${type}`);
   }
 
   /** @param {string} name @param {string} [type] */
   getEntriesByName(name, type) {
+    if (arguments.length === 0) throw missingArgs('name');
     return select(this.#entries, `${name}`, type);
+  }
+
+  /** @param {number} depth @param {InspectOptions} options */
+  [INSPECT](depth, options) {
+    return showWebObject(this, this.#entries, depth, options);
   }
 }
 
 class PerformanceObserver {
   /** @type {Subscription} */
   #subscription;
+  /** Whether `observe` has been given `entryTypes`. @type {boolean | undefined} */
+  #isMultiple;
 
   /** @param {Function} callback */
   constructor(callback) {
@@ -62,6 +73,11 @@ class PerformanceObserver {
     if (type === undefined && !Array.isArray(entryTypes))
       throw invalidArgType('options.entryTypes', 'string[]', entryTypes);
 
+    if ((this.#isMultiple ??= type === undefined) !== (type === undefined)) {
+      const wanted = this.#isMultiple ? 'single observation' : 'multiple observations';
+      throw new DOMException(`PerformanceObserver can not change to ${wanted}`, 'InvalidModificationError');
+    }
+
     const subscription = this.#subscription;
     subscription.types = new Set(entryTypes ?? [...subscription.types, type]);
     active.set(this, subscription);
@@ -74,6 +90,7 @@ class PerformanceObserver {
 
   disconnect() {
     active.delete(this);
+    this.#isMultiple = undefined;
     this.#subscription.types.clear();
     this.takeRecords();
   }
@@ -81,7 +98,16 @@ class PerformanceObserver {
   takeRecords() {
     return this.#subscription.entries.splice(0);
   }
+
+  /** @param {number} depth @param {InspectOptions} options */
+  [INSPECT](depth, options) {
+    const { types, entries: buffer } = this.#subscription;
+    const fields = { connected: active.has(this), pending: buffer.length > 0, entryTypes: [...types], buffer };
+    return showWebObject(this, fields, depth, options);
+  }
 }
+
+[PerformanceObserver, PerformanceObserverEntryList].forEach((type) => exposeWebClass(type));
 
 function queueDelivery() {
   if (isDeliveryQueued) return;

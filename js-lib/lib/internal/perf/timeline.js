@@ -3,13 +3,13 @@
 const { now } = internalBinding('perf_hooks');
 const { invalidArgType, missingArgs, nodeError } = internalBinding('errors');
 const { checkFunction, checkObject, checkString } = internalBinding('validate');
-const entryTypes = require('internal/perf/entries');
-
-const { INTERNAL, PerformanceEntry, PerformanceMark, PerformanceMeasure, checkTimestamp, copyDetail, select } =
-  entryTypes;
+const { INTERNAL, MILESTONES, PerformanceEntry, PerformanceMark, PerformanceMeasure } = require('internal/perf/entries');
+const { checkTimestamp, copyDetail, select, toMarkName } = require('internal/perf/entries');
 
 /** @type {InstanceType<typeof PerformanceEntry>[]} */
 let entries = [];
+/** Those of requests, which have a buffer of their own. @type {typeof entries} */
+const resources = [];
 /** The time of the latest mark of each name. @type {Map<string, number>} */
 const markTimes = new Map();
 
@@ -30,6 +30,7 @@ function mark(...args) {
 /** @param {unknown} point a time, or the name of a mark */
 function timeOf(point) {
   if (typeof point === 'number') return checkTimestamp(point, 'time');
+  if (MILESTONES.includes(`${point}`)) return Reflect.get(require('internal/perf/node-timing').nodeTiming, `${point}`);
   const time = markTimes.get(`${point}`);
   if (time === undefined) throw new DOMException(`The "${point}" performance mark has not been set`, 'SyntaxError');
   return time;
@@ -53,9 +54,10 @@ const invalidOptions = (message) => nodeError('ERR_PERFORMANCE_MEASURE_INVALID_O
  * @param {unknown} [end]
  */
 function measure(name, start, end) {
+  if (arguments.length === 0) throw missingArgs('name');
   checkString(name, 'name');
   /** @type {{ start?: unknown, end?: unknown, detail?: unknown }} */
-  const options = typeof start === 'object' ? { ...start } : { start };
+  const options = typeof start === 'object' ? { ...start } : { start: typeof start === 'string' ? start : undefined };
   if (end !== undefined && typeof start === 'object' && (options.start ?? options.end) !== undefined) {
     throw invalidOptions('endMark must not be specified');
   }
@@ -79,7 +81,7 @@ function clear(type, name) {
 
 /** @param {string} [name] */
 function clearMarks(name) {
-  clear('mark', name);
+  clear('mark', name === undefined ? name : toMarkName(name));
   if (name === undefined) markTimes.clear();
   else markTimes.delete(`${name}`);
 }
@@ -87,13 +89,13 @@ function clearMarks(name) {
 /** @param {string} name @param {string} [type] */
 function getEntriesByName(name, type) {
   if (arguments.length === 0) throw missingArgs('name');
-  return select(entries, `${name}`, type);
+  return select(entries.concat(resources), `${name}`, type);
 }
 
 /** @param {string} type */
 function getEntriesByType(type) {
   if (arguments.length === 0) throw missingArgs('type');
-  return select(entries, undefined, `${type}`);
+  return select(entries.concat(resources), undefined, `${type}`);
 }
 
 /** @param {Function} fn @param {{ histogram?: { record(value: number): void } }} [options] */
@@ -123,10 +125,12 @@ function timerify(fn, options = {}) {
 module.exports = {
   clearMarks,
   clearMeasures: (/** @type {string} */ name) => clear('measure', name),
-  getEntries: () => select(entries),
+  getEntries: () => select(entries.concat(resources)),
   getEntriesByName,
   getEntriesByType,
   mark,
   measure,
+  publish,
+  resources,
   timerify,
 };

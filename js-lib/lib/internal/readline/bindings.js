@@ -179,4 +179,24 @@ function _ttyWrite(text, pressed) {
   }
 }
 
-module.exports = { _ttyWrite };
+/** The method of an interface's that does what a key does. @param {Action} action */
+const method = (action) =>
+  /** @this {LineReader} */
+  function () {
+    action(this._editor);
+  };
+
+module.exports = {
+  _deleteLeft: method(actions.eraseLeft),
+  _deleteLineLeft: method(actions.killLeft),
+  _deleteLineRight: method(actions.killRight),
+  _deleteRight: method(actions.eraseRight),
+  _deleteWordLeft: method(actions.eraseWordLeft),
+  _deleteWordRight: method(actions.eraseWordRight),
+  _historyNext: method(actions.newer),
+  _historyPrev: method(actions.older),
+  _line: method((editor) => editor.submit()),
+  _ttyWrite,
+  _wordLeft: method(actions.wordLeft),
+  _wordRight: method(actions.wordRight),
+};

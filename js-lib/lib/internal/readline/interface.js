@@ -21,7 +21,7 @@ function configure(rl, options) {
     terminal: Boolean(options.terminal ?? output?.isTTY),
     tabSize: checkInteger(tabSize, 'tabSize', 1, 2 ** 32 - 1),
     history: checkArray(history, 'history'),
-    historySize: checkNumber(historySize, 'historySize', 0),
+    historySize: checkNumber(historySize, 'size', 0),
     historyIndex: -1,
     removeHistoryDuplicates: Boolean(options.removeHistoryDuplicates),
     crlfDelay: Math.max(100, options.crlfDelay || 0),
@@ -173,7 +173,20 @@ lazy.functions(Interface.prototype, 'internal/readline/screen', [
   '_moveCursor',
   '_refreshLine',
 ]);
-lazy.functions(Interface.prototype, 'internal/readline/bindings', ['_ttyWrite']);
+lazy.functions(Interface.prototype, 'internal/readline/bindings', [
+  '_deleteLeft',
+  '_deleteLineLeft',
+  '_deleteLineRight',
+  '_deleteRight',
+  '_deleteWordLeft',
+  '_deleteWordRight',
+  '_historyNext',
+  '_historyPrev',
+  '_line',
+  '_ttyWrite',
+  '_wordLeft',
+  '_wordRight',
+]);
 
 /** @param {LineReader} rl */
 function withdrawQuestion(rl) {

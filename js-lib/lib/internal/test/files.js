@@ -64,7 +64,7 @@ async function runTestFiles(patterns) {
   }
   // A child process would be outside the control of the schedule.
   if (internalBinding('util').isRepeatable) {
-    const load = require('module').createRequire(path.resolve('test'));
+    const load = internalBinding('module').Module.createRequire(path.resolve('test'));
     for (const file of files) load(file);
     return;
   }

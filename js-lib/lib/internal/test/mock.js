@@ -1,6 +1,6 @@
 // Spies and replacements for functions, methods and accessors.
 
-const { invalidArgType, invalidArgValue, notBuilt } = internalBinding('errors');
+const { invalidArgType, invalidArgValue } = internalBinding('errors');
 const { checkFunction, checkInteger, checkObject } = internalBinding('validate');
 
 /** The `mock` property of a mocked function. */
@@ -102,6 +102,8 @@ function implementationAndOptions([first, second = {}]) {
 class MockTracker {
   /** @type {MockFunctionContext[]} */
   #mocks = [];
+  /** @type {InstanceType<typeof import('internal/test/mock-timers').MockTimers> | undefined} */
+  #timers;
 
   /** @param {MockFunctionContext} mock */
   #track(mock) {
@@ -152,9 +154,8 @@ class MockTracker {
     return this.method(object, name, implementation, { ...options, setter: true });
   }
 
-  /** @returns {never} */
   get timers() {
-    throw notBuilt('mock.timers');
+    return (this.#timers ??= new (require('internal/test/mock-timers').MockTimers)());
   }
 
   restoreAll() {
@@ -163,6 +164,7 @@ class MockTracker {
 
   reset() {
     this.restoreAll();
+    this.#timers?.reset();
     this.#mocks = [];
   }
 }

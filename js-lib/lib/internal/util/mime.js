@@ -100,6 +100,16 @@ class MIMEType {
     }
   }
 
+  /** Null if `input` is no media type. @param {unknown} input */
+  static parse(input) {
+    const source = `${input}`;
+    try {
+      return new MIMEType(source);
+    } catch {
+      return null;
+    }
+  }
+
   get type() {
     return this.#type;
   }

@@ -1,4 +1,4 @@
-const { invalidArgType } = internalBinding('errors');
+const { invalidArgType, invalidArgValue } = internalBinding('errors');
 const { inspect } = internalBinding('inspect');
 const { checkBoolean, checkObject, checkOneOf, checkString } = internalBinding('validate');
 
@@ -11,6 +11,9 @@ function codesOf(format) {
     const digits = format.length === 4 ? format.replace(/\w/g, '$&$&') : format;
     const channels = [1, 3, 5].map((at) => parseInt(digits.slice(at, at + 2), 16));
     return [`38;2;${channels.join(';')}`, 39];
+  }
+  if (typeof format === 'string' && format[0] === '#') {
+    throw invalidArgValue('format', format, 'must be a valid hex color (#RGB or #RRGGBB)');
   }
   checkOneOf(format, 'format', Object.getOwnPropertyNames(inspect.colors));
   return inspect.colors[format];

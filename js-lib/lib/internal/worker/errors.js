@@ -2,11 +2,12 @@
 const { clone } = internalBinding('worker');
 const { isNativeError } = internalBinding('types');
 
-const CLASSES = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError, AggregateError, Error];
-const INSPECT = Symbol.for('nodejs.util.inspect.custom');
+// This file loads after the program has run, so it reads no global until `report` is ready for that to fail.
+const classes = () => [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError, AggregateError, Error];
+const inspectKey = () => Symbol.for('nodejs.util.inspect.custom');
 
 /**
- * An error by its place in `CLASSES` and its fields, a symbol, an object that only shows itself, or a plain value.
+ * An error by its place in `classes` and its fields, a symbol, an object that only shows itself, or a plain value.
  * @typedef {{ kind?: number, fields?: Field[], symbol?: string, shown?: string, value?: unknown }} Description
  * @typedef {[key: string, value: Description, enumerable: boolean]} Field
  */
@@ -14,14 +15,14 @@ const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 /** `chain` leads here by causes. @param {unknown} thrown @param {unknown[]} chain @returns {Description} */
 function describe(thrown, chain) {
   if ((thrown instanceof Error || isNativeError(thrown)) && !chain.includes(thrown)) {
-    const kind = CLASSES.findIndex((type) => thrown instanceof type || thrown.name === type.name);
+    const kind = classes().findIndex((type) => thrown instanceof type || thrown.name === type.name);
     const keys = new Set([...Object.getOwnPropertyNames(thrown), 'stack', 'message', 'name', 'code']);
     return { kind, fields: [...keys].flatMap((key) => describeField(thrown, key, [...chain, thrown])) };
   }
   if (typeof thrown === 'symbol') return { symbol: thrown.description ?? '' };
   const { inspect } = internalBinding('inspect');
   try {
-    return typeof Object(thrown)[INSPECT] === 'function' ? { shown: inspect(thrown) } : { value: clone(thrown, []) };
+    return typeof Object(thrown)[inspectKey()] === 'function' ? { shown: inspect(thrown) } : { value: clone(thrown, []) };
   } catch {
     return { value: inspect(thrown, { customInspect: false }) };
   }
@@ -44,9 +45,9 @@ function describeField(error, key, chain) {
 /** @param {Description} description @returns {unknown} */
 function rebuild({ kind = -1, fields, symbol, shown, value }) {
   if (symbol !== undefined) return Symbol.for(symbol);
-  if (shown !== undefined) return { [INSPECT]: () => shown };
+  if (shown !== undefined) return { [inspectKey()]: () => shown };
   if (!fields) return value;
-  const type = CLASSES[kind] ?? Error;
+  const type = classes()[kind] ?? Error;
   const error = new Error();
   Object.setPrototypeOf(error, type.prototype);
   error.stack = undefined;
@@ -59,7 +60,13 @@ function rebuild({ kind = -1, fields, symbol, shown, value }) {
 
 /** @param {unknown} thrown */
 function report(thrown) {
-  require('internal/worker/inside').tellParent('failed', describe(thrown, []));
+  const { tellParent } = require('internal/worker/inside');
+  try {
+    tellParent('failed', describe(thrown, []));
+  } catch {
+    // The program has broken the built-ins. A plain clone needs none of them.
+    tellParent('failed', { value: thrown });
+  }
 }
 
 module.exports = { rebuild, report };

@@ -39,7 +39,11 @@ class Worker extends EventEmitter {
       2: new Outlet(2, this.#control, Boolean(options.stderr)),
     };
     this.#input = options.stdin ? openInput(this.#inputPort) : null;
+    this.performance = { eventLoopUtilization: this.#utilization.bind(this) };
     this.#listen();
+    if (internalBinding('events').diagnosticsActive()) {
+      require('diagnostics_channel').channel('worker_threads').publish({ worker: this });
+    }
     process.nextTick(() => process.emit('worker', this));
   }
 
@@ -76,6 +80,11 @@ class Worker extends EventEmitter {
     if (failure) this.emit('error', nodeError('ERR_WORKER_INIT_FAILED', failure));
     this.emit('exit', code);
     this.removeAllListeners();
+  }
+
+  /** @param {Utilization} [first] @param {Utilization} [second] */
+  #utilization(first, second) {
+    return require('internal/perf/utilization')(binding.loopTimes(this.#id), first, second);
   }
 
   get threadId() {

@@ -13,7 +13,7 @@ use crate::{Host, Task, TaskKind, Thrown, drain, host};
 /// The state of an `Immediate` object.
 #[derive(Trace, Finalize, JsData)]
 pub(super) struct Immediate {
-    task: Task,
+    pub(super) task: Task,
     pub(super) callback: Option<JsObject>,
     args: Vec<JsValue>,
     pub(super) referenced: bool,

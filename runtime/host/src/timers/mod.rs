@@ -96,3 +96,12 @@ fn class_prototype(
         .keyed(boa_engine::JsSymbol::dispose(), JsValue::from(dispose));
     prototype
 }
+
+/// The object behind any proxies, which reactive state puts around the timers that it holds.
+fn unwrapped(value: &boa_engine::JsValue, context: &mut Context) -> Option<boa_engine::JsObject> {
+    let mut object = value.as_object()?;
+    while let Some((target, _)) = minode_engine::proxy_parts(&object, context) {
+        object = target.as_object()?;
+    }
+    Some(object)
+}

@@ -6,7 +6,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue, NativeFunction};
 
 use super::timeouts::{Timeout, Timer};
-use crate::{Exports, TaskKind, host, native_function, validate};
+use crate::{Exports, TaskKind, host, native_function, resources, validate};
 
 const LONGEST_DELAY: f64 = i32::MAX as f64;
 
@@ -43,7 +43,9 @@ fn start(kind: TaskKind, label: &'static str, args: &[JsValue], context: &mut Co
     let prototype = host.timeouts.prototype.get_or_init(|| make_prototype(context)).clone();
     let timer = JsObject::new(context.root_shape(), prototype, timeout);
     host.timeouts.start(&host, &timer);
-    Ok(timer.upcast().into())
+    let timer = JsValue::from(timer.upcast());
+    resources::announce(|| timer.clone(), context);
+    Ok(timer)
 }
 
 fn read_delay(given: &JsValue, context: &mut Context) -> JsResult<f64> {
@@ -72,35 +74,44 @@ pub(super) fn clear_timeout(_: &JsValue, args: &[JsValue], context: &mut Context
         let number = given.to_number(context)?;
         host().timeouts.by_number.borrow().get(&(number as u64)).filter(|_| number.fract() == 0.0).cloned()
     } else {
-        as_timer(given)
+        as_timer(given, context)
     };
     if let Some(timer) = timer {
         let host = host();
         host.timeouts.clear(&host, &timer);
+        let record = timer.borrow().data().task.record.clone();
+        resources::cancel(record, context);
     }
     Ok(JsValue::undefined())
 }
 
-fn as_timer(value: &JsValue) -> Option<Timer> {
-    value.as_object()?.downcast().ok()
+fn as_timer(value: &JsValue, context: &mut Context) -> Option<Timer> {
+    super::unwrapped(value, context)?.downcast().ok()
 }
 
-fn read(this: &JsValue, field: impl FnOnce(&Timeout) -> JsValue) -> JsResult<JsValue> {
-    Ok(as_timer(this).map(|timer| field(timer.borrow().data())).unwrap_or_default())
+fn read(this: &JsValue, context: &mut Context, field: impl FnOnce(&Timeout) -> JsValue) -> JsResult<JsValue> {
+    Ok(as_timer(this, context).map(|timer| field(timer.borrow().data())).unwrap_or_default())
 }
 
-fn write(this: &JsValue, change: impl FnOnce(&mut Timeout)) -> JsResult<JsValue> {
-    if let Some(timer) = as_timer(this) {
+fn write(this: &JsValue, context: &mut Context, change: impl FnOnce(&mut Timeout)) -> JsResult<JsValue> {
+    if let Some(timer) = as_timer(this, context) {
         let host = host();
         host.timeouts.update(&host, &timer, change);
     }
     Ok(this.clone())
 }
 
-fn refresh(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    if let Some(timeout) = this.as_object() {
-        super::refresh(&timeout);
-    }
+fn refresh(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let Some(timer) = as_timer(this, context) else { return Ok(this.clone()) };
+    let host = host();
+    // A timer that has fired starts anew, in the async context of whoever revives it.
+    host.timeouts.update(&host, &timer, |timeout| {
+        if timeout.destroyed && timeout.callback.is_some() {
+            timeout.task = host.task_in_context(timeout.task.id(), TaskKind::Timeout, "setTimeout", context);
+        }
+    });
+    host.timeouts.start(&host, &timer);
+    resources::announce(|| this.clone(), context);
     Ok(this.clone())
 }
 
@@ -112,8 +123,8 @@ fn dispose(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsV
     clear_timeout(this, std::slice::from_ref(this), context)
 }
 
-fn to_number(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    let Some(timer) = as_timer(this) else { return Ok(JsValue::undefined()) };
+fn to_number(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let Some(timer) = as_timer(this, context) else { return Ok(JsValue::undefined()) };
     let number = timer.borrow().data().task.id().0;
     if !timer.borrow().data().destroyed {
         host().timeouts.by_number.borrow_mut().insert(number, timer.clone());
@@ -122,7 +133,7 @@ fn to_number(this: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue
 }
 
 fn timer_args(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let args = as_timer(this).map(|timer| timer.borrow().data().args.clone()).filter(|args| !args.is_empty());
+    let args = as_timer(this, context).map(|timer| timer.borrow().data().args.clone()).filter(|args| !args.is_empty());
     Ok(args.map(|args| JsArray::from_iter(args, context).into()).unwrap_or_default())
 }
 
@@ -134,34 +145,38 @@ fn make_prototype(context: &mut Context) -> JsObject {
     Exports::on(&prototype, context)
         .enumerable(false)
         .raw("refresh", refresh)
-        .raw("unref", |this, _, _| write(this, |timeout| timeout.referenced = false))
-        .raw("ref", |this, _, _| write(this, |timeout| timeout.referenced = true))
-        .raw("hasRef", |this, _, _| read(this, |timeout| timeout.referenced.into()))
+        .raw("unref", |this, _, context| write(this, context, |timeout| timeout.referenced = false))
+        .raw("ref", |this, _, context| write(this, context, |timeout| timeout.referenced = true))
+        .raw("hasRef", |this, _, context| read(this, context, |timeout| timeout.referenced.into()))
         .raw("close", close)
         .keyed(JsSymbol::to_primitive(), to_number)
         .accessor(
             "_idleTimeout",
-            |this, _, _| read(this, |timeout| timeout.delay.into()),
-            Some(|this, args, _| {
-                write(this, |timeout| timeout.delay = args.get_or_undefined(0).as_number().unwrap_or(-1.0))
+            |this, _, context| read(this, context, |timeout| timeout.delay.into()),
+            Some(|this, args, context| {
+                write(this, context, |timeout| timeout.delay = args.get_or_undefined(0).as_number().unwrap_or(-1.0))
             }),
         )
-        .accessor("_idleStart", |this, _, _| read(this, |timeout| (timeout.start as f64).into()), None)
+        .accessor("_idleStart", |this, _, context| read(this, context, |timeout| (timeout.start as f64).into()), None)
         .accessor(
             "_onTimeout",
-            |this, _, _| read(this, |timeout| timeout.callback.clone().map_or(JsValue::null(), Into::into)),
-            Some(|this, args, _| write(this, |timeout| timeout.callback = args.get_or_undefined(0).as_callable())),
+            |this, _, context| {
+                read(this, context, |timeout| timeout.callback.clone().map_or(JsValue::null(), Into::into))
+            },
+            Some(|this, args, context| {
+                write(this, context, |timeout| timeout.callback = args.get_or_undefined(0).as_callable())
+            }),
         )
         .accessor("_timerArgs", timer_args, None)
         .accessor(
             "_repeat",
-            |this, _, _| read(this, |timeout| timeout.repeat.map_or(JsValue::null(), Into::into)),
-            Some(|this, args, _| {
-                write(this, |timeout| {
+            |this, _, context| read(this, context, |timeout| timeout.repeat.map_or(JsValue::null(), Into::into)),
+            Some(|this, args, context| {
+                write(this, context, |timeout| {
                     timeout.repeat = args.get_or_undefined(0).as_number().filter(|&delay| delay > 0.0)
                 })
             }),
         )
-        .accessor("_destroyed", |this, _, _| read(this, |timeout| timeout.destroyed.into()), None);
+        .accessor("_destroyed", |this, _, context| read(this, context, |timeout| timeout.destroyed.into()), None);
     prototype
 }

@@ -48,12 +48,6 @@ pub(crate) struct Timeouts {
 pub fn refresh(timeout: &JsObject) {
     if let Ok(timer) = timeout.clone().downcast::<Timeout>() {
         let host = host();
-        // A timer that has fired starts anew, in the async context of whoever revives it.
-        host.timeouts.update(&host, &timer, |timeout| {
-            if timeout.destroyed {
-                timeout.task = Task::with_frame(timeout.task.id(), host.frame.borrow().clone());
-            }
-        });
         host.timeouts.start(&host, &timer);
     }
 }

@@ -4,16 +4,19 @@
 const { apply } = Reflect;
 
 return class LoopIterator {
-  /** Undefined unless the loop is under way. */
+  /** Undefined unless the loop is under way. @type {Iterator<unknown> | undefined} */
   iterator;
-  isAdapted;
+  isAdapted = false;
+  /** What `return` gave. @type {unknown} */
+  result;
 
-  /** What the loop should iterate in place of `iterable`. */
+  /** What the loop should iterate in place of `iterable`. @param {any} iterable @param {boolean} isAwaited */
   of(iterable, isAwaited) {
     if (!isAwaited && Array.isArray(iterable)) return iterable;
     const asyncMethod = isAwaited ? iterable?.[Symbol.asyncIterator] : undefined;
     const method = asyncMethod ?? iterable?.[Symbol.iterator];
     if (typeof method !== 'function') return iterable;
+    /** @type {Iterator<unknown>} */
     const iterator = apply(method, iterable, []);
     const { next } = iterator;
     const standIn = { next: () => apply(next, iterator, []), throw: iterator.throw?.bind(iterator) };
@@ -33,8 +36,8 @@ return class LoopIterator {
   close() {
     if (this.iterator === undefined) return false;
     const close = this.#takeReturn();
-    this.result = close?.();
-    if (this.isAdapted && close) this.result = Promise.resolve(this.result.value).then(() => {});
+    const step = close?.();
+    this.result = this.isAdapted && close ? Promise.resolve(step?.value).then(() => {}) : step;
     return this.isAdapted || close !== undefined;
   }
 };

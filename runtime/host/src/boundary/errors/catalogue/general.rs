@@ -5,6 +5,8 @@ catalogue! {
     ERR_BUFFER_OUT_OF_BOUNDS: RangeError "{message}";
     ERR_BUFFER_TOO_LARGE: RangeError "Cannot create a Buffer larger than {limit} bytes";
     ERR_CONSOLE_WRITABLE_STREAM: TypeError "Console expects a writable stream instance for {name}";
+    ERR_ASYNC_CALLBACK: TypeError "hook.{name} must be a function";
+    ERR_ASYNC_TYPE: TypeError r#"Invalid name for async "type": {type}"#;
     ERR_CONSTRUCT_CALL_INVALID: TypeError "Constructor cannot be called";
     ERR_CONSTRUCT_CALL_REQUIRED: TypeError "{message}";
     ERR_EVENT_RECURSION: Error r#"The event "{type}" is already being dispatched"#;
