@@ -6,7 +6,10 @@ type BlobPart =
   | { length: number; subarray(start: number, end: number): BlobPart; chunks(): AsyncGenerator<Uint8Array, void> };
 
 interface LazyFiles {
-  'internal/web/streams/byob': typeof import('internal/web/streams/byob');
+  'internal/web/streams/for-duplex': typeof import('internal/web/streams/for-duplex');
+  'internal/web/streams/for-readable': typeof import('internal/web/streams/for-readable');
+  'internal/web/streams/for-writable': typeof import('internal/web/streams/for-writable');
+  'internal/web/url-pattern/class': typeof import('internal/web/url-pattern/class');
 }
 
 /** Names and values are converted to strings, and checked. */
@@ -94,7 +97,14 @@ interface Receiver {
 interface Bindings {
   fetch: {
     newHeaderList(): HeaderList;
-    composeRequest(start: string, host: string, headers: HeaderList, connection: string, length?: number, body?: Uint8Array): Buffer;
+    composeRequest(
+      start: string,
+      host: string,
+      headers: HeaderList,
+      connection: string,
+      length?: number,
+      body?: Uint8Array,
+    ): Buffer;
     newResponseReader(maxHeadBytes: number): {
       feed(chunk: Uint8Array, listener: object): number;
       finish(): boolean;

@@ -121,6 +121,7 @@ fn update<T>(
 }
 
 fn set_href(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    with_url(this, |_, _| ())?;
     let value = usv(args.get_or_undefined(0), context)?;
     Url::parse(&value).map_err(|_| invalid_url(&value, None, context))?;
     update(this, &[text(value)], quirks::set_href, context)

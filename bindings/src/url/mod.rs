@@ -56,7 +56,7 @@ fn brand(prototype: &JsObject, tag: &str, show: library::Export, context: &mut C
         let args = [this.clone(), args.get_or_undefined(0).clone(), args.get_or_undefined(1).clone()];
         show.call(&args, context)
     });
-    let (key, function) = (inspect_symbol(), native_function("inspect", 2, body, context));
+    let (key, function) = (inspect_symbol(), native_function("[nodejs.util.inspect.custom]", 2, body, context));
     Exports::on(prototype, context).enumerable(false).keyed(key, function);
     Ok(())
 }

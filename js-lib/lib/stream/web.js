@@ -1,9 +1,6 @@
 const { ReadableStream, checkReadable, streamOf } = require('internal/web/streams/readable');
 
-/**
- * @param {unknown} stream
- * @param {boolean} [cloneForBranch2]
- */
+/** @param {unknown} stream @param {boolean} [cloneForBranch2] */
 function ReadableStreamTee(stream, cloneForBranch2 = false) {
   const outlet = checkReadable(stream, 'stream');
   internalBinding('validate').checkBoolean(cloneForBranch2, 'cloneForBranch2');

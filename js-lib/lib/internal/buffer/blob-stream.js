@@ -3,7 +3,10 @@ const { ByteOutlet } = require('internal/web/streams/byte-outlet');
 
 const nextTurn = () => new Promise((resolve) => internalBinding('timers').setImmediate(resolve));
 
-/** A byte stream of a Blob's parts. As in Node, each part after the first takes two turns of the loop, and the end one. @param {BlobPart[]} parts */
+/**
+ * A byte stream of a Blob's parts. As in Node, each part after the first takes two turns of the loop, and the end one.
+ * @param {BlobPart[]} parts
+ */
 function outletOfParts(parts) {
   let index = 0;
   /** The file that is being read. @type {AsyncGenerator<Uint8Array, void> | undefined} */

@@ -22,7 +22,10 @@ function toMediaType(type) {
 /** @param {BlobOptions | undefined} options */
 function readOptions(options) {
   if (options != null && Object(options) !== options) {
-    throw nodeError('ERR_INVALID_ARG_TYPE', `The "options" argument must be a dictionary. Received ${received(options)}`);
+    throw nodeError(
+      'ERR_INVALID_ARG_TYPE',
+      `The "options" argument must be a dictionary. Received ${received(options)}`,
+    );
   }
   const { endings = 'transparent', type = '' } = options ?? {};
   const style = `${endings}`;
@@ -30,7 +33,10 @@ function readOptions(options) {
   return { nativeEndings: style === 'native', type: toMediaType(type) };
 }
 
-/** Text stays text until the options have been read. @param {unknown} given @returns {BlobPart[] | Uint8Array | string} */
+/**
+ * Text stays text until the options have been read.
+ * @param {unknown} given @returns {BlobPart[] | Uint8Array | string}
+ */
 function toPart(given) {
   if (ArrayBuffer.isView(given)) return new Uint8Array(given.buffer, given.byteOffset, given.byteLength).slice();
   return isAnyArrayBuffer(given) ? new Uint8Array(given).slice() : (partsOf(given) ?? `${given}`);
@@ -65,7 +71,10 @@ async function gather(blob) {
   return whole.buffer;
 }
 
-/** A position as `slice` takes it: rounded, and counted from the end if negative. @param {unknown} given @param {number} size */
+/**
+ * A position as `slice` takes it: rounded, and counted from the end if negative.
+ * @param {unknown} given @param {number} size
+ */
 function toPosition(given, size) {
   const number = +(/** @type {number} */ (given)) || 0;
   const rounded = Math.abs(number % 1) === 0.5 ? 2 * Math.round(number / 2) : Math.round(number);
@@ -73,7 +82,10 @@ function toPosition(given, size) {
 }
 
 class Blob {
-  /** None is empty. They are never written to and never handed out, so Blobs share them. @type {BlobPart[]} */
+  /**
+   * Only a file's can be empty. They are never written to and never handed out, so Blobs share them.
+   * @type {BlobPart[]}
+   */
   #parts;
   #type;
 
@@ -81,7 +93,7 @@ class Blob {
     partsOf = (value) => (typeof value === 'object' && value !== null && #parts in value ? value.#parts : undefined);
     blobOf = (parts, type) => {
       const blob = new Blob(undefined, { type });
-      blob.#parts = parts.filter((part) => part.length > 0);
+      blob.#parts = parts.filter((part) => part.length > 0 || !(part instanceof Uint8Array));
       return blob;
     };
   }
@@ -94,7 +106,9 @@ class Blob {
     const given = Array.from(sources, toPart);
     const { nativeEndings, type } = readOptions(options);
     const encode = (/** @type {string} */ text) => encodeUtf8(nativeEndings ? text.replace(/\r\n?/g, '\n') : text);
-    this.#parts = given.flatMap((part) => (typeof part === 'string' ? encode(part) : part)).filter((part) => part.length > 0);
+    this.#parts = given
+      .flatMap((part) => (typeof part === 'string' ? encode(part) : part))
+      .filter((part) => part.length > 0);
     this.#type = type;
   }
 
@@ -120,7 +134,10 @@ class Blob {
       offset += part.length;
       return piece;
     });
-    return blobOf(kept, type);
+    return blobOf(
+      kept.filter((part) => part.length > 0),
+      type,
+    );
   }
 
   arrayBuffer() {
@@ -128,7 +145,11 @@ class Blob {
   }
 
   text() {
-    return gather(this).then((buffer) => Buffer.from(buffer).toString().replace(/^\ufeff/, ''));
+    return gather(this).then((buffer) =>
+      Buffer.from(buffer)
+        .toString()
+        .replace(/^\ufeff/, ''),
+    );
   }
 
   bytes() {
@@ -204,4 +225,4 @@ function revive({ parts, name, ...options }) {
   return name === undefined ? blob : new File([blob], name, options);
 }
 
-module.exports = { Blob, File, blobOf, partsOf, revive, sizeOf };
+module.exports = { Blob, File, blobOf, partsOf, revive };

@@ -24,13 +24,18 @@ class FileRange {
 
   async *chunks() {
     const unreadable = () => new DOMException('The blob could not be read', 'NotReadableError');
-    const handle = await require('internal/fs/file-handle').open(this.path, 'r').catch(() => Promise.reject(unreadable()));
+    const handle = await require('internal/fs/file-handle')
+      .open(this.path, 'r')
+      .catch(() => Promise.reject(unreadable()));
     try {
-      for (let done = 0; done < this.length; ) {
+      for (let done = 0; ;) {
         const { size, mtimeMs } = require('fs').fstatSync(handle.fd);
         if (size !== this.version.size || mtimeMs !== this.version.mtimeMs) throw unreadable();
+        if (done === this.length) return;
         const chunk = new Uint8Array(Math.min(CHUNK_SIZE, this.length - done));
-        const { bytesRead } = await handle.read(chunk, 0, chunk.length, this.start + done).catch(() => ({ bytesRead: 0 }));
+        const { bytesRead } = await handle
+          .read(chunk, 0, chunk.length, this.start + done)
+          .catch(() => ({ bytesRead: 0 }));
         if (bytesRead === 0) throw unreadable();
         done += bytesRead;
         yield chunk.subarray(0, bytesRead);

@@ -1,16 +1,13 @@
 /** A queue whose `shift` takes constant time, which an array's does not on Boa. @template T */
 class Fifo {
-  /** Those before `head` have been taken. @type {(T | undefined)[]} */
+  /** The queue is the `size` of these from `head` on. Their places are used again. @type {(T | undefined)[]} */
   items = [];
   head = 0;
-
-  get size() {
-    return this.items.length - this.head;
-  }
+  size = 0;
 
   /** @param {T} item */
   push(item) {
-    this.items.push(item);
+    this.items[this.head + this.size++] = item;
   }
 
   /** The queue must not be empty. */
@@ -18,11 +15,15 @@ class Fifo {
     return /** @type {T} */ (this.items[this.head]);
   }
 
+  /** Nor here. */
   shift() {
     const item = /** @type {T} */ (this.items[this.head]);
     this.items[this.head++] = undefined;
-    if (this.head * 2 >= this.items.length) {
-      this.items = this.items.slice(this.head);
+    this.size--;
+    if (this.head > 32 && this.head >= this.size) {
+      this.items = this.items.slice(this.head, this.head + this.size);
+      this.head = 0;
+    } else if (this.size === 0) {
       this.head = 0;
     }
     return item;

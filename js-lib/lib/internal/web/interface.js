@@ -14,10 +14,7 @@ function invalidState(problem) {
   return nodeErrorAs(TypeError, 'ERR_INVALID_STATE', problem);
 }
 
-/**
- * @param {unknown} value
- * @returns {value is object}
- */
+/** @param {unknown} value @returns {value is object} */
 function isObject(value) {
   return typeof value === 'object' ? value !== null : typeof value === 'function';
 }
@@ -32,20 +29,13 @@ function optionalBag(value, name) {
   return value === undefined || value === null ? undefined : bag(value, name);
 }
 
-/**
- * @param {unknown} value
- * @param {string} name
- */
+/** @param {unknown} value @param {string} name */
 function bag(value, name) {
   if (!isObject(value)) throw internalBinding('errors').invalidArgType(name, 'Object', value);
   return /** @type {Record<string, unknown>} */ (value);
 }
 
-/**
- * Node's error for a bad value, as a `RangeError`.
- * @param {string} name
- * @param {unknown} value
- */
+/** Node's error for a bad value, as a `RangeError`. @param {string} name @param {unknown} value */
 function valueOutOfRange(name, value) {
   return nodeErrorAs(RangeError, 'ERR_INVALID_ARG_VALUE', invalidArgValue(name, value).message);
 }

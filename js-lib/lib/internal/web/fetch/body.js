@@ -12,7 +12,8 @@ function joinChunks(chunks) {
   let size = 0;
   for (let index = 0; index < chunks.length; index++) size += chunks[index].length;
   const whole = new Uint8Array(size);
-  for (let index = 0, offset = 0; index < chunks.length; offset += chunks[index++].length) whole.set(chunks[index], offset);
+  for (let index = 0, offset = 0; index < chunks.length; offset += chunks[index++].length)
+    whole.set(chunks[index], offset);
   return whole;
 }
 
@@ -26,17 +27,23 @@ function outletOfBytes(bytes) {
   return outlet.start();
 }
 
-/** A byte stream of what an async iterable gives, such as a Node stream. @param {AsyncIterable<string | Uint8Array>} iterable */
+/**
+ * A byte stream of what an async iterable gives, such as a Node stream.
+ * @param {AsyncIterable<string | Uint8Array>} iterable
+ */
 function outletOfIterable(iterable) {
   const iterator = iterable[Symbol.asyncIterator]();
   const pull = async () => {
-    for (let step; outlet.isOpen && !(step = await iterator.next()).done; ) {
+    for (let step; outlet.isOpen && !(step = await iterator.next()).done;) {
       const chunk = new Uint8Array(isUint8Array(step.value) ? step.value : Buffer.from(step.value));
       if (chunk.length > 0) return outlet.enqueue(chunk);
     }
     outlet.end();
   };
-  const outlet = new (require('internal/web/streams/byte-outlet').ByteOutlet)({ pull, cancel: async () => iterator.return?.() });
+  const outlet = new (require('internal/web/streams/byte-outlet').ByteOutlet)({
+    pull,
+    cancel: async () => iterator.return?.(),
+  });
   return outlet.start();
 }
 
@@ -95,7 +102,9 @@ class Body {
     } else if (this.download) {
       this.outlet = this.download.open();
     } else {
-      this.outlet = isUint8Array(content) ? outletOfBytes(content) : readables().checkReadable(content?.stream(), 'body');
+      this.outlet = isUint8Array(content)
+        ? outletOfBytes(content)
+        : readables().checkReadable(content?.stream(), 'body');
     }
     return this.outlet;
   }
@@ -139,7 +148,7 @@ class Body {
       const outlet = this.open();
       outlet.acquire();
       const chunks = [];
-      for (let step; !(step = await readChunk(outlet)).done; ) {
+      for (let step; !(step = await readChunk(outlet)).done;) {
         if (!isUint8Array(step.value)) throw new TypeError('Received non-Uint8Array chunk');
         chunks.push(step.value);
       }
@@ -171,7 +180,8 @@ function relay(source) {
 /** @param {unknown} given @returns {{ body: Body, type?: string }} */
 function extract(given) {
   if (typeof given === 'object' && given !== null) {
-    if (ArrayBuffer.isView(given)) return { body: new Body(new Uint8Array(given.buffer, given.byteOffset, given.byteLength).slice()) };
+    if (ArrayBuffer.isView(given))
+      return { body: new Body(new Uint8Array(given.buffer, given.byteOffset, given.byteLength).slice()) };
     if (isAnyArrayBuffer(given)) return { body: new Body(new Uint8Array(given).slice()) };
     if (given instanceof URLSearchParams) {
       return { body: new Body(encodeUtf8(`${given}`)), type: 'application/x-www-form-urlencoded;charset=UTF-8' };
@@ -196,7 +206,10 @@ function extract(given) {
   return { body: new Body(encodeUtf8(`${given}`)), type: 'text/plain;charset=UTF-8' };
 }
 
-/** The body for what a program gave. Its type goes into `headers`, unless they have one. @param {unknown} given @param {HeaderList} headers */
+/**
+ * The body for what a program gave. Its type goes into `headers`, unless they have one.
+ * @param {unknown} given @param {HeaderList} headers
+ */
 function toBody(given, headers) {
   const { body, type } = extract(given);
   if (type && !headers.has('content-type')) headers.append('content-type', type);
@@ -226,7 +239,10 @@ const READERS = {
   bytes: (bytes) => bytes,
 };
 
-/** Adds `text()` and its kin. @param {Function} type @param {(owner: unknown) => { body: Body | null, headers: HeaderList }} stateOf */
+/**
+ * Adds `text()` and its kin.
+ * @param {Function} type @param {(owner: unknown) => { body: Body | null, headers: HeaderList }} stateOf
+ */
 function addReaders(type, stateOf) {
   for (const [name, convert] of Object.entries(READERS)) {
     const method = {
@@ -243,4 +259,4 @@ function addReaders(type, stateOf) {
   }
 }
 
-module.exports = { Body, addReaders, joinChunks, readChunk, toBody };
+module.exports = { Body, addReaders, readChunk, toBody };

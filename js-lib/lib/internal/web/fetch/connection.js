@@ -1,6 +1,7 @@
 // The connections of `fetch`: each carries one exchange at a time, and waits in a pool between them.
 const { newResponseReader } = internalBinding('fetch');
 const { setImmediate } = internalBinding('timers');
+const { addressOf, dial, proxyFor } = require('internal/web/fetch/dial');
 
 const CONNECT_TIMEOUT = 10_000;
 /** How long a server may send nothing while a head or a body is due. */
@@ -17,20 +18,13 @@ const pools = new Map();
 /** Those whose exchange ended in this turn of the loop. @type {Connection[]} */
 let resting = [];
 
-/** As in Node, a connection is free only from the next check phase, by when a server's close has had a chance to arrive. */
+/**
+ * As in Node, a connection is free only from the next check phase, by when a server's close has had a chance to arrive.
+ */
 function wakeResting() {
   const connections = resting;
   resting = [];
   for (let index = 0; index < connections.length; index++) connections[index].joinPool();
-}
-
-/** @param {URL} url */
-function dial(url) {
-  const host = url.hostname.replace(/^\[|\]$/g, '');
-  const net = require('net');
-  if (url.protocol === 'http:') return net.connect({ host, port: Number(url.port || 80) });
-  const servername = net.isIP(host) ? undefined : host;
-  return require('tls').connect({ host, port: Number(url.port || 443), servername, ALPNProtocols: ['http/1.1'] });
 }
 
 class Connection {
@@ -49,10 +43,10 @@ class Connection {
   #advice = null;
   #origin;
 
-  /** @param {URL} url @param {string} origin */
-  constructor(url, origin) {
+  /** @param {URL} url @param {string} origin names its pool @param {Net.Socket} [tunnel] */
+  constructor(url, origin, tunnel) {
     this.#origin = origin;
-    this.socket = dial(url).setNoDelay(true).setKeepAlive(true, 60_000).setTimeout(CONNECT_TIMEOUT);
+    this.socket = dial(url, tunnel).setNoDelay(true).setKeepAlive(true, 60_000).setTimeout(CONNECT_TIMEOUT);
     this.socket
       .once(url.protocol === 'http:' ? 'connect' : 'secureConnect', () => this.#connected())
       .on('data', this.#onData)
@@ -64,12 +58,27 @@ class Connection {
 
   /** Gives the exchange an idle connection, or a new one. @param {URL} url @param {Exchange} exchange */
   static assign(url, exchange) {
-    const { origin } = url;
+    const proxy = proxyFor(url);
+    const origin = proxy ? `${url.origin} by proxy` : url.origin;
     const pool = pools.get(origin);
+    if (proxy && !pool) return Connection.#tunnel(proxy, url, origin, exchange);
     const connection = pool?.shift() ?? new Connection(url, origin);
     if (pool?.length === 0) pools.delete(origin);
     if (connection.#isConnected) setImmediate(Connection.#reuse, connection, url, exchange);
     else connection.#take(exchange);
+  }
+
+  /** @param {Http.Proxy} proxy @param {URL} url @param {string} origin @param {Exchange} exchange */
+  static #tunnel(proxy, url, origin, exchange) {
+    /** @param {unknown} error @param {Net.Socket} [tunnel] */
+    const opened = (error, tunnel) => {
+      if (exchange.isAborted) return void tunnel?.destroy();
+      if (!tunnel) return exchange.fail(error);
+      const connection = new Connection(url, origin, tunnel);
+      connection.#take(exchange);
+      if (connection.socket === tunnel) connection.#connected();
+    };
+    proxy.tunnel({ ...addressOf(url), timeout: CONNECT_TIMEOUT }, (tunnel) => tunnel, opened);
   }
 
   /**
@@ -107,14 +116,22 @@ class Connection {
   #timedOut(url) {
     if (this.#isUpgraded) return;
     if (!this.#isConnected) {
-      const address = `${url.hostname}:${url.port || (url.protocol === 'http:' ? 80 : 443)}`;
-      this.fail(failures().connectTimeout(`Connect Timeout Error (attempted address: ${address}, timeout: ${CONNECT_TIMEOUT}ms)`));
+      const address = `${url.hostname}:${addressOf(url).port}`;
+      this.fail(
+        failures().connectTimeout(
+          `Connect Timeout Error (attempted address: ${address}, timeout: ${CONNECT_TIMEOUT}ms)`,
+        ),
+      );
     } else if (!this.#exchange) {
       this.fail(undefined);
     } else if (this.#timeout !== SILENCE_TIMEOUT || this.socket.isPaused() || this.#exchange.isSending) {
       this.#setTimeout(SILENCE_TIMEOUT);
     } else {
-      this.fail(this.#hasHead ? failures().bodyTimeout('Body Timeout Error') : failures().headersTimeout('Headers Timeout Error'));
+      this.fail(
+        this.#hasHead
+          ? failures().bodyTimeout('Body Timeout Error')
+          : failures().headersTimeout('Headers Timeout Error'),
+      );
     }
   }
 
@@ -127,7 +144,10 @@ class Connection {
     exchange?.receiver.onUpgrade?.(this.socket, chunk.subarray(chunk.length - left));
   };
 
-  /** @param {number} status @param {string} statusText @param {HeaderList} headers @param {boolean} persists @returns {boolean} whether to stop reading */
+  /**
+   * @param {number} status @param {string} statusText @param {HeaderList} headers @param {boolean} persists
+   * @returns {boolean} whether to stop reading
+   */
   onHead(status, statusText, headers, persists) {
     const exchange = this.#exchange;
     this.#isUpgraded = status === 101 && exchange?.receiver.onUpgrade !== undefined;
@@ -187,7 +207,16 @@ class Connection {
   /** @param {string} message */
   #socketError(message) {
     const { localAddress, localPort, remoteAddress, remotePort, remoteFamily, bytesWritten, bytesRead } = this.socket;
-    const socket = { localAddress, localPort, remoteAddress, remotePort, remoteFamily, timeout: undefined, bytesWritten, bytesRead };
+    const socket = {
+      localAddress,
+      localPort,
+      remoteAddress,
+      remotePort,
+      remoteFamily,
+      timeout: undefined,
+      bytesWritten,
+      bytesRead,
+    };
     return failures().socket(message, { socket });
   }
 
@@ -210,10 +239,7 @@ class Connection {
     const exchange = this.#exchange;
     this.#exchange = undefined;
     this.socket.destroy();
-    if (!exchange) return;
-    exchange.connection = undefined;
-    exchange.stopSending(error);
-    exchange.receiver.onError(error);
+    exchange?.fail(error);
   }
 }
 

@@ -11,7 +11,10 @@ const CODECS = new Map([
   ['gzip', () => zlib.createGunzip(LENIENT)],
   ['x-gzip', () => zlib.createGunzip(LENIENT)],
   // Some servers leave out zlib's wrapper.
-  ['deflate', (/** @type {number} */ first) => ((first & 0x0f) === 8 ? zlib.createInflate : zlib.createInflateRaw)(LENIENT)],
+  [
+    'deflate',
+    (/** @type {number} */ first) => ((first & 0x0f) === 8 ? zlib.createInflate : zlib.createInflateRaw)(LENIENT),
+  ],
   ['br', () => zlib.createBrotliDecompress({ flush: BROTLI_OPERATION_FLUSH, finishFlush: BROTLI_OPERATION_FLUSH })],
   ['zstd', () => zlib.createZstdDecompress({ flush: ZSTD_e_continue, finishFlush: ZSTD_e_flush })],
 ]);
@@ -76,7 +79,10 @@ class Stage {
   }
 }
 
-/** The stages in the order that the data goes through them. There are none if any coding is unknown. @param {string} header @param {Flow} flow */
+/**
+ * The stages in the order that the data goes through them. There are none if any coding is unknown.
+ * @param {string} header @param {Flow} flow
+ */
 function stagesFor(header, flow) {
   const codings = header.toLowerCase().split(',');
   if (codings.length > MAX_CODINGS) {

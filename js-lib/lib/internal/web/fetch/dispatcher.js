@@ -1,4 +1,5 @@
-// Sending through a dispatcher of the `undici` package, such as a proxy or a mock, as Node's `fetch` does when given one.
+// Sending through a dispatcher of the `undici` package, such as a proxy or a mock, as Node's `fetch` does when given
+// one.
 const { isUint8Array } = internalBinding('types');
 const { toHeaderList, toRecord } = require('internal/web/fetch/headers');
 
@@ -34,9 +35,17 @@ function dispatch(dispatcher, { method, url, headers, body }, receiver) {
     const bytes = Buffer.from(body.content);
     payload = dispatcher.isMockActive ? bytes.toString() : bytes;
   } else if (body) {
-    payload = require('internal/web/streams/readable').streamOf((body.content ? body.clone() : body).open()).values();
+    payload = require('internal/web/streams/readable')
+      .streamOf((body.content ? body.clone() : body).open())
+      .values();
   }
-  const options = { origin: url.origin, path: url.pathname + url.search, method, headers: toRecord(headers), body: payload };
+  const options = {
+    origin: url.origin,
+    path: url.pathname + url.search,
+    method,
+    headers: toRecord(headers),
+    body: payload,
+  };
   // The caller has the flow before the dispatcher can answer.
   queueMicrotask(() => {
     try {

@@ -1,9 +1,10 @@
 // A response's body as it arrives. What nobody reads stays with the sender.
 
+/** How much is taken in before anybody asks for it. */
+const READ_AHEAD = 65536;
+
 /** @implements {BodySink} */
 class Download {
-  /** How much is taken in before anybody asks for it. */
-  static READ_AHEAD = 65536;
   /** @type {Uint8Array[]} */
   #chunks = [];
   #size = 0;
@@ -28,7 +29,7 @@ class Download {
     this.#chunks.push(chunk);
     this.#size += chunk.length;
     if (this.#outlet?.takers.size) this.#deliver();
-    return this.#whole !== undefined || this.#size < Download.READ_AHEAD;
+    return this.#whole !== undefined || this.#size < READ_AHEAD;
   }
 
   end() {

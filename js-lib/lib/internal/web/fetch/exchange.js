@@ -68,7 +68,7 @@ class Exchange {
   async #sendBody(socket, upload) {
     const isChunked = this.#length === CHUNKED;
     let left = isChunked ? Infinity : Number(this.#length);
-    for (let step; !(step = await readChunk(upload)).done && this.connection; ) {
+    for (let step; !(step = await readChunk(upload)).done && this.connection;) {
       const chunk = typeof step.value === 'string' ? Buffer.from(step.value) : step.value;
       if (!isUint8Array(chunk)) throw new TypeError('Received non-Uint8Array chunk');
       if ((left -= chunk.length) < 0) throw wrongLength();
@@ -89,6 +89,13 @@ class Exchange {
   /** Tells the body's source that no more of it is wanted. @param {unknown} reason */
   stopSending(reason) {
     this.#upload?.cancel(reason).catch(() => {});
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    this.connection = undefined;
+    this.stopSending(error);
+    this.receiver.onError(error);
   }
 
   resume() {

@@ -12,7 +12,10 @@ const GLOBAL_DISPATCHER = Symbol.for('undici.globalDispatcher.1');
 
 const policies = () => require('internal/web/fetch/policies');
 
-/** Closes the connection of a body that can no longer be read. @type {FinalizationRegistry<InstanceType<typeof Download>>} */
+/**
+ * Closes the connection of a body that can no longer be read.
+ * @type {FinalizationRegistry<InstanceType<typeof Download>>}
+ */
 const unread = new FinalizationRegistry((download) => download.abandon());
 
 /** One request of a call of `fetch`: the first, or one that follows a redirect. @implements {Receiver} */
@@ -23,12 +26,20 @@ class Fetch {
   #flow;
   /** Takes the body. @type {BodySink | undefined} */
   #sink;
+  /**
+   * Until it first holds up the connection, from when it is watched for being collected.
+   * @type {FetchBody | undefined}
+   */
+  #body;
   /** @type {Disposable | undefined} */
   #abortListener;
   #request;
   #redirects;
 
-  /** @param {RequestState} request @param {PromiseWithResolvers<InstanceType<typeof Response>>} result @param {number} redirects */
+  /**
+   * @param {RequestState} request @param {PromiseWithResolvers<InstanceType<typeof Response>>} result
+   * @param {number} redirects
+   */
   constructor(request, result, redirects) {
     this.#request = request;
     this.#result = result;
@@ -41,7 +52,8 @@ class Fetch {
       body?.outlet?.cancel(signal.reason).catch(() => {});
       return this.#fail(signal.reason);
     }
-    if (signal) this.#abortListener = require('internal/events/abort-listener')(signal, () => this.#stop(signal.reason));
+    if (signal)
+      this.#abortListener = require('internal/events/abort-listener')(signal, () => this.#stop(signal.reason));
     this.#send();
   }
 
@@ -57,10 +69,16 @@ class Fetch {
       if (BLOCKED_PORTS.has(port)) throw new Error('bad port');
       const { settings } = request;
       const sent = { ...request, headers: request.headers.copy() };
-      sent.headers.addDefaults(settings.mode, protocol === 'https:', settings === DEFAULTS ? undefined : policies().referrerOf(request));
+      sent.headers.addDefaults(
+        settings.mode,
+        protocol === 'https:',
+        settings === DEFAULTS ? undefined : policies().referrerOf(request),
+      );
       if (settings !== DEFAULTS) policies().addCacheHeaders(settings.cache, sent.headers);
       const dispatcher = settings.dispatcher ?? Reflect.get(globalThis, GLOBAL_DISPATCHER);
-      this.#flow = dispatcher ? require('internal/web/fetch/dispatcher').dispatch(dispatcher, sent, this) : new Exchange(sent, this);
+      this.#flow = dispatcher
+        ? require('internal/web/fetch/dispatcher').dispatch(dispatcher, sent, this)
+        : new Exchange(sent, this);
     } catch (error) {
       this.onError(error);
     }
@@ -84,7 +102,7 @@ class Fetch {
       if (last) last.sink = download;
       this.#sink = stages?.[0] ?? download;
       const body = new Body(undefined, download);
-      if (!(Number(headers.get('content-length') ?? NaN) < Download.READ_AHEAD)) unread.register(body, download);
+      this.#body = body;
       this.#respond(status, statusText, headers, body);
     } catch (error) {
       this.onError(error);
@@ -101,11 +119,23 @@ class Fetch {
     queueMicrotask(() => this.#stop(undefined));
   }
 
-  /** @param {number} status @param {string} statusText @param {HeaderList} headers @param {InstanceType<typeof Body> | null} body */
+  /**
+   * @param {number} status @param {string} statusText @param {HeaderList} headers
+   * @param {InstanceType<typeof Body> | null} body
+   */
   #respond(status, statusText, headers, body) {
     const { url, settings } = this.#request;
     /** @type {ResponseState} */
-    const state = { status, statusText, headers, body, type: 'basic', url, redirected: this.#redirects > 0, isFrozen: true };
+    const state = {
+      status,
+      statusText,
+      headers,
+      body,
+      type: 'basic',
+      url,
+      redirected: this.#redirects > 0,
+      isFrozen: true,
+    };
     const result = this.#result;
     this.#result = undefined;
     result?.resolve(settings.integrity ? verified(state, settings.integrity) : new Response(INTERNAL, state));
@@ -113,7 +143,10 @@ class Fetch {
 
   /** @param {Uint8Array} chunk */
   onBody(chunk) {
-    return this.#sink?.push(chunk) ?? true;
+    if (this.#sink?.push(chunk) !== false) return true;
+    if (this.#body?.download) unread.register(this.#body, this.#body.download);
+    this.#body = undefined;
+    return false;
   }
 
   onEnd() {
@@ -142,7 +175,10 @@ class Fetch {
   }
 }
 
-/** The response, once all of its body has come and has the digest that was asked for. @param {ResponseState} state @param {string} integrity */
+/**
+ * The response, once all of its body has come and has the digest that was asked for.
+ * @param {ResponseState} state @param {string} integrity
+ */
 async function verified(state, integrity) {
   const bytes = await state.body?.readAll((all) => all, state.headers);
   if (!bytes || !policies().hasIntegrity(bytes, integrity)) {

@@ -6,7 +6,10 @@ const { isObject } = require('internal/web/interface');
 
 /** @typedef {string | InstanceType<typeof File>} Value */
 
-/** The names and values of a FormData in turn, or undefined for any other value. @type {(value: unknown) => Value[] | undefined} */
+/**
+ * The names and values of a FormData in turn, or undefined for any other value.
+ * @type {(value: unknown) => Value[] | undefined}
+ */
 let itemsOf;
 
 /** @param {unknown} form */
@@ -21,7 +24,10 @@ function toText(value) {
   return `${value}`.toWellFormed();
 }
 
-/** @param {string} method @param {IArguments} args the name, the value and perhaps a file name @returns {[string, Value]} */
+/**
+ * @param {string} method @param {IArguments} args the name, the value and perhaps a file name
+ * @returns {[string, Value]}
+ */
 function toEntry(method, args) {
   checkCount(args.length, 2, `FormData.${method}`);
   const [name, value, filename] = args;
@@ -51,7 +57,8 @@ class FormData {
 
   /** @param {unknown} [form] */
   constructor(form = undefined) {
-    if (form !== undefined) throw new TypeError('FormData constructor: Argument 1 could not be converted to: undefined.');
+    if (form !== undefined)
+      throw new TypeError('FormData constructor: Argument 1 could not be converted to: undefined.');
   }
 
   /** @param {string} _name @param {unknown} _value */

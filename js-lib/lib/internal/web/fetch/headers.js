@@ -4,7 +4,10 @@ const { exposeWebClass } = require('internal/shared/web-class');
 const { checkCount, illegalInvocation, iterateByPairs } = require('internal/web/fetch/idl');
 const { INTERNAL, isObject } = require('internal/web/interface');
 
-/** The list of a Headers object, or undefined for any other value. @type {(value: unknown) => HeaderList | undefined} */
+/**
+ * The list of a Headers object, or undefined for any other value.
+ * @type {(value: unknown) => HeaderList | undefined}
+ */
 let listOf;
 /** A Headers object over an existing list. @type {(list: HeaderList, isFrozen?: boolean) => Headers} */
 let headersOf;
@@ -28,7 +31,9 @@ function toHeaderList(init) {
   }
   Array.from(/** @type {Iterable<unknown>} */ (init)).forEach((entry, index) => {
     if (!isObject(entry) || !(Symbol.iterator in entry)) {
-      throw new TypeError(`Headers constructor: init[${index}] (${internalBinding('inspect').inspect(entry)}) is not iterable.`);
+      throw new TypeError(
+        `Headers constructor: init[${index}] (${internalBinding('inspect').inspect(entry)}) is not iterable.`,
+      );
     }
     const pair = Array.isArray(entry) ? entry : Array.from(/** @type {Iterable<unknown>} */ (entry));
     if (pair.length !== 2) {
@@ -49,7 +54,10 @@ function ownList(headers) {
 class Headers {
   #list;
   #isFrozen = false;
-  /** What iteration gives, as of so many changes to the list. @type {{ items: string[], changes: number } | undefined} */
+  /**
+   * What iteration gives, as of so many changes to the list.
+   * @type {{ items: string[], changes: number } | undefined}
+   */
   #sorted;
 
   static {

@@ -100,7 +100,10 @@ function iterateByPairs(type, itemsOf, shown) {
   });
 }
 
-/** Unlike other web classes, these are shown whole at any depth. @param {string} name @param {object} fields @param {number} depth @param {InspectOptions} options */
+/**
+ * Unlike other web classes, these are shown whole at any depth.
+ * @param {string} name @param {object} fields @param {number} depth @param {InspectOptions} options
+ */
 function showAs(name, fields, depth, options) {
   return `${name} ${internalBinding('inspect').inspect(fields, { ...options, depth: options.depth ?? depth })}`;
 }

@@ -19,7 +19,12 @@ function fromData(url) {
   }
   const given = parts[1].trim();
   const type = parseMediaType(given.startsWith(';') ? `text/plain${given}` : given) ?? 'text/plain;charset=US-ASCII';
-  return { status: 200, statusText: 'OK', headers: toHeaderList({ 'Content-Type': type }), body: new Body(new Uint8Array(bytes)) };
+  return {
+    status: 200,
+    statusText: 'OK',
+    headers: toHeaderList({ 'Content-Type': type }),
+    body: new Body(new Uint8Array(bytes)),
+  };
 }
 
 /** @param {string} range @param {number} size @returns {[first: number, last: number]} */

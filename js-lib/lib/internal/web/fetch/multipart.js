@@ -14,7 +14,10 @@ function quoted(name) {
   return `"${name.replace(/["\r\n]/g, encodeURIComponent)}"`;
 }
 
-/** Files are not copied: the Blob shares their parts. @param {Iterable<[string, string | InstanceType<typeof File>]>} form */
+/**
+ * Files are not copied: the Blob shares their parts.
+ * @param {Iterable<[string, string | InstanceType<typeof File>]>} form
+ */
 function encodeForm(form) {
   const boundary = `----formdata-minode-${require('crypto').randomBytes(12).toString('hex')}`;
   const parts = [];
@@ -24,7 +27,11 @@ function encodeForm(form) {
       parts.push(`${head}\r\n\r\n${withCrlf(value)}\r\n`);
     } else {
       const filename = value.name ? `; filename=${quoted(value.name)}` : '';
-      parts.push(`${head}${filename}\r\nContent-Type: ${value.type || 'application/octet-stream'}\r\n\r\n`, value, '\r\n');
+      parts.push(
+        `${head}${filename}\r\nContent-Type: ${value.type || 'application/octet-stream'}\r\n\r\n`,
+        value,
+        '\r\n',
+      );
     }
   }
   return { blob: new Blob([...parts, `--${boundary}--\r\n`]), type: `multipart/form-data; boundary=${boundary}` };
@@ -54,7 +61,8 @@ function addPart(part, form) {
   }
   const { name, filename } = readDisposition(headers.get('content-disposition') ?? '');
   let content = part.subarray(headEnd + 4);
-  if (headers.get('content-transfer-encoding') === 'base64') content = Buffer.from(content.toString('latin1'), 'base64');
+  if (headers.get('content-transfer-encoding') === 'base64')
+    content = Buffer.from(content.toString('latin1'), 'base64');
   const type = headers.get('content-type') ?? 'text/plain';
   form.append(name, filename === undefined ? content.toString() : new File([content], filename, { type }));
 }
@@ -67,7 +75,7 @@ function addParts(bytes, boundary, form) {
   let position = bytes.indexOf(delimiter.slice(2));
   if (position < 0) throw new TypeError('no boundary found in multipart body');
   position += delimiter.length - 2;
-  for (let next; (next = bytes.toString('latin1', position, position + 2)) !== '--'; ) {
+  for (let next; (next = bytes.toString('latin1', position, position + 2)) !== '--';) {
     if (next !== '\r\n') throw new TypeError('expected CRLF');
     const end = bytes.indexOf(delimiter, position);
     if (end < 0) throw new TypeError('expected boundary after body');

@@ -59,20 +59,29 @@ function referrerOf({ url, settings }) {
 
 /** There is no cache here, but those on the way are told. @param {string} mode @param {HeaderList} headers */
 function addCacheHeaders(mode, headers) {
-  const add = (/** @type {string} */ name, /** @type {string} */ value) => headers.has(name) || headers.append(name, value);
+  const add = (/** @type {string} */ name, /** @type {string} */ value) =>
+    headers.has(name) || headers.append(name, value);
   if (mode === 'no-cache') add('cache-control', 'max-age=0');
   if (mode !== 'no-store' && mode !== 'reload') return;
   add('pragma', 'no-cache');
   add('cache-control', 'no-cache');
 }
 
-/** Whether the bytes have one of the digests, among those of the strongest algorithm named. @param {Uint8Array} bytes @param {string} integrity */
+/**
+ * Whether the bytes have one of the digests, among those of the strongest algorithm named.
+ * @param {Uint8Array} bytes @param {string} integrity
+ */
 function hasIntegrity(bytes, integrity) {
   const claims = Array.from(integrity.matchAll(/(?:^|\s)(sha(?:256|384|512))-([\w+/=-]*)/gi));
-  const algorithm = claims.map((claim) => claim[1].toLowerCase()).sort().at(-1);
+  const algorithm = claims
+    .map((claim) => claim[1].toLowerCase())
+    .sort()
+    .at(-1);
   if (!algorithm) return true;
-  const digest = require('internal/crypto/hash').createHash(algorithm).update(bytes).digest();
-  return claims.some((claim) => claim[1].toLowerCase() === algorithm && Buffer.from(claim[2], 'base64').equals(digest));
+  const digest = require('crypto').hash(algorithm, bytes, 'base64');
+  return claims.some(
+    (claim) => claim[1].toLowerCase() === algorithm && Buffer.from(claim[2], 'base64').toString('base64') === digest,
+  );
 }
 
 module.exports = { addCacheHeaders, hasIntegrity, redirected, referrerOf };

@@ -8,6 +8,8 @@ const { INTERNAL, isObject } = require('internal/web/interface');
 const STANDARD_METHODS = ['GET', 'POST', 'PUT', 'DELETE', 'HEAD', 'OPTIONS'];
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
+let hasWarnedOfPatch = false;
+
 /** Shared by every request that changes none of them. @type {RequestSettings} */
 const DEFAULTS = {
   referrer: 'about:client',
@@ -41,8 +43,17 @@ const SETTINGS = [
   ['referrer', toReferrer],
   [
     'referrerPolicy',
-    choice('', 'no-referrer', 'no-referrer-when-downgrade', 'same-origin', 'origin', 'strict-origin',
-      'origin-when-cross-origin', 'strict-origin-when-cross-origin', 'unsafe-url'),
+    choice(
+      '',
+      'no-referrer',
+      'no-referrer-when-downgrade',
+      'same-origin',
+      'origin',
+      'strict-origin',
+      'origin-when-cross-origin',
+      'strict-origin-when-cross-origin',
+      'unsafe-url',
+    ),
   ],
   ['mode', choice('navigate', 'same-origin', 'no-cors', 'cors')],
   ['credentials', choice('omit', 'same-origin', 'include')],
@@ -78,18 +89,20 @@ function normalizeMethod(method) {
   if (['CONNECT', 'TRACE', 'TRACK'].includes(upper)) throw new TypeError(`'${method}' HTTP method is unsupported.`);
   if (method === 'patch' && !hasWarnedOfPatch) {
     hasWarnedOfPatch = true;
-    const advice = 'Using `patch` is highly likely to result in a `405 Method Not Allowed`. `PATCH` is much more likely to succeed.';
+    const advice =
+      'Using `patch` is highly likely to result in a `405 Method Not Allowed`. `PATCH` is much more likely to succeed.';
     process.emitWarning(advice, { code: 'UNDICI-FETCH-patch' });
   }
   return STANDARD_METHODS.includes(upper) ? upper : method;
 }
-let hasWarnedOfPatch = false;
 
 /** @param {unknown} signal */
 function checkSignal(signal) {
   if (signal === null) return undefined;
   if (signal instanceof AbortSignal) return signal;
-  throw new TypeError(`RequestInit: Expected signal ("${internalBinding('inspect').inspect(signal)}") to be an instance of AbortSignal.`);
+  throw new TypeError(
+    `RequestInit: Expected signal ("${internalBinding('inspect').inspect(signal)}") to be an instance of AbortSignal.`,
+  );
 }
 
 /** @param {RequestState} state @param {Record<string, unknown>} init */
@@ -121,7 +134,10 @@ function toRequestUrl(text) {
   return url;
 }
 
-/** The state of a new request. It takes over the body of `input`, if that is a Request. @param {unknown} input @param {unknown} givenInit */
+/**
+ * The state of a new request. It takes over the body of `input`, if that is a Request.
+ * @param {unknown} input @param {unknown} givenInit
+ */
 function readRequest(input, givenInit) {
   const base = typeof input === 'string' ? undefined : stateOf(input);
   const init = dictionary(givenInit, 'RequestInit');
@@ -137,7 +153,8 @@ function readRequest(input, givenInit) {
   };
   if (init) applyInit(state, init);
   if (state.body && state.body === base?.body) {
-    if (state.body.isUnusable) throw new TypeError('Cannot construct a Request with a Request object that has already been used.');
+    if (state.body.isUnusable)
+      throw new TypeError('Cannot construct a Request with a Request object that has already been used.');
     state.body = state.body.take();
   }
   return state;
@@ -205,7 +222,16 @@ class Request {
 
   /** @type {CustomInspect} */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    const names = ['method', 'url', 'headers', 'destination', ...SHOWN_SETTINGS, 'isReloadNavigation', 'isHistoryNavigation', 'signal'];
+    const names = [
+      'method',
+      'url',
+      'headers',
+      'destination',
+      ...SHOWN_SETTINGS,
+      'isReloadNavigation',
+      'isHistoryNavigation',
+      'signal',
+    ];
     return showAs('Request', Object.fromEntries(names.map((name) => [name, Reflect.get(this, name)])), depth, options);
   }
 }

@@ -17,14 +17,26 @@ function forbidsBody(status) {
 
 /** A response that was not fetched. @param {number} status @param {unknown} [headers] @returns {ResponseState} */
 function madeHere(status, headers) {
-  return { status, statusText: '', headers: toHeaderList(headers), body: null, type: 'default', url: undefined, redirected: false, isFrozen: false };
+  return {
+    status,
+    statusText: '',
+    headers: toHeaderList(headers),
+    body: null,
+    type: 'default',
+    url: undefined,
+    redirected: false,
+    isFrozen: false,
+  };
 }
 
-/** @param {unknown} body @param {unknown} givenInit @param {string} [type] the content type, if it is not the body's own */
+/**
+ * @param {unknown} body @param {unknown} givenInit @param {string} [type] the content type, if it is not the body's own
+ */
 function readResponse(body, givenInit, type) {
   const init = dictionary(givenInit, 'ResponseInit');
   const status = init?.status === undefined ? 200 : Number(init.status) & 0xffff;
-  if (status < 200 || status > 599) throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
+  if (status < 200 || status > 599)
+    throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
   const state = madeHere(status, init?.headers);
   if (init?.statusText !== undefined) {
     state.statusText = `${init.statusText}`;
@@ -125,7 +137,12 @@ class Response {
   /** @type {CustomInspect} */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const { status, statusText, headers, body, bodyUsed, ok, redirected, type, url } = this;
-    return showAs('Response', { status, statusText, headers, body, bodyUsed, ok, redirected, type, url }, depth, options);
+    return showAs(
+      'Response',
+      { status, statusText, headers, body, bodyUsed, ok, redirected, type, url },
+      depth,
+      options,
+    );
   }
 }
 

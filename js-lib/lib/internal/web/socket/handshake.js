@@ -1,6 +1,5 @@
 // The HTTP request that opens a WebSocket.
-const { randomBytes } = require('crypto');
-const { createHash } = require('internal/crypto/hash');
+const { hash, randomBytes } = require('crypto');
 const { Exchange } = require('internal/web/fetch/exchange');
 const BLOCKED_PORTS = require('internal/web/fetch/ports');
 const { readRequest } = require('internal/web/fetch/request');
@@ -14,12 +13,15 @@ function findFault(status, headers, key, protocols) {
   if (status !== 101) return 'Received network error or non-101 status code.';
   if (protocols.length > 0 && protocol === null) return 'Server did not respond with sent protocols.';
   if (headers.get('upgrade')?.toLowerCase() !== 'websocket') return 'Server did not set Upgrade header to "websocket".';
-  if (headers.get('connection')?.toLowerCase() !== 'upgrade') return 'Server did not set Connection header to "upgrade".';
-  if (headers.get('sec-websocket-accept') !== createHash('sha1').update(key + KEY_SUFFIX).digest('base64')) {
+  if (headers.get('connection')?.toLowerCase() !== 'upgrade')
+    return 'Server did not set Connection header to "upgrade".';
+  if (headers.get('sec-websocket-accept') !== hash('sha1', key + KEY_SUFFIX, 'base64')) {
     return 'Incorrect hash received in Sec-WebSocket-Accept header.';
   }
   if (headers.has('sec-websocket-extensions')) return 'Sec-WebSocket-Extensions header does not match.';
-  return protocol === null || protocols.includes(protocol) ? undefined : 'Protocol was not set in the opening handshake.';
+  return protocol === null || protocols.includes(protocol)
+    ? undefined
+    : 'Protocol was not set in the opening handshake.';
 }
 
 /**

@@ -99,7 +99,10 @@ class Link {
   #sendClose(code, reason) {
     if (this.#hasSentClose) return;
     this.#hasSentClose = true;
-    this.#write(CLOSE, Buffer.concat(code === undefined ? [] : [Buffer.of(code >> 8, code & 0xff), Buffer.from(reason)]));
+    this.#write(
+      CLOSE,
+      Buffer.concat(code === undefined ? [] : [Buffer.of(code >> 8, code & 0xff), Buffer.from(reason)]),
+    );
   }
 
   /** @param {number} opcode @param {string | Uint8Array} payload text comes as a string */

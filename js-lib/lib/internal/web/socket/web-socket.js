@@ -18,7 +18,8 @@ const MAX_REASON_BYTES = 123;
 function toSocketUrl(given) {
   const url = URL.parse(`${given}`.trim().replace(/^http(s?):/i, 'ws$1:'));
   if (!url) throw new DOMException('TypeError: Invalid URL', 'SyntaxError');
-  if (url.protocol !== 'ws:' && url.protocol !== 'wss:') throw new DOMException('expected a ws: or wss: url', 'SyntaxError');
+  if (url.protocol !== 'ws:' && url.protocol !== 'wss:')
+    throw new DOMException('expected a ws: or wss: url', 'SyntaxError');
   if (url.href.includes('#')) throw new DOMException('hash', 'SyntaxError');
   return url;
 }
@@ -72,7 +73,8 @@ class WebSocket extends EventTarget {
   /** @param {string | Uint8Array} payload */
   #deliver(payload) {
     if (this.#state !== OPEN) return;
-    const asBinary = (/** @type {Uint8Array} */ bytes) => (this.#binaryType === 'blob' ? blobOf([bytes], '') : bytes.buffer);
+    const asBinary = (/** @type {Uint8Array} */ bytes) =>
+      this.#binaryType === 'blob' ? blobOf([bytes], '') : bytes.buffer;
     const data = typeof payload === 'string' ? payload : asBinary(payload);
     dispatchTrusted(this, new MessageEvent('message', { data, origin: this.#url.origin }));
   }

@@ -45,10 +45,7 @@ function openBytes(source, strategy, chunkSize) {
   return outlet;
 }
 
-/**
- * @param {ArrayBufferView} view
- * @param {unknown} options
- */
+/** @param {ArrayBufferView} view @param {unknown} options */
 function leastOf(view, options) {
   const least = /** @type {number} */ (checkNumber(web.optionalBag(options, 'options')?.min ?? 1, 'options.min'));
   if (!Number.isInteger(least)) throw invalidArgValue('options.min', least, 'must be an integer');
@@ -64,7 +61,8 @@ class ReadableStreamBYOBReader {
   /** @param {unknown} stream */
   constructor(stream) {
     const outlet = checkReadable(stream, 'stream');
-    if (!outlet.lock && !(outlet instanceof ByteOutlet)) throw invalidArgValue('stream', stream, 'must be a byte stream');
+    if (!outlet.lock && !(outlet instanceof ByteOutlet))
+      throw invalidArgValue('stream', stream, 'must be a byte stream');
     this.#hold = new Hold(stream);
   }
 
@@ -74,10 +72,7 @@ class ReadableStreamBYOBReader {
     throw invalidThis('ReadableStreamBYOBReader');
   }
 
-  /**
-   * @param {unknown} given
-   * @param {unknown} [options]
-   */
+  /** @param {unknown} given @param {unknown} [options] */
   read(given, options = undefined) {
     return promised(() => {
       const hold = ReadableStreamBYOBReader.#holdOf(this);
@@ -115,10 +110,7 @@ class ReadableStreamBYOBRequest {
   #outlet;
   #offer;
 
-  /**
-   * @param {symbol} [permit]
-   * @param {ByteOutlet} [outlet]
-   */
+  /** @param {symbol} [permit] @param {ByteOutlet} [outlet] */
   constructor(permit = undefined, outlet = undefined) {
     web.checkPermit(permit);
     this.#outlet = /** @type {ByteOutlet} */ (outlet);
@@ -142,7 +134,8 @@ class ReadableStreamBYOBRequest {
 
   /** @param {number} bytesWritten */
   respond(bytesWritten) {
-    if (isEmpty(ReadableStreamBYOBRequest.#check(this).#offered())) throw invalidState('Viewed ArrayBuffer is detached');
+    if (isEmpty(ReadableStreamBYOBRequest.#check(this).#offered()))
+      throw invalidState('Viewed ArrayBuffer is detached');
     this.#outlet.respond(Math.trunc(bytesWritten));
   }
 
@@ -164,10 +157,7 @@ class ReadableStreamBYOBRequest {
 class ReadableByteStreamController {
   #outlet;
 
-  /**
-   * @param {symbol} [permit]
-   * @param {ByteOutlet} [outlet]
-   */
+  /** @param {symbol} [permit] @param {ByteOutlet} [outlet] */
   constructor(permit = undefined, outlet = undefined) {
     web.checkPermit(permit);
     this.#outlet = /** @type {ByteOutlet} */ (outlet);

@@ -11,12 +11,10 @@ const typedArrayName = /** @type {(this: unknown) => string | undefined} */ (
   Object.getOwnPropertyDescriptor(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag)?.get
 );
 
-/**
- * Takes the memory away from whoever else has views of it.
- * @param {ArrayBufferLike} buffer
- */
+/** Takes the memory away from whoever else has views of it. @param {ArrayBufferLike} buffer */
 function seize(buffer) {
-  if (Object.hasOwn(buffer, UNTRANSFERABLE)) throw new TypeError('ArrayBuffer is not detachable and could not be cloned.');
+  if (Object.hasOwn(buffer, UNTRANSFERABLE))
+    throw new TypeError('ArrayBuffer is not detachable and could not be cloned.');
   return /** @type {ArrayBuffer} */ (buffer).transferToFixedLength();
 }
 
@@ -50,10 +48,7 @@ class Loan {
     return new Uint8Array(this.buffer, this.offset + this.filled, this.length - this.filled);
   }
 
-  /**
-   * A copy of the last of the filled bytes.
-   * @param {number} count
-   */
+  /** A copy of the last of the filled bytes. @param {number} count */
   copyOfLast(count) {
     const end = this.offset + this.filled;
     return new Uint8Array(this.buffer.slice(end - count, end));
@@ -176,11 +171,7 @@ class ByteOutlet extends Outlet {
     return error;
   }
 
-  /**
-   * @param {ArrayBufferView} view
-   * @param {number} least
-   * @param {Taker} taker
-   */
+  /** @param {ArrayBufferView} view @param {number} least @param {Taker} taker */
   readInto(view, least, taker) {
     this.disturbed = true;
     if (this.state === 'errored') return taker.fail(this.error);
@@ -230,7 +221,8 @@ class ByteOutlet extends Outlet {
   }
 
   /**
-   * Gives what is queued to the reads that wait. All are filled before any is told, since telling can run a program's code.
+   * Gives what is queued to the reads that wait. All are filled before any is told, since telling can run a program's
+   * code.
    * @param {Loan[]} ready those that have enough already
    * @param {boolean} [fills] whether memory that was allocated for plain reads is filled too, rather than dropped
    */
@@ -296,10 +288,7 @@ class ByteOutlet extends Outlet {
     this.#accept(buffer, byteLength);
   }
 
-  /**
-   * @param {ArrayBufferLike} buffer
-   * @param {number} count
-   */
+  /** @param {ArrayBufferLike} buffer @param {number} count */
   #accept(buffer, count) {
     const first = this.loans.peek();
     first.buffer = seize(buffer);

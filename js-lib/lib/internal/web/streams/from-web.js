@@ -6,7 +6,10 @@ const { checkReadable } = require('internal/web/streams/readable');
 const { ignore, when } = require('internal/web/streams/steps');
 const { checkWritable } = require('internal/web/streams/writable');
 
-/** Ends the web stream because the Node stream is destroyed, unless it has ended. @typedef {(error: unknown) => Promise<void> | undefined} Release */
+/**
+ * Ends the web stream because the Node stream is destroyed, unless it has ended.
+ * @typedef {(error: unknown) => Promise<void> | undefined} Release
+ */
 
 /**
  * Calls a Node stream's callback from a promise reaction. What it throws must be an uncaught error, not a rejection.
@@ -55,8 +58,17 @@ function writeFrom(stream, inlet, abortsAlways) {
     chunks.forEach((chunk) => inlet.write(chunk, receipt));
   };
   stream._write = (chunk, _encoding, done) => send([chunk], done);
-  stream._writev = (writes, done) => send(writes.map((write) => write.chunk), done);
-  stream._final = (done) => void when(inlet.close(), () => report(done), (error) => report(done, error));
+  stream._writev = (writes, done) =>
+    send(
+      writes.map((write) => write.chunk),
+      done,
+    );
+  stream._final = (done) =>
+    void when(
+      inlet.close(),
+      () => report(done),
+      (error) => report(done, error),
+    );
   return (error) => {
     if (inlet.isOver) return undefined;
     return error || abortsAlways ? inlet.abort(error) : (inlet.closing?.promise ?? inlet.close());
@@ -68,7 +80,11 @@ function releasing(stream, releases) {
   stream._destroy = (error, done) => {
     const endings = releases.flatMap((release) => release(error) ?? []);
     if (endings.length === 0) return done(error);
-    when(Promise.all(endings), () => report(done, error), (failure) => report(done, error ?? failure));
+    when(
+      Promise.all(endings),
+      () => report(done, error),
+      (failure) => report(done, error ?? failure),
+    );
   };
   return stream;
 }
@@ -103,7 +119,10 @@ function duplexFromWeb(pair = {}, options = {}) {
   const outlet = checkReadable(checkObject(pair, 'pair').readable, 'pair.readable');
   const inlet = checkWritable(pair.writable, 'pair.writable');
   const { signal, ...settings } = readOptions(options);
-  const stream = new (require('internal/stream/duplex'))({ ...settings, allowHalfOpen: options.allowHalfOpen ?? false });
+  const stream = new (require('internal/stream/duplex'))({
+    ...settings,
+    allowHalfOpen: options.allowHalfOpen ?? false,
+  });
   return obeying(releasing(stream, [writeFrom(stream, inlet, true), readInto(stream, outlet)]), signal);
 }
 
@@ -141,7 +160,10 @@ async function pump(source, inlet, ready, end, done) {
     else inlet.release();
     done();
   } catch (error) {
-    await inlet.abort(error).then(() => done(error), (failure) => done(failure));
+    await inlet.abort(error).then(
+      () => done(error),
+      (failure) => done(failure),
+    );
   }
 }
 

@@ -3,10 +3,7 @@ const { nodeError } = internalBinding('errors');
 const { invalidState, isObject } = require('internal/web/interface');
 const { ValueOutlet } = require('internal/web/streams/outlet');
 
-/**
- * @param {unknown} result
- * @param {string} method
- */
+/** @param {unknown} result @param {string} method */
 function checkResult(result, method) {
   if (isObject(result)) return /** @type {IteratorResult<any>} */ (result);
   throw invalidState(`The promise returned by the iterator.${method}() method must fulfill with an object`);

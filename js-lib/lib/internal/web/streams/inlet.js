@@ -24,7 +24,10 @@ class WriterLock {
 }
 
 class Inlet {
-  /** An erroring stream waits for the sink to finish what it is doing. @type {'writable' | 'erroring' | 'errored' | 'closed'} */
+  /**
+   * An erroring stream waits for the sink to finish what it is doing.
+   * @type {'writable' | 'erroring' | 'errored' | 'closed'}
+   */
   state = 'writable';
   /** @type {unknown} */
   error;
@@ -41,7 +44,10 @@ class Inlet {
   #current;
   /** The sink is starting, writing or closing. */
   #busy = true;
-  /** An abort that waits for the sink. @type {{ result: PromiseWithResolvers<void>, reason: unknown, tellsSink: boolean } | undefined} */
+  /**
+   * An abort that waits for the sink.
+   * @type {{ result: PromiseWithResolvers<void>, reason: unknown, tellsSink: boolean } | undefined}
+   */
   #abort;
   /** @type {AbortController | undefined} */
   #aborter;
@@ -50,10 +56,7 @@ class Inlet {
   #sink;
   #measure;
 
-  /**
-   * @param {Sink} sink
-   * @param {import('internal/web/streams/strategy').Strategy} strategy
-   */
+  /** @param {Sink} sink @param {import('internal/web/streams/strategy').Strategy} strategy */
   constructor(sink, { highWaterMark, size }) {
     this.#sink = sink;
     this.#measure = size;
@@ -115,10 +118,7 @@ class Inlet {
     this.lock = undefined;
   }
 
-  /**
-   * @param {unknown} chunk
-   * @param {Receipt} receipt
-   */
+  /** @param {unknown} chunk @param {Receipt} receipt */
   write(chunk, receipt) {
     const { lock } = this;
     const size = this.#measure ? this.#sizeOf(chunk) : 1;
@@ -137,8 +137,11 @@ class Inlet {
       }
     }
     this.total += write.size;
-    this.#updatePressure();
-    this.#advance();
+    if (!this.isFull && this.total >= this.highWaterMark) {
+      this.isFull = true;
+      lock?.ready.reopen();
+    }
+    if (!this.#busy) this.#advance();
   }
 
   /** @param {unknown} chunk */
@@ -152,17 +155,6 @@ class Inlet {
     }
   }
 
-  #updatePressure() {
-    const isFull = this.highWaterMark - this.total <= 0;
-    if (isFull === this.isFull) return;
-    this.isFull = isFull;
-    const { lock } = this;
-    if (!lock) return;
-    if (isFull) return lock.ready.reopen();
-    lock.ready.fulfil();
-    lock.onReady?.();
-  }
-
   /** Gives the sink its next job, if it is free. */
   #advance() {
     if (this.#busy) return;
@@ -171,7 +163,7 @@ class Inlet {
     if (this.#writes.size > 0) {
       this.#busy = true;
       this.#current = this.#writes.shift();
-      this.#sink.write(this.#current.chunk, this.#wrote, this.#writeFailed);
+      this.#sink.write(this.#current.chunk, this.wrote, this.writeFailed);
     } else if (this.closing) {
       this.#busy = true;
       this.#measure = undefined;
@@ -183,18 +175,22 @@ class Inlet {
     }
   }
 
-  #wrote = () => {
+  wrote = () => {
     const { size, receipt } = /** @type {Write} */ (this.#current);
     this.#current = undefined;
     this.#busy = false;
     receipt.resolve();
     // Rounding can take a sum of fractions below zero.
     this.total = this.total > size ? this.total - size : 0;
-    if (this.state === 'writable' && !this.closing) this.#updatePressure();
-    this.#advance();
+    if (this.isFull && this.total < this.highWaterMark && this.state === 'writable' && !this.closing) {
+      this.isFull = false;
+      this.lock?.ready.fulfil();
+      this.lock?.onReady?.();
+    }
+    if (!this.#busy) this.#advance();
   };
 
-  #writeFailed = (/** @type {unknown} */ error) => {
+  writeFailed = (/** @type {unknown} */ error) => {
     this.#current?.receipt.reject(error);
     this.#current = undefined;
     this.#sinkFailed(error);
@@ -234,10 +230,7 @@ class Inlet {
     this.#sinkFailed(error);
   }
 
-  /**
-   * @param {unknown} reason
-   * @returns {Promise<void>}
-   */
+  /** @param {unknown} reason @returns {Promise<void>} */
   abort(reason) {
     if (!this.isOver) this.aborter.abort(reason);
     // A listener of the signal may have ended the stream.
@@ -288,4 +281,4 @@ class Inlet {
   }
 }
 
-module.exports = { Inlet, WriterLock };
+module.exports = { Inlet };

@@ -14,11 +14,10 @@ class StreamIterator {
   #previous;
   /** How many calls are waiting for their turn. */
   #waiting = 0;
+  /** @type {PromiseWithResolvers<Step> | undefined} */
+  #reading;
 
-  /**
-   * @param {Outlet} outlet
-   * @param {boolean} preventCancel
-   */
+  /** @param {Outlet} outlet @param {boolean} preventCancel */
   constructor(outlet, preventCancel) {
     outlet.acquire();
     this.#outlet = outlet;
@@ -32,8 +31,10 @@ class StreamIterator {
       this.#hasBegun = true;
       this.#previous ??= Promise.resolve();
     }
-    if (!this.#previous && this.#outlet?.hasChunk()) return Promise.resolve({ value: this.#outlet.shift(), done: false });
-    return this.#inTurn(() => this.#read());
+    if (!this.#previous && this.#outlet?.hasChunk())
+      return Promise.resolve({ value: this.#outlet.shift(), done: false });
+    if (this.#previous) return this.#inTurn(() => this.#read());
+    return (this.#previous = this.#read());
   }
 
   /** @param {unknown} value */
@@ -55,43 +56,39 @@ class StreamIterator {
     return result;
   }
 
-  /** The next call need not wait, unless it would overtake one that does. */
-  #settled() {
-    if (this.#waiting === 0) this.#previous = undefined;
-  }
-
   /** @returns {Promise<Step>} */
   #read() {
     if (!this.#outlet) return Promise.resolve({ value: undefined, done: true });
-    const { promise, resolve, reject } = /** @type {PromiseWithResolvers<Step>} */ (Promise.withResolvers());
-    this.#outlet.read({
-      take: (value) => {
-        this.#settled();
-        resolve({ value, done: false });
-      },
-      end: () => {
-        this.#settled();
-        this.#release();
-        resolve({ value: undefined, done: true });
-      },
-      fail: (error) => {
-        this.#settled();
-        this.#release();
-        reject(error);
-      },
-    });
+    const { promise } = (this.#reading = Promise.withResolvers());
+    this.#outlet.read(this.#taker);
     return promise;
   }
+
+  /** The read is over. The next call need not wait, unless it would overtake one that does. */
+  #settle() {
+    if (this.#waiting === 0) this.#previous = undefined;
+    return /** @type {PromiseWithResolvers<Step>} */ (this.#reading);
+  }
+
+  /** @type {import('internal/web/streams/outlet').Taker} */
+  #taker = {
+    take: (value) => this.#settle().resolve({ value, done: false }),
+    end: () => {
+      this.#release();
+      this.#settle().resolve({ value: undefined, done: true });
+    },
+    fail: (error) => {
+      this.#release();
+      this.#settle().reject(error);
+    },
+  };
 
   #release() {
     this.#outlet?.release();
     this.#outlet = undefined;
   }
 
-  /**
-   * @param {unknown} value
-   * @returns {Promise<Step>}
-   */
+  /** @param {unknown} value @returns {Promise<Step>} */
   async #leave(value) {
     const cancelling = this.#preventCancel ? undefined : this.#outlet?.cancel(value);
     this.#release();
@@ -109,10 +106,7 @@ Object.defineProperties(prototype, {
   [Symbol.toStringTag]: { value: 'ReadableStream AsyncIterator', configurable: true },
 });
 
-/**
- * @param {Outlet} outlet
- * @param {boolean} preventCancel
- */
+/** @param {Outlet} outlet @param {boolean} preventCancel */
 function iterate(outlet, preventCancel) {
   return /** @type {AsyncIterableIterator<any>} */ (/** @type {unknown} */ (new StreamIterator(outlet, preventCancel)));
 }

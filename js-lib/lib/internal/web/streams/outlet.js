@@ -44,17 +44,15 @@ class Outlet {
   /** @type {Outcome | undefined} */
   #outcome;
 
-  /**
-   * @param {Source} source
-   * @param {number} highWaterMark
-   */
+  /** @param {Source} source @param {number} highWaterMark */
   constructor(source, highWaterMark) {
     /** Dropped once it has nothing more to do. @type {Source | undefined} */
     this.source = source;
     this.highWaterMark = highWaterMark;
   }
 
-  #rested = () => {
+  /** A `start` or `pull` has finished. */
+  rested = () => {
     this.#busy = false;
     if (!this.#pullIsOwed) return;
     this.#pullIsOwed = false;
@@ -66,7 +64,7 @@ class Outlet {
   /** @param {unknown} [result] what the source's `start` returned */
   start(result) {
     this.#pullIsOwed = true;
-    afterStart(result, this.#rested, this.#failed);
+    afterStart(result, this.rested, this.#failed);
     return this;
   }
 
@@ -79,7 +77,7 @@ class Outlet {
       return;
     }
     this.#busy = true;
-    runStep(pull, this.controller, this.#rested, this.#failed);
+    runStep(pull, this.controller, this.rested, this.#failed);
   }
 
   /** Whether the source may still enqueue and close. */
@@ -191,10 +189,7 @@ class Outlet {
     while (takers.size > 0) takers.shift().fail(error);
   }
 
-  /**
-   * @param {unknown} reason
-   * @returns {Promise<void>}
-   */
+  /** @param {unknown} reason @returns {Promise<void>} */
   cancel(reason) {
     this.disturbed = true;
     if (this.state === 'closed') return Promise.resolve();
@@ -214,10 +209,7 @@ class ValueOutlet extends Outlet {
   #sizes;
   #measure;
 
-  /**
-   * @param {Source} source
-   * @param {import('internal/web/streams/strategy').Strategy} strategy
-   */
+  /** @param {Source} source @param {import('internal/web/streams/strategy').Strategy} strategy */
   constructor(source, strategy) {
     super(source, strategy.highWaterMark);
     this.#measure = strategy.size;
@@ -275,11 +267,6 @@ class ValueOutlet extends Outlet {
       this.fail(error);
       throw error;
     }
-  }
-
-  /** Whether the source is wanted to produce now. */
-  get isHungry() {
-    return this.isOpen && (this.takers.size > 0 || this.total < this.highWaterMark);
   }
 }
 

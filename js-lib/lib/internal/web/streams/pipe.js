@@ -24,11 +24,7 @@ class Pipe {
   #inlet;
   #options;
 
-  /**
-   * @param {Outlet} outlet
-   * @param {Inlet} inlet
-   * @param {Options} options
-   */
+  /** @param {Outlet} outlet @param {Inlet} inlet @param {Options} options */
   constructor(outlet, inlet, options) {
     this.#outlet = outlet;
     this.#inlet = inlet;
@@ -43,7 +39,8 @@ class Pipe {
     const writer = inlet.acquire();
     outlet.disturbed = true;
     if (signal?.aborted) return this.#aborted(signal.reason);
-    if (signal) this.#abortListener = require('internal/events/abort-listener')(signal, () => this.#aborted(signal.reason));
+    if (signal)
+      this.#abortListener = require('internal/events/abort-listener')(signal, () => this.#aborted(signal.reason));
 
     writer.onReady = () => this.#pump();
     this.#pump();
@@ -86,10 +83,7 @@ class Pipe {
     this.#inlet.write(chunk, this);
   }
 
-  /**
-   * The sink must not run inside the source's call of `enqueue`.
-   * @param {unknown} chunk
-   */
+  /** The sink must not run inside the source's call of `enqueue`. @param {unknown} chunk */
   take(chunk) {
     later(() => {
       if (this.#isOver) return;

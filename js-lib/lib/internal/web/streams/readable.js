@@ -20,28 +20,19 @@ function ownOutlet(stream) {
   return outlet;
 }
 
-/**
- * @param {unknown} stream
- * @param {string} name
- */
+/** @param {unknown} stream @param {string} name */
 function checkReadable(stream, name) {
   const outlet = outletOf(stream);
   if (!outlet) throw invalidArgType(name, 'ReadableStream', stream);
   return outlet;
 }
 
-/**
- * The public face of an outlet that js-lib has made.
- * @param {Outlet} outlet
- */
+/** The public face of an outlet that js-lib has made. @param {Outlet} outlet */
 function streamOf(outlet) {
   return new ReadableStream(INTERNAL, outlet);
 }
 
-/**
- * @param {unknown} givenSource
- * @param {unknown} givenStrategy
- */
+/** @param {unknown} givenSource @param {unknown} givenStrategy */
 function open(givenSource, givenStrategy) {
   const underlying = web.bag(givenSource, 'source');
   const strategy = peekStrategy(givenStrategy, 'strategy');
@@ -68,18 +59,12 @@ class ReadableStream {
     outletOf = (value) => (isObject(value) && #outlet in value ? value.#outlet : undefined);
   }
 
-  /**
-   * @param {unknown} [source]
-   * @param {unknown} [strategy]
-   */
+  /** @param {unknown} [source] @param {unknown} [strategy] */
   constructor(source = {}, strategy = undefined) {
     this.#outlet = source === INTERNAL ? /** @type {Outlet} */ (strategy) : open(source, strategy);
   }
 
-  /**
-   * @param {unknown} iterable
-   * @returns {ReadableStream}
-   */
+  /** @param {unknown} iterable @returns {ReadableStream} */
   static from(iterable) {
     return streamOf(require('internal/web/streams/from').outletFrom(iterable));
   }
@@ -106,10 +91,7 @@ class ReadableStream {
     return new (require('internal/web/streams/byob').ReadableStreamBYOBReader)(this);
   }
 
-  /**
-   * @param {{ readable?: unknown, writable?: unknown }} transform
-   * @param {unknown} [options]
-   */
+  /** @param {{ readable?: unknown, writable?: unknown }} transform @param {unknown} [options] */
   pipeThrough(transform, options = undefined) {
     const outlet = ownOutlet(this);
     const readable = transform?.readable;
@@ -118,11 +100,7 @@ class ReadableStream {
     return /** @type {ReadableStream} */ (readable);
   }
 
-  /**
-   * @param {unknown} destination
-   * @param {unknown} [options]
-   * @returns {Promise<void>}
-   */
+  /** @param {unknown} destination @param {unknown} [options] @returns {Promise<void>} */
   pipeTo(destination, options = undefined) {
     return promised(() => require('internal/web/streams/pipe').pipe(ownOutlet(this), destination, options));
   }
@@ -132,10 +110,7 @@ class ReadableStream {
     return require('internal/web/streams/tee').tee(ownOutlet(this), false).map(streamOf);
   }
 
-  /**
-   * @param {unknown} [options]
-   * @returns {AsyncIterableIterator<any>}
-   */
+  /** @param {unknown} [options] @returns {AsyncIterableIterator<any>} */
   values(options = undefined) {
     const outlet = ownOutlet(this);
     const preventCancel = Boolean(optionalBag(options, 'options')?.preventCancel);
@@ -276,10 +251,7 @@ class ReadableStreamDefaultReader {
 class ReadableStreamDefaultController {
   #outlet;
 
-  /**
-   * @param {symbol} [permit]
-   * @param {ValueOutlet} [outlet]
-   */
+  /** @param {symbol} [permit] @param {ValueOutlet} [outlet] */
   constructor(permit = undefined, outlet = undefined) {
     web.checkPermit(permit);
     this.#outlet = /** @type {ValueOutlet} */ (outlet);

@@ -5,6 +5,9 @@ const { then } = Promise.prototype;
 const { bind } = Function.prototype;
 const later = queueMicrotask;
 
+/** Returned by a step of js-lib's own that will report its end in another way. */
+const UNFINISHED = Symbol('unfinished');
+
 function ignore() {}
 
 /**
@@ -35,7 +38,7 @@ function runStep(step, argument, done, failed) {
     return;
   }
   if (result === undefined) later(done);
-  else then.call(Promise.resolve(result), done, failed);
+  else if (result !== UNFINISHED) then.call(Promise.resolve(result), done, failed);
 }
 
 /**
@@ -96,10 +99,7 @@ class Outcome {
     this.#asked?.resolve();
   }
 
-  /**
-   * An outcome that was already settled gets a new promise.
-   * @param {unknown} error
-   */
+  /** An outcome that was already settled gets a new promise. @param {unknown} error */
   reject(error) {
     if (this.state !== 'pending') this.#asked = undefined;
     this.state = 'rejected';
@@ -119,4 +119,4 @@ class Outcome {
   }
 }
 
-module.exports = { Outcome, afterStart, ignore, later, methodOf, runLastStep, runStep, when };
+module.exports = { Outcome, UNFINISHED, afterStart, ignore, later, methodOf, runLastStep, runStep, when };

@@ -28,11 +28,7 @@ function peekStrategy(given, name) {
   return { size: strategy?.size, highWaterMark: strategy?.highWaterMark };
 }
 
-/**
- * @param {{ size: unknown, highWaterMark: unknown }} strategy
- * @param {number} usual
- * @returns {Strategy}
- */
+/** @param {{ size: unknown, highWaterMark: unknown }} strategy @param {number} usual @returns {Strategy} */
 function checkStrategy({ size, highWaterMark }, usual) {
   if (size !== undefined) checkFunction(size, 'strategy.size');
   const mark = highWaterMark === undefined ? usual : +(/** @type {number} */ (highWaterMark));

@@ -18,10 +18,7 @@ class Fork {
   /** What the branches' `cancel` gives. @type {PromiseWithResolvers<void>} */
   #ended = Promise.withResolvers();
 
-  /**
-   * @param {Kind} trunk
-   * @param {(source: Source) => Kind} makeBranch
-   */
+  /** @param {Kind} trunk @param {(source: Source) => Kind} makeBranch */
   constructor(trunk, makeBranch) {
     const lock = trunk.acquire();
     this.trunk = trunk;
@@ -71,10 +68,7 @@ class Fork {
     if (this.#cancelled < 2) this.#ended.resolve();
   }
 
-  /**
-   * @param {number} side
-   * @param {unknown} reason
-   */
+  /** @param {number} side @param {unknown} reason */
   #cancel(side, reason) {
     this.#reasons[side] = reason;
     if (++this.#cancelled === 2) this.#ended.resolve(this.trunk.cancel(this.#reasons));
@@ -175,7 +169,8 @@ class ByteFork extends Fork {
  * @returns {Outlet[]}
  */
 function tee(trunk, copies) {
-  const fork = trunk instanceof ValueOutlet ? new ValueFork(trunk, copies) : new ByteFork(/** @type {ByteOutlet} */ (trunk));
+  const fork =
+    trunk instanceof ValueOutlet ? new ValueFork(trunk, copies) : new ByteFork(/** @type {ByteOutlet} */ (trunk));
   return fork.branches;
 }
 

@@ -22,10 +22,7 @@ class TextEncoderStream {
     flush: (/** @type {Output} */ output) => this.#send(this.#half, output),
   });
 
-  /**
-   * @param {string} text
-   * @param {Output} output
-   */
+  /** @param {string} text @param {Output} output */
   #send(text, output) {
     if (text) output.enqueue(this.#encoder.encode(text));
   }

@@ -9,12 +9,17 @@ const { ReadableStream } = require('internal/web/streams/readable');
 const { ignore } = require('internal/web/streams/steps');
 const { WritableStream } = require('internal/web/streams/writable');
 
-/** @typedef {{ enqueue(chunk: unknown): void, close(): void, error(error: unknown): void, desiredSize: number }} Controller */
+/**
+ * @typedef {{ enqueue(chunk: unknown): void, close(): void, error(error: unknown): void, desiredSize: number }} Controller
+ */
 /** @typedef {(error: NodeError) => unknown} Reword gives the web stream's error for one of the Node stream's */
 
 /** @param {string} name @param {string} kind @param {unknown} value */
 function notAStream(name, kind, value) {
-  return nodeError('ERR_INVALID_ARG_TYPE', `The "${name}" argument must be an stream.${kind}. Received ${received(value)}`);
+  return nodeError(
+    'ERR_INVALID_ARG_TYPE',
+    `The "${name}" argument must be an stream.${kind}. Received ${received(value)}`,
+  );
 }
 
 /** @type {Reword} */
@@ -24,7 +29,8 @@ function asAbortIfEarly(error) {
 
 /** @param {boolean} objectMode @param {number} highWaterMark */
 function strategyFor(objectMode, highWaterMark) {
-  const size = (/** @type {{ byteLength?: number, length?: number } | null} */ chunk) => chunk?.byteLength ?? chunk?.length ?? 1;
+  const size = (/** @type {{ byteLength?: number, length?: number } | null} */ chunk) =>
+    chunk?.byteLength ?? chunk?.length ?? 1;
   return objectMode ? { highWaterMark } : { highWaterMark, size };
 }
 
@@ -43,7 +49,10 @@ function readFrom(stream, { type, strategy }, reword = asAbortIfEarly) {
       destroy(stream, reason);
     },
   };
-  const web = new ReadableStream(source, type ? { highWaterMark } : (strategy ?? strategyFor(objectMode, highWaterMark)));
+  const web = new ReadableStream(
+    source,
+    type ? { highWaterMark } : (strategy ?? strategyFor(objectMode, highWaterMark)),
+  );
 
   const end = (/** @type {unknown} */ error) => {
     if (isCancelled) return;
@@ -77,7 +86,10 @@ function writeTo(stream, reword = asAbortIfEarly, check = undefined) {
   const { writableObjectMode: objectMode, writableHighWaterMark: highWaterMark } = stream;
   /** @type {Controller} */
   let controller;
-  /** The write that waits for `drain`, or the close that waits for the end. @type {PromiseWithResolvers<void> | undefined} */
+  /**
+   * The write that waits for `drain`, or the close that waits for the end.
+   * @type {PromiseWithResolvers<void> | undefined}
+   */
   let waiting;
   let isClosing = false;
 

@@ -35,11 +35,7 @@ function sendLast(port, note) {
   }
 }
 
-/**
- * The port holds the loop only while a read is waiting for it.
- * @param {Port} port
- * @param {boolean} holdsLoop
- */
+/** The port holds the loop only while a read is waiting for it. @param {Port} port @param {boolean} holdsLoop */
 function receiver(port, holdsLoop) {
   const pull = () => {
     if (holdsLoop) port.ref();
@@ -58,11 +54,7 @@ function receiver(port, holdsLoop) {
   return outlet.start();
 }
 
-/**
- * The port holds the loop only while a write is waiting for it.
- * @param {Port} port
- * @param {boolean} holdsLoop
- */
+/** The port holds the loop only while a write is waiting for it. @param {Port} port @param {boolean} holdsLoop */
 function sender(port, holdsLoop) {
   let wanted = 0;
   /** @type {(() => void) | undefined} */
@@ -112,7 +104,8 @@ function describe({ readable, writable }) {
   const connect = () => {
     // The same list may name a transform stream and one of its sides.
     checkUnlocked();
-    if (output) pipeUnwatched(readables.checkReadable(readable, 'stream'), writables.streamOf(sender(output.port1, false)));
+    if (output)
+      pipeUnwatched(readables.checkReadable(readable, 'stream'), writables.streamOf(sender(output.port1, false)));
     if (input) pipeUnwatched(receiver(input.port1, false), writable);
   };
   const ports = { output: output?.port2, input: input?.port2 };

@@ -4,7 +4,7 @@ const web = require('internal/web/interface');
 const { Inlet } = require('internal/web/streams/inlet');
 const { ValueOutlet } = require('internal/web/streams/outlet');
 const readables = require('internal/web/streams/readable');
-const { later, methodOf, runLastStep, runStep, when } = require('internal/web/streams/steps');
+const { UNFINISHED, later, methodOf, runLastStep, runStep, when } = require('internal/web/streams/steps');
 const { readStrategy } = require('internal/web/streams/strategy');
 const writables = require('internal/web/streams/writable');
 
@@ -23,20 +23,16 @@ const { INTERNAL, invalidState, isObject } = web;
 class Junction {
   /** The readable side has not asked for more. */
   isBlocked = true;
-  /** Continues the write that waits for the readable side. @type {(() => void) | undefined} */
-  #resume;
-  /** Finishes the pull that the readable side has made. @type {(() => void) | undefined} */
-  #answerPull;
+  /** The chunk being written. @type {unknown} */
+  #chunk;
+  /** It waits for the readable side. */
+  #isHeld = false;
   /** The outcome of the `flush` or `cancel` that came first. @type {Promise<void> | undefined} */
   #ending;
   /** Dropped once the stream has failed or ended. @type {Transformer | undefined} */
   #transformer;
 
-  /**
-   * @param {Transformer} transformer
-   * @param {Strategy} writableStrategy
-   * @param {Strategy} readableStrategy
-   */
+  /** @param {Transformer} transformer @param {Strategy} writableStrategy @param {Strategy} readableStrategy */
   constructor(transformer, writableStrategy, readableStrategy) {
     this.#transformer = transformer;
     this.inlet = new Inlet(this, writableStrategy);
@@ -54,50 +50,57 @@ class Junction {
 
   #pull() {
     this.#unblock();
-    return new Promise((resolve) => (this.#answerPull = () => resolve(undefined)));
+    return UNFINISHED;
   }
 
   #unblock() {
     this.isBlocked = false;
-    if (this.#resume) later(this.#resume);
-    this.#resume = undefined;
+    if (this.#isHeld) later(this.#resume);
+    this.#isHeld = false;
   }
 
   /** @param {unknown} chunk */
   enqueue(chunk) {
     const { outlet } = this;
-    if (!outlet.isOpen) throw invalidState('Unable to enqueue');
+    if (outlet.closing || outlet.state !== 'readable') throw invalidState('Unable to enqueue');
     try {
       outlet.enqueue(chunk);
     } catch (error) {
       this.#failInput(error);
       throw outlet.error;
     }
-    if (this.isBlocked || outlet.isHungry) return;
+    if (this.isBlocked || outlet.takers.size > 0 || outlet.total < outlet.highWaterMark) return;
+    // The pull that unblocked the stream lasts until now.
     this.isBlocked = true;
-    this.#answerPull?.();
+    later(outlet.rested);
   }
 
-  /** @type {import('internal/web/streams/inlet').Sink['write']} */
-  write(chunk, done, failed) {
-    const transform = () => {
-      const transformer = this.#transformer;
-      // The readable side is being cancelled, and will fail this side when that is done.
-      if (!transformer) return void when(this.#ending ?? Promise.resolve(), refuse, refuse);
-      runStep(
-        transformer.transform,
-        chunk,
-        () => later(done),
-        (error) => {
-          this.fail(error);
-          later(() => failed(error));
-        },
-      );
-    };
-    const refuse = () => later(() => failed(this.inlet.error));
-    if (this.isBlocked) this.#resume = () => (this.inlet.state === 'erroring' ? refuse() : transform());
-    else transform();
+  /** @param {unknown} chunk */
+  write(chunk) {
+    this.#chunk = chunk;
+    if (this.isBlocked) this.#isHeld = true;
+    else this.#transform();
   }
+
+  #resume = () => {
+    if (this.inlet.state === 'erroring') later(() => this.inlet.writeFailed(this.inlet.error));
+    else this.#transform();
+  };
+
+  #transform() {
+    const chunk = this.#chunk;
+    this.#chunk = undefined;
+    if (this.#transformer) return runStep(this.#transformer.transform, chunk, this.#transformed, this.#transformFailed);
+    // The readable side is being cancelled, so nobody wants the chunk.
+    later(this.inlet.wrote);
+  }
+
+  #transformed = () => later(this.inlet.wrote);
+
+  #transformFailed = (/** @type {unknown} */ error) => {
+    this.fail(error);
+    later(() => this.inlet.writeFailed(error));
+  };
 
   /**
    * Runs the transformer's last step, unless one has run, and then ends the other side.
@@ -185,11 +188,7 @@ class TransformStream {
   /** @type {InstanceType<typeof writables.WritableStream>} */
   #writable;
 
-  /**
-   * @param {unknown} [given]
-   * @param {any} [writableStrategy]
-   * @param {any} [readableStrategy]
-   */
+  /** @param {unknown} [given] @param {any} [writableStrategy] @param {any} [readableStrategy] */
   constructor(given = {}, writableStrategy = undefined, readableStrategy = undefined) {
     if (given === INTERNAL) {
       this.#writable = writableStrategy;
@@ -247,11 +246,7 @@ class TransformStreamDefaultController {
   #junction;
   #stream;
 
-  /**
-   * @param {symbol} [permit]
-   * @param {Junction} [junction]
-   * @param {TransformStream} [stream]
-   */
+  /** @param {symbol} [permit] @param {Junction} [junction] @param {TransformStream} [stream] */
   constructor(permit = undefined, junction = undefined, stream = undefined) {
     web.checkPermit(permit);
     this.#junction = /** @type {Junction} */ (junction);

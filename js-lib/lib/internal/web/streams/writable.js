@@ -25,20 +25,14 @@ function unlockedInlet(stream) {
   return inlet;
 }
 
-/**
- * @param {unknown} stream
- * @param {string} name
- */
+/** @param {unknown} stream @param {string} name */
 function checkWritable(stream, name) {
   const inlet = inletOf(stream);
   if (!inlet) throw invalidArgType(name, 'WritableStream', stream);
   return inlet;
 }
 
-/**
- * The public face of an inlet that js-lib has made.
- * @param {Inlet} inlet
- */
+/** The public face of an inlet that js-lib has made. @param {Inlet} inlet */
 function streamOf(inlet) {
   return new WritableStream(INTERNAL, inlet);
 }
@@ -51,10 +45,7 @@ class WritableStream {
     inletOf = (value) => (isObject(value) && #inlet in value ? value.#inlet : undefined);
   }
 
-  /**
-   * @param {unknown} [givenSink]
-   * @param {unknown} [givenStrategy]
-   */
+  /** @param {unknown} [givenSink] @param {unknown} [givenStrategy] */
   constructor(givenSink = {}, givenStrategy = undefined) {
     if (givenSink === INTERNAL) {
       this.#inlet = /** @type {Inlet} */ (givenStrategy);
@@ -205,10 +196,7 @@ class WritableStreamDefaultWriter {
 class WritableStreamDefaultController {
   #stream;
 
-  /**
-   * @param {symbol} [permit]
-   * @param {WritableStream} [stream]
-   */
+  /** @param {symbol} [permit] @param {WritableStream} [stream] */
   constructor(permit = undefined, stream = undefined) {
     web.checkPermit(permit);
     this.#stream = stream;

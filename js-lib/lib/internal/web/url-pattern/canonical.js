@@ -1,6 +1,13 @@
 // Giving pieces of a URL the form that the URL parser would. Each function throws a TypeError for what it would refuse.
 
-const DEFAULT_PORTS = new Map([['http', '80'], ['https', '443'], ['ws', '80'], ['wss', '443'], ['ftp', '21'], ['file', '']]);
+const DEFAULT_PORTS = new Map([
+  ['http', '80'],
+  ['https', '443'],
+  ['ws', '80'],
+  ['wss', '443'],
+  ['ftp', '21'],
+  ['file', ''],
+]);
 
 /** @param {'username' | 'password' | 'pathname' | 'search' | 'hash'} name @param {string} text */
 function through(name, text, base = 'https://example.invalid') {

@@ -24,7 +24,16 @@ function readPieces(init) {
 
 /** @param {URL} url @returns {Pieces} */
 function piecesOf({ protocol, username, password, hostname, port, pathname, search, hash }) {
-  return { protocol: protocol.slice(0, -1), username, password, hostname, port, pathname, search: search.slice(1), hash: hash.slice(1) };
+  return {
+    protocol: protocol.slice(0, -1),
+    username,
+    password,
+    hostname,
+    port,
+    pathname,
+    search: search.slice(1),
+    hash: hash.slice(1),
+  };
 }
 
 /** Strips delimiters, and fills in from the base. @param {Pieces} given @param {boolean} isPattern @returns {Pieces} */
@@ -40,7 +49,8 @@ function resolve({ baseURL, ...given }, isPattern) {
   const names = INHERITED.slice(0, firstGiven < 0 ? undefined : firstGiven);
   if (!isPattern && names.includes('port') && !('username' in given)) names.push('username', 'password');
   const isAbsolute = (isPattern ? /^[\\{]?\// : /^\//).test(given.pathname ?? '/');
-  if (!isAbsolute && base.pathname.startsWith('/')) given.pathname = base.pathname.replace(/[^/]*$/, '') + given.pathname;
+  if (!isAbsolute && base.pathname.startsWith('/'))
+    given.pathname = base.pathname.replace(/[^/]*$/, '') + given.pathname;
   return { ...Object.fromEntries(names.map((name) => [name, base[name]])), ...given };
 }
 
@@ -60,15 +70,22 @@ function compile(pieces, ignoreCase) {
   dropDefaultPort(pieces);
   const make = (/** @type {string} */ name) => {
     const pattern = pieces[name] ?? '*';
-    if (name === 'hostname') return new Component(pattern, canonical[/^[\\{]?\[./.test(pattern) ? 'ipv6' : name], { delimiter: '.' });
-    if (name !== 'pathname') return new Component(pattern, canonical[name], { ignoreCase: ignoreCase && (name === 'search' || name === 'hash') });
+    if (name === 'hostname')
+      return new Component(pattern, canonical[/^[\\{]?\[./.test(pattern) ? 'ipv6' : name], { delimiter: '.' });
+    if (name !== 'pathname')
+      return new Component(pattern, canonical[name], {
+        ignoreCase: ignoreCase && (name === 'search' || name === 'hash'),
+      });
     if (!isSpecial(pieces.protocol ?? '*')) return new Component(pattern, canonical.opaquePath, { ignoreCase });
     return new Component(pattern, canonical.pathname, { delimiter: '/', prefix: '/', ignoreCase });
   };
   return Object.fromEntries(NAMES.map((name) => [name, make(name)]));
 }
 
-/** The components of what is to be matched. Throws if it is no URL. @param {string | Pieces} input @param {string} [base] */
+/**
+ * The components of what is to be matched. Throws if it is no URL.
+ * @param {string | Pieces} input @param {string} [base]
+ */
 function toSubject(input, base) {
   if (typeof input === 'string') return piecesOf(new URL(input, base));
   const given = resolve(input, false);
@@ -94,17 +111,20 @@ class URLPattern {
 
   /** @param {unknown} [input] @param {unknown} [second] a base URL, or the options @param {unknown} [third] */
   constructor(input = {}, second = undefined, third = undefined) {
-    if (typeof input !== 'string' && input !== null && !isObject(input)) throw wrongType('Input must be an object or a string');
+    if (typeof input !== 'string' && input !== null && !isObject(input))
+      throw wrongType('Input must be an object or a string');
     const baseURL = typeof second === 'string' ? second : undefined;
     const options = (baseURL === undefined && third === undefined ? second : third) ?? {};
-    if (!isObject(options)) throw wrongType(second === options ? 'second argument must be a string or object' : 'options must be an object');
+    if (!isObject(options))
+      throw wrongType(second === options ? 'second argument must be a string or object' : 'options must be an object');
     const ignoreCase = Boolean(Reflect.get(options, 'ignoreCase'));
     const given = typeof input === 'string' ? input : readPieces(input ?? {});
     try {
       const pieces = typeof given === 'string' ? splitPattern(given, isSpecial) : given;
       if (typeof given !== 'string' && baseURL !== undefined) throw new TypeError('The base belongs in the object');
       if (baseURL !== undefined) pieces.baseURL = baseURL;
-      else if (typeof given === 'string' && pieces.protocol === undefined) throw new TypeError('A relative pattern needs a base');
+      else if (typeof given === 'string' && pieces.protocol === undefined)
+        throw new TypeError('A relative pattern needs a base');
       this.#components = compile(resolve(pieces, true), ignoreCase);
     } catch {
       throw nodeError('ERR_INVALID_URL_PATTERN');
@@ -117,7 +137,8 @@ class URLPattern {
 
   /** @param {unknown} given @param {unknown} base */
   #read(given, base) {
-    if (typeof given !== 'string' && given !== null && !isObject(given)) throw wrongType('URLPattern input needs to be a string or an object');
+    if (typeof given !== 'string' && given !== null && !isObject(given))
+      throw wrongType('URLPattern input needs to be a string or an object');
     if (base !== undefined && typeof base !== 'string') throw wrongType('baseURL must be a string');
     if (base !== undefined && typeof given !== 'string') throw wrongType('baseURL cannot be given with an object');
     const input = typeof given === 'string' ? given : readPieces(given ?? {});

@@ -2,7 +2,10 @@
 const { escapePattern, tokenize } = require('internal/web/url-pattern/tokens');
 
 /** @typedef {import('internal/web/url-pattern/tokens').Kind} Kind */
-/** Fixed text has no name, and its text in `prefix`. @typedef {{ name: string, regexp: string, prefix: string, suffix: string, modifier: string }} Part */
+/**
+ * Fixed text has no name, and its text in `prefix`.
+ * @typedef {{ name: string, regexp: string, prefix: string, suffix: string, modifier: string }} Part
+ */
 /** @typedef {{ delimiter?: string, prefix?: string, ignoreCase?: boolean }} Style */
 
 const ANYTHING = '.*';
@@ -24,17 +27,20 @@ function parse(pattern, style, segment, canonical) {
 
   const take = (/** @type {Kind} */ kind) => (tokens[position].kind === kind ? tokens[position++].value : undefined);
   const need = (/** @type {Kind} */ kind) => {
-    if (take(kind) === undefined) throw new TypeError(`Unexpected ${tokens[position].value} at ${tokens[position].index}`);
+    if (take(kind) === undefined)
+      throw new TypeError(`Unexpected ${tokens[position].value} at ${tokens[position].index}`);
   };
   const takeText = () => {
     let text = '';
-    for (let next; (next = take('char') ?? take('escaped')) !== undefined; ) text += next;
+    for (let next; (next = take('char') ?? take('escaped')) !== undefined;) text += next;
     return text;
   };
   const takeGroup = () => {
     const name = take('name');
     const regexp = take('regexp') ?? (name === undefined && take('asterisk') ? ANYTHING : undefined);
-    return name === undefined && regexp === undefined ? undefined : { name: name ?? `${unnamed++}`, regexp: regexp ?? segment };
+    return name === undefined && regexp === undefined
+      ? undefined
+      : { name: name ?? `${unnamed++}`, regexp: regexp ?? segment };
   };
   const endFixed = (modifier = '') => {
     if (fixed) parts.push({ name: '', regexp: '', prefix: canonical(fixed), suffix: '', modifier });
@@ -85,15 +91,22 @@ function toRegExp({ name, regexp, modifier, ...text }) {
   return `(?:${prefix}((?:${regexp})(?:${suffix}${prefix}(?:${regexp}))*)${suffix})${modifier === '*' ? '?' : ''}`;
 }
 
-/** A part as it is written, with braces where its neighbours would otherwise run into it. @param {Part[]} parts @param {number} index @param {Style} style @param {string} segment */
+/**
+ * A part as it is written, with braces where its neighbours would otherwise run into it.
+ * @param {Part[]} parts @param {number} index @param {Style} style @param {string} segment
+ */
 function toText(parts, index, style, segment) {
   const { name, regexp, prefix, suffix, modifier } = parts[index];
   if (!name) return modifier ? `{${escapePattern(prefix)}}${modifier}` : escapePattern(prefix);
   const [before, after] = [parts[index - 1], parts[index + 1]];
   const isNamed = !/^\d/.test(name);
   const endsInName = isNamed && regexp === segment;
-  const runsOn = after && !after.name ? NAME_CHARACTER.test(after.prefix) : after && !after.prefix && !after.suffix && /^\d/.test(after.name);
-  const gainsPrefix = !prefix && before && !before.name && style.prefix !== undefined && before.prefix.endsWith(style.prefix);
+  const runsOn =
+    after && !after.name
+      ? NAME_CHARACTER.test(after.prefix)
+      : after && !after.prefix && !after.suffix && /^\d/.test(after.name);
+  const gainsPrefix =
+    !prefix && before && !before.name && style.prefix !== undefined && before.prefix.endsWith(style.prefix);
   const isBraced = suffix || (prefix && prefix !== style.prefix) || (endsInName && !modifier && runsOn) || gainsPrefix;
 
   const mayBeStar = !isNamed && (!before || !before.name || before.modifier || isBraced || prefix);
@@ -104,7 +117,10 @@ function toText(parts, index, style, segment) {
 }
 
 class Component {
-  /** @param {string} pattern @param {(text: string) => string} canonical gives fixed text the form that it has in a URL @param {Style} [style] */
+  /**
+   * @param {string} pattern @param {(text: string) => string} canonical gives fixed text the form that it has in a URL
+   * @param {Style} [style]
+   */
   constructor(pattern, canonical, style = {}) {
     const segment = `[^${escapeRegExp(style.delimiter ?? '')}]+?`;
     const parts = parse(pattern, style, segment, canonical);

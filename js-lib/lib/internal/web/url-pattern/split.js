@@ -1,7 +1,10 @@
 // Splitting a pattern that is written as one string into its components.
 const { tokenize } = require('internal/web/url-pattern/tokens');
 
-/** @param {string} text @param {(protocol: string) => boolean} isSpecial whether a protocol pattern can match a scheme such as `https` */
+/**
+ * @param {string} text
+ * @param {(protocol: string) => boolean} isSpecial whether a protocol pattern can match a scheme such as `https`
+ */
 function splitPattern(text, isSpecial) {
   const tokens = tokenize(text, true);
   const end = tokens.length - 1;
@@ -16,7 +19,10 @@ function splitPattern(text, isSpecial) {
     if (token.kind === 'modifier') return !['name', 'regexp', 'close', 'asterisk'].includes(tokens[index - 1]?.kind);
     return token.kind === 'char' || token.kind === 'escaped' || token.kind === 'invalid';
   };
-  /** The first of `signs` outside braces and the brackets of an IPv6 address, or else `limit`. @param {string} signs @param {number} from */
+  /**
+   * The first of `signs` outside braces and the brackets of an IPv6 address, or else `limit`.
+   * @param {string} signs @param {number} from
+   */
   const find = (signs, from, limit = end) => {
     for (let index = from, braces = 0, brackets = 0; index < limit; index++) {
       const { kind, value } = tokens[index];
@@ -27,8 +33,12 @@ function splitPattern(text, isSpecial) {
     }
     return limit;
   };
-  const between = (/** @type {number} */ from, /** @type {number} */ to) => text.slice(tokens[from].index, tokens[to].index);
-  /** Fills in two components, the second only if a colon is there. @param {string} first @param {string} second @param {number} from @param {number} to */
+  const between = (/** @type {number} */ from, /** @type {number} */ to) =>
+    text.slice(tokens[from].index, tokens[to].index);
+  /**
+   * Fills in two components, the second only if a colon is there.
+   * @param {string} first @param {string} second @param {number} from @param {number} to
+   */
   const divide = (first, second, from, to) => {
     const colon = find(':', from, to);
     found[first] = between(from, colon);

@@ -1,6 +1,8 @@
 // The tokens of a URL pattern.
 
-/** @typedef {'open' | 'close' | 'regexp' | 'name' | 'char' | 'escaped' | 'modifier' | 'asterisk' | 'invalid' | 'end'} Kind */
+/**
+ * @typedef {'open' | 'close' | 'regexp' | 'name' | 'char' | 'escaped' | 'modifier' | 'asterisk' | 'invalid' | 'end'} Kind
+ */
 /** @typedef {{ kind: Kind, index: number, value: string }} Token */
 
 const NAME = /[$_\p{ID_Start}][$\u200c\u200d\p{ID_Continue}]*/uy;
@@ -12,7 +14,10 @@ function characterAt(text, index) {
   return index < text.length ? String.fromCodePoint(Number(text.codePointAt(index))) : '';
 }
 
-/** The inside of the parentheses that open at `start`, if they hold ASCII and no capturing group. @param {string} text @param {number} start */
+/**
+ * The inside of the parentheses that open at `start`, if they hold ASCII and no capturing group.
+ * @param {string} text @param {number} start
+ */
 function groupAt(text, start) {
   for (let index = start, depth = 0; index < text.length; index++) {
     if (text[index] === '\\') index++;
@@ -27,7 +32,7 @@ function groupAt(text, start) {
 function tokenize(text, isLenient) {
   /** @type {Token[]} */
   const tokens = [];
-  for (let index = 0; index < text.length; ) {
+  for (let index = 0; index < text.length;) {
     const first = characterAt(text, index);
     NAME.lastIndex = index + 1;
     /** @type {[kind: Kind, value: string | undefined, signs: number]} */
