@@ -148,6 +148,7 @@ fn post(id: u32, value: JsValue, transfer: Option<JsObject>, context: &mut Conte
 
 /// `{ message }` for the next message, whether or not the port is started.
 fn receive(id: u32, context: &mut Context) -> JsResult<JsValue> {
+    host().event_loop().schedule().note(Note::SeesThreads("receiveMessageOnPort beside a worker"));
     match inbox(id).and_then(|inbox| inbox.pop_if(|item| matches!(item, Item::Message(_)))) {
         Some(Item::Message(message)) => {
             let (value, _) = message.open(context)?;

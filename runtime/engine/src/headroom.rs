@@ -14,6 +14,7 @@ const BYTES_PER_VALUE: usize = 24;
 /// Fewer values cost a collection less than the built-ins do.
 const FEWEST_VALUES: usize = 1 << 16;
 const BALLAST_BYTES: usize = 60 << 10;
+const ROOM_FOR_A_FORK: usize = 12 << 20;
 
 thread_local! {
     /// The most values that there is room for.
@@ -41,6 +42,17 @@ pub(crate) fn provide_for(count: usize) {
 #[inline(never)]
 fn raise_threshold(count: usize) {
     PROVIDED.set(count);
-    let pieces = count * BYTES_PER_VALUE / BALLAST_BYTES;
+    add_garbage(count * BYTES_PER_VALUE);
+}
+
+/// Collects now and puts the next collection off. A fork that collects has to copy every page of the heap.
+pub fn make_room() {
+    add_garbage(ROOM_FOR_A_FORK);
+    boa_gc::force_collect();
+    crate::collect_if_due();
+}
+
+fn add_garbage(bytes: usize) {
+    let pieces = bytes / BALLAST_BYTES;
     drop(Vec::from_iter((0..pieces).map(|_| Gc::new(Ballast(MaybeUninit::uninit())))));
 }

@@ -45,6 +45,7 @@ pub use errors::{
     is_awaiting, is_in_user_code, new_error, polish_error, polish_outcome, set_stack_mapper, set_stack_name,
     source_line, user_position,
 };
+pub use headroom::make_room;
 pub use helpers::steps;
 pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
 pub use objects::proxy_parts;

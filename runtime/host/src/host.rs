@@ -60,8 +60,6 @@ pub struct Services {
 /// Choices that hold for a runtime's whole life.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Sockets and lookups may reach loopback only.
-    pub loopback_only: bool,
     /// What an unhandled rejection leads to.
     pub rejections: RejectionMode,
     /// Set when the run has to be repeatable: `Math.random` follows it, and test reports leave out durations.
@@ -185,9 +183,9 @@ impl Host {
         self.event_loop.schedule().note(Note::SlowStep);
     }
 
-    /// Runs `compile` on one of the program's modules. The time that it takes is no sign of a hang.
-    pub(crate) fn compile_module<T>(&self, compile: impl FnOnce() -> JsResult<T>) -> JsResult<T> {
-        self.event_loop.schedule().note(Note::Compiling);
+    /// Runs `compile` on the text of one of the program's modules. The time that it takes is no sign of a hang.
+    pub(crate) fn compile_module<T>(&self, text: &str, compile: impl FnOnce() -> JsResult<T>) -> JsResult<T> {
+        self.event_loop.schedule().note(Note::Compiling(text));
         let compiled = compile();
         self.event_loop.schedule().note(Note::Compiled { failed: compiled.is_err() });
         compiled

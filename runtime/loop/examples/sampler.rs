@@ -19,7 +19,7 @@ const SAMPLE_MS: u64 = 20;
 
 /// Each timed state holds its own deadline, so a late tick delays nothing but itself.
 #[derive(Clone, Copy)]
-enum State {
+enum Stage {
     Settling { until: u64 },
     Sampling { until: u64 },
     Averaging,
@@ -30,7 +30,7 @@ struct Sampler {
     event_loop: Rc<Loop<Self>>,
     handles: Vec<HandleId>,
     tick: HandleId,
-    state: State,
+    state: Stage,
     samples: Vec<u8>,
     batches: u32,
     to_worker: mpsc::Sender<Vec<u8>>,
@@ -41,11 +41,11 @@ impl Sampler {
     fn on_tick(&mut self) {
         let now = self.event_loop.time();
         match self.state {
-            State::Settling { until } if now >= until => self.state = State::Sampling { until: until + SAMPLE_MS },
-            State::Sampling { until } if now >= until && !self.samples.is_empty() => {
+            Stage::Settling { until } if now >= until => self.state = Stage::Sampling { until: until + SAMPLE_MS },
+            Stage::Sampling { until } if now >= until && !self.samples.is_empty() => {
                 println!("timer:  handing {} samples to the worker", self.samples.len());
                 self.to_worker.send(std::mem::take(&mut self.samples)).expect("the worker outlives the sampler");
-                self.state = State::Averaging;
+                self.state = Stage::Averaging;
             }
             _ => {}
         }
@@ -55,7 +55,7 @@ impl Sampler {
     fn on_frames(&mut self, bus: &UnixDatagram) {
         let mut frame = [0; 8];
         while bus.recv(&mut frame).is_ok() {
-            if let State::Sampling { .. } = self.state {
+            if let Stage::Sampling { .. } = self.state {
                 self.samples.push(frame[0]);
             }
         }
@@ -72,7 +72,7 @@ impl Sampler {
         while let Ok(mean) = self.from_worker.try_recv() {
             self.batches += 1;
             println!("worker: batch {} has a mean of {mean:.1}", self.batches);
-            self.state = State::Settling { until: self.event_loop.time() + SETTLE_MS };
+            self.state = Stage::Settling { until: self.event_loop.time() + SETTLE_MS };
         }
         if self.batches == BATCHES {
             for handle in self.handles.drain(..) {
@@ -119,7 +119,7 @@ fn main() -> io::Result<()> {
         event_loop: Rc::clone(&event_loop),
         handles: vec![bus, uart, tick, results],
         tick,
-        state: State::Settling { until: event_loop.time() + SETTLE_MS },
+        state: Stage::Settling { until: event_loop.time() + SETTLE_MS },
         samples: Vec::new(),
         batches: 0,
         to_worker,

@@ -50,8 +50,8 @@ pub enum Note<'a> {
     Computed(Duration),
     /// The program is about to write to standard output or standard error.
     Output,
-    /// One of the program's modules is about to be compiled.
-    Compiling,
+    /// One of the program's modules is about to be compiled from this text.
+    Compiling(&'a str),
     /// That is over.
     Compiled {
         /// Whether the module was refused.
@@ -59,8 +59,8 @@ pub enum Note<'a> {
     },
     /// This thread is about to do something that another can see: post a message, or end.
     Posting,
-    /// Memory is being put in a message, so that two threads may come to share it.
-    SharingMemory,
+    /// From here on, the program could see other threads act while its own code runs, by this means.
+    SeesThreads(&'static str),
     /// This task was made. Like all the notes below, it is sent only while the trace is on.
     Created(TaskId),
     /// This phase begins.

@@ -159,7 +159,8 @@ impl Writer<'_> {
             }
             Kind::Boxed(name) if name != "Symbol" => self.boxed(&kind::unbox(object)),
             Kind::SharedArrayBuffer if self.transfers.is_some() => {
-                minode_host::host().event_loop().schedule().note(minode_loop::Note::SharingMemory);
+                let note = minode_loop::Note::SeesThreads("memory shared between threads");
+                minode_host::host().event_loop().schedule().note(note);
                 self.tagged(tag::SHARED_BUFFER, self.message.shared.len());
                 self.message.shared.push(JsSharedArrayBuffer::from_object(object.clone())?.inner());
             }

@@ -84,13 +84,7 @@ const MOST_TIME: Duration = Duration::from_secs(24 * 3600);
 /// The viewer holds this many outcomes, the failing ones first.
 const MOST_VIEWED: usize = 26;
 
-const METER: Meter = Meter {
-    start: || {},
-    steps: || {
-        thread_local!(static READINGS: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
-        READINGS.replace(READINGS.get() + 1)
-    },
-};
+const METER: Meter = Meter { start: minode_engine::count_steps, steps: minode_engine::steps };
 
 /// Puts the run on the controlled schedule if `--replay` or `--virtual-time` asks for it.
 pub fn apply_schedule(invocation: &Invocation, setup: &mut Setup) -> Result<(), String> {
@@ -207,6 +201,10 @@ impl Runner for Prepared<'_> {
                 launch::refuse(&format!("cannot start a run: {error}"));
             }
         }
+    }
+
+    fn before_forks(&self) -> fn() {
+        minode_engine::make_room
     }
 
     fn warm_up(&mut self, files: &[String]) {

@@ -23,7 +23,7 @@ struct Line {
 }
 
 #[derive(Default)]
-struct State {
+struct Shown {
     /// `None` unless the editor is reading.
     line: Option<Line>,
     rubbed_out: bool,
@@ -33,7 +33,7 @@ struct State {
 }
 
 #[derive(Default)]
-pub struct Screen(Mutex<State>);
+pub struct Screen(Mutex<Shown>);
 
 fn write(text: &str) {
     // A terminal that has gone away is noticed by the editor's next read.
@@ -81,7 +81,7 @@ impl Line {
 }
 
 impl Screen {
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, Shown> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -92,7 +92,7 @@ impl Screen {
             write("\n");
         }
         let line = Some(Line { prompt: prompt.to_owned(), ..Line::default() });
-        *state = State { line, last_key: Some(Instant::now()), ..State::default() };
+        *state = Shown { line, last_key: Some(Instant::now()), ..Shown::default() };
     }
 
     /// The editor has a key to act on.

@@ -73,6 +73,8 @@ pub(crate) enum Fact {
     Crowded(u64),
     /// Threads ran short in a way that the [crowd](Crowd) at a choice does not describe.
     Jammed,
+    /// The program has [ways to look](super::telltales) at a connection from outside its callbacks.
+    Telltales,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -18,6 +18,7 @@ mod poll;
 mod pool;
 mod replay;
 mod steered;
+mod telltales;
 mod threads;
 mod work;
 
@@ -59,9 +60,14 @@ pub struct Slack {
     pub io: Duration,
 }
 
+impl Slack {
+    pub(crate) const USUAL: Self =
+        Self { stall: Duration::from_millis(2), slow_step: Duration::from_millis(10), io: Duration::from_millis(50) };
+}
+
 impl Default for Slack {
     fn default() -> Self {
-        Self { stall: Duration::from_millis(2), slow_step: Duration::from_millis(10), io: Duration::from_millis(50) }
+        Self::USUAL
     }
 }
 
@@ -99,6 +105,7 @@ struct World {
     /// How many choices lie before this stretch.
     stretch_start: u32,
     last_module_refused: bool,
+    has_telltales: bool,
 }
 
 pub(crate) fn digest(value: impl Hash) -> u64 {
@@ -253,6 +260,14 @@ impl World {
         }
     }
 
+    fn begin_compiling(&mut self, source: &str) {
+        self.set_gauge(Gauge::LastLoad, u64::MAX);
+        if !self.has_telltales && telltales::are_in(source) {
+            self.has_telltales = true;
+            self.report(Fact::Telltales);
+        }
+    }
+
     fn hear(&mut self, note: Note<'_>) {
         match note {
             Note::Access(footprint) => self.access(footprint),
@@ -266,15 +281,15 @@ impl World {
             Note::SlowStep => self.clock.allow(self.slack.slow_step),
             Note::Outside(what) => self.go_outside(what),
             Note::Computed(estimate) => self.work(Effort::of_job(estimate)),
-            Note::SharingMemory => {
-                self.threads.shares_memory = true;
-                self.check_shared_memory();
+            Note::SeesThreads(means) => {
+                self.threads.seen_through = Some(means);
+                self.check_threads_are_unseen();
             }
             Note::Refused(what) => self.choices.record(|| Record::Refused(what.to_owned())),
             Note::Posting => {}
             _ if !self.choices.is_exploring() => {}
             Note::Output => self.connections.note_visible(),
-            Note::Compiling => self.set_gauge(Gauge::LastLoad, u64::MAX),
+            Note::Compiling(source) => self.begin_compiling(source),
             Note::Compiled { failed } => {
                 self.set_gauge(Gauge::LastLoad, Gauge::now());
                 if std::mem::replace(&mut self.last_module_refused, failed) != failed {

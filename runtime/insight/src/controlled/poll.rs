@@ -194,7 +194,8 @@ impl World {
             let part = limit.at_most(self.threads.next_start().filter(|&start| start > self.clock.now()));
             self.settle_blocked();
             let held_worker = !self.threads.is_empty() && {
-                let is_busy = !self.pool.is_empty() || !self.look(machine, Some(Duration::ZERO)).is_empty();
+                let has_job = !self.pool.done.is_empty() || !self.pool.running.iter().all(Trip::is_blocked);
+                let is_busy = has_job || !self.look(machine, Some(Duration::ZERO)).is_empty();
                 self.choose_stints(machine, if is_busy { Limit::Now } else { part })
             };
             let ready = self.look(machine, Some(Duration::ZERO));

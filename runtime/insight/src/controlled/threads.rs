@@ -101,7 +101,8 @@ struct Worker {
 #[derive(Default)]
 pub(super) struct Threads {
     workers: Vec<Worker>,
-    pub(super) shares_memory: bool,
+    /// How the program could see a worker act between two polls, if it could.
+    pub(super) seen_through: Option<&'static str>,
 }
 
 impl Threads {
@@ -140,16 +141,16 @@ impl World {
         let baton = Arc::<Baton>::default();
         let (next, starts_at) = (Step::first_of(self.lineage.of(task)), Some(self.clock.now() + START_UP));
         self.threads.workers.push(Worker { baton: Arc::clone(&baton), task, next, starts_at, latest: None });
-        self.check_shared_memory();
+        self.check_threads_are_unseen();
 
         let (calendar, meter) = (self.clock.calendar.clone(), self.meter);
         let random = fastrand::Rng::with_seed(digest((self.seed, self.threads.workers.len())));
         Box::new(move || Rc::new(WorkerSchedule::begin(baton, calendar, meter, random)))
     }
 
-    pub(super) fn check_shared_memory(&mut self) {
-        if self.threads.shares_memory && !self.threads.is_empty() {
-            self.go_outside("memory shared between threads");
+    pub(super) fn check_threads_are_unseen(&mut self) {
+        if let Some(means) = self.threads.seen_through.filter(|_| !self.threads.is_empty()) {
+            self.go_outside(means);
         }
     }
 
@@ -329,8 +330,7 @@ impl Schedule for WorkerSchedule {
             Note::Posting | Note::Output => self.end_stint(Stage::Paused),
             Note::Computed(estimate) => self.baton.lock().effort += Effort::of_job(estimate),
             Note::Access(footprint) if !footprint.is_empty() => self.leave("a worker's use of files"),
-            Note::SharingMemory => self.leave("memory shared between threads"),
-            Note::Outside(what) => self.leave(what),
+            Note::SeesThreads(what) | Note::Outside(what) => self.leave(what),
             Note::Refused(_) => self.leave("a worker that was refused a child program or a peer"),
             _ => {}
         }

@@ -10,11 +10,6 @@ use crate::text::grouped;
 use crate::tracker::Task;
 use crate::watch::{Ending, Stop};
 
-/// The labels by which the trace tells a server, its connections, and the script's own clients.
-const SERVERS: [&str; 2] = ["net.listen", "dgram.createSocket"];
-const ACCEPTED: &str = "connection";
-const CLIENT: &str = "net.connect";
-
 /// A server counts as busy if it was called in the last fifth of the run, or within this time if that is less.
 const RECENTLY: Duration = Duration::from_secs(1);
 
@@ -34,15 +29,15 @@ pub(super) struct ExitWatch {
 impl ExitWatch {
     pub(super) fn event(&mut self, tracker: &Tracker, event: &Event) {
         match *event {
-            Event::Queued { label, .. } => self.has_own_clients |= label == CLIENT,
+            Event::Queued { kind, .. } => self.has_own_clients |= kind == TaskKind::Client,
             Event::Started { task } if tracker.phase == Phase::Poll => {
                 if let Some(handle) = tracker.task(task).filter(|task| task.kind.is_handle()) {
-                    self.has_served |= SERVERS.contains(&handle.label);
+                    self.has_served |= handle.kind == TaskKind::Server;
                     self.last_traffic = tracker.now;
                 }
             }
             Event::Closed { task } => {
-                let server = tracker.task(task).filter(|task| SERVERS.contains(&task.label));
+                let server = tracker.task(task).filter(|task| task.kind == TaskKind::Server);
                 self.closed_server = server.map(Site::of).or(self.closed_server);
             }
             Event::Fatal { .. } => self.cut_short = true,
@@ -75,7 +70,7 @@ impl ExitWatch {
     /// A server that others use is meant to run until it is stopped, and so is everything beside it. One that only
     /// the script's own clients used, some time ago, has more likely been forgotten.
     fn is_in_service(&self, tracker: &Tracker, stop: Stop) -> bool {
-        let listening = tracker.holders().any(|(_, task)| SERVERS.contains(&task.label));
+        let listening = tracker.holders().any(|(_, task)| task.kind == TaskKind::Server);
         let busy = tracker.now - self.last_traffic <= RECENTLY.min(tracker.now / 5);
         listening && self.has_served && (busy || stop == Stop::Interrupted || !self.has_own_clients)
     }
@@ -98,7 +93,7 @@ impl ExitWatch {
             _ => "end it once it is not needed, or give it a timeout.",
         };
         let mut finding = Finding::new(Kind::WillNotExit, site.at, count, headline, fix);
-        if site.label == ACCEPTED && self.closed_server.is_some_and(|server| server.at == site.at) {
+        if oldest.kind == TaskKind::Accepted && self.closed_server.is_some_and(|server| server.at == site.at) {
             finding.details.push("server.close() has stopped the listening, and is waiting for this to end.".into());
             finding.fix =
                 "end the open connections too: destroy the sockets, or call server.closeAllConnections().".into();

@@ -9,12 +9,10 @@ use std::time::Duration;
 
 use minode_loop::trace::Phase;
 
-/// How long JavaScript may stall between two readings of the clock. These bounds are `explore`'s default slack.
-const STALL: Duration = Duration::from_millis(2);
-/// How long Node may take over the first write to standard output.
-const FIRST_OUTPUT_STALL: Duration = Duration::from_millis(10);
-/// How late I/O may be.
-const IO_SLACK: Duration = Duration::from_millis(50);
+use crate::controlled::Slack;
+
+/// The marks allow for what `explore` does by default.
+const SLACK: Slack = Slack::USUAL;
 
 /// How many earlier callbacks each one is held against.
 const WINDOW: usize = 8;
@@ -127,10 +125,10 @@ impl Referee {
     fn could_swap(&self, first: &Arrival, second: &Arrival) -> Option<Uncertainty> {
         use Source::{Handle, Immediate, Pool, Request, Timer};
 
-        let io_slack = IO_SLACK + (computed(first) + computed(second)) / 2;
+        let io_slack = SLACK.io + (computed(first) + computed(second)) / 2;
         let close_in_time = second.ran.time - first.ran.time <= io_slack;
         // A timer this far past its deadline was due however fast the machine is.
-        let overdue = matches!(first.source, Timer(timer) if first.ran.time > timer.due + IO_SLACK);
+        let overdue = matches!(first.source, Timer(timer) if first.ran.time > timer.due + SLACK.io);
         let pooled = matches!(first.source, Pool { .. }) || matches!(second.source, Pool { .. });
         let io = if pooled { Uncertainty::Pool } else { Uncertainty::Kernel };
 
@@ -160,7 +158,7 @@ impl Referee {
     /// How long the script could have stalled between two times.
     fn stall_between(&self, one: Duration, other: Duration) -> Duration {
         let printed = self.first_output.is_some_and(|time| (one.min(other)..one.max(other)).contains(&time));
-        if printed { STALL + FIRST_OUTPUT_STALL } else { STALL }
+        if printed { SLACK.stall + SLACK.slow_step } else { SLACK.stall }
     }
 
     fn deadlines_can_swap(&self, first: &Arrival, ours: Timer, second: &Arrival, theirs: Timer) -> bool {

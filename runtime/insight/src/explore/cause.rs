@@ -12,7 +12,7 @@ pub(super) enum Verb {
     Fires,
     Runs,
     Finishes,
-    IsHeard,
+    Arrives,
 }
 
 impl From<TaskKind> for Verb {
@@ -20,7 +20,7 @@ impl From<TaskKind> for Verb {
         match kind {
             TaskKind::Timeout | TaskKind::Interval => Self::Fires,
             TaskKind::Io => Self::Finishes,
-            kind if kind.is_handle() => Self::IsHeard,
+            kind if kind.is_handle() => Self::Arrives,
             _ => Self::Runs,
         }
     }
@@ -47,6 +47,7 @@ impl Operation {
     pub(crate) fn on(self, path: Option<&Path>) -> Self {
         let folder = minode_world::files::current_dir().unwrap_or_default();
         let shorten = |path: &Path| match path.strip_prefix(&folder) {
+            Ok(inner) if inner.as_os_str().is_empty() => ".".to_owned(),
             Ok(inner) => Path::new(".").join(inner).display().to_string(),
             Err(_) => match path.ancestors().nth(2).filter(|rest| rest.parent().is_some()) {
                 Some(rest) => Path::new("…").join(path.strip_prefix(rest).unwrap_or(path)).display().to_string(),
@@ -66,6 +67,9 @@ impl Operation {
 
     fn show(&self, numbered: bool) -> impl fmt::Display {
         fmt::from_fn(move |out| {
+            if self.verb == Verb::Arrives {
+                out.write_str("traffic on ")?;
+            }
             out.write_str(&self.call)?;
             if numbered {
                 write!(out, " #{}", self.earlier + 1)?;
@@ -109,7 +113,6 @@ impl fmt::Display for Cause {
         let numbered = self.overtaken_by.as_ref().is_some_and(|other| other.reads_like(&self.what));
         let what = self.what.show(numbered);
         match self.shift {
-            Shift::Late if self.what.verb == Verb::IsHeard => write!(out, "{what} hears late")?,
             Shift::Late => write!(out, "{what} is late")?,
             Shift::Quick => write!(out, "{what} is quick")?,
             Shift::Due => write!(out, "the loop stalls until {what} is due")?,
@@ -121,7 +124,7 @@ impl fmt::Display for Cause {
             Verb::Fires => "fires",
             Verb::Runs => "runs",
             Verb::Finishes => "finishes",
-            Verb::IsHeard => "hears",
+            Verb::Arrives => "arrives",
         };
         write!(out, ": {} {verb} first", other.show(numbered))
     }

@@ -51,10 +51,18 @@ fn own_line(shown: &str, places: &Places) -> Option<String> {
     Some(format!("{}:{line}", places.name_of(file)))
 }
 
+/// A syntax error begins with its place, its line of code and a mark beneath that.
+fn without_code_frame(shown: &str) -> &str {
+    match shown.split_once("\n\n") {
+        Some((frame, rest)) if frame.lines().count() == 3 && frame.ends_with('^') => rest,
+        _ => shown,
+    }
+}
+
 impl Failure {
     /// Reads an error as `inspect` shows it. `origin` is the line to name if its stack has none of the user's.
     pub(super) fn read(shown: &str, places: &Places, origin: Option<String>) -> Self {
-        let mut lines = shown.lines().take_while(|line| !line.starts_with("    at "));
+        let mut lines = without_code_frame(shown).lines().take_while(|line| !line.starts_with("    at "));
         let headline = lines.next().unwrap_or_default();
         let split = headline.split_once("\" failed: ").map(|(test, rest)| (format!("{test}\""), rest));
         let split = split.or_else(|| headline.split_once(": ").map(|(class, rest)| (class.to_owned(), rest)));

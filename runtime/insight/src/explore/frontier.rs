@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::controlled::{Choice, Departure, Plan, Point, Step, digest};
+use crate::controlled::{Choice, Departure, Kind, Plan, Point, Step, digest};
 
 /// Beyond this many waiting options, the dearest are dropped.
 const MOST_WAITING: usize = 1_000_000;
@@ -46,8 +46,7 @@ impl Trail {
 
     /// Counts the operations that an option makes late.
     pub(super) fn charge(&mut self, point: &Point, option: usize) {
-        let mut fresh = point.choice.moved_by(option);
-        fresh.retain(|operation| !self.late.contains(operation));
+        let mut fresh = self.newly_late(point, option);
         if !fresh.is_empty() {
             fresh.extend(self.late.iter());
             fresh.sort_unstable();
@@ -57,6 +56,19 @@ impl Trail {
         if option > 0 && self.last_stretch.replace(stretch) != Some(stretch) {
             self.stretches += 1;
         }
+    }
+
+    /// While jobs wait for a thread, a trip counts by itself. Any way of holding each trip of one call would leave the
+    /// queue in another order, so that one late operation would have no useful bound.
+    fn newly_late(&self, point: &Point, option: usize) -> Vec<u64> {
+        let choice = &point.choice;
+        let passed: Vec<_> = choice.passed_over(option).map(|(_, step)| step).collect();
+        let is_new = |operation: &u64| !self.late.contains(operation);
+        if choice.kind != Kind::Finish || passed.is_empty() {
+            return choice.moved_by(option).into_iter().filter(is_new).collect();
+        }
+        let fresh = passed.into_iter().filter(|step| is_new(&step.owner) && is_new(&digest(step)));
+        fresh.map(|step| if point.situation.crowd.is_some() { digest(step) } else { step.owner }).collect()
     }
 
     /// The trail with an option's cost added.

@@ -66,6 +66,9 @@ impl Knowledge {
             self.unobserved = None;
         }
         news.splits_states |= aftermaths_commuted && !self.aftermaths_commute();
+        if self.facts.contains(&Fact::Telltales) && !self.sockets_matter {
+            news.splits_states |= self.heed_sockets();
+        }
         if self.facts.contains(&Fact::Jammed) || self.crowded.iter().any(|owner| self.contended.contains(owner)) {
             news.owners.extend(self.heed_crowds().owners);
         }

@@ -87,6 +87,9 @@ pub trait Runner {
     /// Runs the script and ends the process. It is called in a forked child.
     fn run(&mut self) -> !;
 
+    /// What a process that is about to be forked many times should call, so that its forks need not.
+    fn before_forks(&self) -> fn();
+
     /// What a forked process has to call before it goes on with the script.
     fn after_fork(&self) -> fn();
 

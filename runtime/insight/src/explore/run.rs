@@ -45,6 +45,7 @@ pub(super) struct Run {
     pub(super) has_diverged: bool,
     /// It failed before the loop began, because a module could not be found or compiled.
     pub(super) cannot_load: bool,
+    last_module_refused: bool,
     /// Where the points stop being all of its choices.
     too_long_at: Option<usize>,
 }
@@ -59,8 +60,9 @@ impl Run {
     ) -> Self {
         let mut run = Self { seed, epoch, stdout, stderr, ending: exit.ending, turns: exit.turns, ..Self::default() };
         records.for_each(|record| run.read(record));
-        let loader_failed = run.failures.last().is_some_and(|failure| failure.is_from_loader);
-        run.cannot_load = (run.cannot_load || loader_failed) && !run.failures.is_empty() && run.turns == 0;
+        let is_about_loading =
+            |failure: &Failure| failure.is_from_loader || (run.last_module_refused && failure.name == "SyntaxError");
+        run.cannot_load = run.turns == 0 && run.failures.last().is_some_and(is_about_loading);
         if run.ending.was_cut_short() {
             run.gaps.push(Gap::Endless);
         }
@@ -86,7 +88,7 @@ impl Run {
             Record::Undated => self.epoch = Epoch::default(),
             Record::Drew => self.has_drawn = true,
             Record::Failure(failure) => self.failures.push(failure),
-            Record::Compiled { failed } => self.cannot_load = failed,
+            Record::Compiled { failed } => self.last_module_refused = failed,
             Record::WarmUp(hints) => self.warm_up = hints,
             Record::Ended(situation) => self.end = situation,
             Record::Stuck => self.ending = Ending::Stuck,
@@ -107,6 +109,11 @@ impl Run {
     /// Whether its points are all the choices of a run that ended by itself.
     pub(super) fn is_whole(&self) -> bool {
         self.too_long_at.is_none() && matches!(self.ending, Ending::Exit(_))
+    }
+
+    /// About how many bytes it takes up.
+    pub(super) fn rough_size(&self) -> usize {
+        self.stdout.len() + self.stderr.len() + 2 * size_of_val(&self.points[..]) + size_of_val(&self.facts[..])
     }
 
     pub(super) fn delays(&self) -> Vec<Delay> {

@@ -110,8 +110,9 @@ impl<'a> Runs<'a> {
         let journal =
             observer.journal.get_or_init(|| Journal::new(Arc::clone(&post.journal), Names::new(&observer.script)));
         schedule.report_to(journal.clone(), self.options.slack);
-        let after_fork = self.runner.after_fork();
+        let (before_forks, after_fork) = (self.runner.before_forks(), self.runner.after_fork());
         let serve = move || {
+            before_forks();
             let plan = post.serve();
             after_fork();
             plan

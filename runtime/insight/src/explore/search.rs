@@ -76,8 +76,10 @@ impl Search<'_> {
         let style = ProgressStyle::with_template("{spinner} {elapsed:>3}  {msg}").map_err(io::Error::other)?;
         let progress = ProgressBar::new_spinner().with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
         loop {
-            if self.under_way.is_empty() {
-                std::mem::take(&mut self.to_review).into_iter().try_for_each(|index| self.review(index))?;
+            while self.under_way.is_empty()
+                && let Some(index) = self.to_review.pop()
+            {
+                self.review(index)?;
             }
             while self.under_way.len() < self.options.jobs
                 && self.to_review.is_empty()
@@ -216,7 +218,13 @@ impl Search<'_> {
             self.report.add_gap(Gap::Unrepeatable(Difference::between(&outcome, &run)));
             return Ok(());
         }
-        let Shrunk { run, nearest_pass } = shrink(run, &mut |plan| self.attempt(plan))?;
+        let Shrunk { run, nearest_pass } = shrink(run, &mut |plan| {
+            let run = self.attempt(plan)?;
+            if let Some(run) = &run {
+                self.file(run);
+            }
+            Ok(run)
+        })?;
         let change = nearest_pass.filter(|_| outcome.fails()).map(|(cause, pass)| Change {
             passing: self.file(&pass),
             departure: run.causes[cause].1.to_string(),

@@ -15,6 +15,12 @@ struct Shrinker<'a> {
     nearest_pass: Option<(u64, Run)>,
 }
 
+enum Trial {
+    Adopted,
+    Passed(Box<Run>),
+    Rejected,
+}
+
 /// A run with the same outcome and no needless cause.
 pub(super) struct Shrunk {
     pub(super) run: Run,
@@ -24,7 +30,12 @@ pub(super) struct Shrunk {
 
 pub(super) fn shrink(run: Run, attempt: Attempt<'_>) -> io::Result<Shrunk> {
     let mut shrinker = Shrinker { attempt, best: run, nearest_pass: None };
-    while shrinker.drop_an_operation()? {}
+    let mut at_once = shrinker.best.causes.len() / 2;
+    while at_once > 1 {
+        shrinker.drop_operations(at_once)?;
+        at_once /= 2;
+    }
+    while shrinker.drop_operations(1)? {}
     shrinker.shorten_delays()?;
     let Shrinker { best: run, nearest_pass, .. } = shrinker;
     let index_of = |operation| run.causes.iter().position(|(other, _)| *other == operation);
@@ -32,8 +43,7 @@ pub(super) fn shrink(run: Run, attempt: Attempt<'_>) -> io::Result<Shrunk> {
     Ok(Shrunk { run, nearest_pass })
 }
 
-fn with_passes(delay: Delay, passes: u32) -> Delay {
-    let mut delay = delay;
+fn with_passes(mut delay: Delay, passes: u32) -> Delay {
     if let Action::Hold { passes: own } = &mut delay.action {
         *own = passes;
     }
@@ -41,41 +51,43 @@ fn with_passes(delay: Delay, passes: u32) -> Delay {
 }
 
 impl Shrinker<'_> {
-    fn run(&mut self, delays: Vec<Delay>) -> io::Result<Option<Run>> {
-        (self.attempt)(Plan { delays, ..Plan::usual(self.best.seed) })
-    }
-
-    /// Returns whether these delays give the same outcome, with at most `most_causes`.
-    fn try_delays(&mut self, delays: Vec<Delay>, most_causes: usize) -> io::Result<Result<(), Option<Run>>> {
-        Ok(match self.run(delays)? {
+    /// Adopts these delays if they give the same outcome with at most `most_causes`.
+    fn try_delays(&mut self, delays: Vec<Delay>, most_causes: usize) -> io::Result<Trial> {
+        Ok(match (self.attempt)(Plan { delays, ..Plan::usual(self.best.seed) })? {
             Some(run) if run.identity() == self.best.identity() && run.causes.len() <= most_causes => {
                 self.best = run;
-                Ok(())
+                Trial::Adopted
             }
-            other => Err(other),
+            Some(run) if !run.ending.fails() => Trial::Passed(Box::new(run)),
+            _ => Trial::Rejected,
         })
     }
 
-    /// Tries the run without each operation's delays, the last first. Returns whether any could go.
-    fn drop_an_operation(&mut self) -> io::Result<bool> {
+    fn adopts(&mut self, delays: &[Delay], most_causes: usize) -> io::Result<bool> {
+        Ok(matches!(self.try_delays(delays.to_vec(), most_causes)?, Trial::Adopted))
+    }
+
+    /// Tries the run without the delays of `at_once` operations at a time, the last first. Returns whether any could go.
+    fn drop_operations(&mut self, at_once: usize) -> io::Result<bool> {
         let before = self.best.causes.len();
         let operations: Vec<_> = self.best.causes.iter().rev().map(|&(operation, _)| operation).collect();
-        for operation in operations {
+        for dropped in operations.chunks(at_once) {
             let mut delays = self.best.delays();
             let (count, fewer) = (delays.len(), self.best.causes.len().saturating_sub(1));
-            delays.retain(|delay| delay.operation != operation);
+            delays.retain(|delay| !dropped.contains(&delay.operation));
             if delays.len() == count {
                 continue;
             }
             // With it gone, the others may have to wait longer for the same thing to overtake them.
             let longer: Vec<_> = delays.iter().map(|&delay| with_passes(delay, TO_THE_LIMIT)).collect();
             let is_worth_both = longer != delays;
-            let Err(other) = self.try_delays(delays, fewer)? else { continue };
-            if let Some(pass) = other.filter(|run| !run.ending.fails()) {
-                self.nearest_pass = Some((operation, pass));
+            match (self.try_delays(delays, fewer)?, dropped) {
+                (Trial::Adopted, _) => continue,
+                (Trial::Passed(run), &[operation]) => self.nearest_pass = Some((operation, *run)),
+                _ => {}
             }
             if is_worth_both {
-                let _ = self.try_delays(longer, fewer)?;
+                self.adopts(&longer, fewer)?;
             }
         }
         Ok(self.best.causes.len() < before)
@@ -90,7 +102,7 @@ impl Shrinker<'_> {
             if delays.iter().filter(|delay| delay.operation == operation).count() > 1 {
                 let mut without = delays.clone();
                 without.remove(at);
-                if self.try_delays(without.clone(), most_causes)?.is_ok() {
+                if self.adopts(&without, most_causes)? {
                     delays = without;
                     continue;
                 }
@@ -100,7 +112,7 @@ impl Shrinker<'_> {
             while enough - too_few > 1 {
                 let middle = too_few.midpoint(enough);
                 delays[at] = with_passes(delays[at], middle);
-                if self.try_delays(delays.clone(), most_causes)?.is_ok() { enough = middle } else { too_few = middle }
+                if self.adopts(&delays, most_causes)? { enough = middle } else { too_few = middle }
             }
             delays[at] = with_passes(delays[at], enough);
         }

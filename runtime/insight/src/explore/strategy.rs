@@ -19,8 +19,8 @@ use crate::controlled::{Plan, Policy};
 
 /// A search that is over sooner is not worth sharing out.
 const RUNS_BEFORE_SHARING: u64 = 200;
-/// The choices of so many runs with one late operation are kept, to start the exhaustive search from and to check it by.
-const MOST_KEPT_POINTS: usize = 300_000;
+/// So many bytes of the bounded search's runs are kept, to start the exhaustive search from and to check it by.
+const MOST_KEPT_BYTES: usize = 100 << 20;
 /// Once so many runs have been lost to starting afresh, the exhaustive search stops assuming anything about sockets.
 const MOST_LOST_RUNS: u64 = 2000;
 /// Trying other seeds gets at most this part of the time.
@@ -58,7 +58,7 @@ pub(super) struct Strategy<'a> {
     exhaustive_runs: u64,
     lost_runs: u64,
     kept: Vec<Rc<Run>>,
-    kept_points: usize,
+    kept_bytes: usize,
     seeds: Option<Seeds>,
     /// Seeds whose default order has yet to be run.
     roots: VecDeque<u64>,
@@ -82,7 +82,7 @@ impl<'a> Strategy<'a> {
             exhaustive_runs: 0,
             lost_runs: 0,
             kept: Vec::new(),
-            kept_points: 0,
+            kept_bytes: 0,
             seeds: None,
             roots: [options.seed].into(),
             random: fastrand::Rng::with_seed(options.seed),
@@ -241,9 +241,9 @@ impl<'a> Strategy<'a> {
         if late == 0 {
             self.stretches = self.stretches.max(run.points.last().map_or(0, |point| point.situation.stretch + 1));
         }
-        let has_room = self.kept_points < MOST_KEPT_POINTS && self.options.most_late.is_none();
-        if late == 0 || (late == 1 && has_room) {
-            self.kept_points += run.points.len();
+        let has_room = self.kept_bytes < MOST_KEPT_BYTES && self.options.most_late.is_none();
+        if late == 0 || has_room {
+            self.kept_bytes += run.rough_size();
             self.kept.push(Rc::clone(run));
         }
     }

@@ -23,11 +23,11 @@ pub(super) struct Sender {
     /// The loop's latest turn and phase, packed. Most phases are empty, so one is sent only before another event.
     latest_phase: AtomicU64,
     /// The lock also makes this the ring's only sender.
-    state: Mutex<State>,
+    outbox: Mutex<Outbox>,
 }
 
 #[derive(Default)]
-struct State {
+struct Outbox {
     encoded: Vec<u8>,
     sent_phase: u64,
     next_measurement: Duration,
@@ -37,31 +37,31 @@ struct State {
 
 impl Sender {
     pub(super) fn new(ring: Arc<Ring>, captures_output: bool) -> Self {
-        Self { ring, captures_output, latest_phase: AtomicU64::new(0), state: Mutex::default() }
+        Self { ring, captures_output, latest_phase: AtomicU64::new(0), outbox: Mutex::default() }
     }
 
-    fn send_phase(&self, state: &mut State) {
+    fn send_phase(&self, outbox: &mut Outbox) {
         let packed = self.latest_phase.load(Ordering::Relaxed);
-        if packed != std::mem::replace(&mut state.sent_phase, packed) {
+        if packed != std::mem::replace(&mut outbox.sent_phase, packed) {
             let (turn, index) = (packed >> TURN_SHIFT, packed % (1 << TURN_SHIFT) - 1);
             let event = Event::Phase { turn, phase: LOOP_PHASES[index as usize] };
-            Message::Event { time: Duration::ZERO, event }.encode(&mut state.encoded);
+            Message::Event { time: Duration::ZERO, event }.encode(&mut outbox.encoded);
         }
     }
 
     /// Says, where a callback starts or ends, how much processor time and output there has been.
     ///
     /// Output is counted at the pipe, not in the events, so that what a child process writes has its place too.
-    fn measure(&self, state: &mut State, time: Duration) {
-        let due = time >= state.next_measurement;
+    fn measure(&self, outbox: &mut Outbox, time: Duration) {
+        let due = time >= outbox.next_measurement;
         if due {
-            state.next_measurement = time + MEASURE_EVERY;
+            outbox.next_measurement = time + MEASURE_EVERY;
             let used = Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
-            Message::ProcessorTime { used }.encode(&mut state.encoded);
+            Message::ProcessorTime { used }.encode(&mut outbox.encoded);
         }
-        if (std::mem::take(&mut state.may_have_printed) || due) && self.captures_output {
+        if (std::mem::take(&mut outbox.may_have_printed) || due) && self.captures_output {
             let total = self.ring.output_total(|| rustix::io::ioctl_fionread(rustix::stdio::stdout()).unwrap_or(0));
-            Message::Written { total }.encode(&mut state.encoded);
+            Message::Written { total }.encode(&mut outbox.encoded);
         }
     }
 }
@@ -83,19 +83,19 @@ impl TraceSink for Sender {
         {
             return self.latest_phase.store(turn << TURN_SHIFT | (index as u64 + 1), Ordering::Relaxed);
         }
-        let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        state.encoded.clear();
-        self.send_phase(state);
+        let outbox = &mut *self.outbox.lock().unwrap_or_else(PoisonError::into_inner);
+        outbox.encoded.clear();
+        self.send_phase(outbox);
         match &mut event {
-            Event::Started { .. } | Event::Finished { .. } | Event::Exiting { .. } => self.measure(state, time),
-            Event::SyncFinished => state.may_have_printed = true,
+            Event::Started { .. } | Event::Finished { .. } | Event::Exiting { .. } => self.measure(outbox, time),
+            Event::SyncFinished => outbox.may_have_printed = true,
             Event::Output { bytes, .. } => {
-                state.may_have_printed = true;
+                outbox.may_have_printed = true;
                 *bytes = Box::default();
             }
             _ => {}
         }
-        Message::Event { time, event }.encode(&mut state.encoded);
-        self.ring.send(&state.encoded);
+        Message::Event { time, event }.encode(&mut outbox.encoded);
+        self.ring.send(&outbox.encoded);
     }
 }

@@ -76,7 +76,7 @@ pub(super) fn compile_method(this: &JsValue, args: &[JsValue], context: &mut Con
     if format == Some(Format::Module) {
         return run_as_module(&module, filename, text, context);
     }
-    let function = match host().compile_module(|| compile(&text, &filename, context)) {
+    let function = match host().compile_module(&text, || compile(&text, &filename, context)) {
         Ok(function) => function,
         Err(error) if !minode_engine::has_module_syntax(&text) => return Err(error),
         Err(_) if format.is_none() => return run_as_module(&module, filename, text, context),

@@ -139,7 +139,7 @@ pub(super) fn source_module(url: Url, text: String, context: &mut Context) -> Js
     if let Some(record) = registry().get(&url).filter(|record| record.outline().is_some()) {
         return Ok(record);
     }
-    let module = host().compile_module(|| minode_engine::compile_module(&text, url.as_str(), context))?;
+    let module = host().compile_module(&text, || minode_engine::compile_module(&text, url.as_str(), context))?;
     let outline = minode_engine::module_outline(&text);
     Ok(registry().add(url, module, Kind::Source { outline, text }))
 }
