@@ -45,16 +45,18 @@ pub(crate) fn href_of(object: &JsObject) -> Option<String> {
     with_url(&object.clone().into(), |url, _| url.to_string()).ok()
 }
 
-/// The standard came to encode `^` in paths after the `url` crate was written.
-fn encode_carets(url: &mut Url) {
+/// Since the `url` crate was written, the standard has come to encode `^` in paths, and a space that ends an opaque one.
+fn catch_up(url: &mut Url) {
     if url.path().contains('^') && !url.cannot_be_a_base() {
         url.set_path(&url.path().replace('^', "%5E"));
+    } else if let Some(path) = url.path().strip_suffix(' ') {
+        url.set_path(&format!("{path}%20"));
     }
 }
 
 /// A `URL` object.
 pub(super) fn wrap(mut url: Url, prototype: Option<JsObject>, context: &Context) -> JsValue {
-    encode_carets(&mut url);
+    catch_up(&mut url);
     let prototype = prototype.or_else(|| super::prototype(|prototypes| &prototypes.url));
     Hidden::private(prototype, UrlData { url, params: None, is_stale: false }, context).value()
 }
@@ -112,7 +114,7 @@ fn update<T>(
     let value = usv(args.get_or_undefined(0), context)?;
     with_url(this, |url, params| {
         set(url, &value);
-        encode_carets(url);
+        catch_up(url);
         if let Some(params) = params {
             params::replace(params, url.query().unwrap_or_default());
         }

@@ -51,6 +51,9 @@ const actions = [
   () => fetch(URL.createObjectURL(new Blob(['abc']))).then((response) => response.text()),
   () => fetch('data:;base64,Y'),
   () => fetch('other:thing'),
+  () => structuredClone(new Response()),
+  () => new URL('data:a b ?query').href,
+  () => require('util').isDeepStrictEqual(new Blob(['a']), new Blob(['bc'])),
   () => fetch('data:,a', { signal: AbortSignal.abort() }),
 ];
 

@@ -5,6 +5,9 @@ const { isAnyArrayBuffer } = internalBinding('types');
 const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 
 const CLONE = Symbol.for('minode.clone');
+// Not private, so that a deep comparison tells Blobs apart by them, as in Node.
+const SIZE = Symbol('size');
+const TYPE = Symbol('type');
 
 /** @typedef {{ type?: unknown, endings?: unknown, lastModified?: unknown } | null} BlobOptions */
 
@@ -87,13 +90,15 @@ class Blob {
    * @type {BlobPart[]}
    */
   #parts;
-  #type;
+  [SIZE] = 0;
+  [TYPE] = '';
 
   static {
     partsOf = (value) => (typeof value === 'object' && value !== null && #parts in value ? value.#parts : undefined);
     blobOf = (parts, type) => {
       const blob = new Blob(undefined, { type });
       blob.#parts = parts.filter((part) => part.length > 0 || !(part instanceof Uint8Array));
+      blob[SIZE] = sizeOf(parts);
       return blob;
     };
   }
@@ -109,16 +114,18 @@ class Blob {
     this.#parts = given
       .flatMap((part) => (typeof part === 'string' ? encode(part) : part))
       .filter((part) => part.length > 0);
-    this.#type = type;
+    this[SIZE] = sizeOf(this.#parts);
+    this[TYPE] = type;
   }
 
   get type() {
     ownParts(this);
-    return this.#type;
+    return this[TYPE];
   }
 
   get size() {
-    return sizeOf(ownParts(this));
+    ownParts(this);
+    return this[SIZE];
   }
 
   /** @param {unknown} [start] @param {unknown} [end] */
@@ -170,7 +177,7 @@ class Blob {
     if (!this.#parts.every((part) => part instanceof Uint8Array)) {
       throw nodeErrorAs(TypeError, 'ERR_INVALID_STATE', 'File-backed Blobs are not cloneable');
     }
-    return ['internal/buffer/blob', { parts: this.#parts.map((part) => part.slice()), type: this.#type }];
+    return ['internal/buffer/blob', { parts: this.#parts.map((part) => part.slice()), type: this[TYPE] }];
   }
 
   /** @type {CustomInspect} */

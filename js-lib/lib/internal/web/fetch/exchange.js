@@ -23,6 +23,11 @@ function lengthOf({ method, headers, body }) {
   return Number(declared);
 }
 
+/** @param {string} href */
+function hasEmptyQuery(href) {
+  return href.includes('?') && href.split('#', 1)[0].endsWith('?');
+}
+
 /** @implements {Flow} */
 class Exchange {
   /** Set while the exchange has it. @type {InstanceType<typeof Connection> | undefined} */
@@ -44,8 +49,7 @@ class Exchange {
     this.#length = lengthOf(request);
     if (headers.has('expect')) throw failures().notSupported('expect header not supported');
     const bytes = isUint8Array(body?.content) ? body.content : undefined;
-    const { search } = url;
-    const start = `${method} ${url.pathname}${search || (url.href.endsWith('?') ? '?' : '')}`;
+    const start = `${method} ${url.pathname}${url.search || (hasEmptyQuery(url.href) ? '?' : '')}`;
     const persistence = receiver.onUpgrade ? 'upgrade' : this.isLast ? 'close' : 'keep-alive';
     try {
       this.#head = composeRequest(start, url.host, headers, persistence, this.#length, bytes);

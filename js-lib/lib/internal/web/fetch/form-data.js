@@ -1,7 +1,6 @@
 // `FormData`.
 const { File, partsOf } = require('internal/buffer/blob');
-const { exposeWebClass } = require('internal/shared/web-class');
-const { checkCount, illegalInvocation, iterateByPairs } = require('internal/web/fetch/idl');
+const { checkCount, exposeUncloneable, illegalInvocation, iterateByPairs } = require('internal/web/fetch/idl');
 const { isObject } = require('internal/web/interface');
 
 /** @typedef {string | InstanceType<typeof File>} Value */
@@ -111,6 +110,6 @@ function toRecord(form) {
 }
 
 iterateByPairs(FormData, ownItems, toRecord);
-exposeWebClass(FormData);
+exposeUncloneable(FormData);
 
 module.exports = { FormData };

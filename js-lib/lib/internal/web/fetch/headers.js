@@ -1,7 +1,6 @@
 // `Headers`. The list itself, and the checks of names and values, are native.
 const { newHeaderList } = internalBinding('fetch');
-const { exposeWebClass } = require('internal/shared/web-class');
-const { checkCount, illegalInvocation, iterateByPairs } = require('internal/web/fetch/idl');
+const { checkCount, exposeUncloneable, illegalInvocation, iterateByPairs } = require('internal/web/fetch/idl');
 const { INTERNAL, isObject } = require('internal/web/interface');
 
 /**
@@ -129,7 +128,7 @@ function toRecord(list) {
   return Object.fromEntries(items.flatMap((name, index) => (index % 2 === 0 ? [[name, items[index + 1]]] : [])));
 }
 
-exposeWebClass(Headers);
+exposeUncloneable(Headers);
 const ownIterator = Reflect.get(Headers.prototype, Symbol.iterator);
 
 module.exports = { Headers, headersOf, toHeaderList, toRecord };

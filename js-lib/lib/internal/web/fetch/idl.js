@@ -1,4 +1,5 @@
 // The argument checks of fetch's classes, with Node's wording.
+const { exposeWebClass } = require('internal/shared/web-class');
 
 /** @param {number} given @param {number} needed @param {string} method */
 function checkCount(given, needed, method) {
@@ -108,4 +109,23 @@ function showAs(name, fields, depth, options) {
   return `${name} ${internalBinding('inspect').inspect(fields, { ...options, depth: options.depth ?? depth })}`;
 }
 
-module.exports = { checkCount, dictionary, illegalInvocation, iterateByPairs, oneOf, parseUrl, showAs };
+/** Exposes a class whose state a structured clone would lose, and so refuses. @param {Function} type */
+function exposeUncloneable(type) {
+  exposeWebClass(type);
+  Object.defineProperty(type.prototype, Symbol.for('minode.clone'), {
+    value() {
+      throw new DOMException('Cannot clone object of unsupported type.', 'DataCloneError');
+    },
+  });
+}
+
+module.exports = {
+  checkCount,
+  dictionary,
+  exposeUncloneable,
+  illegalInvocation,
+  iterateByPairs,
+  oneOf,
+  parseUrl,
+  showAs,
+};

@@ -6,7 +6,8 @@ const ORIGIN_HEADERS = ['authorization', 'proxy-authorization', 'cookie', 'host'
 
 /**
  * The request that follows a redirect. Throws if it must not be made.
- * @param {RequestState} request @param {number} status @param {string} location @param {number} count how many came before
+ * @param {RequestState} request @param {number} status @param {string} location
+ * @param {number} count how many came before
  * @returns {RequestState}
  */
 function redirected(request, status, location, count) {

@@ -1,8 +1,15 @@
 // `Request`, and the reading of the arguments that it shares with `fetch`.
-const { exposeWebClass } = require('internal/shared/web-class');
 const { addReaders, toBody } = require('internal/web/fetch/body');
 const { headersOf, toHeaderList } = require('internal/web/fetch/headers');
-const { checkCount, dictionary, illegalInvocation, oneOf, parseUrl, showAs } = require('internal/web/fetch/idl');
+const {
+  checkCount,
+  dictionary,
+  exposeUncloneable,
+  illegalInvocation,
+  oneOf,
+  parseUrl,
+  showAs,
+} = require('internal/web/fetch/idl');
 const { INTERNAL, isObject } = require('internal/web/interface');
 
 const STANDARD_METHODS = ['GET', 'POST', 'PUT', 'DELETE', 'HEAD', 'OPTIONS'];
@@ -249,6 +256,6 @@ for (const name of [...SHOWN_SETTINGS, ...Object.keys(FIXED)]) {
   Object.defineProperties(Request.prototype, Object.getOwnPropertyDescriptors(holder));
 }
 addReaders(Request, own);
-exposeWebClass(Request);
+exposeUncloneable(Request);
 
 module.exports = { DEFAULTS, Request, readRequest };

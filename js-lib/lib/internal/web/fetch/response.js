@@ -1,8 +1,14 @@
 // `Response`.
-const { exposeWebClass } = require('internal/shared/web-class');
 const { addReaders, toBody } = require('internal/web/fetch/body');
 const { headersOf, toHeaderList } = require('internal/web/fetch/headers');
-const { checkCount, dictionary, illegalInvocation, parseUrl, showAs } = require('internal/web/fetch/idl');
+const {
+  checkCount,
+  dictionary,
+  exposeUncloneable,
+  illegalInvocation,
+  parseUrl,
+  showAs,
+} = require('internal/web/fetch/idl');
 const { INTERNAL, isObject } = require('internal/web/interface');
 
 /** @param {number} status */
@@ -147,7 +153,7 @@ class Response {
 }
 
 addReaders(Response, own);
-exposeWebClass(Response);
+exposeUncloneable(Response);
 for (const name of ['error', 'json', 'redirect']) Object.defineProperty(Response, name, { enumerable: true });
 
 module.exports = { Response, forbidsBody, isRedirect };

@@ -7,7 +7,8 @@ const { checkSize } = require('internal/web/streams/strategy');
 /**
  * None of these throws.
  * @typedef {object} Sink
- * @property {(chunk: unknown, done: () => void, failed: (error: unknown) => void) => void} write reports later, never at once
+ * @property {(chunk: unknown, done: () => void, failed: (error: unknown) => void) => void} write
+ *   reports later, never at once
  * @property {() => Promise<unknown>} close
  * @property {(reason: unknown) => Promise<unknown>} abort
  */

@@ -165,7 +165,7 @@ class ByteFork extends Fork {
 
 /**
  * @param {Outlet} trunk
- * @param {boolean} copies whether a stream of values is to clone them for the second branch, as one of bytes always does
+ * @param {boolean} copies whether values are cloned for the second branch, as bytes always are
  * @returns {Outlet[]}
  */
 function tee(trunk, copies) {

@@ -18,8 +18,9 @@ function through(name, text, base = 'https://example.invalid') {
 
 /** @param {string} text */
 function hostname(text) {
-  if (/[:@]/.test(text.replace(/^\[.*\]$/, ''))) throw new TypeError(`Invalid hostname ${text}`);
-  return new URL(`https://${text}`).hostname;
+  const [host] = text.split(/[/\\?#]/, 1);
+  if (host === '' || /[:@]/.test(host.replace(/^\[.*\]$/, ''))) throw new TypeError(`Invalid hostname ${text}`);
+  return new URL(`https://${host}/`).hostname;
 }
 
 /** @param {string} text */
