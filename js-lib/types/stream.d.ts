@@ -196,12 +196,5 @@ interface Bindings {
     errorOrDestroy(stream: object, error: unknown, defer?: boolean): void;
     getDefaultHighWaterMark(objectMode?: boolean): number;
     setDefaultHighWaterMark(objectMode: boolean, mark: number): void;
-    errors: {
-      destroyed(method: string): NodeError;
-      nullValues(): NodeError;
-      repeatedCallback(): NodeError;
-      prematureClose(): NodeError;
-      cannotPipe(): NodeError;
-    };
   };
 }

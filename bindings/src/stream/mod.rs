@@ -4,7 +4,6 @@
 //! that state lasts across a call into JavaScript, so any listener or hook may call back in.
 
 mod chunk;
-mod faults;
 mod fields;
 mod finish;
 mod flow;
@@ -49,8 +48,7 @@ pub(crate) fn exports(exports: &mut Exports) {
             Ok(JsValue::undefined())
         })
         .function("getDefaultHighWaterMark", |object_mode: JsValue| setup::default_mark(object_mode.to_boolean()))
-        .function("setDefaultHighWaterMark", setup::set_default_mark)
-        .nest("errors", faults::exports);
+        .function("setDefaultHighWaterMark", setup::set_default_mark);
 }
 
 type Step = Box<dyn FnOnce(&mut Context) -> JsResult<()>>;

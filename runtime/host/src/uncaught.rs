@@ -118,7 +118,8 @@ pub(crate) fn report_fault(host: &Host, fault: &str, context: &Context) {
 
 /// Goes past `process.stderr`, which may be patched or broken.
 fn print_fatal(host: &Host, frame: &str, message: &str, context: &Context) {
-    host.event_loop().emit(|| Event::Fatal { message: message.to_owned(), frame: frame.to_owned() });
+    host.event_loop()
+        .emit(|| Event::Fatal { message: crate::modules::source_maps::map_stack(message), frame: frame.to_owned() });
     let text = format!("{frame}\n{message}\n\nminode v{}\n", env!("CARGO_PKG_VERSION"));
     host.note_output(2, text.as_bytes(), context);
     // If this fails too, nowhere is left to say so.

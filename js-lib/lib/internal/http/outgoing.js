@@ -101,7 +101,7 @@ const OutgoingMessageClass = inherit(OutgoingMessage, Stream, {
   },
 
   pipe() {
-    this.emit('error', internalBinding('stream').errors.cannotPipe());
+    this.emit('error', nodeError('ERR_STREAM_CANNOT_PIPE'));
   },
 
   _renderHeaders() {

@@ -6,6 +6,7 @@
 const { createStore } = internalBinding('wasm');
 const { notBuilt } = internalBinding('errors');
 
+const PAGE_BYTES = 65536;
 const MOST_PAGES = 65536;
 const MOST_ELEMENTS = 10_000_000;
 
@@ -47,21 +48,30 @@ function limitsOf(descriptor, name, most, largestMaximum) {
 }
 
 class Memory {
+  /** No module can import a shared memory, since wasmi has no threads, so it is only a buffer. @type {SharedArrayBuffer | undefined} */
+  #shared;
+
   /** @param {WasmLimits} descriptor */
   constructor(descriptor) {
     const { initial, maximum } = limitsOf(descriptor, 'Memory', MOST_PAGES, MOST_PAGES);
-    if (descriptor.shared) throw notBuilt('A shared WebAssembly.Memory');
+    if (descriptor.shared) {
+      if (maximum === undefined) throw new TypeError('WebAssembly.Memory(): If shared is true, maximum property should be defined.');
+      this.#shared = new SharedArrayBuffer(initial * PAGE_BYTES);
+      return;
+    }
     const store = createStore();
     settle(this, { kind: 'memory', store, id: store.addMemory(initial, maximum) });
   }
 
   /** @param {number} pages */
   grow(pages) {
+    if (#shared in this && this.#shared) throw notBuilt('Growing a shared WebAssembly.Memory');
     const { store, id } = placeOf(this, 'memory');
     return store.growMemory(id, toCount(pages, 'Memory.grow(): Argument 0'));
   }
 
   get buffer() {
+    if (#shared in this && this.#shared) return this.#shared;
     const { store, id } = placeOf(this, 'memory');
     return store.memoryBuffer(id);
   }

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
+use minode_engine::MappedPosition;
 use minode_transpile::SourceMap;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -43,6 +44,8 @@ pub fn support() -> Support {
 /// Switches maps on or off, for modules that are loaded from now on.
 pub fn set_support(support: Support) {
     host().state::<Maps>().support.set(support);
+    let mapper = |file: &str, line, column| noted(file).filter(|noted| noted.is_public)?.locate(line, column);
+    minode_engine::set_stack_mapper(support.is_enabled.then_some(mapper));
 }
 
 fn url_of(name: &str) -> Url {
@@ -105,6 +108,19 @@ pub(crate) fn locate(file: &str, line: u32, column: u32) -> Option<MappedPositio
     noted(file)?.locate(line, column)
 }
 
+/// A stack as the tools show it: with the original places of those frames that the program's own stacks do not map.
+pub(crate) fn map_stack(stack: &str) -> String {
+    let map_frame = |frame: &str| {
+        let start = frame.rfind('(').map(|open| open + 1).or(frame.rfind("at ").map(|at| at + 3))?;
+        let place = frame[start..].trim_end_matches([')', ' ', '{', '\n']);
+        let mut parts = place.rsplitn(3, ':');
+        let (column, line, file) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?, parts.next()?);
+        let mapped = noted(file).filter(|noted| !noted.is_public)?.locate(line, column)?;
+        Some(frame.replacen(place, &format!("{}:{}:{}", mapped.file, mapped.line, mapped.column), 1))
+    };
+    stack.split_inclusive('\n').map(|frame| map_frame(frame).unwrap_or_else(|| frame.to_owned())).collect()
+}
+
 /// The map of a module as `module.findSourceMap` shows it, with its sources as absolute URLs.
 pub fn payload(name: &str) -> Option<Value> {
     let noted = noted(name).filter(|noted| noted.is_public)?;
@@ -117,13 +133,4 @@ pub fn payload(name: &str) -> Option<Value> {
         json["sourceRoot"] = "".into();
     }
     Some(json)
-}
-
-/// A place in an original source. Lines and columns count from 1.
-pub(crate) struct MappedPosition {
-    pub file: Rc<str>,
-    pub line: u32,
-    pub column: u32,
-    #[expect(dead_code, reason = "stacks are not mapped yet")]
-    pub source_line: Option<String>,
 }
