@@ -1,12 +1,10 @@
 //! Sorting that tolerates any comparator. Rust's sort, which Boa uses, panics on an inconsistent one.
-//!
-//! Runs are found and extended by binary insertion as in V8, so an array of fewer than 64 elements gets the same calls
-//! of its comparator, and the same result from a faulty one.
 
 use boa_engine::object::builtins::JsTypedArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 
 use super::sizes::check_elements;
+use super::timsort;
 use crate::calls::Callable;
 use crate::patch::{Patch, length_of, new_array, type_error};
 
@@ -16,72 +14,6 @@ pub(super) fn install(context: &Context) {
     Patch::new(constructors.typed_array().prototype(), context)
         .wrap("sort", sort_typed)
         .wrap("toSorted", to_sorted_typed);
-}
-
-/// Whether the first item belongs before the second.
-type Precedes<'a, T> = &'a mut dyn FnMut(&T, &T) -> JsResult<bool>;
-
-fn shortest_run(mut length: usize) -> usize {
-    let mut remainder = 0;
-    while length >= 64 {
-        remainder |= length & 1;
-        length /= 2;
-    }
-    length + remainder
-}
-
-/// Sorts at least `shortest` items at the start of `items`, and returns how many.
-fn make_run<T>(items: &mut [T], shortest: usize, precedes: Precedes<'_, T>) -> JsResult<usize> {
-    if items.len() < 2 {
-        return Ok(items.len());
-    }
-    let descends = precedes(&items[1], &items[0])?;
-    let mut end = 2;
-    while end < items.len() && precedes(&items[end], &items[end - 1])? == descends {
-        end += 1;
-    }
-    if descends {
-        items[..end].reverse();
-    }
-    while end < shortest.min(items.len()) {
-        let (mut low, mut high) = (0, end);
-        while low < high {
-            let middle = low.midpoint(high);
-            if precedes(&items[end], &items[middle])? { high = middle } else { low = middle + 1 }
-        }
-        items[low..=end].rotate_right(1);
-        end += 1;
-    }
-    Ok(end)
-}
-
-fn merge<T>(left: Vec<T>, right: Vec<T>, precedes: Precedes<'_, T>) -> JsResult<Vec<T>> {
-    let mut merged = Vec::with_capacity(left.len() + right.len());
-    let (mut left, mut right) = (left.into_iter().peekable(), right.into_iter().peekable());
-    while let (Some(first), Some(second)) = (left.peek(), right.peek()) {
-        merged.extend(if precedes(second, first)? { right.next() } else { left.next() });
-    }
-    merged.extend(left.chain(right));
-    Ok(merged)
-}
-
-fn merge_sort<T: Clone>(mut items: Vec<T>, precedes: Precedes<'_, T>) -> JsResult<Vec<T>> {
-    let shortest = shortest_run(items.len());
-    let mut runs = Vec::new();
-    let mut rest = items.as_mut_slice();
-    while !rest.is_empty() {
-        let length = make_run(rest, shortest, precedes)?;
-        let (run, after) = rest.split_at_mut(length);
-        runs.push(run.to_vec());
-        rest = after;
-    }
-    while runs.len() > 1 {
-        let mut unmerged = std::mem::take(&mut runs).into_iter();
-        while let Some(left) = unmerged.next() {
-            runs.push(merge(left, unmerged.next().unwrap_or_default(), precedes)?);
-        }
-    }
-    Ok(runs.pop().unwrap_or_default())
 }
 
 fn comparator(args: &[JsValue]) -> JsResult<Option<JsObject>> {
@@ -98,7 +30,7 @@ fn sorted(mut values: Vec<JsValue>, comparator: Option<&JsObject>, context: &mut
     let count = values.len();
     values.retain(|value| !value.is_undefined());
     let mut values = match comparator {
-        Some(comparator) => merge_sort(values, &mut |a, b| {
+        Some(comparator) => timsort::sort(values, &mut |a, b| {
             Ok(comparator.call(&JsValue::undefined(), &[a.clone(), b.clone()], context)?.to_number(context)? < 0.0)
         })?,
         None if values.len() < 2 => values,
