@@ -1,5 +1,6 @@
 //! Adding and removing listeners, with the `newListener` and `removeListener` events.
 
+use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
@@ -38,9 +39,8 @@ pub(super) fn add(
             array.create_data_property(count, listener.clone(), context)?;
         }
         _ => {
-            let mut listeners = entry.snapshot(context)?;
-            listeners.insert(if place == Place::First { 0 } else { listeners.len() }, listener.clone());
-            table.replace(&key, listeners, context)?;
+            let index = if place == Place::First { 0 } else { count };
+            table.splice(&key, &entry, index..index, Some(listener), context)?;
         }
     }
 
@@ -77,21 +77,31 @@ pub(super) fn stands_for(stored: &JsValue, wanted: &JsValue, context: &mut Conte
 pub(super) fn remove(emitter: &JsObject, event: &JsValue, listener: &JsValue, context: &mut Context) -> JsResult<()> {
     let Some(table) = Table::of(emitter, context)? else { return Ok(()) };
     let key = event.to_property_key(context)?;
-    let mut listeners = table.get(&key, context)?.snapshot(context)?;
-    for index in (0..listeners.len()).rev() {
-        if !stands_for(&listeners[index], listener, context)? {
-            continue;
-        }
-        let removed = listeners.remove(index);
-        // Node looks inside a wrapper only if it was the event's last listener.
-        let reported = if listeners.is_empty() { unwrapped(&removed, context)? } else { listener.clone() };
-        table.replace(&key, listeners, context)?;
-        if removal_is_watched(&table, context)? {
-            emit(emitter, js_string!("removeListener"), &[event.clone(), reported], context)?;
-        }
-        break;
+    let entry = table.get(&key, context)?;
+    let Some(index) = position(&entry, listener, context)? else { return Ok(()) };
+    // Node looks inside a wrapper only if it was the event's last listener.
+    let reported =
+        if entry.len(context)? == 1 { unwrapped(&entry.at(0, context)?, context)? } else { listener.clone() };
+    table.splice(&key, &entry, index..index + 1, None, context)?;
+    if removal_is_watched(&table, context)? {
+        emit(emitter, js_string!("removeListener"), &[event.clone(), reported], context)?;
     }
     Ok(())
+}
+
+/// Where the latest registration of `listener` is.
+fn position(entry: &Entry, listener: &JsValue, context: &mut Context) -> JsResult<Option<usize>> {
+    // Each wrapper from `once` is registered once, and they remove themselves from the front as they are called.
+    let is_native = listener.as_object().is_some_and(|function| function.is::<NativeFunctionObject>());
+    if is_native && entry.at(0, context)? == *listener && unwrapped(listener, context)? != *listener {
+        return Ok(Some(0));
+    }
+    for index in (0..entry.len(context)?).rev() {
+        if stands_for(&entry.at(index, context)?, listener, context)? {
+            return Ok(Some(index));
+        }
+    }
+    Ok(None)
 }
 
 fn removal_is_watched(table: &Table, context: &mut Context) -> JsResult<bool> {

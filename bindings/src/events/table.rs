@@ -1,5 +1,7 @@
 //! The `_events` object, which maps each event to one listener or an array of them.
 
+use std::ops::Range;
+
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
@@ -28,6 +30,15 @@ impl Entry {
             Self::One(_) => 1,
             Self::Many(array) => array.read(js_string!("length"), context)?.to_u32(context)? as usize,
         })
+    }
+
+    /// The listener at `index`, which is below the length or zero.
+    pub(super) fn at(&self, index: usize, context: &mut Context) -> JsResult<JsValue> {
+        match self {
+            Self::Empty => Ok(JsValue::undefined()),
+            Self::One(listener) => Ok(listener.clone().into()),
+            Self::Many(array) => array.element(index as u32, context),
+        }
     }
 
     pub(super) fn snapshot(&self, context: &mut Context) -> JsResult<Snapshot> {
@@ -91,23 +102,29 @@ impl<'a> Table<'a> {
         self.count(1, context)
     }
 
-    /// Replaces the listeners of an event that has some. The mark that a leak was reported stays with the array.
-    pub(super) fn replace(&self, event: &PropertyKey, listeners: Snapshot, context: &mut Context) -> JsResult<()> {
-        let value = match listeners.as_slice() {
-            [] => return self.close(event, context),
-            [only] => only.clone(),
-            _ => {
-                let array = JsArray::from_iter(listeners, context);
-                if let Entry::Many(old) = self.get(event, context)?
-                    && old.read(js_string!("warned"), context)?.to_boolean()
-                {
-                    array.define(js_string!("warned"), true, context)?;
-                }
-                array.into()
-            }
-        };
-        self.events.define(event, value, context)?;
-        Ok(())
+    /// Puts `listener`, if any, in the place of `range` among the listeners of an event that has some.
+    pub(super) fn splice(
+        &self,
+        event: &PropertyKey,
+        entry: &Entry,
+        range: Range<usize>,
+        listener: Option<&JsValue>,
+        context: &mut Context,
+    ) -> JsResult<()> {
+        let added = listener.map(std::slice::from_ref).unwrap_or_default();
+        if let Entry::Many(array) = entry
+            && entry.len(context)? + added.len() > range.len() + 1
+            && array.splice(range.clone(), added)
+        {
+            return Ok(());
+        }
+        let mut listeners = entry.snapshot(context)?.into_vec();
+        listeners.splice(range, added.iter().cloned());
+        match listeners.as_slice() {
+            [] => self.close(event, context),
+            [only] => self.events.define(event, only.clone(), context),
+            _ => self.events.define(event, JsArray::from_iter(listeners, context), context),
+        }
     }
 
     /// Forgets an event that has listeners.

@@ -13,14 +13,69 @@ const mishaps = lazy.functions({}, 'internal/events/mishaps', ['throwOnNextTick'
  * @property {boolean} [bare] added as to an emitter, so it is given the event's value and not the event
  * @property {unknown} [handler] only for the entry behind an `onTYPE` property: what that was set to
  * @property {boolean} [removed]
+ * @property {Entry} [previous]
  * @property {Entry} [next] kept after removal, so that a dispatch that stands here can go on
  */
 
 /** An `onTYPE` property that holds no function keeps its place, but does not count. @param {Entry} entry */
 const isListening = (entry) => !('handler' in entry) || typeof entry.handler === 'function';
 
+/** The listeners of one type in their order, any of which is found and removed in constant time. */
+class List {
+  /** @type {Entry | undefined} */
+  first;
+  /** @type {Entry | undefined} */
+  last;
+  length = 0;
+  /** @type {Map<unknown, Entry>} */
+  #bubbling = new Map();
+  /** @type {Map<unknown, Entry> | undefined} */
+  #capturing;
+
+  /** @param {boolean} capture */
+  byCallback(capture) {
+    return capture ? (this.#capturing ??= new Map()) : this.#bubbling;
+  }
+
+  /** @param {(entry: Entry) => boolean} accept */
+  find(accept) {
+    let entry = this.first;
+    while (entry && !accept(entry)) entry = entry.next;
+    return entry;
+  }
+
+  /** A copy of the entries. */
+  slice() {
+    const entries = [];
+    for (let entry = this.first; entry; entry = entry.next) entries.push(entry);
+    return entries;
+  }
+
+  /** @param {Entry} entry */
+  append(entry) {
+    this.byCallback(entry.capture).set(entry.callback, entry);
+    if (this.last) this.last.next = entry;
+    else this.first = entry;
+    entry.previous = this.last;
+    this.last = entry;
+    this.length++;
+  }
+
+  /** @param {Entry} entry */
+  remove(entry) {
+    const { previous, next } = entry;
+    this.byCallback(entry.capture).delete(entry.callback);
+    if (previous) previous.next = next;
+    else this.first = next;
+    if (next) next.previous = previous;
+    else this.last = previous;
+    entry.removed = true;
+    this.length--;
+  }
+}
+
 class Registry {
-  /** @type {Map<string, Entry[]>} */
+  /** @type {Map<string, List>} */
   lists = new Map();
   limit = internalBinding('events').defaultMaxListeners();
   warned = false;
@@ -35,26 +90,25 @@ class Registry {
 
   /** @param {string} type */
   callbacks(type) {
-    return this.lists.get(type)?.map((entry) => entry.callback) ?? [];
+    return (this.lists.get(type)?.slice() ?? []).map((entry) => entry.callback);
   }
 
   /** @param {string} type */
   isHeard(type) {
-    return this.lists.get(type)?.some(isListening) ?? false;
+    return this.lists.get(type)?.find(isListening) !== undefined;
   }
 
   /** @param {string} type @param {unknown} callback @param {boolean} capture */
   find(type, callback, capture) {
-    return this.lists.get(type)?.find((entry) => entry.callback === callback && entry.capture === capture);
+    return this.lists.get(type)?.byCallback(capture).get(callback);
   }
 
   /** @param {object} target @param {string} type @param {Entry} entry */
   add(target, type, entry) {
     if (this.find(type, entry.callback, entry.capture)) return;
-    const list = this.lists.get(type) ?? [];
-    if (list.length > 0) list[list.length - 1].next = entry;
-    else this.lists.set(type, list);
-    list.push(entry);
+    const list = this.lists.get(type) ?? new List();
+    if (list.length === 0) this.lists.set(type, list);
+    list.append(entry);
     if (this.limit > 0 && list.length > this.limit && !this.warned) {
       this.warned = true;
       mishaps.warnOfTargetLeak(target, type, list.length, this.limit);
@@ -67,10 +121,7 @@ class Registry {
     const entry = this.find(type, callback, capture);
     const list = this.lists.get(type);
     if (!entry || !list) return;
-    const index = list.indexOf(entry);
-    if (index > 0) list[index - 1].next = entry.next;
-    list.splice(index, 1);
-    entry.removed = true;
+    list.remove(entry);
     if (list.length === 0) this.lists.delete(type);
     this.onChange?.(type);
   }
@@ -105,7 +156,7 @@ class Registry {
    */
   deliver(target, type, value, makeEvent) {
     let event, state;
-    for (let entry = this.lists.get(type)?.[0], next; entry; entry = next) {
+    for (let entry = this.lists.get(type)?.first, next; entry; entry = next) {
       next = entry.next;
       if (entry.removed) continue;
       if (!event && !entry.bare) {

@@ -135,6 +135,14 @@ fn adopt(array: &JsObject, elements: IndexedProperties) {
     storage.elements = elements;
 }
 
+/// Puts `items` in the place of `range` of an array without holes, and tells whether it was one that allows that.
+pub(crate) fn splice_elements(array: &JsObject, range: Range<usize>, items: &[JsValue]) -> bool {
+    Dense::of(&array.clone().into())
+        .filter(|dense| range.end <= dense.length)
+        .map(|dense| dense.replace(range, items))
+        .is_some()
+}
+
 /// Boa is quick only for an array that has no other property and is of no subclass.
 fn pop(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
     let is_plain = this.as_object().is_some_and(|array| is_like_a_literal(&array, context));

@@ -25,7 +25,7 @@ const MOST_SLOTS_OF_PROTOTYPE: usize = 256;
 const GAP: PropertyKey = PropertyKey::Index(NonMaxU32::new(0).unwrap());
 
 /// Makes `object` a dictionary if it is large, before a key is deleted from it.
-pub(super) fn prepare_to_delete(object: &JsObject, context: &mut Context) -> JsResult<()> {
+pub(crate) fn prepare_to_delete(object: &JsObject, context: &mut Context) -> JsResult<()> {
     let slot_count = header(&object.borrow()).storage.slots.len();
     if slot_count <= MOST_SLOTS
         || !object.is_ordinary()

@@ -10,6 +10,7 @@ mod watched;
 use boa_engine::Context;
 
 pub(crate) use self::changes::Prototypes;
+pub(crate) use self::dictionary::prepare_to_delete;
 pub(crate) use self::functions::{define, delete, delete_operator, inherits, watched};
 pub use self::proxy::proxy_parts;
 

@@ -9,6 +9,8 @@ mod listing;
 mod literal;
 mod route;
 
+use std::ops::Range;
+
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::module::ModuleNamespace;
 use boa_engine::property::PropertyKey;
@@ -23,7 +25,9 @@ pub use self::listing::{Field, Listing};
 pub(crate) use self::literal::literal;
 pub use self::literal::record;
 use self::route::Found;
+use crate::builtins::array_storage::splice_elements;
 use crate::calls::Callable;
+use crate::objects;
 use crate::patch::hidden;
 use crate::private_fields::{header, header_mut};
 
@@ -108,6 +112,9 @@ pub trait Properties {
     /// `delete object[key]`, which throws if it is refused.
     fn remove(&self, key: impl Key, context: &mut Context) -> JsResult<()>;
 
+    /// Puts `items` in the place of `range` of an array without holes, and tells whether this was one that allows it.
+    fn splice(&self, range: Range<usize>, items: &[JsValue]) -> bool;
+
     /// `key in object`.
     fn has(&self, key: impl Key, context: &mut Context) -> JsResult<bool>;
 
@@ -142,10 +149,17 @@ impl Properties for JsObject {
     }
 
     fn remove(&self, key: impl Key, context: &mut Context) -> JsResult<()> {
-        if cache::with_route(self, key.identity(), &key, |route| route.remove_from(self)) {
+        objects::prepare_to_delete(self, context)?;
+        if self.borrow().shape().is_shared()
+            && cache::with_route(self, key.identity(), &key, |route| route.remove_from(self))
+        {
             return Ok(());
         }
         self.delete_property_or_throw(key.to_key(), context).map(drop)
+    }
+
+    fn splice(&self, range: Range<usize>, items: &[JsValue]) -> bool {
+        splice_elements(self, range, items)
     }
 
     fn has(&self, key: impl Key, context: &mut Context) -> JsResult<bool> {
