@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::pin::Pin;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Poll, Wake};
 
 use boa_engine::job::{NativeAsyncJob, TimeoutJob};
@@ -44,11 +45,15 @@ impl Begun {
     }
 }
 
-struct LoopWaker(minode_loop::Waker);
+struct LoopWaker {
+    waker: minode_loop::Waker,
+    is_woken: AtomicBool,
+}
 
 impl Wake for LoopWaker {
     fn wake(self: Arc<Self>) {
-        self.0.wake();
+        self.is_woken.store(true, Ordering::Relaxed);
+        self.waker.wake();
     }
 }
 
@@ -56,7 +61,7 @@ impl Wake for LoopWaker {
 #[derive(Default)]
 struct Waiting {
     jobs: RefCell<Vec<Begun>>,
-    waker: std::cell::OnceCell<std::task::Waker>,
+    waker: std::cell::OnceCell<Arc<LoopWaker>>,
 }
 
 /// Runs one of Boa's asynchronous jobs as far as it goes now, and the rest from the poll phase once it can go on.
@@ -68,7 +73,7 @@ pub fn run_engine_job(job: NativeAsyncJob, context: &mut Context) {
 
 fn advance(mut job: Begun, context: &mut Context) -> JsResult<()> {
     let waiting = host().state::<Waiting>();
-    match job.poll(waiting.waker.get_or_init(open_waker), context) {
+    match job.poll(&waiting.waker.get_or_init(open_waker).clone().into(), context) {
         Poll::Ready(result) => result.map(drop),
         Poll::Pending => {
             waiting.jobs.borrow_mut().push(job);
@@ -77,15 +82,23 @@ fn advance(mut job: Begun, context: &mut Context) -> JsResult<()> {
     }
 }
 
-fn open_waker() -> std::task::Waker {
+fn open_waker() -> Arc<LoopWaker> {
     let host = host();
     let (handle, waker) = host.event_loop().waker(|context| {
-        for job in crate::host().state::<Waiting>().jobs.take() {
-            Task::new(TaskKind::Io, "engine job", context).run(context, |context| advance(job, context));
-        }
+        run_woken(context);
     });
     host.event_loop().set_referenced(handle, false);
-    Arc::new(LoopWaker(waker)).into()
+    Arc::new(LoopWaker { waker, is_woken: AtomicBool::new(false) })
+}
+
+/// Lets the waiting jobs go on if one of them can, and tells whether that was so. The loop may have run dry first.
+pub(crate) fn run_woken(context: &mut Context) -> bool {
+    let waiting = host().state::<Waiting>();
+    let is_woken = waiting.waker.get().is_some_and(|waker| waker.is_woken.swap(false, Ordering::Relaxed));
+    for job in if is_woken { waiting.jobs.take() } else { Vec::new() } {
+        Task::new(TaskKind::Io, "engine job", context).run(context, |context| advance(job, context));
+    }
+    is_woken
 }
 
 pub(crate) fn start_timeout(job: TimeoutJob, context: &Context) {

@@ -101,6 +101,9 @@ pub fn run_loop(context: &mut Context) {
     drain::drain(context);
     host.timeouts.make_shortest_due(&host);
     host.event_loop().run(context);
+    while !host.is_stopped() && crate::engine_jobs::run_woken(context) {
+        host.event_loop().run(context);
+    }
 }
 
 impl Drop for Runtime {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use boa_engine::builtins::promise::PromiseState;
 use boa_engine::module::{ModuleRequest, SyntheticModuleInitializer};
 use boa_engine::object::builtins::JsFunction;
-use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, Module, js_string};
+use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, Module, NativeFunction, js_string};
 use url::Url;
 
 use super::graph::{Kind, Record, registry};
@@ -66,31 +66,55 @@ fn evaluate(record: Rc<Record>, next: Next<JsResult<Rc<Record>>>, context: &mut 
     promise.then(Some(react.clone()), Some(react), context).map(drop)
 }
 
+/// A module whose only export is `then`. Resolving the promise of an `import()` with it hands us that promise to settle.
+struct Relay {
+    module: Module,
+    found: RefCell<Option<JsResult<Rc<Record>>>>,
+}
+
+/// Boa never frees a module whose namespace has been made, so relays are used again.
+#[derive(Default)]
+struct Relays {
+    all: RefCell<Vec<Relay>>,
+    /// Positions in `all`.
+    idle: RefCell<Vec<usize>>,
+}
+
 /// Loads what `import()` asks for.
 ///
-/// Boa would link and evaluate the result by itself, sooner than Node does and without our checks. So it is given a
-/// module whose only export is `then`: resolving the promise with that namespace hands us the promise to settle.
+/// Boa would link and evaluate the result by itself, sooner than Node does and without our checks. So it gets a [`Relay`].
 pub(super) fn dynamic_import(request: &ModuleRequest, parent: &Url, context: &mut Context) -> JsResult<Module> {
     let found = fetch::request(request, parent, context);
-    let then = once(
-        move |args, context| {
-            let [resolve, reject] = [0, 1].map(|index| args.get_or_undefined(index).clone());
-            let settle = move |outcome: JsResult<Rc<Record>>, context: &mut Context| {
-                let (function, value) = match outcome.and_then(|record| namespace(&record, context)) {
-                    Ok(namespace) => (resolve, namespace),
-                    Err(error) => (reject, minode_engine::error_value(error, context)?),
-                };
-                function.to_object(context)?.call(&JsValue::undefined(), &[value], context).map(drop)
+    let relays = host().state::<Relays>();
+    let all = &mut *relays.all.borrow_mut();
+    let position = relays.idle.borrow_mut().pop().unwrap_or_else(|| {
+        all.push(new_relay(all.len(), context));
+        all.len() - 1
+    });
+    all[position].found.replace(Some(found));
+    Ok(all[position].module.clone())
+}
+
+fn new_relay(position: usize, context: &mut Context) -> Relay {
+    let then = NativeFunction::from_copy_closure(move |_, args, context| {
+        let relays = host().state::<Relays>();
+        let Some(found) = relays.all.borrow()[position].found.take() else { return Ok(JsValue::undefined()) };
+        relays.idle.borrow_mut().push(position);
+        let [resolve, reject] = [0, 1].map(|index| args.get_or_undefined(index).clone());
+        let settle = move |outcome: JsResult<Rc<Record>>, context: &mut Context| {
+            let (function, value) = match outcome.and_then(|record| namespace(&record, context)) {
+                Ok(namespace) => (resolve, namespace),
+                Err(error) => (reject, minode_engine::error_value(error, context)?),
             };
-            finish_import(found, Box::new(settle), context)
-        },
-        context,
-    );
+            function.to_object(context)?.call(&JsValue::undefined(), &[value], context).map(drop)
+        };
+        finish_import(found, Box::new(settle), context).map(|()| JsValue::undefined())
+    });
     let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(
         |module, then, _| module.set_export(&js_string!("then"), then.clone().into()),
-        then,
+        then.to_js_function(context.realm()),
     );
-    Ok(Module::synthetic(&[js_string!("then")], steps, None, None, context))
+    Relay { module: Module::synthetic(&[js_string!("then")], steps, None, None, context), found: RefCell::default() }
 }
 
 fn finish_import(
