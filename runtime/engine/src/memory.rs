@@ -5,10 +5,14 @@
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use boa_engine::realm::Realm;
+use boa_engine::{Context, JsData};
 use boa_gc::{Finalize, Gc, Trace};
 
+use crate::private_fields::shapes::collect_unused_prototypes;
 use crate::properties::empty_caches;
 
 /// Smaller blocks are not counted: the cells that own them bring on a collection soon enough.
@@ -101,6 +105,34 @@ pub fn allocated_bytes() -> usize {
 pub fn note_allocation(bytes: usize) {
     if bytes >= LARGE_BLOCK {
         collect_if_due();
+    }
+}
+
+/// Counts the realms of `vm`, each of which takes about a third of a megabyte.
+#[derive(Default)]
+pub(crate) struct RealmCensus {
+    /// Each realm holds a copy.
+    token: Rc<()>,
+    /// How many were in use after the last collection.
+    survivors: Cell<usize>,
+}
+
+#[derive(Trace, Finalize, JsData)]
+#[boa_gc(unsafe_empty_trace)]
+struct Counted {
+    _token: Rc<()>,
+}
+
+impl RealmCensus {
+    /// Counts a new realm. No ordinary collection frees one, so a thorough one is made whenever they have doubled.
+    pub(crate) fn admit(&self, realm: &Realm, context: &Context) {
+        const FEW: usize = 32;
+        realm.host_defined_mut().insert(Counted { _token: self.token.clone() });
+        if Rc::strong_count(&self.token) > FEW + 2 * self.survivors.get() {
+            empty_caches();
+            collect_unused_prototypes(context.root_shape());
+            self.survivors.set(Rc::strong_count(&self.token));
+        }
     }
 }
 

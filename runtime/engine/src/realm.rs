@@ -8,6 +8,7 @@ use boa_engine::realm::Realm;
 use boa_engine::{Context, JsResult};
 
 use crate::builtins::{self, Originals};
+use crate::memory::RealmCensus;
 use crate::properties::Caches;
 use crate::{errors, helpers, inline_caches, objects, private_fields, tables};
 
@@ -23,6 +24,7 @@ pub(crate) struct Engine {
     pub(crate) errors: errors::State,
     pub(crate) regexps: builtins::regexp::Programs,
     pub(crate) inline_caches: inline_caches::Tracked,
+    realms: RealmCensus,
     pub(crate) prototypes: objects::Prototypes,
     pub(crate) registries: builtins::finalization::Registries,
     pub(crate) symbol_keys: builtins::weak::SymbolKeys,
@@ -55,6 +57,7 @@ pub fn build_context(builder: ContextBuilder) -> JsResult<Context> {
         symbol_keys: builtins::weak::SymbolKeys::default(),
         regexps: builtins::regexp::Programs::new(&mut context),
         inline_caches: inline_caches::Tracked::default(),
+        realms: RealmCensus::default(),
         prototypes: objects::Prototypes::new(&mut context),
         registries: builtins::finalization::Registries::new(&mut context),
     };
@@ -65,6 +68,7 @@ pub fn build_context(builder: ContextBuilder) -> JsResult<Context> {
 /// A new realm with the same corrections as the first. Compiled code needs them: it cannot run in any other realm.
 pub fn create_realm(context: &mut Context) -> JsResult<Realm> {
     let realm = context.create_realm()?;
+    engine(context).realms.admit(&realm, context);
     let outer = context.enter_realm(realm);
     let installed = builtins::install(context).and_then(|_| helpers::install(context));
     let realm = context.enter_realm(outer);

@@ -2,17 +2,19 @@
 
 const binding = internalBinding('vm');
 const { invalidArgType, notBuilt } = internalBinding('errors');
-const { checkObject } = internalBinding('validate');
+const { checkBoolean, checkObject, checkOneOf, checkString } = internalBinding('validate');
 
 const DONT_CONTEXTIFY = Symbol('vm_context_no_contextify');
+
+/** @typedef {Record<PropertyKey, unknown>} Bag */
 
 /** @type {WeakMap<object, object>} */
 const realms = new WeakMap();
 
 /**
  * The proxy's target holds the built-ins, and a twin of each property that cannot be deleted, as a proxy must.
- * @param {any} sandbox
- * @returns {ProxyHandler<any>}
+ * @param {Bag} sandbox
+ * @returns {ProxyHandler<Bag>}
  */
 function trapsFor(sandbox) {
   const inSandbox = (/** @type {object} */ target, /** @type {PropertyKey} */ key) => {
@@ -44,39 +46,48 @@ function trapsFor(sandbox) {
   };
 }
 
-/** @param {any} object */
+/** @param {unknown} options @param {string} name */
+const checkOptions = (options, name) => /** @type {Bag} */ (checkObject(options, name));
+
+/** @param {unknown} permits @param {string} name */
+function checkCodeGeneration(permits = {}, name) {
+  const { strings = true, wasm = true } = checkOptions(permits, name);
+  checkBoolean(strings, `${name}.strings`);
+  checkBoolean(wasm, `${name}.wasm`);
+  if (!strings) throw notBuilt('Refusing code generation in a vm context');
+}
+
+/** @param {unknown} object */
 function isContext(object) {
   if (typeof object !== 'object' || object === null) throw invalidArgType('object', 'Object', object);
   return realms.has(object);
 }
 
-/**
- * @param {any} [sandbox]
- * @param {Record<string, any>} [options]
- */
+/** @param {unknown} [sandbox] @param {unknown} [options] */
 function createContext(sandbox = {}, options = {}) {
   if (sandbox !== DONT_CONTEXTIFY && isContext(sandbox)) return sandbox;
-  const { codeGeneration, microtaskMode } = checkObject(options, 'options');
+  const { name = '', origin = '', codeGeneration, microtaskMode } = checkOptions(options, 'options');
+  checkString(name, 'options.name');
+  checkString(origin, 'options.origin');
+  checkCodeGeneration(codeGeneration, 'options.codeGeneration');
+  checkOneOf(microtaskMode, 'options.microtaskMode', ['afterEvaluate', undefined]);
   if (microtaskMode !== undefined) throw notBuilt('The microtaskMode of a vm context');
-  if (codeGeneration?.strings === false) throw notBuilt('Refusing code generation in a vm context');
 
   const target = {};
   // The traps come last, so that the built-ins are defined on the target.
   const traps = {};
   const global = sandbox === DONT_CONTEXTIFY ? target : new Proxy(target, traps);
-  const context = sandbox === DONT_CONTEXTIFY ? target : sandbox;
+  const context = /** @type {Bag} */ (sandbox === DONT_CONTEXTIFY ? target : sandbox);
   realms.set(context, binding.createRealm(global, target));
   Object.assign(traps, trapsFor(context));
   return context;
 }
 
-/**
- * @param {any} context
- * @param {string} name
- */
-function realmOf(context, name) {
-  if (!isContext(context)) throw invalidArgType(name, 'vm.Context', context);
-  return realms.get(context);
+/** @param {unknown} context @param {string} name @param {string} expected how the error names a context */
+function realmOf(context, name, expected = 'vm.Context') {
+  const realm = isContext(context) && realms.get(/** @type {object} */ (context));
+  if (!realm) throw invalidArgType(name, expected, context);
+  return realm;
 }
 
-module.exports = { DONT_CONTEXTIFY, createContext, isContext, realmOf };
+module.exports = { DONT_CONTEXTIFY, checkCodeGeneration, checkOptions, createContext, isContext, realmOf };

@@ -166,6 +166,8 @@ fn shared_shapes(context: &mut Context) -> Option<()> {
     confirm(is_same(shared.prototype.as_ref(), &prototype) && has_filled_keys(&object) && !was_reconfigured(&shape))?;
     confirm(has_instances(context.root_shape(), &prototype) && !has_instances(context.root_shape(), &object))?;
     object.insert_property(key("a"), hidden(7));
+    let successors = shared.successors();
+    confirm(successors.len() == 1 && successors[0].1.to_addr_usize() == object.borrow().shape().to_addr_usize())?;
     confirm(was_reconfigured(object.borrow().shape()))
 }
 

@@ -1,13 +1,14 @@
 //! The insides of shapes: their tables of properties and their histories.
 
 use std::cell::RefCell;
+use std::mem::{self, ManuallyDrop};
 use std::ptr;
 use std::rc::Rc;
 
 use boa_engine::JsObject;
 use boa_engine::object::shape::{RootShape, Shape, SharedShape};
 use boa_engine::property::PropertyKey;
-use boa_gc::{GcRefCell, WeakGc};
+use boa_gc::{Gc, GcRefCell, WeakGc};
 use rustc_hash::FxHashMap;
 
 /// Where a property's value is kept, and with what attributes.
@@ -66,13 +67,37 @@ pub(super) struct Shared {
 }
 
 struct Transitions {
-    _by_property: Option<Box<()>>,
-    by_prototype: Option<Box<PrototypeTransitions>>,
+    by_property: Option<Box<TransitionMap<AddedProperty>>>,
+    by_prototype: Option<Box<TransitionMap<Option<JsObject>>>>,
 }
 
-struct PrototypeTransitions {
-    map: FxHashMap<Option<JsObject>, WeakGc<()>>,
+struct TransitionMap<K> {
+    map: FxHashMap<K, WeakShared>,
     _insertions: u8,
+}
+
+/// Boa's `TransitionKey`.
+struct AddedProperty {
+    _key: PropertyKey,
+    _attributes: u8,
+}
+
+/// A weak pointer to a shared shape, which works alike whatever it is said to point to.
+type WeakShared = WeakGc<()>;
+
+fn upgrade(shape: &WeakShared) -> Option<Shape> {
+    // SAFETY: a `SharedShape` is one pointer, and this one was made from such a pointer.
+    shape.upgrade().map(|pointer| unsafe { mem::transmute::<Gc<()>, SharedShape>(pointer) }.into())
+}
+
+impl Shared {
+    /// The shapes that have been made from this one and are still there.
+    pub(super) fn successors(&self) -> Vec<(WeakShared, Shape)> {
+        let transitions = self.transitions.borrow();
+        let by_property = transitions.by_property.iter().flat_map(|known| known.map.values());
+        let by_prototype = transitions.by_prototype.iter().flat_map(|known| known.map.values());
+        by_property.chain(by_prototype).filter_map(|weak| Some((weak.clone(), upgrade(weak)?))).collect()
+    }
 }
 
 pub(super) enum Inside<'a> {
@@ -119,6 +144,40 @@ pub(crate) fn was_reconfigured(shape: &Shape) -> bool {
         step = shared.previous.clone().map(Shape::from);
     }
     false
+}
+
+/// A prototype whose count does not include this copy, and the shape that it leads to.
+type Uncounted = (ManuallyDrop<Option<JsObject>>, WeakShared);
+
+/// Runs a collection during which no shape holds the prototypes of its successors.
+///
+/// A shape keeps such a prototype until the successor is gone, which is never if the prototype leads back to an object
+/// of that shape. The prototypes of a realm all do.
+pub(crate) fn collect_unused_prototypes(root: &RootShape) {
+    let root = Shape::from(root.shape().clone());
+    // The root is named by `None`.
+    let mut taken: Vec<(Option<WeakShared>, Vec<Uncounted>)> = Vec::new();
+    let mut unvisited = vec![(None, root.clone())];
+    while let Some((weak, shape)) = unvisited.pop() {
+        let Inside::Shared(shared) = inside(&shape) else { continue };
+        unvisited.extend(shared.successors().into_iter().map(|(weak, successor)| (Some(weak), successor)));
+        if let Some(known) = &mut shared.transitions.borrow_mut().by_prototype {
+            // SAFETY: the copy is never dropped, and is read below only if its object has survived.
+            let uncount = |(prototype, successor)| (ManuallyDrop::new(unsafe { ptr::read(&prototype) }), successor);
+            taken.push((weak, known.map.drain().map(uncount).collect()));
+        }
+    }
+    boa_gc::force_collect();
+    for (weak, entries) in taken {
+        if let Some(shape) = weak.as_ref().map_or_else(|| Some(root.clone()), upgrade)
+            && let Inside::Shared(shared) = inside(&shape)
+            && let Some(known) = &mut shared.transitions.borrow_mut().by_prototype
+        {
+            // A shape holds its own prototype, which has therefore survived with it.
+            let survivors = entries.into_iter().filter(|(_, successor)| successor.is_upgradable());
+            known.map.extend(survivors.map(|(prototype, successor)| (Option::clone(&prototype), successor)));
+        }
+    }
 }
 
 /// Whether `new`, `Object.create` or a class has made an object that inherits from `prototype` and may still exist.
