@@ -37,14 +37,13 @@ pub fn set_time_zone(name: Option<&str>) {
     *ZONE.lock().unwrap_or_else(PoisonError::into_inner) = zone;
 }
 
-/// The zone's database name, such as `Europe/Oslo`.
-pub(crate) fn zone_name() -> String {
-    with_zone(|zone| zone.iana_name().unwrap_or("UTC").to_owned())
+pub(crate) fn local_zone() -> TimeZone {
+    with_zone(TimeZone::clone)
 }
 
-/// The zone's abbreviation at `time`, such as `CET`.
-pub(crate) fn zone_abbreviation(time: f64) -> String {
-    with_zone(|zone| zone.to_offset_info(instant(whole_seconds(time))).abbreviation().to_owned())
+/// Seconds that `zone` is ahead of UTC at `time`, in milliseconds since 1970.
+pub(crate) fn offset_at(zone: &TimeZone, time: f64) -> i32 {
+    zone.to_offset(instant(whole_seconds(time))).seconds()
 }
 
 fn whole_seconds(time: f64) -> i64 {

@@ -2,12 +2,13 @@
 
 pub(crate) mod append;
 mod array;
-mod array_storage;
+pub(crate) mod array_storage;
 pub(crate) mod collections;
 mod date;
 mod extras;
 pub(crate) mod finalization;
 pub(crate) mod function;
+mod intl;
 pub(crate) mod iterate;
 pub(crate) mod json;
 mod math;
@@ -18,6 +19,7 @@ mod sizes;
 mod sort;
 mod string;
 pub(crate) mod symbol;
+mod timsort;
 mod typed_array;
 pub(crate) mod weak;
 
@@ -57,6 +59,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
     collections::install(context);
     date::install(context);
     finalization::install(context);
+    intl::install(context);
     iterate::install(context);
     json::install(context);
     math::install(context);

@@ -4,13 +4,13 @@
 //! worked out here with the UTC methods, and converted afterwards.
 
 mod parse;
-mod zone_names;
 
 use boa_engine::builtins::date::Date;
 use boa_engine::object::builtins::JsDate;
 use boa_engine::value::PreferredType;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
 
+use super::intl::date::local_zone_name;
 use crate::calls::Callable;
 use crate::patch::{Patch, forward_constructor, type_error};
 use crate::zone::{from_local, to_local};
@@ -88,5 +88,5 @@ fn append_zone_name(text: &JsValue, date: &JsDate, context: &mut Context) -> JsR
         return Ok(text.clone());
     }
     let text = text.to_string(context)?.to_std_string_lossy();
-    Ok(JsString::from(format!("{text} ({})", zone_names::long_name(time))).into())
+    Ok(JsString::from(format!("{text} ({})", local_zone_name(time)?)).into())
 }

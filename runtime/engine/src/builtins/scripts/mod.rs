@@ -3,14 +3,10 @@
 use boa_engine::{Context, Finalize, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, Trace, js_string};
 
 use crate::compile::compile_function;
-use crate::patch::{Itself, Patch, accessor, callable, forward_constructor, hidden, new_object, own_value};
-use crate::zone::zone_name;
+use crate::patch::{Patch, accessor, hidden, new_object, own_value};
 
 const DISPOSAL: (&str, &str) = ("node:internal/disposal", include_str!("disposal.js"));
 const LOOP_ITERATOR: (&str, &str) = ("node:internal/loop-iterator", include_str!("loop-iterator.js"));
-const PUBLISH: (&str, &str) = ("node:internal/intl/publish", include_str!("publish.js"));
-const DATE_FORMAT: (&str, &str) = ("node:internal/intl/date-format", include_str!("date-format.js"));
-const NUMBER_FORMAT: (&str, &str) = ("node:internal/intl/number-format", include_str!("number-format.js"));
 
 /// One file in one realm.
 #[derive(Clone, Trace, Finalize)]
@@ -31,12 +27,6 @@ impl Script {
         if let Some(exports) = own_value(&self.engine, &key.clone().into()).and_then(|exports| exports.as_object()) {
             return Ok(exports);
         }
-        Patch::new(self.engine.clone(), context)
-            .add("locales", 1, |_, args, context| with_default_locale(args.get_or_undefined(0), context))
-            .add("publish", 2, |this, args, context| {
-                Self::new(PUBLISH, context).load(context)?.call(this, args, context)
-            })
-            .add("zoneName", 0, |_, _, _| Ok(JsString::from(zone_name()).into()));
         let (name, text) = self.file;
         let function = compile_function(text, name, &["engine"], context)?;
         let exports =
@@ -73,22 +63,6 @@ impl Script {
             .define_property_or_throw(JsString::from(name), accessor(get, Some(set), context.realm()), context)
             .map(drop)
     }
-
-    /// Replaces a constructor of `Intl`, and gives the file Boa's own as `engine.Format`.
-    fn replace_format(&self, name: &'static str, context: &mut Context) -> JsResult<()> {
-        let intl = context.intrinsics().objects().intl().upcast();
-        self.engine.insert_property(js_string!("Format"), hidden(Patch::new(intl.clone(), context).function(name)));
-        self.provide(&intl, name, context)
-    }
-
-    /// Makes a method call the export of the same name.
-    fn replace_method(&self, prototype: JsObject, name: &'static str, context: &Context) {
-        let forward = move |this: &JsValue, args: &[JsValue], script: &Self, context: &mut Context| {
-            callable(&script.load(context)?.get(JsString::from(name), context)?)?.call(this, args, context)
-        };
-        Patch::new(prototype, context)
-            .replace_closure(name, NativeFunction::from_copy_closure_with_captures(forward, self.clone()));
-    }
 }
 
 pub(crate) fn install(helpers: &JsObject, context: &mut Context) -> JsResult<()> {
@@ -98,50 +72,5 @@ pub(crate) fn install(helpers: &JsObject, context: &mut Context) -> JsResult<()>
     }
     disposal.add_loader(helpers, "disposal", context);
     Script::new(LOOP_ITERATOR, context).add_loader(helpers, "loopIterator", context);
-
-    let dates = Script::new(DATE_FORMAT, context);
-    dates.replace_format("DateTimeFormat", context)?;
-    for name in ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"] {
-        dates.replace_method(context.intrinsics().constructors().date().prototype(), name, context);
-    }
-    let numbers = Script::new(NUMBER_FORMAT, context);
-    numbers.replace_format("NumberFormat", context)?;
-    let constructors = context.intrinsics().constructors();
-    numbers.replace_method(constructors.number().prototype(), "toLocaleString", context);
-
-    for intl in
-        [constructors.collator(), constructors.list_format(), constructors.plural_rules(), constructors.segmenter()]
-    {
-        Patch::new(intl.constructor(), context).wrap(Itself, construct_with_default_locale);
-    }
     Ok(())
-}
-
-/// Boa has no locale of its own to fall back on when the environment names none.
-fn with_default_locale(locales: &JsValue, context: &mut Context) -> JsResult<JsValue> {
-    let is_empty_list = match locales.as_object().filter(JsObject::is_array) {
-        Some(list) => crate::patch::length_of(&list, context)? == 0,
-        None => false,
-    };
-    if !locales.is_undefined() && !is_empty_list && *locales != js_string!("default").into() {
-        return Ok(locales.clone());
-    }
-    let setting = ["LC_ALL", "LC_MESSAGES", "LANG"]
-        .iter()
-        .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
-    let tag = setting.unwrap_or_default().split(['.', '@']).next().unwrap_or_default().replace('_', "-");
-    let is_tag = tag
-        .split('-')
-        .all(|part| (2..=3).contains(&part.len()) && part.bytes().all(|letter| letter.is_ascii_alphabetic()));
-    Ok(JsString::from(if is_tag { tag.as_str() } else { "en-US" }).into())
-}
-
-fn construct_with_default_locale(
-    new_target: &JsValue,
-    args: &[JsValue],
-    original: &JsObject,
-    context: &mut Context,
-) -> JsResult<JsValue> {
-    let args = [with_default_locale(args.get_or_undefined(0), context)?, args.get_or_undefined(1).clone()];
-    forward_constructor(new_target, &args, original, context)
 }
