@@ -39,6 +39,7 @@ function trapsFor(sandbox) {
       const twin = Reflect.getOwnPropertyDescriptor(target, key);
       const own = Reflect.getOwnPropertyDescriptor(sandbox, key);
       if (!own) return twin;
+      if (!own.configurable && Reflect.defineProperty(target, key, own)) return own;
       if (twin?.configurable !== false) return { ...own, configurable: true };
       return twin.writable ? { ...twin, value: sandbox[key] } : twin;
     },
