@@ -12,7 +12,7 @@ const shown = [
   { year: numeric, month: 'long', day: numeric, hour: numeric, minute: numeric, timeZoneName: 'short' },
   { minute: '2-digit', second: '2-digit', fractionalSecondDigits: 2 },
 ];
-for (const locale of ['en-US', 'en-GB', 'en-CA', 'fr', 'de', 'ja']) {
+for (const locale of ['en-US', 'en-GB', 'en-CA', 'fr', 'de', 'nl']) {
   for (const options of shown) console.log(locale, new Intl.DateTimeFormat(locale, options).format(summer));
 }
 for (const timeZone of ['America/New_York', 'utc', '+05:30']) {
@@ -21,7 +21,8 @@ for (const timeZone of ['America/New_York', 'utc', '+05:30']) {
 }
 console.log(new Date(summer).toString(), '|', new Date(0).toTimeString());
 console.log([1.7e15, -1e14, 8.64e15].map((time) => new Date(time).toLocaleDateString('en-US', { timeZone: 'UTC' })));
-console.log(new Date(summer).toLocaleDateString('th-TH'), new Date(summer).toLocaleString('default', { month: 'long' }));
+console.log(...['th', 'ja'].map((locale) => new Date(summer).toLocaleDateString(locale)));
+console.log(new Date(summer).toLocaleString('default', { month: 'long' }));
 
 const detailed = new Intl.DateTimeFormat('en-US', { era: 'short', ...shown[3], hour: '2-digit', hourCycle: 'h23' });
 console.log(detailed.formatToParts(summer).map(({ type, value }) => `${type}:${value}`).join('|'));

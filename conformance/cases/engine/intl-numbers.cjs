@@ -10,7 +10,7 @@ const styles = [
   { notation: 'engineering', maximumSignificantDigits: 3 },
   { style: 'unit', unit: 'hour', unitDisplay: 'long' },
 ];
-for (const locale of ['en-US', 'en-IN', 'pt-PT', 'nl', 'tr', 'ru']) {
+for (const locale of ['en-US', 'hi', 'pt-PT', 'nl', 'tr', 'ru']) {
   for (const options of styles) {
     console.log(locale, [1, -1234.567, 999999.9].map(new Intl.NumberFormat(locale, options).format).join(' | '));
   }
