@@ -1,7 +1,8 @@
-// The part of `v8` that is not about V8 itself: its format for storing values.
+// Of `v8` minode has the format for storing values. What is about V8 itself throws.
 
 const binding = internalBinding('worker');
 const { nodeError } = internalBinding('errors');
+const { missingAll, missingClass } = require('internal/shared/unbuilt');
 
 /** @param {unknown} value @returns {Buffer} */
 function serialize(value) {
@@ -14,4 +15,23 @@ function deserialize(buffer) {
   return binding.deserialize(buffer);
 }
 
-module.exports = { deserialize, serialize };
+module.exports = {
+  deserialize,
+  serialize,
+  ...missingAll('v8', 'cachedDataVersionTag getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot'),
+  ...missingAll('v8', 'getHeapSpaceStatistics getHeapStatistics isStringOneByteRepresentation queryObjects'),
+  ...missingAll('v8', 'setFlagsFromString setHeapSnapshotNearHeapLimit startCpuProfile writeHeapSnapshot'),
+  ...missingAll('v8', 'stopCoverage takeCoverage'),
+  GCProfiler: missingClass('v8.GCProfiler', 'start stop'),
+  promiseHooks: missingAll('v8.promiseHooks', 'createHook onInit onBefore onAfter onSettled'),
+  startupSnapshot: {
+    ...missingAll('v8.startupSnapshot', 'addDeserializeCallback addSerializeCallback setDeserializeMainFunction'),
+    isBuildingSnapshot: () => 0,
+  },
+};
+lazy.values(module.exports, 'internal/v8/serializer', [
+  'Serializer',
+  'Deserializer',
+  'DefaultSerializer',
+  'DefaultDeserializer',
+]);

@@ -115,6 +115,7 @@ interface LazyFiles {
   'internal/util/small': typeof import('internal/util/small');
   'internal/util/style_text': typeof import('internal/util/style_text');
   'internal/util/system_errors': typeof import('internal/util/system_errors');
+  'internal/v8/serializer': typeof import('internal/v8/serializer');
   'internal/worker/broadcast': typeof import('internal/worker/broadcast');
   'internal/worker/clone': typeof import('internal/worker/clone');
   'internal/worker/environment-data': typeof import('internal/worker/environment-data');

@@ -44,6 +44,8 @@ interface Bindings {
     postToThread(thread: number, value: unknown, transfer: unknown[]): boolean;
     print(fd: number, text: string): void;
     clone<T>(value: T, transfer: unknown[]): T;
+    startWriting(): { write(value: unknown, program: object): Buffer };
+    startReading(bytes: ArrayBufferView): { read(at: number, program: object): [value: unknown, next: number] };
     serialize(value: unknown): Buffer;
     deserialize(bytes: ArrayBufferView): unknown;
   };

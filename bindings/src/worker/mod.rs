@@ -21,6 +21,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .value("threadGroup", JsString::from(thread_group(id)))
         .part(port::functions)
         .part(spawn::functions)
+        .part(clone::stepwise::functions)
         .function("postToThread", post_to_thread)
         .function("print", |fd: i32, text: JsString, context: &mut Context| {
             crate::stdio::print(fd, text.to_std_string_lossy().as_bytes(), context)

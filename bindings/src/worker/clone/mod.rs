@@ -5,6 +5,7 @@
 //! `data` is to be transferred too. The file's `revive(data)` makes the new object.
 
 mod read;
+pub(super) mod stepwise;
 mod transfer;
 mod wire;
 mod write;

@@ -7,6 +7,7 @@ use boa_engine::{Context, JsBigInt, JsError, JsNativeError, JsObject, JsResult, 
 use minode_engine::Properties;
 use minode_host::{Exports, call_method, errors, library, new_object};
 
+use super::stepwise::Session;
 use super::wire::{BUFFER_INDEX, Class, ERRORS, HEADER, MAX_DEPTH, REGEXP_FLAGS, VIEWS, tag};
 use super::{Message, too_deep};
 use crate::bytes::{Bytes, new_array_buffer, new_buffer};
@@ -38,6 +39,7 @@ pub(super) fn read(message: Message, place: Place, context: &mut Context) -> JsR
     let mut reader = Reader {
         rest: &bytes[HEADER.len()..],
         place,
+        session: None,
         objects: Vec::new(),
         moved: Vec::new(),
         shared,
@@ -59,9 +61,33 @@ pub(super) fn read(message: Message, place: Place, context: &mut Context) -> JsR
     Ok((reader.value()?, reader.ports))
 }
 
+/// The value of a deserializer's that starts at `position`, and the position after it.
+pub(super) fn read_next(
+    bytes: &[u8],
+    position: usize,
+    session: Session<'_, Vec<JsValue>>,
+    context: &mut Context,
+) -> JsResult<(JsValue, usize)> {
+    let mut reader = Reader {
+        rest: bytes.get(position..).ok_or_else(malformed)?,
+        place: Place::Stored,
+        session: Some(&session),
+        objects: session.objects.take(),
+        moved: Vec::new(),
+        shared: Vec::new(),
+        ports: Vec::new(),
+        depth: 0,
+        context,
+    };
+    let value = reader.value();
+    session.objects.replace(reader.objects);
+    Ok((value?, bytes.len() - reader.rest.len()))
+}
+
 struct Reader<'a> {
     rest: &'a [u8],
     place: Place,
+    session: Option<&'a Session<'a, Vec<JsValue>>>,
     /// The objects read so far, in the order in which they began.
     objects: Vec<JsValue>,
     moved: Vec<JsValue>,
@@ -74,6 +100,22 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn take(&mut self, length: usize) -> JsResult<&'a [u8]> {
         self.rest.split_off(..length).ok_or_else(malformed)
+    }
+
+    /// Asks the program, which may read values of its own meanwhile.
+    fn ask(&mut self, session: &Session<'_, Vec<JsValue>>, method: &str, number: usize) -> JsResult<JsObject> {
+        session.objects.replace(std::mem::take(&mut self.objects));
+        let answer = call_method(session.program, method.into(), &[number.into()], self.context);
+        self.objects = session.objects.take();
+        answer?.as_object().ok_or_else(malformed)
+    }
+
+    /// An object that the program reads. It is told how many bytes are left, and says how many it has left.
+    fn host_object(&mut self, session: &Session<'_, Vec<JsValue>>) -> JsResult<JsValue> {
+        let answer = self.ask(session, "hostObject", self.rest.len())?;
+        let left = answer.get(1, self.context)?.to_length(self.context)? as usize;
+        self.take(self.rest.len().checked_sub(left).ok_or_else(malformed)?)?;
+        answer.get(0, self.context)
     }
 
     fn byte(&mut self) -> JsResult<u8> {
@@ -271,6 +313,9 @@ impl<'a> Reader<'a> {
     /// Something that travels beside the bytes.
     fn attachment(&mut self, tag: u8) -> JsResult<JsValue> {
         let index = self.count()?;
+        if let Some(session) = self.session {
+            return self.ask(session, "transferred", index).map(Into::into);
+        }
         let found = match tag {
             tag::MOVED_BUFFER => self.moved.get(index).cloned(),
             tag::PORT => self.ports.get(index).cloned(),
@@ -302,6 +347,9 @@ impl<'a> Reader<'a> {
     }
 
     fn stored_view(&mut self) -> JsResult<JsValue> {
+        if let Some(session) = self.session {
+            return self.host_object(session);
+        }
         let (index, contents) = (self.count()?, self.counted_bytes()?);
         if index == BUFFER_INDEX {
             return new_buffer(contents, self.context);

@@ -9,6 +9,7 @@ use boa_engine::{Context, JsBigInt, JsError, JsNativeError, JsObject, JsResult, 
 use minode_engine::{Listing, Properties};
 use rustc_hash::FxHashMap;
 
+use super::stepwise::Session;
 use super::transfer::{DETACHED_BUFFER, List, growth_limit};
 use super::wire::{BUFFER_INDEX, ERRORS, HEADER, MAX_DEPTH, REGEXP_FLAGS, VIEWS, tag};
 use super::{Marks, Message, clone_error, marks, too_deep};
@@ -22,16 +23,30 @@ const NOT_LISTED: &str = "Object that needs transfer was found in message but no
 /// With no transfer list the bytes are for storage, and must stand alone.
 pub(super) fn write(value: &JsValue, transfers: Option<&List>, context: &mut Context) -> JsResult<Message> {
     let message = Message { bytes: HEADER.to_vec(), ..Message::default() };
-    let mut writer = Writer { message, transfers, ids: FxHashMap::default(), depth: 0, marks: marks(), context };
+    let mut writer =
+        Writer { message, transfers, session: None, ids: Ids::default(), depth: 0, marks: marks(), context };
     writer.value(value)?;
     Ok(writer.message)
 }
 
+/// One more value of a serializer's, with no header.
+pub(super) fn write_next(value: &JsValue, session: Session<'_, Ids>, context: &mut Context) -> JsResult<Vec<u8>> {
+    let (message, ids) = (Message::default(), session.objects.take());
+    let mut writer =
+        Writer { message, transfers: None, session: Some(&session), ids, depth: 0, marks: marks(), context };
+    let written = writer.value(value);
+    session.objects.replace(writer.ids);
+    written.map(|()| writer.message.bytes)
+}
+
+/// The objects written so far, by their order, which is how a second mention names them.
+pub(super) type Ids = FxHashMap<JsObject, usize>;
+
 struct Writer<'a> {
     message: Message,
     transfers: Option<&'a List>,
-    /// The objects written so far, by their order, which is how a second mention names them.
-    ids: FxHashMap<JsObject, usize>,
+    session: Option<&'a Session<'a, Ids>>,
+    ids: Ids,
     depth: usize,
     marks: Marks,
     context: &'a mut Context,
@@ -63,8 +78,20 @@ impl Writer<'_> {
     fn refuse(&mut self, message: &str) -> JsError {
         match self.transfers {
             Some(_) => clone_error(message, self.context),
+            None if self.session.is_some() => {
+                self.ask("refusal", JsString::from(message).into()).map_or_else(|thrown| thrown, JsError::from_opaque)
+            }
             None => JsNativeError::error().with_message(message.to_owned()).into(),
         }
+    }
+
+    /// Asks the program, which may write values of its own meanwhile. Without a serializer the answer is undefined.
+    fn ask(&mut self, method: &str, argument: JsValue) -> JsResult<JsValue> {
+        let Some(session) = self.session else { return Ok(JsValue::undefined()) };
+        session.objects.replace(std::mem::take(&mut self.ids));
+        let answer = minode_host::call_method(session.program, method.into(), &[argument], self.context);
+        self.ids = session.objects.take();
+        answer
     }
 
     fn value(&mut self, value: &JsValue) -> JsResult<()> {
@@ -312,6 +339,10 @@ impl Writer<'_> {
             self.tagged(tag::MOVED_BUFFER, index);
             return Ok(());
         }
+        if let Some(id) = self.ask("transferId", object.clone().into())?.as_number() {
+            self.tagged(tag::MOVED_BUFFER, id as usize);
+            return Ok(());
+        }
         let limit = growth_limit(object, self.context)?;
         let buffer = JsArrayBuffer::from_object(object.clone())?;
         let Some(data) = buffer.data() else { return Err(self.refuse(DETACHED_BUFFER)) };
@@ -325,7 +356,14 @@ impl Writer<'_> {
         let value = JsValue::from(view.clone());
         let Some(bytes) = Bytes::from_view(&value, self.context) else { return Err(self.refuse(DETACHED_BUFFER)) };
         let index = VIEWS.iter().position(|class| class.name == kind.name()).unwrap_or(BUFFER_INDEX);
-        if self.transfers.is_some() {
+        if self.ask("isHostObject", value.clone())?.to_boolean() {
+            self.ids.insert(view.clone(), self.ids.len());
+            let written = self.ask("hostBytes", value)?;
+            self.byte(tag::STORED_VIEW);
+            self.message.bytes.extend(Bytes::from_view(&written, self.context).iter().flat_map(Bytes::to_vec));
+            return Ok(());
+        }
+        if self.transfers.is_some() || self.session.is_some() {
             self.object(bytes.store())?;
             self.message.bytes.extend([tag::VIEW, VIEWS[index].tag]);
             // The last is V8's flags, none of which is set for a view of fixed length.
