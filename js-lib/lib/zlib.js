@@ -8,15 +8,19 @@ for (const kind of KINDS) {
   const name = kind[0].toLowerCase() + kind.slice(1);
   // The computed keys give the functions their names.
   Object.assign(zlib, {
-    /** @type {(input: unknown, options: unknown, callback?: unknown) => void} */
+    /** @param {unknown} input @param {ZlibOptions | Function} options @param {unknown} [callback] */
     [name]: (input, options, callback) => oneShot(kind, input, options, callback),
-    /** @type {(input: unknown, options?: object) => unknown} */
+    /** @param {unknown} input @param {ZlibOptions} [options] */
     [`${name}Sync`]: (input, options) => oneShotSync(kind, input, options),
-    /** @type {(options?: object) => AnyStream} */
-    [`create${kind}`]: (options) => new zlib[kind](options),
   });
+  /** Programs also call it with `new`. @param {ZlibOptions} [options] */
+  const value = function (options) {
+    return new zlib[kind](options);
+  };
+  Object.defineProperty(zlib, `create${kind}`, { value, enumerable: true, configurable: true });
 }
 
+Object.setPrototypeOf(binding.constants, null);
 const constants = Object.freeze(binding.constants);
 Object.defineProperties(zlib, {
   constants: { value: constants, enumerable: true },

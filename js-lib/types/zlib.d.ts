@@ -1,5 +1,52 @@
+type ZlibKind =
+  | `${'Deflate' | 'Inflate'}${'' | 'Raw'}`
+  | 'Gzip'
+  | 'Gunzip'
+  | 'Unzip'
+  | `${'Brotli' | 'Zstd'}${'Compress' | 'Decompress'}`;
+type ZlibJob = ReturnType<typeof import('internal/zlib/options').open>;
+
+type ZlibOptions = StreamOptions & { params?: object } & Partial<
+    Record<
+      | 'chunkSize'
+      | 'dictionary'
+      | 'finishFlush'
+      | 'flush'
+      | 'info'
+      | 'level'
+      | 'maxOutputLength'
+      | 'memLevel'
+      | 'pledgedSrcSize'
+      | 'rejectGarbageAfterEnd'
+      | 'strategy'
+      | 'windowBits',
+      unknown
+    >
+  >;
+
+interface ZlibStream extends Transform {
+  bytesWritten: number;
+  close(callback?: Done): void;
+  flush(kind?: unknown, callback?: Function): void;
+  params?(level: unknown, strategy: unknown, callback?: Function): void;
+  reset(): void;
+  _chunkSize: number;
+  readonly _closed: boolean;
+  _handle: ZlibHandle | null;
+  _job: ZlibJob;
+  _level: number;
+  /** The next step of a write whose output nobody is reading yet. */
+  _stalled?: () => void;
+  _strategy: number;
+  _processChunk(chunk: Buffer, mode: number, done?: Done): Buffer | void;
+}
+
+interface LazyFiles {
+  'internal/zlib/streams': typeof import('internal/zlib/streams');
+}
+
 interface ZlibSettings {
-  kind: string;
+  kind: ZlibKind;
   dictionary: ArrayBufferView | ArrayBuffer | undefined;
   chunkSize: number;
   rejectJunk: boolean;

@@ -5,7 +5,10 @@ use boa_engine::{Context, JsResult, JsValue};
 use minode_host::errors;
 use minode_host::errors::Failure;
 
-use super::{brotli, constants, deflate, zstd};
+use super::deflate::Deflater;
+use super::inflate::Inflater;
+use super::wrapper::Wrapper;
+use super::{brotli, constants, zstd};
 use crate::bytes::Bytes;
 
 /// One direction of one format.
@@ -18,8 +21,10 @@ pub(super) trait Codec: Send {
         20
     }
 
-    /// Changes the compression level of a codec that has just been flushed, if it has one to change.
-    fn set_level(&mut self, _level: i32) {}
+    /// Takes up the level and the strategy of `settings`, if it has such things. It has just been flushed.
+    fn retune(&mut self, _settings: &Settings) -> Result<(), Failure> {
+        Ok(())
+    }
 }
 
 /// What one call to [`Codec::run`] did.
@@ -29,6 +34,13 @@ pub(super) struct Progress {
     pub(super) written: usize,
     /// The compressed data is complete.
     pub(super) ended: bool,
+}
+
+impl Progress {
+    /// From a library's totals of bytes read and written, before and after the call.
+    pub(super) fn between(before: (u64, u64), after: (u64, u64), ended: bool) -> Self {
+        Self { read: (after.0 - before.0) as usize, written: (after.1 - before.1) as usize, ended }
+    }
 }
 
 /// An error of the format's library, which Node passes on with the library's own number and name for it.
@@ -74,15 +86,14 @@ impl Settings {
     }
 
     pub(super) fn codec(&self) -> Result<Box<dyn Codec>, Failure> {
-        use deflate::{Deflater, Inflater, Wrapper};
         Ok(match self.kind.as_str() {
             "Deflate" => Box::new(Deflater::new(Wrapper::Zlib, self)?),
             "DeflateRaw" => Box::new(Deflater::new(Wrapper::None, self)?),
             "Gzip" => Box::new(Deflater::new(Wrapper::Gzip, self)?),
-            "Inflate" => Box::new(Inflater::new(Wrapper::Zlib, self)?),
-            "InflateRaw" => Box::new(Inflater::new(Wrapper::None, self)?),
-            "Gunzip" => Box::new(Inflater::new(Wrapper::Gzip, self)?),
-            "Unzip" => Box::new(Inflater::new(Wrapper::Either, self)?),
+            "Inflate" => Box::new(Inflater::new(Wrapper::Zlib, self)),
+            "InflateRaw" => Box::new(Inflater::new(Wrapper::None, self)),
+            "Gunzip" => Box::new(Inflater::new(Wrapper::Gzip, self)),
+            "Unzip" => Box::new(Inflater::new(Wrapper::Either, self)),
             "BrotliCompress" => Box::new(brotli::Encoder::new(self)?),
             "BrotliDecompress" => Box::new(brotli::Decoder::new(self)?),
             "ZstdCompress" => Box::new(zstd::Encoder::new(self)?),

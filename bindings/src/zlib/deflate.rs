@@ -1,154 +1,131 @@
-//! Deflate, bare or inside a zlib or gzip wrapper.
+//! Compressing with deflate, bare or inside a zlib or gzip wrapper.
 
-use zlib_rs::{
-    Deflate, DeflateConfig, DeflateFlush, Inflate, InflateError, InflateFlush, ReturnCode, Status, Strategy,
-};
+use std::collections::VecDeque;
+use std::io::Read;
 
-use super::codec::{Codec, Progress, Settings};
-use minode_host::errors;
-use minode_host::errors::Failure;
+use flate2::{Compress, Compression, FlushCompress};
+use minode_host::errors::{self, Outcome};
+use zlib_rs::{DeflateConfig, DeflateFlush, ReturnCode, Strategy};
 
-const GZIP_FIRST_BYTE: u8 = 0x1f;
-const Z_BLOCK: u32 = 5;
+use super::codec::{Codec, Progress, Settings, zlib_failure};
+use super::wrapper::{Checksum, Wrapper, header};
 
-/// What surrounds the compressed blocks.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Wrapper {
-    None,
-    Zlib,
-    Gzip,
-    /// Zlib or gzip, whichever the data turns out to have.
-    Either,
+/// What makes the blocks.
+enum Blocks {
+    Usual(Box<Compress>),
+    /// For what flate2 lacks: a smaller window, a memory level, a strategy or a dictionary.
+    Tuned(zlib_rs::Deflate),
 }
 
-impl Wrapper {
-    /// zlib is told of the wrapper through the size of the window.
-    fn mark(self, window_bits: u8) -> u8 {
-        match self {
-            Self::None | Self::Zlib => window_bits,
-            Self::Gzip => window_bits + 16,
-            Self::Either => window_bits + 32,
+fn level_of(settings: &Settings) -> u32 {
+    u32::try_from(settings.level).map_or(Compression::default().level(), |level| level.min(9))
+}
+
+/// zlib cannot compress with a 256-byte window, and takes the next size up.
+fn window_bits_of(settings: &Settings) -> u8 {
+    settings.window_bits.clamp(9, 15)
+}
+
+impl Blocks {
+    fn new(settings: &Settings, dictionary: &[u8]) -> Outcome<Self> {
+        let usual = DeflateConfig { level: level_of(settings) as i32, window_bits: -15, ..DeflateConfig::default() };
+        let wanted = DeflateConfig {
+            window_bits: -i32::from(window_bits_of(settings)),
+            mem_level: settings.mem_level.clamp(1, 9),
+            strategy: Strategy::try_from(settings.strategy).unwrap_or_default(),
+            ..usual
+        };
+        if wanted == usual && dictionary.is_empty() {
+            return Ok(Self::Usual(Box::new(Compress::new(Compression::new(level_of(settings)), false))));
         }
+        let mut deflate = zlib_rs::Deflate::new_with_config(wanted);
+        if !dictionary.is_empty() && deflate.set_dictionary(dictionary).is_err() {
+            return Err(errors::ERR_ZLIB_INITIALIZATION_FAILED.with([&"Failed to set dictionary"]));
+        }
+        Ok(Self::Tuned(deflate))
+    }
+
+    fn totals(&self) -> (u64, u64) {
+        match self {
+            Self::Usual(codec) => (codec.total_in(), codec.total_out()),
+            Self::Tuned(codec) => (codec.total_in(), codec.total_out()),
+        }
+    }
+
+    fn run(&mut self, input: &[u8], output: &mut [u8], flush: DeflateFlush) -> Outcome<Progress> {
+        let before = self.totals();
+        let ended = match self {
+            Self::Usual(codec) => {
+                let flush = match flush {
+                    DeflateFlush::NoFlush => FlushCompress::None,
+                    // Both end the block. A partial flush also adds an empty one.
+                    DeflateFlush::PartialFlush | DeflateFlush::Block => FlushCompress::Partial,
+                    DeflateFlush::SyncFlush => FlushCompress::Sync,
+                    DeflateFlush::FullFlush => FlushCompress::Full,
+                    DeflateFlush::Finish => FlushCompress::Finish,
+                };
+                codec.compress(input, output, flush).ok().map(|status| status == flate2::Status::StreamEnd)
+            }
+            Self::Tuned(codec) => {
+                codec.compress(input, output, flush).ok().map(|status| status == zlib_rs::Status::StreamEnd)
+            }
+        };
+        let ended = ended.ok_or_else(|| zlib_failure(ReturnCode::StreamError as i32, "stream error"))?;
+        Ok(Progress::between(before, self.totals(), ended))
     }
 }
 
-pub(super) struct Deflater(Deflate);
+pub(super) struct Deflater {
+    /// `None` after the last block.
+    blocks: Option<Blocks>,
+    checksum: Checksum,
+    /// What is left of the header or of the trailer.
+    unwritten: VecDeque<u8>,
+}
 
 impl Deflater {
-    pub(super) fn new(wrapper: Wrapper, settings: &Settings) -> Result<Self, Failure> {
-        // zlib cannot compress with a 256-byte window, and takes the next size up.
-        let window_bits = i32::from(wrapper.mark(settings.window_bits.clamp(9, 15)));
-        let mut deflate = Deflate::new_with_config(DeflateConfig {
-            level: settings.level.clamp(-1, 9),
-            window_bits: if wrapper == Wrapper::None { -window_bits } else { window_bits },
-            mem_level: settings.mem_level.clamp(1, 9),
-            strategy: Strategy::try_from(settings.strategy).unwrap_or_default(),
-            ..DeflateConfig::default()
-        });
-        if wrapper != Wrapper::Gzip && !settings.dictionary.0.is_empty() {
-            deflate
-                .set_dictionary(&settings.dictionary.0)
-                .map_err(|_| errors::ERR_ZLIB_INITIALIZATION_FAILED.with([&"Failed to set dictionary"]))?;
-        }
-        Ok(Self(deflate))
+    pub(super) fn new(wrapper: Wrapper, settings: &Settings) -> Outcome<Self> {
+        let dictionary = if wrapper == Wrapper::Gzip { &[][..] } else { &settings.dictionary.0 };
+        Ok(Self {
+            blocks: Some(Blocks::new(settings, dictionary)?),
+            checksum: Checksum::of(wrapper),
+            unwritten: header(wrapper, level_of(settings), window_bits_of(settings), settings).into(),
+        })
+    }
+
+    fn write_wrapper(&mut self, output: &mut [u8]) -> usize {
+        self.unwritten.make_contiguous();
+        self.unwritten.read(output).unwrap_or(0)
     }
 }
 
 impl Codec for Deflater {
-    fn run(&mut self, input: &[u8], output: &mut [u8], flush: u32) -> Result<Progress, Failure> {
-        let flush = DeflateFlush::try_from(flush as i32).unwrap_or_default();
-        let (read, written) = (self.0.total_in(), self.0.total_out());
-        let status = self
-            .0
-            .compress(input, output, flush)
-            .map_err(|error| super::codec::zlib_failure(error as i32, error.as_str()))?;
-        Ok(Progress {
-            read: (self.0.total_in() - read) as usize,
-            written: (self.0.total_out() - written) as usize,
-            ended: status == Status::StreamEnd,
-        })
-    }
-
-    fn set_level(&mut self, level: i32) {
-        // It fails only for a level out of range, or with data unflushed.
-        let _ = self.0.set_level(level);
-    }
-}
-
-pub(super) struct Inflater {
-    inflate: Inflate,
-    wrapper: Wrapper,
-    window_bits: u8,
-    dictionary: Vec<u8>,
-    /// Whether a gzip member may be followed by another.
-    many_members: bool,
-    ended: bool,
-}
-
-impl Inflater {
-    pub(super) fn new(wrapper: Wrapper, settings: &Settings) -> Result<Self, Failure> {
-        // Zero means the size that the header gives, and any such size fits the largest window.
-        let window_bits = if settings.window_bits == 0 { 15 } else { settings.window_bits.clamp(8, 15) };
-        let mut inflate = Inflate::new(wrapper != Wrapper::None, wrapper.mark(window_bits));
-        let dictionary = settings.dictionary.0.clone();
-        if wrapper == Wrapper::None && !dictionary.is_empty() {
-            inflate
-                .set_dictionary(&dictionary)
-                .map_err(|_| errors::ERR_ZLIB_INITIALIZATION_FAILED.with([&"Failed to set dictionary"]))?;
-        }
-        Ok(Self { inflate, wrapper, window_bits, dictionary, many_members: !settings.reject_junk, ended: false })
-    }
-
-    /// Zeroes after a gzip member are padding. Anything else is taken for the next member.
-    fn starts_member(&self, input: &[u8]) -> bool {
-        self.wrapper == Wrapper::Gzip && self.many_members && input.first().is_some_and(|&byte| byte != 0)
-    }
-
-    fn supply_dictionary(&mut self) -> Result<(), Failure> {
-        let failure = |message| super::codec::zlib_failure(ReturnCode::NeedDict as i32, message);
-        if self.dictionary.is_empty() {
-            return Err(failure("Missing dictionary"));
-        }
-        self.inflate.set_dictionary(&self.dictionary).map(drop).map_err(|_| failure("Bad dictionary"))
-    }
-}
-
-impl Codec for Inflater {
     fn nanoseconds_a_byte(&self) -> u64 {
-        2
+        10
     }
 
-    fn run(&mut self, input: &[u8], output: &mut [u8], flush: u32) -> Result<Progress, Failure> {
-        if self.wrapper == Wrapper::Either
-            && let Some(&first) = input.first()
-        {
-            // No zlib header starts with that byte.
-            self.wrapper = if first == GZIP_FIRST_BYTE { Wrapper::Gzip } else { Wrapper::Zlib };
-        }
-        let flush = if flush == Z_BLOCK { InflateFlush::Block } else { InflateFlush::NoFlush };
-        let mut progress = Progress::default();
-        loop {
-            let (input, output) = (&input[progress.read..], &mut output[progress.written..]);
-            if self.ended && !self.starts_member(input) {
-                break;
-            }
-            if std::mem::take(&mut self.ended) {
-                self.inflate = Inflate::new(true, self.wrapper.mark(self.window_bits));
-            }
-            let (read, written) = (self.inflate.total_in(), self.inflate.total_out());
-            let result = self.inflate.decompress(input, output, flush);
-            progress.read += (self.inflate.total_in() - read) as usize;
-            progress.written += (self.inflate.total_out() - written) as usize;
-            match result {
-                Ok(Status::StreamEnd) => self.ended = true,
-                Ok(_) => break,
-                Err(InflateError::NeedDict { .. }) => self.supply_dictionary()?,
-                Err(error) => {
-                    let message = self.inflate.error_message().unwrap_or(error.as_str());
-                    return Err(super::codec::zlib_failure(ReturnCode::from(error) as i32, message));
-                }
+    fn run(&mut self, input: &[u8], output: &mut [u8], flush: u32) -> Outcome<Progress> {
+        let (mut read, mut written) = (0, self.write_wrapper(output));
+        if let Some(blocks) = self.blocks.as_mut().filter(|_| written < output.len()) {
+            let flush = DeflateFlush::try_from(flush as i32).unwrap_or_default();
+            let progress = blocks.run(input, &mut output[written..], flush)?;
+            read = progress.read;
+            written += progress.written;
+            self.checksum.update(&input[..read]);
+            if progress.ended {
+                self.blocks = None;
+                self.unwritten = self.checksum.trailer().into();
+                written += self.write_wrapper(&mut output[written..]);
             }
         }
-        Ok(Progress { ended: self.ended, ..progress })
+        Ok(Progress { read, written, ended: self.blocks.is_none() && self.unwritten.is_empty() })
+    }
+
+    /// A flush has left the data at the end of a block and of a byte, where another compressor can go on.
+    fn retune(&mut self, settings: &Settings) -> Outcome<()> {
+        if let Some(blocks) = &mut self.blocks {
+            *blocks = Blocks::new(settings, &[])?;
+        }
+        Ok(())
     }
 }

@@ -164,12 +164,11 @@ fn reset(This(handle): This<Zlib>, context: &mut Context) -> JsResult<()> {
     result.or_throw(context)
 }
 
-/// The level applies at once. zlib-rs takes a strategy only when it starts, so that applies from the next reset.
-fn set_level(This(handle): This<Zlib>, level: i32, strategy: i32) -> JsResult<()> {
+fn set_level(This(handle): This<Zlib>, level: i32, strategy: i32, context: &mut Context) -> JsResult<()> {
     let mut engine = handle.borrow("adjust", None)?;
-    engine.codec.set_level(level);
+    let settings = Settings { level, strategy, ..handle.0.settings.borrow().clone() };
+    let result = engine.codec.retune(&settings);
+    handle.0.settings.replace(settings);
     handle.give_back(engine);
-    let mut settings = handle.0.settings.borrow_mut();
-    (settings.level, settings.strategy) = (level, strategy);
-    Ok(())
+    result.or_throw(context)
 }

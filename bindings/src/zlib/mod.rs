@@ -6,6 +6,8 @@ mod constants;
 mod deflate;
 mod engine;
 mod handle;
+mod inflate;
+mod wrapper;
 mod zstd;
 
 use boa_engine::Context;

@@ -2,10 +2,7 @@ const { invalidArgType } = internalBinding('errors');
 const { checkUint32 } = internalBinding('validate');
 const binding = internalBinding('zlib');
 
-/**
- * @param {string | ArrayBufferView} data
- * @param {number} value the checksum of what came before
- */
+/** @param {unknown} data @param {number} value The checksum of what came before. */
 function crc32(data, value = 0) {
   const bytes = typeof data === 'string' ? Buffer.from(data) : data;
   if (!ArrayBuffer.isView(bytes)) throw invalidArgType('data', ['Buffer', 'TypedArray', 'DataView', 'string'], data);

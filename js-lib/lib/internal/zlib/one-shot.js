@@ -3,9 +3,8 @@ const { checkFunction } = internalBinding('validate');
 const { open, toBytes } = require('internal/zlib/options');
 
 /**
- * @param {string} kind
- * @param {any} options
- * @returns {{ job: ReturnType<typeof open>, finish: (buffer?: Buffer) => unknown }}
+ * @param {ZlibKind} kind @param {ZlibOptions} [options]
+ * @returns {{ job: ZlibJob, finish: (buffer: Buffer) => unknown }}
  */
 function start(kind, options) {
   if (options?.info) return require('internal/zlib/streams').startWithInfo(kind, options);
@@ -18,29 +17,23 @@ function start(kind, options) {
 }
 
 /**
- * @param {string} kind
- * @param {unknown} input
- * @param {any} options
- * @param {any} callback
+ * @param {ZlibKind} kind @param {unknown} input @param {ZlibOptions | Function | undefined} options
+ * @param {unknown} given @returns {void}
  */
-function oneShot(kind, input, options, callback) {
+function oneShot(kind, input, options, given) {
   if (typeof options === 'function') return oneShot(kind, input, undefined, options);
   const { job, finish } = start(kind, options);
-  checkFunction(callback, 'callback');
+  const callback = checkFunction(given, 'callback');
   // As a stream would: a trip for the data, then one to finish. Ending a stream with no chunk writes nothing.
   const flushes = input == null ? [job.finishFlush] : [job.flush, job.finishFlush];
-  job.handle.process(toBytes(input ?? '', 'buffer'), flushes, job.limit, (error, buffer) => {
+  job.handle.process(toBytes(input ?? '', 'chunk'), flushes, job.limit, (error, buffer) => {
     const result = finish(buffer);
     if (error) callback(error);
     else callback(null, result);
   });
 }
 
-/**
- * @param {string} kind
- * @param {unknown} input
- * @param {any} options
- */
+/** @param {ZlibKind} kind @param {unknown} input @param {ZlibOptions} [options] */
 function oneShotSync(kind, input, options) {
   const { job, finish } = start(kind, options);
   return finish(job.handle.processSync(toBytes(input, 'buffer'), job.finishFlush, job.limit));

@@ -1,18 +1,19 @@
 // Checks the options of every class and function, and opens the native handle.
-const { invalidArgType, nodeError, outOfRange, rangeError } = internalBinding('errors');
+const { invalidArgType, nodeError, outOfRange } = internalBinding('errors');
 const { checkBoolean } = internalBinding('validate');
 const binding = internalBinding('zlib');
 const { kMaxLength } = internalBinding('buffer').publicModule;
 
 /** Each format's flush modes: the highest, the one that ends the data, and the one for a plain `flush()`. */
-const ZLIB = { name: 'zlib', highest: 5, finish: 4, full: 3 };
-const BROTLI = { name: 'Brotli', highest: 3, finish: 2, full: 1 };
-const ZSTD = { name: 'zstd', highest: 2, finish: 2, full: 1 };
+const ZLIB = { highest: 5, finish: 4, full: 3 };
+const BROTLI = { highest: 3, finish: 2, full: 1 };
+const ZSTD = { highest: 2, finish: 2, full: 1 };
 
+/** @type {Record<string, number>} */
 const HIGHEST_PARAMETER = { BrotliCompress: 8, BrotliDecompress: 8, ZstdCompress: 402, ZstdDecompress: 100 };
-/** The names of the classes. */
+/** The names of the classes. @type {ZlibKind[]} */
 const KINDS = ['Deflate', 'Inflate', 'Gzip', 'Gunzip', 'DeflateRaw', 'InflateRaw', 'Unzip'];
-KINDS.push(...Object.keys(HIGHEST_PARAMETER));
+KINDS.push('BrotliCompress', 'BrotliDecompress', 'ZstdCompress', 'ZstdDecompress');
 
 /** @param {string} kind */
 function formatOf(kind) {
@@ -22,11 +23,7 @@ function formatOf(kind) {
 
 /**
  * A whole number within bounds. Undefined and NaN give the fallback.
- * @param {any} value
- * @param {string} name
- * @param {number} min
- * @param {number} max
- * @param {number} fallback
+ * @param {unknown} value @param {string} name @param {number} min @param {number} max @param {number} fallback
  */
 function bounded(value, name, min, max, fallback) {
   if (value === undefined || Number.isNaN(value)) return fallback;
@@ -38,16 +35,12 @@ function bounded(value, name, min, max, fallback) {
   return Math.trunc(value);
 }
 
-/** @param {unknown} value */
+/** @param {unknown} value @returns {value is ArrayBufferView | ArrayBuffer} */
 function isBytes(value) {
   return ArrayBuffer.isView(value) || internalBinding('types').isAnyArrayBuffer(value);
 }
 
-/**
- * @param {string} kind
- * @param {Record<string, any>} options
- * @param {ZlibSettings} settings
- */
+/** @param {ZlibKind} kind @param {ZlibOptions} options @param {ZlibSettings} settings */
 function readDeflateOptions(kind, { windowBits, level, memLevel, strategy }, settings) {
   const readsHeader = kind === 'Inflate' || kind === 'Gunzip' || kind === 'Unzip';
   if (!readsHeader || (windowBits !== 0 && windowBits !== null)) {
@@ -58,18 +51,13 @@ function readDeflateOptions(kind, { windowBits, level, memLevel, strategy }, set
   settings.strategy = bounded(strategy, 'options.strategy', 0, 4, 0);
 }
 
-/**
- * @param {string} kind
- * @param {Record<string, any>} params
- * @returns {[number, number][]}
- */
+/** @param {ZlibKind} kind @param {object} params @returns {[number, number][]} */
 function readParameters(kind, params) {
-  const { name } = formatOf(kind);
   const found = new Map();
   for (const [text, value] of Object.entries(params)) {
     const key = Number(text);
     if (!Number.isInteger(key) || key < 0 || key > HIGHEST_PARAMETER[kind] || found.has(key)) {
-      throw rangeError(`ERR_${name.toUpperCase()}_INVALID_PARAM`, `${text} is not a valid ${name} parameter`);
+      throw nodeError(formatOf(kind) === BROTLI ? 'ERR_BROTLI_INVALID_PARAM' : 'ERR_ZSTD_INVALID_PARAM', text);
     }
     if (typeof value !== 'number' && typeof value !== 'boolean') {
       throw invalidArgType('options.params[key]', 'number', value);
@@ -87,10 +75,7 @@ function readPledgedSize(size) {
   return size;
 }
 
-/**
- * @param {string} kind a class's name
- * @param {Record<string, any>} [given]
- */
+/** @param {ZlibKind} kind @param {ZlibOptions} [given] */
 function open(kind, given) {
   const options = given || {};
   const format = formatOf(kind);
@@ -122,15 +107,12 @@ function open(kind, given) {
   };
 }
 
-/**
- * @param {any} input
- * @param {string} name
- * @returns {ArrayBufferView | ArrayBuffer}
- */
+/** @param {unknown} input @param {'buffer' | 'chunk'} name */
 function toBytes(input, name) {
   if (typeof input === 'string') return Buffer.from(input);
-  if (!isBytes(input)) throw invalidArgType(name, ['string', 'Buffer', 'TypedArray', 'DataView', 'ArrayBuffer'], input);
-  return input;
+  if (isBytes(input)) return input;
+  const forms = ['string', 'Buffer', 'TypedArray', 'DataView'];
+  throw invalidArgType(name, name === 'chunk' ? forms : [...forms, 'ArrayBuffer'], input);
 }
 
 module.exports = { KINDS, bounded, open, toBytes };

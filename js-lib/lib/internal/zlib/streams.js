@@ -1,5 +1,6 @@
 // The stream classes of `zlib`.
 const Transform = require('internal/stream/transform');
+const inherit = require('internal/shared/inherit');
 const { KINDS, bounded, open, toBytes } = require('internal/zlib/options');
 
 /** How things stand after a step: see `Next` in the binding. */
@@ -7,20 +8,12 @@ const AGAIN = 1;
 const LEFTOVER = 2;
 const SYNC_FLUSH = 2;
 
-const JOB = Symbol('job');
-/** The next step of a write whose output nobody is reading yet. */
-const STALLED = Symbol('stalled');
-
 /** The empty chunks that carry a flush through the queue of writes. @type {WeakMap<Buffer, Flush>} */
 const flushes = new WeakMap();
 
 /** @typedef {{ mode: number, after?: () => void }} Flush */
 
-/**
- * @param {AnyStream} stream
- * @param {Flush} flush
- * @param {Function} [callback]
- */
+/** @param {ZlibStream} stream @param {Flush} flush @param {Function} [callback] */
 function queueFlush(stream, flush, callback) {
   if (stream.writableFinished) {
     if (callback) process.nextTick(callback);
@@ -35,91 +28,89 @@ function queueFlush(stream, flush, callback) {
 
 /**
  * Takes `chunk` through the codec one trip at a time, pushing the output of each.
- * @param {AnyStream} stream
- * @param {ArrayBufferView | ArrayBuffer} chunk
- * @param {Flush} flush
- * @param {Function} done
+ * @param {ZlibStream} stream @param {ArrayBufferView | ArrayBuffer} chunk @param {Flush} flush @param {Done} done
  */
 function convert(stream, chunk, { mode, after }, done) {
-  /** @type {ZlibHandle} */
   const handle = stream._handle;
   if (!handle) return process.nextTick(done);
   const again = () => handle.step(undefined, mode, stepped);
 
   /** @type {Parameters<ZlibHandle['step']>[2]} */
-  function stepped(error, output, next) {
+  const stepped = (error, output, next) => {
     if (stream.destroyed) return done();
     if (error) return stream.destroy(error);
     stream.bytesWritten = handle.bytesRead();
     const wanted = output.length === 0 || stream.push(output);
     if (stream.destroyed) return done();
-    if (next === AGAIN) return wanted ? again() : void (stream[STALLED] = again);
+    if (next === AGAIN) return wanted ? again() : void (stream._stalled = again);
     if (next === LEFTOVER) stream.push(null);
     after?.();
     return done();
-  }
+  };
 
   handle.step(chunk, mode, stepped);
 }
 
-/** @type {OpenClass} */
-const ZlibBase = /** @type {any} */ (
-  function (/** @type {string} */ kind, /** @type {object} */ options) {
-    const job = open(kind, options);
-    const asBytes = { encoding: null, objectMode: false, writableObjectMode: false, flush: undefined };
-    Transform.call(this, options && { ...options, ...asBytes });
-    this[JOB] = job;
-    this._handle = job.handle;
-    this._level = job.settings.level;
-    this._strategy = job.settings.strategy;
-    this.bytesWritten = 0;
-  }
-);
+/** @this {ZlibStream} @param {ZlibKind} kind @param {ZlibOptions} [options] */
+function ZlibBase(kind, options) {
+  const job = open(kind, options);
+  const asBytes = { encoding: null, objectMode: false, writableObjectMode: false, flush: undefined };
+  Transform.call(this, options && { ...options, ...asBytes });
+  Object.defineProperties(this, { _job: { value: job }, _stalled: { writable: true } });
+  this._handle = job.handle;
+  this._chunkSize = job.settings.chunkSize;
+  this._level = job.settings.level;
+  this._strategy = job.settings.strategy;
+  this.bytesWritten = 0;
+}
 
-/** @type {Record<string, Function> & ThisType<AnyStream>} */
-const methods = {
-  _transform(/** @type {Buffer} */ chunk, /** @type {string} */ encoding, /** @type {Function} */ done) {
-    const bytes = typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
-    const flush = (bytes.length === 0 && flushes.get(bytes)) || { mode: this[JOB].flush };
-    const isLast = this.writableEnded && this.writableLength === chunk.length;
-    convert(this, bytes, isLast ? { mode: this[JOB].finishFlush } : flush, done);
+const Base = inherit(ZlibBase, Transform, {
+  get _closed() {
+    return !this._handle;
   },
 
-  _read(/** @type {number} */ size) {
-    const stalled = this[STALLED];
-    this[STALLED] = undefined;
+  _transform(chunk, encoding, done) {
+    const bytes = typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
+    const flush = (bytes.length === 0 && flushes.get(bytes)) || { mode: this._job.flush };
+    const isLast = this.writableEnded && this.writableLength === chunk.length;
+    convert(this, bytes, isLast ? { mode: this._job.finishFlush } : flush, done);
+  },
+
+  _read(size) {
+    const stalled = this._stalled;
+    this._stalled = undefined;
     stalled?.();
     Transform.prototype._read.call(this, size);
   },
 
   // With a `_final` of its own, the stream emits `finish` without waiting for its output to be read.
-  _final(/** @type {Function} */ done) {
+  _final(done) {
     done();
   },
 
-  _flush(/** @type {Function} */ done) {
+  _flush(done) {
     this._transform(Buffer.alloc(0), '', done);
   },
 
-  _destroy(/** @type {unknown} */ error, /** @type {Function} */ done) {
+  _destroy(error, done) {
     closeHandle(this);
     done(error);
   },
 
   /** Not public, but packages such as minizlib are built on it. */
-  _processChunk(/** @type {Buffer} */ chunk, /** @type {number} */ mode, /** @type {Function} */ done) {
+  _processChunk(chunk, mode, done) {
     if (typeof done === 'function') return convert(this, chunk, { mode }, done);
     const handle = openHandle(this);
     try {
-      return handle.processSync(toBytes(chunk, 'chunk'), mode, this[JOB].limit);
+      return handle.processSync(toBytes(chunk, 'chunk'), mode, this._job.limit);
     } finally {
       closeHandle(this);
     }
   },
 
-  flush(/** @type {any} */ kind, /** @type {Function} */ callback) {
-    if (typeof kind === 'function') [kind, callback] = [undefined, kind];
-    const { highest, full } = this[JOB].format;
+  flush(kind, callback) {
+    if (typeof kind === 'function') return this.flush(undefined, kind);
+    const { highest, full } = this._job.format;
     queueFlush(this, { mode: bounded(kind, 'kind', 0, highest, full) }, callback);
   },
 
@@ -127,40 +118,32 @@ const methods = {
     openHandle(this).reset();
   },
 
-  close(/** @type {Function} */ callback) {
+  close(callback) {
     if (callback) require('internal/stream/finished')(this, callback);
     this.destroy();
   },
-};
+});
 
-/**
- * @this {AnyStream}
- * @param {number} newLevel
- * @param {number} newStrategy
- * @param {Function} [callback]
- */
+/** @this {ZlibStream} @param {unknown} newLevel @param {unknown} newStrategy @param {Function} [callback] */
 function params(newLevel, newStrategy, callback) {
   const level = bounded(newLevel, 'level', -1, 9, -1);
   const strategy = bounded(newStrategy, 'strategy', 0, 4, 0);
-  if (level === this._level && strategy === this._strategy) return process.nextTick(callback);
+  if (level === this._level && strategy === this._strategy) return process.nextTick(() => callback?.());
   const after = () => {
-    this._handle.setLevel(level, strategy);
+    this._handle?.setLevel(level, strategy);
     this._level = level;
     this._strategy = strategy;
   };
   return queueFlush(this, { mode: SYNC_FLUSH, after }, () => this.destroyed || callback?.());
 }
 
-/**
- * @param {AnyStream} stream
- * @returns {ZlibHandle}
- */
+/** @param {ZlibStream} stream */
 function openHandle(stream) {
   if (!stream._handle) throw internalBinding('errors').nodeError('ERR_ZLIB_BINDING_CLOSED');
   return stream._handle;
 }
 
-/** @param {AnyStream} stream */
+/** @param {ZlibStream} stream */
 function closeHandle(stream) {
   if (!stream._handle) return;
   stream.bytesWritten = stream._handle.bytesRead();
@@ -168,41 +151,32 @@ function closeHandle(stream) {
   stream._handle = null;
 }
 
-Object.setPrototypeOf(ZlibBase, Transform);
-Object.setPrototypeOf(Object.assign(ZlibBase.prototype, methods), Transform.prototype);
-Object.defineProperty(ZlibBase.prototype, '_closed', {
-  enumerable: true,
-  configurable: true,
-  get() {
-    return !this._handle;
-  },
-});
-
-/** @param {string} kind */
+/** @param {ZlibKind} kind */
 function defineClass(kind) {
-  /** @type {any} */
-  const Class = function (/** @type {object} */ options) {
-    if (!(this instanceof Class)) return new Class(options);
-    ZlibBase.call(this, kind, options);
-  };
-  Object.setPrototypeOf(Object.defineProperty(Class, 'name', { value: kind }), ZlibBase);
-  Object.setPrototypeOf(Class.prototype, ZlibBase.prototype);
-  if (!/^(Brotli|Zstd)/.test(kind)) Class.prototype.params = params;
-  return Class;
+  /** @this {ZlibStream} @param {ZlibOptions} [options] @returns {ZlibStream | void} */
+  function Coder(options) {
+    if (!(this instanceof Coder)) return Reflect.construct(Coder, [options]);
+    Base.call(this, kind, options);
+  }
+  Object.defineProperty(Coder, 'name', { value: kind });
+  return inherit(Coder, Base, /^(Brotli|Zstd)/.test(kind) ? {} : { params });
 }
 
-for (const kind of KINDS) exports[kind] = defineClass(kind);
+const classes = /** @type {Record<ZlibKind, ReturnType<typeof defineClass>>} */ (
+  Object.fromEntries(KINDS.map((kind) => [kind, defineClass(kind)]))
+);
 
 /**
  * Starts a one-shot call whose result also holds the stream that did the work.
- * @param {string} kind
- * @param {object} options
+ * @param {ZlibKind} kind @param {ZlibOptions} options
  */
-exports.startWithInfo = (kind, options) => {
-  const engine = new exports[kind](options);
+function startWithInfo(kind, options) {
+  const engine = new classes[kind](options);
   const finish = (/** @type {Buffer} */ buffer) => {
     closeHandle(engine);
     return { buffer, engine };
   };
-  return { job: engine[JOB], finish };
-};
+  return { job: engine._job, finish };
+}
+
+module.exports = { ...classes, startWithInfo };

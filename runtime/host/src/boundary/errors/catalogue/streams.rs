@@ -2,6 +2,7 @@
 
 catalogue! {
     ERR_ARG_NOT_ITERABLE: TypeError "{name} must be iterable";
+    ERR_BROTLI_INVALID_PARAM: RangeError "{key} is not a valid Brotli parameter";
     ERR_INVALID_STATE: Error "Invalid state: {problem}";
     ERR_INVALID_URL_PATTERN: TypeError "Failed to construct URLPattern";
     ERR_ENCODING_INVALID_ENCODED_DATA: TypeError "The encoded data was not valid for encoding {name}";
@@ -30,4 +31,5 @@ catalogue! {
     ERR_USE_AFTER_CLOSE: Error "readline was closed";
     ERR_ZLIB_BINDING_CLOSED: Error "zlib binding closed";
     ERR_ZLIB_INITIALIZATION_FAILED: Error "{message}";
+    ERR_ZSTD_INVALID_PARAM: RangeError "{key} is not a valid zstd parameter";
 }
