@@ -32,6 +32,13 @@ lazy.values(crypto, 'internal/crypto/sign', ['Sign', 'Verify']);
 lazy.functions(crypto, 'internal/crypto/rsa', ['privateDecrypt', 'privateEncrypt', 'publicDecrypt', 'publicEncrypt']);
 lazy.functions(crypto, 'internal/crypto/agreement', ['createECDH', 'diffieHellman']);
 lazy.values(crypto, 'internal/crypto/agreement', ['ECDH']);
+lazy.functions(crypto, 'internal/crypto/finite_field', [
+  'createDiffieHellman',
+  'createDiffieHellmanGroup',
+  'getDiffieHellman',
+]);
+lazy.values(crypto, 'internal/crypto/finite_field', ['DiffieHellman', 'DiffieHellmanGroup']);
+lazy.functions(crypto, 'internal/crypto/small', ['randomUUIDv7', 'secureHeapUsed', 'setFips']);
 lazy.functions(crypto, 'internal/crypto/prime', ['checkPrime', 'checkPrimeSync', 'generatePrime', 'generatePrimeSync']);
 lazy.functions(crypto, 'internal/crypto/random_int', ['randomInt']);
 lazy.values(crypto, 'internal/crypto/constants', ['constants']);
@@ -42,5 +49,7 @@ lazy.values(crypto, 'internal/tls/x509', ['X509Certificate']);
 for (const oldName of ['prng', 'pseudoRandomBytes', 'rng']) {
   Object.defineProperty(crypto, oldName, { value: binding.randomBytes, writable: true, configurable: true });
 }
+
+Object.defineProperty(crypto, 'fips', { get: crypto.getFips, set: Reflect.get(crypto, 'setFips') });
 
 module.exports = crypto;

@@ -26,6 +26,7 @@ interface KeyOptions {
   padding?: number;
   saltLength?: number;
   dsaEncoding?: string;
+  context?: { byteLength: number };
   oaepHash?: string;
   oaepLabel?: unknown;
 }
@@ -83,12 +84,15 @@ interface Bindings {
     isDigest(name: string): boolean;
 
     randomBytes(size: number, callback?: PoolCallback<Buffer>): Buffer;
-    randomUUID(): string;
+    randomUUID(options?: object): string;
     /** Undefined when the entropy needs refilling. */
     drawBelow(range: number): number | undefined;
     refillEntropy(callback?: PoolCallback<void>): void;
     checkPrime(candidate: unknown, callback?: Function): boolean;
     generatePrime(bits: number, safe: boolean, callback?: PoolCallback<ArrayBuffer>): ArrayBuffer;
+
+    /** Undefined if the modulus is even. */
+    modularPower(base: Buffer, exponent: Buffer, modulus: Buffer): Buffer | undefined;
 
     newCipher(prototype: object, cipher: unknown, key: unknown, iv: unknown, options?: object): CryptoStream;
     newDecipher(prototype: object, cipher: unknown, key: unknown, iv: unknown, options?: object): CryptoStream;
@@ -139,6 +143,8 @@ interface Bindings {
 }
 
 interface LazyFiles {
+  'internal/crypto/finite_field': typeof import('internal/crypto/finite_field');
+  'internal/crypto/small': typeof import('internal/crypto/small');
   'internal/crypto/subtle/methods': typeof import('internal/crypto/subtle/methods');
 }
 

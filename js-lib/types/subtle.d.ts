@@ -30,6 +30,7 @@ interface Algorithm extends Named {
   publicExponent: Uint8Array;
   saltLength?: number;
   label?: BufferSource;
+  context?: BufferSource;
   namedCurve: string;
   public: CryptoKey;
 }
@@ -54,6 +55,8 @@ interface ParameterSet {
 /** One algorithm. */
 interface Scheme {
   usages: Partial<Record<KeyType, KeyUsage[]>>;
+  /** Its secret keys have no format `raw`, only `raw-secret`. */
+  isRecent?: boolean;
   /** The operations that it has. */
   parameters: Partial<Record<Operation, ParameterSet>>;
   /** Without this its keys cannot be exported. Any of `algs` may be imported, and the first is exported. */
@@ -86,7 +89,7 @@ interface SubtleBinding {
   digest(call: SubtleCall, hash: Named, data: BufferSource): void;
   sign(call: SubtleCall, signing: SubtleSigning, data: BufferSource): void;
   verify(call: SubtleCall<boolean>, signing: SubtleSigning, data: BufferSource, signature: BufferSource): void;
-  aes(call: SubtleCall, key: CryptoKey, algorithm: Algorithm, encrypts: boolean, data: BufferSource): void;
+  encipher(call: SubtleCall, key: CryptoKey, algorithm: Algorithm, encrypts: boolean, data: BufferSource): void;
   oaep(
     call: SubtleCall,
     key: CryptoKey,

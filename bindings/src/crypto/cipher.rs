@@ -1,4 +1,4 @@
-//! Block ciphers in their modes, fed a piece at a time.
+//! Ciphers in their modes, fed a piece at a time.
 
 use aes::cipher::array::Array;
 use aes::cipher::consts::U16;
@@ -7,27 +7,38 @@ use aes::cipher::{
 };
 use aes::{Aes128, Aes192, Aes256};
 use aes_kw::AesKw;
-use ghash::GHash;
-use ghash::universal_hash::UniversalHash;
 use subtle::{ConstantTimeEq, ConstantTimeGreater};
 
+use super::authenticator::{self, Authenticator};
 use super::failure::{BAD_DECRYPT, WRONG_BLOCK_LENGTH};
 use minode_host::errors;
 use minode_host::errors::{Failure, Outcome};
 
-const GCM_BLOCK: usize = 16;
+const CHACHA_BLOCK: usize = 64;
 const GCM_USUAL_IV: usize = 12;
 const GCM_LONGEST_IV: usize = 128;
 /// The initial value of RFC 3394.
 pub(super) const WRAP_IV: [u8; 8] = [0xa6; 8];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
     Ecb,
     Cbc,
     Ctr,
+    Cfb,
+    Ofb,
     Gcm,
     Wrap,
+    /// ChaCha20 by itself, whose IV is a block counter and then the nonce.
+    Stream,
+    Poly1305,
+}
+
+impl Mode {
+    /// As `getCipherInfo` gives it.
+    pub(super) fn name(self) -> String {
+        format!("{:?}", if self == Self::Poly1305 { Self::Stream } else { self }).to_lowercase()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,8 +68,8 @@ const fn aes(names: &'static [&'static str], nid: u32, mode: Mode, bits: usize) 
     let (iv_length, block) = match mode {
         Mode::Ecb => (0, 16),
         Mode::Cbc => (16, 16),
-        Mode::Ctr => (16, 1),
-        Mode::Gcm => (GCM_USUAL_IV, 1),
+        Mode::Ctr | Mode::Cfb | Mode::Ofb | Mode::Stream => (16, 1),
+        Mode::Gcm | Mode::Poly1305 => (GCM_USUAL_IV, 1),
         Mode::Wrap => (8, 8),
     };
     let start: Start = match bits {
@@ -70,7 +81,7 @@ const fn aes(names: &'static [&'static str], nid: u32, mode: Mode, bits: usize) 
 }
 
 #[rustfmt::skip]
-pub(super) static SPECS: [Spec; 16] = [
+pub(super) static SPECS: [Spec; 25] = [
     aes(&["aes-128-ecb"], 418, Mode::Ecb, 128),
     aes(&["aes-192-ecb"], 422, Mode::Ecb, 192),
     aes(&["aes-256-ecb"], 426, Mode::Ecb, 256),
@@ -80,12 +91,21 @@ pub(super) static SPECS: [Spec; 16] = [
     aes(&["aes-128-ctr"], 904, Mode::Ctr, 128),
     aes(&["aes-192-ctr"], 905, Mode::Ctr, 192),
     aes(&["aes-256-ctr"], 906, Mode::Ctr, 256),
+    aes(&["aes-128-cfb"], 421, Mode::Cfb, 128),
+    aes(&["aes-192-cfb"], 425, Mode::Cfb, 192),
+    aes(&["aes-256-cfb"], 429, Mode::Cfb, 256),
+    aes(&["aes-128-ofb"], 420, Mode::Ofb, 128),
+    aes(&["aes-192-ofb"], 424, Mode::Ofb, 192),
+    aes(&["aes-256-ofb"], 428, Mode::Ofb, 256),
     aes(&["id-aes128-gcm", "aes-128-gcm"], 895, Mode::Gcm, 128),
     aes(&["id-aes192-gcm", "aes-192-gcm"], 898, Mode::Gcm, 192),
     aes(&["id-aes256-gcm", "aes-256-gcm"], 901, Mode::Gcm, 256),
     aes(&["id-aes128-wrap", "aes128-wrap"], 788, Mode::Wrap, 128),
     aes(&["id-aes192-wrap", "aes192-wrap"], 789, Mode::Wrap, 192),
     aes(&["id-aes256-wrap", "aes256-wrap"], 790, Mode::Wrap, 256),
+    Spec { names: &["chacha20"], nid: 1019, mode: Mode::Stream, key_length: 32, iv_length: 16, block: 1, start: start_chacha },
+    Spec { names: &["chacha20-poly1305"], nid: 1018, mode: Mode::Poly1305, key_length: 32, iv_length: 12, block: 1, start: start_chacha },
+    Spec { names: &["des-ede3", "des-ede3-ecb"], nid: 33, mode: Mode::Ecb, key_length: 24, iv_length: 0, block: 8, start: start_blocks::<des::TdesEde3> },
     Spec { names: &["des-ede3-cbc", "des3"], nid: 44, mode: Mode::Cbc, key_length: 24, iv_length: 8, block: 8, start: start_blocks::<des::TdesEde3> },
 ];
 
@@ -144,6 +164,16 @@ where
     match mode {
         Mode::Ecb | Mode::Cbc => start_blocks::<C>(mode, key, iv, direction),
         Mode::Ctr => stream(ctr::Ctr128BE::<C>::new_from_slices(key, iv).ok()?),
+        Mode::Ofb => stream(ofb::Ofb::<C>::new_from_slices(key, iv).ok()?),
+        Mode::Cfb if direction == Direction::Encrypt => {
+            let mut cipher = cfb_mode::BufEncryptor::<C>::new_from_slices(key, iv).ok()?;
+            infallible(move |data| cipher.encrypt(data))
+        }
+        Mode::Cfb => {
+            let mut cipher = cfb_mode::BufDecryptor::<C>::new_from_slices(key, iv).ok()?;
+            infallible(move |data| cipher.decrypt(data))
+        }
+        Mode::Stream | Mode::Poly1305 => None,
         Mode::Gcm => stream(ctr::Ctr32BE::<C>::new_from_slices(key, iv).ok()?),
         Mode::Wrap => {
             let wrapper = AesKw::<C>::new_from_slice(key).ok()?;
@@ -159,68 +189,38 @@ where
     }
 }
 
-/// The authenticating half of GCM, which the `aes-gcm` crate cannot run a piece at a time.
-struct Authenticator {
-    hash: GHash,
-    partial: Vec<u8>,
-    associated: u64,
-    /// `None` until the first ciphertext, after which no more associated data may come.
-    ciphertext: Option<u64>,
-    mask: Vec<u8>,
+/// What comes before the last twelve bytes of `iv` is the number of the first block.
+fn start_chacha(_: Mode, key: &[u8], iv: &[u8], _: Direction) -> Option<Transform> {
+    use chacha20::cipher::{KeyIvInit, StreamCipher, StreamCipherSeek};
+    let (first, nonce) = iv.split_last_chunk::<12>()?;
+    let mut cipher = chacha20::ChaCha20::new_from_slices(key, nonce).ok()?;
+    cipher.try_seek(u64::from(first.try_into().map_or(0, u32::from_le_bytes)) * CHACHA_BLOCK as u64).ok()?;
+    Some(Box::new(move |data| cipher.try_apply_keystream(data).is_ok()))
 }
 
-impl Authenticator {
-    fn new(hash: GHash) -> Self {
-        Self { hash, partial: Vec::new(), associated: 0, ciphertext: None, mask: vec![0; GCM_BLOCK] }
-    }
+/// Gives the counter mode, positioned after the block that masks the tag.
+fn start_gcm(spec: &Spec, key: &[u8], iv: &[u8]) -> Option<(Option<Authenticator>, Transform)> {
+    let mut subkey = vec![0; authenticator::BLOCK];
+    (spec.start)(Mode::Ecb, key, &[], Direction::Encrypt)?(&mut subkey);
+    let counter = if iv.len() == GCM_USUAL_IV {
+        [iv, &[0, 0, 0, 1]].concat()
+    } else {
+        let mut condensed = Authenticator::galois(&subkey)?;
+        condensed.add_ciphertext(iv);
+        condensed.tag()
+    };
+    let mut authenticator = Authenticator::galois(&subkey)?;
+    let mut transform = (spec.start)(Mode::Gcm, key, &counter, Direction::Encrypt)?;
+    transform(&mut authenticator.mask);
+    Some((Some(authenticator), transform))
+}
 
-    /// Also gives the counter mode, positioned after the block that masks the tag.
-    fn start(spec: &Spec, key: &[u8], iv: &[u8]) -> Option<(Self, Transform)> {
-        let mut subkey = vec![0; GCM_BLOCK];
-        (spec.start)(Mode::Ecb, key, &[], Direction::Encrypt)?(&mut subkey);
-        let hash = GHash::new_from_slice(&subkey).ok()?;
-        let counter = if iv.len() == GCM_USUAL_IV {
-            [iv, &[0, 0, 0, 1]].concat()
-        } else {
-            let mut condensed = Self::new(hash.clone());
-            condensed.add_ciphertext(iv);
-            condensed.tag()
-        };
-        let (mut this, mut transform) = (Self::new(hash), (spec.start)(Mode::Gcm, key, &counter, Direction::Encrypt)?);
-        transform(&mut this.mask);
-        Some((this, transform))
-    }
-
-    fn absorb(&mut self, data: &[u8]) {
-        let (head, rest) = data.split_at(data.len().min((GCM_BLOCK - self.partial.len()) % GCM_BLOCK));
-        self.partial.extend_from_slice(head);
-        if self.partial.len() == GCM_BLOCK {
-            self.flush();
-        }
-        let (blocks, tail) = Array::slice_as_chunks(rest);
-        self.hash.update(blocks);
-        self.partial.extend_from_slice(tail);
-    }
-
-    fn flush(&mut self) {
-        self.hash.update_padded(&self.partial);
-        self.partial.clear();
-    }
-
-    fn add_ciphertext(&mut self, data: &[u8]) {
-        if self.ciphertext.is_none() {
-            self.flush();
-        }
-        *self.ciphertext.get_or_insert(0) += data.len() as u64;
-        self.absorb(data);
-    }
-
-    fn tag(mut self) -> Vec<u8> {
-        self.flush();
-        let bits = [self.associated, self.ciphertext.unwrap_or(0)].map(|bytes| (bytes * 8).to_be_bytes());
-        self.hash.update_padded(bits.as_flattened());
-        self.hash.finalize().iter().zip(self.mask).map(|(byte, mask)| byte ^ mask).collect()
-    }
+/// Gives the stream, positioned after the block that keys the authenticator.
+fn start_poly1305(key: &[u8], iv: &[u8]) -> Option<(Option<Authenticator>, Transform)> {
+    let mut transform = start_chacha(Mode::Poly1305, key, iv, Direction::Encrypt)?;
+    let mut first = vec![0; CHACHA_BLOCK];
+    transform(&mut first);
+    Some((Some(Authenticator::poly(&first[..poly1305::KEY_SIZE])?), transform))
 }
 
 /// An encryption or decryption in progress.
@@ -247,9 +247,8 @@ impl Cipher {
             return Err(errors::ERR_NOT_IMPLEMENTED.with([&"AES key wrap with an IV other than the default"]));
         }
         let started = match spec.mode {
-            Mode::Gcm => {
-                Authenticator::start(spec, key, iv).map(|(authenticator, transform)| (Some(authenticator), transform))
-            }
+            Mode::Gcm => start_gcm(spec, key, iv),
+            Mode::Poly1305 => start_poly1305(key, iv),
             mode => (spec.start)(mode, key, iv, direction).map(|transform| (None, transform)),
         };
         let (authenticator, transform) = started.ok_or_else(|| errors::ERR_CRYPTO_INVALID_KEYLEN.failure())?;
@@ -258,12 +257,7 @@ impl Cipher {
 
     /// Whether it is still possible to add associated data.
     pub(super) fn add_associated(&mut self, data: &[u8]) -> bool {
-        let Some(authenticator) = self.authenticator.as_mut().filter(|state| state.ciphertext.is_none()) else {
-            return false;
-        };
-        authenticator.associated += data.len() as u64;
-        authenticator.absorb(data);
-        true
+        self.authenticator.as_mut().is_some_and(|authenticator| authenticator.add_associated(data))
     }
 
     pub(super) fn update(&mut self, input: &[u8]) -> Outcome<Vec<u8>> {
@@ -287,7 +281,7 @@ impl Cipher {
         Ok(data)
     }
 
-    /// The last output, and for GCM the full tag.
+    /// The last output, and the full tag if the mode has one.
     pub(super) fn finish(mut self) -> Outcome<(Vec<u8>, Option<Vec<u8>>)> {
         if !self.spec.is_padded() {
             return Ok((Vec::new(), self.authenticator.map(Authenticator::tag)));

@@ -20,7 +20,7 @@ struct Session {
     /// `None` after `final`.
     cipher: Option<Box<Cipher>>,
     direction: Direction,
-    has_tag: bool,
+    mode: Mode,
     tag_length: Option<usize>,
     /// The one to check when decrypting, or the one made when encrypting.
     tag: Option<Vec<u8>>,
@@ -36,8 +36,14 @@ fn invalid_state(operation: &str) -> Failure {
     errors::ERR_CRYPTO_INVALID_STATE.with([&format!("Invalid state for operation {operation}")])
 }
 
-fn check_tag_length(length: usize, agreed: Option<usize>) -> Outcome<()> {
-    if matches!(length, 4 | 8 | 12..=FULL_TAG) && agreed.is_none_or(|agreed| agreed == length) {
+fn has_tag(mode: Mode) -> bool {
+    matches!(mode, Mode::Gcm | Mode::Poly1305)
+}
+
+fn check_tag_length(mode: Mode, length: usize, agreed: Option<usize>) -> Outcome<()> {
+    if matches!((mode, length), (Mode::Poly1305, 1..=FULL_TAG) | (_, 4 | 8 | 12..=FULL_TAG))
+        && agreed.is_none_or(|agreed| agreed == length)
+    {
         return Ok(());
     }
     Err(errors::ERR_CRYPTO_INVALID_AUTH_TAG.with([&length]))
@@ -113,19 +119,20 @@ impl Session {
     fn new(name: &str, key: &[u8], iv: &[u8], tag_length: Option<usize>, direction: Direction) -> Outcome<Self> {
         let spec = Spec::named(name)?;
         let cipher = Some(Box::new(Cipher::new(spec, key, iv, direction)?));
-        let has_tag = spec.mode == Mode::Gcm;
-        if let Some(length) = tag_length.filter(|_| has_tag) {
-            check_tag_length(length, None)?;
+        let mode = spec.mode;
+        let tag_length = tag_length.or((mode == Mode::Poly1305).then_some(FULL_TAG));
+        if let Some(length) = tag_length.filter(|_| has_tag(mode)) {
+            check_tag_length(mode, length, None)?;
         }
-        Ok(Self { cipher, direction, has_tag, tag_length, tag: None, text: None })
+        Ok(Self { cipher, direction, mode, tag_length, tag: None, text: None })
     }
 
     /// Returns whether the tag is short without that having been asked for.
     fn expect_tag(&mut self, tag: Vec<u8>) -> Outcome<bool> {
-        if !self.has_tag || self.cipher.is_none() || self.tag.is_some() {
+        if !has_tag(self.mode) || self.cipher.is_none() || self.tag.is_some() {
             return Err(invalid_state("setAuthTag"));
         }
-        check_tag_length(tag.len(), self.tag_length)?;
+        check_tag_length(self.mode, tag.len(), self.tag_length)?;
         Ok(self.tag.insert(tag).len() < FULL_TAG && self.tag_length.is_none())
     }
 
@@ -189,8 +196,10 @@ fn cipher_info(name_or_nid: JsString, iv_length: Option<usize>, context: &mut Co
     let Some(spec) = spec.filter(|spec| iv_length.is_none_or(|length| spec.accepts_iv(length))) else {
         return Ok(JsValue::undefined());
     };
-    let mode = spec.names[0].rsplit('-').next();
-    let mut info = json!({ "mode": mode, "name": spec.names[0], "nid": spec.nid, "blockSize": spec.block });
+    let mut info = json!({ "mode": spec.mode.name(), "name": spec.names[0], "nid": spec.nid });
+    if !matches!(spec.mode, Mode::Stream | Mode::Poly1305) {
+        info["blockSize"] = spec.block.into();
+    }
     if spec.iv_length > 0 {
         info["ivLength"] = iv_length.unwrap_or(spec.iv_length).into();
     }

@@ -57,7 +57,8 @@ pub(super) struct Uses {
     pub(super) hmac: fn(key: &[u8]) -> Option<Box<dyn State>>,
     pub(super) pbkdf2: fn(password: &[u8], salt: &[u8], rounds: u32, out: &mut [u8]) -> bool,
     pub(super) hkdf: Hkdf,
-    pub(super) pkcs1: fn() -> Pkcs1v15Sign,
+    /// `None` if RSA cannot sign with it.
+    pub(super) pkcs1: Option<fn() -> Pkcs1v15Sign>,
 }
 
 /// One hash function.
@@ -72,24 +73,27 @@ pub(super) struct Algorithm {
 }
 
 macro_rules! fixed {
-    ($hash:ty, $mac:ident, $size:literal, $($name:literal),+) => {
+    ([$oid:expr, $pkcs1:expr] $hash:ty, $mac:ident, $size:literal, $($name:literal),+) => {
         Algorithm {
             names: &[$($name),+],
             size: $size,
             start: || Box::new(Fixed(<$hash>::new())),
             uses: Some(Uses {
-                oid: <$hash>::OID,
+                oid: $oid,
                 hmac: |key| Some(Box::new(Fixed($mac::<$hash>::new_from_slice(key).ok()?))),
                 pbkdf2: |password, salt, rounds, out| pbkdf2::pbkdf2::<$mac<$hash>>(password, salt, rounds, out).is_ok(),
                 hkdf: |key, salt, info, out| hkdf::GenericHkdf::<$mac<$hash>>::new(Some(salt), key).expand(info, out).is_ok(),
-                pkcs1: Pkcs1v15Sign::new::<$hash>,
+                pkcs1: $pkcs1,
             }),
         }
+    };
+    ($hash:ty, $mac:ident, $size:literal, $($name:literal),+) => {
+        fixed!([<$hash>::OID, Some(Pkcs1v15Sign::new::<$hash>)] $hash, $mac, $size, $($name),+)
     };
 }
 
 #[rustfmt::skip]
-pub(super) static ALGORITHMS: [Algorithm; 15] = [
+pub(super) static ALGORITHMS: [Algorithm; 17] = [
     fixed!(sha2::Sha256, Hmac, 32, "sha256", "sha-256", "sha2-256", "RSA-SHA256", "sha256WithRSAEncryption"),
     fixed!(sha1::Sha1, Hmac, 20, "sha1", "sha-1", "RSA-SHA1", "RSA-SHA1-2", "sha1WithRSAEncryption", "ssl3-sha1"),
     fixed!(md5::Md5, Hmac, 16, "md5", "RSA-MD5", "md5WithRSAEncryption", "ssl3-md5"),
@@ -103,6 +107,8 @@ pub(super) static ALGORITHMS: [Algorithm; 15] = [
     fixed!(sha3::Sha3_384, SimpleHmac, 48, "sha3-384", "RSA-SHA3-384"),
     fixed!(sha3::Sha3_512, SimpleHmac, 64, "sha3-512", "RSA-SHA3-512"),
     fixed!(ripemd::Ripemd160, Hmac, 20, "ripemd160", "ripemd-160", "ripemd", "rmd160", "RSA-RIPEMD160"),
+    fixed!([ObjectIdentifier::new_unwrap("1.3.6.1.4.1.1722.12.2.1.16"), None] blake2::Blake2b512, SimpleHmac, 64, "blake2b512", "blake2b-512"),
+    fixed!([ObjectIdentifier::new_unwrap("1.3.6.1.4.1.1722.12.2.2.8"), None] blake2::Blake2s256, SimpleHmac, 32, "blake2s256", "blake2s-256"),
     Algorithm { names: &["shake128", "shake-128"], size: 16, start: || Box::new(Extendable(shake::Shake128::default())), uses: None },
     Algorithm { names: &["shake256", "shake-256"], size: 32, start: || Box::new(Extendable(shake::Shake256::default())), uses: None },
 ];

@@ -1,5 +1,6 @@
 //! The native half of `crypto`. Every primitive comes from RustCrypto.
 
+mod authenticator;
 mod cipher;
 mod cipher_object;
 mod digest;

@@ -1,4 +1,4 @@
-//! AES over a whole message, laid out as Web Crypto has it.
+//! A cipher over a whole message, laid out as Web Crypto has it.
 
 use minode_host::errors::{Failure, Outcome};
 use subtle::ConstantTimeEq;
@@ -8,14 +8,16 @@ use super::cipher::{Cipher, Direction, Spec, WRAP_IV};
 const BLOCK: usize = 16;
 const FAILED: Failure = Failure::fixed("Cipher job failed", &[]);
 
-pub(super) struct Aes<'a> {
+pub(super) struct OneShot<'a> {
     pub(super) key: &'a [u8],
     pub(super) direction: Direction,
 }
 
-impl Aes<'_> {
+impl OneShot<'_> {
+    /// `mode` is one of AES, or the name of another cipher.
     fn start(&self, mode: &str, iv: &[u8]) -> Outcome<Cipher> {
-        Cipher::new(Spec::named(&format!("aes-{}-{mode}", 8 * self.key.len()))?, self.key, iv, self.direction)
+        let spec = Spec::named(mode).or_else(|_| Spec::named(&format!("aes-{}-{mode}", 8 * self.key.len())))?;
+        Cipher::new(spec, self.key, iv, self.direction)
     }
 
     pub(super) fn cbc(&self, iv: &[u8], data: &[u8]) -> Outcome<Vec<u8>> {
@@ -37,10 +39,17 @@ impl Aes<'_> {
     }
 
     /// The tag follows the ciphertext.
-    pub(super) fn gcm(&self, iv: &[u8], associated: &[u8], tag_length: usize, data: &[u8]) -> Outcome<Vec<u8>> {
+    pub(super) fn aead(
+        &self,
+        mode: &str,
+        iv: &[u8],
+        associated: &[u8],
+        tag_length: usize,
+        data: &[u8],
+    ) -> Outcome<Vec<u8>> {
         let given = if self.direction == Direction::Decrypt { tag_length } else { 0 };
         let (input, given_tag) = data.split_at(data.len().checked_sub(given).ok_or(FAILED)?);
-        let mut cipher = self.start("gcm", iv)?;
+        let mut cipher = self.start(mode, iv)?;
         cipher.add_associated(associated);
         let mut output = cipher.update(input)?;
         let tag = cipher.finish()?.1.unwrap_or_default();

@@ -1,16 +1,17 @@
-//! Testing and finding primes.
+//! Testing and finding primes, and powers modulo one.
 
 use boa_engine::{Context, JsResult, JsValue};
-use crypto_bigint::BoxedUint;
+use crypto_bigint::modular::{BoxedMontyForm, BoxedMontyParams};
+use crypto_bigint::{BoxedUint, Odd};
 use crypto_primes::{Flavor, is_prime, random_prime};
-use getrandom::SysRng;
 use getrandom::rand_core::UnwrapErr;
 use minode_host::{Callback, Exports, Truthy, errors};
+use minode_world::random::Entropy;
 
 use super::failure::BITS_TOO_SMALL;
 use super::input;
 use super::work::Work;
-use crate::bytes::new_array_buffer;
+use crate::bytes::{Bytes, new_array_buffer, new_buffer};
 
 /// A larger number would hold a thread for hours.
 const MOST_BITS: u64 = 1 << 16;
@@ -50,12 +51,24 @@ fn generate_prime(
             return Err(BITS_TOO_SMALL);
         }
         let prime: BoxedUint =
-            random_prime(&mut UnwrapErr(SysRng), if is_safe { Flavor::Safe } else { Flavor::Any }, bits);
+            random_prime(&mut UnwrapErr(Entropy), if is_safe { Flavor::Safe } else { Flavor::Any }, bits);
         Ok(prime.to_be_bytes_trimmed_vartime())
     };
     Work { label: "crypto.generatePrime", nanoseconds, callback }.run(compute, new_array_buffer, context)
 }
 
+/// In a time that depends only on the lengths. `base` is below `modulus`. Gives nothing if that is even.
+fn modular_power(base: Bytes, exponent: Bytes, modulus: Bytes, context: &mut Context) -> JsResult<JsValue> {
+    let [exponent, modulus] = [exponent, modulus].map(|bytes| BoxedUint::from_be_slice_vartime(bytes.read(context)));
+    let base = BoxedUint::from_be_slice(base.read(context), modulus.bits_precision()).ok();
+    let Some((base, modulus)) = base.zip(Odd::new(modulus).into_option()) else { return Ok(JsValue::undefined()) };
+    let power = BoxedMontyForm::new(base, &BoxedMontyParams::new(modulus)).pow(&exponent).retrieve();
+    new_buffer(power.to_be_bytes(), context)
+}
+
 pub(super) fn exports(exports: &mut Exports<'_>) {
-    exports.function("checkPrime", check_prime).function("generatePrime", generate_prime);
+    exports
+        .function("checkPrime", check_prime)
+        .function("generatePrime", generate_prime)
+        .function("modularPower", modular_power);
 }

@@ -1,4 +1,4 @@
-//! Random bytes, integers and UUIDs, all from the kernel's generator.
+//! Random bytes, integers and UUIDs, from the kernel's generator unless the run is sealed.
 
 use std::cell::RefCell;
 
@@ -21,7 +21,7 @@ const UUIDS_PER_REFILL: usize = 128;
 
 pub(super) fn random_bytes(length: usize) -> Outcome<Vec<u8>> {
     let mut bytes = zeroes(length)?;
-    getrandom::fill(&mut bytes).map_err(Failure::plain)?;
+    minode_world::random::fill(&mut bytes).map_err(Failure::plain)?;
     Ok(bytes)
 }
 

@@ -24,7 +24,8 @@ impl Work {
         context: &mut Context,
     ) -> JsResult<JsValue> {
         let step = self.label.trim_start_matches("crypto.").trim_end_matches("Sync");
-        let job = Job::new(step, compute).cost(Duration::from_nanos(self.nanoseconds.max(1000)));
+        let job = Job::new(step, minode_world::random::with_own_stream(compute))
+            .cost(Duration::from_nanos(self.nanoseconds.max(1000)));
         let steps = |trips: Trips| async move { trips.run(job).await };
         let Some(callback) = self.callback else {
             let result = pool::call_sync(self.label, context, steps).or_throw(context)?;

@@ -3,7 +3,7 @@
 use crypto_bigint::BoxedUint;
 use dsa::signature::hazmat::{PrehashVerifier, RandomizedPrehashSigner};
 use dsa::{Components, KeySize, Signature, SigningKey, VerifyingKey};
-use getrandom::SysRng;
+use minode_world::random::Entropy;
 use pkcs8::der::Encode;
 use pkcs8::{DecodePrivateKey, DecodePublicKey, ObjectIdentifier};
 use serde_json::{Value, json};
@@ -32,8 +32,8 @@ impl DsaKey {
             (3072, None | Some(256)) => KeySize::DSA_3072_256,
             _ => return Err(errors::ERR_NOT_IMPLEMENTED.with([&"A DSA key of a size that FIPS 186 does not list"])),
         };
-        let components = Components::try_generate_from_rng_with_key_size(&mut SysRng, size).map_err(Failure::plain)?;
-        SigningKey::try_generate_from_rng_with_components(&mut SysRng, components)
+        let components = Components::try_generate_from_rng_with_key_size(&mut Entropy, size).map_err(Failure::plain)?;
+        SigningKey::try_generate_from_rng_with_components(&mut Entropy, components)
             .map(Self::from)
             .map_err(Failure::plain)
     }
@@ -111,7 +111,7 @@ impl Asymmetric for DsaKey {
     fn sign(&self, request: &Request) -> Outcome<Vec<u8>> {
         let private = self.private.as_ref().ok_or(UNSUITABLE_KEY)?;
         let signature =
-            private.sign_prehash_with_rng(&mut SysRng, &request.digest("sha256")?.1).map_err(Failure::plain)?;
+            private.sign_prehash_with_rng(&mut Entropy, &request.digest("sha256")?.1).map_err(Failure::plain)?;
         request.encode_pair(&signature.r().to_be_bytes(), &signature.s().to_be_bytes(), self.width())
     }
 

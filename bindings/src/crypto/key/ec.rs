@@ -47,7 +47,9 @@ macro_rules! curve {
             oid: C::OID,
             explicit: explicit_curves::$explicit,
             width: $width,
-            generate: || Some(SecretKey::try_generate_from_rng(&mut getrandom::SysRng).ok()?.to_bytes().to_vec()),
+            generate: || {
+                Some(SecretKey::try_generate_from_rng(&mut minode_world::random::Entropy).ok()?.to_bytes().to_vec())
+            },
             point_of: |scalar| {
                 Some(SecretKey::from_slice(scalar).ok()?.public_key().to_sec1_point(false).as_bytes().to_vec())
             },

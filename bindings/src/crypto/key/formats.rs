@@ -7,12 +7,12 @@ use pkcs8::{EncryptedPrivateKeyInfoRef, ObjectIdentifier};
 use serde_json::Value;
 use x509_parser::prelude::{FromDer, X509Certificate};
 
-use super::curve25519::Curve25519Key;
 use super::dsa::DsaKey;
 use super::ec::EcKey;
+use super::okp::OctetKey;
 use super::rsa::RsaKey;
 use super::traditional;
-use super::{Asymmetric, asn1, curve25519, dsa, ec, rsa};
+use super::{Asymmetric, asn1, dsa, ec, okp, rsa};
 use crate::crypto::cipher::Spec;
 use crate::crypto::failure::{BAD_DECRYPT, NO_PASSPHRASE, UNREADABLE_KEY};
 use crate::crypto::random::random_bytes;
@@ -45,7 +45,7 @@ fn by_identifier(identifier: &[u8], half: Half<'_>) -> Outcome<Decoded> {
         rsa::PSS_OID => boxed(RsaKey::decode(half).and_then(|key| key.for_pss_only(parameters))),
         ec::OID => boxed(EcKey::decode(parameters, half)),
         dsa::OID => boxed(parameters.and_then(|parameters| DsaKey::decode(parameters, half))),
-        curve25519::ED25519 | curve25519::X25519 => boxed(Curve25519Key::decode(oid, half)),
+        _ if let Some(curve) = okp::Curve::identified(oid) => boxed(OctetKey::decode(curve, half)),
         other => Err(errors::ERR_NOT_IMPLEMENTED.with([&format!("The key algorithm {other}")])),
     }
 }
@@ -60,9 +60,8 @@ pub(super) fn public_half(key: &dyn Asymmetric) -> Outcome<Decoded> {
 
 /// A bare point or scalar. `curve` is named as in a JSON Web Key.
 pub(super) fn from_raw(curve: &str, half: Half<'_>) -> Outcome<Decoded> {
-    match (Curve25519Key::oid_of(curve), half) {
-        (Some(oid), Half::Public(_)) => boxed(Curve25519Key::decode(oid, half)),
-        (Some(oid), Half::Private(secret)) => boxed(Curve25519Key::from_secret(oid, secret)),
+    match (okp::Curve::named(curve), half) {
+        (Some(curve), _) => boxed(OctetKey::from_raw(curve, half)),
         (None, Half::Public(point)) => boxed(EcKey::from_point(ec::Curve::named(curve)?, false, point)),
         (None, Half::Private(scalar)) => boxed(EcKey::from_scalar(ec::Curve::named(curve)?, false, scalar)),
     }
@@ -123,7 +122,7 @@ pub(super) fn from_jwk(jwk: &Value, needs_private: bool) -> Outcome<Decoded> {
     let key = match kind {
         "RSA" => boxed(RsaKey::from_jwk(jwk, needs_private)),
         "EC" => boxed(EcKey::from_jwk(jwk, needs_private)),
-        "OKP" => boxed(Curve25519Key::from_jwk(jwk, needs_private)),
+        "OKP" => boxed(OctetKey::from_jwk(jwk, needs_private)),
         _ => return Err(invalid(format!("{kind} is not a supported JWK key type"))),
     };
     key.map_err(|_| invalid(format!("Invalid JWK {kind} key")))

@@ -1,12 +1,12 @@
 //! Keys, and what can be done with each type of them.
 
 mod asn1;
-mod curve25519;
 mod dsa;
 mod ec;
 mod explicit_curves;
 mod formats;
 pub(crate) mod object;
+mod okp;
 pub(super) mod operations;
 mod rsa;
 pub(super) mod signing;

@@ -9,10 +9,10 @@ use minode_host::{Callback, Exports, Hidden, Text, Truthy, errors};
 use serde_json::{Value, json};
 use subtle::ConstantTimeEq;
 
-use super::curve25519::{Curve25519Key, ED25519, X25519};
 use super::dsa::DsaKey;
 use super::ec::{Curve, EcKey};
 use super::formats::Half;
+use super::okp::{self, OctetKey};
 use super::rsa::{PssLimits, Purpose, RsaKey};
 use super::{Asymmetric, CryptoKey, Key, KeyObject, SharedKey, formats};
 use crate::bytes::new_buffer;
@@ -168,8 +168,7 @@ fn plan(recipe: &Value) -> Outcome<(Generator, u64)> {
             let is_explicit = recipe["paramEncoding"] == "explicit";
             (generator(move || EcKey::generate(curve, is_explicit)), 500_000)
         }
-        "ed25519" => (generator(|| Curve25519Key::generate(ED25519)), 50_000),
-        "x25519" => (generator(|| Curve25519Key::generate(X25519)), 50_000),
+        name if let Some(curve) = okp::Curve::named(name) => (generator(move || OctetKey::generate(curve)), 50_000),
         other => return Err(errors::ERR_NOT_IMPLEMENTED.with([&format!("The key type '{other}'")])),
     })
 }

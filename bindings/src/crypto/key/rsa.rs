@@ -1,7 +1,7 @@
 //! RSA keys, plain or restricted to PSS signatures.
 
 use crypto_bigint::BoxedUint;
-use getrandom::SysRng;
+use minode_world::random::Entropy;
 use pkcs8::ObjectIdentifier;
 use pkcs8::der::Decode;
 use rsa::hazmat::{rsa_decrypt_and_check, rsa_encrypt};
@@ -138,7 +138,7 @@ impl RsaKey {
         if exponent < 3 || exponent.is_multiple_of(2) {
             return Err(BAD_EXPONENT);
         }
-        let private = PrivateKey::new_with_exp_unchecked(&mut SysRng, bits, u64::from(exponent).into())
+        let private = PrivateKey::new_with_exp_unchecked(&mut Entropy, bits, u64::from(exponent).into())
             .map_err(Failure::plain)?;
         Ok(Self { public: private.to_public_key(), private: Some(private), purpose })
     }
@@ -215,7 +215,7 @@ impl RsaKey {
             return Err(DATA_TOO_LARGE);
         }
         let output = if is_private {
-            rsa_decrypt_and_check(self.private()?, Some(&mut SysRng), &input)
+            rsa_decrypt_and_check(self.private()?, Some(&mut Entropy), &input)
         } else {
             rsa_encrypt(&self.public, &input)
         };
@@ -237,16 +237,16 @@ impl RsaKey {
         match (operation, padding) {
             (_, NO_PADDING) => self.raw(data, operation.starts_with("private")),
             ("publicEncrypt", OAEP_PADDING) => {
-                with_hash!(hash, H => self.public.encrypt(&mut SysRng, Oaep::<H>::new_with_label(label), data)).map_err(|_| DATA_TOO_LARGE)
+                with_hash!(hash, H => self.public.encrypt(&mut Entropy, Oaep::<H>::new_with_label(label), data)).map_err(|_| DATA_TOO_LARGE)
             }
             ("privateDecrypt", OAEP_PADDING) => {
-                with_hash!(hash, H => self.private()?.decrypt_blinded(&mut SysRng, Oaep::<H>::new_with_label(label), data)).map_err(|_| BAD_OAEP)
+                with_hash!(hash, H => self.private()?.decrypt_blinded(&mut Entropy, Oaep::<H>::new_with_label(label), data)).map_err(|_| BAD_OAEP)
             }
-            ("publicEncrypt", PKCS1_PADDING) => self.public.encrypt(&mut SysRng, Pkcs1v15Encrypt, data).map_err(|_| DATA_TOO_LARGE),
+            ("publicEncrypt", PKCS1_PADDING) => self.public.encrypt(&mut Entropy, Pkcs1v15Encrypt, data).map_err(|_| DATA_TOO_LARGE),
             // Reporting bad padding would let a peer decrypt, and the crate cannot hide it as OpenSSL does.
             ("privateDecrypt", PKCS1_PADDING) => Err(errors::ERR_NOT_IMPLEMENTED.with([&"privateDecrypt with RSA_PKCS1_PADDING"])),
             ("privateEncrypt", PKCS1_PADDING) => {
-                self.private()?.sign_with_rng(&mut SysRng, Pkcs1v15Sign::new_unprefixed(), data).map_err(|_| DATA_TOO_LARGE)
+                self.private()?.sign_with_rng(&mut Entropy, Pkcs1v15Sign::new_unprefixed(), data).map_err(|_| DATA_TOO_LARGE)
             }
             ("publicDecrypt", PKCS1_PADDING) => strip_signature_padding(&self.raw(data, false)?).ok_or(BAD_PADDING),
             _ => Err(UNSUITABLE_PADDING),
@@ -262,7 +262,7 @@ fn strip_signature_padding(block: &[u8]) -> Option<Vec<u8>> {
 }
 
 fn pkcs1_scheme(algorithm: &Algorithm) -> Outcome<Pkcs1v15Sign> {
-    algorithm.uses.as_ref().map(|uses| (uses.pkcs1)()).ok_or(UNSUITABLE_DIGEST)
+    algorithm.uses.as_ref().and_then(|uses| uses.pkcs1).map(|scheme| scheme()).ok_or(UNSUITABLE_DIGEST)
 }
 
 impl Asymmetric for RsaKey {
@@ -325,12 +325,12 @@ impl Asymmetric for RsaKey {
         let Padding::Pss(salt) = padding else {
             return self
                 .private()?
-                .sign_with_rng(&mut SysRng, pkcs1_scheme(algorithm)?, &digest)
+                .sign_with_rng(&mut Entropy, pkcs1_scheme(algorithm)?, &digest)
                 .map_err(|_| DIGEST_TOO_BIG);
         };
         let longest = (self.bits() - 1).div_ceil(8).checked_sub(algorithm.size + 2).ok_or(DATA_TOO_LARGE)?;
         let salt = Some(salt.unwrap_or(longest)).filter(|salt| *salt <= longest).ok_or(DATA_TOO_LARGE)?;
-        with_hash!(algorithm, H => self.private()?.sign_with_rng(&mut SysRng, Pss::<H>::new_blinded_with_salt(salt), &digest))
+        with_hash!(algorithm, H => self.private()?.sign_with_rng(&mut Entropy, Pss::<H>::new_blinded_with_salt(salt), &digest))
             .map_err(|_| DATA_TOO_LARGE)
     }
 

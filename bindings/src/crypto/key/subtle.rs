@@ -11,7 +11,7 @@ use super::{Key, Request, SharedKey, object};
 use crate::bytes::{Bytes, new_array_buffer};
 use crate::crypto::cipher::Direction;
 use crate::crypto::digest::{Algorithm, Uses};
-use crate::crypto::one_shot::Aes;
+use crate::crypto::one_shot::OneShot;
 use crate::crypto::work::Work;
 use crate::crypto::{kdf, random};
 
@@ -147,10 +147,10 @@ fn verify(
     work.run(move || signing.verify(data, &signature), |verdict, _| Ok(verdict.into()), context)
 }
 
-/// The members of the standard's dictionaries for AES.
+/// The members of the standard's dictionaries for AES and ChaCha20.
 #[derive(TryFromJs)]
 #[boa(rename_all = "camelCase")]
-struct AesParameters {
+struct CipherParameters {
     name: String,
     iv: Option<Data>,
     additional_data: Option<Data>,
@@ -159,24 +159,27 @@ struct AesParameters {
     length: Option<u32>,
 }
 
-fn aes(
+fn encipher(
     call: Call,
     SharedKey(key): SharedKey,
-    parameters: AesParameters,
+    parameters: CipherParameters,
     encrypts: bool,
     Data(data): Data,
     context: &mut Context,
 ) -> JsResult<JsValue> {
-    let AesParameters { name, iv, additional_data, tag_length, counter, length } = parameters;
+    let CipherParameters { name, iv, additional_data, tag_length, counter, length } = parameters;
     let [iv, associated] = [iv.or(counter), additional_data].map(|data| data.map(|data| data.0).unwrap_or_default());
+    let tag_length = tag_length.unwrap_or(u128::BITS) as usize / 8;
     let nanoseconds = cost(&data, &key);
     let compute = move || {
-        let aes = Aes { key: key.secret()?, direction: if encrypts { Direction::Encrypt } else { Direction::Decrypt } };
+        let cipher =
+            OneShot { key: key.secret()?, direction: if encrypts { Direction::Encrypt } else { Direction::Decrypt } };
         match name.as_str() {
-            "AES-CBC" => aes.cbc(&iv, &data),
-            "AES-CTR" => aes.ctr(&iv, length.unwrap_or(u128::BITS), &data),
-            "AES-GCM" => aes.gcm(&iv, &associated, tag_length.unwrap_or(u128::BITS) as usize / 8, &data),
-            _ => aes.wrap(&data),
+            "AES-CBC" => cipher.cbc(&iv, &data),
+            "AES-CTR" => cipher.ctr(&iv, length.unwrap_or(u128::BITS), &data),
+            "AES-GCM" => cipher.aead("gcm", &iv, &associated, tag_length, &data),
+            "ChaCha20-Poly1305" => cipher.aead(&name, &iv, &associated, tag_length, &data),
+            _ => cipher.wrap(&data),
         }
     };
     call.bytes(nanoseconds, compute, context)
@@ -241,7 +244,7 @@ pub(in crate::crypto) fn exports(exports: &mut Exports<'_>) {
         .function("digest", digest)
         .function("sign", sign)
         .function("verify", verify)
-        .function("aes", aes)
+        .function("encipher", encipher)
         .function("oaep", oaep)
         .function("derive", derive)
         .function("agree", agree)

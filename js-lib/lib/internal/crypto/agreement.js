@@ -117,7 +117,8 @@ function diffieHellman(options, callback) {
   const { toHandle } = require('internal/crypto/keys');
   const handles = [toHandle(privateKey, true), toHandle(publicKey, false)];
   const [own, peer] = handles.map((handle) => keyAlgorithm(handle));
-  if (own !== peer || (own !== 'ec' && own !== 'x25519')) throw nodeError('ERR_CRYPTO_INCOMPATIBLE_KEY', own, peer);
+  if (own !== peer || !['ec', 'x25519', 'x448'].includes(own))
+    throw nodeError('ERR_CRYPTO_INCOMPATIBLE_KEY', own, peer);
   return agree(handles[0], handles[1], callback);
 }
 

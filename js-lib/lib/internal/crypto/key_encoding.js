@@ -6,6 +6,8 @@ const { isBinary } = require('internal/crypto/encoding');
 const PRIVATE_TYPES = ['pkcs1', 'pkcs8', 'sec1'];
 /** @type {unknown[]} */
 const PUBLIC_TYPES = ['pkcs1', 'spki'];
+/** The kinds of key that can be a bare point or scalar. */
+const RAW_TYPES = ['ec', 'ed25519', 'ed448', 'x25519', 'x448'];
 
 /** @param {string | undefined} type @param {string} fault */
 const incompatible = (type, fault) => nodeError('ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS', `${type} ${fault}.`);
@@ -17,7 +19,7 @@ const incompatible = (type, fault) => nodeError('ERR_CRYPTO_INCOMPATIBLE_KEY_OPT
  */
 function toOutputEncoding({ format, type, cipher, passphrase }, algorithm, isPrivate, path) {
   const isRaw = isPrivate ? format === 'raw-private' || format === 'raw-seed' : format === 'raw-public';
-  if (isRaw && (format === 'raw-seed' || !['ec', 'ed25519', 'x25519'].includes(algorithm))) {
+  if (isRaw && (format === 'raw-seed' || !RAW_TYPES.includes(algorithm))) {
     throw nodeError('ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS', 'is incompatible with the key type');
   }
   if (format === 'jwk' || isRaw) {
@@ -49,4 +51,4 @@ function toInputEncoding({ format = 'pem', type, passphrase }, needsPrivate) {
   return { type: format === 'der' ? type : undefined, passphrase };
 }
 
-module.exports = { toInputEncoding, toOutputEncoding };
+module.exports = { RAW_TYPES, toInputEncoding, toOutputEncoding };

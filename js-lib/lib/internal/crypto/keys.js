@@ -4,7 +4,7 @@ const { invalidArgType, invalidArgValue, nodeError } = internalBinding('errors')
 const { isCryptoKey, isKeyObject } = internalBinding('types');
 const { checkObject, checkOneOf, checkString } = internalBinding('validate');
 const { BINARY, decoded, isBinary } = require('internal/crypto/encoding');
-const { toInputEncoding, toOutputEncoding } = require('internal/crypto/key_encoding');
+const { RAW_TYPES, toInputEncoding, toOutputEncoding } = require('internal/crypto/key_encoding');
 
 const KEY_FORMS = [...BINARY, 'KeyObject', 'CryptoKey'];
 const JWK_MEMBERS = /** @type {const} */ (['kty', 'crv', 'n', 'e', 'd', 'p', 'q', 'x', 'y']);
@@ -115,9 +115,8 @@ function parse(options, needsPrivate) {
   }
   if (!isBinary(key)) throw invalidArgType('key.key', KEY_FORMS, key);
   if (format === 'raw-public' || format === 'raw-private') {
-    const type = checkOneOf(options.asymmetricKeyType, 'key.asymmetricKeyType', ['ec', 'ed25519', 'x25519']);
-    const curve =
-      type === 'ec' ? checkString(options.namedCurve, 'key.namedCurve') : type === 'x25519' ? 'X25519' : 'Ed25519';
+    const type = checkOneOf(options.asymmetricKeyType, 'key.asymmetricKeyType', RAW_TYPES);
+    const curve = type === 'ec' ? checkString(options.namedCurve, 'key.namedCurve') : type;
     return binding.parseRaw(curve, decoded(key, encoding), format === 'raw-private');
   }
   const { type, passphrase } = toInputEncoding(options, needsPrivate);

@@ -1,5 +1,5 @@
 const binding = internalBinding('crypto');
-const { invalidArgValue, nodeError } = internalBinding('errors');
+const { invalidArgValue, nodeError, notBuilt } = internalBinding('errors');
 const { checkFunction, checkString } = internalBinding('validate');
 const { checkBinary, decoded, encoded } = require('internal/crypto/encoding');
 const { toHandle } = require('internal/crypto/keys');
@@ -14,6 +14,7 @@ function toLayout(given, isSigning) {
     if (value !== undefined && value !== value >> 0) throw invalidArgValue(`options.${name}`, value);
   }
   if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363') throw invalidArgValue('options.dsaEncoding', dsaEncoding);
+  if (given.context?.byteLength) throw notBuilt('A signature with a context');
   return { key, padding, saltLength, isIeee: dsaEncoding !== 'der' };
 }
 

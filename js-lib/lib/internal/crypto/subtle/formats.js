@@ -33,7 +33,8 @@ const invalidData = (cause) => domError('Data', 'Invalid keyData', cause);
 
 /** The type of key that `format` holds for `scheme`, if it suits it. @param {Scheme} scheme @param {Format} format */
 function typeIn(scheme, format) {
-  if (scheme.usages.secret) return format === 'raw' || format === 'raw-secret' ? 'secret' : undefined;
+  if (scheme.usages.secret)
+    return (format === 'raw' && !scheme.isRecent) || format === 'raw-secret' ? 'secret' : undefined;
   if (format === 'raw' || format === 'raw-public') return scheme.curve ? 'public' : undefined;
   if (format === 'spki') return 'public';
   return format === 'pkcs8' ? 'private' : undefined;

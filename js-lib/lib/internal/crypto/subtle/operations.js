@@ -119,7 +119,7 @@ function derive(algorithm, key, bits, wanted) {
     method,
     (call) => scheme.derive?.(call, algorithm, key, bits),
     (/** @type {ArrayBuffer} */ secret) =>
-      wanted ? importKey('raw', truncate(secret, bits), ...wanted) : truncate(secret, bits),
+      wanted ? importKey('raw-secret', truncate(secret, bits), ...wanted) : truncate(secret, bits),
   );
 }
 

@@ -124,13 +124,13 @@ const weierstrass = (usages, parameters) => ({
 });
 
 /** @param {Scheme['usages']} usages @param {Scheme['parameters']} parameters @returns {Scheme} */
-const curve25519 = (usages, parameters) => ({
+const octetCurve = (usages, parameters) => ({
   usages,
   parameters: { generateKey: NOTHING, importKey: NOTHING, ...parameters },
   jwk: {
     kty: 'OKP',
     use: usages === SIGNING ? 'sig' : 'enc',
-    algs: () => (usages === SIGNING ? ['Ed25519', 'EdDSA'] : []),
+    algs: ({ name }) => (usages === SIGNING ? [name, 'EdDSA'] : []),
   },
   curve: ({ name }) => name,
   recipe: ({ name }) => ({ type: name.toLowerCase() }),
@@ -142,6 +142,13 @@ const curve25519 = (usages, parameters) => ({
 });
 
 const OAEP = { read: dictionary('RsaOaepParams', { 'label?': bytes }) };
+/** @type {ParameterSet} */
+const ED448 = {
+  read: dictionary('ContextParams', { 'context?': bytes }),
+  check({ context }) {
+    if (context?.byteLength) throw domError('NotSupported', 'Ed448 with a context is not implemented in minode');
+  },
+};
 const PSS = { read: dictionary('RsaPssParams', { saltLength: unsigned(32) }) };
 
 /** @type {Record<string, Scheme>} */
@@ -151,6 +158,8 @@ module.exports = {
   'RSA-OAEP': rsa(ENCRYPTING, { encrypt: OAEP }, (suffix) => (suffix === '1' ? 'RSA-OAEP' : `RSA-OAEP-${suffix}`)),
   ECDSA: weierstrass(SIGNING, { sign: { read: dictionary('EcdsaParams', { hash }) } }),
   ECDH: weierstrass(AGREEING, { deriveBits: AGREEMENT }),
-  Ed25519: curve25519(SIGNING, { sign: NOTHING }),
-  X25519: curve25519(AGREEING, { deriveBits: AGREEMENT }),
+  Ed25519: octetCurve(SIGNING, { sign: NOTHING }),
+  Ed448: octetCurve(SIGNING, { sign: ED448 }),
+  X448: octetCurve(AGREEING, { deriveBits: AGREEMENT }),
+  X25519: octetCurve(AGREEING, { deriveBits: AGREEMENT }),
 };

@@ -1,4 +1,4 @@
-// The algorithms with one secret key: AES, HMAC, and the two that derive keys.
+// The algorithms with one secret key: AES, ChaCha20, HMAC, and the two that derive keys.
 const { exportKey, subtle: native } = internalBinding('crypto');
 const { invalidArgValue } = internalBinding('errors');
 const { HASHES, NOTHING, demand, hash, jwkSuffix } = require('internal/crypto/subtle/parameters');
@@ -6,10 +6,13 @@ const { bytes, dictionary, domError, unsigned } = require('internal/crypto/subtl
 
 const AES_BITS = [128, 192, 256];
 const AES_BLOCK = 16;
+const CHACHA_BITS = 256;
 const GCM_TAG_BITS = [32, 64, 96, 104, 112, 120, 128];
 const MOST_INFO_BYTES = 1024;
 /** HKDF counts its blocks in one byte. */
 const MOST_HKDF_BLOCKS = 255;
+
+const toAead = dictionary('AeadParams', { 'additionalData?': bytes, iv: bytes, 'tagLength?': unsigned(8) });
 
 /** @param {string} name @returns {ParameterSet} */
 const aesLength = (name) => ({
@@ -33,8 +36,32 @@ const aes = (mode, parameters) => ({
     if (!AES_BITS.includes(length)) throw domError('Data', 'Invalid key length');
     return { name, length };
   },
-  encipher: (call, algorithm, key, encrypts, data) => native.aes(call, key, algorithm, encrypts, data),
+  encipher: (call, algorithm, key, encrypts, data) => native.encipher(call, key, algorithm, encrypts, data),
 });
+
+/** @type {Scheme} */
+const CHACHA = {
+  ...aes('', NOTHING),
+  isRecent: true,
+  parameters: {
+    generateKey: NOTHING,
+    importKey: NOTHING,
+    keyLength: NOTHING,
+    encrypt: {
+      read: toAead,
+      check({ iv, tagLength = 128 }) {
+        demand(iv.byteLength === 12, 'algorithm.iv must contain exactly 12 bytes');
+        demand(tagLength === 128, `${tagLength} is not a valid ChaCha20-Poly1305 tag length`);
+      },
+    },
+  },
+  jwk: { kty: 'oct', use: 'enc', algs: () => ['C20P'] },
+  keyLength: () => CHACHA_BITS,
+  describe({ name }, handle) {
+    if (8 * exportKey(handle).length !== CHACHA_BITS) throw domError('Data', 'Invalid key length');
+    return { name };
+  },
+};
 
 /** @param {string} name @param {() => Error} whenEmpty @returns {ParameterSet} */
 const hmacParameters = (name, whenEmpty) => ({
@@ -103,11 +130,12 @@ module.exports = {
     },
   }),
   'AES-GCM': aes('GCM', {
-    read: dictionary('AeadParams', { 'additionalData?': bytes, iv: bytes, 'tagLength?': unsigned(8) }),
+    read: toAead,
     check: ({ tagLength = 128 }) =>
       demand(GCM_TAG_BITS.includes(tagLength), `${tagLength} is not a valid AES-GCM tag length`),
   }),
   'AES-KW': aes('KW'),
+  'ChaCha20-Poly1305': CHACHA,
   HMAC,
   HKDF: derivation(
     {

@@ -22,6 +22,7 @@ catalogue! {
     ERR_CRYPTO_SIGN_KEY_REQUIRED: Error "No key provided to sign";
     ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH: RangeError "Input buffers must have the same byte length";
     ERR_CRYPTO_UNKNOWN_CIPHER: Error "Unknown cipher";
+    ERR_CRYPTO_UNKNOWN_DH_GROUP: Error "Unknown DH group";
     ERR_CRYPTO_UNSUPPORTED_OPERATION: Error "Unsupported crypto operation";
     ERR_MISSING_OPTION: TypeError "{message}";
     ERR_MISSING_PASSPHRASE: TypeError "Passphrase required for encrypted key";
