@@ -109,7 +109,12 @@ async function choose(stage) {
   const examples = stage.examples.map((makers) => makers.map(withOptions));
   for (const [, target] of stage.walk(0)) {
     const { name } = target;
-    if (passed.has(name) || unwanted.some((owner) => name.startsWith(`${owner}.prototype.`))) continue;
+    if (
+      passed.has(name) ||
+      name.includes('inspect.custom') ||
+      unwanted.some((owner) => name.startsWith(`${owner}.prototype.`))
+    )
+      continue;
     const trial = new CalmTrial(stage, target, task.seed);
     const made = new Set();
     for (const plan of trial.plans(task.rounds, examples)) {

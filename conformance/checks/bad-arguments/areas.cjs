@@ -5,18 +5,19 @@
 // - `unfit(name, position, argument)`: whether to keep an argument from a function.
 // - `extra`: further strings that get past the area's first checks.
 // - `examples`: lists of arguments, by name, that many of its functions accept.
-// - `prepare()`: gives `specimens`, which make objects to call methods on, `more` kinds of argument, and `aimed`, pairs of
-//   a pattern for names and a function that makes their argument lists.
+// - `prepare()`: gives `specimens`, which make objects to call methods on, `more` kinds of argument, and `aimed`,
+//   pairs of a pattern for names and a function that makes their argument lists.
 // - `isClosed`: methods are called on the specimens only, and not on what calls return.
 const fs = require('fs');
 const { builtinModules } = require('module');
 const network = require('./network.cjs');
 
-const LEFT_OUT = ['child_process'];
+/** These start processes, only throw that they are not built, or are old names for parts of other modules. */
+const LEFT_OUT = /^(node:)?(child_process|cluster|domain|http2|inspector.*|repl|sea|sqlite|trace_events|wasi|_.*)$/;
 const isLarge = (argument) => Number(argument) > 4096;
 /** Whether it may claim billions of elements. A walk over those takes minutes on any engine. */
 const isEndless = (argument) => /options|hugeLength/.test(argument);
-const listed = new Set(LEFT_OUT);
+const listed = new Set();
 
 function modules(ids, rules = {}) {
   for (const id of ids) listed.add(id);
@@ -82,6 +83,7 @@ const LANGUAGE =
 const TEXT = /^(String|RegExp|Number|BigInt|Boolean|Math|Date|Intl|parse.*|..codeURI.*|(un)?escape|is[A-Z].*)$/;
 const MEMORY = /^(.+Array|.*ArrayBuffer|DataView|Atomics)$/;
 const WEB = /^(structuredClone|queueMicrotask|navigator|DOMException|Abort.*|.*Event|EventTarget)$/;
+const FETCHED = /^(Headers|Request|Response|FormData)$/;
 
 const AREAS = {
   assert: modules(['assert', 'assert/strict']),
@@ -128,9 +130,9 @@ const AREAS = {
     ],
     unfit: (name, position, argument) => argument === '""' || (position === 0 && /^\d\d?$/.test(argument)),
   }),
-  module: modules(['module', 'v8']),
+  module: modules(['module', 'v8'], { skip: /\.register(Hooks)?$/ }),
   os: modules(['os', 'tty'], { skip: /Priority$/ }),
-  path: modules(['path', 'path/posix', 'path/win32', 'querystring']),
+  path: modules(['path', 'path/posix', 'path/win32', 'punycode', 'querystring']),
   perf_hooks: modules(['perf_hooks']),
   process: modules(['process'], {
     skip: /kill|abort|exit|execve|\.set\w*[ug]id|groups|chdir|binding|dlopen|debug|mainModule|getBuiltinModule|\.std/i,
@@ -148,6 +150,10 @@ const AREAS = {
       'buffer "utf8" callback',
       'PassThrough object',
     ],
+  }),
+  web_streams: modules(['stream/web'], {
+    examples: ['object object', 'buffer object', '"gzip"'],
+    extra: ['gzip', 'bytes', 'byob'],
   }),
   test: modules(['node:test'], { skip: /\.run$/ }),
   timers: modules(['timers', 'timers/promises']),
@@ -201,9 +207,10 @@ const AREAS = {
     unfit: (name, position, argument) => /Intl|ocale|raw/.test(name) && isEndless(argument),
   }),
   web: globals(WEB),
+  web_messages: globals(FETCHED, { extra: ['data:,a', 'GET'] }),
 };
 
-const unlisted = builtinModules.filter((id) => !listed.has(id));
+const unlisted = builtinModules.filter((id) => !listed.has(id) && !LEFT_OUT.test(id));
 if (process.versions.minode && unlisted.length > 0) throw new Error(`Give these modules an area: ${unlisted}`);
 
 module.exports = { AREAS };

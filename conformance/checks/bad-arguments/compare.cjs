@@ -12,7 +12,14 @@ const { together } = require('../../helpers/together.cjs');
 const { AREAS } = require('./areas.cjs');
 const { runLimited } = require('./process.cjs');
 
-const options = readOptions({ seed: 1, rounds: 24, only: '', record: '', patience: 10, jobs: os.availableParallelism() });
+const options = readOptions({
+  seed: 1,
+  rounds: 24,
+  only: '',
+  record: '',
+  patience: 10,
+  jobs: os.availableParallelism(),
+});
 const isChosen = (area) => new RegExp(options.only).test(area);
 
 /** For each function that differs, its first call with each pair of answers. */
@@ -23,15 +30,16 @@ let compared = 0;
 async function ask(runtime, task) {
   const file = path.join(dir, `${task.area}.json`);
   fs.writeFileSync(file, JSON.stringify({ seed: options.seed, rounds: options.rounds, ...task }));
-  const { lines } = await runLimited(spawnConfined, runtime, ['answerer.cjs', file], options.patience);
+  const { lines, stderr } = await runLimited(spawnConfined, runtime, ['answerer.cjs', file], options.patience);
   const made = [];
   for (const line of lines.filter((each) => each.endsWith('}')).map((each) => JSON.parse(each))) {
-    if (line.failure) console.error(`${task.area} on ${runtime}: ${line.failure}`);
+    if (line.failure) throw new Error(`${task.area} on ${runtime}: ${line.failure}`);
     if (line.call) made.push(line);
     if ('answer' in line) made.at(-1).answer = line.answer;
     if (line.isDone) return { made, isDone: true };
   }
-  return { made, isDone: made.length === 0 };
+  if (made.length === 0) throw new Error(`${task.area} on ${runtime} ended before its first call: ${stderr}`);
+  return { made, isDone: false };
 }
 
 /** After a process has ended early, another goes on with the next function. `taskWithout` is told which are done. */

@@ -122,7 +122,7 @@ const area = (prepare, skipped, extra) => ({
 });
 
 module.exports = {
-  dgram: area(prepareDgram, '\\w+Membership', ['udp4']),
+  dgram: area(prepareDgram, '\\w+Membership|\\w+Sync', ['udp4']),
   dns: area(prepareDns, 'lookupService|setServers|setLocalAddress'),
   http: area(prepareHttp, 'addRequest|createSocket|removeSocket|setGlobalProxyFromEnv|WebSocket'),
   net: area(prepareNet, 'BoundSocket', [HOST, 'ipv6']),
