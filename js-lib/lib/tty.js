@@ -1,6 +1,6 @@
 const { descriptorKind } = internalBinding('net');
 
-/** @param {any} fd @returns {boolean} */
+/** @param {number} fd */
 function isatty(fd) {
   return Number.isInteger(fd) && fd >= 0 && fd < 2 ** 31 && descriptorKind(fd) === 'TTY';
 }

@@ -1,4 +1,4 @@
-// The process, its standard I/O, its signals and its children. A "status" is 0 or a negative error number.
+// The process, its system, its standard I/O and its signals.
 
 /** Which of the terminal's members a standard stream has depends on what it is connected to. */
 interface Terminal {
@@ -10,13 +10,37 @@ interface Terminal {
   isRaw?: boolean;
 }
 
-interface Process extends Emitter {
+interface TerminalInput extends Net.Socket {
+  isRaw: boolean;
+  isTTY: boolean;
+  setRawMode(mode: unknown): this;
+}
+
+interface TerminalOutput extends Net.Socket {
+  isTTY: boolean;
+  columns?: number;
+  rows?: number;
+  clearLine(direction: number, callback?: Function): boolean;
+  clearScreenDown(callback?: Function): boolean;
+  cursorTo(x: number, y?: number, callback?: Function): boolean;
+  getColorDepth(env?: object): number;
+  getWindowSize(): (number | undefined)[];
+  hasColors(count?: number | object, env?: object): boolean;
+  moveCursor(dx: number, dy: number, callback?: Function): boolean;
+  _refreshSize(): void;
+}
+
+interface Process extends Child.Peer {
   arch: string;
   platform: string;
   version: string;
   versions: Record<string, string>;
   pid: number;
   argv: string[];
+  argv0: string;
+  /** The script that `-e` gave. */
+  _eval?: string;
+  release: object;
   execArgv: string[];
   execPath: string;
   env: Record<string, string | undefined>;
@@ -37,6 +61,10 @@ interface Process extends Emitter {
   kill(pid: number, signal?: string | number): true;
   nextTick(callback: Function, ...args: unknown[]): void;
   uptime(): number;
+  availableMemory(): number;
+  constrainedMemory(): number;
+  memoryUsage(): { rss: number };
+  resourceUsage(): Record<string, number>;
 }
 
 declare const process: Process;
@@ -44,7 +72,7 @@ declare const process: Process;
 interface Bindings {
   process: {
     /** The last value of a flag, or the state of a switch. The name is without `no-`. */
-    flag(name: string): any;
+    flag(name: string): string | boolean | undefined;
     flagValues(name: string): string[];
     environmentFlags(): string[];
     writeError(text: string): void;
@@ -52,15 +80,17 @@ interface Bindings {
     execve(path: string, args: string[], env: [string, string][]): never;
   };
   os: {
-    constants: Record<string, any>;
+    constants: Record<'dlopen' | 'errno' | 'priority' | 'signals', Record<string, number>>;
     isBigEndian: boolean;
     uname(): [system: string, host: string, release: string, version: string, machine: string];
     /** Empty if the file cannot be read. */
     readText(path: string): string;
     parallelism(): number;
-    getPriority(pid: number): [errno: number, priority: number];
-    setPriority(pid: number, priority: number): number;
-    userEntry(): [uid: number, gid: number, nameHomeAndShell: any[]] | undefined;
+    /** The bytes that a line of `/proc/meminfo` gives. */
+    memory(field: string): number;
+    getPriority(pid: number): number;
+    setPriority(pid: number, priority: number): void;
+    userEntry(): Record<'uid' | 'gid', number> & Record<'username' | 'homedir' | 'shell', Buffer>;
     interfaceAddresses(): [
       name: string,
       address: string,
@@ -72,34 +102,16 @@ interface Bindings {
   };
   stdio: {
     /** The native stream that the console writes to. */
-    output(fd: number): any;
+    output(fd: number): Net.Stream;
     /** Sends the console's text to `write` from now on. */
     route(fd: number, write: (text: string) => unknown): void;
     colorDepth(env: object): number;
-    setRawMode(fd: number, raw: boolean): number;
+    setRawMode(fd: number, raw: boolean): void;
     windowSize(fd: number): { columns: number; rows: number } | undefined;
   };
   signals: {
     numbers(): Record<string, number>;
-    /** Gives a function that stops listening, or a status. */
-    listen(signal: number, listener: () => void): (() => void) | number;
-  };
-  child_process: {
-    IGNORE: number;
-    PIPE: number;
-    spawn(
-      command: object,
-      slots: number[],
-      owner: object,
-      onExit: (code: number, signal: number) => void,
-    ): { status: number; handle: any; pipes: any[] };
-    spawnSync(
-      command: object,
-      slots: number[],
-      inputs: ArrayBufferView[],
-      timeout: number,
-      maxBuffer: number,
-      killSignal: number | undefined,
-    ): { errno: number; status: number | null; signal: number; output: any[] | null; pid: number };
+    /** Gives a function that stops listening. */
+    listen(signal: number, listener: () => void): () => void;
   };
 }

@@ -121,18 +121,12 @@ impl Command {
         } else if let Some(cwd) = &self.cwd {
             command.current_dir(cwd);
         }
-        if let Some(uid) = self.uid {
-            command.uid(uid as u32);
-        }
-        if let Some(gid) = self.gid {
-            command.gid(gid as u32);
-        }
         command.stdin(standard(ends, 0)?).stdout(standard(ends, 1)?).stderr(standard(ends, 2)?);
         let extra = (0..).zip(ends).skip(3).filter_map(|(number, end)| Some((end.as_ref()?.as_raw_fd(), number)));
-        let (extra, detached) = (extra.collect::<Vec<_>>(), self.detached);
-        if detached || !extra.is_empty() {
-            // SAFETY: `finish_setup` makes system calls only, and allocates nothing.
-            unsafe { command.pre_exec(move || finish_setup(&extra, detached)) };
+        let setup = Setup { moves: extra.collect(), detached: self.detached, uid: self.uid, gid: self.gid };
+        if setup != Setup::default() {
+            // SAFETY: `finish` makes system calls only, and allocates nothing.
+            unsafe { command.pre_exec(move || setup.finish()) };
         }
         Ok(command)
     }
@@ -158,18 +152,36 @@ fn reserve_numbers(ends: &Ends) -> io::Result<Vec<OwnedFd>> {
     }
 }
 
-/// Runs in the child, between fork and exec.
-fn finish_setup(moves: &[(RawFd, RawFd)], detached: bool) -> io::Result<()> {
-    if detached {
-        rustix::process::setsid()?;
-    }
-    for &(from, to) in moves {
-        // SAFETY: nothing in the child uses the descriptor that this replaces.
-        if unsafe { libc::dup2(from, to) } < 0 {
-            return Err(io::Error::last_os_error());
+/// What `std` cannot do for a child, or would do in another order than libuv.
+#[derive(Default, PartialEq)]
+struct Setup {
+    /// The descriptors beyond the standard three, each with the number that it is to have.
+    moves: Vec<(RawFd, RawFd)>,
+    detached: bool,
+    uid: Option<i32>,
+    gid: Option<i32>,
+}
+
+impl Setup {
+    /// Runs in the child, after `std` has changed its directory and before exec. The child has this one thread.
+    fn finish(&self) -> io::Result<()> {
+        let check = |status: libc::c_int| if status < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+        if self.detached {
+            rustix::process::setsid()?;
         }
+        for &(from, to) in &self.moves {
+            // SAFETY: nothing in the child uses the descriptor that this replaces.
+            check(unsafe { libc::dup2(from, to) })?;
+        }
+        if self.uid.or(self.gid).is_some() {
+            // Only a privileged process can drop its supplementary groups, and only it has any to lose.
+            let _ = rustix::thread::set_thread_groups(&[]);
+        }
+        // SAFETY: neither call takes a pointer.
+        self.gid.map_or(Ok(()), |gid| check(unsafe { libc::setgid(gid as libc::gid_t) }))?;
+        // SAFETY: as above.
+        self.uid.map_or(Ok(()), |uid| check(unsafe { libc::setuid(uid as libc::uid_t) }))
     }
-    Ok(())
 }
 
 /// Sends a signal, or with 0 only checks that it could be sent. The child must not have been waited for.

@@ -12,12 +12,12 @@ use std::rc::Rc;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
-use minode_host::errors::errno_of;
+use minode_host::errors::{OrThrow, errno_error, errno_of};
 use minode_host::{Exports, Handle, Task, TaskKind, This, host, new_object};
 use minode_loop::HandleId;
 
+use crate::net::Stream;
 use crate::net::kind::Kind;
-use crate::net::{Stream, status};
 use command::{Command, Ends};
 
 #[derive(Default)]
@@ -73,13 +73,16 @@ impl Handle for Process {
                 host().event_loop().set_referenced(this.0.0.watcher.get(), referenced)
             });
         }
-        prototype.function("kill", |this: This<Self>, signal: i32| {
-            this.0.0.child.borrow().as_ref().map_or(-libc::ESRCH, |child| status(command::kill(child, signal)))
+        prototype.function("kill", |This(process): This<Self>, signal: i32, context: &mut Context| {
+            let sent = process.0.child.borrow().as_ref().map(|child| command::kill(child, signal)).transpose();
+            sent.map(|sent| sent.is_some())
+                .map_err(|error| errno_error(errno_of(error), "kill", None))
+                .or_throw(context)
         });
     }
 }
 
-/// Gives `{ status, handle, pipes }`. A program that could not be started still has its pipes, which end at once.
+/// Gives `{ handle, pipes }` or `{ error, pipes }`. A program that could not be started still has its pipes, which end at once.
 fn spawn(
     command: Command,
     slots: Vec<RawFd>,
@@ -98,12 +101,14 @@ fn spawn(
     };
     let pipes: Vec<_> = ours.into_iter().map(|end| end.map_or_else(JsValue::null, &mut to_handle)).collect();
     let pipes = JsArray::from_iter(pipes, context);
-    let (status, handle) = started.map_or_else(|error| (errno_of(error), JsValue::null()), |handle| (0, handle.into()));
-    Exports::on(&new_object(context), context)
-        .value("status", status)
-        .value("handle", handle)
-        .value("pipes", pipes)
-        .finish()
+    let mut result = Exports::on(&new_object(context), context);
+    match started {
+        Ok(handle) => result.value("handle", handle),
+        Err(error) => {
+            result.try_value("error", |context| Ok(errno_error(errno_of(error), "spawn", None).to_object(context)))
+        }
+    };
+    result.value("pipes", pipes).finish()
 }
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
-use minode_host::errors::errno_of;
+use minode_host::errors::{errno_error, errno_of};
 use minode_host::{Exports, SyncCall, new_object};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
@@ -168,7 +168,6 @@ fn describe(outcome: Outcome, result: &mut Exports<'_>) -> JsResult<()> {
         outcome.output.into_iter().map(|bytes| bytes.map_or(Ok(JsValue::null()), |bytes| new_buffer(bytes, context)));
     let output = JsArray::from_iter(output.collect::<JsResult<Vec<_>>>()?, context);
     result
-        .value("errno", outcome.failure.map_or(0, errno_of))
         .value("status", outcome.exit.code().map_or_else(JsValue::null, JsValue::from))
         .value("signal", outcome.exit.signal().unwrap_or(0))
         .value("output", output)
@@ -176,7 +175,8 @@ fn describe(outcome: Outcome, result: &mut Exports<'_>) -> JsResult<()> {
     Ok(())
 }
 
-/// Gives `{ errno, status, signal, output, pid }`. There is one input, perhaps empty, for each slot.
+/// Gives `{ status, signal, output, pid }` if the child ran, and `{ error }` if anything failed, which may be both.
+/// There is one input, perhaps empty, for each slot.
 pub(super) fn spawn_sync(
     command: Command,
     slots: Vec<RawFd>,
@@ -195,14 +195,15 @@ pub(super) fn spawn_sync(
         inputs,
         &Limits { timeout, max_buffer, kill_signal: kill_signal.unwrap_or(libc::SIGTERM) },
         context,
-    );
+    )
+    .map_err(errno_of);
+    let failure = outcome.as_ref().map_or_else(|&errno| Some(errno), |outcome| outcome.failure.map(errno_of));
     let mut result = Exports::on(&new_object(context), context);
-    match outcome {
-        Ok(outcome) => describe(outcome, &mut result)?,
-        Err(error) => {
-            result.value("errno", errno_of(error)).value("status", JsValue::null()).value("signal", 0);
-            result.value("output", JsValue::null()).value("pid", 0);
-        }
+    if let Some(errno) = failure {
+        result.try_value("error", |context| Ok(errno_error(errno, "spawnSync", None).to_object(context)));
+    }
+    if let Ok(outcome) = outcome {
+        describe(outcome, &mut result)?;
     }
     result.finish()
 }

@@ -8,6 +8,9 @@ use boa_engine::object::builtins::JsProxy;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use indexmap::IndexMap;
 use minode_host::{Exports, errors, host, inspect_symbol, new_object, string_array};
+use minode_loop::environment;
+
+use super::startup;
 
 /// How often any thread has set or removed a variable.
 static CHANGES: AtomicU64 = AtomicU64::new(0);
@@ -23,7 +26,7 @@ pub(crate) enum Store {
 }
 
 #[derive(Default)]
-struct State {
+struct ThreadEnv {
     store: RefCell<Store>,
     object: OnceCell<JsObject>,
 }
@@ -39,45 +42,36 @@ impl Store {
 
     /// This thread's store.
     pub(crate) fn current() -> Self {
-        host().state::<State>().store.borrow().clone()
+        host().state::<ThreadEnv>().store.borrow().clone()
     }
 
     /// Makes this the store of this thread.
     pub(crate) fn adopt(self) {
-        host().state::<State>().store.replace(self);
+        host().state::<ThreadEnv>().store.replace(self);
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<String> {
         match self {
-            Self::Real if !is_valid_name(name) => None,
-            Self::Real => std::env::var_os(name).map(|value| value.to_string_lossy().into_owned()),
+            Self::Real => environment::get(name),
             Self::Private(variables) => lock(variables).get(name).cloned(),
         }
     }
 
     /// Sets a variable, or with `None` removes it.
     fn put(&self, name: &str, value: Option<&str>) {
-        if !is_valid_name(name) {
+        if !environment::is_valid_name(name) {
             return;
         }
         match (self, value) {
             (Self::Private(variables), Some(value)) => drop(lock(variables).insert(name.to_owned(), value.to_owned())),
             (Self::Private(variables), None) => drop(lock(variables).shift_remove(name)),
-            // SAFETY: Rust's own readers take a lock. `getaddrinfo` on the pool takes none, as in Node; the C library
-            // frees no string that it has handed out, which leaves the moment in which its list grows.
-            (Self::Real, Some(value)) => unsafe { std::env::set_var(name, value) },
-            // SAFETY: as above.
-            (Self::Real, None) => unsafe { std::env::remove_var(name) },
+            (Self::Real, _) => environment::put(name, value),
         }
         CHANGES.fetch_add(1, Ordering::Release);
         if name == "TZ" && matches!(self, Self::Real) {
             minode_engine::set_time_zone(value);
         }
     }
-}
-
-fn is_valid_name(name: &str) -> bool {
-    !name.is_empty() && !name.contains(['=', '\0'])
 }
 
 /// A number that stays the same for as long as the variables do.
@@ -92,16 +86,15 @@ pub fn get(name: &str) -> Option<String> {
 
 /// Every variable of `process.env`.
 pub fn snapshot() -> Vec<(String, String)> {
-    let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
     match Store::current() {
-        Store::Real => std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect(),
+        Store::Real => environment::all(),
         Store::Private(variables) => lock(&variables).clone().into_iter().collect(),
     }
 }
 
 /// Whether `object` is the `process.env` that this thread began with.
 pub(crate) fn is_env(object: &JsObject) -> bool {
-    host().state::<State>().object.get() == Some(object)
+    host().state::<ThreadEnv>().object.get() == Some(object)
 }
 
 pub(super) fn create(context: &mut Context) -> JsResult<JsObject> {
@@ -126,7 +119,7 @@ pub(super) fn create(context: &mut Context) -> JsResult<JsObject> {
         .prevent_extensions(|_, _, _| Ok(false.into()))
         .build(context)?
         .into();
-    Ok(host().state::<State>().object.get_or_init(|| proxy).clone())
+    Ok(host().state::<ThreadEnv>().object.get_or_init(|| proxy).clone())
 }
 
 fn plain_copy(context: &mut Context) -> JsObject {
@@ -162,6 +155,12 @@ fn c_text(value: &JsValue, context: &mut Context) -> JsResult<String> {
 }
 
 fn assign(name: &JsValue, value: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+    if !(value.is_string() || value.is_number() || value.is_boolean()) && startup().flags.is_on("--pending-deprecation")
+    {
+        let message = "Assigning any value other than a string, number, or boolean to a process.env property is \
+            deprecated. Please make sure to convert the value to a string before setting process.env with it.";
+        minode_host::deprecate_once("DEP0104", message, context)?;
+    }
     let (name, value) = (c_text(name, context)?, c_text(value, context)?);
     Store::current().put(&name, Some(&value));
     Ok(true.into())

@@ -8,6 +8,7 @@ mod listeners;
 mod resources;
 mod startup;
 mod system;
+mod title;
 pub(crate) mod usage;
 
 use std::cell::OnceCell;
@@ -22,19 +23,23 @@ use minode_host::{Exports, define_lazy, errors, host, validate};
 use minode_host::{modules, string_array};
 pub(crate) use startup::origin;
 pub use startup::{Startup, flags, run_program, startup};
+pub use title::adopt_command_line;
 
-/// The methods that js-lib defines.
-const LIBRARY_METHODS: [Export; 9] = [
-    warnings::emitWarning,
-    warnings::_rawDebug,
-    env_file::loadEnvFile,
-    extras::binding,
-    extras::execve,
-    extras::openStdin,
-    extras::r#ref,
-    extras::unref,
-    extras::setSourceMapsEnabled,
+/// The methods that js-lib defines, each with its `length`.
+const LIBRARY_METHODS: &[(Export, usize)] = &[
+    (warnings::emitWarning, 4),
+    (warnings::_rawDebug, 0),
+    (env_file::loadEnvFile, 0),
+    (extras::binding, 1),
+    (extras::execve, 1),
+    (extras::openStdin, 0),
+    (extras::r#ref, 1),
+    (extras::unref, 1),
+    (extras::setSourceMapsEnabled, 1),
 ];
+
+/// Assigning to these fails, though they can be redefined.
+const READ_ONLY: [&str; 5] = ["arch", "argv0", "pid", "platform", "version"];
 
 /// The properties that a switch sets: its name, the state that counts, and the property.
 const SWITCH_PROPERTIES: [(&str, bool, &str); 5] = [
@@ -57,7 +62,8 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
             string_array(startup().flags.values(&name), context)
         })
         .function("environmentFlags", |context: &mut Context| {
-            string_array(FLAGS.iter().filter(|flag| flag.source <= Source::Environment).map(|flag| flag.name), context)
+            let allowed = FLAGS.iter().filter(|flag| flag.source <= Source::Environment);
+            string_array(allowed.flat_map(|flag| [flag.name, flag.short]).filter(|name| !name.is_empty()), context)
         })
         .function("writeError", |text: JsString| {
             drop(std::io::Write::write_all(&mut std::io::stderr(), text.to_std_string_lossy().as_bytes()))
@@ -74,6 +80,7 @@ pub(crate) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
         .part(about::properties)
         .part(arguments)
         .try_value("env", env::create)
+        .part(title::property)
         .part(system::methods)
         .part(identity::methods)
         .part(usage::methods)
@@ -82,10 +89,17 @@ pub(crate) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
         .accessor("stdin", |_, _, context| standard_stream(0, context), None)
         .accessor("stdout", |_, _, context| standard_stream(1, context), None)
         .accessor("stderr", |_, _, context| standard_stream(2, context), None);
-    for method in LIBRARY_METHODS {
-        properties.native(method.name, 0, method.forwarder());
+    for &(method, length) in LIBRARY_METHODS {
+        properties.native(method.name, length, method.forwarder());
     }
-    properties.finish()?;
+    properties.value("debugPort", 9229).value("domain", JsValue::null()).finish()?;
+    for name in READ_ONLY {
+        process.define_property_or_throw(
+            JsString::from(name),
+            PropertyDescriptor::builder().writable(false),
+            context,
+        )?;
+    }
     let tag =
         PropertyDescriptor::builder().value(js_string!("process")).writable(true).enumerable(false).configurable(false);
     process.define_property_or_throw(JsSymbol::to_string_tag(), tag, context)?;
@@ -107,7 +121,7 @@ fn prototype(context: &mut Context) -> JsResult<JsObject> {
 
 fn arguments(process: &mut Exports<'_>) {
     let startup = startup();
-    let argv0 = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
+    let argv0 = title::argv0();
     let executable = std::env::current_exe().map_or_else(|_| argv0.clone(), |path| path.to_string_lossy().into_owned());
     let argv = string_array(std::iter::once(&executable).chain(&startup.args), process.context());
     let exec_argv = string_array(&startup.exec_argv, process.context());

@@ -12,7 +12,7 @@ use minode_host::modules::{self, Entry, Settings};
 use minode_host::{Exports, RejectionMode, host, library, string_array};
 use minode_loop::Reading;
 
-use super::{Flags, env, system};
+use super::{Flags, env, title};
 
 /// A program's arguments and flags.
 #[derive(Clone, Debug, Default)]
@@ -102,7 +102,7 @@ pub fn run_program(entry: Entry, context: &mut Context) -> JsResult<()> {
         library::warnings::traceExit(context)?;
     }
     if !host().options().is_worker {
-        flags.value("--title").into_iter().for_each(system::set_title);
+        flags.value("--title").into_iter().for_each(title::set);
         if flags.value("--env-file").or(flags.value("--env-file-if-exists")).is_some() {
             library::env_file::loadFromFlags(context)?;
         }

@@ -1,11 +1,9 @@
-//! The process as the system knows it: its id, title, directory and file mask; signalling and replacing it.
+//! The process as the system knows it: its id, directory and file mask; signalling and replacing it.
 
-use std::ffi::CString;
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::sync::{Mutex, PoisonError};
 
-use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsResult, JsString, JsValue, js_string};
 use minode_host::errors::OrThrow;
 use minode_host::{Exports, SystemError, call_method, errors, host, validate};
 use minode_world::files;
@@ -15,8 +13,6 @@ use super::refuse_in_worker;
 use crate::guard;
 use crate::signals::SIGNALS;
 
-static TITLE: Mutex<Option<String>> = Mutex::new(None);
-
 pub(super) fn methods(process: &mut Exports<'_>) {
     process
         .value("pid", minode_world::process::id())
@@ -25,7 +21,6 @@ pub(super) fn methods(process: &mut Exports<'_>) {
             |_, _, _| Ok(minode_world::process::parent_id().into()),
             Some(|_, _, _| Ok(JsValue::undefined())),
         )
-        .accessor("title", |_, _, _| Ok(JsString::from(title()).into()), Some(assign_title))
         .raw("cwd", |_, _, context| Ok(JsString::from(&*cwd(context)?.to_string_lossy()).into()))
         .method("chdir", 1, chdir)
         .method("umask", 1, umask)
@@ -34,28 +29,18 @@ pub(super) fn methods(process: &mut Exports<'_>) {
         .raw("abort", |_, _, context| refuse_in_worker("process.abort()", context).map(|()| std::process::abort()));
 }
 
-fn title() -> String {
-    let assigned = TITLE.lock().unwrap_or_else(PoisonError::into_inner).clone();
-    assigned.unwrap_or_else(|| std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned())
-}
-
-/// The system keeps the first 15 bytes, as the name that `top` shows.
-pub(super) fn set_title(title: &str) {
-    if let Ok(name) = CString::new(title) {
-        let _ = rustix::thread::set_name(&name);
-    }
-    *TITLE.lock().unwrap_or_else(PoisonError::into_inner) = Some(title.to_owned());
-}
-
-fn assign_title(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    if !host().options().is_worker {
-        set_title(&args.get_or_undefined(0).to_string(context)?.to_std_string_lossy());
-    }
-    Ok(JsValue::undefined())
-}
-
 fn cwd(context: &mut Context) -> JsResult<std::path::PathBuf> {
-    files::current_dir().map_err(|error| SystemError::new(error, "uv_cwd").into_js(context))
+    files::current_dir().map_err(|error| {
+        let error = SystemError::new(error, "uv_cwd");
+        let is_gone = error.errno == -libc::ENOENT;
+        let mut failure = errors::Failure::from(error);
+        if is_gone {
+            failure.message = "ENOENT: process.cwd failed with error no such file or directory, the current working \
+                directory was likely removed without changing the working directory, uv_cwd"
+                .into();
+        }
+        failure.into_js(context)
+    })
 }
 
 fn chdir(directory: JsValue, context: &mut Context) -> JsResult<JsValue> {

@@ -8,8 +8,10 @@ use boa_engine::{
 };
 use minode_engine::Properties;
 use minode_host::{Exports, SystemError, errors, host, native_function, new_object, validate};
+use rustix::process::{Resource, getrlimit};
 
 use super::origin;
+use crate::os::system_memory;
 
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
@@ -24,10 +26,14 @@ pub(super) fn methods(process: &mut Exports<'_>) {
             let usage = native_function("memoryUsage", 0, NativeFunction::from_fn_ptr(memory_usage), context);
             Exports::on(&usage, context).raw("rss", |_, _, context| Ok(resident_bytes(context)?.0.into())).finish()
         })
-        .raw("cpuUsage", |_, args, context| cpu_usage(libc::RUSAGE_SELF, args.get_or_undefined(0), context))
-        .raw("threadCpuUsage", |_, args, context| cpu_usage(libc::RUSAGE_THREAD, args.get_or_undefined(0), context))
+        .method("cpuUsage", 1, |earlier: JsValue, context: &mut Context| {
+            cpu_usage(libc::RUSAGE_SELF, &earlier, context)
+        })
+        .method("threadCpuUsage", 1, |earlier: JsValue, context: &mut Context| {
+            cpu_usage(libc::RUSAGE_THREAD, &earlier, context)
+        })
         .raw("resourceUsage", |_, _, context| Ok(resource_usage(context).into()))
-        .raw("constrainedMemory", |_, _, _| Ok(cgroup_bytes("memory.max").unwrap_or(0.0).into()))
+        .raw("constrainedMemory", |_, _, _| Ok(constrained_memory().unwrap_or(0.0).into()))
         .raw("availableMemory", |_, _, _| Ok(available_memory().into()));
 }
 
@@ -144,10 +150,13 @@ fn cgroup_bytes(file: &str) -> Option<f64> {
     std::fs::read_to_string(format!("/sys/fs/cgroup{group}/{file}")).ok()?.trim().parse().ok()
 }
 
+/// The least of the control group's limit and the process's own.
+fn constrained_memory() -> Option<f64> {
+    let own = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current);
+    own.map(|bytes| bytes as f64).chain(cgroup_bytes("memory.max")).reduce(f64::min)
+}
+
 fn available_memory() -> f64 {
     let within_limit = || Some((cgroup_bytes("memory.max")? - cgroup_bytes("memory.current")?).max(0.0));
-    within_limit().unwrap_or_else(|| {
-        let system = rustix::system::sysinfo();
-        system.freeram as f64 * f64::from(system.mem_unit)
-    })
+    within_limit().unwrap_or_else(|| system_memory("MemAvailable".to_owned()))
 }

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use boa_engine::{Context, JsObject, JsValue, NativeFunction};
-use minode_host::errors::errno_of;
+use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction};
+use minode_host::errors::{OrThrow, errno_error, errno_of};
 use minode_host::{Exports, Task, TaskKind, host, native_function};
 
 /// Each signal's name and number. Of two names for one number, the usual one comes first.
@@ -54,7 +54,7 @@ pub(crate) unsafe fn before_dying_of(signal: i32, clean_up: impl Fn() + Send + S
     let handler = move || {
         if LISTENERS.get(signal as usize).is_some_and(|count| count.load(Ordering::SeqCst) == 0) {
             clean_up();
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
+            minode_loop::take_default_action(signal);
         }
     };
     // SAFETY: besides `clean_up`, the handler reads an atomic and makes async-signal-safe calls.
@@ -69,17 +69,16 @@ fn numbers(context: &mut Context) -> JsObject {
     table
 }
 
-/// Returns a function that stops listening, or the number of an error.
-fn listen(signal: i32, listener: JsObject, context: &mut Context) -> JsValue {
-    let Some(count) = LISTENERS.get(signal as usize) else { return (-libc::EINVAL).into() };
+/// Returns a function that stops listening.
+fn listen(signal: i32, listener: JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let failure = |errno| errno_error(errno, "uv_signal_start", None);
+    let count = LISTENERS.get(signal as usize).ok_or_else(|| failure(-libc::EINVAL)).or_throw(context)?;
     let host = host();
     let task = Task::new(TaskKind::Handle, "process.on(signal)", context);
     let tag = task.tag("SignalWrap", None);
     let deliver = move |context: &mut Context| drop(task.call(&listener, &JsValue::undefined(), &[], context));
-    let handle = match host.event_loop().signal(signal, deliver) {
-        Ok(handle) => handle,
-        Err(error) => return errno_of(error).into(),
-    };
+    let handle =
+        host.event_loop().signal(signal, deliver).map_err(|error| failure(errno_of(error))).or_throw(context)?;
     host.event_loop().set_referenced(handle, false);
     host.event_loop().set_tag(handle, tag);
     count.fetch_add(1, Ordering::SeqCst);
@@ -88,7 +87,7 @@ fn listen(signal: i32, listener: JsObject, context: &mut Context) -> JsValue {
         minode_host::host().event_loop().close(handle, |_| {});
         Ok(JsValue::undefined())
     });
-    native_function("stop", 0, stop, context).into()
+    Ok(native_function("stop", 0, stop, context).into())
 }
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {

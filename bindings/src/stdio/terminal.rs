@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::os::fd::RawFd;
 
 use boa_engine::{Context, JsObject};
+use minode_host::errors::{OrThrow, errno_error, errno_of};
 use minode_host::{Exports, exit, host, new_object};
 use rustix::io::{Errno, retry_on_intr};
 use rustix::termios::{
@@ -12,7 +13,7 @@ use rustix::termios::{
     tcgetwinsize, tcsetattr,
 };
 
-use crate::net::{kind, status};
+use crate::net::kind;
 
 /// How each terminal was set up before it was first made raw.
 #[derive(Default)]
@@ -71,6 +72,8 @@ fn window_size(fd: RawFd, context: &mut Context) -> Option<JsObject> {
 
 pub(super) fn exports(exports: &mut Exports<'_>) {
     exports
-        .function("setRawMode", |fd: RawFd, raw: bool| status(set_raw_mode(fd, raw)))
+        .function("setRawMode", |fd: RawFd, raw: bool, context: &mut Context| {
+            set_raw_mode(fd, raw).map_err(|errno| errno_error(errno_of(errno), "setRawMode", None)).or_throw(context)
+        })
         .function("windowSize", window_size);
 }

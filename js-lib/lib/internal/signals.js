@@ -1,24 +1,17 @@
 // Signals by name, and as events on `process`.
-const { errnoError, nodeError } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
 const binding = internalBinding('signals');
 
-/** @type {Record<string, number>} */
 const numbers = binding.numbers();
 
 /** @type {Map<string, () => void>} */
 const listening = new Map();
 
 /**
- * Calls `listener` on each delivery, without keeping the process alive.
- * @param {string} name
- * @param {() => void} listener
- * @returns {() => void} stops listening
+ * Calls `listener` on each delivery, without keeping the process alive. Returns a function that stops that.
+ * @param {string} name @param {() => void} listener
  */
-function onSignal(name, listener) {
-  const stop = binding.listen(numbers[name], listener);
-  if (typeof stop === 'number') throw errnoError(stop, 'uv_signal_start');
-  return stop;
-}
+const onSignal = (name, listener) => binding.listen(numbers[name], listener);
 
 /** @param {string} name any event name; those that are no signal are ignored */
 function startListening(name) {
@@ -44,7 +37,7 @@ function signalName(number) {
 function toSignalNumber(signal) {
   if (typeof signal === 'number' && signalName(signal)) return signal;
   const number = typeof signal === 'string' ? numbers[signal.toUpperCase()] : undefined;
-  if (number === undefined) throw nodeError('ERR_UNKNOWN_SIGNAL', signal);
+  if (number === undefined) throw nodeError('ERR_UNKNOWN_SIGNAL', String(signal));
   return number;
 }
 

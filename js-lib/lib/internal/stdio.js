@@ -2,12 +2,12 @@
 const { descriptorKind } = internalBinding('net');
 const { output, route } = internalBinding('stdio');
 
-/** @type {any[]} */
-const streams = [];
+/** By descriptor. @type {Writable[]} */
+const outputs = [];
 
 const ignore = () => {};
 
-/** @param {number} fd @returns {any} */
+/** @param {number} fd @returns {Writable} */
 function openOutput(fd) {
   const kind = descriptorKind(fd);
   if (kind === 'TTY') {
@@ -22,12 +22,12 @@ function openOutput(fd) {
   return openFileOutput(fd);
 }
 
-/** @param {number} fd @returns {any} a stream whose writes are over when they return */
+/** A stream whose writes are over when they return. @param {number} fd */
 function openFileOutput(fd) {
   const Writable = require('internal/stream/writable');
   const handle = output(fd);
   class SyncWriteStream extends Writable {
-    /** @param {any} chunk @param {string} encoding @param {Function} callback */
+    /** @param {Buffer | string} chunk @param {string} encoding @param {Done} callback */
     _write(chunk, encoding, callback) {
       handle.write(chunk, encoding, callback);
     }
@@ -37,9 +37,7 @@ function openFileOutput(fd) {
 
 /**
  * Standard output cannot be closed: destroying it reports as usual and leaves it usable.
- * @this {any}
- * @param {Error | null} cause
- * @param {(error: Error | null) => void} callback
+ * @this {Writable} @param {Error | null} cause @param {Done} callback
  */
 function destroyAndRevive(cause, callback) {
   callback(cause);
@@ -47,11 +45,11 @@ function destroyAndRevive(cause, callback) {
   if (!this._writableState.emitClose) process.nextTick(() => this.emit('close'));
 }
 
-/** @param {number} fd @returns {any} */
+/** @param {number} fd */
 function getOutput(fd) {
-  if (streams[fd]) return streams[fd];
+  if (outputs[fd]) return outputs[fd];
   const stream = openOutput(fd);
-  streams[fd] = Object.assign(stream, { fd, _isStdio: true, destroySoon: stream.destroy, _destroy: destroyAndRevive });
+  outputs[fd] = Object.assign(stream, { fd, _isStdio: true, destroySoon: stream.destroy, _destroy: destroyAndRevive });
 
   // The console lets the first failure pass. A program that goes on printing gets the next one as an error event.
   /** @param {Error | null} failure */
@@ -59,13 +57,13 @@ function getOutput(fd) {
     if (failure && !stream._writableState.errorEmitted && stream.listenerCount('error') === 0)
       stream.once('error', ignore);
   };
-  route(fd, (/** @type {string} */ text) => stream.write(text, afterPrint));
+  route(fd, (text) => stream.write(text, afterPrint));
   return stream;
 }
 
-/** @returns {any} */
+/** @returns {Readable} */
 function openInput() {
-  const kind = /** @type {any} */ (process).channel?.fd === 0 ? 'UNKNOWN' : descriptorKind(0);
+  const kind = process.channel?.fd === 0 ? 'UNKNOWN' : descriptorKind(0);
   if (kind === 'FILE') return require('fs').createReadStream(null, { fd: 0, autoClose: false });
   if (kind === 'TTY') return releaseWhenPaused(new (require('tty').ReadStream)(0));
   if (kind === 'PIPE' || kind === 'TCP') {
@@ -78,11 +76,7 @@ function openInput() {
   return empty;
 }
 
-/**
- * A paused stdin stops reading, so that it does not keep the process alive.
- * @param {any} socket
- * @returns {any}
- */
+/** A paused stdin stops reading, so that it does not keep the process alive. @param {Net.Socket} socket */
 function releaseWhenPaused(socket) {
   const release = () => {
     if (!socket._handle?.reading || socket.readableFlowing) return;
@@ -93,7 +87,7 @@ function releaseWhenPaused(socket) {
 }
 
 module.exports = {
-  getStdin: () => (streams[0] ??= Object.assign(openInput(), { fd: 0 })),
+  getStdin: () => Object.assign(openInput(), { fd: 0 }),
   getStdout: () => getOutput(1),
   getStderr: () => getOutput(2),
 };

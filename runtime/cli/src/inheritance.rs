@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char, c_int};
 use std::mem::MaybeUninit;
 use std::ptr;
 
+use minode_bindings::process::adopt_command_line;
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::stdio::{stderr, stdin, stdout};
@@ -14,13 +15,26 @@ const USUAL_DESCRIPTORS: c_int = 16;
 /// Linux's usual ceiling on open files, for a hard limit that is infinite.
 const MOST_OPEN_FILES: u64 = 1 << 20;
 
-/// The command line, from the program's own name on.
+/// The arguments after the program's name. That name, and the memory of them all, go to `process.title`.
 ///
 /// # Safety
-/// `argv` must point to `argc` C strings.
-pub unsafe fn arguments(argc: c_int, argv: *const *const c_char) -> Vec<String> {
+/// `argv` must point to `argc` C strings that last as long as the process, and that nothing else will use.
+pub unsafe fn arguments(argc: c_int, argv: *const *mut c_char) -> Vec<String> {
     // SAFETY: the caller's promise.
-    (0..argc as usize).map(|index| unsafe { CStr::from_ptr(*argv.add(index)) }.to_string_lossy().into_owned()).collect()
+    let pointers = unsafe { std::slice::from_raw_parts(argv, argc as usize) };
+    let Some(&start) = pointers.first() else { return Vec::new() };
+    let (mut words, mut length) = (Vec::new(), 0);
+    for &pointer in pointers {
+        // SAFETY: as above.
+        let word = unsafe { CStr::from_ptr(pointer) };
+        words.push(word.to_string_lossy().into_owned());
+        if pointer == start.wrapping_add(length) {
+            length += word.count_bytes() + 1;
+        }
+    }
+    // SAFETY: these are the strings that lie side by side from the first on, as the kernel puts them all.
+    adopt_command_line(words.remove(0), unsafe { std::slice::from_raw_parts_mut(start.cast(), length) });
+    words
 }
 
 /// To be called first, while the process has one thread and no descriptor of its own.

@@ -25,11 +25,10 @@ static ALLOCATOR: Metered<MiMalloc> = Metered(MiMalloc);
 /// Only the C library calls this, with the command line.
 #[cfg_attr(not(test), unsafe(no_mangle))]
 #[cfg_attr(test, allow(dead_code, reason = "the test harness has an entry of its own"))]
-unsafe extern "C" fn main(argc: c_int, argv: *const *const c_char) -> c_int {
+unsafe extern "C" fn main(argc: c_int, argv: *const *mut c_char) -> c_int {
     inheritance::settle();
     // SAFETY: the caller's promise. Without Rust's own entry, only glibc would fill `std::env::args`.
-    let line = unsafe { inheritance::arguments(argc, argv) };
-    let args = line.get(1..).unwrap_or_default();
+    let args = &unsafe { inheritance::arguments(argc, argv) };
     if let Some(command) = args.first().and_then(|name| commands::find(name)) {
         std::process::exit((command.run)(&args[1..]));
     }

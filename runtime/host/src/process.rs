@@ -17,7 +17,7 @@ impl Host {
             .raw_with_length("exit", 1, js_exit)
             .raw("reallyExit", really_exit)
             .value("_exiting", self.ending.is_exiting())
-            .raw("setUncaughtExceptionCaptureCallback", set_capture)
+            .raw_with_length("setUncaughtExceptionCaptureCallback", 1, set_capture)
             .function("hasUncaughtExceptionCaptureCallback", || host().state::<Handlers>().capture.borrow().is_some())
             .accessor(
                 "exitCode",
@@ -54,7 +54,7 @@ fn call_method(process: &JsObject, name: JsString, args: &[JsValue], context: &m
 }
 
 fn js_exit(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    if !args.get_or_undefined(0).is_undefined() {
+    if !args.is_empty() {
         set_exit_code(this, args, context)?;
     }
     let host = host();

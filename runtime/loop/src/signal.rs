@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustix::pipe::{PipeFlags, pipe_with};
-use signal_hook::{SigId, consts::FORBIDDEN};
+use signal_hook::SigId;
 
 use crate::handle::{Handle, Kind};
 use crate::{HandleId, Interest, Loop};
@@ -18,6 +18,7 @@ use crate::{HandleId, Interest, Loop};
 /// For each signal ever listened for: the number of listeners in all loops, and whether it takes its default action.
 static LISTENERS: Mutex<BTreeMap<i32, (usize, Arc<AtomicBool>)>> = Mutex::new(BTreeMap::new());
 
+const FAULTS: [i32; 4] = [libc::SIGBUS, libc::SIGFPE, libc::SIGILL, libc::SIGSEGV];
 const IGNORED_BY_DEFAULT: [i32; 4] = [libc::SIGCHLD, libc::SIGCONT, libc::SIGURG, libc::SIGWINCH];
 
 /// Keeps a signal from taking its default action, and has it reported to one loop.
@@ -61,14 +62,18 @@ pub fn take_default_action(signal: i32) {
 
 impl Forwarder {
     fn new(signal: i32, writer: Arc<OwnedFd>) -> io::Result<Self> {
-        let number = u8::try_from(signal).ok().filter(|_| !FORBIDDEN.contains(&signal));
+        let number = u8::try_from(signal).ok().filter(|_| !matches!(signal, libc::SIGKILL | libc::SIGSTOP));
         let number = number.ok_or(io::Error::from_raw_os_error(libc::EINVAL))?;
-        let forward = move || {
+        let forward = move |details: &libc::siginfo_t| {
+            // After a real fault, which the kernel marks with a positive code, the instruction would only be tried again.
+            if FAULTS.contains(&signal) && details.si_code > 0 {
+                take_default_action(signal);
+            }
             // A full pipe holds 65,536 undelivered signals; one more can be dropped.
             let _ = rustix::io::write(&writer, &[number]);
         };
-        // SAFETY: the handler makes one `write` call, which is async-signal-safe, and cannot panic.
-        let action = unsafe { signal_hook::low_level::register(signal, forward) }?;
+        // SAFETY: the handler makes only async-signal-safe calls, cannot panic, and does not return from a fault.
+        let action = unsafe { signal_hook_registry::register_unchecked(signal, forward) }?;
 
         let mut listeners = LISTENERS.lock().unwrap_or_else(PoisonError::into_inner);
         let (count, use_default) = listeners.entry(signal).or_insert_with(|| {
@@ -82,7 +87,7 @@ impl Forwarder {
                     }
                 };
                 // SAFETY: the handler reads an atomic and makes async-signal-safe calls.
-                let _ = unsafe { signal_hook::low_level::register(signal, stand_in) };
+                let _ = unsafe { signal_hook_registry::register_signal_unchecked(signal, stand_in) };
             }
             (0, use_default)
         });

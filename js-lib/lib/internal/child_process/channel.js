@@ -7,30 +7,29 @@ const READ_SIZE = 65536;
 const BACKLOG_LIMIT = 2 * READ_SIZE;
 const MESSAGE_TYPES = ['string', 'object', 'number', 'boolean'];
 
-/** @typedef {{ message: any, handle?: any, options?: any, callback?: Function }} Letter */
-
 const ignore = () => {};
 
+/** @param {unknown} message @returns {message is Child.Notice} */
+function isInternal(message) {
+  const command = /** @type {Partial<Child.Notice> | null} */ (message)?.cmd;
+  return typeof command === 'string' && command.length > 5 && command.startsWith('NODE_');
+}
+
 class Channel {
-  /** Letters that wait for a handle to be acknowledged; null when none is in flight. @type {Letter[] | null} */
+  /** Letters that wait for a handle to be acknowledged; null when none is in flight. @type {Child.Letter[] | null} */
   #outbox = null;
   /** Messages that arrived before anybody listened. @type {[unknown, unknown][]} */
   #unheard = [];
   /** Closes our copy of the handle in flight. @type {() => void} */
   #releaseHandle = ignore;
-  /** @type {any} */
+  /** @type {InstanceType<typeof import('./handles').HandlePassing> | undefined} */
   #handles;
   #refChosen = false;
   #framing;
   #pipe;
   #target;
 
-  /**
-   * @param {any} target
-   * @param {any} pipe
-   * @param {string} serialization
-   * @param {() => void} onEnd
-   */
+  /** @param {Child.Peer} target @param {Net.Stream} pipe @param {string} serialization @param {() => void} onEnd */
   constructor(target, pipe, serialization, onEnd) {
     this.#target = target;
     this.#pipe = pipe;
@@ -39,7 +38,7 @@ class Channel {
       if (event === 'message' && this.#unheard.length > 0) process.nextTick(() => this.#replay());
     });
     const dispatch = (/** @type {unknown} */ message) => this.#dispatch(message);
-    /** @param {Uint8Array} chunk */
+    /** @param {Buffer} chunk */
     const receive = (chunk) => {
       this.#framing.decode(chunk, dispatch);
       return READ_SIZE;
@@ -63,20 +62,17 @@ class Channel {
     this.#pipe.unref();
   }
 
-  /**
-   * Has no effect once `ref` or `unref` has been called.
-   * @param {boolean} wanted
-   */
+  /** Has no effect once `ref` or `unref` has been called. @param {boolean} wanted */
   suggestRef(wanted) {
     if (this.#refChosen) return;
     if (wanted) this.#pipe.ref();
     else this.#pipe.unref();
   }
 
-  /** @param {Letter} letter @returns {boolean} false when the sender should slow down */
+  /** @param {Child.Letter} letter @returns {boolean} false when the sender should slow down */
   post(letter) {
     if (this.#outbox) return this.#outbox.push(letter) === 1;
-    const parcel = letter.handle && this.#passing().pack(letter);
+    const parcel = letter.handle ? this.#passing().pack(letter) : undefined;
     const bytes = this.#framing.encode(parcel ? parcel.message : letter.message);
     if (parcel) {
       this.#outbox = [];
@@ -86,10 +82,7 @@ class Channel {
     return this.#pipe.writeQueueSize < BACKLOG_LIMIT;
   }
 
-  /**
-   * Sends a message of the protocol's own, whose loss is no error.
-   * @param {object} message
-   */
+  /** Sends a message of the protocol's own, whose loss is no error. @param {Child.Notice} message */
   notify(message) {
     if (this.#target.connected) this.#write(this.#framing.encode(message), undefined, ignore);
   }
@@ -102,7 +95,7 @@ class Channel {
   /** @param {string | Uint8Array} bytes @param {number | undefined} fd @param {Function} [callback] */
   #write(bytes, fd, callback) {
     let returned = false;
-    /** @param {Error} [failure] */
+    /** @type {Done} */
     const done = (failure) => {
       if (returned) callback?.(null);
       else if (failure) reportFailure(this.#target, failure, callback);
@@ -117,19 +110,17 @@ class Channel {
     return (this.#handles ??= new (require('internal/child_process/handles').HandlePassing)(this, this.#target));
   }
 
-  /** @param {any} message */
+  /** @param {unknown} message */
   #dispatch(message) {
-    const command = message?.cmd;
-    const internal = typeof command === 'string' && command.length > 5 && command.startsWith('NODE_');
-    if (!internal) return process.nextTick(this.#deliver, message, undefined);
-    const fd = command === 'NODE_HANDLE' ? this.#pipe.takeDescriptor() : undefined;
+    if (!isInternal(message)) return process.nextTick(this.#deliver, message, undefined);
+    const fd = message.cmd === 'NODE_HANDLE' ? this.#pipe.takeDescriptor() : undefined;
     process.nextTick(() => {
       this.#obey(message, fd);
       this.#target.emit('internalMessage', message);
     });
   }
 
-  /** @param {any} message @param {number | undefined} fd */
+  /** @param {Child.Notice} message @param {number | undefined} fd */
   #obey(message, fd) {
     if (message.cmd === 'NODE_HANDLE_ACK' || message.cmd === 'NODE_HANDLE_NACK') return this.#acknowledged();
     if (message.cmd.startsWith('NODE_SOCKET_')) return this.#passing().onAccounting(message);
@@ -137,9 +128,7 @@ class Channel {
     this.notify({ cmd: 'NODE_HANDLE_ACK' });
     // The descriptor is lost on the way when this process has none to spare.
     if (fd === undefined) return this.#deliver(message.msg, undefined);
-    this.#passing().unpack(message, fd, (/** @type {unknown} */ handle) => {
-      process.nextTick(this.#deliver, message.msg, handle);
-    });
+    this.#passing().unpack(message, fd, (handle) => process.nextTick(this.#deliver, message.msg, handle));
   }
 
   #acknowledged() {
@@ -153,7 +142,8 @@ class Channel {
 
   /** @param {unknown} message @param {unknown} handle */
   #deliver = (message, handle) => {
-    if (this.#target.listenerCount('message') > 0) this.#target.emit('message', message, handle);
+    if (isInternal(message)) this.#target.emit('internalMessage', message, handle);
+    else if (this.#target.listenerCount('message') > 0) this.#target.emit('message', message, handle);
     else this.#unheard.push([message, handle]);
   };
 
@@ -163,7 +153,7 @@ class Channel {
 
   /** @param {() => void} onEnd */
   #ended(onEnd) {
-    if (this.#target.connected) this.#target.disconnect();
+    if (this.#target.connected) this.#target.disconnect?.();
     this.#pipe.close();
     // No acknowledgement can come now, so the letters that waited for one get their errors.
     this.#acknowledged();
@@ -180,35 +170,29 @@ class Channel {
   }
 }
 
-/** @param {any} target @param {Error} failure @param {Function} [callback] */
+/** @param {Child.Peer} target @param {Error} failure @param {Function} [callback] */
 function reportFailure(target, failure, callback) {
   if (callback) process.nextTick(callback, failure);
   else process.nextTick(() => target.emit('error', failure));
 }
 
 /**
- * @param {unknown} message
- * @param {any} handle
- * @param {any} options
- * @param {any} callback
- * @returns {Letter}
+ * @param {unknown} message @param {unknown} handle @param {unknown} options @param {unknown} callback
+ * @returns {Child.Letter}
  */
 function toLetter(message, handle, options, callback) {
   if (typeof handle === 'function') return toLetter(message, undefined, undefined, handle);
   if (typeof options === 'function') return toLetter(message, handle, undefined, options);
-  if (options !== undefined) checkObject(options, 'options');
+  const checked = options === undefined ? undefined : checkObject(options, 'options');
   if (message === undefined) throw missingArgs('message');
   if (!MESSAGE_TYPES.includes(typeof message)) throw invalidArgType('message', MESSAGE_TYPES, message);
-  if (handle) require('internal/child_process/handles').typeOfHandle(handle);
-  return { message, handle, options, callback: typeof callback === 'function' ? callback : undefined };
+  if (handle) require('internal/child_process/handles').describeHandle(handle);
+  return { message, handle, options: checked, callback: typeof callback === 'function' ? callback : undefined };
 }
 
 /**
- * @param {any} target a ChildProcess, or `process` in the child
- * @param {any} pipe
- * @param {string} serialization
- * @param {() => void} onEnd called when the other side has closed the channel
- * @returns {Channel}
+ * @param {Child.Peer} target @param {Net.Stream} pipe @param {string} serialization
+ * @param {() => void} onEnd Called when the other side has closed the channel.
  */
 function openChannel(target, pipe, serialization, onEnd) {
   const channel = new Channel(target, pipe, serialization, onEnd);
@@ -216,12 +200,6 @@ function openChannel(target, pipe, serialization, onEnd) {
   target.connected = true;
   Object.defineProperty(target, '_channel', { get: () => target.channel, configurable: true });
 
-  /**
-   * @param {unknown} message
-   * @param {any} [handle]
-   * @param {any} [options]
-   * @param {any} [callback]
-   */
   target.send = function send(message, handle, options, callback) {
     const letter = toLetter(message, handle, options, callback);
     if (target.connected) return channel.post(letter);

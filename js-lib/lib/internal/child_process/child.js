@@ -4,7 +4,7 @@ const inherit = require('internal/shared/inherit');
 const { publish } = require('internal/net/probes');
 const { checkLimits, toCommand } = require('internal/child_process/options');
 const { spawnError, toSlots } = require('internal/child_process/slots');
-const { abortError, errnoError, errnoName } = internalBinding('errors');
+const { abortError } = internalBinding('errors');
 const { checkAbortSignal, checkArray, checkObject, checkOneOf, checkString } = internalBinding('validate');
 const binding = internalBinding('child_process');
 
@@ -14,10 +14,9 @@ const RUN_TIME_FAILURES = ['EACCES', 'EAGAIN', 'EMFILE', 'ENFILE', 'ENOENT'];
 /** Sockets that were handed to another child, which now does the reading. */
 const handedOver = new WeakSet();
 
-/** @this {any} */
+/** @this {Child.Process} */
 function ChildProcess() {
   EventEmitter.call(this);
-  // The exit, each output pipe and the message channel each hold back the close event.
   this._openParts = 1;
   this._handle = null;
   this.connected = false;
@@ -28,78 +27,71 @@ function ChildProcess() {
   publish('child_process', { process: this });
 }
 
-/** @param {any} child */
+/** @param {Child.Process} child */
 function partClosed(child) {
   if (--child._openParts === 0) child.emit('close', child.exitCode, child.signalCode);
 }
 
-/** @param {any} child @param {number} code negative when it never started @param {number} signal */
-function onExit(child, code, signal) {
+/**
+ * @param {Child.Process} child @param {number} code @param {number} signal
+ * @param {NodeError} [failure] If it never started.
+ */
+function onExit(child, code, signal, failure) {
   if (signal) child.signalCode = require('internal/signals').signalName(signal) ?? null;
   else child.exitCode = code;
   child.stdin?.destroy();
   child._handle = null;
-  if (code < 0) child.emit('error', spawnError(code, 'spawn', child.spawnfile, child.spawnargs));
+  if (failure) child.emit('error', spawnError(failure, `${child.spawnfile}`, child.spawnargs));
   else child.emit('exit', child.exitCode, child.signalCode);
   process.nextTick(discardUnreadOutput, child);
   partClosed(child);
 }
 
-/**
- * Output that nobody reads would hold back the close event for ever.
- * @param {any} child
- */
+/** Output that nobody reads would hold back the close event for ever. @param {Child.Process} child */
 function discardUnreadOutput(child) {
   for (const socket of child.stdio ?? []) {
     if (socket?.readable && !handedOver.has(socket)) socket.resume();
   }
 }
 
-/** @param {any} socket */
+/** @param {Partial<Net.Socket>} socket */
 function handOver(socket) {
   if (!socket._readableState) return;
   handedOver.add(socket);
-  socket._handle.readStop();
-  socket.pause();
+  socket._handle?.readStop();
+  socket.pause?.();
   socket._readableState.reading = false;
 }
 
 /**
- * @param {any} child
- * @param {{ ipc?: boolean, socket?: any }[]} slots
- * @param {any[]} pipes our end of each slot that is a pipe
- * @param {string} serialization
+ * @param {Child.Process} child @param {Child.Slot[]} slots
+ * @param {(Net.Stream | null)[]} pipes Our end of each slot that is a pipe. @param {string} serialization
  */
 function connectStdio(child, slots, pipes, serialization) {
   const onClosed = () => partClosed(child);
-  child.stdio = slots.map(({ ipc, socket: shared }, fd) => {
+  const stdio = slots.map(({ ipc, socket: shared }, fd) => {
     if (shared) handOver(shared);
-    if (!pipes[fd]) return null;
+    const handle = pipes[fd];
+    if (!handle) return null;
     if (ipc || fd > 0) child._openParts++;
     if (ipc) {
-      require('internal/child_process/channel').openChannel(child, pipes[fd], serialization, onClosed);
+      require('internal/child_process/channel').openChannel(child, handle, serialization, onClosed);
       return null;
     }
-    const socket = new (require('internal/net/socket').Socket)({ handle: pipes[fd], readable: fd > 0 });
+    const socket = new (require('internal/net/socket').Socket)({ handle, readable: fd > 0 });
     return fd > 0 ? socket.on('close', onClosed) : socket;
   });
-  [child.stdin, child.stdout, child.stderr] = child.stdio;
+  Object.assign(child, { stdin: stdio[0], stdout: stdio[1], stderr: stdio[2], stdio });
 }
 
-/**
- * @param {any} options
- * @param {number} channelFd
- * @param {string} serialization
- * @returns {string[] | undefined}
- */
+/** @param {Child.Command} options @param {number} channelFd @param {string} serialization */
 function toEnvironment({ envPairs }, channelFd, serialization) {
   if (envPairs !== undefined) checkArray(envPairs, 'options.envPairs');
   if (channelFd < 0) return envPairs;
   return [...(envPairs ?? []), `NODE_CHANNEL_FD=${channelFd}`, `NODE_CHANNEL_SERIALIZATION_MODE=${serialization}`];
 }
 
-inherit(ChildProcess, EventEmitter, {
-  /** @param {any} options @returns {number} */
+const Child = inherit(ChildProcess, EventEmitter, {
   spawn(options) {
     checkObject(options, 'options');
     const slots = toSlots(options.stdio || 'pipe', false);
@@ -114,32 +106,39 @@ inherit(ChildProcess, EventEmitter, {
 
     const command = { __proto__: null, ...options, args, envPairs };
     const sources = slots.map((slot) => slot.source);
-    const { status, handle, pipes } = binding.spawn(command, sources, this, (code, signal) =>
+    publish('tracing:child_process.spawn:start', { process: this, options });
+    const { handle, error, pipes } = binding.spawn(command, sources, this, (code, signal) =>
       onExit(this, code, signal),
     );
-    if (status === 0) {
-      this._handle = handle;
+    const status = error?.errno ?? 0;
+    if (error) publish('tracing:child_process.spawn:error', { process: this, error });
+    else publish('tracing:child_process.spawn:end', { process: this });
+    if (!error) {
+      this._handle = handle ?? null;
       process.nextTick(() => this.emit('spawn'));
-    } else if (RUN_TIME_FAILURES.includes(errnoName(status))) {
-      process.nextTick(onExit, this, status, 0);
+    } else if (RUN_TIME_FAILURES.includes(error.code)) {
+      process.nextTick(onExit, this, status, 0, error);
       if (pipes.length === 0) return status;
     } else {
       for (const pipe of pipes) pipe?.close();
-      throw errnoError(status, 'spawn');
+      throw error;
     }
     this.pid = handle?.pid;
     connectStdio(this, slots, pipes, serialization);
     return status;
   },
 
-  /** @param {string | number} [signal] @returns {boolean} */
-  kill(signal = 'SIGTERM') {
-    const number = signal === 0 ? 0 : require('internal/signals').toSignalNumber(signal);
-    if (!this._handle) return false;
-    const status = this._handle.kill(number);
-    if (status === 0) this.killed = true;
-    else if (errnoName(status) !== 'ESRCH') this.emit('error', errnoError(status, 'kill'));
-    return status === 0;
+  kill(signal) {
+    const number =
+      signal === 0 ? 0 : require('internal/signals').toSignalNumber(signal === undefined ? 'SIGTERM' : signal);
+    try {
+      if (!this._handle?.kill(number)) return false;
+    } catch (error) {
+      this.emit('error', error);
+      return false;
+    }
+    this.killed = true;
+    return true;
   },
 
   ref() {
@@ -155,7 +154,7 @@ inherit(ChildProcess, EventEmitter, {
   },
 });
 
-/** @param {any} child @param {AbortSignal} signal @param {number | undefined} killSignal */
+/** @param {Child.Process} child @param {AbortSignal} signal @param {number | undefined} killSignal */
 function killOnAbort(child, signal, killSignal) {
   const abort = () => {
     if (child.kill(killSignal)) child.emit('error', abortError(signal.reason));
@@ -165,19 +164,14 @@ function killOnAbort(child, signal, killSignal) {
   child.once('exit', () => subscription[Symbol.dispose]());
 }
 
-/**
- * @param {string} file
- * @param {any} [args]
- * @param {any} [options]
- * @returns {any}
- */
+/** @param {unknown} file @param {unknown} [args] @param {Child.Options} [options] */
 function spawn(file, args, options) {
   const command = toCommand(file, args, options);
   const killSignal = checkLimits({ timeout: command.timeout, killSignal: command.killSignal });
   if (command.signal !== undefined) checkAbortSignal(command.signal, 'options.signal');
-  const child = new /** @type {any} */ (ChildProcess)();
+  const child = new Child();
   child.spawn(command);
-  if (command.timeout > 0 && child._handle) {
+  if (command.timeout && child._handle) {
     const timer = internalBinding('timers').setTimeout(() => child.kill(killSignal), command.timeout);
     child.once('exit', () => timer.close());
   }
@@ -185,4 +179,4 @@ function spawn(file, args, options) {
   return child;
 }
 
-module.exports = { ChildProcess, spawn };
+module.exports = { ChildProcess: Child, spawn };

@@ -1,39 +1,32 @@
-// exec() and execFile(): a child whose output is collected for one callback.
+// execFile(), behind exec() too: a child whose output is collected for one callback.
 const { Buffer } = internalBinding('buffer');
 const { spawn } = require('internal/child_process/child');
-const { checkLimits, sortArguments, toShellOptions } = require('internal/child_process/options');
+const { checkLimits, sortArguments } = require('internal/child_process/options');
 const { errnoName, nodeError } = internalBinding('errors');
 
 const DEFAULTS = { encoding: 'utf8', maxBuffer: 1024 * 1024 };
 
 /**
- * @param {any} stream null when the child could not be given pipes
- * @param {{ encoding: any, maxBuffer: number | null }} options
- * @param {() => void} onOverflow
- * @returns {() => string | Uint8Array} gives what has been collected
+ * Returns a function that gives what has been collected.
+ * @param {Net.Socket | null | undefined} stream None when the child could not be given pipes.
+ * @param {Child.Options} options @param {() => void} onOverflow
  */
 function collect(stream, { encoding, maxBuffer }, onOverflow) {
   const asText = Buffer.isEncoding(encoding);
-  /** @type {any[]} */
+  /** @type {Child.Output[]} */
   const chunks = [];
   let room = maxBuffer ?? Infinity;
   if (asText) stream?.setEncoding(encoding);
-  stream?.on('data', (/** @type {any} */ chunk) => {
-    const size = Buffer.byteLength(chunk, stream.readableEncoding);
+  stream?.on('data', (/** @type {Child.Output} */ chunk) => {
+    const size = Buffer.byteLength(chunk, stream.readableEncoding ?? undefined);
     chunks.push(size > room ? chunk.slice(0, Math.max(room, 0)) : chunk);
     room -= size;
     if (room < 0) onOverflow();
   });
-  return () => (asText || stream?.readableEncoding ? chunks.join('') : Buffer.concat(chunks));
+  return () => (asText || stream?.readableEncoding ? chunks.join('') : Buffer.concat(/** @type {Buffer[]} */ (chunks)));
 }
 
-/**
- * @param {string} file
- * @param {any} [given]
- * @param {any} [givenOptions]
- * @param {any} [givenCallback]
- * @returns {any}
- */
+/** @param {unknown} file @param {unknown} [given] @param {unknown} [givenOptions] @param {unknown} [givenCallback] */
 function execFile(file, given, givenOptions, givenCallback) {
   const { args, options: chosen, callback } = sortArguments(given, givenOptions, givenCallback);
   const options = { __proto__: null, ...DEFAULTS, ...chosen };
@@ -41,12 +34,12 @@ function execFile(file, given, givenOptions, givenCallback) {
   const { argv0, cwd, env, gid, shell, signal, uid } = options;
   const child = spawn(file, args, { argv0, cwd, env, gid, shell, signal, uid });
 
-  /** @type {any} */
+  /** @type {Error | null} */
   let failure = null;
   let stopped = false;
   let finished = false;
-  const timer = options.timeout > 0 ? internalBinding('timers').setTimeout(stop, options.timeout) : null;
-  const [stdout, stderr] = ['stdout', 'stderr'].map((name) =>
+  const timer = options.timeout ? internalBinding('timers').setTimeout(stop, options.timeout) : null;
+  const [stdout, stderr] = /** @type {const} */ (['stdout', 'stderr']).map((name) =>
     collect(child[name], options, () => {
       failure ??= nodeError('ERR_CHILD_PROCESS_STDIO_MAXBUFFER', name);
       stop();
@@ -88,28 +81,13 @@ function execFile(file, given, givenOptions, givenCallback) {
   });
 }
 
-/**
- * @param {string} line
- * @param {any} [options]
- * @param {any} [callback]
- * @returns {any}
- */
-function exec(line, options, callback) {
-  if (typeof options === 'function') return exec(line, undefined, options);
-  return execFile(line, toShellOptions(line, options), callback);
-}
-
-/** @param {Function} run @param {any[]} args @returns {Promise<object> & { child: object }} */
+/** @param {Function} run @param {unknown[]} args */
 function withPromise(run, args) {
   const { promise, resolve, reject } = Promise.withResolvers();
-  const child = run(
-    ...args,
-    (/** @type {Error | null} */ failure, /** @type {any} */ stdout, /** @type {any} */ stderr) => {
-      if (failure) reject(Object.assign(failure, { stdout, stderr }));
-      else resolve({ stdout, stderr });
-    },
-  );
-  return Object.assign(promise, { child });
+  /** @type {Child.Callback} */
+  const settle = (failure, stdout, stderr) =>
+    failure ? reject(Object.assign(failure, { stdout, stderr })) : resolve({ stdout, stderr });
+  return Object.assign(promise, { child: run(...args, settle) });
 }
 
-module.exports = { exec, execFile, withPromise };
+module.exports = { execFile, withPromise };

@@ -14,7 +14,7 @@ class JsonLines {
     return `${JSON.stringify(message)}\n`;
   }
 
-  /** @param {any} chunk @param {(message: unknown) => void} receive */
+  /** @param {Buffer} chunk @param {(message: unknown) => void} receive */
   decode(chunk, receive) {
     const text = this.#decoder.write(chunk);
     let start = 0;
@@ -30,7 +30,7 @@ class JsonLines {
 
 /** Structured clones, each after its length. */
 class Clones {
-  /** Joined only once they hold what is needed. @type {any[]} */
+  /** Joined only once they hold what is needed. @type {Buffer[]} */
   #chunks = [];
   #length = 0;
   #needed = HEADER;
@@ -43,7 +43,7 @@ class Clones {
     return Buffer.concat([header, body]);
   }
 
-  /** @param {any} chunk @param {(message: unknown) => void} receive */
+  /** @param {Buffer} chunk @param {(message: unknown) => void} receive */
   decode(chunk, receive) {
     this.#chunks.push(chunk);
     this.#length += chunk.length;
@@ -60,5 +60,5 @@ class Clones {
   }
 }
 
-/** @param {string} serialization @returns {JsonLines | Clones} */
+/** @param {string} serialization */
 module.exports = (serialization) => (serialization === 'advanced' ? new Clones() : new JsonLines());

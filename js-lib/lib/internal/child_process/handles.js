@@ -4,13 +4,25 @@ const net = require('net');
 const { nodeError } = internalBinding('errors');
 const binding = internalBinding('net');
 
-/** @param {any} handle @returns {string} */
-function typeOfHandle(handle) {
-  if (handle instanceof net.Socket) return 'net.Socket';
-  if (handle instanceof net.Server) return 'net.Server';
-  if (binding.isListener(handle)) return 'net.Native';
-  if (handle instanceof require('dgram').Socket) return 'dgram.Socket';
+/** Node's name for the kind of a handle, with its descriptor's holder. @param {unknown} handle */
+function describeHandle(handle) {
+  if (handle instanceof net.Socket) return { type: 'net.Socket', native: handle._handle, socket: handle };
+  if (handle instanceof net.Server) return { type: 'net.Server', native: handle._handle };
+  if (binding.isListener(handle)) return { type: 'net.Native', native: handle };
+  if (handle instanceof require('dgram').Socket)
+    return { type: 'dgram.Socket', native: handle._native, dgramType: handle.type };
   throw nodeError('ERR_INVALID_HANDLE_TYPE');
+}
+
+/** Takes a socket's descriptor from it. Returns a function that closes that. @param {Net.Socket} socket */
+function giveAway(socket) {
+  const native = socket._handle;
+  native?.readStop();
+  socket.setTimeout(0);
+  socket._handle = null;
+  socket._server = null;
+  socket.server?._forgetConnection();
+  return () => native?.close();
 }
 
 /** A server's view of the sockets it has given to one process. */
@@ -20,7 +32,7 @@ class LentSockets {
   #channel;
   #key;
 
-  /** @param {any} channel @param {any} target @param {any} server */
+  /** @param {Child.Channel} channel @param {Child.Peer} target @param {Net.Server} server */
   constructor(channel, target, server) {
     this.#channel = channel;
     this.#key = server._connectionKey;
@@ -43,7 +55,7 @@ class LentSockets {
     this.#channel.post({ message: { cmd: 'NODE_SOCKET_NOTIFY_CLOSE', key: this.#key }, callback() {} });
   }
 
-  /** @param {{ cmd: string, count?: number }} answer */
+  /** @param {Child.Notice} answer */
   onAnswer({ cmd, count = 0 }) {
     for (const callback of this.#awaited[cmd]?.splice(0) ?? []) callback(count);
   }
@@ -57,49 +69,38 @@ class HandlePassing {
   #channel;
   #target;
 
-  /** @param {any} channel @param {any} target */
+  /** @param {Child.Channel} channel @param {Child.Peer} target */
   constructor(channel, target) {
     this.#channel = channel;
     this.#target = target;
   }
 
-  /**
-   * @param {{ message: unknown, handle: any, options?: { keepOpen?: boolean } }} letter
-   * @returns {{ message: object, fd: number, detach: () => () => void } | undefined} nothing for a closed handle
-   */
+  /** Gives nothing for a closed handle. @param {Child.Letter} letter */
   pack({ message: msg, handle, options }) {
-    const type = typeOfHandle(handle);
-    const native = type === 'net.Native' ? handle : type === 'dgram.Socket' ? handle._native : handle._handle;
-    if (!(native?.fd >= 0)) return undefined;
-    const server = type === 'net.Socket' ? handle.server : undefined;
-    const message = { cmd: 'NODE_HANDLE', type, msg, key: server?._connectionKey, dgramType: handle.type };
+    const { type, native, socket, dgramType } = describeHandle(handle);
+    if (!native || native.fd < 0) return undefined;
+    const key = socket?.server?._connectionKey;
     const detach = () => {
-      if (server && !this.#lent.has(message.key))
-        this.#lent.set(message.key, new LentSockets(this.#channel, this.#target, server));
-      if (type !== 'net.Socket' || options?.keepOpen) return () => {};
-      native.readStop();
-      handle.setTimeout(0);
-      handle._handle = null;
-      handle._server = null;
-      server?._forgetConnection();
-      return () => native.close();
+      if (key && socket.server && !this.#lent.has(key))
+        this.#lent.set(key, new LentSockets(this.#channel, this.#target, socket.server));
+      return socket && !options?.keepOpen ? giveAway(socket) : () => {};
     };
-    return { message, fd: native.fd, detach };
+    return { message: { cmd: 'NODE_HANDLE', type, msg, key, dgramType }, fd: native.fd, detach };
   }
 
-  /** @param {any} message @param {number} fd @param {(handle: unknown) => void} deliver */
+  /** @param {Child.Notice} message @param {number} fd @param {(handle: unknown) => void} deliver */
   unpack({ type, key, dgramType }, fd, deliver) {
     if (type === 'net.Socket') return deliver(this.#borrow(new net.Socket({ handle: binding.openStream(fd) }), key));
     if (type === 'net.Native') return deliver(binding.listenFd(fd, 511));
-    const handle =
-      type === 'net.Server' ? new net.Server().listen({ fd }) : require('dgram').createSocket(dgramType ?? 'udp4');
+    const handle = type === 'net.Server' ? new net.Server() : require('dgram').createSocket(dgramType ?? 'udp4');
     handle.once('listening', () => deliver(handle));
-    if (type !== 'net.Server') handle.bind({ fd });
+    if ('listen' in handle) handle.listen({ fd, exclusive: true });
+    else handle.bind({ fd, exclusive: true });
   }
 
-  /** @param {{ cmd: string, key: string, count?: number }} message */
+  /** @param {Child.Notice} message */
   onAccounting(message) {
-    const { cmd, key } = message;
+    const { cmd, key = '' } = message;
     if (cmd === 'NODE_SOCKET_GET_COUNT') {
       this.#channel.notify({ cmd: 'NODE_SOCKET_COUNT', key, count: this.#tally(key).open });
     } else if (cmd === 'NODE_SOCKET_NOTIFY_CLOSE') {
@@ -117,7 +118,7 @@ class HandlePassing {
     return tally;
   }
 
-  /** @param {any} socket @param {string | undefined} key */
+  /** @param {Net.Socket} socket @param {string | undefined} key */
   #borrow(socket, key) {
     if (key === undefined) return socket;
     this.#tally(key).open++;
@@ -136,4 +137,4 @@ class HandlePassing {
   }
 }
 
-module.exports = { HandlePassing, typeOfHandle };
+module.exports = { HandlePassing, describeHandle };

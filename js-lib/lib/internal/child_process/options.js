@@ -5,11 +5,6 @@ const { checkBoolean, checkFunction, checkObject, checkString } = internalBindin
 
 let warnedOfShellArgs = false;
 
-/** @param {unknown} value @returns {value is null | undefined} */
-function isAbsent(value) {
-  return value === undefined || value === null;
-}
-
 /** @param {unknown} value @param {string} name */
 function refuseNullByte(value, name) {
   if (typeof value === 'string' && value.includes('\0')) {
@@ -19,11 +14,11 @@ function refuseNullByte(value, name) {
 
 /** @param {unknown} value @param {string} name */
 function checkText(value, name) {
-  checkString(value, name);
   refuseNullByte(value, name);
+  return checkString(value, name);
 }
 
-/** @param {any} value a string, file URL or byte array @param {string} name @returns {string} */
+/** @param {unknown} value A string, file URL or byte array. @param {string} name @returns {string} */
 function toPathText(value, name) {
   const { fileURLToPath, isURL } = internalBinding('url');
   if (value instanceof Uint8Array) return toPathText(internalBinding('buffer').Buffer.from(value).toString(), name);
@@ -33,25 +28,24 @@ function toPathText(value, name) {
   return path;
 }
 
-/** @param {any} options */
+/** @param {Child.Options} options */
 function checkSettings(options) {
-  for (const name of ['detached', 'windowsHide', 'windowsVerbatimArguments']) {
-    if (!isAbsent(options[name])) checkBoolean(options[name], `options.${name}`);
+  for (const name of /** @type {const} */ (['detached', 'windowsHide', 'windowsVerbatimArguments'])) {
+    if (options[name] != null) checkBoolean(options[name], `options.${name}`);
   }
-  for (const name of ['uid', 'gid']) {
+  for (const name of /** @type {const} */ (['uid', 'gid'])) {
     const id = options[name];
-    if (!isAbsent(id) && (typeof id !== 'number' || (id | 0) !== id))
-      throw invalidArgType(`options.${name}`, 'int32', id);
+    if (id != null && (typeof id !== 'number' || (id | 0) !== id)) throw invalidArgType(`options.${name}`, 'int32', id);
   }
   const { shell, argv0 } = options;
-  if (!isAbsent(shell) && typeof shell !== 'boolean' && typeof shell !== 'string') {
+  if (shell != null && typeof shell !== 'boolean' && typeof shell !== 'string') {
     throw invalidArgType('options.shell', ['boolean', 'string'], shell);
   }
   refuseNullByte(shell, 'options.shell');
-  if (!isAbsent(argv0)) checkText(argv0, 'options.argv0');
+  if (argv0 != null) checkText(argv0, 'options.argv0');
 }
 
-/** @param {any} env @returns {string[]} inherited variables included */
+/** Inherited variables are included. @param {Record<string, unknown>} env */
 function toEnvPairs(env) {
   const pairs = [];
   for (const key in env) {
@@ -64,12 +58,7 @@ function toEnvPairs(env) {
   return pairs;
 }
 
-/**
- * @param {string} file
- * @param {string[]} args
- * @param {true | string} shell
- * @returns {string[]}
- */
+/** @param {string} file @param {string[]} args @param {true | string} shell */
 function throughShell(file, args, shell) {
   if (args.length > 0 && !warnedOfShellArgs) {
     warnedOfShellArgs = true;
@@ -82,15 +71,13 @@ function throughShell(file, args, shell) {
 }
 
 /**
- * @param {string} file
- * @param {any} args may be left out
- * @param {any} options
- * @returns {any} the options, with `file`, `args` (from argv[0] on), `cwd` and `envPairs` filled in
+ * @param {unknown} given @param {unknown} args May be left out. @param {Child.Options} [options]
+ * @returns {Child.Command}
  */
-function toCommand(file, args, options) {
-  checkText(file, 'file');
+function toCommand(given, args, options) {
+  const file = checkText(given, 'file');
   if (file === '') throw invalidArgValue('file', file, 'cannot be empty');
-  if (!isAbsent(args) && !Array.isArray(args)) {
+  if (args != null && !Array.isArray(args)) {
     if (typeof args !== 'object') throw invalidArgType('args', 'object', args);
     return toCommand(file, [], args);
   }
@@ -98,36 +85,33 @@ function toCommand(file, args, options) {
   words.forEach((word, index) => refuseNullByte(word, `args[${index}]`));
   if (options !== undefined) checkObject(options, 'options');
   const command = { __proto__: null, ...options };
-  if (!isAbsent(command.cwd)) command.cwd = toPathText(command.cwd, 'options.cwd');
+  if (command.cwd != null) command.cwd = toPathText(command.cwd, 'options.cwd');
   checkSettings(command);
 
-  command.args = command.shell ? throughShell(file, words, command.shell) : [file, ...words];
-  command.file = command.args[0];
-  command.args[0] = command.argv0 ?? command.file;
-  command.envPairs = toEnvPairs(command.env || process.env);
-  return command;
+  const [program, ...rest] = command.shell ? throughShell(file, words, command.shell) : [file, ...words];
+  const envPairs = toEnvPairs(command.env || process.env);
+  return Object.assign(command, { file: program, args: [command.argv0 ?? program, ...rest], envPairs });
 }
 
 /**
- * Checks the options that limit a child's run.
- * @param {any} options
- * @returns {number | undefined} the signal with which to enforce them
+ * Checks the options that limit a child's run, and gives the signal that enforces them.
+ * @param {Child.Options} options
  */
 function checkLimits({ timeout, maxBuffer, killSignal }) {
-  if (!isAbsent(timeout) && !(Number.isInteger(timeout) && timeout >= 0)) {
+  if (timeout != null && !(Number.isInteger(timeout) && timeout >= 0)) {
     throw outOfRange('timeout', 'an unsigned integer', timeout);
   }
-  if (!isAbsent(maxBuffer) && !(typeof maxBuffer === 'number' && maxBuffer >= 0)) {
+  if (maxBuffer != null && !(typeof maxBuffer === 'number' && maxBuffer >= 0)) {
     throw outOfRange('options.maxBuffer', 'a positive number', maxBuffer);
   }
-  if (isAbsent(killSignal)) return undefined;
+  if (killSignal == null) return undefined;
   if (typeof killSignal !== 'string' && typeof killSignal !== 'number') {
     throw invalidArgType('options.killSignal', ['string', 'number'], killSignal);
   }
   return require('internal/signals').toSignalNumber(killSignal);
 }
 
-/** @param {string} line @param {any} options @returns {any} options that run the line in a shell */
+/** Options that run `line` in a shell. @param {unknown} line @param {Child.Options} [options] */
 function toShellOptions(line, options) {
   checkText(line, 'command');
   const copy = { __proto__: null, ...options };
@@ -137,19 +121,20 @@ function toShellOptions(line, options) {
 
 /**
  * Sorts out `([args][, options][, callback])`.
- * @param {any} args
- * @param {any} options
- * @param {any} [callback]
- * @returns {{ args: any[], options: any, callback: Function | undefined }}
+ * @param {unknown} args @param {unknown} options @param {unknown} [callback]
+ * @returns {{ args: unknown[], options: Child.Options, callback: Function | undefined }}
  */
 function sortArguments(args, options, callback) {
   if (typeof args === 'function') return sortArguments([], null, args);
   if (typeof args === 'object' && args !== null && !Array.isArray(args)) return sortArguments([], args, options);
   if (typeof options === 'function') return sortArguments(args, null, options);
-  if (!isAbsent(args) && !Array.isArray(args)) throw invalidArgType('args', 'object', args);
-  if (!isAbsent(options)) checkObject(options, 'options');
-  if (!isAbsent(callback)) checkFunction(callback, 'callback');
-  return { args: args ?? [], options: { __proto__: null, ...options }, callback: callback ?? undefined };
+  if (args != null && !Array.isArray(args)) throw invalidArgType('args', 'object', args);
+  const chosen = { __proto__: null, ...checkObject(options ?? {}, 'options') };
+  return {
+    args: args ?? [],
+    options: chosen,
+    callback: callback == null ? undefined : checkFunction(callback, 'callback'),
+  };
 }
 
 module.exports = { checkLimits, refuseNullByte, sortArguments, toCommand, toPathText, toShellOptions };

@@ -1,14 +1,6 @@
 // The `stdio` option, as one slot for each of the child's descriptors.
-const { errnoError, invalidArgValue, nodeError, typeError } = internalBinding('errors');
+const { errnoError, invalidArgValue, nodeError } = internalBinding('errors');
 const { IGNORE, PIPE } = internalBinding('child_process');
-
-/**
- * @typedef {object} Slot
- * @property {number} source one of our descriptors, or IGNORE, or PIPE
- * @property {boolean} [ipc]
- * @property {any} [socket] the socket whose descriptor is shared
- * @property {any} [input] what a synchronous run writes to the pipe
- */
 
 /** @param {string} word @returns {unknown[]} */
 function expandShorthand(word) {
@@ -16,14 +8,9 @@ function expandShorthand(word) {
   throw invalidArgValue('stdio', word);
 }
 
-/**
- * @param {any} entry
- * @param {number} fd
- * @param {boolean} sync
- * @returns {Slot}
- */
+/** @param {unknown} entry @param {number} fd @param {boolean} sync @returns {Child.Slot} */
 function toSlot(entry, fd, sync) {
-  if (entry === undefined || entry === null) return { source: fd < 3 ? PIPE : IGNORE };
+  if (entry == null) return { source: fd < 3 ? PIPE : IGNORE };
   if (entry === 'ignore') return { source: IGNORE };
   if (entry === 'inherit') return { source: fd };
   if (entry === 'pipe' || entry === 'overlapped' || (typeof entry === 'number' && entry < 0)) return { source: PIPE };
@@ -32,17 +19,17 @@ function toSlot(entry, fd, sync) {
     return { source: PIPE, ipc: true };
   }
   if (typeof entry === 'number') return { source: entry };
-  if (entry.fd >= 0 && typeof entry.fd === 'number') return { source: entry.fd };
-  const handle = entry._handle ?? entry.handle;
-  if (handle?.fd >= 0) return { source: handle.fd, socket: entry };
+  /** @type {Partial<Net.Socket> & { fd?: unknown, handle?: Net.Stream }} */
+  const socket = Object(entry);
+  if (typeof socket.fd === 'number' && socket.fd >= 0) return { source: socket.fd };
+  const handle = socket._handle ?? socket.handle;
+  if (handle && handle.fd >= 0) return { source: handle.fd, socket };
   if (typeof entry !== 'string' && !ArrayBuffer.isView(entry)) throw invalidArgValue('stdio', entry);
   if (sync) return { source: PIPE, input: entry };
-  const shown = internalBinding('inspect').inspect(entry);
-  const text = `Asynchronous forks do not support Buffer, TypedArray, DataView or string input: ${shown}`;
-  throw typeError('ERR_INVALID_SYNC_FORK_INPUT', text);
+  throw nodeError('ERR_INVALID_SYNC_FORK_INPUT', internalBinding('inspect').inspect(entry));
 }
 
-/** @param {unknown} stdio @param {boolean} sync @returns {Slot[]} */
+/** @param {unknown} stdio @param {boolean} sync */
 function toSlots(stdio, sync) {
   const entries = typeof stdio === 'string' ? expandShorthand(stdio) : stdio;
   if (!Array.isArray(entries)) throw invalidArgValue('stdio', stdio);
@@ -52,14 +39,11 @@ function toSlots(stdio, sync) {
 }
 
 /**
- * @param {number} errno
- * @param {string} call
- * @param {string} file
- * @param {string[]} args
- * @returns {Error}
+ * The binding's `failure`, with the program named in it.
+ * @param {NodeError} failure @param {string} file @param {string[]} args
  */
-function spawnError(errno, call, file, args) {
-  return Object.assign(errnoError(errno, `${call} ${file}`), { path: file, spawnargs: args.slice(1) });
+function spawnError({ errno = 0, syscall }, file, args) {
+  return Object.assign(errnoError(errno, `${syscall} ${file}`), { path: file, spawnargs: args.slice(1) });
 }
 
 module.exports = { expandShorthand, spawnError, toSlots };

@@ -7,25 +7,15 @@ const binding = internalBinding('child_process');
 
 const DEFAULT_MAX_BUFFER = 1024 * 1024;
 
-/**
- * @param {any} input
- * @param {number} fd
- * @param {any} encoding
- * @returns {ArrayBufferView}
- */
+/** @param {unknown} input @param {number} fd @param {string} [encoding] */
 function toInput(input, fd, encoding) {
-  if (input === undefined || input === null) return new Uint8Array(0);
+  if (input == null) return new Uint8Array(0);
   if (ArrayBuffer.isView(input)) return input;
   if (typeof input === 'string') return Buffer.from(input, encoding);
   throw invalidArgType(`options.stdio[${fd}]`, ['Buffer', 'TypedArray', 'DataView', 'string'], input);
 }
 
-/**
- * @param {string} file
- * @param {any} [args]
- * @param {any} [options]
- * @returns {any}
- */
+/** @param {unknown} file @param {unknown} [args] @param {Child.Options} [options] */
 function spawnSync(file, args, options) {
   const command = toCommand(file, args, options);
   const killSignal = checkLimits(command);
@@ -37,48 +27,36 @@ function spawnSync(file, args, options) {
 
   const sources = slots.map((slot) => slot.source);
   const run = binding.spawnSync(command, sources, inputs, command.timeout ?? 0, maxBuffer || Infinity, killSignal);
-  const output = encoding
-    ? (run.output?.map((/** @type {any} */ bytes) => bytes && bytes.toString(encoding)) ?? null)
-    : run.output;
+  const output = run.output?.map((bytes) => (bytes && encoding ? bytes.toString(encoding) : bytes)) ?? null;
   return {
-    ...(run.errno < 0 && { error: spawnError(run.errno, 'spawnSync', command.file, command.args) }),
-    status: run.status,
+    ...(run.error && { error: spawnError(run.error, command.file, command.args) }),
+    status: run.status ?? null,
     signal: run.signal ? require('internal/signals').signalName(run.signal) : null,
     output,
-    pid: run.pid,
+    pid: run.pid ?? 0,
     stdout: output?.[1],
     stderr: output?.[2],
   };
 }
 
-/**
- * @param {string} file
- * @param {any[]} args
- * @param {any} options
- * @returns {any} the child's output
- */
+/** @param {unknown} file @param {unknown[]} args @param {Child.Options} options */
 function outputOf(file, args, options) {
   const result = spawnSync(file, args, options);
-  if (!options.stdio && result.stderr?.length > 0) process.stderr.write(result.stderr);
+  if (!options.stdio && result.stderr?.length) process.stderr.write(result.stderr);
   if (result.error) throw Object.assign(result.error, result);
   if (result.status === 0) return result.stdout;
   const line = [options.argv0 || file, ...args].join(' ');
-  const detail = result.stderr?.length > 0 ? `\n${result.stderr}` : '';
+  const detail = result.stderr?.length ? `\n${result.stderr}` : '';
   throw Object.assign(new Error(`Command failed: ${line}${detail}`), result);
 }
 
-/**
- * @param {string} file
- * @param {any} [args]
- * @param {any} [options]
- * @returns {any}
- */
+/** @param {unknown} file @param {unknown} [args] @param {unknown} [options] */
 function execFileSync(file, args, options) {
   const sorted = sortArguments(args, options);
   return outputOf(file, sorted.args, sorted.options);
 }
 
-/** @param {string} line @param {any} [options] @returns {any} */
+/** @param {unknown} line @param {Child.Options} [options] */
 function execSync(line, options) {
   return outputOf(line, [], toShellOptions(line, options));
 }

@@ -10,7 +10,7 @@ function bufferSize(socket, name, size) {
     return native.bufferSize(name === 'recv', size);
   } catch (cause) {
     const { errno, syscall } = /** @type {Required<NodeError>} */ (cause);
-    throw require('internal/net/errors').systemError('ERR_SOCKET_BUFFER_SIZE', errno, syscall);
+    throw require('internal/shared/system-error').systemError('ERR_SOCKET_BUFFER_SIZE', errno, syscall);
   }
 }
 

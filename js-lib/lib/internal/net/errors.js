@@ -1,5 +1,5 @@
 // Errors that name a network address or a failed descriptor call. Each rewords one that a binding has thrown.
-const { errnoError, errnoMessage, errnoName, nodeError } = internalBinding('errors');
+const { errnoError, errnoMessage } = internalBinding('errors');
 
 /**
  * "connect ECONNREFUSED 127.0.0.1:80". An error that is not of a system call is left as it is.
@@ -24,15 +24,4 @@ function listenError(cause, address, port) {
   return Object.assign(failure, { code, errno, syscall: 'listen', address }, port ? { port } : null);
 }
 
-/**
- * The form that Node calls a SystemError.
- * @param {`ERR_${string}`} code @param {number} errno @param {string} syscall
- */
-function systemError(code, errno, syscall) {
-  const info = { errno, code: errnoName(errno), message: errnoMessage(errno), syscall };
-  const failure = nodeError(code, `${syscall} returned ${info.code} (${info.message})`);
-  Object.defineProperty(failure, 'name', { value: 'SystemError', writable: true, configurable: true });
-  return Object.assign(failure, { info, errno, syscall });
-}
-
-module.exports = { addressError, listenError, systemError };
+module.exports = { addressError, listenError };

@@ -1,24 +1,20 @@
 // The functions of `os` that take arguments or build records.
 
 const binding = internalBinding('os');
-const { errnoMessage, errnoName, nodeError } = internalBinding('errors');
 const { checkInt32 } = internalBinding('validate');
 
 const MILLISECONDS_PER_TICK = 10;
-const ENOENT = -2;
 
-/**
- * @param {number} errno
- * @param {string} syscall
- */
-function systemError(errno, syscall) {
-  const info = { errno, code: errnoName(errno), message: errnoMessage(errno), syscall };
-  const failure = nodeError(
-    'ERR_SYSTEM_ERROR',
-    `A system error occurred: ${syscall} returned ${info.code} (${info.message})`,
-  );
-  Object.defineProperty(failure, 'name', { value: 'SystemError', writable: true, configurable: true });
-  return Object.assign(failure, { info, errno, syscall });
+/** Gives the failure of `call` the form that it has in `os`. @template T @param {() => T} call */
+function ask(call) {
+  try {
+    return call();
+  } catch (error) {
+    const { errno, syscall } = /** @type {NodeError} */ (error);
+    throw errno && syscall
+      ? require('internal/shared/system-error').systemError('ERR_SYSTEM_ERROR', errno, syscall)
+      : error;
+  }
 }
 
 function cpus() {
@@ -47,32 +43,23 @@ function networkInterfaces() {
 }
 
 /** @param {number} [pid] */
-function getPriority(pid = 0) {
-  const [errno, priority] = binding.getPriority(checkInt32(pid, 'pid'));
-  if (errno !== 0) throw systemError(errno, 'uv_os_getpriority');
-  return priority;
+function getPriority(pid) {
+  return ask(() => binding.getPriority(checkInt32(pid === undefined ? 0 : pid, 'pid')));
 }
 
-/**
- * @param {number} [pid] Or the priority, for this process.
- * @param {number} [priority]
- */
-function setPriority(pid = 0, priority) {
+/** @param {number} pid Or the priority, for this process. @param {number} [priority] */
+function setPriority(pid, priority) {
   const [target, value] = priority === undefined ? [0, pid] : [pid, priority];
-  const errno = binding.setPriority(checkInt32(target, 'pid'), checkInt32(value, 'priority', -20, 19));
-  if (errno !== 0) throw systemError(errno, 'uv_os_setpriority');
+  ask(() => binding.setPriority(checkInt32(target, 'pid'), checkInt32(value, 'priority', -20, 19)));
 }
 
 /** @param {{ encoding?: string }} [options] */
 function userInfo(options) {
   const encoding = options?.encoding;
-  const entry = binding.userEntry();
-  if (entry == null) throw systemError(ENOENT, 'uv_os_get_passwd');
-  const [uid, gid, texts] = entry;
-  const [username, homedir, shell] = texts.map((bytes) =>
-    encoding === 'buffer' ? bytes : bytes.toString(Buffer.isEncoding(encoding) ? encoding : 'utf8'),
-  );
-  return { __proto__: null, uid, gid, username, homedir, shell };
+  const { uid, gid, username, homedir, shell } = ask(binding.userEntry);
+  const show = (/** @type {Buffer} */ bytes) =>
+    encoding === 'buffer' ? bytes : bytes.toString(Buffer.isEncoding(encoding) ? encoding : 'utf8');
+  return { __proto__: null, uid, gid, username: show(username), homedir: show(homedir), shell: show(shell) };
 }
 
 module.exports = { cpus, networkInterfaces, getPriority, setPriority, userInfo };

@@ -5,10 +5,7 @@ const { parseEnv } = require('util');
 
 const binding = internalBinding('process');
 
-/**
- * Later files win over earlier ones, and the environment over all of them.
- * @param {unknown[]} paths
- */
+/** Later files win over earlier ones, and the environment over all of them. @param {(string | URL | Buffer)[]} paths */
 function load(paths) {
   const texts = paths.map((path) => fs.readFileSync(path, 'utf8').replace(/^\uFEFF/, ''));
   const variables = Object.assign({}, ...texts.map((text) => parseEnv(text)));
@@ -20,6 +17,8 @@ function load(paths) {
 /** @param {string | URL | Buffer} [path] */
 function loadEnvFile(path) {
   binding.refuseInWorker('process.loadEnvFile()');
+  if (typeof path === 'number')
+    throw internalBinding('errors').invalidArgType('path', ['string', 'Buffer', 'URL'], path);
   load([path ?? '.env']);
 }
 

@@ -4,10 +4,14 @@ const native = internalBinding('process');
 const { errnoMessage, errnoName, errnoTable, invalidArgType, invalidArgValue, notBuilt } = internalBinding('errors');
 const { checkArray, checkFunction, checkObject, checkString } = internalBinding('validate');
 
-/** What `process.binding` can give. */
+/** What `process.binding` can give. @type {Record<string, () => object>} */
 const legacyBindings = {
-  __proto__: null,
-  constants: () => ({ os: require('os').constants, fs: require('fs').constants }),
+  constants: () => ({
+    os: require('os').constants,
+    fs: require('fs').constants,
+    crypto: require('internal/crypto/constants').constants,
+    zlib: internalBinding('zlib').constants,
+  }),
   util: () => ({ ...require('util').types }),
   uv: () => ({
     errname: errnoName,
@@ -19,18 +23,14 @@ const legacyBindings = {
 
 /** @param {string} name */
 function binding(name) {
-  if (!legacyBindings[name]) throw notBuilt(`process.binding('${name}')`);
+  if (!Object.hasOwn(legacyBindings, name)) throw notBuilt(`process.binding('${name}')`);
   return legacyBindings[name]();
 }
 
 /** @param {unknown} text */
 const isCString = (text) => typeof text === 'string' && !text.includes('\0');
 
-/**
- * @param {string} execPath
- * @param {string[]} [args]
- * @param {Record<string, string>} [env]
- */
+/** @param {string} execPath @param {string[]} [args] @param {object} [env] */
 function execve(execPath, args = [], env = process.env) {
   native.refuseInWorker('Calling process.execve');
   checkString(execPath, 'execPath');
@@ -47,10 +47,7 @@ function openStdin() {
   return process.stdin.resume();
 }
 
-/**
- * @param {'ref' | 'unref'} name
- * @returns {(target: any) => void}
- */
+/** @param {'ref' | 'unref'} name @returns {(target?: Record<PropertyKey, unknown>) => void} */
 const forward = (name) => (target) => {
   const method = target?.[Symbol.for(`nodejs.${name}`)] ?? target?.[name];
   if (typeof method === 'function') method.call(target);
@@ -64,10 +61,7 @@ function setSourceMapsEnabled(enabled) {
 /** @type {Set<{event: string, target: WeakRef<object>, listener: Function}>} */
 const finalizers = new Set();
 
-/**
- * @param {'exit' | 'beforeExit'} event
- * @returns {(target: object, callback: Function) => void}
- */
+/** @param {'exit' | 'beforeExit'} event @returns {(target: object, callback: Function) => void} */
 const registerFor = (event) => (object, callback) => {
   if (Object(object) !== object) throw invalidArgType('obj', 'Object', object);
   checkFunction(callback, 'fn');
@@ -76,9 +70,7 @@ const registerFor = (event) => (object, callback) => {
 
 /**
  * Apart from its caller, so that the listener does not keep the object alive.
- * @param {string} event
- * @param {WeakRef<object>} target
- * @param {Function} callback
+ * @param {string} event @param {WeakRef<object>} target @param {Function} callback
  */
 function addFinalizer(event, target, callback) {
   const finalizer = {
@@ -106,16 +98,36 @@ const finalization = {
   },
 };
 
-/** Like Node's, it knows a flag with underscores, without its dashes, or with a value. */
-class FlagSet extends Set {
+/** A set that cannot be changed. It knows a flag with underscores, without its dashes, or with a value. */
+class NodeEnvironmentFlagsSet extends Set {
+  /** @param {string[]} flags */
+  constructor(flags) {
+    super();
+    for (const flag of flags) super.add(flag);
+    Object.freeze(this);
+  }
+
   /** @param {unknown} flag */
   has(flag) {
-    return typeof flag === 'string' && super.has(flag.replaceAll('_', '-').replace(/^(--)?([^=]*).*/, '--$2'));
+    if (typeof flag !== 'string') return false;
+    const name = flag.replaceAll('_', '-').replace(/=.*/s, '');
+    const spellings = name.startsWith('-') ? [name] : [`--${name}`, `-${name}`];
+    return spellings.some((each) => super.has(each));
   }
+
+  add() {
+    return this;
+  }
+
+  delete() {
+    return false;
+  }
+
+  clear() {}
 }
 
 module.exports = {
-  allowedNodeEnvironmentFlags: new FlagSet(native.environmentFlags()),
+  allowedNodeEnvironmentFlags: new NodeEnvironmentFlagsSet(native.environmentFlags()),
   binding,
   execve,
   finalization,

@@ -7,30 +7,27 @@ const { checkString } = internalBinding('validate');
 let hintShown = false;
 
 /**
- * @param {string | Error} warning
- * @param {any} [type] A name, or `{ type, code, detail, ctor }`.
- * @param {any} [code]
- * @param {Function} [ctor] The stack starts below this function.
+ * @param {unknown} given @param {unknown} [type] A name, or `{ type, code, detail, ctor }`.
+ * @param {unknown} [code] @param {unknown} [ctor] The stack starts below this function.
  */
-function emitWarning(warning, type, code, ctor) {
+function emitWarning(given, type, code, ctor) {
   let detail;
   if (typeof type === 'function') {
     [ctor, type, code] = [type, undefined, undefined];
   } else if (typeof type === 'object' && type !== null && !Array.isArray(type)) {
-    ({ ctor, code, detail } = type);
-    type = type.type || undefined;
+    ({ ctor, code, detail, type } = /** @type {Record<string, unknown>} */ (type));
+    type ||= undefined;
   }
   if (typeof code === 'function') [ctor, code] = [code, undefined];
   if (type !== undefined) checkString(type, 'type');
   if (code !== undefined) checkString(code, 'code');
 
-  if (typeof warning === 'string') {
-    warning = Object.assign(new Error(warning), { name: type || 'Warning' });
+  const warning = typeof given === 'string' ? Object.assign(new Error(given), { name: type || 'Warning' }) : given;
+  if (!(warning instanceof Error)) throw invalidArgType('warning', ['Error', 'string'], warning);
+  if (warning !== given) {
     if (code !== undefined) Object.assign(warning, { code });
     if (typeof detail === 'string') Object.assign(warning, { detail });
-    Error.captureStackTrace(warning, ctor ?? emitWarning);
-  } else if (!(warning instanceof Error)) {
-    throw invalidArgType('warning', ['Error', 'string'], warning);
+    Error.captureStackTrace(warning, typeof ctor === 'function' ? ctor : emitWarning);
   }
 
   const isDeprecation = warning.name === 'DeprecationWarning';
@@ -42,13 +39,10 @@ function emitWarning(warning, type, code, ctor) {
   });
 }
 
-/**
- * The listener that `process` starts with.
- * @param {any} warning
- */
+/** The listener that `process` starts with. @param {unknown} warning */
 function printWarning(warning) {
   if (!(warning instanceof Error)) return;
-  const { name, code, detail, stack } = /** @type {NodeError} */ (warning);
+  const { name, code, detail, stack } = /** @type {NodeError & { detail?: unknown }} */ (warning);
   const isDeprecation = name === 'DeprecationWarning';
   const disabled = binding.flagValues('--disable-warning');
   if (disabled.includes(code) || disabled.includes(name) || (isDeprecation && process.noDeprecation)) return;
@@ -71,17 +65,14 @@ function printWarning(warning) {
 function write(text) {
   const file = binding.flag('--redirect-warnings') || process.env.NODE_REDIRECT_WARNINGS;
   try {
-    if (file) return require('fs').appendFileSync(file, `${text}\n`);
+    if (file) return require('fs').appendFileSync(`${file}`, `${text}\n`);
   } catch {
     // A warning that cannot reach its file goes to standard error.
   }
   require('console').error('%s', text);
 }
 
-/**
- * Prints past every stream and tick.
- * @param {...unknown} args
- */
+/** Prints past every stream and tick. @param {...unknown} args */
 function _rawDebug(...args) {
   binding.writeError(`${internalBinding('inspect').format(...args)}\n`);
 }
@@ -89,10 +80,10 @@ function _rawDebug(...args) {
 /** For `--trace-exit`. */
 function traceExit() {
   const { reallyExit } = process;
-  process.reallyExit = (/** @type {number} */ code) => {
+  process.reallyExit = (code) => {
     const { stack } = new Error(`Exited the environment with code ${code}`);
-    _rawDebug('(node:%d) %s', process.pid, stack.replace('Error', 'WARNING'));
-    reallyExit(code);
+    _rawDebug('(node:%d) %s', process.pid, stack?.replace('Error', 'WARNING'));
+    return reallyExit(code);
   };
 }
 

@@ -2,8 +2,9 @@
 //!
 //! None of them ever redefines itself: Boa's inline caches go wrong when a getter does.
 
+use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_str, js_string};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 use minode_engine::Callable;
 
@@ -91,7 +92,7 @@ pub(super) fn lazy_values(
     Ok(target)
 }
 
-/// Gives `target` functions that forward to exports of the js-lib file `id`.
+/// Gives `target` functions that forward to exports of the js-lib file `id`. Reading a `length` loads it too.
 pub(super) fn lazy_functions(
     target: JsObject,
     id: JsString,
@@ -99,11 +100,22 @@ pub(super) fn lazy_functions(
     context: &mut Context,
 ) -> JsResult<JsObject> {
     for name in names {
+        let lazy = Lazy::new(load_export, &[id.clone().into(), name.clone().into()]);
         let forward = NativeFunction::from_copy_closure_with_captures(
             |this, args, lazy, context| lazy.get(context)?.to_object(context)?.run(this, args, context),
-            Lazy::new(load_export, &[id.clone().into(), name.clone().into()]),
+            lazy.clone(),
         );
-        target.create_data_property_or_throw(name.clone(), native_function(name, 0, forward, context), context)?;
+        let length = NativeFunction::from_copy_closure_with_captures(
+            |_, _, lazy, context| lazy.get(context)?.to_object(context)?.get(js_string!("length"), context),
+            lazy,
+        );
+        // Old programs put `new` before factories such as `createServer`.
+        let is_factory = name.starts_with(js_str!("create"));
+        let function =
+            FunctionObjectBuilder::new(context.realm(), forward).name(name.clone()).constructor(is_factory).build();
+        let length = PropertyDescriptor::builder().get(native_function("length", 0, length, context));
+        function.define_property_or_throw(js_string!("length"), length, context)?;
+        target.create_data_property_or_throw(name, function, context)?;
     }
     Ok(target)
 }

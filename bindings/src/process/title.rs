@@ -1,0 +1,60 @@
+//! The program's name: `process.argv0`, and `process.title`, which `ps` and `top` show.
+
+use std::ffi::CString;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue};
+use minode_host::{Exports, host, text_of};
+
+struct Names {
+    first: String,
+    assigned: Option<String>,
+    /// The memory from which the system reads the command line.
+    room: Option<&'static mut [u8]>,
+}
+
+static NAMES: Mutex<Names> = Mutex::new(Names { first: String::new(), assigned: None, room: None });
+
+fn names() -> MutexGuard<'static, Names> {
+    NAMES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Takes the name that the program was started under, and the memory of its command line for a title to overwrite.
+pub fn adopt_command_line(name: String, room: &'static mut [u8]) {
+    *names() = Names { first: name, assigned: None, room: Some(room) };
+}
+
+/// The name that the program was started under.
+pub(super) fn argv0() -> String {
+    names().first.clone()
+}
+
+/// `top` shows the first 15 bytes, and `ps` as many as the command line had.
+pub(super) fn set(title: &str) {
+    if let Ok(name) = CString::new(title) {
+        let _ = rustix::thread::set_name(&name);
+    }
+    let mut names = names();
+    if let Some([room @ .., _]) = names.room.as_deref_mut() {
+        let length = title.len().min(room.len());
+        room.fill(0);
+        room[..length].copy_from_slice(&title.as_bytes()[..length]);
+    }
+    names.assigned = Some(title.to_owned());
+}
+
+fn read(_: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
+    let names = names();
+    Ok(JsString::from(names.assigned.as_deref().unwrap_or(&names.first)).into())
+}
+
+fn assign(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    if !host().options().is_worker {
+        set(&text_of(args.get_or_undefined(0), context)?);
+    }
+    Ok(JsValue::undefined())
+}
+
+pub(super) fn property(process: &mut Exports<'_>) {
+    process.accessor("title", read, Some(assign));
+}
