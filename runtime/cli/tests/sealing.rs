@@ -129,6 +129,7 @@ fn ids_names_and_randomness_repeat_in_sealed_runs_only() {
           const client = require('net').connect(server.address().port, '127.0.0.1').on('data', (port) => {
             console.log(process.pid, process.ppid, server.address().port, client.localPort, `${port}`, process.execArgv);
             console.log(fs.realpathSync(fs.mkdtempSync(`${os.tmpdir()}/x`)), fs.openSync(__filename), process.stdout.isTTY);
+            console.log(crypto.randomUUID(), crypto.randomInt(1e9), crypto.generateKeyPairSync('ed25519').publicKey.export({ format: 'jwk' }).x);
             server.close();
           });
         });";
@@ -139,6 +140,12 @@ fn ids_names_and_randomness_repeat_in_sealed_runs_only() {
     let run = || folder.run(&["--virtual-time", "script.cjs"]).stdout;
     assert_ne!(run(), run());
     assert_eq!(folder.read("log"), "xx");
+}
+
+#[test]
+fn writing_to_standard_output_by_its_path_loses_nothing() {
+    let script = "console.log('one'); require('fs').writeFileSync('/dev/stdout', 'two\\n'); console.log('three')";
+    assert_eq!(only_output(script, &[], &[]), "one\ntwo\nthree\n");
 }
 
 #[test]

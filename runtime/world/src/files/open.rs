@@ -8,9 +8,10 @@ use std::os::unix::fs::{self as unix, FileExt};
 use std::path::Path;
 
 use rustix::fs::{Mode, OFlags, Timestamps};
-use rustix::io::retry_on_intr;
+use rustix::io::{fcntl_dupfd_cloexec, retry_on_intr};
 
 use super::{Status, on_path};
+use crate::descriptors::standard_stream_at;
 use crate::layer::{self, Answer, Change, Goal, Layer, Opening};
 
 /// The number of an open file. As in the program, it stays open until it is [closed](Self::close).
@@ -28,7 +29,11 @@ impl Descriptor {
         let open = |path: &Path, flags: OFlags| {
             retry_on_intr(|| rustix::fs::open(path, flags | OFlags::CLOEXEC, Mode::from_raw_mode(mode)))
         };
-        let live = |path: &Path| open(path, flags).map(|fd| Opening::Done(fd.into_raw_fd()));
+        let live = |path: &Path| {
+            let opened =
+                standard_stream_at(path).map_or_else(|| open(path, flags), |stream| fcntl_dupfd_cloexec(stream, 0));
+            opened.map(|fd| Opening::Done(fd.into_raw_fd()))
+        };
         match on_path(path, Goal::of_open(flags), live, |layer, place| layer.open(place, flags, mode))? {
             Opening::Done(fd) => Ok(Self(fd)),
             Opening::Special { path, flags, file } => {

@@ -3,6 +3,7 @@
 //! A sealed run has ports and socket files of its own. Its sockets are real, but are bound to whatever the kernel has
 //! free, and these functions translate. So parallel runs can all listen on one port, and none can reach another.
 
+mod lease;
 mod machine;
 mod ports;
 mod unix;

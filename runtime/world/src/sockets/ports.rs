@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use rustix::io::Errno;
 use socket2::{Domain, Socket, Type};
 
+use super::lease::{self, Lease};
 use super::machine::{self, hears};
 use super::{Protocol, is_loopback};
 use crate::{Seal, rules, set_aside};
@@ -24,6 +25,7 @@ struct Bound {
     address: SocketAddr,
     is_only_v6: bool,
     real_port: u16,
+    _lease: Option<Lease>,
 }
 
 /// What the program sees of a socket's two ends.
@@ -121,16 +123,20 @@ impl Ports {
     pub(super) fn bind(&mut self, socket: &Socket, wanted: SocketAddr) -> io::Result<()> {
         let (protocol, is_only_v6) = (Protocol::of(socket)?, wanted.is_ipv6() && socket.only_v6()?);
         let mut attempts = if wanted.port() == 0 { GIVEN.len() } else { 1 };
-        let address = loop {
+        let (address, lease) = loop {
             let address = if wanted.port() == 0 { at_port(wanted, self.next_given(protocol)?) } else { wanted };
             attempts -= 1;
-            match socket.bind(&self.real_address(protocol, address, is_only_v6)?.into()) {
+            let bound = match self.real_address(protocol, address, is_only_v6)? {
+                real if real.port() == 0 && protocol == Protocol::Tcp => lease::bind_any(socket, real),
+                real => socket.bind(&real.into()).map(|()| None),
+            };
+            match bound {
                 Err(error) if error.kind() == io::ErrorKind::AddrInUse && are_real() && attempts > 0 => {}
-                bound => break bound.map(|()| address)?,
+                bound => break (address, bound?),
             }
         };
         let real_port = real_port(socket)?;
-        self.bound.insert(socket.as_raw_fd(), Bound { protocol, address, is_only_v6, real_port });
+        self.bound.insert(socket.as_raw_fd(), Bound { protocol, address, is_only_v6, real_port, _lease: lease });
         self.ends.insert(socket.as_raw_fd(), Ends { local_port: Some(address.port()), peer: None });
         self.used.insert((protocol, address.port()));
         if protocol == Protocol::Udp {
