@@ -78,7 +78,11 @@ pub(super) fn readdir(mut call: Call<'_>) -> JsResult<JsValue> {
     // Node's promise form walks in another order than the other two.
     let descent =
         Descent { newest_first: call.returns_promise(), follows_links: !(call.returns_promise() && with_types) };
-    let descent = options.switch("recursive", call.context)?.then_some(descent);
+    let descent = match call.returns_promise() {
+        true => options.get("recursive", call.context)?.to_boolean(),
+        false => options.switch("recursive", call.context)?,
+    }
+    .then_some(descent);
     let (names, given) = (options.names(), super::arguments::without_url(call.arg(0), call.context)?);
     let scanned = Arc::clone(&root);
     let present = move |listings: Vec<Listing>, context: &mut Context| {

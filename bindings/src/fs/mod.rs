@@ -89,6 +89,7 @@ const PUBLIC: &[Operation] = &[
 /// The operations that js-lib builds on.
 const INTERNAL: &[Operation] = &[
     operation!("closedir", 1..=1, listing::closedir),
+    operation!("lstat", 1..=2, stats::lstat_if_there),
     operation!("opendir", 1..=1, listing::opendir),
     operation!("readEntries", 2..=2, listing::read_entries),
     operation!("rm", 1..=1, remove_tree::remove_tree),
@@ -180,6 +181,7 @@ const LIBRARY_CLASSES: &[Export] = &[
     library::fs_read_stream::FileReadStream,
     library::fs_write_stream::WriteStream,
     library::fs_write_stream::FileWriteStream,
+    library::fs_utf8_stream::Utf8Stream,
 ];
 
 fn public_module(context: &mut Context) -> JsResult<JsObject> {

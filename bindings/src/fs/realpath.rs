@@ -9,8 +9,10 @@ use minode_host::pool::Trips;
 use minode_world::files;
 use rustix::fs::FileType;
 
+use super::arguments;
 use super::call::Call;
 use super::steps::{self, Access, Step, on_path};
+use crate::bytes::Bytes;
 
 /// Asks the C library, in one trip.
 pub(super) fn by_system(mut call: Call<'_>) -> JsResult<JsValue> {
@@ -23,7 +25,11 @@ pub(super) fn by_system(mut call: Call<'_>) -> JsResult<JsValue> {
 
 /// Takes a trip for each name and two more for each link. Unlike the C library, it removes `..` before it looks.
 pub(super) fn by_walking(mut call: Call<'_>) -> JsResult<JsValue> {
-    let (names, path) = (call.options(1)?.names(), call.path(0, "path")?);
+    let names = call.options(1)?.names();
+    // Unlike the other operations, this one makes text of whatever it is given.
+    let given = arguments::without_url(call.arg(0), call.context)?;
+    let given = if Bytes::from_uint8_array(&given).is_some() { given } else { given.to_string(call.context)?.into() };
+    let path = arguments::path(&given, "path", call.context)?;
     let path = files::absolute(&path).map_err(|error| SystemError::new(error, "uv_cwd").into_js(call.context))?;
     call.run(
         |trips| async move { Ok(walk(&trips, normalize(&path)).await?) },

@@ -96,10 +96,21 @@ pub(super) fn stat(mut call: Call<'_>) -> JsResult<JsValue> {
     )
 }
 
-pub(super) fn lstat(mut call: Call<'_>) -> JsResult<JsValue> {
+/// Only the sync form takes `throwIfNoEntry`.
+pub(super) fn lstat(call: Call<'_>) -> JsResult<JsValue> {
+    let missing: &[i32] = if call.form == Form::Sync { &[ENOENT] } else { &[] };
+    look_at_link(call, missing)
+}
+
+/// For js-lib, every form does.
+pub(super) fn lstat_if_there(call: Call<'_>) -> JsResult<JsValue> {
+    look_at_link(call, &[ENOENT])
+}
+
+fn look_at_link(mut call: Call<'_>, missing: &'static [i32]) -> JsResult<JsValue> {
     let path = call.path(0, "path")?;
     let look = |path: &Path| files::stat_with_times(path, Links::Kept);
-    report(call, &[ENOENT], move |trips| async move { on_path(&trips, "lstat", Access::Reads, &path, look).await })
+    report(call, missing, move |trips| async move { on_path(&trips, "lstat", Access::Reads, &path, look).await })
 }
 
 pub(super) fn fstat(mut call: Call<'_>) -> JsResult<JsValue> {

@@ -40,6 +40,13 @@ class Settings {
   await show('a missing Blob', () => fs.openAsBlob('none'));
   await show('a Dir without a handle', () => new fs.Dir());
   await show('followSymlinks', () => fs.globSync('*', { followSymlinks: 1 }));
+  await show('throwIfNoEntry for stat', (done) => fs.stat('none', { throwIfNoEntry: false }, done));
+  await show('but not for lstat', (done) => fs.lstat('none', { throwIfNoEntry: false }, done));
+  await show('realpath of an object', (done) => fs.realpath({ toString: () => 'a' }, done));
+  await show('an empty rule', () => fs.watch('a', { ignore: ['x', ''] }));
+  const handle = await fs.promises.open('other/x');
+  await handle.close();
+  await show('a stream of a closed handle', () => handle.createReadStream());
   for (const followSymlinks of [false, true]) console.log(fs.globSync('a/**', { followSymlinks }).sort().join(' '));
   console.log(await fs.createReadStream('other/x', new Settings()).toArray());
 })();

@@ -1,6 +1,6 @@
 const { operations, toOptions } = internalBinding('fs');
 const { abortError, nodeError } = internalBinding('errors');
-const { checkBoolean } = internalBinding('validate');
+const { checkBoolean, checkObject } = internalBinding('validate');
 const EventEmitter = require('events');
 
 /** @typedef {AsyncIterable<string | ArrayBufferView> | Iterable<string | ArrayBufferView>} Chunks */
@@ -11,6 +11,8 @@ const io = operations('handle');
 /** How the native operations tell a `FileHandle` from a path. */
 const IS_HANDLE = Symbol.for('minode.fs.handle');
 const HOLD = Symbol('hold');
+/** Node's wording, misspelling included. */
+const ONLY_BYTES = 'A non-"bytes" options.type has no effect. A byte-oriented steam is always created.';
 
 const forgotten = new FinalizationRegistry((/** @type {number} */ fd) => {
   const warn = () => process.emitWarning(`Closing file descriptor ${fd} on garbage collection`);
@@ -129,13 +131,14 @@ class FileHandle extends EventEmitter {
     return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
   }
 
-  /** @param {{ autoClose?: boolean }} [options] */
+  /** @param {{ autoClose?: boolean, type?: unknown }} [options] */
   readableWebStream(options = {}) {
     if (this.#fd === -1) throw nodeError('ERR_INVALID_STATE', 'The FileHandle is closed');
     if (this.#closing) throw nodeError('ERR_INVALID_STATE', 'The FileHandle is closing');
     if (this.#hasWebStream) throw nodeError('ERR_INVALID_STATE', 'The FileHandle is locked');
-    const { autoClose = false } = internalBinding('validate').checkObject(options, 'options');
+    const { autoClose = false, type = 'bytes' } = checkObject(options, 'options');
     checkBoolean(autoClose, 'options.autoClose');
+    if (type !== 'bytes') process.emitWarning(ONLY_BYTES, 'ExperimentalWarning');
     this.#hasWebStream = true;
     return require('internal/fs/web-stream').streamOfFile(this, autoClose);
   }
@@ -156,8 +159,9 @@ class FileHandle extends EventEmitter {
   }
 
   [Symbol.for('minode.transfer')]() {
-    if (this.#holders > 0 || this.#closing)
+    if (this.#holders > 0 || this.#closing || this.#hasWebStream) {
       throw new DOMException('Cannot transfer FileHandle while in use', 'DataCloneError');
+    }
     const detach = () => {
       forgotten.unregister(this);
       this.#fd = -1;

@@ -34,6 +34,7 @@ function attachHandle(stream, handle, options) {
   const { FileHandle, hold } = require('internal/fs/file-handle');
   if (!(handle instanceof FileHandle)) throw invalidArgType('options.fd', ['number', 'FileHandle'], handle);
   if (options.fs) throw require('internal/fs/errors').notImplemented('FileHandle with fs');
+  stream.fd = checkInt32(handle.fd, 'fd', 0);
   const release = hold(handle);
 
   /** @type {(call: Promise<{ bytesRead?: number, bytesWritten?: number } | void>, callback: Counted) => void} */
@@ -50,7 +51,6 @@ function attachHandle(stream, handle, options) {
       report(handle.close(), callback);
     },
   };
-  stream.fd = handle.fd;
   handle.on('close', () => stream.close());
 }
 

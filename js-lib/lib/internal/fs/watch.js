@@ -1,6 +1,6 @@
 const { toOptions, toPath, watch: watchNatively } = internalBinding('fs');
-const { abortError, invalidArgType, nodeError } = internalBinding('errors');
-const { checkBoolean, checkInteger, checkOneOf } = internalBinding('validate');
+const { abortError, invalidArgType, invalidArgValue, nodeError } = internalBinding('errors');
+const { checkBoolean, checkInteger, checkObject, checkOneOf } = internalBinding('validate');
 const EventEmitter = require('events');
 const { join } = internalBinding('path');
 const { codeOf, syncIo } = require('internal/fs/forms');
@@ -14,14 +14,16 @@ const { codeOf, syncIo } = require('internal/fs/forms');
 const IS_GONE = ['ENOENT', 'ENOTDIR'];
 
 /** @param {WatchOptions['ignore']} rule @returns {(name: string) => unknown} */
-function toIgnoreTest(rule) {
+function toIgnoreTest(rule, option = 'options.ignore') {
   if (rule == null) return () => false;
   if (typeof rule === 'function') return rule;
   if (rule instanceof RegExp) return (name) => name.search(rule) !== -1;
-  if (typeof rule === 'string')
+  if (rule === '') throw invalidArgValue(option, rule, 'must be a non-empty string');
+  if (typeof rule === 'string') {
     return require('internal/fs/glob-pattern').toMatcher(rule.includes('/') ? rule : `**/${rule}`);
-  if (!Array.isArray(rule)) throw invalidArgType('options.ignore', ['string', 'function', 'RegExp'], rule);
-  const tests = rule.map(toIgnoreTest);
+  }
+  if (!Array.isArray(rule)) throw invalidArgType(option, ['string', 'function', 'RegExp'], rule);
+  const tests = rule.map((each, index) => toIgnoreTest(each, `${option}[${index}]`));
   return (name) => tests.some((test) => test(name));
 }
 
@@ -155,9 +157,9 @@ function watch(path, options, listener = typeof options === 'function' ? options
 }
 
 /** `fs.promises.watch`. @param {unknown} path @param {WatchOptions} [given] */
-async function* watchIterator(path, given) {
+async function* watchIterator(path, given = {}) {
   /** @type {WatchOptions} */
-  const options = toOptions(given);
+  const options = toOptions(checkObject(given, 'options'));
   const { persistent = true, maxQueue = 2048, overflow = 'ignore', signal } = options;
   checkBoolean(persistent, 'options.persistent');
   checkInteger(maxQueue, 'options.maxQueue');

@@ -142,6 +142,7 @@ library! {
     fs_promises = "fs/promises";
     fs_read_stream = "internal/fs/read-stream" [ReadStream, FileReadStream, createReadStream];
     fs_remove = "internal/fs/remove" [rm, rmSync, mkdtempDisposableSync, rmdir, rmdirSync, rmdirPromise];
+    fs_utf8_stream = "internal/fs/utf8-stream" [Utf8Stream];
     fs_watch = "internal/fs/watch" [watch];
     fs_watch_file = "internal/fs/watch-file" [watchFile, unwatchFile];
     fs_write_stream = "internal/fs/write-stream" [WriteStream, FileWriteStream, createWriteStream];
