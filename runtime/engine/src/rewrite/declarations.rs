@@ -18,6 +18,21 @@ fn has_no_value(statement: &Statement<'_>) -> bool {
     }
 }
 
+fn declared_function<'s, 'a>(statement: &'s Statement<'a>) -> Option<&'s Function<'a>> {
+    match statement {
+        Statement::FunctionDeclaration(function) => Some(function),
+        Statement::ExportDeclaration(export) => match &export.declaration {
+            Declaration::FunctionDeclaration(function) => Some(function),
+            _ => None,
+        },
+        Statement::ExportDefaultDeclaration(export) => match &export.declaration {
+            ExportDefaultDeclarationKind::FunctionDeclaration(function) => Some(function),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
 impl<'a> Rewriter<'a> {
     pub(super) fn walk_list(&mut self, statements: &[Statement<'a>], mut walk: impl FnMut(&mut Self, &Statement<'a>)) {
         self.restore_function_names(statements);
@@ -37,11 +52,7 @@ impl<'a> Rewriter<'a> {
 
     fn restore_function_names(&mut self, statements: &[Statement<'a>]) {
         for statement in statements {
-            let declaration = match statement {
-                Statement::ExportDeclaration(export) => Some(&export.declaration),
-                other => other.as_declaration(),
-            };
-            if let Some(Declaration::FunctionDeclaration(function)) = declaration
+            if let Some(function) = declared_function(statement)
                 && let Some((restore, name)) = self.restore_name_text(function.id.as_ref()).zip(function.name())
             {
                 self.edits.insert(statements[0].span().start, format!(";{restore}{RENAMED}{name});"));
@@ -131,9 +142,12 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Boa names an exported class `default` even over a static member called `name`.
+    /// After `export default async` Boa expects `function`, and it names an exported class `default` even over a static
+    /// member called `name`.
     pub(super) fn edit_default_export(&mut self, value: &Expression<'a>) {
-        if let Expression::ClassExpression(class) = value.without_parentheses()
+        if matches!(value, Expression::ArrowFunctionExpression(arrow) if arrow.r#async) {
+            self.parenthesize(value.span());
+        } else if let Expression::ClassExpression(class) = value.without_parentheses()
             && class
                 .body
                 .body

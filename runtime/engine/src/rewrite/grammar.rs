@@ -59,6 +59,13 @@ impl<'a> Rewriter<'a> {
         self.edits.wrap(default.span, "{default as ", close);
     }
 
+    /// Puts `null`, `true` and `false` in quotes where they name an import or an export.
+    pub(super) fn edit_exported_name(&mut self, name: &ModuleExportName<'a>) {
+        if name.is_identifier() && matches!(name.name().as_str(), "null" | "true" | "false") {
+            self.edits.wrap(name.span(), "\"", "\"");
+        }
+    }
+
     /// Ends a field named `async`, which Boa would join to the member on the next line.
     pub(super) fn edit_field_name(&mut self, field: &PropertyDefinition<'a>) {
         if field.value.is_none() && field.key.is_specific_id("async") {

@@ -222,6 +222,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         if specifier.span == specifier.local.span {
             self.expand_shorthand(specifier.span, VariableId::declared_by(&specifier.local), " as ");
         }
+        self.edit_exported_name(&specifier.imported);
         self.edit_binding_name(&specifier.local);
     }
 
@@ -232,9 +233,21 @@ impl<'a> Visit<'a> for Rewriter<'a> {
 
     fn visit_export_named_declaration(&mut self, export: &ExportNamedDeclaration<'a>) {
         self.edit_export_list(export);
+        export.specifiers.iter().for_each(|specifier| self.edit_exported_name(&specifier.exported));
     }
 
-    fn visit_export_from_declaration(&mut self, _: &ExportFromDeclaration<'a>) {}
+    fn visit_export_from_declaration(&mut self, export: &ExportFromDeclaration<'a>) {
+        for specifier in &export.specifiers {
+            self.edit_exported_name(&specifier.local);
+            if specifier.exported.span() != specifier.local.span() {
+                self.edit_exported_name(&specifier.exported);
+            }
+        }
+    }
+
+    fn visit_export_all_declaration(&mut self, export: &ExportAllDeclaration<'a>) {
+        export.exported.as_ref().inspect(|name| self.edit_exported_name(name));
+    }
 
     fn visit_export_default_declaration(&mut self, export: &ExportDefaultDeclaration<'a>) {
         export.declaration.as_expression().inspect(|value| self.edit_default_export(value));
