@@ -36,7 +36,8 @@ const afterPrologue = (tokens) => tokens.lastIndexOf('tools') + 2;
 function alias(tokens, chooser) {
   const start = afterPrologue(tokens);
   const declarations = ALIASED.flatMap((name) => ['const', '[', `other${name}`, ']', '=', '[', name, ']', ';']);
-  const body = tokens.slice(start).map((token) => (ALIASED.includes(token) && chooser.below(2) ? `other${token}` : token));
+  const isAliased = (/** @type {string} */ token) => ALIASED.includes(token) && chooser.below(2) === 1;
+  const body = tokens.slice(start).map((token) => (isAliased(token) ? `other${token}` : token));
   return [...tokens.slice(0, start), ...declarations, ...body];
 }
 

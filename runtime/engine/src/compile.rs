@@ -95,7 +95,8 @@ pub(crate) fn evaluate_function_text(text: &str, context: &mut Context) -> JsRes
     compile(text, Origin::named(source::ANONYMOUS), Goal::FunctionText, context)?.evaluate(context)
 }
 
-/// Compiles the function declaration at `span` in `whole`. Returns a function that makes it, given the tables around it.
+/// Compiles the function declaration at `span` in `whole`. Returns a function that makes it, given the tables around
+/// it.
 pub(crate) fn compile_deferred(
     whole: &Source,
     span: Span,

@@ -10,7 +10,7 @@ use crate::builtins::{append, function, iterate, regexp, scripts};
 use crate::calls::termination;
 use crate::compile::is_interrupted;
 use crate::errors::{polish_error, stand_in};
-use crate::patch::{Patch, accessor, callable, new_object, stack_overflow, type_error};
+use crate::patch::{Patch, accessor, hidden, new_object, stack_overflow, type_error};
 use crate::private_fields::{map_mut, vm};
 use crate::realm::engine;
 use crate::rewrite::{APPEND, CHECK_DEPTH, HELPERS, LATER, LOAD, NULLISH, OBJECT, SMUGGLED, TEMPORARY};
@@ -70,13 +70,15 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
         (APPEND, function(append::append)),
         (LOAD, function(tables::load)),
     ];
-    // Each level of nesting costs Boa's parser 60 KB of stack, which start-up would have to touch, so this is flat.
-    let names = variables.each_ref().map(|(name, _)| *name);
-    let (declared, parameters) = (names.join(","), names.map(|name| format!("_{name}")).join(","));
-    let assignments = names.map(|name| format!("{name}=_{name};")).concat();
-    let script = format!("let {declared},{TEMPORARY},{OBJECT};({parameters})=>{{{assignments}}}");
-    let assign = callable(&context.eval(Source::from_bytes(&script))?)?;
-    assign.call(&JsValue::undefined(), &variables.map(|(_, value)| value), context).map(drop)
+    let names = variables.each_ref().map(|(name, _)| *name).join(",");
+    let holder = new_object(None, context);
+    for (name, value) in variables {
+        holder.insert_property(JsString::from(name), hidden(value));
+    }
+    // Boa's parser is slow on each expression, so at start-up it is given only one.
+    offer(holder.into(), context);
+    let script = format!("let{{{names},{TEMPORARY},{OBJECT}}}=true.{SMUGGLED}");
+    context.eval(Source::from_bytes(&script)).map(drop)
 }
 
 /// Fails if the stack is too deep. Recursion can go on for ever without a loop, so it notices an interrupt too.
@@ -144,22 +146,21 @@ fn kept(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValu
     Ok(engine(context).completions.0.borrow_mut().remove(&source).unwrap_or_default())
 }
 
-/// Takes the object of a `with` and the helpers for its body, and returns the object.
-///
-/// The body's first act is to read the helpers from a property of `true`, which is gone again once it has been read.
+/// Takes the object of a `with` and the helpers for its body, which reads them first of all. Returns the object.
 fn smuggle(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let key = || PropertyKey::from(JsString::from(SMUGGLED));
-    let take = move |_: &JsValue, _: &[JsValue], helpers: &JsValue, context: &mut Context| {
-        map_mut(&mut context.intrinsics().constructors().boolean().prototype().borrow_mut()).remove(&key());
-        Ok(helpers.clone())
-    };
     let object = args.get_or_undefined(0).to_object(context)?;
-    let take = NativeFunction::from_copy_closure_with_captures(take, args.get_or_undefined(1).clone());
-    context
-        .intrinsics()
-        .constructors()
-        .boolean()
-        .prototype()
-        .insert_property(key(), accessor(take, None, context.realm()));
+    offer(args.get_or_undefined(1).clone(), context);
     Ok(object.into())
+}
+
+/// Lets code that can use no variable read `value` once, as a property of `true`.
+fn offer(value: JsValue, context: &Context) {
+    let key = || PropertyKey::from(JsString::from(SMUGGLED));
+    let prototype = |context: &Context| context.intrinsics().constructors().boolean().prototype();
+    let take = move |_: &JsValue, _: &[JsValue], value: &JsValue, context: &mut Context| {
+        map_mut(&mut prototype(context).borrow_mut()).remove(&key());
+        Ok(value.clone())
+    };
+    let take = NativeFunction::from_copy_closure_with_captures(take, value);
+    prototype(context).insert_property(key(), accessor(take, None, context.realm()));
 }

@@ -1,7 +1,7 @@
 //! The Boa JavaScript engine, made to give V8's answers.
 //!
 //! Boa itself is unmodified. Its faults are worked around in two ways: `rewrite` edits source text before Boa sees
-//! it, and `builtins` replaces functions of each realm. `docs/engine.md` lists them.
+//! it, and `builtins` replaces functions of each realm. `docs/engine-internals.md` lists them.
 //!
 //! Scripts whose name starts with `node:` are minode's own library; everything else is user code.
 

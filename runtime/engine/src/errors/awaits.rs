@@ -1,7 +1,7 @@
 //! The `at async` frames of a stack: the functions that are waiting, each for the one before it.
 //!
-//! As in V8, nothing is recorded while they wait. When an error is made, the reactions of promises are followed from the
-//! running function's own promise, for as long as each promise has exactly one.
+//! As in V8, nothing is recorded while they wait. When an error is made, the reactions of promises are followed from
+//! the running function's own promise, for as long as each promise has exactly one.
 
 use boa_engine::{Context, JsObject};
 

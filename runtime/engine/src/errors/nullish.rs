@@ -8,6 +8,7 @@ use boa_engine::{
 use super::new_error;
 use super::sites::symbol_iterator_missing;
 use crate::patch::{describe, hidden, type_error};
+use crate::private_fields::vm::result_register;
 
 /// An access that is about to fail. Its error is made beforehand, when the script's position is known.
 #[derive(Trace, Finalize, JsData)]
@@ -31,13 +32,15 @@ impl Failure {
 const READ: (&str, &str) = ("read", "reading");
 const SET: (&str, &str) = ("set", "setting");
 
-/// Takes `null` or `undefined`, and returns an object on which any access throws. Given a key too, it throws at once.
+/// Stands after `??`, and returns an object on which any access throws. Given a key, it throws at once.
 ///
-/// The error has to wait because the key, and a value that is assigned, are evaluated first.
+/// The error has to wait because the key, and a value that is assigned, are evaluated first. The value before the `??`
+/// is still in the register that the result will go to. Passing it instead would make Boa a tenth slower to compile.
 pub(crate) fn stand_in(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let subject = result_register(context).ok_or_else(|| type_error("Illegal invocation"))?;
     let error = new_error(&context.intrinsics().constructors().type_error().constructor(), "", context);
-    let failure = Failure { error, subject: args.get_or_undefined(0).clone() };
-    if let Some(key) = args.get(1) {
+    let failure = Failure { error, subject };
+    if let Some(key) = args.first() {
         return Err(failure.throw(READ, key));
     }
     let target = JsObject::new(context.root_shape(), None, failure).upcast();

@@ -14,7 +14,7 @@ use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, N
 use super::code::code;
 use super::methods::{Access, methods, place_of_methods};
 use super::shapes::{Inside, has_instances, inside, was_reconfigured, with_keys};
-use super::vm::{frame, vm};
+use super::vm::{frame, result_register, vm};
 use super::{Buffer, Store, header, loop_limit, native, proxy_parts, set_detach_key, shared_block, view};
 use crate::patch::{hidden, new_object, visible};
 
@@ -218,10 +218,11 @@ fn stack(context: &mut Context) -> Option<()> {
         };
         let (frame, code) = (frame(caller), code(caller.code_block()));
         let is_placed = frame.start == 0 && frame.argument_count == 3 && frame.registers == 5 && frame.flags & 1 == 1;
-        Ok((is_placed && vm.stack.len() == 5 + code.register_count as usize && !code.is_strict()).into())
+        let is_whole = is_placed && vm.stack.len() == 5 + code.register_count as usize && !code.is_strict();
+        Ok((is_whole && result_register(context) == Some(JsValue::null())).into())
     });
-    let caller = context.eval(Source::from_bytes("f=>f()")).ok()?.as_object()?;
-    let args = [inspect.to_js_function(context.realm()).into(), 0.into(), 0.into()];
+    let caller = context.eval(Source::from_bytes("(f,n)=>n??f()")).ok()?.as_object()?;
+    let args = [inspect.to_js_function(context.realm()).into(), JsValue::null(), 0.into()];
     confirm(caller.call(&JsValue::undefined(), &args, context).ok()?.to_boolean())
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct Code {
     pub(super) register_count: u32,
     _this_mode: ThisMode,
     _mapped_arguments: ThinVec<Option<u32>>,
-    _bytecode: Box<[u8]>,
+    pub(super) bytecode: Box<[u8]>,
     pub(super) constants: ThinVec<Constant>,
     _bindings: Box<[u8]>,
     _handlers: ThinVec<u8>,

@@ -27,7 +27,7 @@ pub(super) struct Vm {
 /// Boa's `CallFrame`. Its part of the stack holds `this`, the function, the arguments and then the registers.
 pub(super) struct Frame {
     _code: Gc<CodeBlock>,
-    _pc: u32,
+    next_instruction: u32,
     pub(super) start: u32,
     pub(super) argument_count: u32,
     _environment_count: u32,
@@ -89,6 +89,16 @@ pub(crate) fn drop_above(height: usize, context: &mut Context) {
         let end_of = |top: &CallFrame| (frame(top).registers + code(top.code_block()).register_count) as usize;
         vm.stack.truncate(height.max(vm.frames.last().map_or(0, end_of)));
     }
+}
+
+/// For a native function that a script has called: what the register holds that its result will be put in.
+pub(crate) fn result_register(context: &mut Context) -> Option<JsValue> {
+    let vm = vm(context);
+    let caller = vm.frames.last()?;
+    // The instruction after a call moves the result. It is a byte, and then the number of the register.
+    let operand =
+        code(caller.code_block()).bytecode.get(frame(caller).next_instruction as usize + 1..)?.first_chunk()?;
+    vm.stack.get(frame(caller).registers as usize + u32::from_le_bytes(*operand) as usize).cloned()
 }
 
 /// The promise that an async function, an async generator or a module will settle, given the stack that it runs on.

@@ -1,8 +1,8 @@
 //! Checks of the stack's depth.
 //!
 //! Boa's own stack overflow cannot be caught, and after an `await` it is dropped. So every cycle of calls has to pass a
-//! check, which throws an ordinary `RangeError`. A function of user code makes one check, before the first thing it does
-//! that could lead back to itself. Two things are known not to:
+//! check, which throws an ordinary `RangeError`. A function of user code makes one check, before the first thing it
+//! does that could lead back to itself. Two things are known not to:
 //!
 //! - A call of a function that the text names and that ends earlier in it. A cycle cannot consist of such calls alone.
 //! - An operation that calls nothing by itself, in a function that no getter, conversion or trap can stand for.

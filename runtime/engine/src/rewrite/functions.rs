@@ -217,7 +217,8 @@ impl<'a> Rewriter<'a> {
             if rewriter.function.can_return {
                 rewriter.function.depth.checkpoint = Some(Checkpoint::Before(statement.span().start));
             }
-            // What a derived constructor returns is checked only after its `catch` and `finally` blocks have had their say.
+            // What a derived constructor returns is checked only after its `catch` and `finally` blocks have had their
+            // say.
             let is_checked_after = rewriter.function.is_derived_constructor
                 && !statement.is_declaration()
                 && !matches!(statement, Statement::ReturnStatement(_) | Statement::ExpressionStatement(_))
@@ -244,8 +245,8 @@ impl<'a> Rewriter<'a> {
 
     /// What must be added to the body of the function just walked.
     ///
-    /// The temporaries are declared there, where they live in registers. And Boa keeps a function's `this` for its arrow
-    /// functions only if one that stands directly in it uses it, so that in an arrow within an arrow it is lost.
+    /// The temporaries are declared there, where they live in registers. And Boa keeps a function's `this` for its
+    /// arrow functions only if one that stands directly in it uses it, so that in an arrow within an arrow it is lost.
     pub(super) fn epilogue(&self, has_own_this: bool) -> String {
         let function = &self.function;
         let parts = [

@@ -1,6 +1,6 @@
 //! Guards that tell `null` from `undefined` when a property is read from either.
 //!
-//! Boa raises one error for both, and names no key. So `a.b` becomes `(a ?? nullish(a)).b`, where the helper returns an
+//! Boa raises one error for both, and names no key. So `a.b` becomes `(a ?? nullish()).b`, where the helper returns an
 //! object on which every access throws V8's error. A guard is left out where the object has been seen to be present.
 //! If that turns out to be wrong, the message says "null or undefined".
 
@@ -9,7 +9,7 @@ use oxc_span::{GetSpan, Span};
 
 use super::types::Types;
 use super::variables::{Declared, Global, VariableId, variable_in};
-use super::{NULLISH, Rewriter, TEMPORARY};
+use super::{NULLISH, Rewriter};
 
 /// A guard puts its object in parentheses, and Boa's parser needs a lot of stack for each pair.
 const MOST_NESTED_GUARDS: u32 = 48;
@@ -236,28 +236,25 @@ impl<'a> Rewriter<'a> {
 
     fn guard(&mut self, member: &MemberExpression<'a>, access: Access) {
         let object = member.object();
-        // Given the key, the helper throws at once. A private name reaches no trap, and a key must not be converted first.
+        // Given the key, the helper throws at once. A private name reaches no trap, and a key must not be converted
+        // first.
         let key = match member {
             MemberExpression::PrivateFieldExpression(_) if matches!(access, Access::Write(_)) => return,
-            MemberExpression::PrivateFieldExpression(member) => format!(",\"#{}\"", member.field.name),
+            MemberExpression::PrivateFieldExpression(member) => format!("\"#{}\"", member.field.name),
             MemberExpression::ComputedMemberExpression(member)
                 if !matches!(access, Access::Write(_))
                     && self.facts.type_of(&member.expression).can_be(Types::OBJECT) =>
             {
-                self.repeatable(&member.expression).map(|key| format!(",{key}")).unwrap_or_default()
+                self.repeatable(&member.expression).unwrap_or_default()
             }
             _ => String::new(),
-        };
-        let (open, close) = match self.repeatable(object) {
-            Some(name) => ("(".to_owned(), format!("??{NULLISH}({name}{key}))")),
-            None => (format!("(({}=", self.temporary()), format!(")??{NULLISH}({TEMPORARY}{key}))")),
         };
         let shown = match access {
             Access::Write(operator) => operator,
             _ if member.is_computed() => object.span().end,
             _ => key_start(member),
         };
-        self.wrap(object.span(), open, close);
+        self.wrap(object.span(), "(", format!("??{NULLISH}({key}))"));
         self.edits.show_last_at(shown);
     }
 

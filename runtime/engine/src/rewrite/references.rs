@@ -1,9 +1,9 @@
 //! How Boa is shown each mention of a variable.
 //!
-//! Most stay as they are written. A variable is spelt otherwise if Boa cannot take its name, if it lives in the table of
-//! a large scope (see `tables`), or if it is a global that a later script may declare with `let`, `const` or `class`.
-//! Boa decides while compiling that such a global is a property of the global object, so the edited code first asks the
-//! `LATER` object, which has an accessor for each name that was declared too late.
+//! Most stay as they are written. A variable is spelt otherwise if Boa cannot take its name, if it lives in the table
+//! of a large scope (see `tables`), or if it is a global that a later script may declare with `let`, `const` or
+//! `class`. Boa decides while compiling that such a global is a property of the global object, so the edited code first
+//! asks the `LATER` object, which has an accessor for each name that was declared too late.
 
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
