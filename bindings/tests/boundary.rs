@@ -75,3 +75,28 @@ fn js_lib_exports_every_entry_point() {
         }
     }
 }
+
+/// Writes, for each binding that js-lib asks for, an object with its real names and the type of its declared ones.
+#[test]
+#[ignore = "needs tsc, from `npm ci`"]
+fn each_binding_has_the_names_that_its_type_declares() {
+    let js_lib = Path::new(env!("CARGO_MANIFEST_DIR")).join("../js-lib");
+    let library: String = sources(&js_lib.join("lib")).iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let bindings: BTreeSet<_> = library.split("internalBinding('").skip(1).map(leading_word).collect();
+    let mut runtime = Runtime::new(Setup::new(minode_bindings::SERVICES)).unwrap();
+    let context = runtime.context();
+    let mut program = String::new();
+    for name in bindings {
+        let keys = minode_host::builtins::binding(name, context).unwrap().own_property_keys(context).unwrap();
+        let fields: String = keys.iter().map(|key| format!("'{key}': true, ")).collect();
+        program += &format!("({{ {fields} }}) satisfies Record<keyof Bindings['{name}'], true>;\n");
+    }
+
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let settings = serde_json::json!({ "extends": js_lib.join("tsconfig.json"), "files": ["bindings.ts"] });
+    fs::write(folder.join("bindings.ts"), program).unwrap();
+    fs::write(folder.join("tsconfig.json"), settings.to_string()).unwrap();
+    let checked =
+        std::process::Command::new(js_lib.join("../node_modules/.bin/tsc")).arg("-p").arg(folder).output().unwrap();
+    assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stdout));
+}

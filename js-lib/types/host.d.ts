@@ -7,10 +7,6 @@ interface Bindings {
     nodeError(code: `ERR_${string}`, ...values: unknown[]): NodeError;
     /** The same, where Node gives the code another class than usual. */
     nodeErrorAs(kind: Function, code: `ERR_${string}`, ...values: unknown[]): NodeError;
-    error(code: string, message: string): NodeError;
-    typeError(code: string, message: string): NodeError;
-    rangeError(code: string, message: string): NodeError;
-    coded(kind: Function, code: string, message: string): NodeError;
     invalidArgType(name: string, expected: string | string[], actual: unknown): NodeError;
     invalidArgValue(name: string, value: unknown, reason?: string): NodeError;
     outOfRange(name: string, range: string, value: unknown): NodeError;

@@ -1,12 +1,15 @@
 //! Compiled modules, and making instances of them.
 
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
 use minode_host::{Exports, Handle, Text, This};
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-use wasmi::{Config, Engine, Extern, ExternType, Global, Instance, Mutability, ValType};
+use wasmi::{Config, Engine, Extern, ExternType, Global, ImportType, Instance, Mutability, ValType};
+use wasmparser::{Parser, Payload};
 
 use super::store::Store;
 use super::{Fault, calls};
@@ -21,7 +24,48 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
 });
 
 #[derive(Clone)]
-struct Module(wasmi::Module);
+struct Module(wasmi::Module, Rc<Declared>);
+
+/// The names of a module's imports and exports in the order of its text, which programs see. wasmi sorts them.
+#[derive(Default)]
+struct Declared {
+    imports: Vec<(String, String)>,
+    exports: Vec<String>,
+}
+
+impl Declared {
+    /// `bytes` have been validated.
+    fn read(bytes: &[u8]) -> Self {
+        let mut declared = Self::default();
+        for section in Parser::new(0).parse_all(bytes).flatten() {
+            match section {
+                Payload::ImportSection(imports) => {
+                    declared
+                        .imports
+                        .extend(imports.into_iter().flatten().map(|import| (import.module.into(), import.name.into())));
+                }
+                Payload::ExportSection(exports) => {
+                    declared.exports.extend(exports.into_iter().flatten().map(|export| export.name.into()));
+                }
+                Payload::CodeSectionStart { .. } => break,
+                _ => {}
+            }
+        }
+        declared
+    }
+}
+
+impl Module {
+    /// Each import in wasmi's order, with its place in the declared one.
+    fn imports(&self) -> Vec<(usize, ImportType<'_>)> {
+        let mut places: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+        for (place, (from, name)) in self.1.imports.iter().enumerate().rev() {
+            places.entry((from.as_str(), name.as_str())).or_default().push(place);
+        }
+        let imports = self.0.imports();
+        imports.filter_map(|import| Some((places.get_mut(&(import.module(), import.name()))?.pop()?, import))).collect()
+    }
+}
 
 fn kind_of(kind: &ExternType) -> &'static str {
     match kind {
@@ -36,15 +80,15 @@ impl Handle for Module {
     fn methods(prototype: &mut Exports<'_>) {
         prototype
             .function("imports", |This(module): This<Self>, context: &mut Context| {
-                let imports = module.0.imports();
-                let list = imports.map(
-                    |import| json!({ "module": import.module(), "name": import.name(), "kind": kind_of(import.ty()) }),
+                let mut imports = module.imports();
+imports.sort_by_key(|(place, _)| *place);
+                let list = imports.iter().map(|(_, import)| json!({ "module": import.module(), "name": import.name(), "kind": kind_of(import.ty()) }),
                 );
                 JsValue::from_json(&list.collect::<Value>(), context)
             })
             .function("exports", |This(module): This<Self>, context: &mut Context| {
-                let list =
-                    module.0.exports().map(|export| json!({ "name": export.name(), "kind": kind_of(export.ty()) }));
+                let kinds = module.1.exports.iter().filter_map(|name| Some((name, module.0.get_export(name)?)));
+let list = kinds.map(|(name, kind)| json!({ "name": name, "kind": kind_of(&kind) }));
                 JsValue::from_json(&list.collect::<Value>(), context)
             })
             .function("customSections", |This(module): This<Self>, Text(name), context: &mut Context| {
@@ -57,7 +101,7 @@ impl Handle for Module {
 
 pub(super) fn compile(bytes: Bytes, Text(caller): Text, context: &mut Context) -> JsResult<JsObject> {
     match wasmi::Module::new(&ENGINE, bytes.read(context)) {
-        Ok(module) => Ok(Module(module).into_object(context)),
+        Ok(module) => Ok(Module(module, Rc::new(Declared::read(bytes.read(context)))).into_object(context)),
         Err(error) => Err(Fault::Compile.error(format_args!("{caller}: {error}"), context)),
     }
 }
@@ -102,14 +146,14 @@ fn instantiate(
     context: &mut Context,
 ) -> JsResult<Vec<JsValue>> {
     let mut imports = Vec::new();
-    for (index, (import, given)) in module.0.imports().zip(&given).enumerate() {
-        imports.push(link(&store, import.ty(), given, context)?.map_err(|reason| {
+    for (index, import) in module.imports() {
+        imports.push(link(&store, import.ty(), given.get_or_undefined(index), context)?.map_err(|reason| {
             let (from, name) = (import.module(), import.name());
             Fault::Link.error(format_args!("{caller}: Import #{index} \"{from}\" \"{name}\": {reason}"), context)
         })?);
     }
     let instance = calls::enter(&store, context, |inner| Instance::new(inner, &module.0, &imports))?;
-    let exports = module.0.exports().filter_map(|export| store.with(|inner| instance.get_export(inner, export.name())));
+    let exports = module.1.exports.iter().filter_map(|name| store.with(|inner| instance.get_export(inner, name)));
     exports
         .map(|export| match export {
             Extern::Func(function) => calls::export(&store, function, context).map(JsValue::from),

@@ -4,7 +4,7 @@ use boa_engine::interop::JsRest;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_error};
 
 use super::catalogue::Entry;
-use super::{ERR_NOT_IMPLEMENTED, ERRNOS, ErrorClass, Failure, errno_message, errno_name};
+use super::{ERR_NOT_IMPLEMENTED, ERRNOS, Failure, errno_message, errno_name};
 use crate::{Exports, Text};
 
 /// One name or an array of names.
@@ -50,25 +50,10 @@ fn node_error_as(class: JsObject, code: String, values: JsRest<'_>, context: &mu
     Ok(listed(&code, values.0, context)?.to_instance_of(&class, context))
 }
 
-fn unlisted(class: &JsObject, code: Text, message: Text, context: &mut Context) -> JsObject {
-    let failure = Failure { code: Some(code.0.leak()), ..Failure::plain(message.0) };
-    failure.to_instance_of(class, context)
-}
-
-fn maker(class: ErrorClass) -> impl Fn(Text, Text, &mut Context) -> JsObject + Copy {
-    move |code, message, context| unlisted(&class.constructor(context), code, message, context)
-}
-
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
         .function("nodeError", node_error)
         .function("nodeErrorAs", node_error_as)
-        .function("error", maker(ErrorClass::Error))
-        .function("typeError", maker(ErrorClass::TypeError))
-        .function("rangeError", maker(ErrorClass::RangeError))
-        .function("coded", |class: JsObject, code: Text, message: Text, context: &mut Context| {
-            unlisted(&class, code, message, context)
-        })
         .function("invalidArgType", invalid_arg_type)
         .function("invalidArgValue", invalid_arg_value)
         .function("outOfRange", out_of_range)
