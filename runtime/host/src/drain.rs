@@ -34,21 +34,40 @@ pub(crate) struct Queues {
     microtasks: RefCell<VecDeque<Microtask>>,
 }
 
+/// Who queues a tick or a microtask, with its label in the trace.
+#[derive(Clone, Copy)]
+enum Caller {
+    /// JavaScript, which has a frame on the stack to tell it by.
+    Script(&'static str),
+    /// The library's native half, which has none.
+    Library(&'static str),
+}
+
+impl Caller {
+    #[inline]
+    fn new_task(self, host: &Host, kind: TaskKind, context: &Context) -> Task {
+        match self {
+            Self::Script(label) => host.new_task(kind, label, context),
+            Self::Library(label) => host.new_library_task(kind, label, context),
+        }
+    }
+}
+
 /// Queues `function` as `process.nextTick` does.
 pub fn next_tick(function: JsObject, args: &[JsValue], context: &Context) {
-    queue_tick("tick", TickBody::Function(function), args, context);
+    queue_tick(Caller::Library("tick"), TickBody::Function(function), args, context);
 }
 
 /// Queues a tick whose body is Rust.
 pub fn next_tick_native(body: NativeTick, args: &[JsValue], context: &Context) {
-    queue_tick("tick", TickBody::Native(body), args, context);
+    queue_tick(Caller::Library("tick"), TickBody::Native(body), args, context);
 }
 
 #[inline]
-fn queue_tick(label: &'static str, body: TickBody, args: &[JsValue], context: &Context) {
+fn queue_tick(caller: Caller, body: TickBody, args: &[JsValue], context: &Context) {
     let host = host();
     if !host.ending.is_exiting() {
-        let task = host.new_task(TaskKind::Tick, label, context);
+        let task = caller.new_task(&host, TaskKind::Tick, context);
         let args = if args.is_empty() { SmallVec::new() } else { args.into() };
         host.queues.ticks.borrow_mut().push_back(Tick { task, body, args });
     }
@@ -56,12 +75,12 @@ fn queue_tick(label: &'static str, body: TickBody, args: &[JsValue], context: &C
 
 /// Queues `function` as `queueMicrotask` does.
 pub fn queue_microtask(function: JsObject, context: &Context) {
-    queue_function("microtask", function, context);
+    queue_function(Caller::Library("microtask"), function, context);
 }
 
-fn queue_function(label: &'static str, function: JsObject, context: &Context) {
+fn queue_function(caller: Caller, function: JsObject, context: &Context) {
     let host = host();
-    let task = host.new_task(TaskKind::Microtask, label, context);
+    let task = caller.new_task(&host, TaskKind::Microtask, context);
     host.queues.microtasks.borrow_mut().push_back(Microtask::Function(task, function));
 }
 
@@ -75,14 +94,14 @@ pub(crate) fn queue_promise_job(job: PromiseJob) {
 
 pub(crate) fn js_next_tick(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = validate::function(args.get_or_undefined(0), "callback", context)?;
-    queue_tick("process.nextTick", TickBody::Function(function), &args[1..], context);
+    queue_tick(Caller::Script("process.nextTick"), TickBody::Function(function), &args[1..], context);
     resources::announce(JsValue::undefined, context);
     Ok(JsValue::undefined())
 }
 
 pub(crate) fn js_queue_microtask(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let function = validate::function(args.get_or_undefined(0), "callback", context)?;
-    queue_function("queueMicrotask", function, context);
+    queue_function(Caller::Script("queueMicrotask"), function, context);
     resources::announce(JsValue::undefined, context);
     Ok(JsValue::undefined())
 }

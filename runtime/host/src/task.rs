@@ -2,7 +2,7 @@
 
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
-use minode_loop::trace::{Event, TaskId, TaskKind};
+use minode_loop::trace::{Event, Position, TaskId, TaskKind};
 use minode_loop::{Note, Tag};
 
 use crate::{Host, Side, drain, host, resources, uncaught};
@@ -90,6 +90,15 @@ impl Host {
     pub(crate) fn new_task(&self, kind: TaskKind, label: &'static str, context: &Context) -> Task {
         let task = self.event_loop().new_task_id();
         self.event_loop().emit(|| Event::Queued { task, kind, label, at: self.position(context) });
+        self.task_in_context(task, kind, label, context)
+    }
+
+    /// The same for native code of the library, so that the user's innermost frame is not taken for the caller.
+    #[inline]
+    pub(crate) fn new_library_task(&self, kind: TaskKind, label: &'static str, context: &Context) -> Task {
+        let task = self.event_loop().new_task_id();
+        let at = || self.position(context).map(|at| Position { direct: false, ..at });
+        self.event_loop().emit(|| Event::Queued { task, kind, label, at: at() });
         self.task_in_context(task, kind, label, context)
     }
 

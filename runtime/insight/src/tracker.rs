@@ -14,9 +14,8 @@ const REMEMBERED: u64 = 50_000;
 /// An `await` that never resumes is worth a report, so those are kept for longer.
 const REMEMBERED_AWAITS: u64 = 10 * REMEMBERED;
 
-/// The labels of what the library's native half queues, which has no frame on the stack to tell it by.
+/// What a tick is called that the user has not queued.
 const LIBRARY_TICK: &str = "tick";
-const LIBRARY_MICROTASK: &str = "microtask";
 
 /// Who made a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -200,10 +199,7 @@ impl<Notes: Default> Tracker<Notes> {
         if id.0 >= self.sweep_tasks_at {
             self.sweep_tasks(id);
         }
-        let origin = match Origin::of(at) {
-            Origin::User if matches!(label, LIBRARY_TICK | LIBRARY_MICROTASK) => Origin::Library,
-            origin => origin,
-        };
+        let origin = Origin::of(at);
         let label = if kind == TaskKind::Tick && origin != Origin::User { LIBRARY_TICK } else { label };
         let Lines { at, own } = self.lines_for(at);
         self.tasks.insert(id, Task { kind, label, at, own, origin, holds: 0, live: false, notes: Notes::default() });

@@ -292,7 +292,12 @@ impl World {
         let jumps = self.clock.jumps_before_pass(next);
         let choice = Choice::among(Kind::Timers, options_of(&jumps));
         if let Some(jump) = self.choose_jump(&choice, wait, &jumps) {
-            self.make_late(choice.operation_of(jump.step), Arrival::NextAfterTimers, |names| names.of(jump.timer));
+            let stall = choice.operation_of(jump.step);
+            self.make_late(stall, Arrival::NextAfterTimers, |names| names.of(jump.timer));
+            // The timer may end the run before anything else arrives.
+            if let Some(trip) = self.pool.running.first() {
+                self.report_overtaking(stall, trip.describer(), |names| names.of(jump.timer));
+            }
         }
     }
 

@@ -42,8 +42,8 @@ impl World {
         }
     }
 
-    /// Reports that `first` gets to a file before `late` does.
-    pub(super) fn report_lost_file(
+    /// Reports that `first` gets ahead of `late`.
+    pub(super) fn report_overtaking(
         &self,
         operation: u64,
         late: impl FnOnce(&Names) -> Operation,

@@ -4,6 +4,8 @@
 //! before something that it conflicts with.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::rc::Rc;
 use std::time::Duration;
 
 use minode_loop::trace::{Event, TaskId, Trace};
@@ -33,6 +35,8 @@ pub(super) struct Trip {
     class: JobClass,
     cost: Duration,
     touch: Touch,
+    /// The file that its call is about.
+    path: Option<Rc<Path>>,
     thread: usize,
     /// Kept from finishing by the user.
     held: bool,
@@ -65,7 +69,7 @@ impl Trip {
 
     /// Puts the call into words.
     pub(super) fn describer(&self) -> impl FnOnce(&Names) -> Operation + use<> {
-        let (task, path) = (self.task, self.touch.path().map(ToOwned::to_owned));
+        let (task, path) = (self.task, self.path.clone());
         move |names| names.of(task).on(path.as_deref())
     }
 
@@ -78,6 +82,8 @@ impl Trip {
 struct Call {
     trips: u32,
     latest: Duration,
+    /// The file that its trips have last named.
+    path: Option<Rc<Path>>,
 }
 
 #[derive(Default)]
@@ -163,20 +169,25 @@ impl World {
         }
         let now = self.clock.now();
         let JobInfo { task, class, cost, .. } = job.info;
-        let call = self.pool.calls.entry(task).or_insert(Call { trips: 0, latest: now + self.slack.io });
+        let touch =
+            if self.choices.are_counted() { Touch::new(&job.info.footprint, self.format) } else { Touch::default() };
+        let call = self.pool.calls.entry(task).or_insert(Call { trips: 0, latest: now + self.slack.io, path: None });
         let step = Step { owner: self.lineage.of(task), number: call.trips };
         let latest = call.latest;
         call.trips += 1;
+        if let Some(path) = touch.path() {
+            call.path = Some(path.into());
+        }
+        let path = call.path.clone();
         if step.number > 0 {
             self.report(Fact::QuietTrip(Step { number: step.number - 1, ..step }));
         }
         if !cost.is_zero() {
             self.report(Fact::Loud(step));
         }
-        let touch =
-            if self.choices.are_counted() { Touch::new(&job.info.footprint, self.format) } else { Touch::default() };
         let (id, progress) = (job.id, Some(Progress::Waiting(job)));
-        let trip = Trip { step, task, id, class, cost, touch, thread: 0, held: false, due: now, latest, progress };
+        let trip =
+            Trip { step, task, id, class, cost, touch, path, thread: 0, held: false, due: now, latest, progress };
         let is_plain = trip.is_plain();
         self.pool.queue.as_mut().expect("made above").push(trip, class);
         self.fill_threads();
@@ -273,7 +284,7 @@ impl World {
                 Some(at) => self.pool.running[at].describer()(names),
                 None => names.running_code().on(touch.path()),
             };
-            self.report_lost_file(subject, late, mover.describer());
+            self.report_overtaking(subject, late, mover.describer());
             if is_rival(mover) { self.take_effect(movers[chosen]) } else { self.finish(movers[chosen]) }
         }
     }
@@ -283,7 +294,7 @@ impl World {
         for at in 0..self.pool.running.len() {
             let trip = &self.pool.running[at];
             if self.is_late(trip.step.owner) && trip.is_waiting() && trip.touch.conflicts_with(touch) {
-                self.report_lost_file(trip.step.owner, trip.describer(), &first);
+                self.report_overtaking(trip.step.owner, trip.describer(), &first);
                 self.lose_file(trip.step.owner);
             }
         }

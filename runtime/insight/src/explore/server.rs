@@ -49,7 +49,8 @@ fn reap(child: Pid) -> io::Result<()> {
 /// A server, as the explorer holds it.
 pub(super) struct Server {
     pub(super) checkpoint: Checkpoint,
-    pid: Pid,
+    /// `None` in a process whose child it is not.
+    pid: Option<Pid>,
     socket: UnixStream,
     output: [File; 2],
     journal: File,
@@ -75,7 +76,7 @@ impl Server {
         // Opened anew, so that each server has a position of its own in it.
         let input = File::open(format!("/proc/self/fd/{}", input.as_raw_fd()))?;
         if let Some(pid) = fork_session()? {
-            return Ok(Forked::Explorer(Self { checkpoint, pid, socket, output, journal }));
+            return Ok(Forked::Explorer(Self { checkpoint, pid: Some(pid), socket, output, journal }));
         }
         dup2_stdin(input)?;
         dup2_stdout(&output[0])?;
@@ -85,10 +86,11 @@ impl Server {
 
     /// Closes the descriptors and leaves the process alone, as another server must.
     pub(super) fn disown(mut self) {
-        self.pid = Pid::INIT;
+        self.pid = None;
     }
 
     pub(super) fn send(&mut self, plan: &Plan) -> io::Result<()> {
+        Gauge::Process.set(&self.journal, 0)?;
         let mut line = serde_json::to_vec(plan)?;
         line.push(b'\n');
         // A server that has gone shows when its answer is read.
@@ -130,10 +132,10 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        if self.pid != Pid::INIT {
+        if let Some(pid) = self.pid {
             self.kill_run();
-            kill_all(self.pid);
-            let _ = reap(self.pid);
+            kill_all(pid);
+            let _ = reap(pid);
         }
     }
 }
@@ -182,7 +184,6 @@ impl Post {
             if requests.read_until(b'\n', &mut line)? == 0 {
                 return Ok(None);
             }
-            Gauge::Process.set(&self.journal, 0)?;
             Gauge::LastLoad.set(&self.journal, Gauge::now())?;
             Gauge::Turns.set(&self.journal, turns)?;
             last_run.map(reap).transpose()?;
