@@ -23,6 +23,7 @@ const FAMILY: &str = r"() => {
   const describe = (o) => Reflect.ownKeys(o).map((k) => [String(k), Reflect.getOwnPropertyDescriptor(o, k)]);
   return {
     objects,
+    remove: Reflect.deleteProperty,
     change(o, k, n) { try { changes[n % changes.length](o, k, n) } catch {} },
     show: (o) => JSON.stringify([describe(o), ns.last]),
   };
@@ -70,7 +71,8 @@ fn cached_operations_agree_with_boa() {
                     theirs.create_data_property(key.clone(), number % 4, context).unwrap();
                 }
                 3 => {
-                    let expected = theirs.delete_property_or_throw(key.clone(), context).is_ok();
+                    // Boa's own deletion loses the attributes of other properties.
+                    let expected = plain.call("remove", &[theirs.clone().into(), key.into()], context).to_boolean();
                     assert_eq!(ours.remove(key, context).is_ok(), expected, "{place}");
                 }
                 _ => {}

@@ -28,7 +28,7 @@ use self::route::Found;
 use crate::builtins::array_storage::splice_elements;
 use crate::calls::Callable;
 use crate::objects;
-use crate::patch::hidden;
+use crate::patch::{hidden, type_error};
 use crate::private_fields::{header, header_mut};
 
 /// The name of a property. Caches know a string by its address, so they help only with one that is used again.
@@ -155,7 +155,9 @@ impl Properties for JsObject {
         {
             return Ok(());
         }
-        self.delete_property_or_throw(key.to_key(), context).map(drop)
+        let key = key.to_key();
+        let is_deleted = objects::delete(self, &key, context)?;
+        if is_deleted { Ok(()) } else { Err(type_error(format!("Cannot delete property '{key}'"))) }
     }
 
     fn splice(&self, range: Range<usize>, items: &[JsValue]) -> bool {

@@ -7,6 +7,7 @@ use boa_engine::{JsObject, JsValue};
 use super::cache::locate;
 use super::is_exotic;
 use crate::patch::descriptor;
+use crate::private_fields::shapes::was_reconfigured;
 use crate::private_fields::{Storage, header, header_mut, map_mut};
 
 /// A longer chain is left to Boa.
@@ -158,6 +159,8 @@ impl Route {
                 storage.slots.remove(slot as usize);
                 storage.shape = shape.clone();
             }
+            // Boa would drop the change of attributes as it removes the key.
+            None if was_reconfigured(inner.shape()) => return false,
             unknown => {
                 map_mut(&mut inner).remove(&self.key);
                 drop(inner);
