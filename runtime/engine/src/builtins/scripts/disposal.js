@@ -1,5 +1,5 @@
 'use strict';
-// The body of a function that returns the disposal classes, and `open` for blocks with `using` declarations.
+// The disposal classes, and `open` for blocks with `using` declarations.
 
 /** @typedef {Partial<Disposable & AsyncDisposable> | null | undefined} Resource */
 
@@ -197,7 +197,7 @@ function stackClass(name, isAsync) {
   return Stack;
 }
 
-return {
+engine.exports = {
   open: () => new Scope(),
   SuppressedError,
   DisposableStack: stackClass('DisposableStack', false),

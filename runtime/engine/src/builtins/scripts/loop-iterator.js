@@ -3,7 +3,7 @@
 
 const { apply } = Reflect;
 
-return class LoopIterator {
+engine.exports = class LoopIterator {
   /** Undefined unless the loop is under way. @type {Iterator<unknown> | undefined} */
   iterator;
   isAdapted = false;

@@ -3,7 +3,7 @@
 use boa_engine::{Context, Finalize, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, Trace, js_string};
 
 use crate::compile::compile_function;
-use crate::patch::{Patch, accessor, hidden, new_object, own_value};
+use crate::patch::{Patch, accessor, new_object, own_value};
 
 const DISPOSAL: (&str, &str) = ("node:internal/disposal", include_str!("disposal.js"));
 const LOOP_ITERATOR: (&str, &str) = ("node:internal/loop-iterator", include_str!("loop-iterator.js"));
@@ -13,7 +13,7 @@ const LOOP_ITERATOR: (&str, &str) = ("node:internal/loop-iterator", include_str!
 struct Script {
     #[unsafe_ignore_trace]
     file: (&'static str, &'static str),
-    /// What the file is given as `engine`. It also keeps what the file returned.
+    /// What the file is given as `engine`. The file sets its `exports`.
     engine: JsObject,
 }
 
@@ -29,10 +29,8 @@ impl Script {
         }
         let (name, text) = self.file;
         let function = compile_function(text, name, &["engine"], context)?;
-        let exports =
-            function.call(&JsValue::undefined(), &[self.engine.clone().into()], context)?.to_object(context)?;
-        self.engine.insert_property(key, hidden(exports.clone()));
-        Ok(exports)
+        function.call(&JsValue::undefined(), &[self.engine.clone().into()], context)?;
+        self.engine.get(key, context)?.to_object(context)
     }
 
     /// Adds a method that returns the exports.

@@ -1,0 +1,2 @@
+/** What each script is given. */
+declare const engine: { exports: object };
