@@ -14,6 +14,8 @@ const MOST_ANY = 0.1;
 const LIB = fileURLToPath(new URL('../../js-lib/lib/', import.meta.url));
 const CONFIG = fileURLToPath(new URL('../../js-lib/tsconfig.json', import.meta.url));
 
+const USE = /\bthis\.\w+(?=\()|\breturn this\.\w+/g;
+
 /** Sockets, streams, requests, children and workers. */
 const CORE_CLASSES = [
   'dgram.js',
@@ -63,9 +65,9 @@ function measure(parts) {
   });
 }
 
-/** Misspells the member in every `this.member(` of the core classes, and gives the places where that goes unnoticed. */
+/** Misspells the member in every `this.member(` and `return this.member` of the core classes, and gives the places where that goes unnoticed. */
 function unnoticedMisspellings() {
-  const misspell = (name) => readFileSync(LIB + name, 'utf8').replace(/\bthis\.(\w+)\(/g, 'this.$1Misspelt(');
+  const misspell = (name) => readFileSync(LIB + name, 'utf8').replace(USE, '$&Misspelt');
   const files = CORE_CLASSES.map((name) => [LIB + name, misspell(name)]);
   return withProject(files, ({ program }) =>
     files.flatMap(([path, text]) => {

@@ -31,4 +31,5 @@ for (const name in constants) {
   if (!name.startsWith('BROTLI')) Object.defineProperty(zlib, name, { value: constants[name] });
 }
 
-module.exports = zlib;
+/** @typedef {Record<`create${ZlibKind}`, (options?: ZlibOptions) => InstanceType<typeof zlib.Gzip>>} Makers */
+module.exports = /** @type {typeof zlib & Makers & { constants: typeof constants }} */ (zlib);

@@ -9,8 +9,7 @@ const ORDERS = ['verbatim', 'ipv4first', 'ipv6first'];
 const FAMILIES = [0, 4, 6];
 const KNOWN_HINTS = binding.ADDRCONFIG | binding.ALL | binding.V4MAPPED;
 
-/** @type {string} */
-let defaultOrder = internalBinding('process').flag('--dns-result-order') || 'verbatim';
+let defaultOrder = String(internalBinding('process').flag('--dns-result-order') || 'verbatim');
 let warnedOfEmptyName = false;
 
 const settings = {

@@ -28,21 +28,26 @@ const OutgoingMessageClass = inherit(OutgoingMessage, Stream, {
   writable: true,
   _defaultKeepAlive: true,
 
+  /** @returns {Http.Outgoing['connection']} */
   get connection() {
     return this.socket;
   },
   set connection(socket) {
     this.socket = socket;
   },
+  /** @returns {Http.Outgoing['closed']} */
   get closed() {
     return this._closed;
   },
+  /** @returns {Http.Outgoing['writableEnded']} */
   get writableEnded() {
     return this.finished;
   },
+  /** @returns {Http.Outgoing['writableObjectMode']} */
   get writableObjectMode() {
     return false;
   },
+  /** @returns {Http.Outgoing['writableHighWaterMark']} */
   get writableHighWaterMark() {
     return this.socket?.writableHighWaterMark ?? this._highWaterMark ?? getDefaultHighWaterMark();
   },

@@ -76,6 +76,7 @@ function Interface(first, output, completer, terminal) {
 
 // Programs replace or call the underscored methods, `_writeToOutput` above all.
 const BaseInterface = inherit(Interface, EventEmitter, {
+  /** @returns {LineReader['columns']} */
   get columns() {
     return this.output?.columns || Infinity;
   },

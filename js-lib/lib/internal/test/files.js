@@ -31,7 +31,7 @@ async function runFile(file, printer) {
   const closed = require('internal/events/waiting').once(child, 'close');
   let hasReported = false;
   let hasFailed = false;
-  for await (const line of require('readline').createInterface({ input: child.stdout })) {
+  for await (const line of child.stdout ? require('readline').createInterface({ input: child.stdout }) : []) {
     const [output, event] = line.split(EVENT_MARK);
     if (output !== '' || event === undefined) process.stdout.write(`${output}\n`);
     if (event === undefined) continue;

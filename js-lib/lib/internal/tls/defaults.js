@@ -23,7 +23,7 @@ const CORE_CIPHERS = SUITES.map((suite) => suite.name).join(':');
 
 /** @returns {string} */
 function cipherList() {
-  return flag('--tls-cipher-list') ?? CORE_CIPHERS;
+  return String(flag('--tls-cipher-list') ?? CORE_CIPHERS);
 }
 
 function minVersion() {

@@ -65,6 +65,7 @@ function ZlibBase(kind, options) {
 }
 
 const Base = inherit(ZlibBase, Transform, {
+  /** @returns {ZlibStream['_closed']} */
   get _closed() {
     return !this._handle;
   },
