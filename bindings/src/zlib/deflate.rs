@@ -13,7 +13,8 @@ use super::wrapper::{Checksum, Wrapper, header};
 /// What makes the blocks.
 enum Blocks {
     Usual(Box<Compress>),
-    /// For what flate2 lacks: a smaller window, a memory level, a strategy or a dictionary.
+    /// For what flate2 lacks: a smaller window, a memory level, a strategy or a dictionary. Also for level 0,
+    /// where flate2 holds data back that zlib passes on at once.
     Tuned(zlib_rs::Deflate),
 }
 
@@ -35,7 +36,7 @@ impl Blocks {
             strategy: Strategy::try_from(settings.strategy).unwrap_or_default(),
             ..usual
         };
-        if wanted == usual && dictionary.is_empty() {
+        if wanted == usual && wanted.level > 0 && dictionary.is_empty() {
             return Ok(Self::Usual(Box::new(Compress::new(Compression::new(level_of(settings)), false))));
         }
         let mut deflate = zlib_rs::Deflate::new_with_config(wanted);

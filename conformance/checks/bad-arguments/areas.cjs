@@ -131,7 +131,7 @@ const AREAS = {
     unfit: (name, position, argument) => argument === '""' || (position === 0 && /^\d\d?$/.test(argument)),
   }),
   module: modules(['module', 'v8'], { skip: /\.register(Hooks)?$/ }),
-  os: modules(['os', 'tty'], { skip: /Priority$/ }),
+  os: modules(['os', 'tty'], { skip: /Priority$|loadavg/ }),
   path: modules(['path', 'path/posix', 'path/win32', 'punycode', 'querystring']),
   perf_hooks: modules(['perf_hooks']),
   process: modules(['process'], {

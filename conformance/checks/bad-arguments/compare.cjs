@@ -1,5 +1,5 @@
 // Makes the same seeded calls on Node and on minode, and fails on a difference in their answers that known.txt lacks.
-//   node conformance/checks/bad-arguments/compare.cjs [--minode PATH] [--seed 1] [--rounds 24] [--only REGEX] [--record yes]
+//   node conformance/checks/bad-arguments/compare.cjs [--minode PATH] [--seed 1] [--only REGEX] [--record yes]
 // Node chooses the calls, and then makes them a second time: an answer that changes, such as the time, is not compared.
 const fs = require('fs');
 const os = require('os');

@@ -110,7 +110,7 @@ const Base = inherit(ZlibBase, Transform, {
   },
 
   flush(kind, callback) {
-    if (typeof kind === 'function') return this.flush(undefined, kind);
+    if (typeof kind === 'function') [kind, callback] = [undefined, kind];
     const { highest, full } = this._job.format;
     queueFlush(this, { mode: bounded(kind, 'kind', 0, highest, full) }, callback);
   },
