@@ -2,16 +2,18 @@
 const { invalidArgType, nodeError } = internalBinding('errors');
 const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
 const { asAbortIfEarly, readFrom, writeTo } = require('internal/web/streams/to-web');
-const zlib = require('zlib');
+
+/** Naming these classes does not load zlib. @param {string} name @returns {(options?: object) => ZlibStream} */
+const maker = (name) => (options) => Reflect.get(require('zlib'), name)(options);
 
 /** @typedef {(options?: object) => Duplex} MakeCodec */
 
 /** @type {Map<string, { compress: MakeCodec, decompress: MakeCodec }>} */
 const FORMATS = new Map([
-  ['deflate', { compress: zlib.createDeflate, decompress: zlib.createInflate }],
-  ['deflate-raw', { compress: zlib.createDeflateRaw, decompress: zlib.createInflateRaw }],
-  ['gzip', { compress: zlib.createGzip, decompress: zlib.createGunzip }],
-  ['brotli', { compress: zlib.createBrotliCompress, decompress: zlib.createBrotliDecompress }],
+  ['deflate', { compress: maker('createDeflate'), decompress: maker('createInflate') }],
+  ['deflate-raw', { compress: maker('createDeflateRaw'), decompress: maker('createInflateRaw') }],
+  ['gzip', { compress: maker('createGzip'), decompress: maker('createGunzip') }],
+  ['brotli', { compress: maker('createBrotliCompress'), decompress: maker('createBrotliDecompress') }],
 ]);
 
 /** @param {unknown} name @param {string} className */
