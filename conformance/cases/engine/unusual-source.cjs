@@ -10,6 +10,7 @@ evaluate('for (var has = () => { return "a" in { a: 1 } }; ; ) return has()');
 evaluate('const k = "a"; return [{}, { a: 2 }].map(({ [k]: v = 1, 0: f = () => {} }) => [v, f.name])');
 evaluate('function f() { console.log("called") } f() = 1');
 evaluate('function f(a, { c = eval("a") } = {}) { var a = 2; return [a, c] } return f(1)');
+evaluate('function f(using, b = using) { var using; return [using++, using, b] } return f(1)');
 evaluate('switch (1) { case 0: const x = 1; case 1: return x }');
 evaluate('const o = { __proto__: { a: "1" }, step(key) { return [super[key]++, this.a] } }; return o.step("a")');
 evaluate('with (new Proxy({ a: { b: 1 } }, { has: () => true })) return [/x/.test("x"), a.b, `${a.b}`]');

@@ -42,8 +42,9 @@ impl<'a> Visit<'a> for Contents {
         match expression {
             Expression::CallExpression(call) => {
                 self.calls = true;
-                self.uses_super |= is_direct_eval(call)
-                    && matches!(call.arguments.first(), Some(Argument::StringLiteral(code)) if code.value.contains("super"));
+                if let Some(Argument::StringLiteral(code)) = call.arguments.first().filter(|_| is_direct_eval(call)) {
+                    self.uses_super |= code.value.contains("super");
+                }
             }
             Expression::NewExpression(_)
             | Expression::TaggedTemplateExpression(_)

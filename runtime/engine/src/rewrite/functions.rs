@@ -184,18 +184,16 @@ impl<'a> Rewriter<'a> {
                 .flat_map(BindingPattern::get_binding_identifiers)
                 .map(VariableId::declared_by)
             {
-                if self.facts[id].is_repeated && !self.facts[id].is_renamed {
-                    self.facts[id].is_renamed = true;
+                if self.facts[id].is_repeated {
+                    let variable = &self.facts[id];
+                    let in_body = if variable.is_renamed { self.name_text(id) } else { variable.name.to_owned() };
                     self.renamed_parameters.push(id);
-                    self.edits
-                        .insert(first.span().start, format!(";var {}={};", self.facts[id].name, self.name_text(id)));
+                    self.edits.insert(first.span().start, format!(";var {in_body}={};", self.name_text(id)));
                 }
             }
         }
         self.visit_formal_parameters(parameters);
-        for id in self.renamed_parameters.split_off(outer) {
-            self.facts[id].is_renamed = false;
-        }
+        self.renamed_parameters.truncate(outer);
         // Parameters cannot see the body's variables, so they use the temporaries of the code around them.
         self.function.uses_temporary = false;
         self.function.uses_object = false;

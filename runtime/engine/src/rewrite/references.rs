@@ -29,16 +29,20 @@ impl<'a> Rewriter<'a> {
             && variable.name != "eval"
     }
 
+    /// How often `RENAMED` is put before the name: once if Boa cannot take it, and once for a repeated parameter.
+    fn prefix_count(&self, id: VariableId) -> usize {
+        usize::from(self.facts[id].is_renamed) + usize::from(self.renamed_parameters.contains(&id))
+    }
+
     pub(super) fn is_respelt(&self, id: VariableId) -> bool {
-        self.facts[id].is_renamed || self.facts[id].home != Home::Scope || self.may_be_declared_later(id)
+        self.prefix_count(id) > 0 || self.facts[id].home != Home::Scope || self.may_be_declared_later(id)
     }
 
     /// The name that Boa knows the variable by in its scope.
     pub(super) fn name_text(&self, id: VariableId) -> String {
-        match &self.facts[id] {
-            variable if variable.is_renamed => format!("{RENAMED}{}", variable.name),
-            variable if is_false_keyword(variable.name) => format!("({})", variable.name),
-            variable => variable.name.to_owned(),
+        match (self.prefix_count(id), self.facts[id].name) {
+            (0, name) if is_false_keyword(name) => format!("({name})"),
+            (count, name) => RENAMED.repeat(count) + name,
         }
     }
 
@@ -106,7 +110,7 @@ impl<'a> Rewriter<'a> {
 
     pub(super) fn edit_binding_name(&mut self, binding: &BindingIdentifier<'a>) {
         let id = VariableId::declared_by(binding);
-        if self.facts[id].is_renamed {
+        if self.prefix_count(id) > 0 {
             self.edits.replace(binding.span, self.name_text(id));
         }
     }
