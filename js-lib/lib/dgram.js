@@ -80,7 +80,7 @@ function proceed(socket, next, job, failure, address) {
  */
 function whenBound(socket, action) {
   const state = socket._state;
-  if (state.bindState === 'unbound') socket.bind(0);
+  if (state.bindState === 'unbound') socket.bind({ port: 0, exclusive: true });
   if (state.bindState === 'bound') return action();
   if (state.queue) return void state.queue.push(action);
   state.queue = [action];
@@ -126,16 +126,44 @@ function anyAddress(socket) {
   return socket._state.family === 4 ? '0.0.0.0' : '::';
 }
 
-/** @param {Dgram.Socket} socket @param {string | undefined} host @param {number} port */
-function bindToHost(socket, host, port) {
-  resolve(socket, host || anyAddress(socket), (_, lookupFailure, address) => {
-    const failure = lookupFailure || tryAddress(socket, 'bind', address, port);
-    if (failure) {
-      socket._state.bindState = 'unbound';
-      return void socket.emit('error', failure);
+/** @param {Dgram.Socket} socket @param {Error | null} [failure] */
+function concludeBind(socket, failure) {
+  if (failure) {
+    socket._state.bindState = 'unbound';
+    return void socket.emit('error', failure);
+  }
+  startReceiving(socket);
+  socket.emit('listening');
+}
+
+/** A worker of a cluster asks the primary to bind. @param {Dgram.Socket} socket @param {Dgram.BindOptions} given */
+function isShared(socket, { exclusive }) {
+  return require.loaded('internal/cluster/child') && !exclusive && !socket._state.options.reusePort;
+}
+
+/** @param {Dgram.Socket} socket @param {{ address: string | null, port: number, fd?: number }} where */
+function bindShared(socket, where) {
+  const state = socket._state;
+  const { ipv6Only, reuseAddr } = state.options;
+  /** @param {Error | null} failure @param {Dgram.Native} native */
+  const adopt = (failure, native) => {
+    if (!state.native) return native?.close();
+    if (!failure) {
+      if (!state.native.hasRef()) native.unref();
+      state.native.close();
+      state.native = native;
     }
-    startReceiving(socket);
-    socket.emit('listening');
+    concludeBind(socket, failure);
+  };
+  const place = { ...where, addressType: socket.type, options: { ipv6Only, reuseAddr } };
+  require('internal/cluster/child').borrow(socket, place, adopt, (sent) => running(/** @type {Dgram.Socket} */ (sent)));
+}
+
+/** @param {Dgram.Socket} socket @param {Dgram.BindOptions} given @param {number} port */
+function bindToHost(socket, given, port) {
+  resolve(socket, given.address || anyAddress(socket), (_, failure, address) => {
+    if (!failure && isShared(socket, given)) bindShared(socket, { address, port });
+    else concludeBind(socket, failure || tryAddress(socket, 'bind', address, port));
   });
 }
 
@@ -144,8 +172,7 @@ function bindToDescriptor(socket, fd) {
   const kind = internalBinding('net').descriptorKind(fd);
   if (kind !== 'UDP') throw nodeError('ERR_INVALID_FD_TYPE', kind);
   running(socket).open(fd);
-  startReceiving(socket);
-  socket.emit('listening');
+  concludeBind(socket);
 }
 
 /** @param {Dgram.Socket} socket */
@@ -279,8 +306,9 @@ const SocketClass = inherit(Socket, EventEmitter, {
       const onListening = () => callback.call(forget());
       this.on('listening', onListening).on(EventEmitter.errorMonitor, forget);
     }
-    if (given.fd && given.fd > 0) bindToDescriptor(this, given.fd);
-    else bindToHost(this, given.address, port);
+    if (!given.fd || given.fd < 0) bindToHost(this, given, port);
+    else if (isShared(this, given)) bindShared(this, { address: null, port: 0, fd: given.fd });
+    else bindToDescriptor(this, given.fd);
     return this;
   },
 

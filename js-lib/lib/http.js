@@ -62,5 +62,8 @@ lazy.values(http, 'internal/http/outgoing', ['OutgoingMessage']);
 lazy.values(http, 'internal/http/server', ['Server']);
 lazy.values(http, 'internal/http/response', ['ServerResponse']);
 lazy.functions(http, 'internal/http/server', ['_connectionListener']);
+for (const name of ['WebSocket', 'CloseEvent', 'MessageEvent']) {
+  Object.defineProperty(http, name, { get: () => Reflect.get(globalThis, name), enumerable: true, configurable: true });
+}
 lazy.functions(http, 'internal/http/proxy', ['setGlobalProxyFromEnv']);
 module.exports = lazy.values(http, 'internal/http/agent', ['Agent']);

@@ -2,19 +2,7 @@
 // constants, and has the classes that they test against. Whatever would need the protocol throws.
 
 const { inherits } = require('internal/util/inherits');
-
-const { notBuilt } = internalBinding('errors');
-
-/**
- * @param {string} name
- * @param {number} length
- */
-function missing(name, length) {
-  function refuse() {
-    throw notBuilt(`http2.${name}`);
-  }
-  return Object.defineProperties(refuse, { name: { value: name }, length: { value: length } });
-}
+const { missing } = require('internal/shared/unbuilt');
 
 function getDefaultSettings() {
   const { constants } = module.exports;
@@ -30,20 +18,20 @@ function getDefaultSettings() {
   });
 }
 
-const Http2ServerRequest = missing('Http2ServerRequest', 4);
-const Http2ServerResponse = missing('Http2ServerResponse', 2);
+const Http2ServerRequest = missing('http2.Http2ServerRequest', 4);
+const Http2ServerResponse = missing('http2.Http2ServerResponse', 2);
 inherits(Http2ServerRequest, require('internal/stream/readable'));
 inherits(Http2ServerResponse, require('internal/stream/legacy'));
 
 module.exports = {
-  connect: missing('connect', 3),
+  connect: missing('http2.connect', 3),
   constants: require('internal/http2/constants'),
-  createServer: missing('createServer', 2),
-  createSecureServer: missing('createSecureServer', 2),
+  createServer: missing('http2.createServer', 2),
+  createSecureServer: missing('http2.createSecureServer', 2),
   getDefaultSettings,
-  getPackedSettings: missing('getPackedSettings', 1),
-  getUnpackedSettings: missing('getUnpackedSettings', 1),
-  performServerHandshake: missing('performServerHandshake', 1),
+  getPackedSettings: missing('http2.getPackedSettings', 1),
+  getUnpackedSettings: missing('http2.getUnpackedSettings', 1),
+  performServerHandshake: missing('http2.performServerHandshake', 1),
   sensitiveHeaders: Symbol('sensitiveHeaders'),
   Http2ServerRequest,
   Http2ServerResponse,

@@ -8,10 +8,11 @@ let attemptTimeout = Math.max(Number(flag('--network-family-autoselection-attemp
 
 /** @param {...unknown} args @returns {Net.Socket} */
 function connect(...args) {
-  const [options, callback] = require('internal/net/arguments').normalizeConnectArgs(args);
+  const normalized = require('internal/net/arguments').normalizeConnectArgs(args);
+  const [options] = normalized;
   const socket = new (require('internal/net/socket').Socket)(options);
   if (options.timeout) socket.setTimeout(options.timeout);
-  return socket.connect(options, callback);
+  return socket.connect(normalized);
 }
 
 /** @param {Net.ServerOptions | Function} [options] @param {Function} [listener] @returns {Net.Server} */

@@ -21,6 +21,7 @@ const tls = {
   },
 };
 
+Object.defineProperty(tls, 'rootCertificates', { configurable: false });
 lazy.functions(tls, 'internal/tls/algorithms', ['getCiphers']);
 lazy.functions(tls, 'internal/tls/alpn', ['convertALPNProtocols']);
 lazy.functions(tls, 'internal/tls/connect', ['connect']);

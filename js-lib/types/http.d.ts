@@ -27,6 +27,8 @@ declare namespace Http {
     complete: boolean;
     connection: Socket | null | undefined;
     headers: Record<string, string>;
+    headersDistinct: Record<string, string[]>;
+    trailersDistinct: Record<string, string[]>;
     httpVersion: string;
     httpVersionMajor: number;
     httpVersionMinor: number;
@@ -158,6 +160,8 @@ declare namespace Http {
     onSocket(socket: ClientSocket | undefined, cause?: Error): void;
     setNoDelay(noDelay?: boolean): void;
     setSocketKeepAlive(enable?: boolean, initialDelay?: number): void;
+    readonly _ended: boolean;
+    _path: string;
     _pooled: boolean;
     /** While it is queued: its options, and the async context to resume it in. */
     _waiting?: { options: RequestOptions; resource: { runInAsyncScope(action: () => void): unknown } };

@@ -46,7 +46,7 @@ declare namespace Net {
     readStop(): void;
     write(chunk: ArrayBufferView | string, encoding: string, callback: Done): void;
     writev(chunks: QueuedWrite[], callback: Done): void;
-    shutdown(callback: Done): void;
+    shutdown(callback: Done): unknown;
     close(callback?: () => void): void;
     bind(address: string, port: number): void;
     connect(address: string, port: number, callback: (error: NodeError | null) => void): void;
@@ -65,6 +65,8 @@ declare namespace Net {
   interface Acceptor extends Endpoint {
     onconnection?(error: NodeError | null, handle: Stream): void;
     attach(owner: object): void;
+    /** Leaves the connections to others that have the descriptor. */
+    pause(): void;
     close(): void;
   }
 
@@ -148,11 +150,13 @@ declare namespace Net {
     readonly _connecting: boolean;
     _attach(handle: Stream): void;
     _createHandle(isPipe: boolean): Stream;
+    _getsockname(): Partial<Address>;
     _getpeername(): Partial<Address>;
     _holdWrite(chunk: Buffer | string, encoding: string, callback: Done): void;
     _onTimeout(): void;
     _startReading(): void;
     _unrefTimer(): void;
+    _writeGeneric(isList: boolean, data: unknown, encoding: string, callback: Done): void;
   }
 
   interface ServerOptions {
@@ -167,6 +171,7 @@ declare namespace Net {
 
   interface ListenOptions {
     backlog?: number;
+    exclusive?: boolean;
     fd?: number;
     handle?: object;
     _handle?: object;
@@ -225,7 +230,7 @@ declare namespace Dgram {
     signal?: AbortSignal;
   }
 
-  type BindOptions = { address?: string; fd?: number; port?: unknown };
+  type BindOptions = { address?: string; exclusive?: boolean; fd?: number; port?: unknown };
   type Datagram = { payload: ArrayBufferView; port: number; host?: string; callback?: Function };
 
   interface Native extends Net.Endpoint {
@@ -301,6 +306,7 @@ interface Bindings {
   net: {
     ADDRCONFIG: number;
     EINVAL: number;
+    EPROTO: number;
     ETIMEDOUT: number;
     isIP(text: unknown): 0 | 4 | 6;
     canonicalIP(text: string): string;

@@ -119,12 +119,14 @@ declare namespace Tls {
     _closeLower(done: () => void): void;
     _destroySSL(): void;
     _onEstablished(): void;
+    _onFailure(cause: Error): void;
     _onHello(hello: Hello): void;
     _onNewSession(id: Buffer, session: Buffer): void;
     _onSecret(line: Buffer): void;
     _onTicket(): void;
     _releaseControl(): void;
     _start(): void;
+    _wrapHandle(): never;
     /** `lower` is a stream's handle, or an adapter. Gives the handle for this socket. */
     _startSession(lower: object, ownsLower: boolean): Net.Stream;
   }

@@ -146,7 +146,7 @@ fn own_entries(object: &JsObject, context: &mut Context) -> JsResult<Pairs> {
     let listing = Listing::of(object, context)?;
     for field in listing.fields() {
         if !matches!(field.key, PropertyKey::Symbol(_)) && listing.is_enumerable(field, object, context)? {
-            entries.push((JsValue::from(&field.key), listing.read(field, object, context)?));
+            entries.push((JsValue::from(field.key.clone()), listing.read(field, object, context)?));
         }
     }
     Ok(entries)

@@ -101,7 +101,8 @@ const LAZY: [(&str, Part, Build); 9] = [
 
 type Flag = fn(&mut Receiving) -> &mut bool;
 
-const FLAGS: [(&str, Flag); 3] = [
+const FLAGS: [(&str, Flag); 4] = [
+    ("joinDuplicateHeaders", |state| &mut state.merging.joins_all),
     ("complete", |state| &mut state.complete),
     ("upgrade", |state| &mut state.upgrade),
     ("_dumped", |state| &mut state.dumped),

@@ -120,6 +120,9 @@ impl Handle for Listener {
         prototype
             .part(endpoint::methods::<Self>)
             .function("attach", |this: This<Self>, server: JsObject| this.0.0.endpoint.set_owner(server))
+            .function("pause", |this: This<Self>, context: &mut Context| {
+                this.0.0.endpoint.set_interest(Interest::NONE).thrown("listen", context)
+            })
             .function("close", |this: This<Self>| this.0.close());
     }
 }

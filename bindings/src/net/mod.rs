@@ -68,6 +68,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
         .value("ADDRCONFIG", libc::AI_ADDRCONFIG)
         .value("EINVAL", -libc::EINVAL)
+        .value("EPROTO", -libc::EPROTO)
         .value("ETIMEDOUT", -libc::ETIMEDOUT)
         .raw_with_length("socketRead", 1, handle::socket_read)
         .raw_with_length("socketWrite", 3, handle::socket_write)

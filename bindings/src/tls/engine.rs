@@ -390,7 +390,9 @@ impl Engine {
         let accepted = match acceptor.accept() {
             Ok(accepted) => accepted?,
             Err(refusal) => {
+                let plaintext = errors::of_plaintext(records);
                 self.refuse(refusal);
+                self.failure = plaintext.or(self.failure.take());
                 return None;
             }
         };

@@ -27,6 +27,13 @@ pub(super) fn malformed_certificate() -> Failure {
     openssl("PEM routines", "ERR_OSSL_PEM", 0x0488_000D, "ASN1 lib")
 }
 
+/// What a server reports of a client that speaks HTTP to it, if `input` is such.
+pub(super) fn of_plaintext(input: &[u8]) -> Option<Failure> {
+    let is_request = ["GET ", "POST ", "HEAD ", "PUT "].iter().any(|method| input.starts_with(method.as_bytes()));
+    let tunnel = || input.starts_with(b"CONNE").then(|| ssl(0x9B, "https proxy request"));
+    is_request.then(|| ssl(0x9C, "http request")).or_else(tunnel)
+}
+
 /// What a failed connection reports. `version` is the one negotiated, if it got that far.
 pub(super) fn of_connection(error: &Error, version: Option<ProtocolVersion>) -> Failure {
     use PeerIncompatible as Peer;

@@ -2,6 +2,7 @@
 
 use rustls::server::ClientHello;
 
+const SERVER_NAME: u16 = 0;
 const STATUS_REQUEST: u16 = 5;
 const SESSION_TICKET: u16 = 35;
 
@@ -18,7 +19,6 @@ impl Hello {
     /// `records` are the bytes that rustls has accepted as `parsed`. They hold the fields that it does not show.
     pub(super) fn new(parsed: &ClientHello<'_>, records: &[u8]) -> Self {
         let mut hello = Self {
-            servername: parsed.server_name().map(str::to_owned),
             protocols: parsed.alpn().map(|protocols| protocols.map(<[u8]>::to_vec).collect()),
             ..Self::default()
         };
@@ -39,7 +39,12 @@ impl Hello {
         let mut extensions = counted::<2>(&mut message)?;
         loop {
             let kind = u16::from_be_bytes(extensions.split_off(..2)?.try_into().ok()?);
-            let body = counted::<2>(&mut extensions)?;
+            let mut body = counted::<2>(&mut extensions)?;
+            if kind == SERVER_NAME {
+                // rustls has it too, but in lower case and only if it is no address. This skips a length and a type.
+                body.split_off(..3)?;
+                self.servername = Some(String::from_utf8_lossy(counted::<2>(&mut body)?).into_owned());
+            }
             self.wants_ocsp |= kind == STATUS_REQUEST;
             self.session_id.take_if(|_| kind == SESSION_TICKET && !body.is_empty());
         }

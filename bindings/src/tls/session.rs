@@ -205,7 +205,7 @@ fn describe(news: Progress, context: &mut Context) -> JsResult<(JsString, Vec<Js
             (js_string!("_onNewSession"), vec![new_buffer(id, context)?, new_buffer(session, context)?])
         }
         Progress::Secret(line) => (js_string!("_onSecret"), vec![new_buffer(line, context)?]),
-        Progress::Failed(failure) => (js_string!("destroy"), vec![failure.to_object(context).into()]),
+        Progress::Failed(failure) => (js_string!("_onFailure"), vec![failure.to_object(context).into()]),
         Progress::Ticket => (js_string!("_onTicket"), Vec::new()),
         _ => (js_string!("_onEstablished"), Vec::new()),
     })

@@ -216,7 +216,9 @@ impl Outgoing {
         if ending.is_empty() && pieces.is_empty() && self.state().head_sent && self.unsent_bytes(context)? == 0 {
             self.finish_later(context);
         } else {
-            append(&mut pieces, Piece { payload: Payload::Framed(ending), receipt: Some(Receipt::Finish) });
+            // In Node the ending is a write of its own. A server's responses save that call.
+            let add = if self.state().connection.is_some() { append } else { Pieces::push };
+            add(&mut pieces, Piece { payload: Payload::Framed(ending), receipt: Some(Receipt::Finish) });
         }
         self.state().corks = 0;
         self.send(pieces, Urgency::Last, context)?;

@@ -115,6 +115,8 @@ fn prototype(context: &mut Context) -> JsObject {
         .function("responses", |this: This<Parser>, context: &mut Context| {
             list(&this.0, |exchange| exchange.response.value(), context)
         })
+        .getter("socket", |this: This<Parser>| this.0.socket())
+        .getter("maxHeaderPairs", |this: This<Parser>| this.0.state().merging.limit.saturating_mul(2))
         .getter("incoming", incoming)
         .object()
         .clone()

@@ -20,6 +20,7 @@ function connect() {
   };
   process.on('newListener', count(1)).on('removeListener', count(-1));
   channel.suggestRef(false);
+  if (process.env.NODE_UNIQUE_ID) require('internal/cluster/child');
 }
 
 module.exports = { connect };

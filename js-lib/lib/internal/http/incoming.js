@@ -93,7 +93,11 @@ const IncomingMessageClass = inherit(IncomingMessage, Readable, {
     if (!lines?.length) return;
     this[this.complete ? 'rawTrailers' : 'rawHeaders'] = lines;
     const merged = this.complete ? this.trailers : this.headers;
-    for (let index = 0; index < count; index += 2) this._addHeaderLine(lines[index], lines[index + 1], merged);
+    const distinct = this.complete ? this.trailersDistinct : this.headersDistinct;
+    for (let index = 0; index < count; index += 2) {
+      this._addHeaderLine(lines[index], lines[index + 1], merged);
+      (distinct[lines[index].toLowerCase()] ??= []).push(lines[index + 1]);
+    }
   },
 });
 

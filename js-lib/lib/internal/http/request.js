@@ -91,13 +91,7 @@ function setInitialHeaders(req, options, defaultPort) {
 
 /** @param {Http.Request} req */
 function requestLine(req) {
-  return `${req.method} ${checkedPath(req.path)} HTTP/1.1\r\n`;
-}
-
-/** @param {string} path */
-function checkedPath(path) {
-  if (binding.isRequestTarget(String(path))) return path;
-  throw nodeError('ERR_UNESCAPED_CHARACTERS');
+  return `${req.method} ${req.path} HTTP/1.1\r\n`;
 }
 
 /** @this {Http.Request} @param {unknown} [url] @param {unknown} [given] the options @param {unknown} [listener] */
@@ -110,7 +104,7 @@ function ClientRequest(url, given, listener) {
   const defaultAgent = options._defaultAgent || http.globalAgent;
   const agent = (this.agent = chooseAgent(options, defaultAgent));
 
-  this.path = checkedPath(options.path || '/');
+  this.path = options.path || '/';
   this.protocol = options.protocol || defaultAgent.protocol;
   const expectedProtocol = agent?.protocol || defaultAgent.protocol;
   if (this.protocol !== expectedProtocol) {
@@ -158,6 +152,17 @@ const ClientRequestClass = inherit(ClientRequest, OutgoingMessage, {
   timeoutCb: null,
   upgradeOrConnect: false,
 
+  get path() {
+    return this._path;
+  },
+  set path(path) {
+    if (!binding.isRequestTarget(String(path))) throw nodeError('ERR_UNESCAPED_CHARACTERS');
+    this._path = String(path);
+  },
+  get _ended() {
+    return Boolean(this.res?.readableEnded);
+  },
+
   _implicitHeader() {
     this._storeHeader(requestLine(this));
   },
@@ -183,7 +188,7 @@ const ClientRequestClass = inherit(ClientRequest, OutgoingMessage, {
   },
 
   setTimeout(msecs, callback) {
-    if (this.res?.readableEnded) return this;
+    if (this._ended) return this;
     const duration = timerDuration(msecs, 'msecs');
     watchTimeout(this);
     if (callback) this.once('timeout', callback);

@@ -6,33 +6,10 @@ const inherit = require('internal/shared/inherit');
 
 /** Requests that differ in any of these must not share a socket or a session. */
 const DISTINGUISHING_OPTIONS = /** @type {const} */ ([
-  'ca',
-  'cert',
-  'clientCertEngine',
-  'ciphers',
-  'key',
-  'passphrase',
-  'pfx',
-  'rejectUnauthorized',
-  'servername',
-  'minVersion',
-  'maxVersion',
-  'secureProtocol',
-  'crl',
-  'honorCipherOrder',
-  'ecdhCurve',
-  'dhparam',
-  'secureOptions',
-  'sessionIdContext',
-  'sigalgs',
-  'privateKeyIdentifier',
-  'privateKeyEngine',
-  'secureContext',
-  'allowPartialTrustChain',
-  'ALPNProtocols',
-  'minDHSize',
-  'requestOCSP',
-  'checkServerIdentity',
+  'ca', 'cert', 'clientCertEngine', 'ciphers', 'key', 'passphrase', 'pfx', 'rejectUnauthorized', 'servername',
+  'minVersion', 'maxVersion', 'secureProtocol', 'crl', 'honorCipherOrder', 'ecdhCurve', 'dhparam', 'secureOptions',
+  'sessionIdContext', 'sigalgs', 'privateKeyIdentifier', 'privateKeyEngine', 'secureContext',
+  'allowPartialTrustChain', 'ALPNProtocols', 'minDHSize', 'requestOCSP', 'checkServerIdentity',
 ]);
 
 /** @type {WeakMap<object, number>} */

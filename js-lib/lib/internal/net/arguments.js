@@ -32,7 +32,7 @@ function toPort(value, name = 'Port', lowest = 0) {
   const port = numeric ? Number(value) : NaN;
   if (Number.isInteger(port) && port >= lowest && port <= 0xffff) return port;
   const range = `${lowest === 0 ? '>=' : '>'} 0 and < 65536`;
-  throw nodeError('ERR_SOCKET_BAD_PORT', name, range, received(value));
+  throw nodeError('ERR_SOCKET_BAD_PORT', name, range, `Received ${received(value)}`);
 }
 
 /** @param {number} msecs @param {string} name @returns {number} */
@@ -69,4 +69,16 @@ function adoptBound(value) {
     : undefined;
 }
 
-module.exports = { adoptBound, blockedError, isPath, normalizeConnectArgs, timerDuration, toBlockList, toPort };
+/**
+ * One end of a handle. A method that a program has put in the place of ours fills in its argument, as Node's do.
+ * @param {Net.Endpoint} handle @param {'getsockname' | 'getpeername'} call @returns {Net.Address}
+ */
+function nameOf(handle, call) {
+  const filled = {};
+  const outcome = Reflect.apply(handle[call], handle, [filled]);
+  if (typeof outcome === 'object') return outcome;
+  if (outcome < 0) throw internalBinding('errors').errnoError(outcome, 'address');
+  return /** @type {Net.Address} */ (filled);
+}
+
+module.exports = { adoptBound, blockedError, isPath, nameOf, normalizeConnectArgs, timerDuration, toBlockList, toPort };

@@ -151,6 +151,10 @@ class BlockList {
     return this.#addresses.size + this.#spans.length;
   }
 
+  [Symbol.for('minode.clone')]() {
+    return ['internal/net/block-list', this.rules.reverse()];
+  }
+
   toJSON() {
     return this.rules;
   }
@@ -175,4 +179,11 @@ class BlockList {
   }
 }
 
-module.exports = { BlockList };
+/** @param {string[]} rules */
+function revive(rules) {
+  const list = new BlockList();
+  list.fromJSON(rules);
+  return list;
+}
+
+module.exports = { BlockList, revive };

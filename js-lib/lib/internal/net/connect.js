@@ -155,7 +155,8 @@ function attempt(socket, route, address, done) {
     done(failure);
   };
   try {
-    handle.connect(address, port, settle);
+    if (!Object.hasOwn(handle, 'connect')) handle.connect(address, port, settle);
+    else require('internal/net/interception').connectThrough(handle.connect, settle, address, port);
   } catch (cause) {
     const local = socket.address();
     done(

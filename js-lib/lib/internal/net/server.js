@@ -1,7 +1,8 @@
 // net.Server: listening, accepting and counting connections.
 const EventEmitter = require('events');
-const { adoptBound, isPath, normalizeConnectArgs, toBlockList, toPort } = require('internal/net/arguments');
+const { adoptBound, isPath, nameOf, normalizeConnectArgs, toBlockList, toPort } = require('internal/net/arguments');
 const inherit = require('internal/shared/inherit');
+const { openListener } = require('internal/net/listen');
 const { publish } = require('internal/net/probes');
 const { invalidArgType, invalidArgValue, nodeError } = internalBinding('errors');
 const { checkAbortSignal, checkNumber } = internalBinding('validate');
@@ -35,7 +36,8 @@ function configure(server, settings) {
   server.noDelay = Boolean(settings.noDelay);
   server.keepAlive = Boolean(settings.keepAlive);
   server.keepAliveInitialDelay = ~~(Math.max(keepAliveInitialDelay, 0) / 1000);
-  server.highWaterMark = (highWaterMark ?? -1) >= 0 ? highWaterMark : undefined;
+  server.highWaterMark =
+    (highWaterMark ?? -1) >= 0 ? highWaterMark : internalBinding('stream').getDefaultHighWaterMark();
   server.blockList = toBlockList(settings.blockList, 'options.blockList');
 }
 
@@ -50,13 +52,12 @@ function listenOnPort(server, options, backlog) {
   const port = typeof options.port === 'function' ? 0 : toPort(options.port ?? 0, 'options.port');
   const { host } = options;
   const count = server._listeningId;
-  /** @param {string} address */
-  const open = (address) => {
-    server._connectionKey = `${binding.isIP(address)}:${address}:${port}`;
-    return binding.listenTcp(address, port, backlog, options.ipv6Only === true, options.reusePort === true);
+  const sharing = { ipv6Only: options.ipv6Only === true, reusePort: options.reusePort === true };
+  /** @param {string | null} address */
+  const bind = (address) => {
+    server._connectionKey = `${binding.isIP(address ?? '::')}:${address ?? '::'}:${port}`;
+    listenAt(server, { address, port, addressType: binding.isIP(address) || 4, backlog, options: sharing }, options);
   };
-  /** @param {string} address */
-  const bind = (address) => start(server, () => open(address), address, port);
   /** @param {Error | null} failure @param {{ address: string }[]} found */
   const onFound = (failure, found) => {
     if (count !== server._listeningId) return;
@@ -65,16 +66,9 @@ function listenOnPort(server, options, backlog) {
     else bind((found.find(({ address }) => !/^fe[89ab].:/i.test(address)) ?? found[0]).address);
   };
 
-  if (host && binding.isIP(host)) return process.nextTick(onFound, null, [{ address: host }]);
-  if (host) return void require('dns').lookup(host, { all: true }, onFound);
-  /** @type {Net.Acceptor} */
-  let dualStack;
-  try {
-    dualStack = open('::');
-  } catch (cause) {
-    return bind(/** @type {NodeError} */ (cause).code === 'EADDRINUSE' ? '::' : '0.0.0.0');
-  }
-  start(server, () => dualStack, '::', port);
+  if (!host) bind(null);
+  else if (binding.isIP(host)) process.nextTick(onFound, null, [{ address: host }]);
+  else require('dns').lookup(host, { all: true }, onFound);
 }
 
 /** @param {Net.Server} server @param {Net.ListenOptions} options @param {string} path @param {number} backlog */
@@ -84,19 +78,35 @@ function listenOnPath(server, options, path, backlog) {
     throw invalidArgValue('options', options, 'can not set readableAll or writableAll to true when path is abstract');
   }
   server._pipeName = path;
-  start(server, () => binding.listenPath(path, backlog, access), path, -1);
+  listenAt(server, { address: path, port: -1, addressType: -1, backlog, options: { addedModeBits: access } }, options);
 }
 
-/** @param {Net.Server} server @param {() => Net.Acceptor} open @param {string | null} address @param {number} port */
-function start(server, open, address, port) {
-  try {
-    server._handle = open();
-  } catch (cause) {
-    const failure = require('internal/net/errors').listenError(cause, address, port);
-    publish('tracing:net.server.listen:error', { server, error: failure });
-    return process.nextTick(() => server.emit('error', failure));
+/**
+ * A worker of a cluster asks the primary to listen.
+ * @param {Net.Server} server @param {Cluster.Place} place @param {Net.ListenOptions} options
+ */
+function listenAt(server, place, { exclusive, reusePort }) {
+  const count = server._listeningId;
+  if (require.loaded('internal/cluster/child') && !exclusive && !reusePort) {
+    return require('internal/cluster/child').borrow(server, place, (failure, /** @type {Net.Acceptor} */ listener) => {
+      if (count !== server._listeningId) listener?.close();
+      else if (failure) server.emit('error', failure);
+      else start(server, listener);
+    });
   }
-  const listener = server._handle;
+  let listener;
+  try {
+    listener = openListener(place);
+  } catch (error) {
+    publish('tracing:net.server.listen:error', { server, error });
+    return process.nextTick(() => server.emit('error', error));
+  }
+  start(server, listener);
+}
+
+/** @param {Net.Server} server @param {Net.Acceptor} listener */
+function start(server, listener) {
+  server._handle = listener;
   publish('tracing:net.server.listen:asyncEnd', { server });
   listener.onconnection = (error, handle) => (error ? server.emit('error', error) : accept(server, handle));
   listener.attach(server);
@@ -183,9 +193,10 @@ const ServerClass = inherit(Server, EventEmitter, {
       args.length === 0 || typeof args[0] === 'function' || ('port' in options && (port ?? null) === null);
     const bound = adoptBound(source);
     const { fd } = /** @type {Net.ListenOptions} */ (source);
-    if (bound) start(this, () => binding.listenBound(bound, backlog), null, 0);
-    else if (binding.isListener(source)) start(this, () => source, null, -1);
-    else if (typeof fd === 'number' && fd >= 0) start(this, () => binding.listenFd(fd, backlog), null, 0);
+    if (bound) start(this, binding.listenBound(bound, backlog));
+    else if (binding.isListener(source)) start(this, source);
+    else if (typeof fd === 'number' && fd >= 0)
+      listenAt(this, { address: null, port: 0, addressType: 4, fd, backlog }, options);
     else if (anyPort || typeof port === 'number' || typeof port === 'string') listenOnPort(this, options, backlog);
     else if (options.path && isPath(options.path)) listenOnPath(this, options, options.path, backlog);
     else if ('port' in options || 'path' in options) throw invalidArgValue('options', options);
@@ -198,7 +209,7 @@ const ServerClass = inherit(Server, EventEmitter, {
   },
 
   address() {
-    return this._handle?.kind === 'TCP' ? this._handle.getsockname() : (this._pipeName ?? null);
+    return this._handle?.kind === 'TCP' ? nameOf(this._handle, 'getsockname') : (this._pipeName ?? null);
   },
 
   getConnections(callback) {

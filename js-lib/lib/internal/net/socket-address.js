@@ -54,6 +54,10 @@ class SocketAddress {
     return this.#fields.flowlabel;
   }
 
+  [Symbol.for('minode.clone')]() {
+    return ['internal/net/socket-address', this.#fields];
+  }
+
   toJSON() {
     return { ...this.#fields };
   }
@@ -64,4 +68,4 @@ class SocketAddress {
   }
 }
 
-module.exports = { SocketAddress };
+module.exports = { SocketAddress, revive: (/** @type {object} */ fields) => new SocketAddress(fields) };

@@ -1,6 +1,6 @@
 // net.Socket: a Duplex over a native stream. Incoming bytes are pushed from Rust.
 const Duplex = require('internal/stream/duplex');
-const { adoptBound, timerDuration, toBlockList } = require('internal/net/arguments');
+const { adoptBound, nameOf, timerDuration, toBlockList } = require('internal/net/arguments');
 const inherit = require('internal/shared/inherit');
 const { invalidArgType, invalidArgValue, nodeError } = internalBinding('errors');
 const { checkFunction, checkInt32, checkNumber } = internalBinding('validate');
@@ -54,10 +54,13 @@ function seconds(milliseconds) {
   return ~~(Math.max(milliseconds, 0) / 1000);
 }
 
-/** An end of a socket, unless it has none yet or no longer. @param {() => Net.Address | undefined} ask */
-function endOf(ask) {
+/**
+ * An end of a socket, unless it has none yet or no longer.
+ * @param {Net.Stream | null} handle @param {'getsockname' | 'getpeername'} call
+ */
+function endOf(handle, call) {
   try {
-    return ask() ?? null;
+    return handle && nameOf(handle, call);
   } catch {
     return null;
   }
@@ -108,6 +111,12 @@ function byteCount(chunks = []) {
   return chunks.reduce((sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding), 0);
 }
 
+/** @this {Net.Socket} @param {boolean} isList @param {unknown} data @param {string} encoding @param {Done} callback */
+function writeGeneric(isList, data, encoding, callback) {
+  if (isList) SocketClass.prototype._writev?.call(this, /** @type {QueuedWrite[]} */ (data), callback);
+  else binding.socketWrite.call(this, data, encoding, callback);
+}
+
 /** @param {Net.Socket} socket */
 function reportIdle(socket) {
   // Native code switches the timeout off by this property alone, and keeps the timer to use again.
@@ -120,7 +129,8 @@ function reportClosed(socket) {
 }
 
 // The defaults are shared, so that an idle connection holds only what differs.
-const SocketClass = inherit(Socket, Duplex, {
+/** @type {Partial<Net.Socket> & ThisType<Net.Socket>} */
+const members = {
   connecting: false,
   server: null,
   _server: null,
@@ -170,6 +180,13 @@ const SocketClass = inherit(Socket, Duplex, {
   _read: binding.socketRead,
   _write: binding.socketWrite,
 
+  get _writeGeneric() {
+    return writeGeneric;
+  },
+  set _writeGeneric(write) {
+    require('internal/net/interception').interceptWrites(this, write);
+  },
+
   _startReading() {
     if (!this._handle || this.connecting) this.once('connect', this._read);
     else this._handle.readStart();
@@ -186,8 +203,8 @@ const SocketClass = inherit(Socket, Duplex, {
 
   _final(callback) {
     if (this.connecting) this.once('connect', () => this._final?.(callback));
-    else if (this._handle) this._handle.shutdown(callback);
-    else callback();
+    // A `shutdown` that a program has put on the handle says with a number that it is over.
+    else if (!this._handle || typeof this._handle.shutdown(callback) === 'number') callback();
   },
 
   _destroy(cause, callback) {
@@ -294,23 +311,27 @@ const SocketClass = inherit(Socket, Duplex, {
   },
 
   address() {
-    return (this._sockname ??= endOf(() => this._handle?.getsockname())) ?? {};
+    return this._getsockname();
+  },
+
+  _getsockname() {
+    return (this._sockname ??= endOf(this._handle, 'getsockname')) ?? {};
   },
 
   // The peer's address is kept once known, so that it can still be read after the close.
   _getpeername() {
-    if (!this.connecting) this._peername ??= endOf(() => this._handle?.getpeername());
+    if (!this.connecting) this._peername ??= endOf(this._handle, 'getpeername');
     return this._peername ?? {};
   },
 
   get localAddress() {
-    return this.address().address;
+    return this._getsockname().address;
   },
   get localPort() {
-    return this.address().port;
+    return this._getsockname().port;
   },
   get localFamily() {
-    return this.address().family;
+    return this._getsockname().family;
   },
   get remoteAddress() {
     return this._getpeername().address;
@@ -343,6 +364,8 @@ const SocketClass = inherit(Socket, Duplex, {
     if (this.readable) return this.writable ? 'open' : 'readOnly';
     return this.writable ? 'writeOnly' : 'closed';
   },
-});
+};
+
+const SocketClass = inherit(Socket, Duplex, members);
 
 module.exports = { Socket: SocketClass, Stream: SocketClass };

@@ -66,7 +66,7 @@ function admitServer(ssl) {
 
 /** @this {Tls.Socket} */
 function reportEarlyEnd() {
-  if (this._hadError) return;
+  if (this._hadError || !this.secureConnecting) return;
   this._hadError = true;
   const { path, host, port, localAddress } = this._tlsOptions;
   const error = new Error('Client network socket disconnected before secure TLS connection was established');

@@ -12,25 +12,9 @@ const { checkNumber, checkObject } = internalBinding('validate');
 
 /** The options that a server shows as its properties. */
 const SHOWN_OPTIONS = /** @type {const} */ ([
-  'pfx',
-  'key',
-  'passphrase',
-  'cert',
-  'clientCertEngine',
-  'ca',
-  'minVersion',
-  'maxVersion',
-  'secureProtocol',
-  'crl',
-  'sigalgs',
-  'ciphers',
-  'ecdhCurve',
-  'dhparam',
-  'secureOptions',
-  'sessionIdContext',
-  'privateKeyIdentifier',
-  'privateKeyEngine',
-  'certificateCompression',
+  'pfx', 'key', 'passphrase', 'cert', 'clientCertEngine', 'ca', 'minVersion', 'maxVersion', 'secureProtocol', 'crl',
+  'sigalgs', 'ciphers', 'ecdhCurve', 'dhparam', 'secureOptions', 'sessionIdContext', 'privateKeyIdentifier',
+  'privateKeyEngine', 'certificateCompression', 'ticketKeys', 'sessionTimeout',
 ]);
 
 /** @type {WeakSet<Tls.Socket>} those whose failure has been reported */

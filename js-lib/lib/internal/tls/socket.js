@@ -7,7 +7,7 @@ const { convertALPNProtocols, protocolNames } = require('internal/tls/alpn');
 const inherit = require('internal/shared/inherit');
 
 const binding = internalBinding('tls');
-const { invalidArgType, nodeError, notBuilt } = internalBinding('errors');
+const { errnoError, invalidArgType, nodeError, notBuilt } = internalBinding('errors');
 const { flag } = internalBinding('process');
 const { checkBoolean, checkFunction, checkInt32, checkObject, checkString, checkUint32 } = internalBinding('validate');
 
@@ -91,7 +91,14 @@ const TLSSocketClass = inherit(TLSSocket, net.Socket, {
   _startSession(lower, ownsLower) {
     this.ssl = binding.createSession(this, Boolean(this._tlsOptions.isServer), lower, ownsLower);
     Object.defineProperty(this.ssl, 'fd', { get: () => this._handle?.fd ?? -1 });
+    if (require.loaded('internal/net/interception'))
+      require('internal/net/interception').equipSecureHandle(this, this.ssl);
     return this.ssl.handle;
+  },
+
+  /** Mocking packages wrap this, and complain if it is missing. Nothing here calls it. */
+  _wrapHandle() {
+    throw notBuilt('TLSSocket.prototype._wrapHandle');
   },
 
   _createHandle(isPipe) {
@@ -103,6 +110,8 @@ const TLSSocketClass = inherit(TLSSocket, net.Socket, {
     const { isServer, ALPNProtocols, session, servername } = this._tlsOptions;
     if (isServer || this.connecting || !this.ssl || this.ssl.hasStarted || !isUsable(this)) return;
     this.ssl.hasStarted = true;
+    // A mocking package has taken the connection over, and there is no peer.
+    if (this._handle !== this.ssl.handle || Object.hasOwn(this.ssl.handle, 'connect')) return;
     // The handshake needs its answers even if the program has paused the socket.
     this._handle?.readStart();
     this.ssl.connect({
@@ -156,6 +165,12 @@ const TLSSocketClass = inherit(TLSSocket, net.Socket, {
     } finally {
       if (!this.destroyed) ssl.open();
     }
+  },
+
+  /** A write that waits for the handshake fails with it. */
+  _onFailure(cause) {
+    const isWriting = !this._secureEstablished && this.writableLength > 0;
+    this.destroy(isWriting ? errnoError(internalBinding('net').EPROTO, 'write', cause.message) : cause);
   },
 
   _onTicket() {
@@ -268,6 +283,10 @@ const TLSSocketClass = inherit(TLSSocket, net.Socket, {
   getTLSTicket() {
     if (this.ssl && this._secureEstablished && !this._tlsOptions.isServer) throw notBuilt("A client's getTLSTicket");
     return this.ssl && undefined;
+  },
+
+  resetAndDestroy() {
+    throw nodeError('ERR_INVALID_HANDLE_TYPE');
   },
 
   enableTrace() {

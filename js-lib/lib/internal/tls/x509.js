@@ -28,20 +28,8 @@ const SIGNATURE_NAMES = {
   '1.3.101.113': 'ED448',
 };
 const SHOWN = /** @type {const} */ ([
-  'subject',
-  'subjectAltName',
-  'issuer',
-  'infoAccess',
-  'validFrom',
-  'validTo',
-  'validFromDate',
-  'validToDate',
-  'fingerprint',
-  'fingerprint256',
-  'fingerprint512',
-  'keyUsage',
-  'serialNumber',
-  'signatureAlgorithm',
+  'subject', 'subjectAltName', 'issuer', 'infoAccess', 'validFrom', 'validTo', 'validFromDate', 'validToDate',
+  'fingerprint', 'fingerprint256', 'fingerprint512', 'keyUsage', 'serialNumber', 'signatureAlgorithm',
   'signatureAlgorithmOid',
 ]);
 
@@ -184,7 +172,12 @@ class X509Certificate {
   /** @param {number} depth @param {object} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     if (depth < 0) return this;
-    return `X509Certificate ${require('util').inspect(Object.fromEntries(SHOWN.map((name) => [name, this[name]])), options)}`;
+    const shown = Object.fromEntries(SHOWN.map((name) => [name, this[name]]));
+    return `X509Certificate ${require('util').inspect(shown, options)}`;
+  }
+
+  [Symbol.for('minode.clone')]() {
+    return ['internal/tls/x509', this.#raw];
   }
 
   toJSON() {
@@ -262,4 +255,8 @@ function linkCertificates([first, ...rest]) {
   return certificate;
 }
 
-module.exports = { X509Certificate, linkCertificates };
+module.exports = {
+  X509Certificate,
+  linkCertificates,
+  revive: (/** @type {Uint8Array} */ raw) => new X509Certificate(raw),
+};

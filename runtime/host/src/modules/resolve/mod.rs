@@ -9,7 +9,7 @@ pub(super) mod require;
 use crate::builtins;
 
 /// Node's modules that are out of scope here. A package of the same name is found in their place.
-const UNBUILT: [&str; 2] = ["cluster", "stream/web"];
+const UNBUILT: [&str; 1] = ["stream/web"];
 
 /// Whether the built-in exists only with `node:`, so that it hides no package.
 pub(super) fn needs_prefix(name: &str) -> bool {
