@@ -21,11 +21,6 @@ pub(crate) use descriptor::with_scratch;
 use kind::Kind;
 pub(crate) use stream::{Done, Incoming, Reader, Stream, Transport, Written};
 
-/// How a call that js-lib words the errors of has gone: 0, or a negative error number.
-pub(crate) fn status(result: Result<(), impl Into<std::io::Error>>) -> i32 {
-    result.map_or_else(errno_of, |()| 0)
-}
-
 /// The error of a call, as in `read ECONNRESET`. js-lib adds the address where Node names one.
 pub(crate) fn failure(errno: Errno, syscall: &str) -> Failure {
     errno_error(errno_of(errno), syscall, None)
