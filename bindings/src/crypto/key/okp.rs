@@ -12,12 +12,11 @@ use super::{Asymmetric, Request, asn1, base64url, jwk_bytes};
 use crate::crypto::failure::{UNSUITABLE_DIGEST, UNSUITABLE_KEY};
 use crate::crypto::random::random_bytes;
 
+type Verify = fn(public: &[u8], message: &[u8], signature: &[u8]) -> Option<()>;
+
 /// What a curve's keys do. `None` means that an input is not valid.
 enum Purpose {
-    Signing {
-        sign: fn(secret: &[u8], message: &[u8]) -> Option<Vec<u8>>,
-        verify: fn(public: &[u8], message: &[u8], signature: &[u8]) -> Option<()>,
-    },
+    Signing { sign: fn(secret: &[u8], message: &[u8]) -> Option<Vec<u8>>, verify: Verify },
     Agreeing(fn(secret: &[u8], public: &[u8]) -> Option<Vec<u8>>),
 }
 

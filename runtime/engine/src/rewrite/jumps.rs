@@ -175,7 +175,8 @@ impl<'a> Rewriter<'a> {
     pub(super) fn edit_return(&mut self, statement: &ReturnStatement<'a>) {
         let depth = self.function.enclosing.len();
         let is_staged = self.can_stage_returns() && self.staged_guard(None, depth).is_some();
-        if !is_staged && !(self.function.is_derived_constructor && statement.argument.is_some()) {
+        let returns_from_subclass = self.function.is_derived_constructor && statement.argument.is_some();
+        if !is_staged && !returns_from_subclass {
             return;
         }
         let (open, close) = self.return_text(depth);

@@ -103,10 +103,8 @@ impl Knowledge {
 
     /// Whether it is a trip that only leads to its call's next one.
     pub(super) fn is_quiet_trip(&self, step: Step) -> bool {
-        self.facts.contains(&Fact::QuietTrip(step))
-            && !self.facts.contains(&Fact::Loud(step))
-            && !self.everything_matters
-            && !(self.crowds_matter && self.is_crowded(step))
+        let matters = self.everything_matters || (self.crowds_matter && self.is_crowded(step));
+        self.facts.contains(&Fact::QuietTrip(step)) && !self.facts.contains(&Fact::Loud(step)) && !matters
     }
 
     pub(super) fn is_unobserved_trip(&self, step: Step) -> bool {

@@ -242,7 +242,10 @@ impl Layer {
         let file = memory_file()?;
         self.copy_contents(id, &file)?;
         let path = descriptors::path_of(&file);
-        self.edit_contents(id, |contents| Ok(*contents = Contents::Lent(file)))?;
+        self.edit_contents(id, |contents| {
+            *contents = Contents::Lent(file);
+            Ok(())
+        })?;
         Ok(path)
     }
 }

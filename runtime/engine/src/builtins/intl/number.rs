@@ -152,8 +152,8 @@ impl Limits {
         usual: RangeInclusive<u8>,
         options: &mut Options<'_>,
     ) -> JsResult<RangeInclusive<u8>> {
-        let least = options.to_count(self.names[0], self.least, allowed.clone())?.map(|count| count as u8);
-        let most = options.to_count(self.names[1], self.most, allowed)?.map(|count| count as u8);
+        let least = options.count_of(self.names[0], self.least, allowed.clone())?.map(|count| count as u8);
+        let most = options.count_of(self.names[1], self.most, allowed)?.map(|count| count as u8);
         let least = least.unwrap_or_else(|| most.unwrap_or(u8::MAX).min(*usual.start()));
         let most = most.unwrap_or_else(|| least.max(*usual.end()));
         if least > most {

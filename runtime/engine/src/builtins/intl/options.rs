@@ -48,11 +48,11 @@ impl<'a> Options<'a> {
 
     pub(super) fn count(&mut self, name: &str, range: RangeInclusive<u16>) -> JsResult<Option<u16>> {
         let value = self.value(name)?;
-        self.to_count(name, value, range)
+        self.count_of(name, value, range)
     }
 
     /// The second half of [`count`](Self::count), for an option that is read before it is converted.
-    pub(super) fn to_count(
+    pub(super) fn count_of(
         &mut self,
         name: &str,
         value: Option<JsValue>,
