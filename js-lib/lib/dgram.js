@@ -289,6 +289,7 @@ function reportSend(socket, { callback, host, port }, cause, sent) {
 }
 
 const SocketClass = inherit(Socket, EventEmitter, {
+  /** @returns {Dgram.Socket['_native']} */
   get _native() {
     return this._state?.native;
   },

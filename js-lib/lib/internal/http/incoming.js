@@ -37,6 +37,7 @@ const IncomingMessageClass = inherit(IncomingMessage, Readable, {
   statusMessage: null,
   _consuming: false,
 
+  /** @returns {Http.Incoming['connection']} */
   get connection() {
     return this.socket;
   },
@@ -44,13 +45,14 @@ const IncomingMessageClass = inherit(IncomingMessage, Readable, {
     this.socket = socket;
   },
 
+  /** @returns {Http.Incoming['client']} */
   get client() {
     return this.socket;
   },
   set client(value) {
     Object.defineProperty(this, 'client', { value, writable: true, enumerable: true, configurable: true });
   },
-  /** Aborted if the connection closes before the exchange is over. */
+  /** Aborted if the connection closes before the exchange is over. @returns {Http.Incoming['signal']} */
   get signal() {
     return abortControllerOf(this).signal;
   },

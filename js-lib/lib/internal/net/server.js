@@ -204,6 +204,7 @@ const ServerClass = inherit(Server, EventEmitter, {
     return this;
   },
 
+  /** @returns {Net.Server['listening']} */
   get listening() {
     return Boolean(this._handle);
   },

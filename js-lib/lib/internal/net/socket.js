@@ -324,41 +324,53 @@ const members = {
     return this._peername ?? {};
   },
 
+  /** @returns {Net.Socket['localAddress']} */
   get localAddress() {
     return this._getsockname().address;
   },
+  /** @returns {Net.Socket['localPort']} */
   get localPort() {
     return this._getsockname().port;
   },
+  /** @returns {Net.Socket['localFamily']} */
   get localFamily() {
     return this._getsockname().family;
   },
+  /** @returns {Net.Socket['remoteAddress']} */
   get remoteAddress() {
     return this._getpeername().address;
   },
+  /** @returns {Net.Socket['remotePort']} */
   get remotePort() {
     return this._getpeername().port;
   },
+  /** @returns {Net.Socket['remoteFamily']} */
   get remoteFamily() {
     return this._getpeername().family;
   },
+  /** @returns {Net.Socket['_connecting']} */
   get _connecting() {
     return this.connecting;
   },
+  /** @returns {Net.Socket['pending']} */
   get pending() {
     return !this._handle || this.connecting;
   },
+  /** @returns {Net.Socket['bufferSize']} */
   get bufferSize() {
     return this._handle ? this.writableLength : undefined;
   },
+  /** @returns {Net.Socket['bytesRead']} */
   get bytesRead() {
     return this._handle ? this._handle.bytesRead : this._finalBytesRead;
   },
+  /** @returns {Net.Socket['bytesWritten']} */
   get bytesWritten() {
     if (!this._writableState) return undefined;
     const sent = this._handle ? this._handle.bytesWritten : this._finalBytesWritten;
     return sent + byteCount(this.writableBuffer) + byteCount(this._heldChunks);
   },
+  /** @returns {Net.Socket['readyState']} */
   get readyState() {
     if (this.connecting) return 'opening';
     if (this.readable) return this.writable ? 'open' : 'readOnly';
