@@ -270,7 +270,10 @@ impl Stream {
             }
             (None, Chunk::Owned(bytes)) => self.write(&[bytes], done, context),
             // A layer may run JavaScript, which could detach the chunk.
-            (None, _) => self.write(&[&chunk.read(context).into_owned()], done, context),
+            (None, _) => {
+                let copy = chunk.read(context).into_owned();
+                self.write(&[&copy], done, context)
+            }
         }
     }
 

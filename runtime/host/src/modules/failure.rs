@@ -1,6 +1,5 @@
 //! The errors that several steps of resolving and loading share. They are data, so resolving needs no JavaScript context.
 
-use super::resolve::is_unbuilt;
 use crate::errors::{self, Failure, Field};
 
 /// What `require` throws for a name that leads nowhere. Its code is older than the catalogue's, and is only a property.
@@ -9,8 +8,7 @@ pub(super) fn not_found(request: &str) -> Failure {
 }
 
 pub(super) fn unknown_builtin(specifier: &str) -> Failure {
-    let note = if is_unbuilt(specifier) { " is not implemented in minode" } else { "" };
-    errors::ERR_UNKNOWN_BUILTIN_MODULE.with([&format!("{specifier}{note}")])
+    errors::ERR_UNKNOWN_BUILTIN_MODULE.with([&specifier])
 }
 
 pub(super) fn require_cycle(filename: &str, requirer: Option<&str>) -> Failure {

@@ -8,8 +8,8 @@ use minode_engine::Properties;
 use super::{invoke_static, property, state, table, text_property};
 use crate::errors::OrThrow;
 use crate::modules::failure;
+use crate::modules::resolve::builtin_name;
 use crate::modules::resolve::require::Search;
-use crate::modules::resolve::{builtin_name, is_unbuilt};
 use crate::modules::{paths, settings};
 use crate::{Exports, call_method, define_lazy, errors, host, string_array, validate};
 
@@ -138,9 +138,6 @@ fn resolve_filename(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsR
     let found = invoke_static(js_string!("_findPath"), &[args[0].clone(), folders, is_main], context)?;
     if found.to_boolean() {
         return Ok(found);
-    }
-    if is_unbuilt(&request) {
-        return Err(failure::unknown_builtin(&request).into_js(context));
     }
     Err(failure::with_require_stack(failure::not_found(&request), require_stack(parent, context)?).into_js(context))
 }

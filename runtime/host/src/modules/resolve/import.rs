@@ -4,7 +4,7 @@ use url::Url;
 
 use super::disk::{self, is_directory, is_file, real_path};
 use super::maps::{self, Asker};
-use super::{builtin_name, is_unbuilt, package};
+use super::{builtin_name, package};
 use crate::errors;
 use crate::errors::Outcome;
 use crate::modules::failure;
@@ -94,7 +94,7 @@ pub(super) fn resolve_package(specifier: &str, file: &str, condition: &'static s
     let directory = paths::ancestors(paths::dirname(file))
         .map(|ancestor| paths::resolve(ancestor, &format!("node_modules/{name}")))
         .find(|directory| is_directory(directory))
-        .ok_or_else(|| if is_unbuilt(specifier) { failure::unknown_builtin(specifier) } else { not_found(name) })?;
+        .ok_or_else(|| not_found(name))?;
     let package = package::at(&directory)?;
     if let Some(package) = &package
         && let Some(exports) = &package.exports

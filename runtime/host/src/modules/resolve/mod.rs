@@ -8,9 +8,6 @@ pub(super) mod require;
 
 use crate::builtins;
 
-/// Node's modules that are out of scope here. A package of the same name is found in their place.
-const UNBUILT: [&str; 1] = ["stream/web"];
-
 /// Whether the built-in exists only with `node:`, so that it hides no package.
 pub(super) fn needs_prefix(name: &str) -> bool {
     matches!(name, "sea" | "sqlite" | "test") || name.starts_with("test/")
@@ -20,9 +17,4 @@ pub(super) fn needs_prefix(name: &str) -> bool {
 pub(super) fn builtin_name(specifier: &str) -> Option<&str> {
     let name = specifier.strip_prefix("node:").or(Some(specifier).filter(|name| !needs_prefix(name)))?;
     builtins::is_public(name).then_some(name)
-}
-
-/// Whether `specifier` names a module that Node has and minode does not.
-pub(super) fn is_unbuilt(specifier: &str) -> bool {
-    UNBUILT.contains(&specifier) || specifier.strip_prefix("node:").is_some_and(|name| UNBUILT.contains(&name))
 }
