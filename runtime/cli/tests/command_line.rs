@@ -89,12 +89,12 @@ fn a_bad_command_line_exits_with_9() {
 #[test]
 fn what_cannot_be_loaded_is_named() {
     let folder =
-        Folder::with(&[("wide.js", "1\0;\0"), ("typed.ts", "let a: number"), ("wasi.js", "require('node:wasi')")]);
+        Folder::with(&[("wide.js", "1\0;\0"), ("typed.ts", "enum A {}"), ("wasi.js", "new (require('node:wasi').WASI)()")]);
     for (script, message) in [
         ("missing.js", "Cannot find module"),
         ("wide.js", "saved as UTF-16"),
-        ("typed.ts", "TypeScript"),
-        ("wasi.js", "node:wasi is not implemented in minode"),
+        ("typed.ts", "TypeScript enum is not supported"),
+        ("wasi.js", "wasi.WASI is not implemented in minode"),
     ] {
         let run = folder.run(&[script]);
         assert!(run.code == 1 && run.stderr.contains(message), "{script}: {}", run.stderr);

@@ -19,6 +19,9 @@ pub(super) static DEFAULT: LazyLock<Locale> = LazyLock::new(|| {
     tag.parse().or_else(|_| "en-US".parse()).expect("it is a tag")
 });
 
+/// A longer list is refused at once, since a sparse one could take minutes to walk.
+const MOST_LOCALES: u64 = 1 << 16;
+
 /// Boa's `supportedLocalesOf`, of the first realm.
 struct Supported(JsObject);
 
@@ -41,9 +44,13 @@ fn is_long_word(tag: &JsValue) -> bool {
 
 /// The tags that were asked for, and then the default one.
 pub(super) fn or_default(given: &JsValue, context: &mut Context) -> JsResult<JsValue> {
-    let mut tags = match given.as_object().filter(JsObject::is_array) {
+    let mut tags = match given.as_object().filter(|list| !list.is::<Locale>()) {
         Some(list) => {
-            let present = (0..length_of(&list, context)?).filter_map(|index| {
+            let length = length_of(&list, context)?;
+            if length > MOST_LOCALES {
+                return Err(range_error("Too many locales"));
+            }
+            let present = (0..length).filter_map(|index| {
                 list.has_property(index, context)
                     .and_then(|has| has.then(|| list.get(index, context)).transpose())
                     .transpose()
