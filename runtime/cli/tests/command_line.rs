@@ -88,8 +88,11 @@ fn a_bad_command_line_exits_with_9() {
 
 #[test]
 fn what_cannot_be_loaded_is_named() {
-    let folder =
-        Folder::with(&[("wide.js", "1\0;\0"), ("typed.ts", "enum A {}"), ("wasi.js", "new (require('node:wasi').WASI)()")]);
+    let folder = Folder::with(&[
+        ("wide.js", "1\0;\0"),
+        ("typed.ts", "enum A {}"),
+        ("wasi.js", "new (require('node:wasi').WASI)()"),
+    ]);
     for (script, message) in [
         ("missing.js", "Cannot find module"),
         ("wide.js", "saved as UTF-16"),
