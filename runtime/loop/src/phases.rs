@@ -125,10 +125,16 @@ impl<C: 'static> Loop<C> {
             if sources > 0 && batch.len() > 1 {
                 batch.sort_by_key(|ready| self.goes_last(ready));
             }
+            // Completions and wake-ups are one pass, over the handles that were open when it began.
+            let mut pass_began = None;
             for ready in batch.drain(..) {
+                let mut begin_pass = || *pass_began.get_or_insert_with(|| self.state.borrow_mut().next_serial());
                 match ready {
-                    Ready::Job(job) => self.deliver_job(job, context),
-                    Ready::Wakes => self.deliver_wakes(context),
+                    Ready::Job(job) => {
+                        begin_pass();
+                        self.deliver_job(job, context);
+                    }
+                    Ready::Wakes => self.deliver_wakes(begin_pass(), context),
                     Ready::Source(id, readiness) => self.deliver_readiness(id, readiness, context),
                 }
             }
@@ -164,11 +170,17 @@ impl<C: 'static> Loop<C> {
         done(job.output.unwrap_or_else(|panic| resume_unwind(panic)), context);
     }
 
-    fn deliver_wakes(&self, context: &mut C) {
+    fn deliver_wakes(&self, pass_began: u64, context: &mut C) {
         self.machine.inbox.clear_wakes();
         let wakes = self.state.borrow().wakes.clone();
         for id in wakes {
             let woken = match self.state.borrow().handles.get(id) {
+                Some(Handle { kind: Kind::Wake { pending, .. }, serial, .. }) if *serial > pass_began => {
+                    if pending.load(Ordering::SeqCst) {
+                        self.machine.inbox.wake();
+                    }
+                    false
+                }
                 Some(Handle { kind: Kind::Wake { pending, .. }, active: true, .. }) => {
                     pending.swap(false, Ordering::SeqCst)
                 }
