@@ -19,7 +19,35 @@ interface Kinds {
   TypedArray: ArrayBufferView & ArrayLike<number | bigint>;
   Uint8Array: Uint8Array;
 }
-type OtherKind = 'AsyncFunction' | 'MapIterator' | 'SetIterator' | 'Proxy' | `Float${16 | 32 | 64}Array`;
+type OtherKind =
+  | 'ArgumentsObject'
+  | 'AsyncFunction'
+  | 'BigInt64Array'
+  | 'BigIntObject'
+  | 'BigUint64Array'
+  | 'BooleanObject'
+  | 'BoxedPrimitive'
+  | 'External'
+  | 'Float16Array'
+  | 'Float32Array'
+  | 'Float64Array'
+  | 'GeneratorFunction'
+  | 'GeneratorObject'
+  | 'Int16Array'
+  | 'Int32Array'
+  | 'Int8Array'
+  | 'MapIterator'
+  | 'ModuleNamespaceObject'
+  | 'NumberObject'
+  | 'Proxy'
+  | 'SetIterator'
+  | 'StringObject'
+  | 'SymbolObject'
+  | 'Uint16Array'
+  | 'Uint32Array'
+  | 'Uint8ClampedArray'
+  | 'WeakMap'
+  | 'WeakSet';
 
 interface InspectOptions {
   breakLength?: number;
@@ -29,14 +57,19 @@ interface InspectOptions {
   stylize?(text: string, style: string): string;
 }
 
-interface PathModule extends Record<'dirname' | 'extname' | 'normalize', (path: string) => string> {
+type PathConversion = 'dirname' | 'extname' | 'normalize' | 'toNamespacedPath' | '_makeLong';
+
+interface PathModule extends Record<PathConversion, (path: string) => string> {
   basename(path: string, suffix?: string): string;
+  format(parts: Partial<ReturnType<PathModule['parse']>>): string;
   isAbsolute(path: string): boolean;
   join(...paths: string[]): string;
+  matchesGlob(path: string, pattern: string): boolean;
   parse(path: string): Record<'root' | 'dir' | 'base' | 'ext' | 'name', string>;
   relative(from: string, to: string): string;
   resolve(...paths: string[]): string;
   sep: string;
+  delimiter: string;
   posix: PathModule;
   win32: PathModule;
 }

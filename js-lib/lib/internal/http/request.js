@@ -152,6 +152,7 @@ const ClientRequestClass = inherit(ClientRequest, OutgoingMessage, {
   timeoutCb: null,
   upgradeOrConnect: false,
 
+  /** @returns {Http.Request['_path']} */
   get path() {
     return this._path;
   },
@@ -159,6 +160,7 @@ const ClientRequestClass = inherit(ClientRequest, OutgoingMessage, {
     if (!binding.isRequestTarget(String(path))) throw nodeError('ERR_UNESCAPED_CHARACTERS');
     this._path = String(path);
   },
+  /** @returns {Http.Request['_ended']} */
   get _ended() {
     return Boolean(this.res?.readableEnded);
   },
