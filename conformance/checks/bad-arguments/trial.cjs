@@ -45,7 +45,8 @@ class Trial {
       if (makers.every(this.fits, this)) yield { form: forms[0], makers };
     }
     const changes = { getter: 2, setter: rounds / 2 }[kind] ?? rounds;
-    for (let change = 0; change < changes; change++) yield this.changed(this.promisingPlan());
+    const bare = { form: forms[0], makers: [] };
+    for (let change = 0; change < changes; change++) yield this.changed(this.promisingPlan() ?? bare);
   }
 
   promisingPlan() {
