@@ -113,6 +113,14 @@ interface Bindings {
     callerSource(): [line: string, column: number] | undefined;
     callerPosition(): [file: string, line: number, column: number] | undefined;
     noteFailure(message: string): void;
+    /** The files of `--test`, grouped by process, before any is loaded. An explorer may end the process here. */
+    noteTestFiles(groups: string[][]): void;
+    /** A test or suite begins, ahead of its own hooks. An explorer may fork the process here. */
+    noteTestStart(id: number, parent: number, name: string, isSuite: boolean, file?: string, line?: number): void;
+    /** It is over, with its hooks. An explorer may fork or end the process here. */
+    noteTestEnd(id: number, status: 'pass' | 'fail' | 'skip', shown?: string): void;
+    /** The next timer to start is the runner's own limit on a test or hook. */
+    noteDeadline(): void;
     /** Whether the run is being explored or replayed, so that its output must not depend on the real clock. */
     isRepeatable: boolean;
   };

@@ -3,6 +3,7 @@
 mod diff;
 mod dotenv;
 mod equal;
+mod test_notes;
 pub(crate) mod types;
 
 use std::collections::BTreeMap;
@@ -10,7 +11,6 @@ use std::collections::BTreeMap;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsResult, JsString, JsValue};
 use minode_host::{Exports, Truthy, host, lossy, new_object, validate};
-use minode_loop::trace::Event;
 
 pub(crate) use dotenv::parse_env;
 use equal::Mode;
@@ -60,11 +60,6 @@ fn caller_position(context: &mut Context) -> Option<(String, u32, u32)> {
     minode_engine::user_position(context).map(|position| (position.file.to_string(), position.line, position.column))
 }
 
-/// Puts a failed test in the trace, so that a report on the run can name it.
-fn note_failure(message: JsString) {
-    host().event_loop().emit(|| Event::Fatal { message: lossy(&message), frame: String::new() });
-}
-
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
         .function("isDeepStrictEqual", is_deep_strict_equal)
@@ -74,6 +69,10 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .function("diffLines", diff_lines)
         .function("callerSource", |context: &mut Context| minode_engine::source_line(context))
         .function("callerPosition", caller_position)
-        .function("noteFailure", note_failure)
+        .function("noteFailure", test_notes::failure)
+        .function("noteTestFiles", test_notes::files)
+        .function("noteTestStart", test_notes::start)
+        .function("noteTestEnd", test_notes::end)
+        .function("noteDeadline", test_notes::deadline)
         .value("isRepeatable", host().options().seed.is_some());
 }

@@ -10,10 +10,12 @@ use std::time::Duration;
 
 use slotmap::SlotMap;
 
-use crate::handle::Handle;
+use crate::handle::{Handle, Kind};
 use crate::signal::SignalPipe;
 use crate::trace::{Event, Phase, TaskId, Trace};
-use crate::{HandleId, IdleMeter, Job, JobId, LiveSchedule, Machine, Note, PoolJob, Reading, Ready, Schedule, Tag};
+use crate::{
+    HandleId, IdleMeter, Interest, Job, JobId, LiveSchedule, Machine, Note, PoolJob, Reading, Ready, Schedule, Tag,
+};
 
 slotmap::new_key_type! {
     /// Names an unfinished request.
@@ -109,9 +111,16 @@ impl<C: 'static> Loop<C> {
         }))
     }
 
-    /// Gives a forked process a poller of its own. No descriptor may be watched yet.
-    pub fn after_fork(&self) -> io::Result<()> {
-        self.machine.reopen()
+    /// Takes a new poller, as a forked process must. Descriptors that are ready now will be reported oldest first.
+    pub fn renew_poller(&self) -> io::Result<()> {
+        self.machine.reopen()?;
+        let state = self.state.borrow();
+        let mut handles: Vec<_> = state.handles.iter().collect();
+        handles.sort_by_key(|(_, handle)| handle.serial);
+        handles.into_iter().try_for_each(|(id, handle)| match handle.kind {
+            Kind::Source { fd, interest, .. } => self.machine.change(fd, id, Interest::NONE, interest),
+            _ => Ok(()),
+        })
     }
 
     /// The schedule, which is the only clock.

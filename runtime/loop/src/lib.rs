@@ -29,6 +29,6 @@ pub use job::{Finished, Footprint, Job, JobClass, JobId, JobInfo, PoolJob, Resou
 pub use machine::{Machine, News, Ready};
 pub use pool::configured_size as pool_size;
 pub use queue::PoolQueue;
-pub use schedule::{LiveSchedule, Note, Reading, Schedule, ThreadSchedule, Wait};
+pub use schedule::{LiveSchedule, Note, Reading, Schedule, TestNote, TestResult, ThreadSchedule, Wait};
 pub use signal::{survive_file_size_limit, take_default_action};
 pub use sys::allow_huge_pages;

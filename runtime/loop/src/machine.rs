@@ -124,6 +124,7 @@ impl Machine {
     }
 
     pub(crate) fn reopen(&self) -> io::Result<()> {
+        self.watched.set(0);
         self.poller.borrow_mut().reopen(&self.inbox.alarm)
     }
 

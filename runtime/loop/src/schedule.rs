@@ -61,6 +61,8 @@ pub enum Note<'a> {
     Posting,
     /// From here on, the program could see other threads act while its own code runs, by this means.
     SeesThreads(&'static str),
+    /// The test runner says where it is.
+    Test(TestNote<'a>),
     /// This task was made. Like all the notes below, it is sent only while the trace is on.
     Created(TaskId),
     /// This phase begins.
@@ -78,6 +80,41 @@ pub enum Note<'a> {
     Delivered,
     /// This handle's descriptor is being read, written, watched anew or closed.
     Used(HandleId),
+}
+
+/// What a test runner tells the schedule.
+#[derive(Clone, Copy, Debug)]
+pub enum TestNote<'a> {
+    /// `--test` has found these files. Each group would have a process of its own.
+    Files(&'a [Vec<String>]),
+    /// A test or a suite begins.
+    Start {
+        /// Names it within this process.
+        id: u32,
+        /// The id of the test or suite around it, or 0.
+        parent: u32,
+        /// Its own name.
+        name: &'a str,
+        /// Whether it only holds others.
+        is_suite: bool,
+        /// The file and the line that declare it.
+        at: Option<(&'a str, u32)>,
+    },
+    /// The one with this id is over, and so are its hooks.
+    End(u32, TestResult<&'a str>),
+    /// The next timer to start is the runner's own limit on a test or a hook.
+    Deadline,
+}
+
+/// How a test has ended.
+#[derive(Clone, Copy, Debug)]
+pub enum TestResult<Error> {
+    /// Without a failure of its own.
+    Passed,
+    /// It did not run, or does not count.
+    Skipped,
+    /// With this error.
+    Failed(Error),
 }
 
 /// Makes the schedule of a new thread, on that thread. The thread counts as ended once the result is dropped.

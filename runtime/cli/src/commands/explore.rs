@@ -197,7 +197,7 @@ impl Runner for Prepared<'_> {
 
     fn after_fork(&self) -> fn() {
         || {
-            if let Err(error) = host().event_loop().after_fork() {
+            if let Err(error) = host().event_loop().renew_poller() {
                 launch::refuse(&format!("cannot start a run: {error}"));
             }
         }

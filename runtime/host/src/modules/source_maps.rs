@@ -109,7 +109,7 @@ pub(crate) fn locate(file: &str, line: u32, column: u32) -> Option<MappedPositio
 }
 
 /// A stack as the tools show it: with the original places of those frames that the program's own stacks do not map.
-pub(crate) fn map_stack(stack: &str) -> String {
+pub fn map_stack(stack: &str) -> String {
     let map_frame = |frame: &str| {
         let start = frame.rfind('(').map(|open| open + 1).or(frame.rfind("at ").map(|at| at + 3))?;
         let place = frame[start..].trim_end_matches([')', ' ', '{', '\n']);

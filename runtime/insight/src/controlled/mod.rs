@@ -286,7 +286,7 @@ impl World {
                 self.check_threads_are_unseen();
             }
             Note::Refused(what) => self.choices.record(|| Record::Refused(what.to_owned())),
-            Note::Posting => {}
+            Note::Posting | Note::Test(_) => {}
             _ if !self.choices.is_exploring() => {}
             Note::Output => self.connections.note_visible(),
             Note::Compiling(source) => self.begin_compiling(source),
