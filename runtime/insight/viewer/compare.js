@@ -43,7 +43,7 @@ function switchingTo(view, outcome) {
  */
 function outcomeTabs(selected, select, leftOut) {
   const tabs = page.outcomes.map((outcome, index) => {
-    const tab = button(classes({ fails: outcome.fails }), () => select(index), outcome.name, outcome.fails && ' ✗');
+    const tab = button(classes({ fails: outcome.failure !== null }), () => select(index), outcome.name, outcome.failure !== null && ' ✗');
     tab.setAttribute('aria-pressed', String(index === selected));
     tab.title = outcome.note;
     return tab;
@@ -81,11 +81,11 @@ function branch(outcome, fork, open) {
       index === fork && element('small', '', `${whenOf(step)}: ${step.why}`));
   });
   return element('div', 'branch',
-    element('h3', '', `Outcome ${outcome.name}`, outcome.fails && element('span', 'fails', ' ✗ fails')),
+    element('h3', '', `Outcome ${outcome.name}`, outcome.failure !== null && element('span', 'fails', ' ✗ fails')),
     element('p', '', outcome.note),
     ...rows,
     element('p', 'empty', ending),
-    outcome.replay !== null && element('code', '', `minode --replay ${outcome.replay} ${page.script}`));
+    outcome.replay !== null && element('code', '', outcome.replay));
 }
 
 /**

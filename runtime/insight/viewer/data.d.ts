@@ -72,7 +72,7 @@ interface Outcome {
   name: string;
   note: string;
   replay: string | null;
-  fails: boolean;
+  failure: string | null;
   explanation: Explanation;
 }
 

@@ -10,7 +10,7 @@ use minode_insight::text::{Palette, grouped};
 use minode_insight::watch::{Ending, Reader, Stdout, Stop, Watched, watch};
 
 use super::options::{self, Options, Outcome};
-use super::{Command, output};
+use super::{Command, output, viewer};
 use crate::launch::{self, Invocation};
 
 pub const COMMAND: Command = Command {
@@ -64,7 +64,7 @@ fn run(args: &[String]) -> Outcome {
         }
     })?;
     if let Some(path) = options.text("--html") {
-        output::write_whole(Path::new(path), |out| explain::write_page(out, &[explain::Outcome::only(&explanation)]))?;
+        viewer::write_run(Path::new(path), &explanation, &invocation, &options.rest)?;
     }
     if let Some(path) = options.text("--perfetto") {
         output::write_whole(Path::new(path), |out| explain::write_perfetto(out, &explanation))?;

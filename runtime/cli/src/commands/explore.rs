@@ -7,14 +7,13 @@ use std::time::Duration;
 
 use minode_host::{Runtime, Setup, builtins, exit, host};
 use minode_insight::controlled::{Controlled, Meter, ReplayId, Slack};
-use minode_insight::explain::{self, Explanation};
 use minode_insight::explore::{self, Explorer, Report, Runner};
 use minode_insight::text::Palette;
 use minode_loop::trace::Trace;
 
-use super::explain::{explain_run, invocation_of, script_path};
+use super::explain::{invocation_of, script_path};
 use super::options::{self, Options, Outcome};
-use super::{Command, output};
+use super::{Command, output, viewer};
 use crate::launch::{self, Invocation};
 
 /// `minode explore`.
@@ -81,8 +80,6 @@ const RUN_FLAGS: [&str; 2] = ["--allow-child", "--allow-net"];
 const MOST_JOBS: usize = 256;
 /// The longest slack or timeout.
 const MOST_TIME: Duration = Duration::from_secs(24 * 3600);
-/// The viewer holds this many outcomes, the failing ones first.
-const MOST_VIEWED: usize = 26;
 
 const METER: Meter = Meter { start: minode_engine::count_steps, steps: minode_engine::steps };
 
@@ -120,7 +117,7 @@ fn run(args: &[String]) -> Outcome {
         false => report.write_text(out, &command, &Palette::new(output::colour_wanted())),
     })?;
     if let Some(path) = options.text("--html") {
-        write_viewer(Path::new(path), &report, invocation, bounds.run_timeout)?;
+        viewer::write_search(Path::new(path), &report, invocation, &options.rest, bounds.run_timeout)?;
     }
     Ok(report.exit_code().into())
 }
@@ -161,24 +158,6 @@ fn search(invocation: &Invocation, bounds: &explore::Options) -> io::Result<Repo
     let mut runner =
         Prepared { runtime: launch::prepare(invocation, setup), invocation, schedule: explorer.schedule() };
     explorer.explore(&mut runner, bounds)
-}
-
-/// Replays each outcome under `explain`, and writes them as one page.
-fn write_viewer(path: &Path, report: &Report, mut invocation: Invocation, timeout: Duration) -> io::Result<()> {
-    let shown = report.most_telling(MOST_VIEWED);
-    let explain = |&(_, outcome): &(usize, &explore::Outcome)| {
-        invocation.replay = Some(outcome.replay.to_string());
-        explain_run(&invocation, explain::Options { queues: true, ..Default::default() }, Some(timeout))
-    };
-    let explanations: Vec<Explanation> = shown.iter().map(explain).collect::<io::Result<_>>()?;
-    let outcomes = shown.iter().zip(&explanations).map(|(&(index, outcome), explanation)| explain::Outcome {
-        name: Report::name(index),
-        note: if index == 0 { "the default order".to_owned() } else { outcome.departures().join("; ") },
-        replay: Some(outcome.replay.to_string()),
-        fails: outcome.fails(),
-        explanation,
-    });
-    output::write_whole(path, |out| explain::write_page(out, &outcomes.collect::<Vec<_>>()))
 }
 
 /// The runtime that every run is a fork of.

@@ -6,6 +6,7 @@ mod explain;
 pub mod explore;
 pub mod options;
 pub mod output;
+mod viewer;
 
 /// One subcommand.
 pub struct Command {

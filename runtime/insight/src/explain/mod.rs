@@ -20,7 +20,7 @@ use minode_loop::trace::{Phase, TaskKind};
 
 pub use self::explainer::{Explainer, Options};
 pub use self::json::write_json;
-pub use self::page::{Outcome, write_page};
+pub use self::page::{Outcome, Page, Search, write_page};
 pub use self::perfetto::write_perfetto;
 pub use self::races::{Race, Uncertainty};
 pub use self::table::Table;

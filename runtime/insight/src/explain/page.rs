@@ -29,6 +29,8 @@ const SCRIPTS: [(&str, &str); 9] = viewer_files!(
 
 /// A file larger than this is a bundle, which nobody would step through.
 const LARGEST_SOURCE: usize = 1 << 19;
+/// What the code of `--eval` is called as a script and as a module.
+const EVAL_NAMES: [&str; 2] = ["[eval]", "[eval1]"];
 
 /// One way in which the script ran. With several, the viewer can switch between them and compare them.
 #[derive(Clone, Debug, Serialize)]
@@ -37,45 +39,73 @@ pub struct Outcome<'a> {
     pub name: String,
     /// What has to happen for the script to run this way.
     pub note: String,
-    /// The id that `--replay` takes.
+    /// The shell command that repeats the run, if it can be repeated.
     pub replay: Option<String>,
-    /// Whether the run counts as failed.
-    pub fails: bool,
+    /// Why the run counts as failed, in one line or more.
+    pub failure: Option<String>,
     /// The run, explained with [`Options::queues`](super::Options::queues) on.
     #[serde(serialize_with = "super::json::for_viewer")]
     pub explanation: &'a Explanation,
 }
 
-impl<'a> Outcome<'a> {
-    /// The outcome of a page that shows just one.
-    pub fn only(explanation: &'a Explanation) -> Self {
-        Self { name: "A".into(), note: String::new(), replay: None, fails: false, explanation }
-    }
+/// How far the search went that found a page's outcomes.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Search {
+    /// Whether every output within the slack has been seen.
+    pub complete: bool,
+    /// If not, why.
+    pub incomplete_because: Vec<String>,
+    /// How many schedules were run.
+    pub schedules: u64,
+    /// How many outcomes it found, which may be more than the page holds.
+    pub found: usize,
+}
+
+/// What the viewer shows.
+#[derive(Clone, Debug, Serialize)]
+pub struct Page<'a> {
+    /// One or more runs of the same script.
+    pub outcomes: Vec<Outcome<'a>>,
+    /// The search that found them, if there was one.
+    pub search: Option<Search>,
+    /// The code given with `--eval`, which is in no file.
+    #[serde(skip)]
+    pub eval: Option<&'a str>,
 }
 
 #[derive(Serialize)]
-struct Page<'a> {
+struct Data<'a> {
     script: &'a str,
     sources: BTreeMap<&'a str, String>,
-    outcomes: &'a [Outcome<'a>],
+    #[serde(flatten)]
+    page: &'a Page<'a>,
 }
 
-/// Writes the viewer for one or more runs of the same script.
-pub fn write_page(out: &mut dyn Write, outcomes: &[Outcome<'_>]) -> io::Result<()> {
-    let Some(first) = outcomes.first().filter(|_| outcomes.iter().all(|each| !each.explanation.steps.is_empty()))
-    else {
+impl Page<'_> {
+    fn sources(&self) -> BTreeMap<&str, String> {
+        let files: BTreeMap<_, _> = self.outcomes.iter().flat_map(|outcome| outcome.explanation.places.all()).collect();
+        let sources = files.into_iter().filter_map(|(name, path)| match self.eval {
+            Some(code) if EVAL_NAMES.contains(&name) => Some((name, code.to_owned())),
+            _ => Some((name, read_source(path)?)),
+        });
+        sources.filter(|(_, text)| text.len() <= LARGEST_SOURCE).collect()
+    }
+}
+
+/// Writes the viewer.
+pub fn write_page(out: &mut dyn Write, page: &Page<'_>) -> io::Result<()> {
+    let all_started = page.outcomes.iter().all(|outcome| !outcome.explanation.steps.is_empty());
+    let Some(first) = page.outcomes.first().filter(|_| all_started) else {
         return Err(io::Error::other("the script did not start, so there is nothing to show"));
     };
-    let files: BTreeMap<_, _> = outcomes.iter().flat_map(|outcome| outcome.explanation.places.all()).collect();
-    let sources = files.into_iter().filter_map(|(name, path)| Some((name, read_source(path)?)));
-    let sources = sources.filter(|(_, text)| text.len() <= LARGEST_SOURCE).collect();
-    let page = Page { script: first.explanation.places.script(), sources, outcomes };
+    let data = Data { script: first.explanation.places.script(), sources: page.sources(), page };
 
     let html = inlined();
     let (before, after) = html.split_once(DATA_TAG).expect("the viewer has a place for its data");
     write!(out, "{before}{DATA_TAG}")?;
     // With no `<` left, nothing in a script or its output can end the element that holds it.
-    out.write_all(serde_json::to_string(&page)?.replace('<', "\\u003c").as_bytes())?;
+    out.write_all(serde_json::to_string(&data)?.replace('<', "\\u003c").as_bytes())?;
     out.write_all(after.as_bytes())
 }
 

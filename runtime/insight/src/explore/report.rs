@@ -151,7 +151,8 @@ impl Report {
         outcomes
     }
 
-    fn incomplete_because(&self) -> Vec<String> {
+    /// Why the search is not complete, a sentence for each reason.
+    pub fn incomplete_because(&self) -> Vec<String> {
         let is_bounded = self.gaps.is_empty() && !self.coverage.every_order;
         let bound = self.most_late.filter(|_| is_bounded);
         let bound =
