@@ -9,20 +9,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use boa_engine::vm::SourcePath;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, Module, Script};
 use oxc_span::Span;
-use rustc_hash::FxHashSet;
 
 use crate::errors::syntax_error;
 use crate::helpers::check_depth;
 use crate::patch::{callable, own_property};
-use crate::rewrite::{Global, LATER, Layout, Options, Rewritten, Surroundings, VALUE, rewrite};
+use crate::rewrite::{Global, Layout, Options, Rewritten, Surroundings, rewrite};
 use crate::source::{self, Goal, Origin, Source, SyntaxProblem, registry};
+use crate::{compiled, later_globals};
 
 thread_local! {
     static MARK_POSITIONS: Cell<bool> = const { Cell::new(false) };
     static COUNT_STEPS: Cell<bool> = const { Cell::new(false) };
     static INTERRUPT: RefCell<Option<Arc<AtomicBool>>> = const { RefCell::new(None) };
-    /// The globals that code compiled so far would like to see if a later script declared them.
-    static AWAITED_GLOBALS: RefCell<FxHashSet<Box<str>>> = RefCell::default();
 }
 
 /// Makes user code compiled from now on, on this thread, add to [`crate::steps`]: at each entry to a function, at each
@@ -114,8 +112,10 @@ pub(crate) fn compile_deferred(
 pub(crate) fn rewrite_for_eval(text: &str, strict: bool, renamed: &str) -> JsResult<Option<Rc<Source>>> {
     let origin = Origin::named(source::ANONYMOUS);
     let surroundings = Surroundings { globals: &|_| Global::Permanent, layout: None, renamed };
-    match rewrite(text, origin, Goal::Eval { strict }, options(origin), &surroundings).map(|it| Rc::new(it.source)) {
-        Ok(source) => {
+    match rewrite(text, origin, Goal::Eval { strict }, options(origin), &surroundings) {
+        Ok(Rewritten { source, awaited_globals, .. }) => {
+            later_globals::expect(awaited_globals);
+            let source = Rc::new(source);
             registry::add_eval(&source);
             Ok(Some(source))
         }
@@ -163,9 +163,7 @@ fn prepare_in(
     let surroundings = Surroundings { globals: &|name| global(name, context), layout: layout.cloned(), renamed: "" };
     let outcome = rewrite(text, origin, goal, options, &surroundings);
     let mut rewritten = outcome.map_err(|problem| syntax_error(&problem, &Source::unedited(text, origin), context))?;
-    if !rewritten.awaited_globals.is_empty() {
-        AWAITED_GLOBALS.with_borrow_mut(|awaited| awaited.extend(rewritten.awaited_globals.drain(..)));
-    }
+    later_globals::expect(std::mem::take(&mut rewritten.awaited_globals));
     Ok(rewritten)
 }
 
@@ -177,28 +175,16 @@ fn compile(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context
     to_script(prepare(text, origin, goal, context)?, context)
 }
 
-/// Shows code that was compiled earlier the globals that a script has just declared. See `rewrite::references`.
-fn announce(mut declared: Vec<Box<str>>, context: &mut Context) -> JsResult<()> {
-    declared.retain(|name| AWAITED_GLOBALS.with_borrow(|awaited| awaited.contains(name)));
-    if declared.is_empty() {
-        return Ok(());
-    }
-    let accessors =
-        declared.iter().map(|name| format!(",get {name}(){{return {name}}},set {name}({VALUE}){{{name}={VALUE}}}"));
-    let script = format!("{LATER}={{__proto__:{LATER}{}}}", String::from_iter(accessors));
-    context.eval(boa_engine::Source::from_bytes(&script)).map(drop)
-}
-
 fn to_script(Rewritten { source, declared_globals, .. }: Rewritten, context: &mut Context) -> JsResult<Script> {
     let path = registry::path_for(&source);
     let text = boa_engine::Source::from_bytes(source.generated()).with_path(Path::new(&path));
     let script = Script::parse(text, None, context).map_err(|error| reword(error, &source, context))?;
-    crate::inline_caches::track(&script.codeblock(context)?, context);
+    compiled::adopt(&script.codeblock(context)?, source.is_user_code, context);
     // Every function of the script shares this one allocation, so it tells when the last of them is gone.
     if let SourcePath::Path(shared) = script.codeblock(context)?.path() {
         registry::add(path, source, Some(Rc::downgrade(shared)));
     }
-    announce(declared_globals, context)?;
+    later_globals::announce(declared_globals, context)?;
     Ok(script)
 }
 

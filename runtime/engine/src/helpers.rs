@@ -13,8 +13,8 @@ use crate::errors::{polish_error, stand_in};
 use crate::patch::{Patch, accessor, hidden, new_object, stack_overflow, type_error};
 use crate::private_fields::{map_mut, vm};
 use crate::realm::engine;
-use crate::rewrite::{APPEND, CHECK_DEPTH, HELPERS, LATER, LOAD, NULLISH, OBJECT, SMUGGLED, TEMPORARY};
-use crate::tables;
+use crate::rewrite::{APPEND, CHECK_DEPTH, HELPERS, LOAD, NULLISH, OBJECT, SMUGGLED, TEMPORARY};
+use crate::{later_globals, tables};
 
 /// About as many frames as Node has room for.
 pub(crate) const MAX_DEPTH: usize = 10_400;
@@ -36,14 +36,15 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     let helpers = new_object(None, context);
     let patch = Patch::new(helpers.clone(), context);
     patch
+        .add("assignable", 2, later_globals::assignable)
         .add("caught", 1, caught)
         .add("constructed", 1, constructed)
         .add("define", 4, function::define_class)
         .add("dropAbove", 1, drop_above)
+        .add("ended", 0, iterate::ended)
         .add("eval", 4, function::direct_eval_source)
         .add("float", 1, float)
         .add("floatIfNegative", 1, float_if_negative)
-        .add("fuse", 1, iterate::fuse)
         .add("height", 0, |_, _, context| Ok(vm::stack_height(context).into()))
         .add("initialize", 3, tables::initialize)
         .add("keep", 2, keep)
@@ -62,9 +63,8 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     scripts::install(&helpers, context)?;
 
     let function = |body| NativeFunction::from_fn_ptr(body).to_js_function(context.realm()).into();
-    let variables: [(&str, JsValue); 6] = [
+    let variables: [(&str, JsValue); 5] = [
         (HELPERS, helpers.into()),
-        (LATER, new_object(None, context).into()),
         (CHECK_DEPTH, function(|_, _, context| check_depth(context).map(|()| JsValue::undefined()))),
         (NULLISH, function(stand_in)),
         (APPEND, function(append::append)),

@@ -10,7 +10,7 @@ use boa_engine::{Context, JsResult};
 use crate::builtins::{self, Originals};
 use crate::memory::RealmCensus;
 use crate::properties::Caches;
-use crate::{errors, helpers, inline_caches, objects, private_fields, tables};
+use crate::{compiled, errors, helpers, objects, private_fields, tables};
 
 /// Boa's own limit cannot be caught, so it lies well beyond the depth at which rewritten code throws.
 const RECURSION_LIMIT: usize = 3 * helpers::MAX_DEPTH;
@@ -23,7 +23,7 @@ pub(crate) struct Engine {
     pub(crate) originals: Originals,
     pub(crate) errors: errors::State,
     pub(crate) regexps: builtins::regexp::Programs,
-    pub(crate) inline_caches: inline_caches::Tracked,
+    pub(crate) compiled: compiled::Compiled,
     realms: RealmCensus,
     pub(crate) prototypes: objects::Prototypes,
     pub(crate) registries: builtins::finalization::Registries,
@@ -56,7 +56,7 @@ pub fn build_context(builder: ContextBuilder) -> JsResult<Context> {
         errors: errors::State::default(),
         symbol_keys: builtins::weak::SymbolKeys::default(),
         regexps: builtins::regexp::Programs::new(&mut context),
-        inline_caches: inline_caches::Tracked::default(),
+        compiled: compiled::Compiled::default(),
         realms: RealmCensus::default(),
         prototypes: objects::Prototypes::new(&mut context),
         registries: builtins::finalization::Registries::new(&mut context),

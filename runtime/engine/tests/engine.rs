@@ -61,6 +61,14 @@ const FAULTS: &[(&str, &str)] = &[
         "step after the end",
         "let n = 0; const [a, b] = { [Symbol.iterator]: () => ({ next: () => ({ done: ++n }) }) }; return n === 1",
     ),
+    (
+        "step after the end of a parameter",
+        "let n = 0; (([, a, b]) => {})({ [Symbol.iterator]: () => ({ next: () => ({ done: ++n }) }) }); return n === 1",
+    ),
+    (
+        "many keys",
+        "const o = Object.create({ m: 0 }), f = () => o.m; for (let i = 0; i < 600; i++) o['a' + i] = o['b' + i] = 0; f(); o.m = true; return f()",
+    ),
     ("rest after a pattern", "const { a: {}, ...rest } = { a: 1 }; return !('a' in rest)"),
     ("computed key with a default", "let v; ({ ['a']: v = true } = {}); return v"),
     ("promise executor", "const f = () => { throw 0 }; return ((a) => a)(true, new Promise(() => f()))"),
@@ -151,6 +159,20 @@ fn a_later_script_declares_what_bare_boa_hides_from_earlier_code() {
     let (mut bare, mut context) = (Context::default(), corrected());
     assert!(scripts.map(|script| bare.eval(Source::from_bytes(script)))[2].is_err());
     assert_eq!(scripts.map(|script| run(script, &mut context))[2], Ok(true.into()));
+}
+
+#[test]
+fn a_delegated_return_is_not_awaited_as_on_bare_boa() {
+    let script = "const inner = { next: () => ({}), return: () => ({ done: true, value: Promise.resolve() }) };
+        const outer = (async function* () { yield* { [Symbol.asyncIterator]: () => inner } })();
+        outer.next(); outer.return().then(({ value }) => globalThis.isKept = value instanceof Promise)";
+    let is_kept = |mut context: Context, run: fn(&str, &mut Context) -> JsResult<JsValue>| {
+        run(script, &mut context).unwrap();
+        context.run_jobs().unwrap();
+        run("isKept", &mut context).unwrap().to_boolean()
+    };
+    assert!(is_kept(corrected(), run));
+    assert!(!is_kept(Context::default(), |source, bare| bare.eval(Source::from_bytes(source))));
 }
 
 #[test]

@@ -6,13 +6,12 @@ use boa_engine::builtins::iterable::create_iter_result_object;
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsPromise;
-use boa_engine::{
-    Context, Finalize, JsArgs, JsData, JsError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, Trace, js_string,
-};
+use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction, js_string};
 
 use crate::calls::call;
 use crate::errors::error_value;
-use crate::patch::{Patch, callable, describe, hidden, new_array, type_error};
+use crate::patch::{callable, describe, hidden, new_array, type_error};
+use crate::private_fields::vm::innermost_iteration;
 
 pub(super) fn install(context: &Context) {
     let dispose = NativeFunction::from_fn_ptr(|this, _, context| {
@@ -147,43 +146,14 @@ fn is_iterable_object(value: &JsValue, context: &mut Context) -> JsResult<bool> 
     object.map_or(Ok(false), |object| Ok(object.is::<Proxy>() || object.has_property(JsSymbol::iterator(), context)?))
 }
 
-/// An iterator that is no longer asked once it has ended.
-#[derive(Trace, Finalize, JsData)]
-struct Fuse {
-    /// With its `next`.
-    iterator: Option<(JsObject, JsObject)>,
-}
-
-/// Boa's destructuring goes on calling `next` after the end. This is for patterns that run code between
-/// values, which therefore cannot be taken in advance.
-pub(crate) fn fuse(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let iterable = args.get_or_undefined(0);
-    if !is_iterable_object(iterable, context)? {
-        return Ok(iterable.clone());
+/// The default of an element of an array pattern. If the iterator has ended, it keeps Boa from asking it again.
+pub(crate) fn ended(_: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let realm = context.realm().clone();
+    if let Some(iteration) = innermost_iteration(context).filter(|iteration| iteration.is_done) {
+        let next = NativeFunction::from_fn_ptr(|_, _, context| {
+            Ok(create_iter_result_object(JsValue::undefined(), true, context))
+        });
+        iteration.next = next.to_js_function(&realm).into();
     }
-    let iterator = iterator_of(iterable, context)?.to_object(context)?;
-    let next = callable(&iterator.get(js_string!("next"), context)?)?;
-    let fuse = JsObject::new(context.root_shape(), None, Fuse { iterator: Some((iterator, next)) }).upcast();
-    let itself = NativeFunction::from_fn_ptr(|this, _, _| Ok(this.clone()));
-    fuse.insert_property(JsSymbol::iterator(), hidden(itself.to_js_function(context.realm())));
-    Patch::new(fuse.clone(), context).add("next", 0, fused_next).add("return", 0, |this, _, context| {
-        take_iterator(this).map_or(Ok(()), |(iterator, _)| close(&iterator, context)).map(|()| this.clone())
-    });
-    Ok(fuse.into())
-}
-
-fn take_iterator(fuse: &JsValue) -> Option<(JsObject, JsObject)> {
-    fuse.as_object()?.downcast_mut::<Fuse>()?.iterator.take()
-}
-
-fn fused_next(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    if let Some((iterator, next)) = take_iterator(this)
-        && let Some(value) = step(&iterator, &next, context)?
-    {
-        if let Some(mut fuse) = this.to_object(context)?.downcast_mut::<Fuse>() {
-            fuse.iterator = Some((iterator, next));
-        }
-        return Ok(create_iter_result_object(value, false, context));
-    }
-    Ok(create_iter_result_object(JsValue::undefined(), true, context))
+    Ok(JsValue::undefined())
 }

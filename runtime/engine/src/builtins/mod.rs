@@ -26,7 +26,7 @@ pub(crate) mod weak;
 use boa_engine::{Context, JsObject, JsResult};
 
 use crate::patch::Patch;
-use crate::{inline_caches, objects};
+use crate::{compiled, objects};
 
 /// Boa's own functions, which scripts can neither reach nor change.
 pub(crate) struct Originals {
@@ -48,7 +48,7 @@ pub(crate) fn add_helpers(helpers: &Patch) {
         .add("remove", 3, objects::delete_operator)
         .add("resizable", 1, array_storage::resizable)
         .add("spread", 2, array_storage::spread)
-        .add("track", 0, inline_caches::track_caller)
+        .add("track", 0, compiled::adopt_caller)
         .add("watched", 1, objects::watched);
 }
 

@@ -9,7 +9,7 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
-use crate::rewrite::{HELPERS, LATER, NULLISH, TEMPORARY, WATCH, bound_names};
+use crate::rewrite::{HELPERS, NULLISH, TEMPORARY, WATCH, bound_names};
 use crate::source::{Goal, Source, is_identifier_part, parse};
 
 const INTERMEDIATE: &str = "(intermediate value)";
@@ -167,16 +167,13 @@ impl<'a> Search<'a> {
                 self.unwrap(&mark.right)
             }
             Expression::LogicalExpression(guard) if self.is_guard(guard) => self.unwrap(&guard.left),
-            Expression::ConditionalExpression(choice) if self.text(choice.test.span()).ends_with(LATER) => {
-                self.unwrap(&choice.alternate)
-            }
             outer @ Expression::SequenceExpression(sequence) => {
                 sequence.expressions.last().map_or(outer, |last| self.unwrap(last))
             }
             Expression::CallExpression(call)
                 if matches!(
                     self.text(call.callee.span()).split_once('.'),
-                    Some((HELPERS, "fuse" | "take" | "resizable") | (WATCH, "of"))
+                    Some((HELPERS, "take" | "resizable") | (WATCH, "of"))
                 ) =>
             {
                 call.arguments.first().and_then(Argument::as_expression).map_or(expression, |inner| self.unwrap(inner))

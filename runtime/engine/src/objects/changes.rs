@@ -9,7 +9,7 @@ use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 
 use super::overrides::{self, Kind};
-use super::watched::watch;
+use super::watched::{watch, watch_prototype_if_unique};
 use crate::inline_caches::{forget_inherited, switch_off};
 use crate::patch::own_property;
 use crate::private_fields::shapes::{has_instances, was_reconfigured, with_keys};
@@ -38,6 +38,7 @@ pub(super) fn is_prototype(object: &JsObject, context: &mut Context) -> JsResult
 
 /// Takes note of the prototype that `object` has just been given.
 pub(super) fn note_prototype(object: &JsObject, context: &mut Context) -> JsResult<()> {
+    watch_prototype_if_unique(object);
     match object.prototype() {
         Some(prototype) => mark_prototype(&prototype, context),
         None if object.is::<Proxy>() => Ok(()),
@@ -94,7 +95,9 @@ pub(super) fn changing<T>(
     }
     let Some(old) = slot_property(object, key) else {
         before_adding(object, key, context);
-        return change(context);
+        let outcome = change(context);
+        watch_prototype_if_unique(object);
+        return outcome;
     };
     // To move slots, Boa replays the history of a shared shape, from which it drops any change of attributes.
     if old.expect_configurable() && was_reconfigured(object.borrow().shape()) {
@@ -109,6 +112,7 @@ pub(super) fn changing<T>(
             if has_setter(&old) && !has_setter(&new) {
                 // A cache would ignore an assignment that has to be refused.
                 rebuild(object, PropertyMap::from_prototype_unique_shape(object.prototype()));
+                watch_prototype_if_unique(object);
                 forget_inherited(|name| name == key, context);
             }
         }

@@ -42,6 +42,7 @@ pub(crate) fn prepare_to_delete(object: &JsObject, context: &mut Context) -> JsR
     }
     guard_accessors(object, context);
     close_gaps(object);
+    watched::watch_prototype_if_unique(object);
     overrides::apply(object, Kind::Dictionary, |methods: &mut Methods<This>| {
         methods.get = |this, key, receiver, access| {
             watched::notice_conversion(key, &receiver);

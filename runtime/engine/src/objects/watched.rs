@@ -3,6 +3,7 @@
 //! They correct two faults. Boa converts an object to 0 or `''` while its own `toString` or `valueOf` is running. And
 //! an object with a unique shape keeps that shape when it gains a property, so caches go on finding the inherited one.
 
+use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::RecursionLimiter;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
@@ -29,6 +30,13 @@ pub(super) fn watch(object: &JsObject) {
             methods.set = set;
             methods.delete = delete;
         });
+    }
+}
+
+/// Lets the prototype of an object with a unique shape see the assignments that hide its properties.
+pub(super) fn watch_prototype_if_unique(heir: &JsObject) {
+    if heir.borrow().shape().is_unique() {
+        heir.prototype().filter(|prototype| !prototype.is::<Proxy>()).inspect(watch);
     }
 }
 
@@ -83,6 +91,8 @@ pub(super) fn set(
     if changes_prototype {
         access.slot.forbid_caching();
     }
+    // A shape becomes unique with its 1,024th key.
+    watch_prototype_if_unique(&heir);
     is_set
 }
 

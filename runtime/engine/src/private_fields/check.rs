@@ -195,12 +195,13 @@ fn internal_methods(context: &mut Context) -> Option<()> {
 }
 
 fn compiled_functions(context: &mut Context) -> Option<()> {
-    let function = context.eval(Source::from_bytes("o=>o.b||(()=>{})")).ok()?.as_object()?;
+    let function = context.eval(Source::from_bytes("o=>o.b||(()=>{})||g")).ok()?.as_object()?;
     let heir = new_object(Some(filled(new_object(None, context))), context);
     function.call(&JsValue::undefined(), &[heir.into()], context).ok()?;
     let function = function.downcast_ref::<OrdinaryFunction>()?;
     let code = code(function.codeblock());
-    confirm(code.length == 1 && code.caches.len() == 1 && code.constants.len() < 8 && code.functions().count() == 1)?;
+    confirm(code.length == 1 && code.caches.len() == 2 && code.constants.len() < 8 && code.functions().count() == 1)?;
+    confirm(code.bindings.len() < 4 && code.bindings.last()?.is_global())?;
     let cache = &code.caches[0];
     let entries = cache.entries.try_borrow().ok()?;
     confirm(!cache.is_megamorphic.get() && entries.len() == 1)?;
@@ -219,10 +220,11 @@ fn stack(context: &mut Context) -> Option<()> {
         let (frame, code) = (frame(caller), code(caller.code_block()));
         let is_placed = frame.start == 0 && frame.argument_count == 3 && frame.registers == 5 && frame.flags & 1 == 1;
         let is_whole = is_placed && vm.stack.len() == 5 + code.register_count as usize && !code.is_strict();
-        Ok((is_whole && result_register(context) == Some(JsValue::null())).into())
+        let has_ended = matches!(&frame.iterators[..], [only] if only.is_done && only.next.is_object());
+        Ok((is_whole && has_ended && result_register(context) == Some(JsValue::null())).into())
     });
-    let caller = context.eval(Source::from_bytes("(f,n)=>n??f()")).ok()?.as_object()?;
-    let args = [inspect.to_js_function(context.realm()).into(), JsValue::null(), 0.into()];
+    let caller = context.eval(Source::from_bytes("(f,n,a)=>([a=n??f()]=a,a)")).ok()?.as_object()?;
+    let args = [inspect.to_js_function(context.realm()).into(), JsValue::null(), js_string!().into()];
     confirm(caller.call(&JsValue::undefined(), &args, context).ok()?.to_boolean())
 }
 

@@ -1,11 +1,12 @@
 //! Compiled functions and their inline caches.
 
 use std::cell::Cell;
-use std::ptr;
+use std::mem::transmute_copy;
+use std::ptr::{self, NonNull};
 use std::rc::Rc;
 
 use arrayvec::ArrayVec;
-use boa_engine::ast::scope::Scope;
+use boa_engine::ast::scope::{BindingLocator, Scope};
 use boa_engine::builtins::function::ThisMode;
 use boa_engine::vm::CodeBlock;
 use boa_engine::{JsBigInt, JsString};
@@ -22,9 +23,10 @@ pub(crate) struct Code {
     pub(super) register_count: u32,
     _this_mode: ThisMode,
     _mapped_arguments: ThinVec<Option<u32>>,
-    pub(super) bytecode: Box<[u8]>,
+    pub(crate) bytecode: Box<[u8]>,
     pub(super) constants: ThinVec<Constant>,
-    _bindings: Box<[u8]>,
+    /// Where each variable is that the code does not keep in a register.
+    pub(crate) bindings: Box<[BindingLocator]>,
     _handlers: ThinVec<u8>,
     /// One for each place that reads or assigns a property by name, or uses a global.
     pub(crate) caches: Box<[InlineCache]>,
@@ -69,16 +71,24 @@ pub(crate) fn code(block: &CodeBlock) -> &Code {
     unsafe { &*ptr::from_ref(block).cast() }
 }
 
+/// Lends compiled code to `change`, which must run no script.
+pub(crate) fn change_code(block: &Gc<CodeBlock>, change: impl FnOnce(&mut Code)) {
+    let address = ptr::from_ref::<CodeBlock>(block).addr();
+    // SAFETY: a `Gc` is one pointer, to the whole of its allocation. The VM looks an instruction and its variable up
+    // afresh each time and keeps a copy, so it has no reference into the code while native code runs.
+    change(unsafe { &mut *transmute_copy::<_, NonNull<u8>>(block).as_ptr().with_addr(address).cast() });
+}
+
 impl Code {
     pub(crate) fn is_strict(&self) -> bool {
         self.flags.get() & 0b1 != 0
     }
 
-    pub(super) fn is_async(&self) -> bool {
+    pub(crate) fn is_async(&self) -> bool {
         self.flags.get() & 0b10_0000 != 0
     }
 
-    pub(super) fn is_generator(&self) -> bool {
+    pub(crate) fn is_generator(&self) -> bool {
         self.flags.get() & 0b100_0000 != 0
     }
 

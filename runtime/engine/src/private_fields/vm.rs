@@ -32,13 +32,21 @@ pub(super) struct Frame {
     pub(super) argument_count: u32,
     _environment_count: u32,
     pub(super) registers: u32,
-    _iterators: ThinVec<u8>,
+    pub(super) iterators: ThinVec<Iteration>,
     _bindings: ThinVec<u8>,
     _loop_turns: u64,
     _runnable: Option<ActiveRunnable>,
     _environments: Environments,
     _realm: Realm,
     pub(super) flags: u8,
+}
+
+/// Boa's `IteratorRecord`: the state of a loop or an array pattern.
+pub(crate) struct Iteration {
+    _iterator: JsObject,
+    pub(crate) next: JsValue,
+    pub(crate) is_done: bool,
+    _last_result: JsObject,
 }
 
 /// Boa's `EnvironmentStack`.
@@ -66,6 +74,13 @@ pub(super) fn vm(context: &mut Context) -> &mut Vm {
 pub(super) fn frame(frame: &CallFrame) -> &Frame {
     // SAFETY: the two have one layout.
     unsafe { &*ptr::from_ref(frame).cast() }
+}
+
+/// The innermost iteration that the running function has under way.
+pub(crate) fn innermost_iteration(context: &mut Context) -> Option<&mut Iteration> {
+    let running = vm(context).frames.last_mut()?;
+    // SAFETY: the two have one layout.
+    unsafe { &mut *ptr::from_mut(running).cast::<Frame>() }.iterators.last_mut()
 }
 
 /// How many frames of scripts there are, and how many calls from native code among them.

@@ -78,7 +78,12 @@ impl<'a> Rewriter<'a> {
                 }
             }
             if id.is_none_or(|id| self.facts[id].home == Home::Scope) {
+                if declarator.init.is_some() {
+                    self.initialised = declarator.id.span();
+                }
+                let outer = std::mem::replace(&mut self.declares_var, declaration.kind.is_var());
                 self.visit_binding_pattern(&declarator.id);
+                self.declares_var = outer;
             }
         }
     }
@@ -124,13 +129,15 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Exports what a declaration declares under the written names, if Boa is shown others.
+    /// Exports what a declaration declares from a list at the end of the module, if the declaration is put in a `try`
+    /// or if Boa may be shown other names in it.
     pub(super) fn edit_export(&mut self, export: &ExportDeclaration<'a>) {
         let names = declared_by(&export.declaration);
-        if names.iter().any(|(name, _)| name.text == "using") {
-            let specifiers = Vec::from_iter(names.iter().map(|(name, _)| export_specifier(name.text)));
+        let has_pattern = matches!(&export.declaration, Declaration::VariableDeclaration(variables)
+            if variables.declarations.iter().any(|declarator| declarator.id.is_destructuring_pattern()));
+        if self.guards_top_level || has_pattern || names.iter().any(|(name, _)| name.text == "using") {
             self.edits.replace(Span::new(export.span.start, export.declaration.span().start), "");
-            self.edits.wrap(export.span, "", format!(";export{{{}}};", specifiers.join(",")));
+            self.detached_exports.extend(names.iter().map(|(name, _)| export_specifier(name.text)));
         }
     }
 

@@ -55,8 +55,6 @@ pub(crate) const NULLISH: &str = "$_n$";
 pub(crate) const APPEND: &str = "$_a$";
 /// The function that fills an empty slot of a table.
 pub(crate) const LOAD: &str = "$_f$";
-/// The object with the globals that were declared after code that uses them.
-pub(crate) const LATER: &str = "$_g$";
 /// A variable that holds a value until the next operation reads it. Functions that use it declare their own.
 pub(crate) const TEMPORARY: &str = "$_t$";
 /// A second one, for the object whose key is in the first.
@@ -182,6 +180,14 @@ struct Rewriter<'a> {
     bare: Span,
     /// The latest expression that is called.
     callee: Span,
+    /// The latest pattern that is given its value on the spot.
+    initialised: Span,
+    /// Whether the pattern being walked is that of a `var`.
+    declares_var: bool,
+    /// Whether the statements of the top level are each put in a `try`, where no `export` can stand.
+    guards_top_level: bool,
+    /// The specifiers of the declarations that have lost their `export`.
+    detached_exports: Vec<String>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -213,6 +219,10 @@ impl<'a> Rewriter<'a> {
             discarded: Span::default(),
             bare: Span::default(),
             callee: Span::default(),
+            initialised: Span::default(),
+            declares_var: false,
+            guards_top_level: false,
+            detached_exports: Vec::new(),
         }
     }
 
@@ -243,9 +253,13 @@ impl<'a> Rewriter<'a> {
         let epilogue = self.epilogue(matches!(goal, Goal::FunctionBody(_)));
         match goal {
             Goal::Script => (String::new(), completion),
-            Goal::Eval { .. } | Goal::Module => {
-                self.track_caches(program, goal);
-                (String::new(), if let Goal::Module = goal { format!("\n{epilogue};") } else { completion })
+            Goal::Eval { .. } => {
+                self.report_code(program);
+                (String::new(), completion)
+            }
+            Goal::Module => {
+                self.report_code(program);
+                (String::new(), format!("\n{epilogue};export{{{}}};", self.detached_exports.join(",")))
             }
             Goal::FunctionBody(_) => (format!("({}", wrapper(goal).unwrap_or_default()), format!("\n{epilogue}}})")),
             Goal::FunctionText => ("(".to_owned(), ")".to_owned()),
@@ -258,10 +272,9 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Boa does not hand out the code of a module or an `eval`, so that code reports its own inline caches.
-    fn track_caches(&mut self, program: &Program<'a>, goal: Goal<'_>) {
-        let outlives_its_run = matches!(goal, Goal::Module) || !self.functions.is_empty();
-        if let Some(first) = program.body.first().filter(|_| outlives_its_run) {
+    /// Boa does not hand out the code of a module or an `eval`, so that code reports itself.
+    fn report_code(&mut self, program: &Program<'a>) {
+        if let Some(first) = program.body.first() {
             self.edits.insert(first.span().start, format!(";var{{}}={HELPERS}.track();"));
         }
     }

@@ -6,12 +6,70 @@ use oxc_span::{GetSpan, Span};
 use super::variables::VariableId;
 use super::{HELPERS, Rewriter, VALUE};
 
-/// What matters about an array pattern.
-struct Elements {
-    count: usize,
-    has_rest: bool,
-    /// Whether taking a value can run code or fail: the pattern has a default, a property or another pattern.
-    is_eventful: bool,
+/// An array pattern that declares variables, or one that assigns.
+struct Elements<'p, 'a> {
+    span: Span,
+    /// `None` for a hole.
+    items: Vec<Option<Element<'p, 'a>>>,
+    /// Whether a rest follows, and if so whether that is a variable.
+    rest: Option<bool>,
+}
+
+struct Element<'p, 'a> {
+    span: Span,
+    variable: Option<VariableId>,
+    default: Option<&'p Expression<'a>>,
+    is_pattern: bool,
+}
+
+impl<'p, 'a> Elements<'p, 'a> {
+    fn of_pattern(array: &'p ArrayPattern<'a>) -> Self {
+        let element = |item: &'p BindingPattern<'a>| Element {
+            span: item.span(),
+            variable: item.get_binding_identifier().map(VariableId::declared_by),
+            default: if let BindingPattern::AssignmentPattern(item) = item { Some(&item.right) } else { None },
+            is_pattern: item.is_destructuring_pattern(),
+        };
+        let items = array.elements.iter().map(|item| item.as_ref().map(element)).collect();
+        Self { span: array.span, items, rest: array.rest.as_ref().map(|rest| rest.argument.is_binding_identifier()) }
+    }
+
+    fn of_target(array: &'p ArrayAssignmentTarget<'a>) -> Self {
+        let variable = |target: &AssignmentTarget<'a>| match target {
+            AssignmentTarget::AssignmentTargetIdentifier(name) => Some(VariableId::of(name)),
+            _ => None,
+        };
+        let element = |item: &'p AssignmentTargetMaybeDefault<'a>| {
+            let (target, default) = match item {
+                AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(item) => (&item.binding, Some(&item.init)),
+                other => (other.to_assignment_target(), None),
+            };
+            // A variable in parentheses gives its name to no function.
+            let variable = variable(target).filter(|_| target.span().start == item.span().start);
+            Element { span: item.span(), variable, default, is_pattern: target.is_assignment_target_pattern() }
+        };
+        let items = array.elements.iter().map(|item| item.as_ref().map(element)).collect();
+        Self { span: array.span, items, rest: array.rest.as_ref().map(|rest| variable(&rest.target).is_some()) }
+    }
+
+    /// Whether its values can be taken in advance, because giving them to their targets runs no code and cannot fail.
+    fn is_plain(&self) -> bool {
+        let is_plain = |item: &Element<'_, '_>| item.variable.is_some() && item.default.is_none();
+        self.items.iter().flatten().all(is_plain) && self.rest != Some(false)
+    }
+}
+
+/// The offset of the first comma in text that has only punctuation, white space and comments before it.
+fn next_comma(text: &str, mut offset: u32) -> u32 {
+    loop {
+        let rest = &text[offset as usize..];
+        offset += match rest.as_bytes() {
+            [] | [b',', ..] => return offset,
+            [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+            [b'/' | b'<' | b'-', ..] => rest.find(['\n', '\r', '\u{2028}', '\u{2029}']).unwrap_or(rest.len()),
+            _ => rest.chars().next().map_or(1, char::len_utf8),
+        } as u32;
+    }
 }
 
 /// Whether Boa's parser treats a key as computed, which it does with numbers too.
@@ -20,47 +78,63 @@ fn is_computed(key: &PropertyKey<'_>, is_bracketed: bool) -> bool {
 }
 
 impl<'a> Rewriter<'a> {
-    /// Steps the iterator of `value` on behalf of an array pattern. Boa would go on after its end.
-    fn step_for(&mut self, elements: Elements, value: &Expression<'a>) {
-        if !self.options.is_user_code || matches!(value, Expression::ArrayExpression(_)) || elements.count == 0 {
-            return;
-        }
-        if elements.is_eventful {
-            self.pass_through("fuse", value.span());
-        } else {
-            let close = if elements.has_rest { ")".to_owned() } else { format!(",{})", elements.count) };
+    /// Steps the iterator of `value` on behalf of a plain pattern.
+    fn take_for(&mut self, elements: &Elements<'_, 'a>, value: &Expression<'a>) {
+        let (count, is_array) = (elements.items.len(), matches!(value, Expression::ArrayExpression(_)));
+        if self.options.is_user_code && elements.is_plain() && count > 0 && !is_array {
+            let close = if elements.rest.is_some() { ")".to_owned() } else { format!(",{count})") };
             self.wrap(value.span(), format!("{HELPERS}.take("), close);
         }
+    }
+
+    /// Boa goes on stepping an iterator after its end. So each element that another follows gets a default, which looks
+    /// whether the iterator has ended. A hole can have none, and becomes the variable `filler`.
+    fn stop_at_end(&mut self, elements: &Elements<'_, 'a>, filler: impl Fn(&mut Self, u32) -> Option<String>) {
+        if !self.options.is_user_code || (self.initialised == elements.span && elements.is_plain()) {
+            return;
+        }
+        let followed = elements.items.len().saturating_sub(usize::from(elements.rest.is_none()));
+        let mut comma = elements.span.start;
+        for item in &elements.items[..followed] {
+            comma = next_comma(self.text, item.as_ref().map_or(comma + 1, |item| item.span.end));
+            match item {
+                None => {
+                    _ = filler(self, comma).map(|name| self.edits.insert(comma, format!("{name}={HELPERS}.ended()")))
+                }
+                Some(Element { default: Some(default), variable, .. }) => {
+                    self.edits.wrap(default.span(), format!("({HELPERS}.ended(),"), ")");
+                    variable.inspect(|&id| self.name_after(id, default));
+                }
+                // Without a default, it throws at the end.
+                Some(Element { is_pattern: true, .. }) => {}
+                Some(Element { span, .. }) => self.edits.wrap(*span, "", format!("={HELPERS}.ended()")),
+            }
+        }
+    }
+
+    pub(super) fn edit_array_pattern(&mut self, pattern: &ArrayPattern<'a>) {
+        let elements = Elements::of_pattern(pattern);
+        // Among a script's own `var`s, one more would show as a property of the global object.
+        let is_global = self.is_script && self.function.index.is_none() && self.declares_var;
+        self.stop_at_end(&elements, |rewriter, at| (!is_global).then(|| format!("$_k{}_{at}", rewriter.source_id)));
+    }
+
+    pub(super) fn edit_array_target(&mut self, pattern: &ArrayAssignmentTarget<'a>) {
+        self.stop_at_end(&Elements::of_target(pattern), |rewriter, _| Some(rewriter.temporary().to_owned()));
     }
 
     /// Edits the value or default that a pattern of a declaration is given.
     pub(super) fn edit_binding(&mut self, pattern: &BindingPattern<'a>, value: &Expression<'a>) {
         match pattern {
-            BindingPattern::ArrayPattern(array) => {
-                let mut targets = array.elements.iter().flatten().chain(array.rest.iter().map(|rest| &rest.argument));
-                let is_eventful = targets.any(|target| !target.is_binding_identifier());
-                self.step_for(
-                    Elements { count: array.elements.len(), has_rest: array.rest.is_some(), is_eventful },
-                    value,
-                );
-            }
+            BindingPattern::ArrayPattern(array) => self.take_for(&Elements::of_pattern(array), value),
             BindingPattern::BindingIdentifier(name) => self.keep_name(VariableId::declared_by(name), value),
             _ => {}
         }
     }
 
     pub(super) fn edit_pattern_assignment(&mut self, assignment: &AssignmentExpression<'a>) {
-        // If the assignment's value is used, it must be the iterable itself.
-        if let AssignmentTarget::ArrayAssignmentTarget(array) = &assignment.left
-            && self.discarded == assignment.span
-        {
-            let is_variable =
-                |target: &AssignmentTarget<'a>| matches!(target, AssignmentTarget::AssignmentTargetIdentifier(_));
-            let is_eventful =
-                !array.elements.iter().flatten().all(|item| item.as_assignment_target().is_some_and(is_variable))
-                    || array.rest.as_ref().is_some_and(|rest| !is_variable(&rest.target));
-            let elements = Elements { count: array.elements.len(), has_rest: array.rest.is_some(), is_eventful };
-            self.step_for(elements, &assignment.right);
+        if let AssignmentTarget::ArrayAssignmentTarget(array) = &assignment.left {
+            self.take_for(&Elements::of_target(array), &assignment.right);
         }
     }
 

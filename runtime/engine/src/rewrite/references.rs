@@ -1,32 +1,24 @@
 //! How Boa is shown each mention of a variable.
 //!
-//! Most stay as they are written. A variable is spelt otherwise if Boa cannot take its name, if it lives in the table
-//! of a large scope (see `tables`), or if it is a global that a later script may declare with `let`, `const` or
-//! `class`. Boa decides while compiling that such a global is a property of the global object, so the edited code first
-//! asks the `LATER` object, which has an accessor for each name that was declared too late.
+//! Most stay as they are written. A variable is spelt otherwise if Boa cannot take its name, or if it lives in the table
+//! of a large scope (see `tables`).
 
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
 use super::grammar::is_false_keyword;
 use super::tables::Home;
-use super::variables::{Declared, Global, VariableId, variable_in};
-use super::{APPEND, HELPERS, LATER, RENAMED, Rewriter, TEMPORARY, VALUE};
+use super::variables::{Declared, Global, VariableId};
+use super::{HELPERS, RENAMED, Rewriter, VALUE};
 
 impl<'a> Rewriter<'a> {
-    /// Whether a later script may declare the variable. Only in a script is that expected of a global that exists.
+    /// Whether the name may stand for a global that a later script declares. See `crate::later_globals`.
     pub(super) fn may_be_declared_later(&self, id: VariableId) -> bool {
-        let variable = &self.facts[id];
-        let is_open = match variable.declared {
-            Declared::Globally(Global::Missing) => true,
-            Declared::Globally(Global::Object | Global::Primitive) => self.is_script,
-            _ => false,
+        let is_open = match self.facts[id].declared {
+            Declared::Globally(global) => global != Global::Permanent,
+            other => other == Declared::Dynamically,
         };
-        is_open
-            && self.options.is_user_code
-            && self.facts.direct_evals == 0
-            && !variable.is_renamed
-            && variable.name != "eval"
+        is_open && self.options.is_user_code
     }
 
     /// How often `RENAMED` is put before the name: once if Boa cannot take it, and once for a repeated parameter.
@@ -35,7 +27,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn is_respelt(&self, id: VariableId) -> bool {
-        self.prefix_count(id) > 0 || self.facts[id].home != Home::Scope || self.may_be_declared_later(id)
+        self.prefix_count(id) > 0 || self.facts[id].home != Home::Scope
     }
 
     /// The name that Boa knows the variable by in its scope.
@@ -49,25 +41,7 @@ impl<'a> Rewriter<'a> {
     /// An expression that reads the variable.
     pub(super) fn read_text(&self, id: VariableId) -> String {
         let variable = &self.facts[id];
-        if self.may_be_declared_later(id) {
-            return format!("({}{})", if_declared_later(variable.name, "", ""), self.name_text(id));
-        }
         variable.home.read_text(variable.name).unwrap_or_else(|| self.name_text(id))
-    }
-
-    /// A target that assigns the variable.
-    pub(super) fn target_text(&self, id: VariableId) -> String {
-        let variable = &self.facts[id];
-        if self.may_be_declared_later(id) {
-            let (read, store) = (self.read_text(id), self.store_text(id, VALUE));
-            return format!("({{get $(){{return {read}}},set $({VALUE}){{{store}}}}}).$");
-        }
-        variable.home.target_text(variable.name).unwrap_or_else(|| self.name_text(id))
-    }
-
-    fn store_text(&self, id: VariableId, value: &str) -> String {
-        let assignment = format!("={value}");
-        format!("{}{}{assignment}", if_declared_later(self.facts[id].name, "", &assignment), self.name_text(id))
     }
 
     /// The text of `expression` if it is `this` or a variable, which can be read again at no cost and to no effect.
@@ -87,9 +61,7 @@ impl<'a> Rewriter<'a> {
 
     pub(super) fn edit_read(&mut self, reference: &IdentifierReference<'a>) {
         let (id, span) = (VariableId::of(reference), reference.span);
-        if self.may_be_declared_later(id) {
-            self.wrap(span, format!("({}", if_declared_later(self.facts[id].name, "", "")), ")");
-        } else if self.is_respelt(id) {
+        if self.is_respelt(id) {
             let text = self.read_text(id);
             // A function that is called from a table must not get the table as its `this`.
             let is_method = self.callee == span && self.facts[id].home != Home::Scope && !text.ends_with(')');
@@ -104,7 +76,11 @@ impl<'a> Rewriter<'a> {
         let id = VariableId::of(reference);
         self.facts[id].writes_seen += 1;
         if self.is_respelt(id) {
-            self.replace(reference.span, self.target_text(id));
+            let variable = &self.facts[id];
+            self.replace(
+                reference.span,
+                variable.home.target_text(variable.name).unwrap_or_else(|| self.name_text(id)),
+            );
         }
     }
 
@@ -117,7 +93,10 @@ impl<'a> Rewriter<'a> {
 
     /// Spells out the key of `{ name }` if the variable is about to be spelt otherwise.
     pub(super) fn expand_shorthand(&mut self, name: Span, id: VariableId, separator: &str) {
-        if self.is_respelt(id) || (is_false_keyword(self.facts[id].name) && separator == ":") {
+        if self.is_respelt(id)
+            || self.may_be_declared_later(id)
+            || (is_false_keyword(self.facts[id].name) && separator == ":")
+        {
             self.edits.insert(name.start, format!("{}{separator}", self.text_of(name)));
         }
     }
@@ -131,7 +110,7 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn keep_name(&mut self, id: VariableId, value: &Expression<'a>) {
-        if self.is_respelt(id) {
+        if self.is_respelt(id) || self.may_be_declared_later(id) {
             self.name_after(id, value);
         }
     }
@@ -142,55 +121,28 @@ impl<'a> Rewriter<'a> {
         variable.is_renamed.then(|| format!("{HELPERS}.restoreName(\"{}\",", variable.name))
     }
 
-    /// Edits `typeof name` or `delete name` for a global that may be declared later. Returns whether it has.
-    pub(super) fn edit_later_unary(&mut self, unary: &UnaryExpression<'a>) -> bool {
-        let Some(id) = variable_in(&unary.argument).filter(|&id| self.may_be_declared_later(id)) else { return false };
-        let name = self.facts[id].name;
-        let open = match unary.operator {
-            UnaryOperator::Typeof => if_declared_later(name, "typeof ", ""),
-            UnaryOperator::Delete => format!("\"{name}\"in {LATER}?false:"),
-            _ => return false,
-        };
-        self.wrap(unary.span, format!("({open}"), ")");
-        true
+    /// The start of the call that refuses a value for the variable, if that may have become a global `const`.
+    fn assignment_check(&self, id: VariableId) -> Option<String> {
+        self.may_be_declared_later(id).then(|| format!("{HELPERS}.assignable(\"{}\",", self.facts[id].name))
     }
 
-    /// The same for `name++` and its relatives.
-    pub(super) fn edit_later_update(&mut self, update: &UpdateExpression<'a>, id: VariableId) -> bool {
-        if !self.may_be_declared_later(id) {
-            return false;
+    /// Checks the value of `name = value` and its relatives.
+    pub(super) fn check_assigned_value(&mut self, id: VariableId, value: &Expression<'a>) {
+        if let Some(check) = self.assignment_check(id) {
+            self.wrap(value.span(), check, ")");
         }
-        let operator = update.operator.as_str();
-        let (before, after) = if update.prefix { (operator, "") } else { ("", operator) };
-        self.wrap(update.span, format!("({}", if_declared_later(self.facts[id].name, before, after)), ")");
-        true
     }
 
-    /// The same for `name = value` and `name += value`, which are spared the object that `target_text` makes.
-    pub(super) fn edit_later_assignment(&mut self, assignment: &AssignmentExpression<'a>, id: VariableId) -> bool {
-        use AssignmentOperator::{Addition, Assign, Division, Exponential, Remainder};
-        let operator = assignment.operator;
-        if !self.may_be_declared_later(id)
-            || operator.is_logical()
-            || matches!(operator, Division | Exponential | Remainder)
-        {
-            return false;
+    pub(super) fn check_update(&mut self, id: VariableId, update: Span) {
+        if let Some(check) = self.assignment_check(id) {
+            self.wrap(update, format!("({check}),"), ")");
         }
-        let (read, value) = (self.read_text(id), assignment.right.span());
-        let computed = match operator {
-            Assign => "(0,".to_owned(),
-            Addition => format!("{APPEND}({read},"),
-            _ => format!("{read}{}(", operator.as_str().trim_end_matches('=')),
-        };
-        let temporary = self.temporary();
-        self.wrap(assignment.span, "(", format!("),{})", self.store_text(id, TEMPORARY)));
-        self.edits.show_last_at(assignment.span.start);
-        self.edits.replace(Span::new(assignment.span.start, value.start), format!("{temporary}={computed}"));
-        true
     }
-}
 
-/// The start of a condition that uses the later declaration of `name` if there is one, between `before` and `after`.
-fn if_declared_later(name: &str, before: &str, after: &str) -> String {
-    format!("\"{name}\"in {LATER}?{before}{LATER}.{name}{after}:")
+    /// Checks what a pattern or the head of a loop gives to the variable.
+    pub(super) fn check_target(&mut self, id: VariableId, target: Span) {
+        if let Some(check) = self.assignment_check(id) {
+            self.edits.wrap(target, format!("({{set $({VALUE}){{"), format!("={check}{VALUE})}}}}).$"));
+        }
+    }
 }

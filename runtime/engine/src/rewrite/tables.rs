@@ -143,6 +143,7 @@ pub(super) fn can_hold_table(program: &Program<'_>, goal: Goal<'_>) -> bool {
     let mut requests = program.body.iter().filter_map(|statement| statement.as_module_declaration()?.source());
     match goal {
         Goal::FunctionBody(_) => true,
+        Goal::Module if program.body.iter().any(|statement| super::disposal::as_using(statement).is_some()) => false,
         Goal::Module => requests.all(|request| request.value.starts_with("node:")),
         _ => false,
     }

@@ -73,10 +73,9 @@ impl<'a> Rewriter<'a> {
 
     fn walk_variable_assignment(&mut self, assignment: &AssignmentExpression<'a>, target: &IdentifierReference<'a>) {
         let (id, operator, value) = (VariableId::of(target), assignment.operator, &assignment.right);
-        if !self.edit_later_assignment(assignment, id) {
-            self.edit_compound_assignment(assignment);
-            self.edit_target(target);
-        }
+        self.edit_compound_assignment(assignment);
+        self.edit_target(target);
+        self.check_assigned_value(id, value);
         if operator.to_binary_operator().is_some() {
             self.walk_operand(value);
             self.note_variable_operand(id);
@@ -114,6 +113,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn walk_pattern_target(&mut self, target: &IdentifierReference<'a>) {
+        self.check_target(VariableId::of(target), target.span);
         self.edit_target(target);
         self.learn_assignment(VariableId::of(target), None);
     }
@@ -296,6 +296,16 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         self.edit_binding_name(binding);
     }
 
+    fn visit_array_pattern(&mut self, pattern: &ArrayPattern<'a>) {
+        self.edit_array_pattern(pattern);
+        walk::walk_array_pattern(self, pattern);
+    }
+
+    fn visit_array_assignment_target(&mut self, pattern: &ArrayAssignmentTarget<'a>) {
+        self.edit_array_target(pattern);
+        walk::walk_array_assignment_target(self, pattern);
+    }
+
     fn visit_object_pattern(&mut self, pattern: &ObjectPattern<'a>) {
         for property in pattern.properties.iter().filter(|_| pattern.rest.is_some()) {
             if property.value.is_destructuring_pattern() {
@@ -372,9 +382,16 @@ impl<'a> Visit<'a> for Rewriter<'a> {
             }
             (_, Some(target)) => self.walk_property_assignment(assignment, target),
             (pattern, None) => {
-                self.edit_pattern_assignment(assignment);
+                // If the assignment's value is used, it must be the iterable itself.
+                let is_discarded = self.discarded == assignment.span;
+                if is_discarded {
+                    self.edit_pattern_assignment(assignment);
+                }
                 self.bare = assignment.right.span();
                 self.walk_operand(&assignment.right);
+                if is_discarded {
+                    self.initialised = pattern.span();
+                }
                 self.visit_assignment_target(pattern);
             }
         }
@@ -384,10 +401,9 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         if let SimpleAssignmentTarget::AssignmentTargetIdentifier(target) = &update.argument {
             let id = VariableId::of(target);
             self.note_variable_operand(id);
-            if !self.edit_later_update(update, id) {
-                self.edit_variable_update(update, id);
-                self.edit_target(target);
-            }
+            self.check_update(id, update.span);
+            self.edit_variable_update(update, id);
+            self.edit_target(target);
         } else if let Some(key) = self.edit_super_update(update) {
             self.visit_expression(key);
         } else if let Some(member) = update.argument.as_member_expression() {
@@ -500,7 +516,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_unary_expression(&mut self, unary: &UnaryExpression<'a>) {
-        if self.edit_later_unary(unary) || (unary.operator.is_delete() && self.walk_delete(unary)) {
+        if unary.operator.is_delete() && self.walk_delete(unary) {
             return;
         }
         if unary.operator.is_arithmetic() || unary.operator.is_bitwise() {

@@ -2,16 +2,18 @@
 
 use std::rc::Rc;
 
+use boa_engine::context::intrinsics::StandardConstructor;
 use boa_engine::object::builtins::JsDate;
-use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsValue, Trace, js_string};
+use boa_engine::{Context, JsArgs, JsResult, JsValue, js_string};
 use jiff::tz::{Offset, TimeZone};
 use minode_locale::date::{DateFormat, DateOptions, HourCycle, MonthStyle, Padding, Zone, ZoneStyle};
 use minode_locale::{Parts, keywords};
 
+use super::format_class::{self, Format};
 use super::locales::{self, Chosen};
 use super::options::{Options, keyword};
-use super::{Fields, Recent, bound_format, parts_array, receiver, refuse, text};
-use crate::patch::{Itself, Patch, new_object, prototype_for, range_error, type_error};
+use super::{Fields, Recent, refuse, text};
+use crate::patch::{Patch, range_error, type_error};
 use crate::zone::{local_zone, offset_at};
 
 const LATEST_TIME: f64 = 8.64e15;
@@ -90,30 +92,9 @@ struct Formatter {
     format: Rc<DateFormat>,
 }
 
-#[derive(Clone, Trace, Finalize, JsData)]
-struct Instance {
-    #[unsafe_ignore_trace]
-    formatter: Rc<Formatter>,
-    /// Keeps the bound `format`.
-    holder: JsObject,
-}
-
 pub(super) fn install(context: &Context) {
     let constructors = context.intrinsics().constructors();
-    Patch::new(constructors.date_time_format().constructor(), context).replace(Itself, construct);
-    Patch::new(constructors.date_time_format().prototype(), context)
-        .replace("format", |this, _, context| {
-            Ok(bound_format(
-                this,
-                &receiver::<Instance>(this, "DateTimeFormat.prototype.format")?.holder,
-                format,
-                context,
-            ))
-        })
-        .add("formatToParts", 1, |this, args, context| {
-            Ok(parts_array(&format(this, args.get_or_undefined(0), context)?, None, context))
-        })
-        .replace("resolvedOptions", resolved_options);
+    format_class::install::<Formatter>(context);
     Patch::new(constructors.date().prototype(), context)
         .replace("toLocaleString", |this, args, context| to_locale(this, args, Fallback::Both, context))
         .replace("toLocaleDateString", |this, args, context| to_locale(this, args, Fallback::Date, context))
@@ -212,23 +193,6 @@ fn complete(mut shown: DateOptions, fallback: Fallback) -> JsResult<DateOptions>
     Ok(shown)
 }
 
-fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let prototype =
-        prototype_for(new_target, context.intrinsics().constructors().date_time_format().prototype(), context)?;
-    let instance = Instance {
-        formatter: Rc::new(Formatter::new(args, Fallback::Any, context)?),
-        holder: new_object(None, context),
-    };
-    Ok(JsObject::new(context.root_shape(), prototype, instance).upcast().into())
-}
-
-fn format(this: &JsValue, date: &JsValue, context: &mut Context) -> JsResult<Parts> {
-    let formatter = &receiver::<Instance>(this, "DateTimeFormat.prototype.formatToParts")?.formatter;
-    let time = if date.is_undefined() { JsDate::new(context).get_time(context)? } else { date.clone() };
-    let time = Some(time.to_number(context)?).filter(|time| time.abs() <= LATEST_TIME);
-    Ok(formatter.clock.write(&formatter.format, time.ok_or_else(|| range_error("Invalid time value"))?.trunc()))
-}
-
 fn to_locale(this: &JsValue, args: &[JsValue], fallback: Fallback, context: &mut Context) -> JsResult<JsValue> {
     let date = this.as_object().and_then(|date| JsDate::from_object(date).ok());
     let time = date.ok_or_else(|| type_error("this is not a Date object."))?.get_time(context)?.to_number(context)?;
@@ -246,27 +210,43 @@ pub(crate) fn local_zone_name(time: f64) -> JsResult<String> {
     Ok(Clock::local().write(&*format.map_err(|what| refuse("DateTimeFormat", &what))?, time).text())
 }
 
-fn resolved_options(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let formatter = &receiver::<Instance>(this, "DateTimeFormat.prototype.resolvedOptions")?.formatter;
-    let shown = &formatter.format.options;
-    Ok(Fields::new(context)
-        .text("locale", &formatter.locale.shown.to_string())
-        .text("calendar", &formatter.format.calendar)
-        .text("numberingSystem", &formatter.format.numbering_system)
-        .text("timeZone", &formatter.clock.id)
-        .keyword("hourCycle", shown.hour_cycle)
-        .maybe("hour12", shown.hour_cycle.map(|cycle| matches!(cycle, HourCycle::H11 | HourCycle::H12)))
-        .keyword("weekday", shown.weekday)
-        .keyword("era", shown.era)
-        .keyword("year", shown.year)
-        .keyword("month", shown.month)
-        .keyword("day", shown.day)
-        .keyword("hour", shown.hour)
-        .keyword("minute", shown.minute)
-        .keyword("second", shown.second)
-        .maybe("fractionalSecondDigits", shown.fractional_second_digits)
-        .keyword("timeZoneName", shown.time_zone_name)
-        .keyword("dateStyle", shown.date_style)
-        .keyword("timeStyle", shown.time_style)
-        .finish())
+impl Format for Formatter {
+    const NAME: &str = "DateTimeFormat";
+
+    fn class(context: &Context) -> &StandardConstructor {
+        context.intrinsics().constructors().date_time_format()
+    }
+
+    fn construct(args: &[JsValue], context: &mut Context) -> JsResult<Self> {
+        Self::new(args, Fallback::Any, context)
+    }
+
+    fn format(&self, value: &JsValue, context: &mut Context) -> JsResult<Parts> {
+        let time = if value.is_undefined() { JsDate::new(context).get_time(context)? } else { value.clone() };
+        let time = Some(time.to_number(context)?).filter(|time| time.abs() <= LATEST_TIME);
+        Ok(self.clock.write(&self.format, time.ok_or_else(|| range_error("Invalid time value"))?.trunc()))
+    }
+
+    fn resolved_options(&self, fields: Fields) -> Fields {
+        let shown = &self.format.options;
+        fields
+            .text("locale", &self.locale.shown.to_string())
+            .text("calendar", &self.format.calendar)
+            .text("numberingSystem", &self.format.numbering_system)
+            .text("timeZone", &self.clock.id)
+            .keyword("hourCycle", shown.hour_cycle)
+            .maybe("hour12", shown.hour_cycle.map(|cycle| matches!(cycle, HourCycle::H11 | HourCycle::H12)))
+            .keyword("weekday", shown.weekday)
+            .keyword("era", shown.era)
+            .keyword("year", shown.year)
+            .keyword("month", shown.month)
+            .keyword("day", shown.day)
+            .keyword("hour", shown.hour)
+            .keyword("minute", shown.minute)
+            .keyword("second", shown.second)
+            .maybe("fractionalSecondDigits", shown.fractional_second_digits)
+            .keyword("timeZoneName", shown.time_zone_name)
+            .keyword("dateStyle", shown.date_style)
+            .keyword("timeStyle", shown.time_style)
+    }
 }

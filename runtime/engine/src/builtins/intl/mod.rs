@@ -3,6 +3,7 @@
 //! Boa's lack most options and all parts. These read the options, and leave the writing to `minode_locale`.
 
 pub(super) mod date;
+mod format_class;
 mod locales;
 mod number;
 mod options;
@@ -11,13 +12,12 @@ mod relative;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use boa_engine::object::{FunctionObjectBuilder, NativeObject};
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
+use boa_engine::object::NativeObject;
+use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue};
 use minode_locale::{Keyword, Locale, Parts, Unsupported};
 
 use crate::patch::{
-    Itself, Patch, describe, forward_constructor, hidden, new_array, own_value, plain_object, range_error, type_error,
-    visible,
+    Itself, Patch, describe, forward_constructor, new_array, plain_object, range_error, type_error, visible,
 };
 
 pub(super) fn install(context: &mut Context) {
@@ -71,26 +71,11 @@ impl<O: Clone + PartialEq, F> Recent<O, F> {
 /// The native part of an instance.
 fn receiver<T: NativeObject + Clone>(this: &JsValue, method: &str) -> JsResult<T> {
     let data = this.as_object().and_then(|object| Some(T::clone(&*object.downcast_ref::<T>()?)));
-    data.ok_or_else(|| type_error(format!("Method Intl.{method} called on incompatible receiver {}", describe(this))))
+    data.ok_or_else(|| incompatible(this, method))
 }
 
-/// What the getter `format` gives: the one function of an instance that calls `format` on it.
-fn bound_format(
-    this: &JsValue,
-    holder: &JsObject,
-    format: fn(&JsValue, &JsValue, &mut Context) -> JsResult<Parts>,
-    context: &Context,
-) -> JsValue {
-    let key = js_string!("format").into();
-    own_value(holder, &key).unwrap_or_else(|| {
-        let body = move |_: &JsValue, args: &[JsValue], this: &JsValue, context: &mut Context| {
-            format(this, args.get_or_undefined(0), context).map(|parts| text(&parts))
-        };
-        let body = NativeFunction::from_copy_closure_with_captures(body, this.clone());
-        let function = FunctionObjectBuilder::new(context.realm(), body).length(1).build();
-        holder.insert_property(key, hidden(function.clone()));
-        function.into()
-    })
+fn incompatible(this: &JsValue, method: &str) -> JsError {
+    type_error(format!("Method Intl.{method} called on incompatible receiver {}", describe(this)))
 }
 
 fn text(parts: &Parts) -> JsValue {

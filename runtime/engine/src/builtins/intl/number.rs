@@ -3,18 +3,20 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use boa_engine::context::intrinsics::StandardConstructor;
 use boa_engine::value::PreferredType;
-use boa_engine::{Context, Finalize, JsArgs, JsBigInt, JsData, JsObject, JsResult, JsString, JsValue, Trace};
+use boa_engine::{Context, JsArgs, JsBigInt, JsResult, JsString, JsValue};
 use minode_locale::number::{
     CompactDisplay, CurrencyDisplay, CurrencySign, Digits, Grouping, Notation, Number, NumberFormat, NumberOptions,
     RoundingMode, RoundingPriority, SignDisplay, Style, TrailingZeros, currency_decimals,
 };
 use minode_locale::{Keyword, Parts, Width, keywords};
 
+use super::format_class::{self, Format};
 use super::locales::{self, Chosen};
 use super::options::{Options, keyword};
-use super::{Fields, Recent, bound_format, parts_array, receiver, refuse, text};
-use crate::patch::{Itself, Patch, new_object, prototype_for, range_error, type_error};
+use super::{Fields, Recent, refuse, text};
+use crate::patch::{Patch, range_error, type_error};
 
 const INCREMENTS: [u16; 15] = [1, 2, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000, 2000, 2500, 5000];
 
@@ -32,30 +34,9 @@ struct Formatter {
     format: Rc<NumberFormat>,
 }
 
-#[derive(Clone, Trace, Finalize, JsData)]
-struct Instance {
-    #[unsafe_ignore_trace]
-    formatter: Rc<Formatter>,
-    /// Keeps the bound `format`.
-    holder: JsObject,
-}
-
 pub(super) fn install(context: &Context) {
     let constructors = context.intrinsics().constructors();
-    Patch::new(constructors.number_format().constructor(), context).replace(Itself, construct);
-    Patch::new(constructors.number_format().prototype(), context)
-        .replace("format", |this, _, context| {
-            Ok(bound_format(
-                this,
-                &receiver::<Instance>(this, "NumberFormat.prototype.format")?.holder,
-                format,
-                context,
-            ))
-        })
-        .add("formatToParts", 1, |this, args, context| {
-            Ok(parts_array(&format(this, args.get_or_undefined(0), context)?, None, context))
-        })
-        .replace("resolvedOptions", resolved_options);
+    format_class::install::<Formatter>(context);
     Patch::new(constructors.number().prototype(), context).replace("toLocaleString", |this, args, context| {
         let number = this.as_number().or_else(|| Some(*this.as_object()?.downcast_ref::<f64>()?));
         let number =
@@ -212,14 +193,6 @@ fn read_digits(style: &Style, notation: Notation, options: &mut Options<'_>) -> 
     }
 }
 
-fn construct(new_target: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let prototype =
-        prototype_for(new_target, context.intrinsics().constructors().number_format().prototype(), context)?;
-    let formatter = Rc::new(Formatter::new(args, "Intl.NumberFormat", context)?);
-    let instance = Instance { formatter, holder: new_object(None, context) };
-    Ok(JsObject::new(context.root_shape(), prototype, instance).upcast().into())
-}
-
 /// A big integer, or a string of digits, keeps them all.
 fn to_number(value: &JsValue, context: &mut Context) -> JsResult<Number> {
     let value = value.to_primitive(context, PreferredType::Number)?;
@@ -235,49 +208,58 @@ fn to_number(value: &JsValue, context: &mut Context) -> JsResult<Number> {
     Ok(exact.unwrap_or_else(|| rounded.into()))
 }
 
-fn format(this: &JsValue, value: &JsValue, context: &mut Context) -> JsResult<Parts> {
-    let formatter = &receiver::<Instance>(this, "NumberFormat.prototype.formatToParts")?.formatter;
-    Ok(formatter.format.format(&to_number(value, context)?))
-}
-
 fn to_locale(value: &JsValue, args: &[JsValue], owner: &'static str, context: &mut Context) -> JsResult<JsValue> {
     Ok(text(&Formatter::new(args, owner, context)?.format.format(&to_number(value, context)?)))
 }
 
-fn resolved_options(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let formatter = &receiver::<Instance>(this, "NumberFormat.prototype.resolvedOptions")?.formatter;
-    let (options, digits) = (&formatter.format.options, &formatter.format.options.digits);
-    let fields = Fields::new(context)
-        .text("locale", &formatter.locale.shown.to_string())
-        .text("numberingSystem", &formatter.format.numbering_system);
-    let fields = match &options.style {
-        Style::Decimal => fields.text("style", "decimal"),
-        Style::Percent => fields.text("style", "percent"),
-        Style::Currency { code, display, sign } => {
-            let fields = fields.text("style", "currency").text("currency", code);
-            fields.text("currencyDisplay", display.word()).text("currencySign", sign.word())
-        }
-        Style::Unit { unit, width } => {
-            fields.text("style", "unit").text("unit", unit).text("unitDisplay", width.word())
-        }
-    };
-    let grouping = match options.grouping {
-        Grouping::Never => JsValue::from(false),
-        other => JsString::from(other.word()).into(),
-    };
-    Ok(fields
-        .maybe("minimumIntegerDigits", Some(digits.integer))
-        .maybe("minimumFractionDigits", digits.decimals.as_ref().map(|count| *count.start()))
-        .maybe("maximumFractionDigits", digits.decimals.as_ref().map(|count| *count.end()))
-        .maybe("minimumSignificantDigits", digits.significant.as_ref().map(|count| *count.start()))
-        .maybe("maximumSignificantDigits", digits.significant.as_ref().map(|count| *count.end()))
-        .maybe("useGrouping", Some(grouping))
-        .text("notation", options.notation.word())
-        .keyword("compactDisplay", Some(options.compact_display).filter(|_| options.notation == Notation::Compact))
-        .text("signDisplay", options.sign_display.word())
-        .maybe("roundingIncrement", Some(digits.increment))
-        .text("roundingMode", digits.mode.word())
-        .text("roundingPriority", digits.priority.word())
-        .text("trailingZeroDisplay", digits.trailing_zeros.word())
-        .finish())
+impl Format for Formatter {
+    const NAME: &str = "NumberFormat";
+
+    fn class(context: &Context) -> &StandardConstructor {
+        context.intrinsics().constructors().number_format()
+    }
+
+    fn construct(args: &[JsValue], context: &mut Context) -> JsResult<Self> {
+        Self::new(args, "Intl.NumberFormat", context)
+    }
+
+    fn format(&self, value: &JsValue, context: &mut Context) -> JsResult<Parts> {
+        Ok(self.format.format(&to_number(value, context)?))
+    }
+
+    fn resolved_options(&self, fields: Fields) -> Fields {
+        let (options, digits) = (&self.format.options, &self.format.options.digits);
+        let fields = fields
+            .text("locale", &self.locale.shown.to_string())
+            .text("numberingSystem", &self.format.numbering_system);
+        let fields = match &options.style {
+            Style::Decimal => fields.text("style", "decimal"),
+            Style::Percent => fields.text("style", "percent"),
+            Style::Currency { code, display, sign } => {
+                let fields = fields.text("style", "currency").text("currency", code);
+                fields.text("currencyDisplay", display.word()).text("currencySign", sign.word())
+            }
+            Style::Unit { unit, width } => {
+                fields.text("style", "unit").text("unit", unit).text("unitDisplay", width.word())
+            }
+        };
+        let grouping = match options.grouping {
+            Grouping::Never => JsValue::from(false),
+            other => JsString::from(other.word()).into(),
+        };
+        fields
+            .maybe("minimumIntegerDigits", Some(digits.integer))
+            .maybe("minimumFractionDigits", digits.decimals.as_ref().map(|count| *count.start()))
+            .maybe("maximumFractionDigits", digits.decimals.as_ref().map(|count| *count.end()))
+            .maybe("minimumSignificantDigits", digits.significant.as_ref().map(|count| *count.start()))
+            .maybe("maximumSignificantDigits", digits.significant.as_ref().map(|count| *count.end()))
+            .maybe("useGrouping", Some(grouping))
+            .text("notation", options.notation.word())
+            .keyword("compactDisplay", Some(options.compact_display).filter(|_| options.notation == Notation::Compact))
+            .text("signDisplay", options.sign_display.word())
+            .maybe("roundingIncrement", Some(digits.increment))
+            .text("roundingMode", digits.mode.word())
+            .text("roundingPriority", digits.priority.word())
+            .text("trailingZeroDisplay", digits.trailing_zeros.word())
+    }
 }
