@@ -77,10 +77,21 @@ pub fn now(code: i32, context: &mut Context) -> JsError {
         event_loop.schedule().join_pool();
         let code = minode_world::finish().map_or_else(report_unfinished, |()| code);
         let _ = std::io::Write::flush(&mut std::io::stdout());
+        #[cfg(counting)]
+        write_counts();
         // SAFETY: `_exit` has no requirements. Unlike `exit` it does not free the JavaScript heap, object by object.
         unsafe { libc::_exit(code) };
     }
     minode_engine::termination()
+}
+
+/// Saves the counts that guide the `dist` build, which LLVM would leave to a handler that `_exit` skips.
+#[cfg(counting)]
+fn write_counts() {
+    unsafe extern "C" {
+        safe fn __llvm_profile_write_file() -> libc::c_int;
+    }
+    __llvm_profile_write_file();
 }
 
 /// Gives the exit code for a sealed run whose files could not be kept.
