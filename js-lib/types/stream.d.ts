@@ -188,6 +188,12 @@ interface Bindings {
     definePassThrough(prototype: object): void;
     /** Makes the `data` listener that writes to `destination`, and calls `onFull` when that wants no more. */
     forwarder(destination: object, onFull: () => void): (chunk: unknown) => void;
+    puller(stream: object, iterator: object, isAsync: boolean): () => void;
+    defineReader(
+      iterator: object,
+      stream: object,
+      watch: (wake: () => void, onOver: (error: unknown) => void) => (leftEarly: boolean, hasFailed: boolean) => void,
+    ): void;
     stateClass(readable: boolean): Function;
     initReadable(stream: object, options?: object): void;
     initWritable(stream: object, options?: object): void;

@@ -7,12 +7,14 @@ mod chunk;
 mod fields;
 mod finish;
 mod flow;
+mod iterate;
 mod life;
 mod methods;
 mod pipe;
 mod queue;
 mod read;
 mod setup;
+mod source;
 mod state;
 mod transform;
 mod write;
@@ -21,7 +23,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::ops::Deref;
 
-use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction};
+use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Gc, Trace};
 use minode_engine::{Callable, Properties};
 use minode_host::{Exports, host, invoke, method_of, native_function, next_tick_native};
@@ -36,6 +38,8 @@ pub(crate) fn exports(exports: &mut Exports) {
         .function("defineTransform", methods::define_transform)
         .function("definePassThrough", methods::define_pass_through)
         .function("forwarder", pipe::forwarder)
+        .function("puller", source::puller)
+        .function("defineReader", iterate::define_reader)
         .function("stateClass", |readable: bool, context: &mut Context| {
             fields::state_class(if readable { Side::Read } else { Side::Write }, context)
         })
@@ -160,4 +164,8 @@ impl Stream {
 /// Calls a user's callback.
 fn notify(callback: &JsObject, args: &[JsValue], context: &mut Context) -> JsResult<()> {
     callback.run(&JsValue::undefined(), args, context).map(drop)
+}
+
+fn is_thenable(value: &JsValue, context: &mut Context) -> JsResult<bool> {
+    value.as_object().map_or(Ok(false), |object| Ok(object.read(js_string!("then"), context)?.is_callable()))
 }

@@ -52,6 +52,7 @@ pub use headroom::make_room;
 pub use helpers::steps;
 pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
 pub use objects::proxy_parts;
+pub use private_fields::reactions::fulfilled_promise;
 pub use private_fields::{set_detach_key, shared_memory};
 pub use properties::{Field, Key, Listing, Properties, dense_element, intern, record};
 pub use realm::{build_context, create_realm};

@@ -1,5 +1,6 @@
 // Streams that read from an iterable.
-const { invalidArgType, nodeError } = internalBinding('errors');
+const { invalidArgType } = internalBinding('errors');
+const { puller } = internalBinding('stream');
 const Readable = require('internal/stream/readable');
 
 /**
@@ -35,29 +36,7 @@ function streamFrom(Class, iterable, options) {
   if (!isAsync && !iterable?.[Symbol.iterator]) throw invalidArgType('iterable', ['Iterable'], iterable);
   const iterator = iterable[isAsync ? Symbol.asyncIterator : Symbol.iterator]();
   const stream = new Class({ objectMode: true, highWaterMark: 1, ...options });
-  let pulling = false;
-
-  // Runs to its first `await` inside `_read`, so plain values from a plain iterator cost no microtask.
-  async function pull() {
-    try {
-      for (let wanted = true; wanted; ) {
-        const step = isAsync ? await iterator.next() : iterator.next();
-        if (step.done) return void stream.push(null);
-        const value = !isAsync && typeof step.value?.then === 'function' ? await step.value : step.value;
-        if (value === null) throw nodeError('ERR_STREAM_NULL_VALUES');
-        wanted = stream.push(value);
-      }
-      pulling = false;
-    } catch (error) {
-      stream.destroy(error);
-    }
-  }
-
-  stream._read = () => {
-    if (pulling) return;
-    pulling = true;
-    pull();
-  };
+  stream._read = puller(stream, iterator, isAsync);
   stream._destroy = (error, done) => {
     // The tick keeps a throw from `done` out of the promise chain.
     const report = (/** @type {unknown} */ closingError) => process.nextTick(done, closingError || error);

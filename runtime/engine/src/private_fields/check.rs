@@ -7,12 +7,13 @@ use std::sync::OnceLock;
 
 use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
-use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsInt16Array, JsProxy, JsSharedArrayBuffer};
+use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsInt16Array, JsPromise, JsProxy, JsSharedArrayBuffer};
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
 
 use super::code::code;
 use super::methods::{Access, methods, place_of_methods};
+use super::reactions::Pending;
 use super::shapes::{Inside, has_instances, inside, was_reconfigured, with_keys};
 use super::vm::{frame, result_register, vm};
 use super::{Buffer, Store, header, loop_limit, native, proxy_parts, set_detach_key, shared_block, view};
@@ -22,7 +23,7 @@ use crate::patch::{hidden, new_object, visible};
 type Check = fn(&mut Context) -> Option<()>;
 
 /// Each may rely on those before it.
-const CHECKS: [(&str, Check); 12] = [
+const CHECKS: [(&str, Check); 13] = [
     ("limits", limits),
     ("objects", objects),
     ("native functions", native_functions),
@@ -30,6 +31,7 @@ const CHECKS: [(&str, Check); 12] = [
     ("buffers", buffers),
     ("shared buffers", shared_buffers),
     ("proxies", proxies),
+    ("promises", promises),
     ("unique shapes", unique_shapes),
     ("shared shapes", shared_shapes),
     ("internal methods", internal_methods),
@@ -145,6 +147,13 @@ fn has_filled_keys(object: &JsObject) -> bool {
     with_keys(object.borrow().shape(), |keys| {
         keys.len() == 2 && keys[1].1.index == 1 && keys[1].1.width() == 1 && keys[1].0 == key("b")
     })
+}
+
+fn promises(context: &mut Context) -> Option<()> {
+    let promise = JsObject::from(JsPromise::resolve(7, context).ok()?);
+    let promise = promise.downcast_ref()?;
+    let mirror = Pending::of(&promise);
+    confirm(!mirror.has_reactions() && mirror.state.as_fulfilled()?.as_i32() == Some(7))
 }
 
 fn unique_shapes(context: &mut Context) -> Option<()> {

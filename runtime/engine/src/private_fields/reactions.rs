@@ -23,8 +23,8 @@ use super::native;
 use super::vm::promise_of;
 
 /// Boa's `Promise`.
-struct Pending {
-    _state: PromiseState,
+pub(super) struct Pending {
+    pub(super) state: PromiseState,
     on_fulfilled: Vec<Reaction>,
     on_rejected: Vec<Reaction>,
     _is_handled: bool,
@@ -129,6 +129,26 @@ impl Waiter {
     }
 }
 
+impl Pending {
+    pub(super) fn of(promise: &Promise) -> &Self {
+        // SAFETY: the two have one layout.
+        unsafe { &*ptr::from_ref(promise).cast() }
+    }
+
+    pub(super) fn has_reactions(&self) -> bool {
+        !self.on_fulfilled.is_empty() || !self.on_rejected.is_empty()
+    }
+}
+
+/// `Promise.resolve(value)` for a value that has no `then`. Boa would make three functions on the way.
+pub fn fulfilled_promise(value: JsValue, context: &Context) -> JsObject {
+    let state = PromiseState::Fulfilled(value);
+    let mirror = Pending { state, on_fulfilled: Vec::new(), on_rejected: Vec::new(), _is_handled: false };
+    // SAFETY: the two have one layout, which is checked at start-up, and the lists are empty.
+    let promise = unsafe { std::mem::transmute::<Pending, Promise>(mirror) };
+    JsObject::new(context.root_shape(), context.intrinsics().constructors().promise().prototype(), promise).upcast()
+}
+
 /// The one thing that waits for `promise`, if there is exactly one.
 pub(crate) fn waiter_for(promise: &JsObject) -> Option<Waiter> {
     let (handler, derived) = only_reaction(promise, |pending| &pending.on_fulfilled)?;
@@ -148,9 +168,7 @@ fn only_reaction(
     list: fn(&Pending) -> &Vec<Reaction>,
 ) -> Option<(Option<JsObject>, Option<JsObject>)> {
     let promise: &Promise = &*promise.downcast_ref()?;
-    // SAFETY: the two have one layout.
-    let pending: &Pending = unsafe { &*ptr::from_ref(promise).cast() };
-    let [reaction] = list(pending).as_slice() else { return None };
+    let [reaction] = list(Pending::of(promise)).as_slice() else { return None };
     let handler = reaction.handler.as_ref().map(|handler| handler.callback().clone().into());
     Some((handler, reaction.derived.as_ref().map(|derived| derived.promise.clone())))
 }
