@@ -47,6 +47,20 @@ interface Bindings {
     /** Marks an emitter whose listeners' rejections become `error` events. */
     captures: symbol;
     init(this: object, options?: object): void;
+    mailbox(
+      source: object,
+      low: number,
+      high: number,
+      stopListening: () => void,
+      pick: ((args: unknown[]) => unknown) | undefined,
+    ): {
+      post(...args: unknown[]): void;
+      next(): Promise<IteratorResult<unknown>>;
+      fail(error: unknown): void;
+      close(): Promise<IteratorResult<unknown>>;
+      size(): number;
+      isPaused(): boolean;
+    };
     defaultMaxListeners(): number;
     setDefaultMaxListeners(limit: number): void;
     capturesByDefault(): boolean;

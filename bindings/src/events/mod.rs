@@ -2,6 +2,7 @@
 
 mod dispatch;
 mod listeners;
+mod mailbox;
 mod methods;
 mod table;
 
@@ -49,6 +50,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .method("init", 1, |This(emitter): This<JsObject>, options: JsValue, context: &mut Context| {
             init_with(&emitter, &options, context)
         })
+        .function("mailbox", mailbox::create)
         .function("defaultMaxListeners", || host().state::<Shared>().default_max_listeners.get())
         .function("setDefaultMaxListeners", |limit: f64| host().state::<Shared>().default_max_listeners.set(limit))
         .function("capturesByDefault", captures_by_default)

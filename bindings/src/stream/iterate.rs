@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 
 use boa_engine::builtins::promise::ResolvingFunctions;
-use boa_engine::object::builtins::{JsFunction, JsPromise};
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, NativeFunction, js_string};
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Gc, Trace};
 use minode_engine::{Properties, error_value, fulfilled_promise, record};
-use minode_host::{call_method, library, native_function, queue_microtask};
+use minode_host::{Closure, call_method, closure, library, queue_microtask};
 
 use super::state::Held;
 use super::{is_thenable, notify};
@@ -65,26 +65,19 @@ pub(super) fn define_reader(
         is_closed: Cell::default(),
         error: Held::default(),
     });
-    let methods: [(_, Body); 3] = [
+    let methods: [(_, Closure<Reader>); 3] = [
         ("next", |reader, _, context| call(reader, Step::Next, context)),
-        ("return", |reader, value, context| call(reader, Step::Return(value), context)),
-        ("throw", |reader, error, context| call(reader, Step::Throw(error), context)),
+        ("return", |reader, args, context| call(reader, Step::Return(first(args)), context)),
+        ("throw", |reader, args, context| call(reader, Step::Throw(first(args)), context)),
     ];
     for (name, body) in methods {
-        iterator.define(js_string!(name), bind(&reader, name, body, context), context)?;
+        iterator.define(js_string!(name), closure(name, &reader, body, context), context)?;
     }
     Ok(())
 }
 
-type Body = fn(&Gc<Reader>, JsValue, &mut Context) -> JsResult<JsValue>;
-
-/// A function that runs `body` with its first argument.
-fn bind(reader: &Gc<Reader>, name: &str, body: Body, context: &mut Context) -> JsFunction {
-    let function = NativeFunction::from_copy_closure_with_captures(
-        move |_, args, reader, context| body(reader, args.get_or_undefined(0).clone(), context),
-        reader.clone(),
-    );
-    native_function(name, 0, function, context)
+fn first(args: &[JsValue]) -> JsValue {
+    args.get_or_undefined(0).clone()
 }
 
 fn call(reader: &Gc<Reader>, step: Step, context: &mut Context) -> JsResult<JsValue> {
@@ -165,20 +158,20 @@ fn read(reader: &Gc<Reader>, context: &mut Context) -> JsResult<Option<JsValue>>
 }
 
 fn watch(reader: &Gc<Reader>, context: &mut Context) -> JsResult<()> {
-    let on_over: Body = |reader, error, context| {
+    let on_over: Closure<Reader> = |reader, args, context| {
         reader.is_over.set(true);
-        reader.error.set(error);
-        wake(reader, JsValue::undefined(), context)
+        reader.error.set(first(args));
+        wake(reader, &[], context)
     };
-    let listeners = [bind(reader, "wake", wake, context).into(), bind(reader, "", on_over, context).into()];
+    let listeners = [closure("wake", reader, wake, context).into(), closure("", reader, on_over, context).into()];
     let release = minode_engine::call(&reader.watch, &JsValue::undefined(), &listeners, context)?;
     reader.release.set(release.as_object());
     Ok(())
 }
 
-fn wake(reader: &Gc<Reader>, _: JsValue, context: &mut Context) -> JsResult<JsValue> {
+fn wake(reader: &Gc<Reader>, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     if reader.is_asleep.take() {
-        let answer = bind(reader, "", |reader, _, context| answer_calls(reader, context), context);
+        let answer = closure("", reader, |reader, _, context| answer_calls(reader, context), context);
         queue_microtask(answer.into(), context);
     }
     Ok(JsValue::undefined())
@@ -186,8 +179,8 @@ fn wake(reader: &Gc<Reader>, _: JsValue, context: &mut Context) -> JsResult<JsVa
 
 /// A chunk that is a promise stands for its value.
 fn wait_for(reader: &Gc<Reader>, chunk: JsValue, context: &mut Context) -> JsResult<()> {
-    let give = bind(reader, "", |reader, value, context| resume(reader, Step::Give(value), context), context);
-    let throw = bind(reader, "", |reader, error, context| resume(reader, Step::Throw(error), context), context);
+    let give = closure("", reader, |reader, args, context| resume(reader, Step::Give(first(args)), context), context);
+    let throw = closure("", reader, |reader, args, context| resume(reader, Step::Throw(first(args)), context), context);
     JsPromise::resolve(chunk, context)?.then(Some(give), Some(throw), context).map(drop)
 }
 

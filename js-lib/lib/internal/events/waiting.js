@@ -1,7 +1,7 @@
 // `events.once` and `events.on`: events as a promise and as an async iterator.
 const { abortError, invalidArgType } = internalBinding('errors');
+const events = internalBinding('events');
 const { checkAbortSignal, checkInteger, checkObject } = internalBinding('validate');
-const Fifo = require('internal/shared/fifo');
 const Subscriptions = require('internal/shared/subscriptions');
 
 const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
@@ -64,79 +64,9 @@ async function once(source, event, options = {}) {
   });
 }
 
-/** Hands values to readers in order, and pauses the source while too many wait. */
-class Mailbox {
-  subscriptions = new Subscriptions();
-  closed = false;
-  paused = false;
-  /** @type {Fifo<unknown>} */
-  values = new Fifo();
-  /** @type {Fifo<PromiseWithResolvers<IteratorResult<unknown>>>} */
-  readers = new Fifo();
-  /** An error that no reader has been given yet. @type {unknown} */
-  error;
-
-  /** @param {Source} source @param {number} low @param {number} high */
-  constructor(source, low, high) {
-    this.source = source;
-    this.low = low;
-    this.high = high;
-  }
-
-  /** @param {unknown} value */
-  post(value) {
-    if (this.readers.size > 0) {
-      this.readers.shift().resolve({ value, done: false });
-      return;
-    }
-    if (!this.paused && this.values.size >= this.high) {
-      this.paused = true;
-      this.source.pause?.();
-    }
-    this.values.push(value);
-  }
-
-  /** @returns {Promise<IteratorResult<unknown>>} */
-  next() {
-    if (this.values.size > 0) {
-      const value = this.values.shift();
-      if (this.paused && this.values.size < this.low) {
-        this.paused = false;
-        if (!this.closed) this.source.resume?.();
-      }
-      return Promise.resolve({ value, done: false });
-    }
-    if (this.error) {
-      const { error } = this;
-      this.error = undefined;
-      return Promise.reject(error);
-    }
-    if (this.closed) return this.close();
-    /** @type {PromiseWithResolvers<IteratorResult<unknown>>} */
-    const reader = Promise.withResolvers();
-    this.readers.push(reader);
-    return reader.promise;
-  }
-
-  /** @param {unknown} error */
-  fail(error) {
-    if (this.readers.size > 0) this.readers.shift().reject(error);
-    else this.error = error;
-    this.close();
-  }
-
-  /** @returns {Promise<IteratorResult<unknown>>} */
-  close() {
-    this.subscriptions.clear();
-    this.closed = true;
-    while (this.readers.size > 0) this.readers.shift().resolve({ value: undefined, done: true });
-    return Promise.resolve({ value: undefined, done: true });
-  }
-}
-
 /**
  * @param {Source} source @param {string} event @param {Options} options
- * @param {(args: unknown[]) => T} pick turns an event's arguments into the value to yield
+ * @param {(args: unknown[]) => T} [pick] turns an event's arguments into the value to yield; by default the first
  * @returns {AsyncIterableIterator<T>}
  * @template T
  */
@@ -146,14 +76,14 @@ function iterateEvents(source, event, options, pick) {
   checkInteger(high, 'options.highWaterMark', 1);
   const low = checkInteger(options.lowWaterMark ?? options.lowWatermark ?? 1, 'options.lowWaterMark', 1);
 
-  const mailbox = new Mailbox(source, low, high);
-  const { subscriptions } = mailbox;
-  listen(subscriptions, source, event, (/** @type {unknown[]} */ ...args) => mailbox.post(pick(args)));
-  listenForFailure(subscriptions, source, event, signal, (error) => mailbox.fail(error));
-  for (const closing of Array.from(options.close ?? [])) listen(subscriptions, source, closing, () => mailbox.close());
+  const subscriptions = new Subscriptions();
+  const mailbox = events.mailbox(Object(source), low, high, () => subscriptions.clear(), pick);
+  listen(subscriptions, source, event, mailbox.post);
+  listenForFailure(subscriptions, source, event, signal, mailbox.fail);
+  for (const closing of Array.from(options.close ?? [])) listen(subscriptions, source, closing, mailbox.close);
 
   const iterator = {
-    next: () => mailbox.next(),
+    next: mailbox.next,
     return: () => mailbox.close(),
     /** @param {unknown} error */
     throw(error) {
@@ -164,10 +94,10 @@ function iterateEvents(source, event, options, pick) {
       low,
       high,
       get size() {
-        return mailbox.values.size;
+        return mailbox.size();
       },
       get isPaused() {
-        return mailbox.paused;
+        return mailbox.isPaused();
       },
     },
   };

@@ -155,8 +155,7 @@ const BaseInterface = inherit(Interface, EventEmitter, {
 
   [Symbol.asyncIterator]() {
     const options = { close: ['close'], highWaterMark: 1024 };
-    const first = (/** @type {any[]} */ args) => args[0];
-    return (this._iterator ??= require('internal/events/waiting').iterateEvents(this, 'line', options, first));
+    return (this._iterator ??= require('internal/events/waiting').iterateEvents(this, 'line', options));
   },
 
   [Symbol.dispose]() {

@@ -5,6 +5,7 @@ use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsFunction;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{Context, IntoJsFunctionCopied, JsError, JsObject, JsResult, JsString, JsValue, NativeFunction};
+use boa_gc::{Gc, Trace};
 
 /// Fills in what `internalBinding(name)` returns. It runs once a runtime, on first use.
 pub type Binding = fn(&mut Exports<'_>);
@@ -29,6 +30,18 @@ pub fn native_function(
     context: &Context,
 ) -> JsFunction {
     FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build()
+}
+
+/// The body of a function that shares a `T` with others.
+pub type Closure<T> = fn(&Gc<T>, &[JsValue], &mut Context) -> JsResult<JsValue>;
+
+/// A function that runs `body` with `state` and its own arguments.
+pub fn closure<T: Trace + 'static>(name: &str, state: &Gc<T>, body: Closure<T>, context: &Context) -> JsFunction {
+    let function = NativeFunction::from_copy_closure_with_captures(
+        move |_, args, state, context| body(state, args, context),
+        state.clone(),
+    );
+    native_function(name, 0, function, context)
 }
 
 /// A free-standing function object.

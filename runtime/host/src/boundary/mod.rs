@@ -21,7 +21,7 @@ mod warnings;
 
 pub use arguments::{Callback, Receiver, Text, This, Truthy};
 pub use class::{Class, instance_for, prototype_for};
-pub use exports::{Binding, Exports, Method, RawFunction, native_function, new_object, raw_function};
+pub use exports::{Binding, Closure, Exports, Method, RawFunction, closure, native_function, new_object, raw_function};
 pub use handle::Handle;
 pub use hidden::{Hidden, HiddenState};
 pub use lazy::define_lazy;
