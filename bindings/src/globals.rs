@@ -3,6 +3,7 @@
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue};
 use minode_host::{builtins, define_lazy, library};
 
+use crate::process::Flags;
 use Home::{Library, Native};
 
 /// Where a global is defined, under its own name.
@@ -35,6 +36,7 @@ const GLOBALS: &[Global] = &[
     shown(Library(library::navigator::navigator)),
     hidden(Native { binding: "console", name: "console" }),
     hidden(Native { binding: "buffer", name: "Buffer" }),
+    hidden(Library(library::navigator::Navigator)),
     hidden(Library(library::buffer::Blob)),
     hidden(Library(library::buffer::File)),
     hidden(Library(library::text::TextEncoder)),
@@ -92,6 +94,23 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     for (index, global) in GLOBALS.iter().enumerate() {
         let (Native { name, .. } | Library(library::Export { name, .. })) = global.home;
         define_lazy(&object, name.into(), global.is_enumerable, load, &[index.into()], context)?;
+    }
+    Ok(())
+}
+
+/// Adds and removes the globals that depend on a flag.
+pub(crate) fn apply_flags(flags: &Flags, context: &mut Context) -> JsResult<()> {
+    let object = context.global_object();
+    if flags.is_on("--experimental-eventsource") {
+        let load = |_: &[JsValue], context: &mut Context| library::event_source::EventSource.get(context);
+        define_lazy(&object, "EventSource".into(), false, load, &[], context)?;
+    }
+    let optional = [
+        ("--experimental-websocket", ["WebSocket", "CloseEvent"]),
+        ("--experimental-global-navigator", ["navigator", "Navigator"]),
+    ];
+    for name in optional.into_iter().filter(|(flag, _)| flags.is_off(flag)).flat_map(|(_, names)| names) {
+        object.delete_property_or_throw(JsString::from(name), context)?;
     }
     Ok(())
 }

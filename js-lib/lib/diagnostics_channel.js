@@ -33,6 +33,7 @@ class Channel {
     if (!this.#active) return;
     activateDiagnostics();
     if (String(this.name).startsWith('tracing:module.require:')) require('internal/events/require-channel');
+    if (String(this.name).startsWith('tracing:module.import:')) require('internal/events/import-channel');
   }
 
   get hasSubscribers() {

@@ -23,7 +23,6 @@ module.exports = {
   ...missingAll('v8', 'setFlagsFromString setHeapSnapshotNearHeapLimit startCpuProfile writeHeapSnapshot'),
   ...missingAll('v8', 'stopCoverage takeCoverage'),
   GCProfiler: missingClass('v8.GCProfiler', 'start stop'),
-  promiseHooks: missingAll('v8.promiseHooks', 'createHook onInit onBefore onAfter onSettled'),
   startupSnapshot: {
     ...missingAll('v8.startupSnapshot', 'addDeserializeCallback addSerializeCallback setDeserializeMainFunction'),
     isBuildingSnapshot: () => 0,
@@ -35,3 +34,4 @@ lazy.values(module.exports, 'internal/v8/serializer', [
   'DefaultSerializer',
   'DefaultDeserializer',
 ]);
+lazy.values(module.exports, 'internal/v8/promise-hooks', ['promiseHooks']);

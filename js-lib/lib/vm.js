@@ -1,9 +1,7 @@
 const binding = internalBinding('vm');
-const { invalidArgType, notBuilt } = internalBinding('errors');
-const { checkArray, checkBoolean, checkInt32, checkString, checkUint32 } = internalBinding('validate');
+const { checkArray, checkBoolean, checkString } = internalBinding('validate');
 const { DONT_CONTEXTIFY, checkCodeGeneration, checkOptions, createContext, isContext, realmOf } = require('internal/vm/context');
-
-const USE_MAIN_CONTEXT_DEFAULT_LOADER = Symbol('vm_dynamic_import_main_context_default');
+const { USE_MAIN_CONTEXT_DEFAULT_LOADER, cacheOf, cacheReport, hasModules, importerFor, toLimits, toSource } = require('internal/vm/source');
 
 /** @typedef {Record<string, unknown>} Options */
 
@@ -12,41 +10,25 @@ function toOptions(options = {}) {
   return typeof options === 'string' ? { filename: options } : checkOptions(options, 'options');
 }
 
-/** @param {string} code @param {Options} options @param {string} defaultName @returns {SourceText} */
-function toSource(code, options, defaultName) {
-  const { filename = defaultName, lineOffset = 0, columnOffset = 0, produceCachedData = false } = options;
-  const { cachedData, importModuleDynamically: loader } = options;
-  const source = {
-    code,
-    filename: checkString(filename, 'options.filename'),
-    lineOffset: checkInt32(lineOffset, 'options.lineOffset'),
-    columnOffset: checkInt32(columnOffset, 'options.columnOffset'),
-  };
-  if (cachedData !== undefined && !ArrayBuffer.isView(cachedData)) {
-    throw invalidArgType('options.cachedData', ['Buffer', 'TypedArray', 'DataView'], cachedData);
-  }
-  checkBoolean(produceCachedData, 'options.produceCachedData');
-  if (loader !== undefined && loader !== USE_MAIN_CONTEXT_DEFAULT_LOADER && typeof loader !== 'function') {
-    throw invalidArgType('options.importModuleDynamically', 'function', loader);
-  }
-  return source;
+/** The errors whose stacks start with the line that threw them. @type {WeakSet<object>} */
+const displayed = new WeakSet();
+
+/** @param {unknown} error */
+function putLineFirst(error) {
+  if (!internalBinding('types').isNativeError(error) || displayed.has(error)) return;
+  displayed.add(error);
+  const line = binding.lineOfThrow(error);
+  if (line !== undefined && typeof error.stack === 'string') Reflect.set(error, 'stack', `${line}\n${error.stack}`);
 }
 
-/** Boa cannot save compiled code, so a cache only tells which text it is for: as in V8, by its length. @param {string} code */
-const cacheOf = (code) => Buffer.from(`minode code cache for ${code.length} units`.padEnd(64));
-
-/** What a script or function says of its cache. @param {string} code @param {Options} options */
-function cacheReport(code, { cachedData, produceCachedData }) {
-  if (ArrayBuffer.isView(cachedData)) {
-    const bytes = new Uint8Array(cachedData.buffer, cachedData.byteOffset, cachedData.byteLength);
-    return { cachedDataRejected: !cacheOf(code).equals(bytes) };
-  }
-  return produceCachedData ? { cachedData: cacheOf(code), cachedDataProduced: true } : {};
-}
+/** The value of the last comment such as `//# sourceURL=…`. @param {string} code @param {string} name */
+const magicComment = (code, name) =>
+  code.includes(`${name}=`) ? Array.from(code.matchAll(RegExp(`//[#@] ${name}=([^\\s'"\`]+)[ \\t]*$`, 'gm'))).at(-1)?.[1] : undefined;
 
 /** Boa binds compiled code to one realm, so a script keeps its text and is compiled for each run. */
 class Script {
   #source;
+  #importer;
 
   /** @param {unknown} code @param {unknown} [options] */
   constructor(code, options) {
@@ -54,16 +36,21 @@ class Script {
     const given = toOptions(options);
     this.#source = toSource(text, given, 'evalmachine.<anonymous>');
     binding.checkSyntax(this.#source);
-    Object.assign(this, cacheReport(text, given));
+    this.#importer = importerFor(text, given.importModuleDynamically, () => this);
+    Object.assign(this, cacheReport(text, given), { sourceMapURL: magicComment(text, 'sourceMappingURL'), sourceURL: magicComment(text, 'sourceURL') });
   }
 
   /** @param {object | undefined} realm @param {unknown} options */
   #run(realm, options = {}) {
-    const { timeout, displayErrors = true, breakOnSigint = false } = checkOptions(options, 'options');
-    const limit = timeout === undefined ? undefined : checkUint32(timeout, 'options.timeout', 1);
+    const given = checkOptions(options, 'options');
+    const [limits, { displayErrors = true }] = [toLimits(given), given];
     checkBoolean(displayErrors, 'options.displayErrors');
-    checkBoolean(breakOnSigint, 'options.breakOnSigint');
-    return binding.run(this.#source, realm, limit);
+    try {
+      return binding.run(this.#source, realm, this.#importer, limits);
+    } catch (error) {
+      if (displayErrors) putLineFirst(error);
+      throw error;
+    }
   }
 
   /** @param {unknown} [options] */
@@ -105,8 +92,16 @@ function compileFunction(code, params = [], options = {}) {
   const realm = parsingContext === undefined ? undefined : realmOf(parsingContext, 'options.parsingContext', 'Context');
   const extensions = checkArray(contextExtensions, 'options.contextExtensions');
   extensions.forEach((extension, index) => checkOptions(extension, `options.contextExtensions[${index}]`));
-  if (extensions.length > 0) throw notBuilt('The contextExtensions of vm.compileFunction');
-  return Object.assign(binding.compileFunction(source, names, realm), cacheReport(code, given));
+  const importer = importerFor(code, given.importModuleDynamically, () => compiled);
+  /** @type {Function} */
+  let compiled = binding.compileFunction(source, names, realm, importer);
+  if (extensions.length > 0) {
+    // The body has compiled alone, so it cannot reach out of the text that is put around it.
+    const scopes = extensions.map((_, index) => `with (arguments[${index}]) `).join('');
+    const around = { ...source, code: `${scopes}return function (${names}) {\n${code}\n}`, lineOffset: source.lineOffset - 1 };
+    compiled = binding.compileFunction(around, [], realm, importer)(...extensions);
+  }
+  return Object.assign(compiled, cacheReport(code, given));
 }
 
 /** @param {unknown} code @param {unknown} [options] */
@@ -130,10 +125,6 @@ function runInNewContext(code, contextObject, options) {
   return runInContext(code, newContext(contextObject, toOptions(options)), options);
 }
 
-function measureMemory() {
-  throw notBuilt('vm.measureMemory');
-}
-
 module.exports = {
   Script,
   createContext,
@@ -143,10 +134,11 @@ module.exports = {
   runInThisContext,
   isContext,
   compileFunction,
-  measureMemory,
   constants: Object.freeze({
     __proto__: null,
     USE_MAIN_CONTEXT_DEFAULT_LOADER,
     DONT_CONTEXTIFY,
   }),
 };
+lazy.functions(module.exports, 'internal/vm/memory', ['measureMemory']);
+if (hasModules) lazy.values(module.exports, 'internal/vm/module', ['Module', 'SourceTextModule', 'SyntheticModule']);

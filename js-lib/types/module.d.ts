@@ -17,6 +17,7 @@ interface HookResult {
   importAttributes?: Record<string, string>;
   source?: HookSource | null;
   shortCircuit?: boolean;
+  importAssertions?: Record<string, string>;
 }
 
 type HookStep = (subject: string, context?: HookContext) => HookResult | Promise<HookResult>;
@@ -46,7 +47,10 @@ interface HooksThread {
   register(specifier: string, parentURL: string, data: unknown): Promise<HookResult>;
 }
 
-type HooksAnswer = { result: HookResult } | { error: unknown; fields: object } | { exitCode: number };
+type HooksAnswer = { result: HookResult } | { error: ReturnType<typeof import('internal/worker/errors').describe> } | { exitCode: number };
+
+/** Answers an `import()` in the loader's place. */
+type ImportDelegate = (specifier: string, attributes: Record<string, string>, isSource: boolean, parentURL: string) => Promise<unknown>;
 
 interface SourceMapEntry {
   generatedLine: number;
@@ -66,6 +70,14 @@ interface Bindings {
     };
     absolutePath(path: string): string;
     toJavaScript(text: string, name: string, transforms: boolean, wantsMap: boolean): string;
+
+    /** The whole graph has been read when it returns. */
+    importModule: ImportDelegate;
+    /** Sets who answers every `import()`, and returns who did. */
+    delegateImports(delegate: ImportDelegate): ImportDelegate | undefined;
+    /** Makes this thread ignore `--import` and `--experimental-loader`. */
+    skipImportFlags(): void;
+    warnOfExperiment(feature: string): void;
 
     parseSourceMap(payload: object): { find(line: number, column: number): SourceMapEntry };
     sourceMapPayload(name: string): object | undefined;

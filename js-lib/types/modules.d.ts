@@ -8,10 +8,13 @@ interface Bindings {
     loopClock(): { start: number; exit: number; idle: number };
   };
   vm: {
-    createRealm(global: object, target: object): object;
+    createRealm(global: object, target: object, compilesStrings: boolean, hasOwnMicrotasks: boolean): object;
     checkSyntax(source: SourceText): void;
-    run(source: SourceText, realm: object | undefined, timeout: number | undefined): any;
-    compileFunction(source: SourceText, parameters: string[], realm: object | undefined): Function;
+    run(source: SourceText, realm: object | undefined, importer: ImportDelegate | undefined, limits: RunLimits): any;
+    compileFunction(source: SourceText, parameters: string[], realm: object | undefined, importer: ImportDelegate | undefined): Function;
+    compileModule(source: SourceText, realm: object | undefined, fillMeta: (meta: object) => void, importer: ImportDelegate | undefined): CompiledModule;
+    /** The file and line at which an error was thrown, that line, and a caret. */
+    lineOfThrow(error: Error): string | undefined;
   };
   /** A port is known by a number, on which every call does nothing once the port is closed. */
   worker: {
@@ -97,4 +100,25 @@ interface SourceText {
   filename: string;
   lineOffset: number;
   columnOffset: number;
+}
+
+/** What can cut a script short. */
+interface RunLimits {
+  timeout: number | undefined;
+  breakOnSigint: boolean;
+}
+
+interface CompiledModule {
+  requests(): { specifier: string; attributes: Record<string, string>; phase: 'source' | 'evaluation' }[];
+  setDependencies(modules: CompiledModule[]): void;
+  link(): void;
+  evaluate(realm: object | undefined, limits: RunLimits): Promise<unknown>;
+  /** Only once its evaluation has begun. It throws what the module threw. */
+  hasEnded(): boolean;
+  namespace(): object;
+  hasTopLevelAwait(): boolean;
+}
+
+interface LazyFiles {
+  'internal/vm/memory': typeof import('internal/vm/memory');
 }

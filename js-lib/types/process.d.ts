@@ -63,7 +63,7 @@ interface Process extends Child.Peer {
   uptime(): number;
   availableMemory(): number;
   constrainedMemory(): number;
-  memoryUsage(): { rss: number };
+  memoryUsage(): { rss: number; heapUsed: number };
   resourceUsage(): Record<string, number>;
 }
 
@@ -73,6 +73,7 @@ interface Bindings {
   process: {
     /** The last value of a flag, or the state of a switch. The name is without `no-`. */
     flag(name: string): string | boolean | undefined;
+    glibcVersion(): string | undefined;
     flagValues(name: string): string[];
     environmentFlags(): string[];
     writeError(text: string): void;

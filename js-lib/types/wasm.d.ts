@@ -34,6 +34,10 @@ interface WasmPlace {
   copyTo?(store: WasmStore): number;
 }
 
+interface WasmCompileOptions {
+  builtins?: Iterable<string>;
+}
+
 interface WasmLimits {
   initial?: unknown;
   maximum?: unknown;

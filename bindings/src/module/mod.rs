@@ -1,5 +1,7 @@
 //! The native half of `module`, which is the host's own loader.
 
+mod imports;
+
 use std::rc::Rc;
 
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue};
@@ -77,7 +79,9 @@ fn hook_exports(exports: &mut Exports<'_>) {
         .function("usualConditions", |Text(kind)| hooks::usual_conditions(&kind))
         .function("resolveFilename", resolve_filename)
         .function("resolveUrl", |Text(specifier), Text(parent), conditions, context: &mut Context| {
-            hooks::with_conditions(conditions, || hooks::default_resolve(&specifier, &parent)).or_throw(context)
+            let found = hooks::with_conditions(conditions, || hooks::default_resolve(&specifier, &parent));
+            modules::notices::emit(context)?;
+            found.or_throw(context)
         })
         .function("declaredFormat", |Text(url), context: &mut Context| {
             hooks::declared_format(&url).map(|format| format.map(|format| format.name())).or_throw(context)
@@ -109,6 +113,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .try_value("Module", modules::module_class)
         .function("absolutePath", |Text(path)| modules::absolute_path(&path))
         .function("toJavaScript", to_javascript)
+        .part(imports::exports)
         .part(source_map_exports)
         .part(hook_exports);
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use boa_engine::{Context, JsObject, JsResult};
-use minode_host::{Exports, host, new_object};
+use minode_host::{Exports, host, library, new_object};
 
 use crate::process::origin;
 
@@ -31,4 +31,15 @@ fn loop_clock(context: &mut Context) -> JsResult<JsObject> {
         .value("exit", meter.stopped().map_or(-1.0, since_origin))
         .value("idle", milliseconds(event_loop.idle_time()))
         .finish()
+}
+
+/// The `gc()` of `--expose-gc`. It is the only collection whose time is known, and so the only one that observers hear of.
+pub(crate) fn collect_garbage(context: &mut Context) -> JsResult<()> {
+    if !library::perf_observer::FILE.is_loaded() {
+        boa_gc::force_collect();
+        return Ok(());
+    }
+    let start = since_origin(host().event_loop().now());
+    boa_gc::force_collect();
+    library::perf_observer::noteCollection(start, since_origin(host().event_loop().now()), context).map(drop)
 }

@@ -2,7 +2,7 @@
 
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, js_string};
 use minode_host::modules::typescript::Types;
-use minode_host::{Exports, define_lazy};
+use minode_host::{Exports, builtins, define_lazy, string_array};
 use serde_json::json;
 
 /// The release of Node whose behaviour minode follows.
@@ -21,8 +21,19 @@ fn arch() -> &'static str {
     }
 }
 
+/// The version of the C library in use, if that is glibc.
+pub(super) fn glibc_version() -> Option<String> {
+    let mut name = [0_u8; 64];
+    // SAFETY: it writes at most the given number of bytes.
+    unsafe { libc::confstr(libc::_CS_GNU_LIBC_VERSION, name.as_mut_ptr().cast(), name.len()) };
+    Some(std::ffi::CStr::from_bytes_until_nul(&name).ok()?.to_str().ok()?.strip_prefix("glibc ")?.to_owned())
+}
+
 pub(super) fn properties(process: &mut Exports<'_>) {
     process.getter("sourceMapsEnabled", || minode_host::modules::source_maps::support().is_enabled);
+    process.getter("moduleLoadList", |context: &mut Context| {
+        string_array(builtins::loaded().iter().map(|id| format!("NativeModule {id}")), context)
+    });
     let platform = if cfg!(target_os = "macos") { "darwin" } else { std::env::consts::OS };
     process
         .value("version", JsString::from(format!("v{NODE_VERSION}")))
@@ -47,7 +58,7 @@ fn describe(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         "features" => json!({
             "inspector": false, "debug": false, "uv": true, "ipv6": true, "tls_alpn": true, "tls_sni": true,
             "tls_ocsp": false, "tls": true, "openssl_is_boringssl": false, "cached_builtins": false,
-            "require_module": true, "quic": false, "typescript": match super::startup().types() {
+            "require_module": !minode_host::modules::settings().never_requires_modules, "quic": false, "typescript": match super::startup().types() {
                 Types::Refused => json!(false),
                 Types::Stripped => json!("strip"),
                 Types::Transformed | Types::Compiled => json!("transform"),
@@ -57,7 +68,7 @@ fn describe(args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
             "target_defaults": { "default_configuration": "Release" },
             "variables": {
                 "asan": 0, "host_arch": arch(), "target_arch": arch(), "node_module_version": MODULE_VERSION,
-                "node_shared": false, "node_use_amaro": false, "node_use_openssl": true, "v8_enable_i18n_support": 1,
+                "node_shared": false, "node_use_amaro": true, "node_use_openssl": true, "v8_enable_i18n_support": 1,
             },
         }),
     };

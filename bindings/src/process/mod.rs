@@ -69,6 +69,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
             drop(std::io::Write::write_all(&mut std::io::stderr(), text.to_std_string_lossy().as_bytes()))
         })
         .function("refuseInWorker", |name: String, context: &mut Context| refuse_in_worker(&name, context))
+        .function("glibcVersion", about::glibc_version)
         .function("execve", system::execve);
 }
 
@@ -107,6 +108,7 @@ pub(crate) fn install(process: &JsObject, context: &mut Context) -> JsResult<()>
     define_lazy(process, js_string!("mainModule"), true, |_, _| Ok(modules::main_module()), &[], context)?;
     extras::finalization.define_value(process, context)?;
     extras::allowedNodeEnvironmentFlags.define_value(process, context)?;
+    minode_host::library::process_report::report.define_value(process, context)?;
     listeners::install(process, context)
 }
 

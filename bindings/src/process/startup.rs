@@ -60,6 +60,15 @@ impl Startup {
             preserve_symlinks_main: self.flags.is_on("--preserve-symlinks-main"),
             types: self.types(),
             loaders: [self.flags.values("--experimental-loader"), self.flags.values("--loader")].concat(),
+            never_detects_modules: self.flags.is_off("--experimental-detect-module"),
+            never_requires_modules: self.flags.is_off("--require-module")
+                || self.flags.is_off("--experimental-require-module"),
+            traces_required_modules: self.flags.value("--trace-require-module").map(str::to_owned),
+            prints_required_awaits: self.flags.is_on("--experimental-print-required-tla"),
+            refuses_addons: self.flags.is_off("--addons"),
+            resolves_from_any_parent: self.flags.is_on("--experimental-import-meta-resolve"),
+            has_input_type: self.flags.value("--input-type").is_some() && !host().options().is_worker,
+            is_quiet: self.flags.is_off("--warnings"),
         });
         let maps_sources = self.types() == Types::Transformed && !self.flags.is_off("--enable-source-maps");
         if maps_sources || self.flags.is_on("--enable-source-maps") {
@@ -92,7 +101,11 @@ pub(crate) fn origin() -> (Duration, Duration) {
 pub fn run_program(entry: Entry, context: &mut Context) -> JsResult<()> {
     let flags = &startup().flags;
     if flags.is_on("--expose-gc") {
-        Exports::on(&context.global_object(), context).function("gc", boa_gc::force_collect);
+        Exports::on(&context.global_object(), context).function("gc", crate::perf_hooks::collect_garbage);
+    }
+    crate::globals::apply_flags(flags, context)?;
+    if flags.is_on("--disallow-code-generation-from-strings") {
+        minode_host::realms::refuse_code_from_strings(context.realm());
     }
     if let Some(limit) = flags.value("--stack-trace-limit") {
         let class = context.intrinsics().constructors().error().constructor();
@@ -102,6 +115,12 @@ pub fn run_program(entry: Entry, context: &mut Context) -> JsResult<()> {
         library::warnings::traceExit(context)?;
     }
     if !host().options().is_worker {
+        if flags.is_on("--abort-on-uncaught-exception") {
+            minode_host::uncaught::abort_on_uncaught();
+        }
+        if flags.is_on("--entry-url") {
+            modules::notices::experimental("--entry-url", context)?;
+        }
         flags.value("--title").into_iter().for_each(title::set);
         if flags.value("--env-file").or(flags.value("--env-file-if-exists")).is_some() {
             library::env_file::loadFromFlags(context)?;

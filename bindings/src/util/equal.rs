@@ -85,6 +85,7 @@ impl Comparison<'_> {
             Kind::Plain if kind::proxy_target(object, self.context).is_some_and(|target| target.is_array()) => {
                 Kind::Array
             }
+            Kind::Namespace => Kind::Plain,
             Kind::Plain if kind::is_error_like(object, self.context) => Kind::Error,
             other => other,
         }

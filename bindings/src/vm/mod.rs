@@ -1,13 +1,19 @@
 //! The native half of `vm`: realms, and compiling and running text in them.
 
 mod deadline;
+mod module;
 
+use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::realm::Realm;
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue};
 use boa_gc::{Finalize, Trace};
 use minode_engine::Origin;
-use minode_host::{Exports, Hidden, HiddenState, NextGlobal, host};
+use minode_host::modules::delegates;
+use minode_host::realms::{self, NextGlobal};
+use minode_host::{Exports, Hidden, HiddenState, host};
+
+use deadline::Limits;
 
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
@@ -16,7 +22,9 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
             source.read(|code, origin| minode_engine::check_syntax(code, origin, context))
         })
         .function("run", run)
-        .function("compileFunction", compile_function);
+        .function("compileFunction", compile_function)
+        .function("compileModule", module::compile)
+        .function("lineOfThrow", |error: JsValue, context: &mut Context| minode_engine::error_frame(&error, context));
 }
 
 #[derive(Trace, Finalize, JsData)]
@@ -46,9 +54,21 @@ impl SourceText {
 }
 
 /// Makes a realm whose global object is `global`, which is `target` or a proxy of it.
-fn create_realm(global: JsObject, target: JsObject, context: &mut Context) -> JsResult<JsObject> {
+fn create_realm(
+    global: JsObject,
+    target: JsObject,
+    compiles_strings: bool,
+    has_own_microtasks: bool,
+    context: &mut Context,
+) -> JsResult<JsObject> {
     host().state::<NextGlobal>().0.replace(Some(global.clone()));
     let realm = minode_engine::create_realm(context)?;
+    if !compiles_strings {
+        realms::refuse_code_from_strings(&realm);
+    }
+    if has_own_microtasks {
+        realms::give_own_microtasks(&realm);
+    }
     // The engine writes the built-ins that it replaces straight into the global object, where a proxy never looks.
     let keys = global.borrow().shape().keys();
     for key in keys {
@@ -70,26 +90,40 @@ pub(crate) fn within<T>(handle: Option<&JsObject>, context: &mut Context, work: 
     result
 }
 
-fn run(source: SourceText, realm: Option<JsObject>, timeout: Option<u32>, context: &mut Context) -> JsResult<JsValue> {
+/// `importer` answers the code's `import()` calls, unless the loader is to.
+fn run(
+    source: SourceText,
+    realm: Option<JsObject>,
+    importer: Option<JsObject>,
+    limits: Limits,
+    context: &mut Context,
+) -> JsResult<JsValue> {
     let evaluate = move |context: &mut Context| {
         within(realm.as_ref(), context, |context| {
-            source.read(|code, origin| minode_engine::compile_script_at(code, origin, context))?.evaluate(context)
+            let script = source.read(|code, origin| minode_engine::compile_script_at(code, origin, context))?;
+            if let Some(importer) = importer {
+                delegates::assign_to_script(script.codeblock(context)?.path(), importer);
+            }
+            let value = script.evaluate(context)?;
+            realms::run_own_microtasks(context).map(|()| value)
         })
     };
-    match timeout {
-        Some(milliseconds) => deadline::run_within(milliseconds, evaluate, context),
-        None => evaluate(context),
-    }
+    deadline::run_within(limits, evaluate, context)
 }
 
 fn compile_function(
     source: SourceText,
     parameters: Vec<String>,
     realm: Option<JsObject>,
+    importer: Option<JsObject>,
     context: &mut Context,
 ) -> JsResult<JsObject> {
     let parameters: Vec<_> = parameters.iter().map(String::as_str).collect();
-    within(realm.as_ref(), context, |context| {
+    let function = within(realm.as_ref(), context, |context| {
         source.read(|code, origin| minode_engine::compile_function_at(code, origin, &parameters, context))
-    })
+    })?;
+    if let Some((importer, function)) = importer.zip(function.downcast_ref::<OrdinaryFunction>()) {
+        delegates::assign_to_script(function.codeblock().path(), importer);
+    }
+    Ok(function)
 }

@@ -25,4 +25,4 @@ class Navigator {
   }
 }
 
-module.exports = { navigator: new Navigator() };
+module.exports = { Navigator, navigator: new Navigator() };

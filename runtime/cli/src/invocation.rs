@@ -43,7 +43,7 @@ impl Invocation {
 
         let mut args = rest.strip_prefix(&["--".to_owned()]).unwrap_or(rest).to_vec();
         let script = args.first().filter(|first| *first != "-" && flags.value("--eval").is_none()).cloned();
-        if let Some(script) = &script {
+        if let Some(script) = script.as_ref().filter(|_| !flags.is_on("--entry-url")) {
             args[0] = absolute_path(script);
         }
         let (replay, virtual_time) = (flags.value("--replay").map(str::to_owned), flags.is_on("--virtual-time"));
@@ -83,6 +83,7 @@ impl Invocation {
         }
         Ok(match self.script.clone() {
             path if flags.is_on("--check") => Entry::Check { path, input, format },
+            Some(url) if flags.is_on("--entry-url") => Entry::Url(url),
             Some(path) => Entry::File(path),
             None => Entry::Text { name: "[stdin]", source: input, format, print },
         })
@@ -97,7 +98,12 @@ fn check(flags: &Flags) -> Result<(), String> {
         return Err("--keep saves what one sealed run wrote, so it needs --replay or --sealed".to_owned());
     }
     if flags.value("--input-type").is_some_and(|name| Format::from_name(name).is_none()) {
-        return Err("--input-type must be \"module\" or \"commonjs\"".to_owned());
+        return Err(
+            r#"--input-type must be "module", "commonjs", "module-typescript" or "commonjs-typescript""#.to_owned()
+        );
+    }
+    if flags.value("--trace-require-module").is_some_and(|mode| !matches!(mode, "all" | "no-node-modules")) {
+        return Err("invalid value for --trace-require-module".to_owned());
     }
     match flags.values("--env-file").into_iter().find(|file| !std::path::Path::new(file).exists()) {
         Some(missing) => Err(format!("{missing}: not found")),

@@ -72,7 +72,12 @@ pub fn compile_function_at(
 
 /// Compiles an ES module in the current realm.
 pub fn compile_module(source: &str, name: &str, context: &mut Context) -> JsResult<Module> {
-    let source = prepare(source, Origin::named(name), Goal::Module, context)?.source;
+    compile_module_at(source, Origin::named(name), context)
+}
+
+/// [`compile_module`] for text that starts somewhere inside a file.
+pub fn compile_module_at(source: &str, origin: Origin<'_>, context: &mut Context) -> JsResult<Module> {
+    let source = prepare(source, origin, Goal::Module, context)?.source;
     let path = registry::path_for(&source);
     let text = boa_engine::Source::from_bytes(source.generated()).with_path(Path::new(&path));
     let module = Module::parse(text, None, context).map_err(|error| reword(error, &source, context))?;

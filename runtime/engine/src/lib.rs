@@ -40,8 +40,8 @@ pub use builtins::regexp::regexp_parts;
 pub use builtins::symbol::symbol_for;
 pub use calls::{Callable, call, catch_panic, is_termination, on_big_stack, termination};
 pub use compile::{
-    check_syntax, compile_function, compile_function_at, compile_module, compile_script, compile_script_at,
-    count_steps, mark_positions, set_interrupt_flag,
+    check_syntax, compile_function, compile_function_at, compile_module, compile_module_at, compile_script,
+    compile_script_at, count_steps, mark_positions, set_interrupt_flag,
 };
 pub use errors::{
     CallSite, MappedPosition, StackMapper, UserPosition, add_awaiting_frames, call_sites, error_frame, error_value,
@@ -53,12 +53,13 @@ pub use helpers::steps;
 pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
 pub use objects::proxy_parts;
 pub use private_fields::reactions::fulfilled_promise;
-pub use private_fields::{set_detach_key, shared_memory};
+pub use private_fields::vm::running_promise;
+pub use private_fields::{exchange_body, set_detach_key, shared_memory};
 pub use properties::{Field, Key, Listing, Properties, dense_element, intern, record};
 pub use realm::{build_context, create_realm};
 pub use source::{
-    CommonJsExports, ImportedName, ModuleOutline, Origin, commonjs_exports, has_module_syntax, is_incomplete,
-    module_outline, source_name, wrap_top_level_await,
+    CommonJsExports, ImportRequest, ImportStatement, ImportedName, ModuleOutline, Origin, commonjs_exports,
+    has_module_syntax, is_incomplete, is_module_text, module_outline, source_name, wrap_top_level_await,
 };
 pub use text::substring;
 pub use views::{new_byte_view, window_of};

@@ -1,6 +1,6 @@
 //! What Boa asks of its host: promise hooks, the job queue and the clock.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
 use boa_engine::builtins::promise::{OperationType, Promise};
@@ -10,11 +10,13 @@ use boa_engine::context::{Clock, DefaultHooks, HostHooks};
 use boa_engine::job::{Job, JobCallback, JobExecutor};
 use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::object::builtins::JsFunction;
-use boa_engine::{Context, JsData, JsError, JsObject, JsResult, JsValue, js_string};
+use boa_engine::realm::Realm;
+use boa_engine::{Context, JsData, JsError, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_loop::trace::Event;
 
-use crate::{Host, drain, engine_jobs, host, resources};
+use crate::realms::{self, NextGlobal};
+use crate::{Host, drain, engine_jobs, host, promise_hooks, resources};
 
 /// What a promise handler remembers from the moment it was attached.
 #[derive(Trace, Finalize, JsData)]
@@ -29,10 +31,6 @@ struct Reaction {
 pub(crate) struct Hooks {
     last_reaction: Cell<u64>,
 }
-
-/// The global object for the next realm that is made, which is how `vm` gives a context its own.
-#[derive(Default)]
-pub struct NextGlobal(pub RefCell<Option<JsObject>>);
 
 /// An `await` attaches two handlers, which are one reaction. This is set between the two.
 #[derive(Default)]
@@ -65,7 +63,7 @@ impl HostHooks for Hooks {
     fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
         let host = host();
         let frame = host.frame.borrow().clone();
-        let record = resources::record_reaction(context);
+        let record = if resources::is_tracking() { promise_hooks::record_for_handler(context) } else { None };
         if host.event_loop().tracer().is_on() {
             let id = self.trace_subscription(&host, &callback, context);
             JobCallback::new(callback, Reaction { frame, id, record })
@@ -94,9 +92,12 @@ impl HostHooks for Hooks {
             minode_engine::polish_outcome(outcome, job.callback(), context);
         }
         let call = |context: &mut Context| minode_engine::call(job.callback(), this, args, context);
-        match reaction.and_then(|reaction| reaction.record.as_ref()) {
+        let record = resources::is_tracking().then(|| {
+            reaction.and_then(|it| it.record.clone()).or_else(|| promise_hooks::record_for_earlier_handler(context))
+        });
+        match record.flatten() {
             None => call(context),
-            Some(record) => resources::within(record, context, call),
+            Some(record) => resources::within(&record, context, call),
         }
         .map_err(|error| minode_engine::error_value(error, context).map_or_else(|stop| stop, JsError::from_opaque))
     }
@@ -108,6 +109,17 @@ impl HostHooks for Hooks {
             OperationType::Reject => host.rejections.borrow_mut().rejected(promise, host.frame.borrow().clone()),
             OperationType::Handle => host.rejections.borrow_mut().handled(promise),
         }
+    }
+
+    fn ensure_can_compile_strings(
+        &self,
+        realm: Realm,
+        _: &[JsString],
+        _: &JsString,
+        _: bool,
+        _: &mut Context,
+    ) -> JsResult<()> {
+        realms::check_code_from_strings(&realm)
     }
 
     fn create_global_object(&self, intrinsics: &Intrinsics) -> JsObject {
@@ -136,7 +148,9 @@ impl JobExecutor for Executor {
                 if host.event_loop().tracer().is_on() {
                     host.state::<HalfAwait>().0.set(false);
                 }
-                drain::queue_promise_job(job);
+                if let Some(job) = realms::divert(job) {
+                    drain::queue_promise_job(job);
+                }
             }
             Job::AsyncJob(job) | Job::FinalizationRegistryCleanupJob(job) => engine_jobs::run_engine_job(job, context),
             Job::TimeoutJob(job) => engine_jobs::start_timeout(job, context),

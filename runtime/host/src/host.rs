@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use boa_engine::realm::Realm;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 use minode_engine::UserPosition;
 use minode_loop::trace::{Event, OwnLine, Position, TaskId};
@@ -97,6 +98,7 @@ pub struct Host {
     pub(crate) running: Cell<TaskId>,
     pub(crate) gate: RefCell<Option<Gate>>,
     pub(crate) process: OnceCell<JsObject>,
+    pub(crate) main_realm: OnceCell<Realm>,
     has_printed: Cell<bool>,
     files: RefCell<FxHashMap<Rc<str>, u32>>,
     states: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
@@ -121,6 +123,7 @@ impl Host {
             running: Cell::default(),
             gate: RefCell::default(),
             process: OnceCell::new(),
+            main_realm: OnceCell::new(),
             has_printed: Cell::new(false),
             files: RefCell::default(),
             states: RefCell::default(),
@@ -136,6 +139,11 @@ impl Host {
     /// The runtime's options.
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// The realm of the program and of js-lib.
+    pub fn main_realm(&self) -> Realm {
+        self.main_realm.get().expect("a runtime notes its realm first").clone()
     }
 
     /// What the crates above have handed down.

@@ -34,6 +34,7 @@ struct Unannounced {
 struct Tracking {
     observer: RefCell<Option<Observer>>,
     unannounced: RefCell<Vec<Unannounced>>,
+    adopted: RefCell<Option<(TaskId, JsObject)>>,
 }
 
 /// Starts or pauses the giving of records to new tasks.
@@ -59,15 +60,24 @@ pub(crate) fn record(id: TaskId, kind: TaskKind, label: &'static str, context: &
     Some(record)
 }
 
-/// The record for a handler that is being attached to a promise, if tasks get records.
-#[inline]
-pub(crate) fn record_reaction(context: &mut Context) -> Option<JsObject> {
-    if !is_tracking() {
-        return None;
+/// Gives the running task, which began before any hook was enabled, a record that js-lib has entered. Returns whether it
+/// did: as in Node, the top level of a program is no resource.
+pub(crate) fn adopt(record: JsObject) -> bool {
+    let (host, entry) = (host(), TaskId(1));
+    let is_resource = ![TaskId::NONE, entry].contains(&host.running_task()) && !crate::modules::is_evaluating();
+    if is_resource {
+        host.state::<Tracking>().adopted.replace(Some((host.running_task(), record)));
     }
-    let record = record(host().event_loop().new_task_id(), TaskKind::Microtask, "promise", context);
-    announce_all(JsValue::undefined(), context);
-    record
+    is_resource
+}
+
+/// Tells js-lib that the task `id` is over, if it was [adopted](adopt).
+#[cold]
+pub(crate) fn release(id: TaskId, context: &mut Context) {
+    let adopted = host().state::<Tracking>().adopted.borrow_mut().take_if(|(task, _)| *task == id);
+    if let Some((_, record)) = adopted {
+        tell(|observer| &observer.left, &[record.into()], context);
+    }
 }
 
 /// Tells js-lib of the tasks that it has not heard of. `about_last` gives the object that the program holds for the

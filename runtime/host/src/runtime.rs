@@ -57,6 +57,7 @@ impl Runtime {
             .module_loader(Rc::new(modules::Loader::default()))
             .can_block(true);
         let mut runtime = Self { context: minode_engine::build_context(builder)? };
+        host().main_realm.get_or_init(|| runtime.context.realm().clone());
         install_globals(&mut runtime.context)?;
         (services.install_globals)(&mut runtime.context)?;
         Ok(runtime)

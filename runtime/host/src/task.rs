@@ -122,6 +122,9 @@ impl Host {
             None => run(context),
             Some(record) => resources::within(record, context, run),
         };
+        if resources::is_tracking() {
+            resources::release(task.id, context);
+        }
         self.end(task, outer, result.is_err());
         self.pass_gate(Side::After, task, context);
         result

@@ -1,6 +1,6 @@
 //! What happens to an error that nothing caught.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue, js_string};
@@ -28,6 +28,12 @@ pub(crate) struct Handlers {
     pub(crate) capture: RefCell<Option<JsObject>>,
     reporter: RefCell<Option<Reporter>>,
     last_resort: RefCell<Option<Reporter>>,
+    aborts: Cell<bool>,
+}
+
+/// Makes an error that no capture callback takes end the process with `SIGABRT`, which leaves a core file.
+pub fn abort_on_uncaught() {
+    host().state::<Handlers>().aborts.set(true);
 }
 
 /// Sends a fatal error to `reporter` rather than to standard error, as a worker does.
@@ -53,6 +59,11 @@ pub fn raise_value(error: JsValue, origin: Origin, context: &mut Context) {
     let host = host();
     if host.is_stopped() {
         return;
+    }
+    let handlers = host.state::<Handlers>();
+    if handlers.aborts.get() && handlers.capture.borrow().is_none() {
+        report(&host, &error, context);
+        std::process::abort();
     }
     match offer(&host, &error, origin, context) {
         // The empty immediate ensures another check phase, and so a drain for what the thrower queued.
@@ -120,7 +131,8 @@ pub(crate) fn report_fault(host: &Host, fault: &str, context: &Context) {
 fn print_fatal(host: &Host, frame: &str, message: &str, context: &Context) {
     host.event_loop()
         .emit(|| Event::Fatal { message: crate::modules::source_maps::map_stack(message), frame: frame.to_owned() });
-    let text = format!("{frame}\n{message}\n\nminode v{}\n", env!("CARGO_PKG_VERSION"));
+    let gap = if frame.is_empty() && message.contains("^\n") { "" } else { "\n" };
+    let text = format!("{frame}{gap}{message}\n\nminode v{}\n", env!("CARGO_PKG_VERSION"));
     host.note_output(2, text.as_bytes(), context);
     // If this fails too, nowhere is left to say so.
     let _ = std::io::Write::write_all(&mut std::io::stderr(), text.as_bytes());

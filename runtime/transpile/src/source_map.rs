@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use oxc_allocator::Allocator;
+use oxc_parser::{ParseOptions, Parser};
+use oxc_span::SourceType;
 use serde_json::Value;
 
 /// What a place in generated code came from. Lines and columns count from 0.
@@ -72,10 +75,16 @@ impl SourceMap {
 
 /// The URL in the last `sourceMappingURL` comment of some generated code.
 pub fn map_reference(code: &str) -> Option<&str> {
-    code.rmatch_indices(" sourceMappingURL=").find_map(|(start, marker)| {
-        let is_comment = ["//#", "//@", "/*#"].iter().any(|opener| code[..start].ends_with(opener));
-        let url = code[start + marker.len()..].split(char::is_whitespace).next()?.trim_end_matches("*/");
-        // One inside a string or a template belongs to code that this code generates.
-        (is_comment && !url.is_empty() && !url.contains(['"', '\'', '`'])).then_some(url)
+    const MARKER: &str = " sourceMappingURL=";
+    if !code.contains(MARKER) {
+        return None;
+    }
+    // Only a parser tells a comment from the text of one in a string or a template.
+    let allocator = Allocator::default();
+    let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
+    let parsed = Parser::new(&allocator, code, SourceType::unambiguous()).with_options(options).parse();
+    parsed.program.comments.iter().rev().find_map(|comment| {
+        let url = comment.content_span().source_text(code).strip_prefix(['#', '@'])?.strip_prefix(MARKER)?;
+        url.split_whitespace().next().filter(|url| !url.contains(['"', '\'']))
     })
 }

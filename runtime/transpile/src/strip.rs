@@ -291,7 +291,9 @@ impl<'a> Visit<'a> for Eraser<'a> {
         match namespace.kind {
             TSNamespaceDeclarationKind::Namespace => self.needs_code("namespace declaration", namespace.span),
             TSNamespaceDeclarationKind::Module => {
-                self.refuse("`module` keyword is not supported. Use `namespace` instead.", namespace.span);
+                let keyword = self.text.tokens(namespace.span.start).find(|(_, token)| *token == "module");
+                let head = Span::new(keyword.map_or(namespace.span, |(span, _)| span).start, namespace.id.span.end);
+                self.refuse("`module` keyword is not supported. Use `namespace` instead.", head);
             }
         }
     }

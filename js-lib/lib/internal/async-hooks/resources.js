@@ -1,9 +1,10 @@
 // `createHook`, and what the host's tasks look like to it.
 const binding = internalBinding('async_context');
-const { nodeError, notBuilt } = internalBinding('errors');
+const { nodeError } = internalBinding('errors');
+const promises = require('internal/async-hooks/promises');
 const { scope } = require('internal/async-hooks/scope');
 
-/** @typedef {'init' | 'before' | 'after' | 'destroy'} Moment @typedef {Partial<Record<Moment, Function>>} Callbacks */
+/** @typedef {'init' | 'before' | 'after' | 'destroy' | 'promiseResolve'} Moment @typedef {Partial<Record<Moment, Function>>} Callbacks */
 
 /** Node's name for the resource behind a task, by the task's label. @type {Record<string, string>} */
 const TYPES = {
@@ -20,7 +21,6 @@ const TYPES = {
   "port.on('message')": 'MESSAGEPORT',
   'process.nextTick': 'TickObject',
   'process.on(signal)': 'SIGNALWRAP',
-  promise: 'PROMISE',
   queueMicrotask: 'Microtask',
   setImmediate: 'Immediate',
   setInterval: 'Timeout',
@@ -33,11 +33,11 @@ const TYPES = {
   'tls.TLSSocket': 'TLSWRAP',
 };
 /** These call back once, as does every call that goes to the pool. */
-const SINGLE_USE = new Set(['Immediate', 'Microtask', 'PROMISE', 'TickObject']);
+const SINGLE_USE = new Set(['Immediate', 'Microtask', 'TickObject']);
 
 /** Replaced, never changed, so that a hook that enables another does not disturb the round. @type {AsyncHook[]} */
 let enabled = [];
-/** @type {WeakMap<AsyncHook, Callbacks>} */
+/** @type {WeakMap<AsyncHook, Callbacks & { tracksPromises: boolean }>} */
 const callbacksOf = new WeakMap();
 /** The ids whose `destroy` waits for the next check phase. @type {number[]} */
 const ended = [];
@@ -110,31 +110,49 @@ const observer = {
     // In Node, `destroy` comes ahead of the program's immediates.
     if (record.type === 'Immediate') reportEnded();
     scope.enter(record);
+    if (record.type === 'PROMISE') promises.tellOfHandler('entered', record);
   },
   left(record) {
+    if (record.type === 'PROMISE') promises.tellOfHandler('left', record);
     scope.leave(record);
     if (record.isSingleUse || Reflect.get(record.resource, '_destroyed') === true) destroy(record);
   },
   cancelled: destroy,
 };
 
+/** @type {PromiseListener} */
+const promiseListener = {
+  made: (record) => announce(record, 'PROMISE', true),
+  resolved: (record) => emit('promiseResolve', record.id),
+};
+
+/** @param {AsyncHook[]} hooks */
+function setEnabled(hooks) {
+  enabled = hooks;
+  promises.listen(promiseListener, hooks.some((hook) => callbacksOf.get(hook)?.tracksPromises));
+  if (hooks.length === 0 || scope.current()) return;
+  // The running callback gets its `after`, although it had no `before`.
+  const record = { id: scope.id(), trigger: 0, resource: TOP_LEVEL };
+  if (binding.adopt(record)) scope.resume(record);
+}
+
 class AsyncHook {
-  /** @param {Callbacks & { promiseResolve?: Function }} given */
-  constructor({ init, before, after, destroy, promiseResolve }) {
+  /** @param {Callbacks & { trackPromises?: unknown }} given */
+  constructor({ init, before, after, destroy, promiseResolve, trackPromises = true }) {
     for (const [name, callback] of Object.entries({ init, before, after, destroy, promiseResolve })) {
       if (callback !== undefined && typeof callback !== 'function') throw nodeError('ERR_ASYNC_CALLBACK', name);
     }
-    if (promiseResolve) throw notBuilt("createHook's promiseResolve");
-    callbacksOf.set(this, { init, before, after, destroy });
+    const tracksPromises = internalBinding('validate').checkBoolean(trackPromises, 'trackPromises');
+    callbacksOf.set(this, { init, before, after, destroy, promiseResolve, tracksPromises });
   }
 
   enable() {
-    if (!enabled.includes(this)) enabled = [...enabled, this];
+    if (!enabled.includes(this)) setEnabled([...enabled, this]);
     return this;
   }
 
   disable() {
-    enabled = enabled.filter((hook) => hook !== this);
+    setEnabled(enabled.filter((hook) => hook !== this));
     return this;
   }
 }

@@ -21,6 +21,9 @@ const scope = {
     this.hooks?.emit('before', record.id);
   },
 
+  /** For a callback that is running already. @param {AsyncRecord} record */
+  resume: (record) => void running.push(record),
+
   /** @param {AsyncRecord} record */
   leave(record) {
     if (this.hooks) announce();

@@ -1,6 +1,6 @@
 // The parts of `module` that are not the loader itself.
 
-const { Module, toJavaScript } = internalBinding('module');
+const { Module, toJavaScript, warnOfExperiment } = internalBinding('module');
 const { invalidArgType, missingArgs } = internalBinding('errors');
 const { checkBoolean, checkObject, checkOneOf, checkString } = internalBinding('validate');
 
@@ -18,12 +18,9 @@ function enableCompileCache() {
 const getCompileCacheDir = () => undefined;
 const flushCompileCache = () => {};
 
-let hasWarned = false;
-
 /** @param {string} code @param {{ mode?: string, sourceMap?: boolean, sourceUrl?: string }} [options] */
 function stripTypeScriptTypes(code, options = {}) {
-  if (!hasWarned) process.emitWarning('stripTypeScriptTypes is an experimental feature and might change at any time', 'ExperimentalWarning');
-  hasWarned = true;
+  warnOfExperiment('stripTypeScriptTypes');
   checkString(code, 'code');
   const { mode = 'strip', sourceMap = false, sourceUrl = '' } = checkObject(options, 'options');
   checkOneOf(mode, 'options.mode', ['strip', 'transform']);

@@ -3,17 +3,25 @@
 const binding = internalBinding('module');
 const { fileURLToPath, pathToFileURL } = internalBinding('url');
 const { checkFunction, checkObject } = internalBinding('validate');
-const { formatIfKnown, loadByDefault, resolveByDefault, runChain } = require('internal/module/chain');
+const { nodeError } = internalBinding('errors');
+const steps = require('internal/module/steps');
+
+const { badProperty, formatIfKnown, loadByDefault, resolveByDefault } = steps;
+
+/** The formats for which `load` must give a source. */
+const SOURCED = ['module', 'module-typescript', 'json', 'wasm'];
 
 /** @type {Registration[]} */
 let registrations = [];
 /** What an import falls to when these hooks pass it on. */
 let importSteps = { resolve: resolveByDefault, load: loadByDefault };
-/** What `resolve` gave for each file that `require` has yet to load. @type {Map<string, HookResult>} */
+/** What `resolve` gave for each file that `require` has yet to load. @type {Map<string, HookResult & { isImport?: boolean }>} */
 const resolvedFiles = new Map();
+/** CommonJS files whose source came from `module.register`'s hooks. What they require goes through those too. @type {Set<unknown>} */
+const hookedFiles = new Set();
 
 function announce() {
-  binding.setHooked(registrations.length > 0 || importSteps.load !== loadByDefault, registrations.length > 0);
+  binding.setHooked(registrations.length > 0 || importSteps.load !== loadByDefault, registrations.length + hookedFiles.size > 0);
 }
 
 /** @param {typeof importSteps} steps */
@@ -47,14 +55,45 @@ function registerHooks(given) {
   return hooks;
 }
 
-/** @param {'resolve' | 'load'} step @param {HookStep} last @param {string} subject @param {HookContext} context */
-const run = (step, last, subject, context) =>
-  /** @type {HookResult} */ (runChain(step, registrations, last, subject, context, false));
+/** @param {'resolve' | 'load'} step @param {string} subject @param {HookResult} result */
+function checkResult(step, subject, result) {
+  if (step === 'load') {
+    steps.checkSource(result, step, subject.startsWith('node:') || result.format === 'builtin' || result.format === 'commonjs');
+  } else if (typeof result.url !== 'string') {
+    throw badProperty('a URL string', 'url', step, result.url);
+  }
+  steps.checkAttributes(result, step);
+  steps.checkFormat(result, step);
+  return result;
+}
+
+/**
+ * Calls the hooks for one step, from the latest registered to `last`.
+ * @param {'resolve' | 'load'} step @param {HookStep} last @param {string} subject the specifier, or the URL @param {HookContext} context
+ */
+function run(step, last, subject, context) {
+  const links = registrations.flatMap(({ hooks }) => hooks[step] ?? []);
+  /** @param {number} index @param {string} asked @returns {HookResult} */
+  function enter(index, asked) {
+    if (index < 0) return /** @type {HookResult} */ (last(asked, context));
+    let passedOn = false;
+    /** @type {HookStep} */
+    const nextStep = (passed, changes) => {
+      passedOn = true;
+      Object.assign(context, changes);
+      return enter(index - 1, passed);
+    };
+    const result = /** @type {HookResult} */ (Object(links[index].call(undefined, asked, context, nextStep)));
+    if (!passedOn && !result.shortCircuit) throw badProperty('true', 'shortCircuit', step, result.shortCircuit);
+    return checkResult(step, `${asked}`, result);
+  }
+  return enter(links.length - 1, subject);
+}
 
 /** @param {HookResult} loaded */
-function withText({ format, source }) {
-  const text = source == null || typeof source === 'string' ? source : new TextDecoder().decode(source);
-  return { format, source: text };
+function withText({ format, source, responseURL }) {
+  const isText = source == null || typeof source === 'string' || format === 'wasm';
+  return { format, responseURL, source: isText ? source : new TextDecoder().decode(source) };
 }
 
 /** @param {string} specifier @param {string | undefined} parentURL @param {Record<string, string>} importAttributes */
@@ -66,9 +105,18 @@ function resolveImport(specifier, parentURL, importAttributes) {
 
 /** @param {HookResult & { url: string }} resolved */
 function loadImport({ url, format, importAttributes }) {
-  const context = { format, importAttributes, conditions: binding.usualConditions('import') };
+  const isOnThread = registrations.length === 0;
+  const context = { format, importAttributes, ...(!isOnThread && { conditions: binding.usualConditions('import') }) };
   const loaded = run('load', importSteps.load, url, context);
-  if (loaded.format == null) throw internalBinding('errors').nodeError('ERR_UNKNOWN_MODULE_FORMAT', loaded.format, url);
+  if (loaded.format == null) {
+    if (isOnThread || loaded.source == null) throw nodeError('ERR_UNKNOWN_MODULE_FORMAT', loaded.format, url);
+  } else if (SOURCED.includes(loaded.format)) {
+    steps.checkSource(loaded, 'load', false);
+  }
+  if (isOnThread && loaded.format === 'commonjs' && loaded.source != null) {
+    hookedFiles.add(toFilename(loaded.responseURL ?? url));
+    announce();
+  }
   return withText(loaded);
 }
 
@@ -87,10 +135,11 @@ function resolveRequired(request, parent, isMain, options) {
   let found;
   /** @type {HookStep} */
   const last = (specifier, { conditions } = {}) => {
-    found = binding.resolveFilename(toFilename(specifier), parent, isMain, options, conditions && [...conditions]);
+    found = binding.resolveFilename(toFilename(specifier), parent, isMain, options, steps.toConditions(conditions));
     return { __proto__: null, url: toUrl(found) };
   };
   const parentURL = parent?.filename ? toUrl(parent.filename) : undefined;
+  if (hookedFiles.has(parent?.filename)) return resolveAsImport(binding.Module.isBuiltin(request) ? request : `${Object(last(request)).url}`, parentURL);
   const context = { conditions: binding.usualConditions('require'), importAttributes: undefined, parentURL };
   const resolved = run('resolve', last, request, context);
   const filename = found !== undefined && toUrl(found) === resolved.url ? found : toFilename(`${resolved.url}`);
@@ -98,15 +147,27 @@ function resolveRequired(request, parent, isMain, options) {
   return filename;
 }
 
+/** @param {string} specifier @param {string | undefined} parentURL */
+function resolveAsImport(specifier, parentURL) {
+  const resolved = resolveImport(specifier, parentURL, specifier.endsWith('.json') ? { type: 'json' } : {});
+  const filename = toFilename(`${resolved.url}`);
+  resolvedFiles.set(filename, { ...resolved, isImport: true });
+  return filename;
+}
+
 /** @type {HookStep} */
-function readRequired(url, { format = formatIfKnown(url) } = {}) {
-  return { __proto__: null, format, source: format === 'builtin' ? null : binding.readSource(url).toString() };
+function readRequired(url, { format } = {}) {
+  if (url.startsWith('node:')) return { source: null, format: 'builtin' };
+  return { source: binding.readSource(url).toString(), format: format === 'builtin' ? undefined : format };
 }
 
 /** @param {string} filename */
 function loadRequired(filename) {
-  const { url = toUrl(filename), format = formatIfKnown(url) } = resolvedFiles.get(filename) ?? {};
+  const { isImport, ...resolved } = resolvedFiles.get(filename) ?? {};
+  const url = resolved.url ?? toUrl(filename);
   resolvedFiles.delete(filename);
+  if (isImport) return loadImport({ ...resolved, url });
+  const format = resolved.format ?? formatIfKnown(url);
   const context = { format, importAttributes: undefined, conditions: binding.usualConditions('require') };
   return withText(run('load', readRequired, url, context));
 }

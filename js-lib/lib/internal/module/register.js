@@ -11,9 +11,7 @@ let thread;
 function startThread() {
   const { port1: port, port2 } = new MessageChannel();
   const answered = new Int32Array(new SharedArrayBuffer(4));
-  // The thread is there to run hooks, and must not register them again.
-  const env = { ...process.env, NODE_OPTIONS: process.env.NODE_OPTIONS?.replace(/--(import|(experimental-)?loader)[= ]\S+/g, '') ?? '' };
-  const options = { eval: true, execArgv: [], env, workerData: { port: port2, answered }, transferList: [port2] };
+  const options = { eval: true, workerData: { port: port2, answered }, transferList: [port2] };
   new Worker('', { ...options, [Symbol.for('minode.libraryEntry')]: 'internal/module/hooks-thread' }).unref();
   setImportSteps({ resolve: (...args) => ask('resolve', args), load: (...args) => ask('load', args) });
   return { port, answered };
@@ -27,7 +25,7 @@ function ask(method, args, transferList) {
   Atomics.wait(answered, 0, 0);
   const answer = /** @type {HooksAnswer} */ (receiveMessageOnPort(port)?.message);
   if ('exitCode' in answer) return process.exit(answer.exitCode);
-  if ('error' in answer) throw answer.error instanceof Error ? Object.assign(answer.error, answer.fields) : answer.error;
+  if ('error' in answer) throw require('internal/worker/errors').rebuild(answer.error);
   return answer.result;
 }
 
@@ -39,13 +37,17 @@ function ask(method, args, transferList) {
 function register(specifier, parent = undefined, options = undefined) {
   const isUrl = typeof parent === 'string' || parent instanceof URL;
   const { parentURL = 'data:', data, transferList } = isUrl ? { ...options, parentURL: parent } : (parent ?? options ?? {});
-  ask('register', [`${specifier}`, `${parentURL}`, data], transferList);
+  if (require.loaded('internal/module/hooks-thread')) require('internal/module/hooks-thread').registerHere(`${specifier}`, `${parentURL}`, data);
+  else ask('register', [`${specifier}`, `${parentURL}`, data], transferList);
 }
 
-/** For `--experimental-loader`. @param {string} specifier */
-function registerLoader(specifier) {
-  process.emitWarning('`--experimental-loader` may be removed in the future; instead use `register()`', 'ExperimentalWarning');
-  register(specifier, pathToFileURL(`${process.cwd()}/`));
+/** For `--experimental-loader`. @param {string[]} specifiers */
+function registerLoaders(specifiers) {
+  const calls = specifiers.map((specifier) => `register(${JSON.stringify(encodeURIComponent(specifier).replaceAll('%2F', '/'))}, pathToFileURL("./"));`);
+  const code = `import { register } from "node:module"; import { pathToFileURL } from "node:url"; ${calls.join(' ')}`;
+  const message = `\`--experimental-loader\` may be removed in the future; instead use \`register()\`:\n--import 'data:text/javascript,${code}'`;
+  if (internalBinding('worker').threadId === 0) process.emitWarning(message, 'ExperimentalWarning');
+  for (const specifier of specifiers) register(specifier, pathToFileURL(`${process.cwd()}/`));
 }
 
-module.exports = { register, registerLoader };
+module.exports = { register, registerLoaders };

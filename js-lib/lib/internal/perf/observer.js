@@ -2,11 +2,11 @@
 
 const { invalidArgType, invalidArgValue, missingArgs, nodeError } = internalBinding('errors');
 const { checkFunction, checkObject } = internalBinding('validate');
-const { INTERNAL, select } = require('internal/perf/entries');
+const { INTERNAL, PerformanceEntry, select } = require('internal/perf/entries');
 const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
 
 const INSPECT = Symbol.for('nodejs.util.inspect.custom');
-const SUPPORTED = Object.freeze(['dns', 'function', 'http', 'mark', 'measure', 'net', 'resource']);
+const SUPPORTED = Object.freeze(['dns', 'function', 'gc', 'http', 'mark', 'measure', 'net', 'resource']);
 
 /**
  * @typedef {InstanceType<typeof import('internal/perf/entries').PerformanceEntry>} Entry
@@ -130,4 +130,11 @@ function publish(entry) {
   }
 }
 
-module.exports = { PerformanceObserver, PerformanceObserverEntryList, publish };
+/** Reports a call of `gc()`. @param {number} startTime @param {number} end */
+function noteCollection(startTime, end) {
+  const { constants } = require('internal/perf/node-timing');
+  const detail = { kind: constants.NODE_PERFORMANCE_GC_MAJOR, flags: constants.NODE_PERFORMANCE_GC_FLAGS_FORCED };
+  publish(Object.assign(new PerformanceEntry(INTERNAL, { name: 'gc', entryType: 'gc', startTime, duration: end - startTime, detail }), detail));
+}
+
+module.exports = { PerformanceObserver, PerformanceObserverEntryList, noteCollection, publish };

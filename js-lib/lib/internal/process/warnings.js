@@ -39,6 +39,11 @@ function emitWarning(given, type, code, ctor) {
   });
 }
 
+/** For advice about an error that may end the process before the next tick. @param {string} message */
+function warnAtOnce(message) {
+  process.emit('warning', Object.assign(new Error(message), { name: 'Warning' }));
+}
+
 /** The listener that `process` starts with. @param {unknown} warning */
 function printWarning(warning) {
   if (!(warning instanceof Error)) return;
@@ -87,4 +92,4 @@ function traceExit() {
   };
 }
 
-module.exports = { emitWarning, printWarning, traceExit, _rawDebug };
+module.exports = { emitWarning, printWarning, traceExit, warnAtOnce, _rawDebug };

@@ -149,10 +149,10 @@ class Global {
 /** @type {Partial<Record<WasmKind, Function>>} */
 const CLASSES = { memory: Memory, table: Table, global: Global };
 
-/** Gathers an instance's imports in one store, and gives them as the native half takes them. @param {unknown[]} imports */
-function gather(imports) {
+/** Gathers an instance's imports in one store, and gives them as the native half takes them. @param {unknown[]} imports @param {WasmStore} [home] */
+function gather(imports, home) {
   const found = imports.map((value) => places.get(Object(value)));
-  const store = found.find((place) => place && !place.copyTo)?.store ?? createStore();
+  const store = found.find((place) => place && !place.copyTo)?.store ?? home ?? createStore();
   const linked = imports.map((value) => {
     const place = places.get(Object(value));
     if (!place) return Array.isArray(value) ? undefined : value;

@@ -8,6 +8,8 @@ const { Global, Memory, Table, gather, ownerOf } = require('internal/wasm/entiti
 
 /** @type {WeakMap<object, WasmModule>} */
 const compiled = new WeakMap();
+/** The modules that were compiled with the built-ins of `wasm:js-string`. @type {WeakSet<object>} */
+const withStrings = new WeakSet();
 /** @type {WeakMap<object, object>} */
 const exportsOf = new WeakMap();
 
@@ -17,9 +19,13 @@ const hide = (target, key, value, writable = true) =>
 
 const ERRORS = Object.fromEntries(
   ['CompileError', 'LinkError', 'RuntimeError'].map((name) => {
-    const kind = hide(class extends Error {}, 'name', name, false);
-    hide(hide(Reflect.get(kind, 'prototype'), 'name', name), 'message', '');
-    return [name, /** @type {ErrorConstructor} */ (kind)];
+    /** Like the language's own errors, it can be called without `new`. @param {...unknown} args @returns {Error} */
+    function kind(...args) {
+      return Reflect.construct(Error, args, new.target ?? kind);
+    }
+    Object.setPrototypeOf(hide(hide(kind, 'name', name, false), 'length', 1, false), Error);
+    Object.setPrototypeOf(hide(hide(kind.prototype, 'name', name), 'message', ''), Error.prototype);
+    return [name, /** @type {ErrorConstructor} */ (/** @type {unknown} */ (kind))];
   }),
 );
 
@@ -39,15 +45,25 @@ function nativeOf(value, caller) {
   return native;
 }
 
+/** @param {object} source @param {unknown} bytes @param {WasmCompileOptions | undefined} options @param {string} caller */
+function compileInto(source, bytes, options, caller) {
+  compiled.set(source, compileBytes(bytes, caller));
+  if (Array.from(options?.builtins ?? []).includes('js-string')) withStrings.add(source);
+}
+
+/** The built-ins that a module gets for what it imports `from`, if it gets any. @param {unknown} source @param {string} from */
+const builtinsFor = (source, from) =>
+  from === 'wasm:js-string' && withStrings.has(Object(source)) ? require('internal/wasm/string-builtins') : undefined;
+
 class Module {
-  /** @param {unknown} bytes */
-  constructor(bytes) {
-    compiled.set(this, compileBytes(bytes, 'WebAssembly.Module()'));
+  /** @param {unknown} bytes @param {WasmCompileOptions} [options] */
+  constructor(bytes, options = undefined) {
+    compileInto(this, bytes, options, 'WebAssembly.Module()');
   }
 
   /** @param {Module} value */
   static imports(value) {
-    return nativeOf(value, 'WebAssembly.Module.imports()').imports();
+    return nativeOf(value, 'WebAssembly.Module.imports()').imports().filter((entry) => !builtinsFor(value, entry.module));
   }
 
   /** @param {Module} value */
@@ -62,19 +78,20 @@ class Module {
   }
 }
 
-/** @template {object} T @param {T} instance @param {unknown} source @param {unknown} given @param {string} caller */
-function link(instance, source, given, caller) {
+/** @template {object} T @param {T} instance @param {unknown} source @param {unknown} given @param {string} caller @param {WasmStore} [home] */
+function link(instance, source, given, caller, home) {
   const native = nativeOf(source, caller);
   const wanted = native.imports();
-  if (Object(given) !== given && (given !== undefined || wanted.length > 0)) {
+  if (Object(given) !== given && (given !== undefined || wanted.some((entry) => !builtinsFor(source, entry.module)))) {
     throw new TypeError(`${caller}: Imports argument must be present and must be an object`);
   }
   const { store, linked } = gather(
     wanted.map(({ module: from, name }, index) => {
-      const group = Reflect.get(Object(given), from);
+      const group = builtinsFor(source, from) ?? Reflect.get(Object(given), from);
       if (Object(group) !== group) throw new TypeError(`${caller}: Import #${index} "${from}": module is not an object or function`);
       return group[name];
     }),
+    home,
   );
   const made = native.instantiate(store, linked, caller);
   const entries = native.exports().map(({ name, kind }, index) => {
@@ -105,11 +122,11 @@ function nextPoll() {
   return new Promise((resolve) => port1.once('message', () => resolve(port1.close())));
 }
 
-/** @param {unknown} bytes @param {string} caller @returns {Promise<Module>} */
-async function compileLater(bytes, caller) {
+/** @param {unknown} bytes @param {WasmCompileOptions | undefined} options @param {string} caller @returns {Promise<Module>} */
+async function compileLater(bytes, options, caller) {
   const source = Object.create(Module.prototype);
   try {
-    compiled.set(source, compileBytes(bytes, caller));
+    compileInto(source, bytes, options, caller);
   } catch (error) {
     if (error instanceof ERRORS.CompileError) await nextPoll();
     throw error;
@@ -118,10 +135,10 @@ async function compileLater(bytes, caller) {
   return source;
 }
 
-/** @param {unknown} source @param {unknown} imports @param {string} caller */
-async function instantiateLater(source, imports, caller) {
+/** @param {unknown} source @param {unknown} imports @param {WasmCompileOptions | undefined} options @param {string} caller */
+async function instantiateLater(source, imports, options, caller) {
   if (compiled.has(Object(source))) return link(Object.create(Instance.prototype), source, imports, caller);
-  const made = await compileLater(source, caller);
+  const made = await compileLater(source, options, caller);
   return { module: made, instance: link(Object.create(Instance.prototype), made, imports, caller) };
 }
 
@@ -137,8 +154,8 @@ async function bodyOf(source) {
 }
 
 const WebAssembly = {
-  /** @param {unknown} bytes */
-  compile: (bytes) => compileLater(bytes, 'WebAssembly.compile()'),
+  /** @param {unknown} bytes @param {WasmCompileOptions} [options] */
+  compile: (bytes, options = undefined) => compileLater(bytes, options, 'WebAssembly.compile()'),
   /** @param {unknown} bytes */
   validate(bytes) {
     try {
@@ -148,13 +165,13 @@ const WebAssembly = {
       throw error;
     }
   },
-  /** @param {unknown} source @param {object} [imports] */
-  instantiate: (source, imports = undefined) => instantiateLater(source, imports, 'WebAssembly.instantiate()'),
-  /** @param {unknown} source */
-  compileStreaming: async (source) => compileLater(await bodyOf(source), 'WebAssembly.compileStreaming()'),
-  /** @param {unknown} source @param {object} [imports] */
-  instantiateStreaming: async (source, imports = undefined) =>
-    instantiateLater(await bodyOf(source), imports, 'WebAssembly.instantiateStreaming()'),
+  /** @param {unknown} source @param {object} [imports] @param {WasmCompileOptions} [options] */
+  instantiate: (source, imports = undefined, options = undefined) => instantiateLater(source, imports, options, 'WebAssembly.instantiate()'),
+  /** @param {unknown} source @param {WasmCompileOptions} [options] */
+  compileStreaming: async (source, options = undefined) => compileLater(await bodyOf(source), options, 'WebAssembly.compileStreaming()'),
+  /** @param {unknown} source @param {object} [imports] @param {WasmCompileOptions} [options] */
+  instantiateStreaming: async (source, imports = undefined, options = undefined) =>
+    instantiateLater(await bodyOf(source), imports, options, 'WebAssembly.instantiateStreaming()'),
 };
 
 for (const [name, kind] of Object.entries({ Module, Instance, Table, Memory, Global })) {
@@ -169,4 +186,4 @@ for (const [name, kind] of Object.entries(ERRORS)) hide(WebAssembly, name, kind)
 for (const name of ['Tag', 'Exception']) hide(WebAssembly, name, missing(`WebAssembly.${name}`, 1));
 hide(WebAssembly, Symbol.toStringTag, 'WebAssembly', false);
 
-module.exports = { WebAssembly, newError };
+module.exports = { Instance, Module, WebAssembly, link, newError };

@@ -69,4 +69,4 @@ function report(thrown) {
   }
 }
 
-module.exports = { rebuild, report };
+module.exports = { describe, rebuild, report };

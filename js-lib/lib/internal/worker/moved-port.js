@@ -71,7 +71,7 @@ function moveMessagePortToContext(port, contextifiedSandbox) {
   const source = { code: `(${definePorts})`, filename: 'node:moved-port', lineOffset: 0, columnOffset: 0 };
   /** @type {(id: number) => object} */
   const wrap =
-    wrappers.get(realm) ?? internalBinding('vm').run(source, realm, undefined)(binding, realm, PORT, toTransferList);
+    wrappers.get(realm) ?? internalBinding('vm').run(source, realm, undefined, { timeout: undefined, breakOnSigint: false })(binding, realm, PORT, toTransferList);
   wrappers.set(realm, wrap);
   const id = binding.reopen(old);
   if (typeof id !== 'number') throw nodeError('ERR_CLOSED_MESSAGE_PORT');

@@ -117,6 +117,7 @@ fn construct(keyword: &str, new_target: &JsValue, args: &[JsValue], context: &mu
     let to_text = |part: &JsValue| Ok(part.to_string(context)?.to_std_string_lossy());
     let mut parts = args.iter().map(to_text).collect::<JsResult<Vec<_>>>()?;
     let body = parts.pop().unwrap_or_default();
+    context.host_hooks().ensure_can_compile_strings(context.realm().clone(), &[], &js_string!(), false, context)?;
     let function =
         evaluate_function_text(&format!("{keyword} anonymous({}\n) {{\n{body}\n}}", parts.join(",")), context)?;
     if let Some((function, default)) =

@@ -127,7 +127,7 @@ impl Frame {
         };
         match source.function_at(offset) {
             Some(function) => function.label.as_deref().unwrap_or(&self.name),
-            None if source.wrapper.is_some() && source.is_user_code => "Object.<anonymous>",
+            None if source.wrapper.is_some() && source.is_user_code && !source.name.is_empty() => "Object.<anonymous>",
             None => "",
         }
     }
@@ -166,7 +166,7 @@ impl Frame {
             (Place::PromiseAll(index), _) => write!(out, "index {index}")?,
             (_, Some(at)) => write!(out, "{}:{}:{}", at.file, at.line, at.column)?,
             (_, None) => {
-                out.write_str(self.file().as_deref().unwrap_or(ANONYMOUS))?;
+                out.write_str(self.file().as_deref().filter(|file| !file.is_empty()).unwrap_or(ANONYMOUS))?;
                 self.line_and_column().map_or(Ok(()), |(line, column)| write!(out, ":{line}:{column}"))?;
             }
         }

@@ -135,7 +135,7 @@ pub fn set_stack_name(error: &JsObject, name: &str, context: &mut Context) {
 
 /// The "file:line", source line and caret that Node prints above an uncaught error, if its position is known.
 ///
-/// A syntax error in compiled text has none, because its stack starts with one.
+/// An error whose stack starts with one, as a syntax error's does, has none.
 pub fn error_frame(error: &JsValue, context: &mut Context) -> Option<String> {
     let Some(object) = error.as_object() else {
         let engine = engine(context);
@@ -144,7 +144,7 @@ pub fn error_frame(error: &JsValue, context: &mut Context) -> Option<String> {
         return frames.iter().find_map(Frame::code_frame);
     };
     let stack = stack_text(&object, context).map(|stack| stack.to_std_string_lossy()).unwrap_or_default();
-    if stack.contains("\n\nSyntaxError: ") {
+    if stack.contains("\n\nSyntaxError: ") || stack.contains("^\n\n") {
         return None;
     }
     let mut thrown = frames::at_throw(&object, context);

@@ -135,6 +135,11 @@ pub(crate) fn native_mut(function: &mut NativeFunctionObject) -> &mut Native {
     unsafe { &mut *ptr::from_mut(function).cast() }
 }
 
+/// Gives a native function another body, and returns the one that it had.
+pub fn exchange_body(function: &JsObject, body: NativeFunction) -> Option<NativeFunction> {
+    Some(mem::replace(&mut native_mut(&mut *function.downcast_mut()?).body, body))
+}
+
 #[inline]
 pub(crate) fn view(array: &TypedArray) -> &View {
     // SAFETY: the two have one layout.

@@ -141,6 +141,12 @@ pub(crate) fn outermost_promise(context: &mut Context) -> Option<JsObject> {
     vm.reachable_frames().last().filter(|last| ptr::eq(*last, outermost)).and_then(|_| promise_of(outermost, &vm.stack))
 }
 
+/// The promise that the running function will settle, if it is an async one and has made it.
+pub fn running_promise(context: &mut Context) -> Option<JsObject> {
+    let vm = vm(context);
+    promise_of(vm.frames.last()?, &vm.stack)
+}
+
 /// A call that has not returned.
 pub(crate) struct Activation {
     pub(crate) arguments: Vec<JsValue>,

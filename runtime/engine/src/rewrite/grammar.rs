@@ -4,6 +4,7 @@ use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
 use super::{HELPERS, Rewriter};
+use crate::source::SOURCE_PHASE;
 
 /// Whether Boa takes `name` for a keyword in places where JavaScript does not. In parentheses it is a name to both.
 pub(super) fn is_false_keyword(name: &str) -> bool {
@@ -57,6 +58,24 @@ impl<'a> Rewriter<'a> {
         let close =
             if others.is_empty() { "}".to_owned() } else { format!("}}from{from};import $_i{}", import.span.start) };
         self.edits.wrap(default.span, "{default as ", close);
+    }
+
+    /// Moves the `source` of `import source a from` into the specifier, where the loader finds it.
+    pub(super) fn edit_source_import(&mut self, import: &ImportDeclaration<'a>) {
+        if import.phase == Some(ImportPhase::Source)
+            && let Some(binding) = import.specifiers.iter().flatten().next()
+        {
+            self.edits.replace(Span::new(import.span.start, binding.span().start), "import ");
+            self.edits.insert(import.source.span.start + 1, SOURCE_PHASE);
+        }
+    }
+
+    /// The same for `import.source(…)`.
+    pub(super) fn edit_source_import_call(&mut self, import: &ImportExpression<'a>) {
+        if import.phase == Some(ImportPhase::Source) {
+            self.edits.replace(Span::new(import.span.start, import.source.span().start), "import(");
+            self.edits.wrap(import.source.span(), format!("`{SOURCE_PHASE}${{"), "}`");
+        }
     }
 
     /// Puts `null`, `true` and `false` in quotes where they name an import or an export.

@@ -214,8 +214,14 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_import_declaration(&mut self, import: &ImportDeclaration<'a>) {
+        self.edit_source_import(import);
         self.edit_default_import(import);
         walk::walk_import_declaration(self, import);
+    }
+
+    fn visit_import_expression(&mut self, import: &ImportExpression<'a>) {
+        self.edit_source_import_call(import);
+        walk::walk_import_expression(self, import);
     }
 
     fn visit_import_specifier(&mut self, specifier: &ImportSpecifier<'a>) {

@@ -11,9 +11,10 @@ mod repl;
 
 pub(crate) use edits::Edits;
 pub use exports::{CommonJsExports, commonjs_exports};
-pub use outline::{ImportedName, ModuleOutline, module_outline};
-pub use parse::has_module_syntax;
+pub(crate) use outline::SOURCE_PHASE;
+pub use outline::{ImportRequest, ImportStatement, ImportedName, ModuleOutline, module_outline};
 pub(crate) use parse::{Goal, SyntaxProblem, parse};
+pub use parse::{has_module_syntax, is_module_text};
 pub use record::Origin;
 pub(crate) use record::{ANONYMOUS, FunctionLabel, Source, indentation, is_identifier_part};
 pub use registry::source_name;

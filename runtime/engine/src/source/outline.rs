@@ -1,64 +1,110 @@
 //! What an ES module imports, found without compiling it.
 
+use std::ops::Range;
+
 use oxc_allocator::Allocator;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
-use oxc_span::SourceType;
-use oxc_syntax::module_record::{ExportImportName, ImportImportName, ModuleRecord};
+use oxc_span::{GetSpan, SourceType, Span};
 use oxc_syntax::scope::ScopeFlags;
 
 use super::parse::run_parser;
 
+/// Boa has no `import source`, so it is shown a plain import whose specifier starts with this.
+pub(crate) const SOURCE_PHASE: &str = "\0source:";
+
+/// What an import asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ImportRequest {
+    /// As written after `from`.
+    pub specifier: String,
+    /// What follows `with`, sorted.
+    pub attributes: Vec<(String, String)>,
+    /// Whether it is an `import source`.
+    pub is_source_phase: bool,
+}
+
+impl From<&boa_engine::module::ModuleRequest> for ImportRequest {
+    fn from(request: &boa_engine::module::ModuleRequest) -> Self {
+        let written = request.specifier().to_std_string_lossy();
+        let pairs = request.attributes().iter();
+        let mut attributes: Vec<_> =
+            pairs.map(|pair| (pair.key().to_std_string_lossy(), pair.value().to_std_string_lossy())).collect();
+        attributes.sort();
+        let source = written.strip_prefix(SOURCE_PHASE);
+        Self { specifier: source.unwrap_or(&written).to_owned(), attributes, is_source_phase: source.is_some() }
+    }
+}
+
 /// One name that a module takes from another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ImportedName {
-    /// As written after `from`.
-    pub specifier: String,
     /// The exported name, or `*` for all of them.
     pub name: String,
+    /// The bytes of the text that ask for it.
+    pub place: Range<usize>,
+}
+
+/// A statement that imports, or exports what another module has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ImportStatement {
+    /// The module that it names.
+    pub request: ImportRequest,
+    /// The bytes of its specifier, with the quotes.
+    pub place: Range<usize>,
+    /// What it takes.
+    pub names: Vec<ImportedName>,
 }
 
 /// The links of an ES module.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ModuleOutline {
-    /// What it imports or exports again.
-    pub imports: Vec<ImportedName>,
-    /// The line of its first top-level `await`.
-    pub top_level_await: Option<u32>,
+    /// In the order of the text.
+    pub imports: Vec<ImportStatement>,
+    /// The byte at which its first top-level `await` stands.
+    pub top_level_await: Option<usize>,
 }
 
 /// The outline of a module's source. One that does not parse has an empty outline.
 pub fn module_outline(source: &str) -> ModuleOutline {
     let allocator = Allocator::default();
     let Ok(parsed) = run_parser(&allocator, source, SourceType::mjs()) else { return ModuleOutline::default() };
-    let line_of = |offset: u32| source[..offset as usize].matches('\n').count() as u32 + 1;
     ModuleOutline {
-        top_level_await: first_top_level_await(&parsed.program).map(line_of),
-        ..links(&parsed.module_record)
+        imports: parsed.program.body.iter().filter_map(import_statement).collect(),
+        top_level_await: first_top_level_await(&parsed.program).map(|offset| offset as usize),
     }
 }
 
-fn links(record: &ModuleRecord<'_>) -> ModuleOutline {
-    let mut outline = ModuleOutline::default();
-    for import in &record.import_entries {
-        let name = match &import.import_name {
-            ImportImportName::Name(name) => name.name.as_str(),
-            ImportImportName::Default(_) => "default",
-            ImportImportName::NamespaceObject => "*",
-        };
-        outline.imports.push(ImportedName { specifier: import.module_request.name.to_string(), name: name.to_owned() });
-    }
-    for export in record.indirect_export_entries.iter().chain(&record.star_export_entries) {
-        let specifier = export.module_request.as_ref().map(|request| request.name.to_string());
-        // An import that is exported again is listed already, and here it would go by its local name.
-        let is_listed = record.import_entries.iter().any(|import| {
-            export.module_request.as_ref().is_some_and(|request| request.span == import.module_request.span)
-        });
-        let name = if let ExportImportName::Name(name) = &export.import_name { name.name.as_str() } else { "*" };
-        let import = specifier.map(|specifier| ImportedName { specifier, name: name.to_owned() });
-        outline.imports.extend(import.filter(|_| !is_listed));
-    }
-    outline
+fn bytes_of(span: Span) -> Range<usize> {
+    span.start as usize..span.end as usize
+}
+
+fn import_statement(statement: &Statement<'_>) -> Option<ImportStatement> {
+    let named = |name: &str, span| ImportedName { name: name.to_owned(), place: bytes_of(span) };
+    let (source, with_clause, names) = match statement {
+        Statement::ImportDeclaration(import) => {
+            let names = import.specifiers.iter().flatten().map(|specifier| match specifier {
+                ImportDeclarationSpecifier::ImportSpecifier(one) => named(&one.imported.name(), one.imported.span()),
+                ImportDeclarationSpecifier::ImportDefaultSpecifier(default) => named("default", default.span),
+                ImportDeclarationSpecifier::ImportNamespaceSpecifier(all) => named("*", all.span),
+            });
+            (&import.source, &import.with_clause, names.collect())
+        }
+        Statement::ExportFromDeclaration(export) => {
+            let names = export.specifiers.iter().map(|one| named(&one.local.name(), one.local.span()));
+            (&export.source, &export.with_clause, names.collect())
+        }
+        Statement::ExportAllDeclaration(export) => (&export.source, &export.with_clause, vec![named("*", export.span)]),
+        _ => return None,
+    };
+    let entries = with_clause.iter().flat_map(|clause| &clause.with_entries);
+    let mut attributes: Vec<_> =
+        entries.map(|entry| (entry.key.as_arena_str().to_string(), entry.value.value.to_string())).collect();
+    attributes.sort();
+    let is_source_phase =
+        matches!(statement, Statement::ImportDeclaration(import) if import.phase == Some(ImportPhase::Source));
+    let request = ImportRequest { specifier: source.value.to_string(), attributes, is_source_phase };
+    Some(ImportStatement { request, place: bytes_of(source.span), names })
 }
 
 pub(super) fn first_top_level_await(program: &Program<'_>) -> Option<u32> {

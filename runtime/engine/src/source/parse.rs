@@ -241,7 +241,12 @@ pub fn has_module_syntax(source: &str) -> bool {
             .any(|name| ["require", "module", "exports", "__filename", "__dirname"].contains(&name.text)),
         Err(problem) => {
             let is_module_only = problem.message.contains("outside a module") || problem.message.contains("'export'");
-            is_module_only || parse(&allocator, source, Goal::Module).is_ok()
+            is_module_only || is_module_text(source)
         }
     }
+}
+
+/// Whether `source` parses as an ES module.
+pub fn is_module_text(source: &str) -> bool {
+    parse(&Allocator::default(), source, Goal::Module).is_ok()
 }

@@ -15,6 +15,11 @@ use crate::builtins;
 pub struct Source(&'static str);
 
 impl Source {
+    /// Whether anything has needed it yet.
+    pub fn is_loaded(self) -> bool {
+        builtins::is_loaded(self.0)
+    }
+
     /// Its `module.exports`.
     pub fn load(self, context: &mut Context) -> JsResult<JsObject> {
         builtins::require(self.0, context)?.to_object(context)
@@ -126,6 +131,7 @@ library! {
     response = "internal/web/fetch/response" [Response];
     socket_events = "internal/web/socket/events" [CloseEvent];
     web_socket = "internal/web/socket/web-socket" [WebSocket];
+    event_source = "internal/web/event-source" [EventSource];
     url_pattern = "internal/web/url-pattern/class" [URLPattern];
 
     console = "console";
@@ -152,12 +158,13 @@ library! {
 
     child_parent = "internal/child_process/parent" { fn connect(); };
     env_file = "internal/process/env-file" [loadEnvFile] { fn loadFromFlags(); };
-    navigator = "internal/navigator" [navigator];
+    navigator = "internal/navigator" [navigator, Navigator];
     process_extras = "internal/process/extras"
         [binding, execve, openStdin, r#ref, unref, setSourceMapsEnabled, finalization, allowedNodeEnvironmentFlags];
+    process_report = "internal/process/report" [report];
     signals = "internal/signals" { fn startListening(signal: JsValue); fn stopListening(signal: JsValue); };
     stdio = "internal/stdio" [getStdin, getStdout, getStderr];
-    warnings = "internal/process/warnings" [emitWarning, _rawDebug, printWarning] { fn traceExit(); };
+    warnings = "internal/process/warnings" [emitWarning, _rawDebug, printWarning] { fn traceExit(); fn warnAtOnce(message: JsString); };
     webcrypto = "internal/crypto/webcrypto" [crypto, Crypto];
     subtle = "internal/crypto/subtle/methods" [SubtleCrypto];
     crypto_key = "internal/crypto/subtle/key" [CryptoKey];
@@ -168,13 +175,15 @@ library! {
         fn resolveRequired(request: JsString, parent: JsValue, is_main: bool, options: JsValue);
         fn loadRequired(filename: JsString);
     };
-    module_hooks_client = "internal/module/register" { fn registerLoader(specifier: JsString); };
+    module_hooks_client = "internal/module/register" { fn registerLoaders(specifiers: JsValue); };
+    module_wasm = "internal/module/wasm" { fn wrap(url: JsString, bytes: JsValue); };
     webassembly = "internal/wasm/namespace" [WebAssembly] { fn newError(class: JsString, message: JsString); };
     perf_hooks = "perf_hooks" [
         performance, Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure, PerformanceObserver,
         PerformanceObserverEntryList
     ];
     test_files = "internal/test/files" { fn runTestFiles(patterns: JsValue); };
+    perf_observer = "internal/perf/observer" { fn noteCollection(start: f64, end: f64); };
     timers_promises = "timers/promises";
 
     clone = "internal/worker/clone" [structuredClone];

@@ -14,7 +14,7 @@ use crate::{Exports, builtins, call_method, define_lazy, errors, host, library, 
 pub enum Entry {
     /// A file, found as `require` would find it.
     File(String),
-    /// An ES module at a `data:` URL.
+    /// An ES module at a URL.
     Url(String),
     /// Source text from the command line, standard input or a `Worker`.
     Text {
@@ -57,7 +57,10 @@ pub fn run_entry(entry: Entry, context: &mut Context) -> JsResult<()> {
             call_method(&class, js_string!("runMain"), &[JsString::from(absolute_path(&path)).into()], context)
                 .map(drop)
         }
-        Entry::Url(url) => esm::run_main(esm::Main::Specifier(url), context),
+        Entry::Url(given) => {
+            let url = paths::working_directory_url().join(&given).map_or(given, String::from);
+            esm::run_main(esm::Main::Specifier(url), context)
+        }
         Entry::Text { name, source, format, print } => {
             run_text(name, source::text_of(source, name, context)?, format, print, context)
         }
@@ -80,7 +83,7 @@ fn run_text(
     };
     // Unlike a file, a script may declare `require` or `__filename` for itself.
     let is_script = format.is_none() && minode_engine::check_syntax(&text, Origin::named(name), context).is_ok();
-    if !is_script && is_module(format, &text) {
+    if !is_script && Format::is_module(format, &text) {
         if print {
             return Err(errors::ERR_EVAL_ESM_CANNOT_PRINT.into_js(context));
         }
@@ -100,10 +103,6 @@ fn run_text(
         },
         context,
     )
-}
-
-fn is_module(format: Option<Format>, text: &str) -> bool {
-    format.map_or_else(|| minode_engine::has_module_syntax(text), |format| format == Format::Module)
 }
 
 /// Prints at the end, so that a promise shows what it came to.
@@ -127,7 +126,7 @@ fn check(path: Option<String>, input: Vec<u8>, format: Option<Format>, context: 
         }
     };
     let (text, format) = typescript::prepare(text, &name, format, context)?;
-    if is_module(format, &text) {
+    if Format::is_module(format, &text) {
         minode_engine::compile_module(&text, &name, context).map(drop)
     } else {
         minode_engine::compile_function(&text, &name, &commonjs::PARAMETERS, context).map(drop)

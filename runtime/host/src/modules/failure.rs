@@ -13,7 +13,7 @@ pub(super) fn unknown_builtin(specifier: &str) -> Failure {
 
 pub(super) fn require_cycle(filename: &str, requirer: Option<&str>) -> Failure {
     let from = requirer.map(|file| format!(" (from {file})")).unwrap_or_default();
-    errors::ERR_REQUIRE_CYCLE_MODULE.with([&filename, &from])
+    errors::ERR_REQUIRE_CYCLE_MODULE.with([&format!("require() ES Module {filename}"), &from])
 }
 
 pub(super) fn invalid_specifier(specifier: &str, reason: &str, importer: Option<&str>) -> Failure {

@@ -15,24 +15,27 @@ pub enum Format {
     TypeScript,
     /// A JSON value.
     Json,
+    /// A WebAssembly binary.
+    Wasm,
     /// One of Node's own modules, which has no source.
     Builtin,
 }
 
-const NAMES: [(Format, &str); 7] = [
+const NAMES: [(Format, &str); 8] = [
     (Format::CommonJs, "commonjs"),
     (Format::Module, "module"),
     (Format::CommonJsTypeScript, "commonjs-typescript"),
     (Format::ModuleTypeScript, "module-typescript"),
     (Format::TypeScript, "typescript"),
     (Format::Json, "json"),
+    (Format::Wasm, "wasm"),
     (Format::Builtin, "builtin"),
 ];
 
 impl Format {
     /// Reads `--input-type`, which names a kind of code.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::named(name).filter(|format| !matches!(format, Self::Json | Self::Builtin))
+        Self::named(name).filter(|format| !matches!(format, Self::Json | Self::Wasm | Self::Builtin))
     }
 
     pub(super) fn named(name: &str) -> Option<Self> {
@@ -42,6 +45,12 @@ impl Format {
     /// Its name.
     pub fn name(self) -> &'static str {
         NAMES.iter().find(|(format, _)| *format == self).map_or("", |(_, name)| name)
+    }
+
+    /// Whether JavaScript that is declared as `format` is an ES module.
+    pub(super) fn is_module(format: Option<Self>, code: &str) -> bool {
+        let detect = || !super::settings().never_detects_modules && minode_engine::has_module_syntax(code);
+        format.map_or_else(detect, |format| format == Self::Module)
     }
 
     pub(super) fn has_types(self) -> bool {

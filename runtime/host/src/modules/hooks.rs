@@ -13,11 +13,16 @@ use crate::errors::{self, OrThrow, Outcome};
 use crate::{host, library, lossy};
 
 /// A module's source, as the last step of loading gives it.
+#[derive(Default)]
 pub(super) struct Loaded {
     /// `None` leaves it to the syntax.
     pub format: Option<Format>,
-    /// `None` for a built-in, and for CommonJS that `require` is to read.
+    /// `None` for a built-in, and for a file that is yet to be read.
     pub text: Option<String>,
+    /// The source of WebAssembly, unless it is yet to be read.
+    pub bytes: JsValue,
+    /// Where it turned out to be, which is what its own imports are relative to.
+    pub response_url: Option<Url>,
 }
 
 #[derive(Default)]
@@ -54,9 +59,10 @@ pub fn with_conditions<T>(conditions: Option<Vec<String>>, resolve: impl FnOnce(
     result
 }
 
-/// Whether a hook's own conditions include `condition`, if it has passed any.
-pub(super) fn accepts(condition: &str) -> Option<bool> {
-    Some(host().state::<Hooks>().conditions.borrow().as_ref()?.iter().any(|given| given == condition))
+/// Whether `condition` holds for `kind` of loading, or is among those that a hook has passed down.
+pub(super) fn accepts(condition: &str, kind: &str) -> bool {
+    let given = host().state::<Hooks>().conditions.borrow().clone();
+    given.unwrap_or_else(|| usual_conditions(kind)).iter().any(|given| given == condition)
 }
 
 /// The conditions that hold unless a hook passes others, in Node's order. `kind` is `import` or `require`.
@@ -67,7 +73,13 @@ pub fn usual_conditions(kind: &str) -> Vec<String> {
     };
     let settings = super::settings();
     let extra = settings.conditions.iter().map(String::as_str);
-    before.iter().copied().chain(extra).chain(after.iter().copied()).map(str::to_owned).collect()
+    let holds = |condition: &&str| match *condition {
+        "node-addons" => !settings.refuses_addons,
+        "module-sync" => !settings.never_requires_modules,
+        _ => true,
+    };
+    let (before, after) = (before.iter().copied().filter(holds), after.iter().copied().filter(holds));
+    before.chain(extra).chain(after).map(str::to_owned).collect()
 }
 
 pub(super) fn provide(filename: &str, loaded: Loaded) {
@@ -111,11 +123,18 @@ fn loaded_from(result: &JsObject, name: &str, context: &mut Context) -> JsResult
     let format = result.read(js_string!("format"), context)?.as_string().map(|format| lossy(&format));
     let known =
         |format: String| Format::named(&format).ok_or_else(|| errors::ERR_UNKNOWN_MODULE_FORMAT.with([&format, &name]));
-    let text = result.read(js_string!("source"), context)?.as_string().map(|text| lossy(&text));
-    Ok(Loaded { format: format.map(known).transpose().or_throw(context)?, text })
+    let bytes = result.read(js_string!("source"), context)?;
+    let response_url = result.read(js_string!("responseURL"), context)?.as_string();
+    Ok(Loaded {
+        format: format.map(known).transpose().or_throw(context)?,
+        text: bytes.as_string().map(|text| lossy(&text)),
+        bytes,
+        response_url: response_url.and_then(|url| Url::parse(&lossy(&url)).ok()),
+    })
 }
 
-fn parse_url(url: &str) -> Outcome<Url> {
+/// A URL, or Node's error for text that is none.
+pub fn parse_url(url: &str) -> Outcome<Url> {
     Url::parse(url).map_err(|_| errors::ERR_INVALID_URL.failure().field("input", url))
 }
 
@@ -132,7 +151,7 @@ pub fn declared_format(url: &str) -> Outcome<Option<Format>> {
 /// The format of an imported module that declares none, which its syntax decides.
 pub fn detect_format(text: String, name: &str, has_types: bool, context: &mut Context) -> JsResult<Format> {
     let (code, _) = super::typescript::prepare(text, name, has_types.then_some(Format::TypeScript), context)?;
-    let format = if minode_engine::has_module_syntax(&code) { Format::Module } else { Format::CommonJs };
+    let format = if Format::is_module(None, &code) { Format::Module } else { Format::CommonJs };
     Ok(if has_types { Format::with_types(Some(format)) } else { format })
 }
 

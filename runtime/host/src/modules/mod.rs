@@ -8,6 +8,7 @@ mod esm;
 mod failure;
 mod format;
 pub mod hooks;
+pub mod notices;
 mod once;
 mod paths;
 mod resolve;
@@ -20,7 +21,8 @@ use std::rc::Rc;
 
 pub use commonjs::{builtin, main_module, module_class};
 pub use entry::{Entry, absolute_path, install_script_globals, run_entry};
-pub(crate) use esm::Loader;
+pub(crate) use esm::{Loader, is_evaluating};
+pub use esm::{Standalone, delegates, import};
 pub use format::Format;
 pub use once::function_once;
 
@@ -43,6 +45,22 @@ pub struct Settings {
     pub types: typescript::Types,
     /// Modules of hooks to register before the entry.
     pub loaders: Vec<String>,
+    /// Code of no declared kind is CommonJS, whatever its syntax.
+    pub never_detects_modules: bool,
+    /// `require` refuses ES modules.
+    pub never_requires_modules: bool,
+    /// Which requirers of an ES module are warned: `all`, or `no-node-modules`.
+    pub traces_required_modules: Option<String>,
+    /// The error for requiring a module that awaits shows where.
+    pub prints_required_awaits: bool,
+    /// The condition `node-addons` does not hold.
+    pub refuses_addons: bool,
+    /// `import.meta.resolve` takes a second argument.
+    pub resolves_from_any_parent: bool,
+    /// `--input-type` was given, which an ES module as the entry refuses.
+    pub has_input_type: bool,
+    /// No warnings are printed.
+    pub is_quiet: bool,
 }
 
 #[derive(Default)]
@@ -53,6 +71,7 @@ pub fn configure(settings: Settings) {
     host().state::<Configured>().0.replace(Rc::new(settings));
 }
 
-fn settings() -> Rc<Settings> {
+/// How this thread loads modules.
+pub fn settings() -> Rc<Settings> {
     host().state::<Configured>().0.borrow().clone()
 }

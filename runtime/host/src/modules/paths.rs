@@ -75,6 +75,11 @@ pub(super) fn to_url(path: &str) -> Url {
     Url::from_file_path(resolve("", path)).expect("a resolved path is absolute")
 }
 
+/// The URL against which the command line's specifiers are resolved.
+pub(super) fn working_directory_url() -> Url {
+    Url::from_directory_path(cwd()).expect("the working directory is absolute")
+}
+
 /// The path of a `file:` URL without a host.
 pub(super) fn from_url(url: &Url) -> Option<String> {
     let path = url.to_file_path().ok().filter(|_| url.scheme() == "file")?;

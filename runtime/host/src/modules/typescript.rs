@@ -3,7 +3,7 @@
 use boa_engine::{Context, JsError, JsResult, JsString, js_string};
 use minode_transpile::{Imports, Problem};
 
-use super::{Format, settings, source_maps};
+use super::{Format, notices, settings, source_maps};
 use crate::{Exports, errors, host};
 
 /// What becomes of types.
@@ -19,10 +19,6 @@ pub enum Types {
     /// The same, and imports that are never used as values go, as they do under `tsc`.
     Compiled,
 }
-
-/// Whether a warning about an experimental feature has been given.
-#[derive(Default)]
-struct Warned(std::cell::Cell<bool>);
 
 /// The JavaScript for `text`. Code that has moved ends in a source map if `wants_map`.
 pub fn to_javascript(text: &str, name: &str, types: Types, wants_map: bool, context: &mut Context) -> JsResult<String> {
@@ -51,9 +47,8 @@ pub(super) fn prepare(
         return Err(errors::ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING.with([&name]).into_js(context));
     }
     let types = settings().types;
-    if types == Types::Transformed && !host().state::<Warned>().0.replace(true) {
-        let message = "Transform Types is an experimental feature and might change at any time";
-        host().warn(message, "ExperimentalWarning", context)?;
+    if types == Types::Transformed {
+        notices::experimental("Transform Types", context)?;
     }
     // Loading its own compiler takes Node tens of milliseconds.
     host().note_slow_step();
@@ -66,7 +61,7 @@ pub(super) fn prepare(
 pub fn from_input(text: &str, name: &str, context: &mut Context) -> Option<String> {
     let types = settings().types;
     let is_javascript = minode_engine::check_syntax(text, minode_engine::Origin::named(name), context).is_ok();
-    if is_javascript || types == Types::Refused {
+    if is_javascript || minode_engine::is_module_text(text) || types == Types::Refused {
         return None;
     }
     let code = to_javascript(text, name, types, true, context).ok().filter(|code| code != text)?;

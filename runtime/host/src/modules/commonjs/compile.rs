@@ -5,11 +5,12 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_stri
 use minode_engine::Properties;
 
 use super::load::forget_main;
-use super::{invoke_static, main_module, make_require, state, table, text_property};
+use super::lookup::require_stack;
+use super::{invoke_static, main_module, make_require, state, table};
 use crate::errors::OrThrow;
 use crate::modules::resolve::package;
-use crate::modules::{Format, esm, hooks, paths, source, typescript};
-use crate::{Exports, Text, call_method, errors, host, lossy, string_array, validate};
+use crate::modules::{Format, esm, hooks, notices, paths, settings, source, typescript};
+use crate::{Exports, Text, call_method, errors, host, library, lossy, string_array, validate};
 
 pub(in crate::modules) const PARAMETERS: [&str; 5] = ["exports", "require", "module", "__filename", "__dirname"];
 const WRAPPER: [&str; 2] = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
@@ -72,6 +73,12 @@ pub(super) fn compile_method(this: &JsValue, args: &[JsValue], context: &mut Con
     let text = args.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
     let filename = args.get_or_undefined(1).to_string(context)?.to_std_string_lossy();
     let format = args.get_or_undefined(2).as_string().and_then(|name| Format::from_name(&name.to_std_string_lossy()));
+    let is_main = main_module().as_object().as_ref() == Some(&module);
+    let loads_modules = is_main || !settings().never_requires_modules;
+    if !loads_modules && format.and_then(Format::without_types) == Some(Format::Module) {
+        let requirers = require_stack(&parent_of(this, context)?, context)?;
+        return Err(refusal(&filename, &text, requirers.first()).into_js(context));
+    }
     let (text, format) = typescript::prepare(text, &filename, format, context)?;
     if format == Some(Format::Module) {
         return run_as_module(&module, filename, text, context);
@@ -79,13 +86,15 @@ pub(super) fn compile_method(this: &JsValue, args: &[JsValue], context: &mut Con
     let function = match host().compile_module(&text, || compile(&text, &filename, context)) {
         Ok(function) => function,
         Err(error) if !minode_engine::has_module_syntax(&text) => return Err(error),
-        Err(_) if format.is_none() => return run_as_module(&module, filename, text, context),
+        Err(_) if format.is_none() && loads_modules && !settings().never_detects_modules => {
+            return run_as_module(&module, filename, text, context);
+        }
         Err(error) => {
             let advice = format!(
                 "Failed to load the ES module: {filename}. Make sure to set \"type\": \"module\" in the nearest \
                  package.json file or use the .mjs extension."
             );
-            return host().warn(&advice, "Warning", context).and(Err(error));
+            return library::warnings::warnAtOnce(advice.into(), context).and(Err(error));
         }
     };
     let exports = module.read(js_string!("exports"), context)?;
@@ -115,11 +124,53 @@ fn run_as_module(module: &JsObject, filename: String, text: String, context: &mu
         forget_main(&filename, context)?;
         esm::run_main(esm::Main::File(filename), context)?;
     } else {
-        let requirer = text_property(&parent_of(&module.clone().into(), context)?, js_string!("filename"), context)?;
+        let requirers = require_stack(&parent_of(&module.clone().into(), context)?, context)?;
+        trace_required(&filename, requirers.first(), context)?;
         state().evaluating.borrow_mut().push(module.clone());
-        let exports = esm::require(&filename, text, requirer.as_deref(), context);
+        let exports = esm::require(&filename, text, requirers, context);
         state().evaluating.borrow_mut().pop();
         module.set(js_string!("exports"), exports?, true, context)?;
     }
     Ok(JsValue::undefined())
+}
+
+/// For `--trace-require-module`.
+fn trace_required(filename: &str, requirer: Option<&String>, context: &mut Context) -> JsResult<()> {
+    let Some(mode) = &settings().traces_required_modules else { return Ok(()) };
+    let requirer = requirer.map_or("", String::as_str);
+    if (mode == "all" || !requirer.contains("/node_modules/")) && notices::is_first("require(esm)".to_owned()) {
+        let message = format!(
+            "CommonJS module {requirer} is loading ES Module {filename} using require().\nSupport for loading ES Module \
+             in require() is an experimental feature and might change at any time"
+        );
+        notices::warn("ExperimentalWarning", None, message);
+    }
+    notices::emit(context)
+}
+
+/// What `require` says of an ES module under `--no-require-module`.
+fn refusal(filename: &str, text: &str, requirer: Option<&String>) -> errors::Failure {
+    const IMPORT: &str = "a dynamic import() which is available in all CommonJS modules";
+    let name = paths::basename(filename);
+    let advice = match (package::scope_of(filename).ok().flatten(), requirer) {
+        (Some(package), _) if paths::extension(filename) == ".js" && !minode_engine::has_module_syntax(text) => {
+            format!(
+                "{name} is treated as an ES module file as it is a .js file whose nearest parent package.json contains \
+             \"type\": \"module\" which declares all .js files in that package scope as ES modules.\nInstead either \
+             rename {name} to end in .cjs, change the requiring code to use {}, or change \"type\": \"module\" to \
+             \"type\": \"commonjs\" in {} to treat all .js files as CommonJS (using .mjs for all ES modules instead).\n",
+                IMPORT.trim_start_matches("a "),
+                package.path
+            )
+        }
+        (_, Some(requirer)) if paths::extension(filename) == ".js" => {
+            format!("Instead change the require of {name} in {requirer} to {IMPORT}.")
+        }
+        _ => format!("Instead change the require of {filename} to {IMPORT}."),
+    };
+    errors::ERR_REQUIRE_ESM.with([
+        &filename,
+        &requirer.map(|file| format!(" from {file}")).unwrap_or_default(),
+        &advice,
+    ])
 }

@@ -1,6 +1,6 @@
 //! From a request to a module's exports, through the cache.
 
-use super::class::{adopt, disown, module_for, place};
+use super::class::{adopt, disown, module_for, parent_of, place};
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
 
@@ -95,7 +95,7 @@ fn load_through_hooks(request: JsString, parent: &JsValue, is_main: bool, contex
 fn reuse(module: &JsObject, parent: &JsValue, context: &mut Context) -> JsResult<JsValue> {
     if state().evaluating.borrow().contains(module) {
         let filename = text_property(&module.clone().into(), js_string!("filename"), context)?.unwrap_or_default();
-        let requirer = text_property(parent, js_string!("filename"), context)?;
+        let requirer = text_property(&parent_of(&module.clone().into(), context)?, js_string!("filename"), context)?;
         return Err(failure::require_cycle(&filename, requirer.as_deref()).into_js(context));
     }
     adopt(parent, &module.clone().into(), context)?;
@@ -176,7 +176,8 @@ pub(super) fn run_main(_: &JsValue, args: &[JsValue], context: &mut Context) -> 
     let file = found.as_string().map(|file| file.to_std_string_lossy());
     let format = file.as_deref().map(package::declared_format).transpose().or_throw(context)?.flatten();
     let may_have_hooks = !settings().imports.is_empty() || !settings().loaders.is_empty();
-    if may_have_hooks || format.and_then(Format::without_types) == Some(Format::Module) {
+    let is_wasm = file.as_deref().is_some_and(|file| paths::extension(file) == ".wasm");
+    if may_have_hooks || is_wasm || format.and_then(Format::without_types) == Some(Format::Module) {
         return esm::run_main(esm::Main::File(file.unwrap_or(path)), context).map(|()| JsValue::undefined());
     }
     load_file(&path, true, context).map(|_| JsValue::undefined())

@@ -10,8 +10,8 @@ use crate::errors::OrThrow;
 use crate::modules::failure;
 use crate::modules::resolve::builtin_name;
 use crate::modules::resolve::require::Search;
-use crate::modules::{paths, settings};
-use crate::{Exports, call_method, define_lazy, errors, host, string_array, validate};
+use crate::modules::{notices, paths, settings};
+use crate::{Exports, define_lazy, errors, string_array, validate};
 
 pub(super) fn statics(class: &mut Exports<'_>) {
     let object = class.object().clone();
@@ -102,13 +102,10 @@ fn find_path(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<J
 
     let is_main = args.get_or_undefined(2).to_boolean();
     let preserve_symlinks = if is_main { settings().preserve_symlinks_main } else { settings().preserve_symlinks };
-    let mut search =
-        Search { request: &request, extensions: &extensions(context)?, preserve_symlinks, deprecation: None };
-    let Some(file) = search.run(&folders).or_throw(context)? else { return Ok(false.into()) };
-    if let Some(message) = search.deprecation {
-        let args = [&message, "DeprecationWarning", "DEP0128"].map(|text| JsString::from(text).into());
-        call_method(&host().process(context)?, js_string!("emitWarning"), &args, context)?;
-    }
+    let search = Search { request: &request, extensions: &extensions(context)?, preserve_symlinks };
+    let found = search.run(&folders);
+    notices::emit(context)?;
+    let Some(file) = found.or_throw(context)? else { return Ok(false.into()) };
     let file = JsString::from(file);
     cache.set(key, file.clone(), false, context)?;
     Ok(file.into())
@@ -122,9 +119,9 @@ fn resolve_filename(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsR
     }
     if let Some(file) = text_property(parent, js_string!("filename"), context)? {
         let preserve_symlinks = settings().preserve_symlinks;
-        let search = Search { request: &request, extensions: &[], preserve_symlinks, deprecation: None };
+        let search = Search { request: &request, extensions: &[], preserve_symlinks };
         if let Some(found) = search.within_own_package(&file).or_throw(context)? {
-            return Ok(JsString::from(found).into());
+            return notices::emit(context).map(|()| JsString::from(found).into());
         }
     }
     let folders = match property(args.get_or_undefined(3), js_string!("paths"), context)? {
@@ -155,7 +152,8 @@ fn folders_from(request: &str, starts: &JsValue, context: &mut Context) -> JsRes
     Ok(string_array(folders.collect::<indexmap::IndexSet<_>>(), context))
 }
 
-fn require_stack(parent: &JsValue, context: &mut Context) -> JsResult<Vec<String>> {
+/// The files that led to a `require` in `parent`, from that one outwards.
+pub(super) fn require_stack(parent: &JsValue, context: &mut Context) -> JsResult<Vec<String>> {
     let (mut files, mut seen) = (Vec::new(), Vec::new());
     let mut module = parent.clone();
     // Programs can assign `parent`, so the chain may be a ring.

@@ -4,26 +4,35 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use boa_engine::builtins::promise::PromiseState;
-use boa_engine::module::{ModuleRequest, Referrer};
+use boa_engine::module::Referrer;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::vm::SourcePath;
-use boa_engine::{Context, JsError, JsResult, JsString, JsValue, Module, NativeFunction, js_string};
-use minode_engine::ModuleOutline;
+use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue, Module, NativeFunction, js_string};
+use indexmap::IndexMap;
+use minode_engine::{ImportRequest, ModuleOutline};
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::synthetic::Builtin;
 use super::{checks, fetch};
-use crate::modules::commonjs;
+use crate::modules::{commonjs, paths};
 use crate::{host, native_function};
+
+/// What tells one module from another.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    pub url: Url,
+    /// The `type` among the attributes of the import, if there is one.
+    pub kind: String,
+}
 
 /// One module. It lives as long as the runtime, since a URL must always give the same one.
 pub(super) struct Record {
     pub url: Url,
     pub module: Module,
     pub kind: Kind,
-    /// What each specifier in its text led to.
-    edges: RefCell<Vec<(String, Weak<Record>)>>,
+    /// What each import in its text led to.
+    edges: RefCell<IndexMap<ImportRequest, Weak<Record>>>,
     linked: Cell<bool>,
     /// How many levels were new to its first `import()`, until that has settled.
     pub first_import: Cell<usize>,
@@ -34,24 +43,29 @@ pub(super) enum Kind {
     Source {
         outline: ModuleOutline,
         text: String,
+        /// The function of js-lib that fills in its `import.meta`, unless it has the usual one.
+        fill_meta: Option<JsObject>,
     },
     CommonJs {
         path: String,
         names: Vec<String>,
     },
     Builtin(Builtin),
-    Json,
+    /// JSON.
+    Value,
+    /// Its default export is what `import source` gives.
+    SourcePhase,
 }
 
 #[derive(Default)]
 pub(super) struct Registry {
-    by_url: RefCell<FxHashMap<Url, Rc<Record>>>,
+    by_key: RefCell<FxHashMap<Key, Rc<Record>>>,
     by_module: RefCell<FxHashMap<Module, Rc<Record>>>,
     loading: Cell<bool>,
     /// How many evaluations are on the stack.
     evaluating: Cell<usize>,
     /// CommonJS modules that have thrown since the last evaluation ended.
-    pub failed: RefCell<Vec<Url>>,
+    pub failed: RefCell<Vec<Module>>,
     pub main: RefCell<Option<Url>>,
 }
 
@@ -60,19 +74,19 @@ pub(super) fn registry() -> Rc<Registry> {
 }
 
 impl Registry {
-    pub fn get(&self, url: &Url) -> Option<Rc<Record>> {
-        self.by_url.borrow().get(url).cloned()
+    pub fn get(&self, key: &Key) -> Option<Rc<Record>> {
+        self.by_key.borrow().get(key).cloned()
     }
 
     pub fn all(&self) -> Vec<Rc<Record>> {
-        self.by_url.borrow().values().cloned().collect()
+        self.by_key.borrow().values().cloned().collect()
     }
 
     pub fn of_module(&self, module: &Module) -> Option<Rc<Record>> {
         self.by_module.borrow().get(module).cloned()
     }
 
-    pub fn add(&self, url: Url, module: Module, kind: Kind) -> Rc<Record> {
+    pub fn add(&self, key: Option<Key>, url: Url, module: Module, kind: Kind) -> Rc<Record> {
         let record = Rc::new(Record {
             url,
             module,
@@ -81,9 +95,13 @@ impl Registry {
             linked: Cell::new(false),
             first_import: Cell::new(0),
         });
-        self.by_url.borrow_mut().insert(record.url.clone(), record.clone());
+        self.by_key.borrow_mut().extend(key.map(|key| (key, record.clone())));
         self.by_module.borrow_mut().insert(record.module.clone(), record.clone());
         record
+    }
+
+    pub fn is_evaluating(&self) -> bool {
+        self.evaluating.get() > 0
     }
 
     pub fn is_main(&self, url: &Url) -> bool {
@@ -116,16 +134,34 @@ impl Record {
         self.linked.get()
     }
 
-    /// The module that `specifier` in this one's text led to.
-    pub fn imported(&self, specifier: &str) -> Option<Rc<Self>> {
-        self.edges.borrow().iter().find(|(written, _)| written == specifier)?.1.upgrade()
+    /// The byte at which its first top-level `await` stands.
+    pub fn top_level_await(&self) -> Option<usize> {
+        self.outline()?.top_level_await
     }
 
-    pub fn load_edge(&self, request: &ModuleRequest, context: &mut Context) -> JsResult<Module> {
-        let specifier = request.specifier().to_std_string_lossy();
-        let target = fetch::request(request, &self.url, context)
-            .map_err(|error| checks::at_import(error, self, &specifier, context))?;
-        self.edges.borrow_mut().push((specifier, Rc::downgrade(&target)));
+    /// Its file, or its URL if it has none.
+    pub fn name(&self) -> String {
+        paths::from_url(&self.url).unwrap_or_else(|| self.url.to_string())
+    }
+
+    /// The module that an import in this one's text led to.
+    pub fn imported(&self, request: &ImportRequest) -> Option<Rc<Self>> {
+        self.edges.borrow().get(request)?.upgrade()
+    }
+
+    pub fn edges(&self) -> Vec<(ImportRequest, Rc<Self>)> {
+        self.edges.borrow().iter().filter_map(|(request, to)| Some((request.clone(), to.upgrade()?))).collect()
+    }
+
+    /// Says where imports lead, so that they are not resolved.
+    pub fn set_edges<'a>(&self, edges: impl IntoIterator<Item = (ImportRequest, &'a Rc<Self>)>) {
+        self.edges.borrow_mut().extend(edges.into_iter().map(|(request, to)| (request, Rc::downgrade(to))));
+    }
+
+    pub fn load_edge(&self, request: ImportRequest, context: &mut Context) -> JsResult<Module> {
+        let target = self.imported(&request).map_or_else(|| fetch::request(&request, Some(&self.url), context), Ok);
+        let target = target.map_err(|error| checks::at_import(error, self, &request, context))?;
+        self.set_edges([(request, &target)]);
         Ok(target.module.clone())
     }
 
@@ -133,9 +169,8 @@ impl Record {
     fn levels(self: &Rc<Self>) -> Vec<Vec<Rc<Self>>> {
         let mut seen = FxHashSet::from_iter([Rc::as_ptr(self)]);
         let next = |level: &Vec<Rc<Self>>| {
-            let edges = level.iter().flat_map(|record| record.edges.borrow().clone());
-            let fresh: Vec<_> =
-                edges.filter_map(|(_, to)| to.upgrade()).filter(|to| seen.insert(Rc::as_ptr(to))).collect();
+            let edges = level.iter().flat_map(|record| Vec::from_iter(record.edges.borrow().values().cloned()));
+            let fresh: Vec<_> = edges.filter_map(|to| to.upgrade()).filter(|to| seen.insert(Rc::as_ptr(to))).collect();
             Some(fresh).filter(|fresh| !fresh.is_empty())
         };
         std::iter::successors(Some(vec![self.clone()]), next).collect()
@@ -182,15 +217,15 @@ impl Record {
         let promise = self.module.evaluate(context);
         registry.evaluating.set(registry.evaluating.get() - 1);
         // Boa keeps a rejected promise of its own for a synthetic module that threw.
-        for record in registry.failed.take().iter().filter_map(|url| registry.get(url)) {
-            handled(record.module.evaluate(context)?, context)?;
+        for module in registry.failed.take() {
+            handled(module.evaluate(context)?, context)?;
         }
         handled(promise?, context)
     }
 
     /// Whether evaluating this now would need a module whose own evaluation is further up the stack.
     pub fn reaches_running_module(self: &Rc<Self>, context: &mut Context) -> JsResult<bool> {
-        let running = if registry().evaluating.get() > 0 { running_bodies(context) } else { Vec::new() };
+        let running = if registry().is_evaluating() { running_bodies(context) } else { Vec::new() };
         for record in self.graph() {
             let is_running = match &record.kind {
                 Kind::Source { .. } => running.iter().any(|name| name == record.url.as_str()),
@@ -198,7 +233,7 @@ impl Record {
                     Some(module) => module.get(js_string!("loaded"), context)?.as_boolean() == Some(false),
                     None => false,
                 },
-                Kind::Builtin(_) | Kind::Json => false,
+                Kind::Builtin(_) | Kind::Value | Kind::SourcePhase => false,
             };
             if is_running {
                 return Ok(true);

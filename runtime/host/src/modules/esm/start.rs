@@ -1,19 +1,20 @@
 //! When the entry module and `import()` are evaluated, and when they settle.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use boa_engine::builtins::promise::PromiseState;
-use boa_engine::module::{ModuleRequest, SyntheticModuleInitializer};
-use boa_engine::object::builtins::JsFunction;
-use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, Module, NativeFunction, js_string};
+use boa_engine::module::SyntheticModuleInitializer;
+use boa_engine::object::builtins::{JsFunction, JsPromise};
+use boa_engine::{Context, JsArgs, JsResult, JsValue, Module, NativeFunction, js_string};
+use minode_engine::ImportRequest;
 use url::Url;
 
 use super::graph::{Kind, Record, registry};
 use super::{checks, fetch};
 use crate::modules::{function_once, paths, settings};
 use crate::uncaught::{self, Origin};
-use crate::{exit, host, queue_microtask};
+use crate::{errors, exit, host, library, queue_microtask, string_array};
 
 /// The exit code when the loop runs dry under a top-level `await`.
 const UNSETTLED: i32 = 13;
@@ -58,7 +59,7 @@ fn evaluate(record: Rc<Record>, next: Next<JsResult<Rc<Record>>>, context: &mut 
     let settled = promise.clone();
     let react = once(
         move |_, context| match settled.state() {
-            PromiseState::Rejected(reason) => next(Err(checks::evaluation_error(reason, context)), context),
+            PromiseState::Rejected(reason) => next(Err(checks::evaluation_error(reason, &record, context)), context),
             _ => next(Ok(record), context),
         },
         context,
@@ -69,7 +70,13 @@ fn evaluate(record: Rc<Record>, next: Next<JsResult<Rc<Record>>>, context: &mut 
 /// A module whose only export is `then`. Resolving the promise of an `import()` with it hands us that promise to settle.
 struct Relay {
     module: Module,
-    found: RefCell<Option<JsResult<Rc<Record>>>>,
+    answer: RefCell<Option<Answer>>,
+}
+
+enum Answer {
+    Found(JsResult<Rc<Record>>),
+    /// The promise that a delegate gave.
+    Delegated(JsValue),
 }
 
 /// Boa never frees a module whose namespace has been made, so relays are used again.
@@ -83,45 +90,65 @@ struct Relays {
 /// Loads what `import()` asks for.
 ///
 /// Boa would link and evaluate the result by itself, sooner than Node does and without our checks. So it gets a [`Relay`].
-pub(super) fn dynamic_import(request: &ModuleRequest, parent: &Url, context: &mut Context) -> JsResult<Module> {
-    let found = fetch::request(request, parent, context);
+pub(super) fn dynamic_import(request: &ImportRequest, parent: &Url, context: &mut Context) -> Module {
+    relay(Answer::Found(fetch::dynamic_request(request, parent, context)), context)
+}
+
+/// Makes an `import()` follow `promise`.
+pub(super) fn delegated_import(promise: JsValue, context: &mut Context) -> Module {
+    relay(Answer::Delegated(promise), context)
+}
+
+/// The loader's own `import()`, for a delegate. The whole graph has been read when it returns.
+pub fn import(request: &ImportRequest, parent: &Url, context: &mut Context) -> JsResult<JsPromise> {
+    let (promise, settlers) = JsPromise::new_pending(context);
+    let found = fetch::dynamic_request(request, parent, context);
+    finish_import(found, settlers.resolve.clone().into(), settlers.reject.clone().into(), context)?;
+    Ok(promise)
+}
+
+fn relay(answer: Answer, context: &mut Context) -> Module {
     let relays = host().state::<Relays>();
     let all = &mut *relays.all.borrow_mut();
     let position = relays.idle.borrow_mut().pop().unwrap_or_else(|| {
         all.push(new_relay(all.len(), context));
         all.len() - 1
     });
-    all[position].found.replace(Some(found));
-    Ok(all[position].module.clone())
+    all[position].answer.replace(Some(answer));
+    all[position].module.clone()
 }
 
 fn new_relay(position: usize, context: &mut Context) -> Relay {
     let then = NativeFunction::from_copy_closure(move |_, args, context| {
         let relays = host().state::<Relays>();
-        let Some(found) = relays.all.borrow()[position].found.take() else { return Ok(JsValue::undefined()) };
+        let Some(answer) = relays.all.borrow()[position].answer.take() else { return Ok(JsValue::undefined()) };
         relays.idle.borrow_mut().push(position);
         let [resolve, reject] = [0, 1].map(|index| args.get_or_undefined(index).clone());
-        let settle = move |outcome: JsResult<Rc<Record>>, context: &mut Context| {
-            let (function, value) = match outcome.and_then(|record| namespace(&record, context)) {
-                Ok(namespace) => (resolve, namespace),
-                Err(error) => (reject, minode_engine::error_value(error, context)?),
-            };
-            function.to_object(context)?.call(&JsValue::undefined(), &[value], context).map(drop)
-        };
-        finish_import(found, Box::new(settle), context).map(|()| JsValue::undefined())
+        match answer {
+            Answer::Found(found) => finish_import(found, resolve, reject, context).map(|()| JsValue::undefined()),
+            Answer::Delegated(promise) => resolve.to_object(context)?.call(&JsValue::undefined(), &[promise], context),
+        }
     });
     let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(
         |module, then, _| module.set_export(&js_string!("then"), then.clone().into()),
         then.to_js_function(context.realm()),
     );
-    Relay { module: Module::synthetic(&[js_string!("then")], steps, None, None, context), found: RefCell::default() }
+    Relay { module: Module::synthetic(&[js_string!("then")], steps, None, None, context), answer: RefCell::default() }
 }
 
 fn finish_import(
     found: JsResult<Rc<Record>>,
-    settle: Next<JsResult<Rc<Record>>>,
+    resolve: JsValue,
+    reject: JsValue,
     context: &mut Context,
 ) -> JsResult<()> {
+    let settle = move |outcome: JsResult<Rc<Record>>, context: &mut Context| {
+        let (function, value) = match outcome.and_then(|record| imported_value(&record, context)) {
+            Ok(value) => (resolve, value),
+            Err(error) => (reject, minode_engine::error_value(error, context)?),
+        };
+        function.to_object(context)?.call(&JsValue::undefined(), &[value], context).map(drop)
+    };
     let (record, new_levels) = match found.and_then(|record| record.link(context).map(|levels| (record, levels))) {
         Ok(linked) => linked,
         Err(error) => return after_hops(hops::TO_FAIL, Box::new(|(), context| settle(Err(error), context)), context),
@@ -141,21 +168,30 @@ fn finish_import(
     after_hops(levels * hops::PER_LEVEL, Box::new(|(), context| evaluate(record, evaluated, context)), context)
 }
 
-fn namespace(record: &Record, context: &mut Context) -> JsResult<JsValue> {
-    if let Kind::Builtin(builtin) = &record.kind {
-        builtin.provide(None, context)?;
+fn imported_value(record: &Record, context: &mut Context) -> JsResult<JsValue> {
+    match &record.kind {
+        Kind::Builtin(builtin) => builtin.provide(None, context)?,
+        Kind::SourcePhase => return record.module.get_value(js_string!("default"), context),
+        _ => {}
     }
     Ok(record.module.namespace(context).into())
 }
+
+#[derive(Default)]
+struct HasPreloaded(Cell<bool>);
 
 /// Runs the `--import` modules, one after another, and then `next`.
 pub(in crate::modules) fn after_imports(
     next: impl FnOnce(&mut Context) -> JsResult<()> + 'static,
     context: &mut Context,
 ) -> JsResult<()> {
+    // A program may call `Module.runMain` itself.
+    if host().state::<HasPreloaded>().0.replace(true) {
+        return next(context);
+    }
     let mut chain: Next<()> = Box::new(|(), context| next(context));
-    for loader in &settings().loaders {
-        crate::library::module_hooks_client::registerLoader(loader.as_str().into(), context)?;
+    if !settings().loaders.is_empty() {
+        library::module_hooks_client::registerLoaders(string_array(&settings().loaders, context), context)?;
     }
     for specifier in settings().imports.clone().into_iter().rev() {
         chain =
@@ -168,7 +204,10 @@ pub(in crate::modules) fn after_imports(
 pub(in crate::modules) fn run_main(main: Main, context: &mut Context) -> JsResult<()> {
     let start = move |context: &mut Context| {
         let record = match main {
-            Main::File(path) => fetch::entry(paths::to_url(&path), context)?,
+            Main::File(_) if settings().has_input_type => {
+                return Err(errors::ERR_INPUT_TYPE_NOT_ALLOWED.into_js(context));
+            }
+            Main::File(path) => fetch::request(&plain(paths::to_url(&path).as_str()), None, context)?,
             Main::Specifier(specifier) => from_working_directory(&specifier, context)?,
             Main::Text(text) => fetch::source_module(paths::to_url("[eval1]"), text, context)?,
         };
@@ -178,9 +217,12 @@ pub(in crate::modules) fn run_main(main: Main, context: &mut Context) -> JsResul
     after_imports(start, context)
 }
 
+fn plain(specifier: &str) -> ImportRequest {
+    ImportRequest { specifier: specifier.to_owned(), ..ImportRequest::default() }
+}
+
 fn from_working_directory(specifier: &str, context: &mut Context) -> JsResult<Rc<Record>> {
-    let request = ModuleRequest::from_specifier(JsString::from(specifier));
-    fetch::request(&request, &paths::to_url("[import]"), context)
+    fetch::request(&plain(specifier), Some(&paths::working_directory_url()), context)
 }
 
 /// The module that the program is waiting for, which nothing else will report on.
@@ -192,7 +234,7 @@ fn run_top_level(record: Rc<Record>, next: Next<()>, context: &mut Context) -> J
     host().state::<Awaited>().0.replace(Some(record.clone()));
     exit::set_fallback_code(Some(UNSETTLED));
     // A worker that is terminated would look the same.
-    if !host().options().is_worker {
+    if !host().options().is_worker && !settings().is_quiet {
         exit::at_exit(report_unsettled);
     }
     let finished: Next<JsResult<Rc<Record>>> = Box::new(|outcome, context| {
@@ -215,10 +257,8 @@ fn run_top_level(record: Rc<Record>, next: Next<()>, context: &mut Context) -> J
 
 fn report_unsettled(context: &mut Context) {
     let Some(record) = host().state::<Awaited>().0.take().filter(|_| exit::code() == Some(UNSETTLED)) else { return };
-    let place =
-        record.graph().iter().find_map(|member| Some(format!("{}:{}", member.url, member.outline()?.top_level_await?)));
-    if let Some(place) = place {
-        let warning = format!("Warning: Detected unsettled top-level await at {place}\n");
+    if let Some(frame) = record.graph().iter().find_map(|member| checks::await_frame(member, member.url.as_str())) {
+        let warning = format!("Warning: Detected unsettled top-level await at {frame}\n\n\n");
         // The process is ending, so a failure to print has nowhere to go.
         let _ = (host().services().print)(2, warning.as_bytes(), context);
     }

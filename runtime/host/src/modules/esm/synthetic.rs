@@ -8,9 +8,8 @@ use boa_engine::module::{SyntheticModule, SyntheticModuleInitializer};
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, Module, js_string};
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
-use url::Url;
 
-use super::graph::{Kind, Record, registry};
+use super::graph::{Key, Kind, Record, registry};
 use crate::modules::{commonjs, paths, source};
 
 /// The names under which a CommonJS module's whole `exports` is imported.
@@ -38,7 +37,8 @@ impl Builtin {
     }
 
     fn copy(&self, name: &JsString, context: &mut Context) -> JsResult<()> {
-        let value = self.exports.get(name.clone(), context)?;
+        let is_own = self.exports.has_own_property(name.clone(), context)?;
+        let value = if is_own { self.exports.get(name.clone(), context)? } else { JsValue::undefined() };
         // SAFETY: it is boxed inside the `Module` that the record around `self` keeps alive, and Boa never moves it.
         self.bindings.get().map_or(Ok(()), |bindings| unsafe { bindings.as_ref() }.set_export(name, value))
     }
@@ -55,7 +55,7 @@ pub(in crate::modules) fn sync_builtins(context: &mut Context) -> JsResult<()> {
     Ok(())
 }
 
-pub(super) fn builtin(url: Url, exports: &JsValue, context: &mut Context) -> JsResult<Rc<Record>> {
+pub(super) fn builtin(key: Key, exports: &JsValue, context: &mut Context) -> JsResult<Rc<Record>> {
     let exports = exports.to_object(context)?;
     let keys = exports.borrow().shape().keys();
     let is_enumerable =
@@ -65,17 +65,17 @@ pub(super) fn builtin(url: Url, exports: &JsValue, context: &mut Context) -> JsR
 
     let all = [&names[..], &[js_string!("default")]].concat();
     let builtin = Builtin { exports, names, provided: RefCell::default(), bindings: Cell::new(None) };
-    let record = add(url, &all, Kind::Builtin(builtin), context);
+    let record = add(key, &all, Kind::Builtin(builtin), context);
     record.module.link(context)?;
     record.module.evaluate(context)?;
     Ok(record)
 }
 
-pub(super) fn commonjs(url: Url, path: String, text: &str, context: &mut Context) -> Rc<Record> {
+pub(super) fn commonjs(key: Key, path: String, text: &str, context: &mut Context) -> Rc<Record> {
     let mut names = IndexSet::from(WHOLE.map(str::to_owned));
     collect_names(&path, text, &mut names, &mut FxHashSet::default(), context);
     let all: Vec<_> = names.iter().map(|name| JsString::from(name.as_str())).collect();
-    add(url, &all, Kind::CommonJs { path, names: names.into_iter().collect() }, context)
+    add(key, &all, Kind::CommonJs { path, names: names.into_iter().collect() }, context)
 }
 
 /// The names that a file's text shows it to export, with those of the files that it passes on.
@@ -100,24 +100,25 @@ fn collect_names(
     }
 }
 
-fn add(url: Url, names: &[JsString], kind: Kind, context: &mut Context) -> Rc<Record> {
-    let steps = SyntheticModuleInitializer::from_copy_closure_with_captures(evaluate, url.to_string());
-    registry().add(url, Module::synthetic(names, steps, None, None, context), kind)
+fn add(key: Key, names: &[JsString], kind: Kind, context: &mut Context) -> Rc<Record> {
+    let steps =
+        SyntheticModuleInitializer::from_copy_closure_with_captures(evaluate, (key.url.to_string(), key.kind.clone()));
+    registry().add(Some(key.clone()), key.url, Module::synthetic(names, steps, None, None, context), kind)
 }
 
-#[expect(clippy::ptr_arg, reason = "Boa passes the captured value by reference")]
-fn evaluate(bindings: &SyntheticModule, url: &String, context: &mut Context) -> JsResult<()> {
+fn evaluate(bindings: &SyntheticModule, (url, kind): &(String, String), context: &mut Context) -> JsResult<()> {
     let registry = registry();
-    let Some(record) = Url::parse(url).ok().and_then(|url| registry.get(&url)) else { return Ok(()) };
+    let key = url.parse().ok().map(|url| Key { url, kind: kind.clone() });
+    let Some(record) = key.and_then(|key| registry.get(&key)) else { return Ok(()) };
     match &record.kind {
         Kind::Builtin(builtin) => {
             builtin.bindings.set(Some(NonNull::from(bindings)));
             bindings.set_export(&js_string!("default"), builtin.exports.clone().into())
         }
         Kind::CommonJs { path, names } => commonjs::load_file(path, registry.is_main(&record.url), context)
-            .inspect_err(|_| registry.failed.borrow_mut().push(record.url.clone()))
+            .inspect_err(|_| registry.failed.borrow_mut().push(record.module.clone()))
             .and_then(|exports| copy_exports(&exports, names, bindings, context)),
-        Kind::Source { .. } | Kind::Json => Ok(()),
+        Kind::Source { .. } | Kind::Value | Kind::SourcePhase => Ok(()),
     }
 }
 

@@ -8,7 +8,7 @@ use super::package::{self, Package};
 use crate::errors;
 use crate::errors::{Failure, Outcome};
 use crate::modules::failure::{self, imported_from};
-use crate::modules::{paths, settings};
+use crate::modules::{hooks, notices, paths};
 
 /// Who is resolving.
 #[derive(Clone, Copy)]
@@ -21,12 +21,7 @@ pub(super) struct Asker<'a> {
 
 impl Asker<'_> {
     fn accepts(&self, condition: &str) -> bool {
-        let is_usual = || {
-            condition == self.condition
-                || matches!(condition, "node" | "module-sync")
-                || settings().conditions.iter().any(|extra| extra == condition)
-        };
-        condition == "default" || crate::modules::hooks::accepts(condition).unwrap_or_else(is_usual)
+        condition == "default" || hooks::accepts(condition, self.condition)
     }
 
     fn invalid_config(&self, package: &Package, reason: &str) -> Failure {
@@ -50,6 +45,15 @@ pub(super) fn resolve_export(package: &Package, exports: &Value, subpath: &str, 
         }
         main => (subpath == ".").then_some((".", main, None)),
     };
+    if subpath.ends_with('/') && found.is_some() && notices::is_first(format!("{}|{subpath}", package.path)) {
+        let message = format!(
+            "Use of deprecated trailing slash pattern mapping \"{subpath}\" in the \"exports\" field module resolution \
+             of the package at {}{}. Mapping specifiers ending in \"/\" is no longer supported.",
+            package.path,
+            imported_from(asker.importer)
+        );
+        notices::deprecate("DEP0155", message);
+    }
     follow(package, "exports", found, asker)?.ok_or_else(|| {
         let what = match subpath {
             "." => "No \"exports\" main defined".to_owned(),
@@ -172,7 +176,25 @@ impl Lookup<'_> {
             );
             return Err(failure::invalid_specifier(&self.key.replace('*', star), &reason, self.asker.importer));
         }
+        let has_empty_segment = |path: &str| path.split(['/', '\\']).any(str::is_empty);
+        let request = self.key.replace('*', self.star.unwrap_or("*"));
+        if !request.ends_with('/') && (has_empty_segment(inside) || self.star.is_some_and(has_empty_segment)) {
+            self.deprecate_slashes(&filled, &request);
+        }
         paths::to_url(&self.package.path).join(&filled).map_err(|_| self.invalid_target(target))
+    }
+
+    fn deprecate_slashes(&self, target: &str, request: &str) {
+        let fault = if target.contains("//") { "double slash" } else { "leading or trailing slash matching" };
+        let matched = if request == self.key { String::new() } else { format!("matched to \"{}\" ", self.key) };
+        let message = format!(
+            "Use of deprecated {fault} resolving \"{target}\" for module request \"{request}\" {matched}in the \"{}\" \
+             field module resolution of the package at {}{}.",
+            self.field,
+            self.package.path,
+            imported_from(self.asker.importer)
+        );
+        notices::deprecate("DEP0166", message);
     }
 
     fn invalid_target(&self, target: &str) -> Failure {

@@ -8,7 +8,7 @@ use super::{import, package};
 use crate::errors;
 use crate::errors::Outcome;
 use crate::modules::failure;
-use crate::modules::paths;
+use crate::modules::{notices, paths};
 
 const ASKER: Asker = Asker { condition: "require", importer: None };
 
@@ -18,13 +18,11 @@ pub(in crate::modules) struct Search<'a> {
     /// The keys of `Module._extensions`.
     pub extensions: &'a [String],
     pub preserve_symlinks: bool,
-    /// Set when a package's `main` was wrong and its `index` file was used.
-    pub deprecation: Option<String>,
 }
 
 impl Search<'_> {
     /// Looks under each of `directories` in turn.
-    pub fn run(&mut self, directories: &[String]) -> Outcome<Option<String>> {
+    pub fn run(&self, directories: &[String]) -> Outcome<Option<String>> {
         let is_path = self.request.starts_with('/') || paths::is_relative(self.request);
         let package_name = package::split_specifier(self.request).filter(|_| !is_path);
         for directory in directories {
@@ -74,7 +72,7 @@ impl Search<'_> {
         if is_file(&path) { Ok(self.finish(path)) } else { Err(failure::not_found(&path).field("path", manifest)) }
     }
 
-    fn file_or_folder(&mut self, path: &str) -> Outcome<Option<String>> {
+    fn file_or_folder(&self, path: &str) -> Outcome<Option<String>> {
         let is_folder = disk::probe(path);
         let names_folder = matches!(paths::basename(self.request), "" | "." | "..");
         if !names_folder {
@@ -86,7 +84,7 @@ impl Search<'_> {
         if is_folder == Some(true) { self.folder(path) } else { Ok(None) }
     }
 
-    fn folder(&mut self, folder: &str) -> Outcome<Option<String>> {
+    fn folder(&self, folder: &str) -> Outcome<Option<String>> {
         let package = package::at(folder)?;
         let Some((package, main)) = package.as_ref().and_then(|package| Some((package, package.main.as_ref()?))) else {
             return Ok(self.index_of(folder));
@@ -104,10 +102,13 @@ impl Search<'_> {
             failure.message.to_mut().push_str(". Please verify that the package.json has a valid \"main\" entry");
             return Err(failure);
         };
-        self.deprecation = Some(format!(
-            "Invalid 'main' field in '{}' of '{main}'. Please either fix that or report it to the module author",
-            package.path
-        ));
+        notices::deprecate(
+            "DEP0128",
+            format!(
+                "Invalid 'main' field in '{}' of '{main}'. Please either fix that or report it to the module author",
+                package.path
+            ),
+        );
         Ok(Some(index))
     }
 
