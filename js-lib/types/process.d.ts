@@ -75,6 +75,10 @@ interface Bindings {
     flag(name: string): string | boolean | undefined;
     glibcVersion(): string | undefined;
     flagValues(name: string): string[];
+    /** Loads what `--require` and `--import` name, and then calls `next`. */
+    afterPreloads(next: () => void): void;
+    /** The same, and then runs the file as the program's main module. */
+    runMain(path: string): void;
     environmentFlags(): string[];
     writeError(text: string): void;
     refuseInWorker(operation: string): void;

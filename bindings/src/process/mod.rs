@@ -19,6 +19,7 @@ use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction, js_string};
 pub use flags::{FLAGS, Flag, Flags, Setting, Source};
 use minode_host::library::{Export, env_file, process_extras as extras, stdio, warnings, worker_stdio};
+use minode_host::modules::Entry;
 use minode_host::{Exports, define_lazy, errors, host, validate};
 use minode_host::{modules, string_array};
 pub(crate) use startup::origin;
@@ -65,6 +66,8 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
             let allowed = FLAGS.iter().filter(|flag| flag.source <= Source::Environment);
             string_array(allowed.flat_map(|flag| [flag.name, flag.short]).filter(|name| !name.is_empty()), context)
         })
+        .function("afterPreloads", modules::after_preloads)
+        .function("runMain", |path: String, context: &mut Context| modules::run_entry(Entry::File(path), context))
         .function("writeError", |text: JsString| {
             drop(std::io::Write::write_all(&mut std::io::stderr(), text.to_std_string_lossy().as_bytes()))
         })

@@ -130,7 +130,7 @@ pub fn run_program(entry: Entry, context: &mut Context) -> JsResult<()> {
         }
         if flags.is_on("--test") {
             let patterns = string_array(&startup().args, context);
-            modules::run_entry(entry, context)?;
+            // The preloads belong to the process that loads the test files, which may be another.
             return library::test_files::runTestFiles(patterns, context).map(drop);
         }
     }

@@ -9,10 +9,11 @@ use minode_world::Seal;
 use crate::commands::options::Options;
 
 /// Switches that exclude each other.
-const CONFLICTS: [(&str, &str); 5] = [
+const CONFLICTS: [(&str, &str); 6] = [
     ("--check", "--eval"),
     ("--test", "--eval"),
     ("--test", "--check"),
+    ("--watch", "--test-force-exit"),
     ("--tls-min-v1.3", "--tls-max-v1.2"),
     ("--use-openssl-ca", "--use-bundled-ca"),
 ];
@@ -43,7 +44,7 @@ impl Invocation {
 
         let mut args = rest.strip_prefix(&["--".to_owned()]).unwrap_or(rest).to_vec();
         let script = args.first().filter(|first| *first != "-" && flags.value("--eval").is_none()).cloned();
-        if let Some(script) = script.as_ref().filter(|_| !flags.is_on("--entry-url")) {
+        if let Some(script) = script.as_ref().filter(|_| !flags.is_on("--entry-url") && !flags.is_on("--test")) {
             args[0] = absolute_path(script);
         }
         let (replay, virtual_time) = (flags.value("--replay").map(str::to_owned), flags.is_on("--virtual-time"));
@@ -93,6 +94,9 @@ impl Invocation {
 fn check(flags: &Flags) -> Result<(), String> {
     if let Some((one, other)) = CONFLICTS.iter().find(|(one, other)| flags.is_on(one) && flags.get(other).is_some()) {
         return Err(format!("either {one} or {other} can be used, not both"));
+    }
+    if flags.is_on("--watch") && !flags.is_on("--test") {
+        return Err("--watch works only with --test".to_owned());
     }
     if flags.value("--keep").is_some() && flags.value("--replay").is_none() && !flags.is_on("--sealed") {
         return Err("--keep saves what one sealed run wrote, so it needs --replay or --sealed".to_owned());

@@ -1,76 +1,84 @@
-// `minode --test`: finds test files and runs each in a process of its own.
+// `minode --test`.
 
-const childProcess = require('child_process');
-const fs = require('fs');
 const path = require('path');
-const { EVENT_MARK, Printer } = require('internal/test/report');
+const { afterPreloads, runMain } = internalBinding('process');
+const { isRepeatable, noteTestFiles } = internalBinding('util');
+const { findFiles, groupFiles } = require('internal/test/discovery');
+const { isRecursive, runApart, runTogether, withReruns } = require('internal/test/run');
+const { isChild, settings: given } = require('internal/test/settings');
 
-const DEFAULT_PATTERNS = ['**/{test,test-*,*[._-]test}.{js,cjs,mjs}', '**/test/**/*.{js,cjs,mjs}'];
+/** @typedef {import('internal/test/discovery').Group} Group */
+/** @typedef {import('internal/test/run').RunSettings} RunSettings */
 
-/** @param {string[]} patterns */
-function findFiles(patterns) {
-  const exclude = (/** @type {string} */ name) => path.basename(name) === 'node_modules';
-  const matches = (patterns.length > 0 ? patterns : DEFAULT_PATTERNS).flatMap((pattern) =>
-    fs.existsSync(pattern) ? [pattern] : fs.globSync(pattern, { exclude }),
-  );
-  return [...new Set(matches.map((file) => path.resolve(file)))].sort();
+/** @param {string[]} patterns @param {RunSettings} settings */
+async function findGroups(patterns, settings) {
+  const layer = require('internal/test/layers/index').detect(patterns);
+  // A child is given the very files that it is to run.
+  if (isChild) return [{ files: patterns, layer }];
+  const files = layer ? await layer.findFiles(patterns) : findFiles(patterns, settings.cwd);
+  if (patterns.length > 0 && files.length === 0 && !patterns.some((pattern) => /[*?[{(]/.test(pattern))) {
+    throw Object.assign(new Error(`Could not find '${patterns.join(', ')}'`), { code: 'ERR_TEST_SETTING' });
+  }
+  return groupFiles(files, settings, layer);
 }
 
-/**
- * A file that declares no test, or that dies, counts as a test itself.
- * @param {string} file
- * @param {InstanceType<typeof Printer>} printer
- */
-async function runFile(file, printer) {
-  const start = performance.now();
-  const flags = process.execArgv.filter((flag) => flag !== '--test');
-  const child = childProcess.spawn(process.execPath, [...flags, file], {
-    env: { ...process.env, NODE_TEST_CONTEXT: 'child' },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  const closed = require('internal/events/waiting').once(child, 'close');
-  let hasReported = false;
-  let hasFailed = false;
-  for await (const line of child.stdout ? require('readline').createInterface({ input: child.stdout }) : []) {
-    const [output, event] = line.split(EVENT_MARK);
-    if (output !== '' || event === undefined) process.stdout.write(`${output}\n`);
-    if (event === undefined) continue;
-    /** @type {['result' | 'problem', any]} */
-    const [kind, detail] = JSON.parse(event);
-    hasReported = true;
-    hasFailed ||= kind === 'problem' || detail.failure !== undefined;
-    printer[kind](detail);
+/** @param {Group[]} groups @param {RunSettings} settings */
+function runInThisProcess(groups, settings) {
+  const { harness } = require('internal/test/harness');
+  harness.heedsOnly = settings.isolation === 'none';
+  const [{ files = [], layer = undefined } = {}] = groups;
+  if (settings.isolation === 'process' && groups.length === 1 && !layer && settings.globalSetup === undefined) {
+    // Just as the file would run in a process of its own.
+    harness.file = path.resolve(files[0]);
+    process.argv.splice(1, Infinity, harness.file);
+    process.env.NODE_TEST_WORKER_ID = '1';
+    return process.nextTick(runMain, harness.file);
   }
-  const [code] = await closed;
-  if (hasReported && (code === 0 || hasFailed)) return;
-  const failure =
-    code === 0 ? undefined : { kind: 'testCodeFailure', message: 'test failed', shown: "'test failed'", stack: [] };
-  const outcome = { isSuite: false, children: 0, skip: false, todo: false, diagnostics: [], failure };
-  printer.result({
-    ...outcome,
-    path: [path.relative('', file)],
-    duration: performance.now() - start,
-    location: `${file}:1:1`,
-  });
+  const outlet =
+    isChild || settings.rerunFile === undefined
+      ? undefined
+      : withReruns(require('internal/test/output').open(), settings);
+  require('internal/test/here').prepare(outlet);
+  afterPreloads(() => runTogether(groups, settings).catch(die));
+}
+
+/** @param {Group[]} groups @param {string[]} patterns @param {RunSettings} settings */
+async function runInChildren(groups, patterns, settings) {
+  const controller = new AbortController();
+  const interrupt = () => controller.abort(require('internal/test/processes').INTERRUPTED);
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  const find = () => (settings.watch ? findGroups(patterns, settings) : groups);
+  await runApart(find, settings, require('internal/test/output').open(), controller.signal);
+  if (settings.forceExit || controller.signal.aborted) process.exit();
+}
+
+/** @param {unknown} error */
+function die(error) {
+  const { code, message } = Object(error);
+  console.error(code === 'ERR_TEST_SETTING' ? message : error);
+  process.exit(1);
 }
 
 /** @param {string[]} patterns */
 async function runTestFiles(patterns) {
-  const files = findFiles(patterns);
-  if (patterns.length > 0 && files.length === 0) {
-    process.stderr.write(`Could not find '${patterns.join(', ')}'\n`);
-    process.exitCode = 1;
-    return;
+  /** @type {RunSettings} */
+  const settings = { ...given, cwd: process.cwd(), env: process.env, execArgv: [], argv: [] };
+  if (process.env.NODE_DEBUG)
+    Reflect.get(require('util'), 'debuglog')('test_runner')('test runner configuration:', given);
+  if (settings.isolation === 'process' && isRecursive()) return;
+  try {
+    const groups = await findGroups(patterns, settings);
+    settings.layer = groups.find((group) => group.layer)?.layer;
+    if (settings.layer?.runsOneAtATime) settings.concurrency = 1;
+    const isOne = settings.isolation === 'none' && !settings.watch;
+    const paths = groups.map(({ files }) => files.map((file) => path.relative('', file)));
+    if (isRepeatable) noteTestFiles(isOne ? [paths.flat()] : paths);
+    // A child process would be outside the control of a schedule.
+    if (isOne || isRepeatable) runInThisProcess(groups, settings);
+    else await runInChildren(groups, patterns, settings);
+  } catch (error) {
+    die(error);
   }
-  // A child process would be outside the control of the schedule.
-  if (internalBinding('util').isRepeatable) {
-    const load = internalBinding('module').Module.createRequire(path.resolve('test'));
-    for (const file of files) load(file);
-    return;
-  }
-  const printer = new Printer();
-  for (const file of files) await runFile(file, printer);
-  printer.finish();
 }
 
 module.exports = { runTestFiles };

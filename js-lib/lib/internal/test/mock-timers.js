@@ -70,6 +70,8 @@ class MockTimers {
         throw invalidArgValue('options.apis', api, `option ${api} is not supported`);
       }
     });
+    if (apis.includes('Date') && Reflect.get(Date, 'isMock'))
+      throw nodeError('ERR_INVALID_STATE', 'Date is already being mocked!');
     this.#now = checkTime(now instanceof Date ? now.getTime() : now, 'initialTime');
     this.#restorers = [];
     for (const api of new Set(apis)) this.#install(api);
@@ -77,7 +79,12 @@ class MockTimers {
 
   /** @param {string} api */
   #install(api) {
-    if (api === 'Date') return this.#replace(globalThis, api, mockDate(() => this.#now));
+    if (api === 'Date')
+      return this.#replace(
+        globalThis,
+        api,
+        mockDate(() => this.#now),
+      );
     if (api === 'scheduler.wait') {
       const wait = (/** @type {number} */ delay, options = {}) => this.#wait(delay, undefined, options);
       return this.#replace(promises.scheduler, 'wait', wait);

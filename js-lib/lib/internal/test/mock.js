@@ -1,7 +1,7 @@
 // Spies and replacements for functions, methods and accessors.
 
 const { invalidArgType, invalidArgValue } = internalBinding('errors');
-const { checkFunction, checkInteger, checkObject } = internalBinding('validate');
+const { checkBoolean, checkFunction, checkInteger, checkObject } = internalBinding('validate');
 
 /** The `mock` property of a mocked function. */
 class MockFunctionContext {
@@ -83,6 +83,71 @@ class MockFunctionContext {
   }
 }
 
+/** The `mock` property of what `mock.property` returns. */
+class MockPropertyContext {
+  /** @type {{ type: string, value: unknown, stack: Error }[]} */
+  #accesses = [];
+  /** @type {Map<number, unknown>} */
+  #once = new Map();
+  #object;
+  #name;
+  #property;
+  #value;
+
+  /**
+   * @param {Record<PropertyKey, unknown>} object @param {PropertyKey} name @param {unknown[]} given The value, if any.
+   */
+  constructor(object, name, given) {
+    const property = Object.getOwnPropertyDescriptor(object, name);
+    if (property === undefined) throw invalidArgValue('propertyName', name, 'is not a property of the object');
+    this.#object = object;
+    this.#name = name;
+    this.#property = property;
+    this.#value = given.length > 0 ? given[0] : object[name];
+    Object.defineProperty(object, name, {
+      get: () => this.#access('get', this.#value),
+      set: this.mockImplementation.bind(this),
+    });
+  }
+
+  get accesses() {
+    return [...this.#accesses];
+  }
+
+  accessCount() {
+    return this.#accesses.length;
+  }
+
+  /** @param {unknown} value */
+  mockImplementation(value) {
+    if (!this.#property.writable && !this.#property.set)
+      throw invalidArgValue('propertyName', this.#name, 'cannot be set');
+    this.#value = this.#access('set', value);
+  }
+
+  /** @param {unknown} value @param {number} [onAccess] */
+  mockImplementationOnce(value, onAccess = this.#accesses.length) {
+    this.#once.set(checkInteger(onAccess, 'onAccess', this.#accesses.length), value);
+  }
+
+  resetAccesses() {
+    this.#accesses = [];
+  }
+
+  restore() {
+    Object.defineProperty(this.#object, this.#name, this.#property);
+  }
+
+  /** @param {string} type @param {unknown} usual */
+  #access(type, usual) {
+    const index = this.#accesses.length;
+    const value = this.#once.has(index) ? this.#once.get(index) : usual;
+    this.#once.delete(index);
+    this.#accesses.push({ type, value, stack: new Error() });
+    return value;
+  }
+}
+
 /** @param {object | null} object @param {PropertyKey} name @returns {PropertyDescriptor | undefined} */
 function findProperty(object, name) {
   if (object === null) return undefined;
@@ -99,8 +164,23 @@ function implementationAndOptions([first, second = {}]) {
   return [first === undefined ? first : checkFunction(first, 'implementation'), checkObject(second, 'options')];
 }
 
+/** @param {unknown} object @param {unknown} name @param {string} label */
+function checkTarget(object, name, label) {
+  if (typeof name !== 'string' && typeof name !== 'symbol') throw invalidArgType(label, ['string', 'symbol'], name);
+  if (Object(object) !== object) throw invalidArgType('object', 'object', object);
+}
+
+/**
+ * The options of `getter` or `setter`.
+ * @param {{ getter?: boolean, setter?: boolean }} options @param {'getter' | 'setter'} kind
+ */
+function asAccessor(options, kind) {
+  if (options[kind] === false) throw invalidArgValue(`options.${kind}`, false, 'cannot be false');
+  return { [kind]: true, ...options };
+}
+
 class MockTracker {
-  /** @type {MockFunctionContext[]} */
+  /** @type {{ restore(): void }[]} */
   #mocks = [];
   /** @type {InstanceType<typeof import('internal/test/mock-timers').MockTimers> | undefined} */
   #timers;
@@ -124,9 +204,12 @@ class MockTracker {
    * @param {unknown[]} args `[implementation][, options]`
    */
   method(object, name, ...args) {
-    if (Object(object) !== object) throw invalidArgType('object', 'object', object);
+    checkTarget(object, name, 'methodName');
     const [implementation, options] = implementationAndOptions(args);
-    const slot = options.getter ? 'get' : options.setter ? 'set' : 'value';
+    const getter = checkBoolean(options.getter ?? false, 'options.getter');
+    const setter = checkBoolean(options.setter ?? false, 'options.setter');
+    if (getter && setter) throw invalidArgValue('options.setter', setter, "cannot be used with 'options.getter'");
+    const slot = getter ? 'get' : setter ? 'set' : 'value';
     const found = findProperty(object, name);
     // A module's exports may be accessors that load on first use, where Node has plain functions.
     /** @type {PropertyDescriptor} */
@@ -145,13 +228,30 @@ class MockTracker {
   /** @type {(object: Record<PropertyKey, unknown>, name: PropertyKey, ...args: unknown[]) => Function} */
   getter(object, name, ...args) {
     const [implementation, options] = implementationAndOptions(args);
-    return this.method(object, name, implementation, { ...options, getter: true });
+    return this.method(object, name, implementation, asAccessor(options, 'getter'));
   }
 
   /** @type {(object: Record<PropertyKey, unknown>, name: PropertyKey, ...args: unknown[]) => Function} */
   setter(object, name, ...args) {
     const [implementation, options] = implementationAndOptions(args);
-    return this.method(object, name, implementation, { ...options, setter: true });
+    return this.method(object, name, implementation, asAccessor(options, 'setter'));
+  }
+
+  /** @param {Record<PropertyKey, unknown>} object @param {PropertyKey} name @param {unknown[]} value */
+  property(object, name, ...value) {
+    checkTarget(object, name, 'propertyName');
+    const mock = new MockPropertyContext(object, name, value);
+    this.#mocks.push(mock);
+    return new Proxy(object, {
+      get: (target, key, receiver) => (key === 'mock' ? mock : Reflect.get(target, key, receiver)),
+    });
+  }
+
+  /** @param {unknown} specifier @param {Record<string, unknown>} [options] */
+  module(specifier, options = {}) {
+    const mock = require('internal/test/mock-module').mockModule(specifier, options);
+    this.#mocks.push(mock);
+    return mock;
   }
 
   get timers() {
@@ -168,5 +268,8 @@ class MockTracker {
     this.#mocks = [];
   }
 }
+
+if (!internalBinding('process').flag('--experimental-test-module-mocks'))
+  Reflect.deleteProperty(MockTracker.prototype, 'module');
 
 module.exports = { MockTracker };

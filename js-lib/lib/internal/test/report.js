@@ -1,147 +1,168 @@
-// Turns finished tests into events for a reporter, in the order of their declaration.
+// Turns what happens in the tree into the events that reporters read, and into notes for an explorer.
 
+const { nodeError } = internalBinding('errors');
 const { inspect } = internalBinding('inspect');
-const { isRepeatable, noteFailure } = internalBinding('util');
-
-const CANCELLATIONS = ['cancelledByParent', 'testAborted', 'testTimeoutFailure'];
-
-/**
- * One finished test, as plain data that can cross from one process to another.
- * @typedef {object} Result
- * @property {string[]} path The names of the enclosing tests, and its own.
- * @property {boolean} isSuite
- * @property {number} children
- * @property {number} duration
- * @property {boolean | string} skip
- * @property {boolean | string} todo
- * @property {string[]} diagnostics
- * @property {string} [location]
- * @property {{ kind: string, message: string, shown: string, code?: string, stack: string[] }} [failure]
- */
+const { isRepeatable, noteFailure, noteTestEnd, noteTestStart } = internalBinding('util');
+const { Tally } = require('internal/test/tally');
 
 /** @typedef {InstanceType<typeof import('internal/test/tree').Test>} Test */
+/** @typedef {import('internal/test/tree').Failure} Failure */
 
-/** @param {{ kind: string, cause: unknown }} failure */
-function describeFailure({ kind, cause }) {
-  /** @type {Partial<NodeError>} */
-  const { stack, message, code } = Object(cause);
-  const frames = typeof stack === 'string' ? stack.split('\n').filter((line) => /^ +at /.test(line)) : [];
-  return {
-    kind,
-    message: String(message ?? (typeof cause === 'string' ? cause : inspect(cause))),
-    shown: inspect(cause).replace(/\n +at .*\bnode:.*?(?=( \{)?$)/gm, ''),
-    code,
-    stack: frames.filter((line) => !line.includes('node:')).map((line) => line.trim().slice('at '.length)),
-  };
+/** Taken now, since tests may mock it. */
+const nanoseconds = process.hrtime.bigint;
+
+/** @type {WeakMap<Failure, TestError>} */
+const errors = new WeakMap();
+
+/** The error that stands for a failure in events. @param {Failure} failure */
+function errorOf(failure) {
+  const known = errors.get(failure);
+  if (known) return known;
+  const { kind, cause, message = Object(cause).message ?? cause } = failure;
+  const text = typeof message === 'string' ? message : inspect(cause);
+  const error = Object.assign(nodeError('ERR_TEST_FAILURE', text), { failureType: kind, cause });
+  error.stack = `Error [ERR_TEST_FAILURE]: ${text}`;
+  errors.set(failure, error);
+  return error;
 }
 
-/** Counts results and prints them. */
-class Printer {
-  counts = { tests: 0, suites: 0, pass: 0, fail: 0, cancelled: 0, skipped: 0, todo: 0 };
-  #start = performance.now();
-  #reporter = require('internal/test/reporters').createReporter();
+/** @param {import('internal/test/tree').Location | undefined} location @returns {TestPlace | undefined} */
+const placeOf = (location) => location && { line: location[1], column: location[2], file: location[0] };
 
-  /** @param {Result} result */
-  result(result) {
-    const { failure, isSuite, skip, todo } = result;
-    if (isSuite) this.counts.suites++;
-    else this.counts.tests++;
-    const verdict = failure ? (CANCELLATIONS.includes(failure.kind) ? 'cancelled' : 'fail') : 'pass';
-    if (!isSuite) this.counts[skip ? 'skipped' : todo ? 'todo' : verdict]++;
-    if (failure && !todo) process.exitCode = 1;
-    process.stdout.write(this.#reporter.result(result));
-  }
+/** @param {Test} test */
+const identityOf = ({ id, parent, lineage, name }) => ({
+  nesting: lineage.length - 1,
+  name,
+  testId: id,
+  parentId: parent?.id,
+});
 
-  /** @param {string} message */
-  problem(message) {
-    process.exitCode = 1;
-    process.stdout.write(this.#reporter.note(message));
-  }
-
-  finish() {
-    process.stdout.write(this.#reporter.summary(this.counts, isRepeatable ? 0 : performance.now() - this.#start));
-  }
-}
-
-/** What marks a line of output as an event for the `--test` process that started this one. */
-const EVENT_MARK = '\0minode-test ';
-
-/** @param {unknown[]} event */
-function sendToParent(...event) {
-  process.stdout.write(`${EVENT_MARK}${JSON.stringify(event)}\n`);
-}
+/** What every event about a test has. @param {Test} test */
+const headOf = (test) => ({ ...identityOf(test), tags: [...test.tags], ...placeOf(test.location) });
 
 class Report {
-  /** @type {Pick<Printer, 'result' | 'problem' | 'finish'>} */
-  #sink;
+  /** Where the events go, which the harness decides. @type {TestEmit} */
+  emit = () => {};
+  tally = new Tally();
+  /** Lines that belong to no test. @type {string[]} */
+  notes = [];
+  /** The number of earlier runs, if failures are being run again. @type {number | undefined} */
+  attempt;
+  /** For each test, how many of its children have been passed, and how many of those were shown. */
+  #progress = new Map();
+  /** @type {Set<Test>} */
+  #announced = new Set();
+  #start = Report.now();
 
-  constructor() {
-    const isChild = process.env.NODE_TEST_CONTEXT === 'child';
-    this.#sink = isChild
-      ? {
-          result: (result) => sendToParent('result', result),
-          problem: (text) => sendToParent('problem', text),
-          finish() {},
-        }
-      : new Printer();
+  /** In milliseconds. A repeatable run takes no time, so that its output is the same in every order. */
+  static now() {
+    return isRepeatable ? 0 : Number(nanoseconds()) / 1e6;
   }
 
-  /** Reports what has finished inside `parent`, up to the first test that has not. @param {Test} parent */
-  update(parent) {
-    for (; parent.reported < parent.children.length; parent.reported++) {
-      const child = parent.children[parent.reported];
-      if (child.isDropped) continue;
-      this.update(child);
-      if (!child.isDone) return;
-      this.#emit(child);
-    }
+  /** @param {number} milliseconds */
+  static rounded(milliseconds) {
+    return Number(milliseconds.toFixed(6));
   }
 
   /** @param {Test} test */
-  #emit(test) {
-    const { isSuite, skip, todo, diagnostics } = test;
-    const path = test.lineage.map(({ name }) => name);
-    const failure = test.failure && describeFailure(test.failure);
-    if (failure && !todo && failure.kind !== 'subtestsFailed') {
-      noteFailure(`test "${path.join(' > ')}" failed: ${failure.shown}`);
+  enqueued(test) {
+    this.emit('test:enqueue', { ...headOf(test), type: test.isSuite ? 'suite' : 'test' });
+  }
+
+  /** @param {Test} test */
+  dequeued(test) {
+    this.emit('test:dequeue', { ...headOf(test), type: test.isSuite ? 'suite' : 'test' });
+  }
+
+  /** @param {Test} test */
+  began({ id, parent, name, isSuite, location }) {
+    if (isRepeatable) noteTestStart(id, parent?.id ?? 0, name, isSuite, location?.[0], location?.[1]);
+  }
+
+  /** @param {Test} test @param {string} message @param {unknown} data */
+  log(test, message, data) {
+    this.emit('test:log', { ...identityOf(test), message, data, ...placeOf(test.location) });
+  }
+
+  /** @param {Test} test @param {Test} root */
+  ended(test, root) {
+    if (!test.isDropped) {
+      this.#note(test);
+      const data = this.#verdictOf(test, (test.parent?.children.indexOf(test) ?? 0) + 1);
+      this.emit('test:complete', { ...data, details: { ...data.details, passed: test.failure === undefined } });
     }
-    if (failure && !todo) process.exitCode = 1;
-    const children = test.children.filter((child) => child.isDone && !child.isDropped).length;
-    const duration = isRepeatable ? 0 : test.duration;
-    this.#sink.result({
-      path,
-      isSuite,
-      children,
-      duration,
-      skip,
-      todo,
-      diagnostics,
-      location: test.location?.join(':'),
-      failure,
-    });
+    this.#advance(root);
   }
 
-  /**
-   * An error that no running test can be blamed for.
-   * @param {Test | undefined} test The finished test that started the work, if any did.
-   * @param {string} kind @param {unknown} error
-   */
-  stray(test, kind, error) {
-    const origin = test
-      ? `Test "${test.name}" generated asynchronous activity after the test ended`
-      : 'An error was thrown outside of any test';
-    const message = `Error: ${origin}, which triggered an ${kind} event: ${inspect(error)}`;
-    noteFailure(message);
-    process.exitCode = 1;
-    this.#sink.problem(message);
+  /** @param {Test} test */
+  #note({ id, failure, skip, todo, fullName }) {
+    const isOwn = failure !== undefined && failure.kind !== 'subtestsFailed';
+    const shown = isOwn && !todo && !skip ? inspect(failure.cause).replace(/\n +at .*\bnode:.*?(?=( \{)?$)/gm, '') : '';
+    if (shown) noteFailure(`test "${fullName}" failed: ${shown}`);
+    if (isRepeatable) noteTestEnd(id, skip || todo ? 'skip' : isOwn ? 'fail' : 'pass', shown);
   }
 
-  /** @param {Test} root */
-  finish(root) {
-    this.update(root);
-    if (root.failure) this.stray(undefined, root.failure.kind, root.failure.cause);
-    this.#sink.finish();
+  /** @param {Test} test @param {number} testNumber */
+  #verdictOf(test, testNumber) {
+    const { failure, skip, todo, notes, lineage } = test;
+    const classname = lineage.length > 1 && {
+      classname: lineage
+        .slice(0, -1)
+        .map(({ name }) => name)
+        .join('.'),
+    };
+    /** @type {TestDetails} */
+    const details = { duration_ms: Report.rounded(test.duration), type: test.isSuite ? 'suite' : 'test' };
+    if (failure) details.error = errorOf(failure);
+    if (this.attempt !== undefined) details.attempt = this.attempt;
+    if (notes.passedOn !== undefined) details.passed_on_attempt = notes.passedOn;
+    const { expectFailure } = notes;
+    const directive = skip ? { skip } : todo ? { todo } : expectFailure && { expectFailure };
+    return { ...headOf(test), testNumber, details: { ...details, ...classname }, ...classname, ...directive };
+  }
+
+  /** Reports what has ended inside `parent`, in order, up to the first test that has not. @param {Test} parent */
+  #advance(parent) {
+    const progress = this.#progress.get(parent) ?? { passed: 0, shown: 0 };
+    this.#progress.set(parent, progress);
+    for (; progress.passed < parent.children.length; progress.passed++) {
+      const child = parent.children[progress.passed];
+      if (child.isDropped) continue;
+      const count = child.children.length > 0 ? this.#advance(child) : 0;
+      if (!child.isDone) break;
+      this.#show(child, ++progress.shown, count);
+    }
+    return progress.shown;
+  }
+
+  /** @param {Test} test @param {number} testNumber @param {number} children */
+  #show(test, testNumber, children) {
+    for (const each of test.lineage) {
+      if (!this.#announced.has(each)) this.emit('test:start', headOf(each));
+      this.#announced.add(each);
+    }
+    const data = this.#verdictOf(test, testNumber);
+    const place = placeOf(test.location);
+    if (children > 0) this.emit('test:plan', { nesting: data.nesting + 1, count: children, ...place });
+    this.tally.count(data);
+    this.emit(test.failure ? 'test:fail' : 'test:pass', data);
+    for (const message of test.diagnostics) {
+      this.emit('test:diagnostic', { nesting: data.nesting, message, level: 'info', ...place });
+    }
+  }
+
+  /** Fails the run for something that no test can be blamed for. @param {string} message @param {unknown} error */
+  problem(message, error) {
+    noteFailure(`${message}\n${inspect(error)}`);
+    this.tally.success = false;
+    this.notes.push(message);
+  }
+
+  /** @param {Test} root @param {boolean} isPart */
+  finish(root, isPart) {
+    const [notes, duration] = [[...root.diagnostics, ...this.notes], Report.rounded(Report.now() - this.#start)];
+    this.tally.summarize(this.emit, { notes, duration, place: placeOf(root.location), isPart });
   }
 }
 
-module.exports = { EVENT_MARK, Printer, Report };
+module.exports = { Report, errorOf };

@@ -1,295 +1,377 @@
-// Tests and suites, and the order in which they and their hooks run.
+// The one tree of tests and suites. It keeps the queue, the time limits and the verdicts. What a test and its hooks
+// consist of is left to its rules: those of `node:test`, or those of a layer for another runner's files.
 
 const { AsyncLocalStorage } = require('async_hooks');
-const { nodeError } = internalBinding('errors');
-const { checkFunction, checkNumber } = internalBinding('validate');
-const { SuiteContext, TestContext } = require('internal/test/context');
+const { setTimeout, clearTimeout } = internalBinding('timers');
+const { callerPosition, isRepeatable, noteDeadline } = internalBinding('util');
+const { drive } = require('internal/test/pace');
 const { Report } = require('internal/test/report');
+const { isSelected } = require('internal/test/selection');
+const { settings, shuffle } = require('internal/test/settings');
 
-/** The test or suite whose function, or something that it started, is running. */
+/** @template [T=void] @typedef {import('internal/test/pace').Steps<T>} Steps */
+/** @typedef {{ kind: string, cause: unknown, message?: string }} Failure */
+/** @typedef {[file: string, line: number, column: number]} Location */
+/**
+ * @typedef {object} Declaration
+ * @property {string} name
+ * @property {boolean} [isSuite]
+ * @property {Function} [fn]
+ * @property {boolean | string} [skip]
+ * @property {boolean | string} [todo]
+ * @property {boolean} [only]
+ * @property {boolean} [isSerial] Whether it runs alone, whatever its parent's concurrency.
+ * @property {number} [timeout]
+ * @property {number} [concurrency]
+ * @property {string[]} [tags]
+ * @property {Location} [location] The innermost frame of the user's, unless given.
+ * @property {unknown} [data] For the rules to keep what they like.
+ * @property {Failure} [failure] Why it cannot run.
+ * @property {Rules} [rules] Its parent's, unless given.
+ */
+/**
+ * A layer's rules. They are not asked about a test that is skipped, left out or failed already.
+ * @typedef {object} LayerRules
+ * @property {(test: Test) => Promise<void>} runTest
+ * @property {(suite: Test) => Promise<void>} runSuite It is to call `suite.runChildren()`.
+ * @property {'running'} [blames] Whether an uncaught error fails the step that is running, whoever caused it.
+ */
+/** @typedef {LayerRules | { run(test: Test): Steps, blames?: undefined }} Rules */
+/** @typedef {{ timeout?: number, timedOut?: () => unknown, kind?: string, hook?: string }} StepOptions */
+
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
+const CANCELLED = 'test did not finish before its parent and was cancelled';
+/** @type {readonly string[]} */
+const NO_TAGS = Object.freeze([]);
+
+/** The step whose function, or something that it started, is running. */
 const running = new AsyncLocalStorage();
-const { flag } = internalBinding('process');
+/** Oldest first. @type {Set<Step>} */
+const unfinishedSteps = new Set();
+const report = new Report();
+let nextId = 0;
 
-/**
- * @typedef {{ kind: string, cause: unknown }} Failure
- * @typedef {{ skip?: boolean | string, todo?: boolean | string, only?: boolean, plan?: number, timeout?: number,
- *   concurrency?: number | boolean, signal?: AbortSignal }} Options
- */
-
-/**
- * Calls a test or hook, which ends when its promise settles or, if it takes one, when it calls its callback.
- * @param {Function} fn
- * @param {object} context
- */
-function invoke(fn, context) {
-  if (fn.length < 2) return fn.call(context, context);
-  return new Promise((resolve, reject) => {
-    const result = fn.call(context, context, (/** @type {unknown} */ error) => (error ? reject(error) : resolve(null)));
-    if (result instanceof Promise)
-      reject(nodeError('ERR_TEST_FAILURE', 'passed a callback but also returned a Promise'));
-  });
+/** A real timer for a limit of the runner's own, if there is a limit. @param {() => void} expire */
+function startDeadline(expire, milliseconds = Infinity) {
+  if (!(milliseconds <= LONGEST_TIMEOUT)) return undefined;
+  if (isRepeatable) noteDeadline();
+  return setTimeout(expire, milliseconds);
 }
 
-/** @param {string} name A flag whose value is a pattern, bare or as `/pattern/flags`. */
-function patternOf(name) {
-  const text = flag(name);
-  if (typeof text !== 'string') return undefined;
-  const [, source = text, flags] = /^\/(.*)\/([a-z]*)$/.exec(text) ?? [];
-  return new RegExp(source, flags);
-}
+/** One call of a function of the user's, until its promise settles or something cuts it short. */
+class Step {
+  /** @type {PromiseWithResolvers<Failure | undefined>} */
+  #outcome = Promise.withResolvers();
+  /** @type {ReturnType<typeof startDeadline>} */
+  #timer;
+  /** Why the function threw, if it did so at once. @type {Failure | undefined} */
+  thrown;
 
-const wantedNames = patternOf('--test-name-pattern');
-const unwantedNames = patternOf('--test-skip-pattern');
+  /** @param {Test} test @param {() => unknown} fn @param {StepOptions} options */
+  constructor(test, fn, options) {
+    this.test = test;
+    this.options = options;
+    this.outcome = this.#outcome.promise;
+    unfinishedSteps.add(this);
+    this.retime(options.timeout);
+    const kind = options.kind ?? 'testCodeFailure';
+    try {
+      this.#follow(running.run(this, fn), kind);
+    } catch (cause) {
+      this.end((this.thrown = { kind, cause }));
+    }
+  }
+
+  /** @param {unknown} result @param {string} kind */
+  async #follow(result, kind) {
+    try {
+      await result;
+      this.end();
+    } catch (cause) {
+      this.end({ kind, cause });
+    }
+  }
+
+  /** @param {number} [milliseconds] */
+  retime(milliseconds) {
+    clearTimeout(this.#timer);
+    const { timedOut = () => `test timed out after ${milliseconds}ms` } = this.options;
+    const expire = () => this.end({ kind: 'testTimeoutFailure', cause: timedOut() });
+    this.#timer = startDeadline(expire, milliseconds || Infinity);
+  }
+
+  /** Returns whether it was still unfinished. @param {Failure} [failure] */
+  end(failure) {
+    clearTimeout(this.#timer);
+    this.#outcome.resolve(failure);
+    return unfinishedSteps.delete(this);
+  }
+}
 
 class Test {
-  /** @type {Test | undefined} */
-  parent;
+  id = nextId++;
   /** @type {Test[]} */
   children = [];
-  /** @type {Record<string, Function[]>} */
+  /** What these hold is up to the rules. @type {Record<'before' | 'after' | 'beforeEach' | 'afterEach', any[]>} */
   hooks = { before: [], after: [], beforeEach: [], afterEach: [] };
   /** @type {string[]} */
   diagnostics = [];
-  /** @type {Failure | undefined} */
-  failure;
-  /** @type {number | undefined} */
-  plan;
-  assertions = 0;
+  /** More for the event that gives its verdict. @type {{ expectFailure?: boolean | string, passedOn?: number }} */
+  notes = {};
+  /** From the outermost test to this one, without the root. @type {Test[]} */
+  lineage = [];
+  tags = NO_TAGS;
+  concurrency = 1;
   duration = 0;
   isDone = false;
   /** Left out by a filter, and not mentioned in the report. */
   isDropped = false;
-  /** How many of the children the report has dealt with. */
-  reported = 0;
-  /** Whether only the children marked `only` run. */
-  runsOnly = false;
-  /** @type {AbortController | undefined} */
-  #controller;
-  /** @type {InstanceType<typeof import('internal/test/mock').MockTracker> | undefined} */
-  #mock;
-  #started = 0;
-  #active = 0;
-  /** Children start only once a suite's turn has come. */
-  #isOpen = false;
-  /** @type {Promise<unknown> | undefined} */
-  #prepared;
+  /** Whether it had to wait for its turn. */
+  wasQueued = true;
+  /** Called each time that the last of the children ends. @type {(() => void) | undefined} */
+  onIdle;
   /** @type {PromiseWithResolvers<void>} */
   #finished = Promise.withResolvers();
-  /** @type {PromiseWithResolvers<void>} */
-  #interrupted = Promise.withResolvers();
-  /** @type {Promise<void> | undefined} */
-  #built;
+  /** @type {AbortController | undefined} */
+  #controller;
+  /** @type {number | undefined} */
+  #startTime;
+  /** Whether children start as soon as there is room. */
+  #isOpen = false;
+  #startedChildren = 0;
+  /** @type {Set<Test>} */
+  #activeChildren = new Set();
 
-  /**
-   * @param {boolean} isSuite
-   * @param {unknown[]} args `[name][, options][, fn]`
-   * @param {object} [preset]
-   */
-  constructor(isSuite, args, preset) {
-    /** @type {Options} */
-    const options = { ...args.find((arg) => typeof arg === 'object'), ...preset };
-    this.isSuite = isSuite;
-    this.fn = args.find((arg) => typeof arg === 'function');
-    this.name = (typeof args[0] === 'string' && args[0]) || this.fn?.name || '<anonymous>';
-    this.skip = options.skip || false;
-    this.todo = options.todo || false;
-    this.only = Boolean(options.only);
-    this.plan = options.plan;
-    this.timeout = options.timeout == null ? undefined : checkNumber(options.timeout, 'options.timeout', 0);
-    this.concurrency =
-      options.concurrency === true ? Infinity : options.concurrency === false ? 1 : options.concurrency;
-    this.location = internalBinding('util').callerPosition();
-    this.context = isSuite ? new SuiteContext(this) : new TestContext(this, (sub) => new Test(false, sub));
-    options.signal?.addEventListener('abort', () => this.interrupt('testAborted', options.signal?.reason), {
-      once: true,
-    });
+  /** @param {Test | undefined} parent @param {Declaration} declaration */
+  constructor(parent, declaration) {
+    this.parent = parent;
+    this.name = declaration.name;
+    this.isSuite = declaration.isSuite ?? false;
+    this.fn = declaration.fn;
+    this.skip = declaration.skip || false;
+    this.todo = declaration.todo || false;
+    this.only = declaration.only ?? false;
+    this.isSerial = declaration.isSerial ?? false;
+    /** @type {number | undefined} */
+    this.timeout = declaration.timeout ?? parent?.timeout;
+    this.concurrency = declaration.concurrency ?? parent?.concurrency ?? 1;
+    const inherited = parent?.tags ?? NO_TAGS;
+    this.tags = declaration.tags ? Object.freeze([...new Set([...inherited, ...declaration.tags])]) : inherited;
+    this.location = declaration.location ?? (parent && userLocation());
+    /** @type {any} */
+    this.data = declaration.data;
+    this.failure = declaration.failure;
+    /** @type {Rules | undefined} */
+    this.rules = declaration.rules ?? parent?.rules;
+    if (parent !== undefined) this.lineage = [...parent.lineage, this];
+  }
+
+  get fullName() {
+    return this.parent === undefined ? this.name : this.lineage.map(({ name }) => name).join(' > ');
   }
 
   get signal() {
     return (this.#controller ??= new AbortController()).signal;
   }
 
-  get mock() {
-    return (this.#mock ??= new (require('internal/test/mock').MockTracker)());
+  get finished() {
+    return this.#finished.promise;
   }
 
-  /** @returns {Test[]} From the outermost test to this one. */
-  get lineage() {
-    return this.parent === undefined ? [] : [...this.parent.lineage, this];
+  /** Whether every child has ended. */
+  get isIdle() {
+    return this.#activeChildren.size === 0 && this.#startedChildren === this.children.length;
   }
 
-  /** @param {string} kind @param {Function} fn */
-  addHook(kind, fn) {
-    checkFunction(fn, 'hook');
-    // A test is under way by the time it can add a hook, so there is no later moment that is still before it.
-    if (kind === 'before' && !this.isSuite) this.#prepared = Promise.all([this.#prepared, this.#runHooks([fn], this)]);
-    else this.hooks[kind].push(fn);
+  /** Adds a child, which starts when its turn comes. @param {Declaration} declaration */
+  add(declaration) {
+    return this.adopt(new Test(this, declaration));
   }
 
-  /** @param {Test} child */
-  add(child) {
-    child.parent = this.isDone ? root : this;
-    child.timeout ??= this.timeout;
-    child.concurrency ??= this.concurrency;
-    if (this.isDone) child.fail('parentAlreadyFinished', 'test could not be started because its parent finished');
-    child.parent.children.push(child);
-    if (child.isSuite && !child.skip)
-      child.#built = child.#attempt(() => running.run(child, () => child.fn?.call(child.context, child.context)));
-    if (child.parent === root) watchProcess();
-    // At the top level, the rest of the file is declared before anything starts.
-    if (child.parent === root) queueMicrotask(() => root.#startChildren());
-    else this.#startChildren();
-    return this.isSuite && this !== root ? Promise.resolve() : child.#finished.promise;
+  /** @param {Test} child One that was made with this as its parent. */
+  adopt(child) {
+    this.children.push(child);
+    if (this === root || this.#isOpen) report.enqueued(child);
+    child.wasQueued = !this.#isOpen || this.#activeChildren.size >= this.concurrency;
+    this.#startChildren();
+    return child;
   }
 
-  /** Only the first failure is kept. @param {string} kind @param {unknown} cause */
-  fail(kind, cause) {
-    this.failure ??= { kind, cause };
+  /** Only the first failure is kept. @param {string} kind @param {unknown} cause @param {string} [message] */
+  fail(kind, cause, message) {
+    this.failure ??= { kind, cause, message };
   }
 
-  /** Fails the test without waiting for its function. @param {string} kind @param {unknown} cause */
-  interrupt(kind, cause) {
+  /** Calls `fn` as a part of this test. @param {() => unknown} fn @param {StepOptions} [options] */
+  startStep(fn, options = {}) {
+    return new Step(this, fn, options);
+  }
+
+  /**
+   * The same, for its failure alone, which is not recorded.
+   * @param {() => unknown} fn @param {StepOptions} [options]
+   */
+  step(fn, options) {
+    return this.startStep(fn, options).outcome;
+  }
+
+  /** Starts the time limit of the running step afresh. @param {number} milliseconds */
+  retime(milliseconds) {
+    for (const step of unfinishedSteps) if (step.test === this) step.retime(milliseconds);
+  }
+
+  /** Fails the test without waiting for its function or its children. @param {string} kind @param {unknown} cause */
+  cancel(kind, cause) {
     if (this.isDone) return;
     this.fail(kind, cause);
-    this.#interrupted.resolve();
-    for (const child of this.children)
-      child.interrupt('cancelledByParent', 'test did not finish before its parent and was cancelled');
+    this.#controller?.abort();
+    for (const step of unfinishedSteps) if (step.test === this) step.end(this.failure);
+    this.cancelChildren();
   }
 
-  /** @returns {boolean} */
-  #isSelected() {
-    const names = this.lineage.map(({ name }) => name);
-    /** @param {RegExp} pattern */
-    const matches = (pattern) => [...names, names.join(' ')].some((name) => pattern.test(name));
-    if (unwantedNames && matches(unwantedNames)) return false;
-    const wantsOnly = this.parent?.runsOnly || (flag('--test-only') && !this.lineage.some(({ only }) => only));
-    if ((!wantsOnly || this.only) && (!wantedNames || matches(wantedNames))) return true;
-    return this.children.some((child) => child.#isSelected());
+  cancelChildren() {
+    this.#isOpen = false;
+    this.#startedChildren = this.children.length;
+    for (const child of this.children) {
+      if (child.#startTime === undefined && !isSelected(child)) child.isDropped = true;
+      child.cancel('cancelledByParent', CANCELLED);
+      child.#finish();
+    }
+  }
+
+  /** Lets the children start, now and as they are added. */
+  open() {
+    if (this.#isOpen) return;
+    this.#isOpen = true;
+    if (settings.seed !== undefined && this.#startedChildren === 0) shuffle(this.children, settings.seed + this.id);
+    if (this !== root) for (const child of this.children) report.enqueued(child);
+    this.children.slice(0, this.concurrency).forEach((child) => (child.wasQueued = false));
+    this.#startChildren();
+  }
+
+  /** Takes one microtask beyond the end of the last child. @returns {Steps} */
+  *waitForChildren() {
+    do yield this.children.find((child) => !child.isDone)?.finished ?? 1;
+    while (!this.isIdle);
+  }
+
+  failWithChildren() {
+    const failed = this.children.filter((child) => child.failure && !child.todo && !child.isDropped).length;
+    if (failed > 0 && this !== root) this.fail('subtestsFailed', `${failed} subtest${failed > 1 ? 's' : ''} failed`);
+  }
+
+  /** Runs the children, and fails if one does. */
+  async runChildren() {
+    this.open();
+    await drive(this.waitForChildren());
+    this.failWithChildren();
+  }
+
+  /** Marks the moment from which what happens belongs to this test. */
+  begin() {
+    if (this.#startTime !== undefined) return;
+    report.began(this);
+    this.#startTime = Report.now();
   }
 
   #startChildren() {
-    if (!this.#isOpen && this !== root) return;
-    while (this.#active < (this.concurrency ?? 1) && this.#started < this.children.length) {
-      const child = this.children[this.#started++];
-      this.#active++;
-      child.#run().then(() => {
-        this.#active--;
-        child.#finished.resolve();
-        this.#startChildren();
-      });
+    while (this.#isOpen && this.#startedChildren < this.children.length) {
+      const child = this.children[this.#startedChildren];
+      const [other] = this.#activeChildren;
+      if (this.#activeChildren.size >= this.concurrency || (other && (other.isSerial || child.isSerial))) return;
+      this.#startedChildren++;
+      this.#activeChildren.add(child);
+      drive(child.#run());
     }
   }
 
-  /** @param {() => unknown} step @param {string} [kind] */
-  async #attempt(step, kind = 'testCodeFailure') {
-    try {
-      await Promise.race([step(), this.#interrupted.promise]);
-    } catch (error) {
-      this.fail(kind, error);
+  /** @returns {Steps} */
+  *#run() {
+    const { rules } = this;
+    report.dequeued(this);
+    if (rules && 'run' in rules) yield* rules.run(this);
+    else if (isSelected(this)) yield this.#runByLayer(rules);
+    else {
+      this.isDropped = true;
+      yield 1;
     }
+    this.#finish();
   }
 
-  /** @param {Function[]} hooks @param {Test} subject */
-  async #runHooks(hooks, subject) {
-    for (const hook of hooks)
-      await subject.#attempt(() => running.run(subject, invoke, hook, subject.context), 'hookFailed');
+  /** @param {LayerRules | undefined} rules */
+  async #runByLayer(rules) {
+    this.begin();
+    if (rules && !this.skip && this.failure === undefined && (this.isSuite || this.fn || !this.todo)) {
+      try {
+        await (this.isSuite ? rules.runSuite(this) : rules.runTest(this));
+      } catch (error) {
+        this.fail('testCodeFailure', error);
+      }
+    }
+    if (this.isIdle) return;
+    // The rules have passed over the children, which share the suite's fate.
+    for (const child of this.children) {
+      if (this.failure === undefined) child.skip ||= this.skip || true;
+      else if (!child.skip && !child.todo) child.failure ??= this.failure;
+    }
+    await this.runChildren();
   }
 
-  async #run() {
-    if (!this.#isSelected()) {
-      this.isDone = this.isDropped = true;
-      return;
-    }
-    const start = performance.now();
-    if (!this.skip && this.failure === undefined) await this.#runWithHooks();
-    this.duration = performance.now() - start;
+  #finish() {
+    const { parent } = this;
+    if (this.isDone || parent === undefined) return;
+    if (!this.isIdle) this.cancelChildren();
+    if (this.#startTime !== undefined) this.duration ||= Report.now() - this.#startTime;
+    if (!this.isDropped) this.begin();
     this.isDone = true;
-    this.#mock?.reset();
     this.#controller?.abort();
-    report.update(root);
-  }
-
-  async #runWithHooks() {
-    const { parent = root } = this;
-    const ancestors = this.isSuite ? [] : [root, ...parent.lineage];
-    if (parent.hooks.before.length > 0) parent.#prepared ??= this.#runHooks(parent.hooks.before, parent);
-    if (parent.#prepared !== undefined) await parent.#prepared;
-    if (parent.failure?.kind === 'hookFailed') this.fail('hookFailed', parent.failure.cause);
-    const setUp = ancestors.flatMap(({ hooks }) => hooks.beforeEach);
-    if (setUp.length > 0) await this.#runHooks(setUp, this);
-    if (this.failure === undefined) await this.#runBody();
-    if (this.plan !== undefined && this.plan !== this.assertions) {
-      this.fail('testCodeFailure', `plan expected ${this.plan} assertions but received ${this.assertions}`);
-    }
-    await this.#runHooks(
-      ancestors.reverse().flatMap(({ hooks }) => hooks.afterEach),
-      this,
-    );
-    await this.#runHooks(this.hooks.after, this);
-  }
-
-  async #runBody() {
-    const timedOut = () => this.interrupt('testTimeoutFailure', `test timed out after ${this.timeout}ms`);
-    const timer = this.isSuite || !((this.timeout ?? Infinity) < 2 ** 31) ? undefined : setTimeout(timedOut, this.timeout);
-    await this.#built;
-    this.#isOpen = true;
-    this.#startChildren();
-    if (!this.isSuite && this.fn) await this.#attempt(() => running.run(this, invoke, this.fn, this.context));
-    for (const child of this.children) await child.#finished.promise;
-    clearTimeout(timer);
-    const failed = this.children.filter((child) => child.failure && !child.todo).length;
-    if (failed > 0) this.fail('subtestsFailed', `${failed} subtest${failed > 1 ? 's' : ''} failed`);
-  }
-
-  /** Called each time the loop runs dry: ends what can no longer end by itself, then the run. */
-  async windUp() {
-    const stuck = this.children.find((child) => !child.isDone);
-    if (stuck !== undefined) {
-      stuck.interrupt(
-        'cancelledByParent',
-        'Promise resolution is still pending but the event loop has already resolved',
-      );
-      setImmediate(() => {});
-    } else if (!this.isDone) {
-      this.isDone = true;
-      await this.#runHooks(this.hooks.after, this);
-      report.finish(this);
-    }
+    report.ended(this, root);
+    parent.#activeChildren.delete(this);
+    this.#finished.resolve();
+    parent.#startChildren();
+    if (parent.isIdle) parent.onIdle?.();
   }
 }
 
-const root = new Test(true, [
-  '<root>',
-  { timeout: flag('--test-timeout') ? Number(flag('--test-timeout')) : undefined },
-]);
-const report = new Report();
-let isWatching = false;
+/** @type {Map<string, ReturnType<Bindings['module']['parseSourceMap']> | undefined>} */
+const sourceMaps = new Map();
 
-/** @returns {Test} */
-function current() {
-  const test = running.getStore();
-  return test instanceof Test ? test : root;
+/** @param {string} name */
+function sourceMapOf(name) {
+  const { mapsSources, parseSourceMap, sourceMapPayload } = internalBinding('module');
+  if (!sourceMaps.has(name) && mapsSources()) {
+    const payload = sourceMapPayload(name);
+    sourceMaps.set(name, payload && parseSourceMap(payload));
+  }
+  return sourceMaps.get(name);
 }
 
 /**
- * An error that nothing catches fails the test that caused it, rather than ending the run.
- * @param {string} kind
- * @returns {(error: unknown) => void}
+ * Where the innermost frame of the user's stands, in the original source if source maps are on.
+ * @returns {Location | undefined}
  */
-function blame(kind) {
-  return (error) => {
-    const culprit = current();
-    if (culprit !== root && !culprit.isDone) culprit.interrupt(kind, error);
-    else report.stray(culprit === root ? undefined : culprit, kind, error);
-  };
+function userLocation() {
+  const position = callerPosition();
+  if (position === undefined) return undefined;
+  const [name, line, column] = position;
+  const { fileURLToPath } = internalBinding('url');
+  const toPath = (/** @type {string} */ url) => (url.startsWith('file:') ? fileURLToPath(url) : url);
+  const entry = sourceMapOf(name)?.find(line - 1, column - 1);
+  if (entry?.originalSource === undefined) return [toPath(name), line, column];
+  return [toPath(entry.originalSource), entry.originalLine + 1, entry.originalColumn + 1];
 }
 
-function watchProcess() {
-  if (isWatching) return;
-  isWatching = true;
-  process.on('uncaughtException', blame('uncaughtException'));
-  process.on('unhandledRejection', blame('unhandledRejection'));
-  process.on('beforeExit', () => root.windUp());
+const root = new Test(undefined, { name: '<root>', isSuite: true });
+
+function currentStep() {
+  const step = running.getStore();
+  return step instanceof Step ? step : undefined;
 }
 
-module.exports = { Test, current, root };
+/** The test or suite whose function, or something that it started, is running. */
+const current = () => currentStep()?.test ?? root;
+
+/** The unfinished step that started last. */
+const latestStep = () => [...unfinishedSteps].at(-1);
+
+module.exports = { LONGEST_TIMEOUT, Test, current, currentStep, latestStep, report, root, startDeadline };

@@ -1,6 +1,6 @@
 //! Starting a program: preloads first, then a file, a URL or a piece of text.
 
-use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue, NativeFunction, js_string};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use minode_engine::Origin;
 
 use super::commonjs;
@@ -47,10 +47,7 @@ pub fn absolute_path(path: &str) -> String {
 
 /// Runs the preloads and then `entry`. Call it from [`Runtime::run`](crate::Runtime::run).
 pub fn run_entry(entry: Entry, context: &mut Context) -> JsResult<()> {
-    let settings = settings();
-    if !settings.requires.is_empty() {
-        commonjs::preload(&JsValue::undefined(), &[string_array(&settings.requires, context)], context)?;
-    }
+    require_preloads(context)?;
     match entry {
         Entry::File(path) => {
             let class = commonjs::module_class(context)?;
@@ -67,6 +64,20 @@ pub fn run_entry(entry: Entry, context: &mut Context) -> JsResult<()> {
         Entry::Check { path, input, format } => check(path, input, format, context),
         Entry::Nothing => esm::after_imports(|_| Ok(()), context),
     }
+}
+
+/// Runs the preloads and then `next`, for a program that js-lib runs.
+pub fn after_preloads(next: JsObject, context: &mut Context) -> JsResult<()> {
+    require_preloads(context)?;
+    esm::after_imports(move |context| next.call(&JsValue::undefined(), &[], context).map(drop), context)
+}
+
+fn require_preloads(context: &mut Context) -> JsResult<()> {
+    let settings = settings();
+    if !settings.requires.is_empty() {
+        commonjs::preload(&JsValue::undefined(), &[string_array(&settings.requires, context)], context)?;
+    }
+    Ok(())
 }
 
 fn run_text(

@@ -20,7 +20,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use commonjs::{builtin, main_module, module_class};
-pub use entry::{Entry, absolute_path, install_script_globals, run_entry};
+pub use entry::{Entry, absolute_path, after_preloads, install_script_globals, run_entry};
 pub(crate) use esm::{Loader, is_evaluating};
 pub use esm::{Standalone, delegates, import};
 pub use format::Format;

@@ -1,0 +1,71 @@
+// The default reporter: an outline of the tests, then the totals, then each failure in full.
+
+const Transform = require('internal/stream/transform');
+const { failureOf, paint, titleOf } = require('internal/test/reporters/text');
+
+const COLORS = { info: 'blue', warn: 'yellow', error: 'red' };
+
+class SpecReporter extends Transform {
+  /** Tests that have started and whose heading has not been printed. @type {TestEventData[]} */
+  #unshown = [];
+  /** @type {TestEventData[]} */
+  #failures = [];
+  #cwd = process.cwd();
+
+  constructor() {
+    super({ writableObjectMode: true });
+  }
+
+  /** @param {TestEventData} data */
+  #verdict(data) {
+    const error = data.details?.error;
+    if (error && error.failureType !== 'subtestsFailed') this.#failures.push(data);
+    const above = this.#unshown.splice(0).filter(({ nesting = 0 }) => nesting < (data.nesting ?? 0));
+    const headings = above.map(({ nesting = 0, name }) => `${'  '.repeat(nesting)}▶ ${name}\n`);
+    return `${headings.join('')}${'  '.repeat(data.nesting ?? 0)}${titleOf(data)}\n`;
+  }
+
+  #failureList() {
+    const entries = this.#failures.splice(0).map((data) => {
+      const { file, line, column } = data;
+      const place = file ? `test at ${require('path').relative(this.#cwd, file)}:${line}:${column}\n` : '';
+      return `\n${place}${failureOf(data)}`;
+    });
+    return entries.length === 0 ? undefined : `\n${paint('red', '✖ failing tests:')}\n${entries.join('')}`;
+  }
+
+  /** @param {TestEvent} event */
+  #format({ type, data }) {
+    switch (type) {
+      case 'test:start':
+        return void this.#unshown.push(data);
+      case 'test:pass':
+      case 'test:fail':
+        return this.#verdict(data);
+      case 'test:stdout':
+      case 'test:stderr':
+        return data.message;
+      case 'test:log':
+      case 'test:diagnostic':
+        return `${paint(COLORS[data.level ?? 'info'], `${'  '.repeat(Math.max(data.nesting ?? 0, 0))}ℹ ${data.message}`)}\n`;
+      case 'test:interrupted':
+        return `\n${paint('yellow', 'Interrupted while running:')}\n${data.tests?.map(({ name }) => `⚠ ${name}\n`).join('')}\n`;
+      case 'test:watch:drained':
+        return this.#failureList();
+      case 'test:watch:restarted':
+        return `\nRestarted at ${new Date().toLocaleString()}\n`;
+    }
+  }
+
+  /** @param {unknown} event @param {string} _ @param {(error: null, text?: string) => void} done */
+  _transform(event, _, done) {
+    done(null, this.#format(/** @type {TestEvent} */ (event)));
+  }
+
+  /** @param {(error: null, text?: string) => void} done */
+  _flush(done) {
+    done(null, this.#failureList());
+  }
+}
+
+module.exports = { SpecReporter };
