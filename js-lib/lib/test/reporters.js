@@ -22,3 +22,4 @@ module.exports = {
   },
   lcov,
 };
+Object.defineProperties(module.exports, { spec: { writable: false }, lcov: { writable: false } });

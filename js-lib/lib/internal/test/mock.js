@@ -237,10 +237,10 @@ class MockTracker {
     return this.method(object, name, implementation, asAccessor(options, 'setter'));
   }
 
-  /** @param {Record<PropertyKey, unknown>} object @param {PropertyKey} name @param {unknown[]} value */
-  property(object, name, ...value) {
+  /** @param {Record<PropertyKey, unknown>} object @param {PropertyKey} name @param {unknown} [value] */
+  property(object, name, value) {
     checkTarget(object, name, 'propertyName');
-    const mock = new MockPropertyContext(object, name, value);
+    const mock = new MockPropertyContext(object, name, arguments.length > 2 ? [value] : []);
     this.#mocks.push(mock);
     return new Proxy(object, {
       get: (target, key, receiver) => (key === 'mock' ? mock : Reflect.get(target, key, receiver)),
