@@ -97,8 +97,8 @@ async function runChain(step, registrations, last, subject, context) {
   if (!isComplete) throw nodeError('ERR_LOADER_CHAIN_INCOMPLETE', culprit);
   checkResult(result, culprit);
   checkFormat(result, culprit);
-  const { url, format, importAttributes, responseURL, source } = result;
-  const answer = { url, format, importAttributes, responseURL, source };
+  const { url, format, importAttributes, source } = result;
+  const answer = { url, format, importAttributes, source };
   if (!importAttributes && 'importAssertions' in result) OLD_NAME.set?.call(answer, result.importAssertions);
   return answer;
 }

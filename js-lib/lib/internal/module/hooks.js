@@ -91,9 +91,9 @@ function run(step, last, subject, context) {
 }
 
 /** @param {HookResult} loaded */
-function withText({ format, source, responseURL }) {
+function withText({ format, source }) {
   const isText = source == null || typeof source === 'string' || format === 'wasm';
-  return { format, responseURL, source: isText ? source : new TextDecoder().decode(source) };
+  return { format, source: isText ? source : new TextDecoder().decode(source) };
 }
 
 /** @param {string} specifier @param {string | undefined} parentURL @param {Record<string, string>} importAttributes */
@@ -114,7 +114,7 @@ function loadImport({ url, format, importAttributes }) {
     steps.checkSource(loaded, 'load', false);
   }
   if (isOnThread && loaded.format === 'commonjs' && loaded.source != null) {
-    hookedFiles.add(toFilename(loaded.responseURL ?? url));
+    hookedFiles.add(toFilename(url));
     announce();
   }
   return withText(loaded);

@@ -21,8 +21,6 @@ pub(super) struct Loaded {
     pub text: Option<String>,
     /// The source of WebAssembly, unless it is yet to be read.
     pub bytes: JsValue,
-    /// Where it turned out to be, which is what its own imports are relative to.
-    pub response_url: Option<Url>,
 }
 
 #[derive(Default)]
@@ -124,12 +122,10 @@ fn loaded_from(result: &JsObject, name: &str, context: &mut Context) -> JsResult
     let known =
         |format: String| Format::named(&format).ok_or_else(|| errors::ERR_UNKNOWN_MODULE_FORMAT.with([&format, &name]));
     let bytes = result.read(js_string!("source"), context)?;
-    let response_url = result.read(js_string!("responseURL"), context)?.as_string();
     Ok(Loaded {
         format: format.map(known).transpose().or_throw(context)?,
         text: bytes.as_string().map(|text| lossy(&text)),
         bytes,
-        response_url: response_url.and_then(|url| Url::parse(&lossy(&url)).ok()),
     })
 }
 

@@ -133,7 +133,7 @@ pub(in crate::modules) fn declared_format(url: &Url) -> Outcome<Option<Format>> 
 
 /// Makes a module of its source. What hooks gave stands in for the file wherever that would be read again.
 fn translate(key: Key, loaded: Loaded, is_from_hooks: bool, context: &mut Context) -> JsResult<Rc<Record>> {
-    let url = loaded.response_url.unwrap_or_else(|| key.url.clone());
+    let url = key.url.clone();
     let path = paths::from_url(&url);
     if loaded.format == Some(Format::Builtin) {
         let exports = commonjs::builtin(url.as_str(), context)?;
@@ -141,7 +141,7 @@ fn translate(key: Key, loaded: Loaded, is_from_hooks: bool, context: &mut Contex
         return synthetic::builtin(key, &exports, context);
     }
     if loaded.format == Some(Format::Wasm) {
-        return wasm_module(key, url, loaded.bytes, context);
+        return wasm_module(key, loaded.bytes, context);
     }
     let text = loaded.text.map_or_else(|| read(&url, context), Ok)?;
     if loaded.format == Some(Format::Json) {
@@ -157,7 +157,7 @@ fn translate(key: Key, loaded: Loaded, is_from_hooks: bool, context: &mut Contex
         if let Some(path) = path.filter(|_| format.is_none()) {
             warn_if_typeless(&path, context)?;
         }
-        return compile(key, url, text, None, context);
+        return compile(key, text, None, context);
     }
     let path = path.unwrap_or_else(|| url.to_string());
     let record = synthetic::commonjs(key, path.clone(), &text, context);
@@ -187,11 +187,11 @@ fn warn_if_typeless(path: &str, context: &mut Context) -> JsResult<()> {
 }
 
 /// js-lib writes a module that imports what the binary does, and exports what its instance does.
-fn wasm_module(key: Key, url: Url, bytes: JsValue, context: &mut Context) -> JsResult<Rc<Record>> {
-    let wrapper = library::module_wasm::wrap(url.as_str().into(), bytes, context)?.to_object(context)?;
+fn wasm_module(key: Key, bytes: JsValue, context: &mut Context) -> JsResult<Rc<Record>> {
+    let wrapper = library::module_wasm::wrap(key.url.as_str().into(), bytes, context)?.to_object(context)?;
     let text = text_of(&wrapper.read(js_string!("text"), context)?, context)?;
     let fill_meta = wrapper.read(js_string!("fillMeta"), context)?.as_object();
-    let record = compile(key, url, text, fill_meta, context)?;
+    let record = compile(key, text, fill_meta, context)?;
     let compiled = wrapper.read(js_string!("compiled"), context)?;
     host().state::<Sources>().0.borrow_mut().insert(record.module.clone(), compiled);
     Ok(record)
@@ -209,20 +209,20 @@ fn source_of(record: &Record, context: &mut Context) -> JsResult<Rc<Record>> {
 
 /// The ES module at `url`, compiled from `text` unless it is known already.
 pub(super) fn source_module(url: Url, text: String, context: &mut Context) -> JsResult<Rc<Record>> {
-    let key = Key { url: url.clone(), kind: String::new() };
+    let key = Key { url, kind: String::new() };
     match registry().get(&key).filter(|record| record.outline().is_some()) {
         Some(record) => Ok(record),
-        None => compile(key, url, text, None, context),
+        None => compile(key, text, None, context),
     }
 }
 
 fn compile(
     key: Key,
-    url: Url,
     text: String,
     fill_meta: Option<JsObject>,
     context: &mut Context,
 ) -> JsResult<Rc<Record>> {
+    let url = key.url.clone();
     let module = host().compile_module(&text, || minode_engine::compile_module(&text, url.as_str(), context))?;
     let outline = minode_engine::module_outline(&text);
     Ok(registry().add(Some(key), url, module, Kind::Source { outline, text, fill_meta }))
