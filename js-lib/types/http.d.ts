@@ -320,6 +320,7 @@ declare namespace Http {
 interface Bindings {
   http: {
     methods(): string[];
+    createReader(readsRequests: boolean, maxHeadBytes: number, isLenient: boolean): StandaloneReader;
     isRequestTarget(path: string): boolean;
     isValidHeaderName(name: unknown): boolean;
     isValidHeaderValue(value: unknown, options?: { httpValidation?: string }): boolean;
@@ -362,4 +363,21 @@ interface Bindings {
 
 interface LazyFiles {
   'internal/http/proxy': typeof import('internal/http/proxy');
+}
+
+/** Each method returns whether to read on. */
+interface StandaloneListener {
+  onHead(
+    head: { method: string; status: number; text: string; major: number; minor: number; upgrade: boolean; keepAlive: boolean },
+    headers: string[],
+  ): boolean;
+  onBody(piece: Buffer): boolean;
+  onEnd(trailers: string[]): boolean;
+  onFault(code: string, reason: string): boolean;
+}
+
+interface StandaloneReader {
+  feed(chunk: Uint8Array, listener: StandaloneListener): number;
+  finish(listener: StandaloneListener): boolean;
+  skipBody(): void;
 }

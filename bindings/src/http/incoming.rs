@@ -348,7 +348,7 @@ impl Receiving {
     }
 }
 
-fn latin1(bytes: &[u8]) -> JsString {
+pub(super) fn latin1(bytes: &[u8]) -> JsString {
     JsStr::latin1(bytes).into()
 }
 

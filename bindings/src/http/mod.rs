@@ -17,6 +17,7 @@ pub(crate) fn exports(exports: &mut Exports) {
     exports
         .function("methods", |context: &mut Context| string_array(framing::METHODS, context))
         .function("isRequestTarget", |path: JsString| path.iter().all(|unit| (0x21..=0xff).contains(&unit)))
+        .function("createReader", parser::standalone::create)
         .part(field_values::exports)
         .part(incoming::exports)
         .part(outgoing::exports)

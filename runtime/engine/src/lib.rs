@@ -54,7 +54,7 @@ pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
 pub use objects::proxy_parts;
 pub use private_fields::reactions::fulfilled_promise;
 pub use private_fields::vm::running_promise;
-pub use private_fields::{exchange_body, set_detach_key, shared_memory};
+pub use private_fields::{set_detach_key, shared_memory, wrap_body};
 pub use properties::{Field, Key, Listing, Properties, dense_element, intern, record};
 pub use realm::{build_context, create_realm};
 pub use source::{

@@ -18,6 +18,7 @@ const FAULTS: &[(&str, &str)] = &[
     ("array length", "const cut = (a) => { a.length = 0; return a[0] }; cut([1]); return cut([1]) === undefined"),
     ("nested this", "return { x: true, m() { return () => () => this.x } }.m()()()"),
     ("super in a field", "class A { m() { return true } } class B extends A { x = super.m() } return new B().x"),
+    ("key of a method", "const f = (k) => () => class { static [k]() { return true } }; return f('m')().m()"),
     ("redeclared parameter", "return ((a, b = 1) => { var a; return a })(true)"),
     ("skipped declaration", "try { switch (1) { case 0: let x; case 1: return x } } catch { return true }"),
     ("async as a name", "const async = (of) => of; return [async].map(async => async(true))[0]"),

@@ -43,17 +43,16 @@ struct Watch {
 pub(crate) fn watch(watcher: Option<Watcher>, context: &mut Context) -> JsResult<()> {
     let watch = host().state::<Watch>();
     for (function, own) in watch.replaced.take() {
-        minode_engine::exchange_body(&function, own);
+        minode_engine::wrap_body(&function, |_| own);
     }
     if watcher.is_some() {
         let class = context.intrinsics().constructors().promise();
         let (constructor, prototype) = (class.constructor(), class.prototype());
         let then_method = prototype.get(js_string!("then"), context)?.to_object(context)?;
         for (function, body) in [(constructor, construct as Body), (then_method, then)] {
-            let placeholder = NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined()));
-            let Some(own) = minode_engine::exchange_body(&function, placeholder) else { continue };
-            minode_engine::exchange_body(&function, NativeFunction::from_copy_closure_with_captures(body, own.clone()));
-            watch.replaced.borrow_mut().push((function, own));
+            let own =
+                minode_engine::wrap_body(&function, |own| NativeFunction::from_copy_closure_with_captures(body, own));
+            watch.replaced.borrow_mut().extend(own.map(|own| (function, own)));
         }
     }
     watch.watcher.replace(watcher);

@@ -125,5 +125,6 @@ fn install_globals(context: &mut Context) -> JsResult<()> {
     if let Some(seed) = host().options().seed {
         repeatable::install(seed, context)?;
     }
+    crate::lazy::settle_when_described(context)?;
     define_lazy(&global, "process".into(), false, |_, context| host().process(context).map(Into::into), &[], context)
 }

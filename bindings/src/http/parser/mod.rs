@@ -6,6 +6,7 @@
 mod client;
 mod object;
 mod server;
+pub(super) mod standalone;
 
 use std::rc::Rc;
 

@@ -135,9 +135,11 @@ pub(crate) fn native_mut(function: &mut NativeFunctionObject) -> &mut Native {
     unsafe { &mut *ptr::from_mut(function).cast() }
 }
 
-/// Gives a native function another body, and returns the one that it had.
-pub fn exchange_body(function: &JsObject, body: NativeFunction) -> Option<NativeFunction> {
-    Some(mem::replace(&mut native_mut(&mut *function.downcast_mut()?).body, body))
+/// Gives a native function the body that `wrap` makes of its own, and returns its own.
+pub fn wrap_body(function: &JsObject, wrap: impl FnOnce(NativeFunction) -> NativeFunction) -> Option<NativeFunction> {
+    let own = native(&*function.downcast_ref()?).body.clone();
+    let wrapped = wrap(own);
+    Some(mem::replace(&mut native_mut(&mut *function.downcast_mut()?).body, wrapped))
 }
 
 #[inline]

@@ -88,6 +88,7 @@ impl<'a> Rewriter<'a> {
 
     pub(super) fn walk_method(&mut self, method: &MethodDefinition<'a>) {
         self.visit_property_key(&method.key);
+        self.edit_method_key(method);
         let (class, name) = (self.class.name.unwrap_or("Object"), self.text_of(method.key.span()));
         let label = match method.kind {
             MethodDefinitionKind::Constructor => format!("new {class}"),

@@ -16,6 +16,7 @@ mod functions;
 mod grammar;
 mod jumps;
 mod literals;
+mod method_keys;
 mod names;
 mod nullish;
 mod operators;

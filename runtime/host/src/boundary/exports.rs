@@ -4,7 +4,9 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsFunction;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{Context, IntoJsFunctionCopied, JsError, JsObject, JsResult, JsString, JsValue, NativeFunction};
+use boa_engine::{
+    Context, IntoJsFunctionCopied, JsError, JsObject, JsResult, JsString, JsValue, NativeFunction, js_str,
+};
 use boa_gc::{Gc, Trace};
 
 /// Fills in what `internalBinding(name)` returns. It runs once a runtime, on first use.
@@ -160,8 +162,11 @@ impl<'a> Exports<'a> {
 
     fn native_accessor(&mut self, name: &str, get: NativeFunction, set: Option<NativeFunction>) -> &mut Self {
         let name = JsString::from(name);
-        let make = |body| JsValue::from(native_function(name.clone(), 0, body, self.context));
-        let property = PropertyDescriptor::builder().get(make(get)).set(set.map(make).unwrap_or_default());
+        let make = |prefix, length, body| {
+            JsValue::from(native_function(JsString::concat(prefix, name.as_str()), length, body, self.context))
+        };
+        let (get, set) = (make(js_str!("get "), 0, get), set.map(|set| make(js_str!("set "), 1, set)));
+        let property = PropertyDescriptor::builder().get(get).set(set.unwrap_or_default());
         self.object.insert_property(name, property.enumerable(self.enumerable).configurable(true).build());
         self
     }

@@ -1,6 +1,9 @@
 //! Properties whose value is loaded on first use, so that start-up compiles nothing.
 //!
-//! None of them ever redefines itself: Boa's inline caches go wrong when a getter does.
+//! None of them ever redefines itself: Boa's inline caches go wrong when a getter does. It becomes a plain
+//! value only when a program asks for its descriptor, as libraries do before they stub it.
+
+use std::cell::RefCell;
 
 use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
@@ -8,7 +11,7 @@ use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeF
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 use minode_engine::Callable;
 
-use crate::{Exports, builtins, native_function};
+use crate::{Exports, builtins, host, native_function, new_object};
 
 /// Makes a lazy value from the arguments that were stored with it.
 type Load = fn(&[JsValue], &mut Context) -> JsResult<JsValue>;
@@ -39,6 +42,10 @@ impl Lazy {
     }
 }
 
+/// The getter of each lazy value.
+#[derive(Default)]
+struct Getters(RefCell<Vec<(JsValue, Gc<Lazy>)>>);
+
 /// Defines an accessor that calls `load(args)` when it is first read, and that can be assigned to.
 pub fn define_lazy(
     target: &JsObject,
@@ -50,11 +57,42 @@ pub fn define_lazy(
 ) -> JsResult<()> {
     let lazy = Lazy::new(load, args);
     let get = NativeFunction::from_copy_closure_with_captures(|_, _, lazy, context| lazy.get(context), lazy.clone());
+    let get = native_function(name.clone(), 0, get, context);
+    host().state::<Getters>().0.borrow_mut().push((get.clone().into(), lazy.clone()));
     let set = NativeFunction::from_copy_closure_with_captures(assign, (lazy, target.clone(), name.clone()));
-    let property = PropertyDescriptor::builder()
-        .get(native_function(name.clone(), 0, get, context))
-        .set(native_function(name.clone(), 1, set, context));
+    let property = PropertyDescriptor::builder().get(get).set(native_function(name.clone(), 1, set, context));
     target.define_property_or_throw(name, property.enumerable(enumerable).configurable(true), context).map(drop)
+}
+
+/// Makes `Object.getOwnPropertyDescriptor` turn a lazy global into a plain value, and any other once it is loaded.
+///
+/// Compiled `import *` asks for the descriptor of every export, which must not load them all.
+pub(crate) fn settle_when_described(context: &mut Context) -> JsResult<()> {
+    let (objects, reflect) =
+        (context.intrinsics().constructors().object().constructor(), context.intrinsics().objects().reflect());
+    let define = reflect.get(js_string!("defineProperty"), context)?.to_object(context)?;
+    let function = objects.get(js_string!("getOwnPropertyDescriptor"), context)?.to_object(context)?;
+    minode_engine::wrap_body(&function, |own| NativeFunction::from_copy_closure_with_captures(describe, (own, define)));
+    Ok(())
+}
+
+fn describe(
+    this: &JsValue,
+    args: &[JsValue],
+    (own, define): &(NativeFunction, JsObject),
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let descriptor = own.call(this, args, context)?;
+    let getter = descriptor.as_object().and_then(|it| it.borrow().properties().get(&js_string!("get").into()));
+    let Some(getter) = getter.as_ref().and_then(PropertyDescriptor::value) else { return Ok(descriptor) };
+    let lazy = host().state::<Getters>().0.borrow().iter().find(|(get, _)| get == getter).map(|(_, lazy)| lazy.clone());
+    let is_global = args.get_or_undefined(0).as_object() == Some(context.global_object());
+    let Some(lazy) = lazy.filter(|lazy| is_global || lazy.value.borrow().is_some()) else { return Ok(descriptor) };
+    let value = lazy.get(context)?;
+    let plain = Exports::on(&new_object(context), context).value("value", value).value("writable", true).finish()?;
+    // The engine's own `defineProperty` takes care of the inline caches.
+    define.call(this, &[args[0].clone(), args.get_or_undefined(1).clone(), plain.into()], context)?;
+    own.call(this, args, context)
 }
 
 /// An heir or a copy of the target gets a property of its own, as it would from a plain value.

@@ -74,7 +74,15 @@ fn syntax_error(problem: &Problem, name: &str, text: &str, context: &mut Context
         true => errors::ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX,
         false => errors::ERR_INVALID_TYPESCRIPT_SYNTAX,
     };
-    with_frame(code.with([&problem.message]).into_js(context), &problem.frame(name, text), context)
+    let error = code.with([&problem.message]).to_object(context);
+    // An entry file is compiled with no script running, and a stack without frames is not printed as one.
+    if let Some(stack) = error.get(js_string!("stack"), context).ok().and_then(|stack| stack.as_string())
+        && !stack.to_std_string_lossy().contains("\n    at ")
+    {
+        let stack = JsString::from(format!("{}\n    at {name}", stack.display_lossy()));
+        Exports::on(&error, context).enumerable(false).value("stack", stack);
+    }
+    with_frame(JsError::from_opaque(error.into()), &problem.frame(name, text), context)
 }
 
 /// Puts the place of a fault in the source above an error's stack, where Node shows it.

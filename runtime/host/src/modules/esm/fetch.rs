@@ -216,12 +216,7 @@ pub(super) fn source_module(url: Url, text: String, context: &mut Context) -> Js
     }
 }
 
-fn compile(
-    key: Key,
-    text: String,
-    fill_meta: Option<JsObject>,
-    context: &mut Context,
-) -> JsResult<Rc<Record>> {
+fn compile(key: Key, text: String, fill_meta: Option<JsObject>, context: &mut Context) -> JsResult<Rc<Record>> {
     let url = key.url.clone();
     let module = host().compile_module(&text, || minode_engine::compile_module(&text, url.as_str(), context))?;
     let outline = minode_engine::module_outline(&text);
