@@ -1,5 +1,7 @@
+const { queueMicrotask: _, ...timers } = internalBinding('timers');
+
 module.exports = {
-  ...internalBinding('timers'),
+  ...timers,
   get promises() {
     return require('timers/promises');
   },

@@ -26,6 +26,7 @@ interface Bindings {
     clearInterval: typeof clearInterval;
     setImmediate: typeof setImmediate;
     clearImmediate: typeof clearImmediate;
+    queueMicrotask: typeof queueMicrotask;
   };
   /** Each check returns the value that it was given. */
   validate: {

@@ -67,9 +67,12 @@ interface Bindings {
       createRequire(from: string): (id: string) => unknown;
       isBuiltin(name: string): boolean;
       _nodeModulePaths(from: string): string[];
+      _extensions: Record<string, (module: FileModule, file: string) => void>;
     };
     absolutePath(path: string): string;
     toJavaScript(text: string, name: string, transforms: boolean, wantsMap: boolean): string;
+    toFunction(text: string, name: string, parameters: string[], dialect: Dialect): { code: string; isModule: boolean };
+    requestedModules(text: string, name: string): string[];
 
     /** The whole graph has been read when it returns. */
     importModule: ImportDelegate;
@@ -104,4 +107,14 @@ interface LazyFiles {
 
 interface Bindings {
   punycode: { encode(label: string): string | undefined; decode(label: string): string | undefined };
+}
+
+/** How a test runner's compiler treats a file. `runtime/transpile/src/function` describes each member. */
+interface Dialect {
+  isAsync?: boolean;
+  isTsc?: boolean;
+  keepsImports?: boolean;
+  assignsFields?: boolean;
+  hasDecorators?: boolean;
+  hasMetadata?: boolean;
 }

@@ -1,5 +1,6 @@
 //! The native half of `module`, which is the host's own loader.
 
+mod function;
 mod imports;
 
 use std::rc::Rc;
@@ -114,6 +115,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .function("absolutePath", |Text(path)| modules::absolute_path(&path))
         .function("toJavaScript", to_javascript)
         .part(imports::exports)
+        .part(function::exports)
         .part(source_map_exports)
         .part(hook_exports);
 }

@@ -2,13 +2,16 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use rustc_hash::FxHashMap;
 
 use crate::boundary::lazy;
 use crate::{Binding, Exports, async_context, errors, host, new_object, timers, validate};
 
 const PARAMETERS: [&str; 6] = ["module", "exports", "require", "internalBinding", "lazy", "process"];
+/// Further parameters, so that the fake timers of a program's tests do not stop the clock for the built-in modules.
+const TIMERS: [&str; 7] =
+    ["setTimeout", "clearTimeout", "setImmediate", "clearImmediate", "setInterval", "clearInterval", "queueMicrotask"];
 
 /// Each maps an id to an object: the `module` of a file, the function of a file compiled ahead, a binding.
 #[derive(Default)]
@@ -66,7 +69,9 @@ fn compile(id: &str, context: &mut Context) -> JsResult<JsObject> {
     let Some(source) = minode_js_lib::source(id) else {
         return Err(errors::ERR_UNKNOWN_BUILTIN_MODULE.with([&id]).into_js(context));
     };
-    minode_engine::compile_function(&format!("'use strict';{source}"), &format!("node:{id}"), &PARAMETERS, context)
+    // The block lets a file declare a name that is also a parameter.
+    let body = format!("'use strict';{{{source}\n}}");
+    minode_engine::compile_function(&body, &format!("node:{id}"), &[&PARAMETERS[..], &TIMERS].concat(), context)
 }
 
 fn load(id: &str, loaded: &Loaded, context: &mut Context) -> JsResult<JsObject> {
@@ -84,7 +89,11 @@ fn load(id: &str, loaded: &Loaded, context: &mut Context) -> JsResult<JsObject> 
         }
     };
     let process = host().process(context)?.into();
-    let args = [module.clone().into(), exports.clone(), require, binding, lazy, process];
+    let mut args = vec![module.clone().into(), exports.clone(), require, binding, lazy, process];
+    let timers = self::binding("timers", context)?;
+    for name in TIMERS {
+        args.push(timers.get(JsString::from(name), context)?);
+    }
     minode_engine::call(&function, &exports, &args, context)?;
     Ok(module)
 }

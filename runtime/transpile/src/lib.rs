@@ -1,6 +1,7 @@
 //! TypeScript and source maps, as Node handles them. Nothing here knows the engine.
 
 mod blanks;
+mod function;
 mod source_map;
 mod strip;
 mod transform;
@@ -11,6 +12,7 @@ use oxc_diagnostics::OxcDiagnostic;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{SourceType, Span};
 
+pub use function::{Dialect, ModuleFunction, requested_modules, to_function};
 pub use source_map::{Mapping, SourceMap, map_reference};
 pub use strip::strip;
 pub use transform::{Imports, Transformed, transform};
@@ -49,8 +51,12 @@ impl Problem {
 }
 
 fn parse<'a>(text: &'a str, allocator: &'a Allocator) -> Result<Program<'a>, Problem> {
+    parse_as(SourceType::ts(), text, allocator)
+}
+
+fn parse_as<'a>(language: SourceType, text: &'a str, allocator: &'a Allocator) -> Result<Program<'a>, Problem> {
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
-    let parsed = Parser::new(allocator, text, SourceType::ts().with_unambiguous(true)).with_options(options).parse();
+    let parsed = Parser::new(allocator, text, language.with_unambiguous(true)).with_options(options).parse();
     match parsed.diagnostics.errors().next() {
         Some(diagnostic) => Err(Problem::invalid(diagnostic)),
         None => Ok(parsed.program),

@@ -63,6 +63,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
     for ((name, ..), function) in FUNCTIONS.iter().zip(host().state::<Originals>().0.borrow().iter()) {
         exports.value(name, function.clone());
     }
+    exports.raw_with_length("queueMicrotask", 1, crate::drain::js_queue_microtask);
 }
 
 /// Shows `fields`, which are accessors, as the own properties that they are on Node.

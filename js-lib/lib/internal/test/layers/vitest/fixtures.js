@@ -1,0 +1,72 @@
+// The fixtures of `test.extend`: values that are set up for each test that names them.
+
+const { notBuilt } = internalBinding('errors');
+
+/** The names that a function takes out of one of its parameters, as in `({ a, b }) => {}`. @param {Function} fn */
+function namesTakenBy(fn, position = 0) {
+  const names = [];
+  const tokens = `${fn}`.replace(/\/\*[^]*?\*\/|\/\/.*/g, '').match(/[\w$]+|=>|\S/g) ?? [];
+  let depth = 0;
+  let parameter = 0;
+  for (const [index, token] of tokens.entries()) {
+    if ('([{'.includes(token)) depth++;
+    else if (')]}'.includes(token) ? --depth === 0 : token === '=>' && depth === 0) break;
+    else if (token === ',' && depth === 1) parameter++;
+    else if (depth === 2 && parameter === position && '{,'.includes(tokens[index - 1])) names.push(token);
+  }
+  return names;
+}
+
+/** @param {Record<string, unknown>} given @returns {Fixtures} */
+function toFixtures(given) {
+  if (typeof given !== 'object') throw notBuilt("vitest's test.extend(name, value)");
+  const entries = Object.entries(given).map(([name, entry]) => {
+    const hasOptions = Array.isArray(entry) && entry.length === 2 && ['auto', 'injected', 'scope'].some((key) => key in Object(entry[1]));
+    const [value, options] = hasOptions ? entry : [entry, {}];
+    return [name, { value, isAuto: Boolean(options.auto), isShared: (options.scope ?? 'test') !== 'test' }];
+  });
+  return Object.fromEntries(entries);
+}
+
+/**
+ * Sets up a fixture, and notes what takes it down.
+ * @param {Function} fn @param {object} context @param {Function[]} cleanUps
+ */
+function start(fn, context, cleanUps) {
+  return new Promise((resolve, reject) => {
+    const use = (/** @type {unknown} */ value) =>
+      new Promise((release) => {
+        cleanUps.push(() => {
+          release(undefined);
+          return finished;
+        });
+        resolve({ value });
+      });
+    const finished = Promise.try(() => fn(context, use));
+    finished.then(() => reject(new Error('A fixture returned without calling `use`')), reject);
+  });
+}
+
+/**
+ * Puts the fixtures that are named on a test's context, and those that are always set up.
+ * @param {string[]} names
+ * @param {Fixtures} fixtures
+ * @param {Exports} context
+ * @param {{ ofTest: Function[], ofFile: Function[] }} cleanUps
+ */
+async function provideFixtures(names, fixtures, context, cleanUps) {
+  /** @param {string} name @param {string[]} waiting */
+  async function provide(name, waiting) {
+    if (!Object.hasOwn(fixtures, name) || Object.hasOwn(context, name)) return;
+    if (waiting.includes(name)) throw new Error(`The fixture '${name}' depends on itself`);
+    const fixture = fixtures[name];
+    if (typeof fixture.value !== 'function') return void (context[name] = fixture.value);
+    for (const needed of namesTakenBy(fixture.value)) await provide(needed, [...waiting, name]);
+    const started = fixture.isShared ? (fixture.started ??= start(fixture.value, context, cleanUps.ofFile)) : start(fixture.value, context, cleanUps.ofTest);
+    context[name] = (await started).value;
+  }
+  const always = Object.keys(fixtures).filter((name) => fixtures[name].isAuto || typeof fixtures[name].value !== 'function');
+  for (const name of [...always, ...names]) await provide(name, []);
+}
+
+module.exports = { namesTakenBy, provideFixtures, toFixtures };
