@@ -57,6 +57,11 @@ impl Invocation {
         Ok(Self { script, startup, replay, virtual_time, sealed })
     }
 
+    /// Whether it runs test files, which its arguments then select.
+    pub fn is_test(&self) -> bool {
+        self.startup.flags.is_on("--test")
+    }
+
     /// The rules of the run, if it is sealed.
     pub fn seal(&self) -> Option<Seal> {
         let flags = &self.startup.flags;
@@ -72,7 +77,7 @@ impl Invocation {
     pub fn entry(&self) -> std::io::Result<Entry> {
         let flags = &self.startup.flags;
         let (format, print) = (flags.value("--input-type").and_then(Format::from_name), flags.is_on("--print"));
-        if flags.is_on("--test") {
+        if self.is_test() {
             return Ok(Entry::Nothing);
         }
         if let Some(code) = flags.value("--eval") {

@@ -14,7 +14,7 @@ mod seal;
 pub mod sockets;
 
 pub use descriptors::{captured_stdin, set_aside};
-pub use seal::{Seal, finish, is_forkable, is_sealed, rules, seal};
+pub use seal::{Seal, finish, forkable_descriptors, is_sealed, rules, seal};
 
 /// A panic on another thread ends the process, so what it left half done is never seen for long.
 fn lock<T>(shared: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

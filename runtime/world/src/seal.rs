@@ -106,10 +106,9 @@ pub fn finish() -> io::Result<()> {
     kept
 }
 
-/// Whether a fork of this process would be an independent run. The layer is copied with the memory, descriptors'
-/// positions included, but what the kernel holds would be shared.
-pub fn is_forkable() -> bool {
-    rules().is_none_or(|rules| !rules.allow_child)
-        && layer::current().is_none_or(|layer| layer.is_all_in_memory())
-        && !sockets::are_any_open()
+/// How many descriptors the run has for its files and sockets, if a fork could be an independent run in spite of them.
+/// The layer is copied with the memory, descriptors' positions included, and sockets can be [renewed](sockets::renew).
+pub fn forkable_descriptors() -> Option<usize> {
+    let files = layer::current().map_or(Some(0), |layer| layer.descriptors_in_memory())?;
+    rules().is_none_or(|rules| !rules.allow_child).then_some(files + sockets::renewable_descriptors()?)
 }

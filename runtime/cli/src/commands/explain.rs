@@ -104,6 +104,7 @@ pub fn watch_script(
 pub fn invocation_of(options: &Options) -> Result<Invocation, String> {
     let invocation = Invocation::parse(&options.rest)?;
     match &invocation.script {
+        _ if invocation.is_test() => Ok(invocation),
         Some(script) if !script_path(&invocation).exists() => Err(format!("cannot find {script}")),
         None if invocation.startup.flags.value("--eval").is_none() && invocation.startup.args.is_empty() => {
             Err("name a script; see --help".to_owned())
@@ -115,6 +116,8 @@ pub fn invocation_of(options: &Options) -> Result<Invocation, String> {
 /// The script's file, whose `.js` may have been left out, or the name under which other code runs.
 pub fn script_path(invocation: &Invocation) -> PathBuf {
     match &invocation.script {
+        Some(script) if Path::new(script).is_file() => script.into(),
+        _ if invocation.is_test() => "[test]".into(),
         Some(script) if Path::new(script).exists() => script.into(),
         Some(script) => format!("{script}.js").into(),
         None if invocation.startup.flags.value("--eval").is_some() => "[eval]".into(),

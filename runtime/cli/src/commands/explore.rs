@@ -7,22 +7,24 @@ use std::time::Duration;
 
 use minode_host::{Runtime, Setup, builtins, exit, host};
 use minode_insight::controlled::{Controlled, Meter, ReplayId, Slack};
-use minode_insight::explore::{self, Explorer, Report, Runner};
+use minode_insight::explore::{self, Explorer, Report, Runner, suite};
 use minode_insight::text::Palette;
 use minode_loop::trace::Trace;
 
 use super::explain::{invocation_of, script_path};
 use super::options::{self, Options, Outcome};
-use super::{Command, output, viewer};
+use super::{Command, explore_tests, output, viewer};
 use crate::launch::{self, Invocation};
 
 /// `minode explore`.
 pub const COMMAND: Command = Command {
     name: "explore",
-    summary: "list every output that a racy script can have, each with an id to replay it",
+    summary: "list every output of a racy script, or with --test a project's flaky tests",
     flags: &[
         "--json",
         "--html",
+        "--test",
+        "--junit",
         "--late",
         "--runs",
         "--time",
@@ -45,15 +47,20 @@ const HELP: &str = "\
 Runs a script once for each order that timing could give it, and lists its outputs.
 Each run is sealed: it starts from the same files, and leaves them as they were.
 
+With --test, it finds the flaky tests of a node:test, jest, vitest or mocha suite. Each
+test is tried with every one late operation, and then with more for a moment.
+
 Usage: minode explore [options] script [arguments]
+       minode explore --test [options] [files]
 
 Options:
   --json              print the report as JSON
   --html FILE         write a viewer with every output
+  --junit FILE        with --test, write JUnit XML
   --late N            try only the runs with up to N late operations, and give a verdict on those
-  --runs N            stop after N schedules (100000)
-  --time TIME         stop after this long (30s)
-  --run-timeout TIME  count a run as hanging after this long (5s)
+  --runs N            stop after N schedules (100000; with --test, for each test)
+  --time TIME         stop after this long (30s; with --test, 10s for each test)
+  --run-timeout TIME  count a run as hanging after this long (5s; with --test, give up a test after 30s)
   --fail-fast         stop at the first failing run
   --jobs N            run N schedules at once (one for each core; 1 with --allow-child or --allow-net)
   --stall TIME        how long JavaScript may stall between two clock readings (2ms)
@@ -66,17 +73,19 @@ Options:
   --allow-net         let it reach peers outside itself, on loopback too
 
 Exit codes: 0 no failure, 1 a run fails, 2 bad usage or a script that cannot load, 3 cut off with no failure found.
+With --test, a test that could not be covered is listed, and gives 3 only under --late.
 
 Examples:
+  minode explore --test
+  minode explore --test --junit flaky.xml test/cache.test.js
   minode explore examples/quiz-1.cjs
   minode explore --html orders.html examples/quiz-3.cjs
-  minode explore --fail-fast flaky.test.js
-  minode explore --late 2 server.test.js
+  minode explore --late 2 --fail-fast server.js
 ";
 
 const SWITCHES: [&str; 3] = ["--json", "--fail-fast", "--unreduced"];
 /// These are flags of any run, so they stay with the script, and are repeated in the command for a replay.
-const RUN_FLAGS: [&str; 2] = ["--allow-child", "--allow-net"];
+const RUN_FLAGS: [&str; 3] = ["--test", "--allow-child", "--allow-net"];
 const MOST_JOBS: usize = 256;
 /// The longest slack or timeout.
 const MOST_TIME: Duration = Duration::from_secs(24 * 3600);
@@ -109,7 +118,13 @@ fn run(args: &[String]) -> Outcome {
     if invocation.seal().is_some_and(|rules| rules.keep.is_some()) {
         return Err("--keep saves what one run wrote; give it to a replay".into());
     }
-    let report = minode_engine::on_big_stack(|| search(&invocation, &bounds))?;
+    if invocation.is_test() {
+        return explore_tests::run(&options, &invocation, &bounds);
+    }
+    if options.has("--junit") {
+        return Err("--junit reports on tests, so it needs --test".into());
+    }
+    let report = search(&invocation, &bounds)?;
 
     let command = shlex::try_join(options.rest.iter().map(String::as_str))?;
     output::print(|out| match options.has("--json") {
@@ -123,7 +138,7 @@ fn run(args: &[String]) -> Outcome {
 }
 
 fn bounds(options: &Options, invocation: &Invocation) -> Result<explore::Options, String> {
-    let usual = explore::Options::default();
+    let usual = if invocation.is_test() { suite::usual_options() } else { explore::Options::default() };
     // Children and peers are outside the seal, so runs that have them could meet there.
     let are_independent = invocation.seal().is_some_and(|rules| !rules.is_open());
     let cores = std::thread::available_parallelism().ok().filter(|_| are_independent).map_or(1, usize::from);
@@ -141,6 +156,7 @@ fn bounds(options: &Options, invocation: &Invocation) -> Result<explore::Options
         },
         seed: options.parsed("--seed", "a whole number", |text| text.parse().ok())?.unwrap_or(usual.seed),
         most_late: options.count("--late")?,
+        deeper: usual.deeper.filter(|_| !options.has("--late")),
         reduces: !options.has("--unreduced"),
         most_runs: options.count("--runs")?.map_or(usual.most_runs, |runs| runs as u64),
         most_time: options.duration("--time")?.unwrap_or(usual.most_time),
@@ -151,13 +167,24 @@ fn bounds(options: &Options, invocation: &Invocation) -> Result<explore::Options
 }
 
 fn search(invocation: &Invocation, bounds: &explore::Options) -> io::Result<Report> {
-    let explorer = Explorer::new(&script_path(invocation), METER);
-    let mut setup = launch::setup();
-    (setup.schedule, setup.trace) = (explorer.schedule(), Trace::to(explorer.sink()));
-    setup.options.seed = Some(bounds.seed);
-    let mut runner =
-        Prepared { runtime: launch::prepare(invocation, setup), invocation, schedule: explorer.schedule() };
-    explorer.explore(&mut runner, bounds)
+    with_runner(invocation, &script_path(invocation), bounds.seed, |explorer, runner| explorer.explore(runner, bounds))
+}
+
+/// Builds the runtime that runs are forked from. Places are named from the folder of `script`.
+pub(super) fn with_runner<T>(
+    invocation: &Invocation,
+    script: &Path,
+    seed: u64,
+    work: impl FnOnce(&Explorer, &mut dyn Runner) -> T,
+) -> T {
+    minode_engine::on_big_stack(|| {
+        let explorer = Explorer::new(script, METER);
+        let mut setup = launch::setup();
+        (setup.schedule, setup.trace) = (explorer.schedule(), Trace::to(explorer.sink()));
+        setup.options.seed = Some(seed);
+        let runtime = launch::prepare(invocation, setup);
+        work(&explorer, &mut Prepared { runtime, invocation, schedule: explorer.schedule() })
+    })
 }
 
 /// The runtime that every run is a fork of.

@@ -4,6 +4,7 @@ mod conform;
 mod doctor;
 mod explain;
 pub mod explore;
+mod explore_tests;
 pub mod options;
 pub mod output;
 mod viewer;

@@ -8,6 +8,7 @@ mod replay;
 mod report;
 mod runs;
 mod search;
+mod suites;
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -22,35 +22,54 @@ pub(crate) struct Checkpoint {
 pub(crate) enum Duty {
     #[default]
     None,
-    /// Reports the last one before the next choice, after each module. The function tells whether a fork is safe.
-    Survey(Box<dyn Fn() -> bool>),
-    /// At this one, calls the function, which returns in each fork with its plan.
-    Serve(Checkpoint, Box<dyn FnOnce() -> Plan>),
+    /// Reports each mark, and after each module the last one before the next choice. The function tells whether a
+    /// fork is safe, given whether sockets may be open.
+    Survey(Box<dyn Fn(bool) -> bool>),
+    /// At this one, calls the function.
+    Serve(Checkpoint, Serve),
+}
+
+/// Returns in each fork with its orders, and in the process itself if that is to go on to a later checkpoint.
+pub(crate) type Serve = Box<dyn FnOnce() -> (Plan, Duty)>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Moment {
+    Plain,
+    EndOfLoad,
+    /// A test has started or ended. Every run takes a new poller there, so a fork may have sockets.
+    Mark,
 }
 
 #[derive(Default)]
 pub(super) struct Moments {
     pub(super) duty: Duty,
     passed: u32,
-    last_load: Checkpoint,
+    /// `None` after a mark.
+    last_load: Option<Checkpoint>,
 }
 
 impl World {
     /// Counts a moment. If it is the one to fork at, gives the function that does so.
-    pub(super) fn pass_moment(&mut self, ends_load: bool) -> Option<Box<dyn FnOnce() -> Plan>> {
+    pub(super) fn pass_moment(&mut self, moment: Moment) -> Option<Serve> {
         let moments = &mut self.moments;
         moments.passed = moments.passed.saturating_add(1);
         let here = Checkpoint { moment: moments.passed, choices: self.choices.made, has_drawn: self.has_drawn };
-        if ends_load {
-            moments.last_load = here;
+        if moment != Moment::Plain || here.moment == 1 {
+            moments.last_load = Some(here).filter(|_| moment != Moment::Mark);
         }
-        let is_wanted =
-            here.choices == moments.last_load.choices && here.moment - moments.last_load.moment < MOST_AFTER_LOAD;
+        let follows = |load: Checkpoint| here.choices == load.choices && here.moment - load.moment < MOST_AFTER_LOAD;
+        let is_wanted = moment == Moment::Mark || moments.last_load.is_some_and(follows);
         match std::mem::take(&mut moments.duty) {
             Duty::Serve(checkpoint, serve) if checkpoint == here => return Some(serve),
+            Duty::Serve(checkpoint, _) if checkpoint.moment <= here.moment => self.give_up(Record::Diverged),
             duty => moments.duty = duty,
         }
-        if matches!(&moments.duty, Duty::Survey(can_fork) if is_wanted && !self.outside && can_fork()) {
+        if let Duty::Survey(can_fork) = &self.moments.duty
+            && is_wanted
+            && !self.outside
+            && self.threads.is_empty()
+            && can_fork(moment == Moment::Mark)
+        {
             self.choices.record(|| Record::Checkpoint(here));
         }
         None

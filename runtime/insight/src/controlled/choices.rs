@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::plan::Misfit;
-use super::{Journal, Plan, Point, Record, ReplayId, Situation, digest};
+use super::{Anchor, Journal, Plan, Point, Record, ReplayId, Situation, digest};
 
 /// The exit code of a replay that the script does not fit.
 const MISFIT: i32 = 2;
@@ -122,6 +122,9 @@ pub(super) struct Choices {
     /// `None` if every choice is the default and nobody is counting.
     pub(super) plan: Option<Plan>,
     pub(super) made: u32,
+    /// The number of the first choice that the explorer hears of.
+    pub(super) recorded_from: u32,
+    pub(super) has_departed: bool,
     shape: u32,
     /// For a replay: its id, to hold the run to.
     replaying: Option<ReplayId>,
@@ -130,8 +133,16 @@ pub(super) struct Choices {
 
 impl Choices {
     pub(super) fn replaying(id: &ReplayId) -> Self {
-        let plan = Plan { departures: id.departures.iter().copied().collect(), ..Plan::usual(id.seed) };
-        Self { plan: Some(plan), replaying: Some(id.clone()), ..Self::default() }
+        Self { plan: Some(Plan::repeating(id)), replaying: Some(id.clone()), ..Self::default() }
+    }
+
+    /// The shape begins anew, so that a test's replay does not depend on the tests before it.
+    pub(super) fn pass_mark(&mut self, anchor: Anchor) {
+        self.shape = 0;
+        if let Some(plan) = self.plan.as_mut().filter(|plan| plan.anchor == Some(anchor)) {
+            plan.anchor = None;
+            plan.departures.iter_mut().for_each(|departure| departure.at = departure.at.saturating_add(self.made));
+        }
     }
 
     /// Whether options have to be worked out at all.
@@ -151,7 +162,7 @@ impl Choices {
 
     /// Whether the search can still branch on what this run does.
     pub(super) fn is_recording(&self) -> bool {
-        self.is_exploring() && self.made < Journal::MOST_POINTS
+        self.is_exploring() && self.made.checked_sub(self.recorded_from).is_some_and(|seen| seen < Journal::MOST_POINTS)
     }
 
     pub(super) fn is_open(&self, choice: &Choice) -> bool {
@@ -160,7 +171,7 @@ impl Choices {
 
     /// Makes an [open](Self::is_open) choice.
     pub(super) fn choose(&mut self, choice: &Choice, situation: Situation) -> usize {
-        let at = self.made;
+        let (at, is_recording) = (self.made, self.is_recording());
         self.made = self.made.saturating_add(1);
         self.shape = extend_shape(self.shape, choice.kind, choice.options.len());
         let shape = short_shape(self.shape);
@@ -168,14 +179,16 @@ impl Choices {
         if self.replaying.as_ref().and_then(|id| id.end).is_some_and(|end| at >= end.choices) {
             self.misfit(at, &format!("the recorded run had ended, but this one has to choose {subject}"));
         }
-        let chosen = match self.plan.as_mut().map_or(Ok(0), |plan| plan.decide(at, shape, choice)) {
+        let plan = self.plan.as_mut().filter(|plan| plan.anchor.is_none() && at >= self.recorded_from);
+        let chosen = match plan.map_or(Ok(0), |plan| plan.decide(at, shape, choice)) {
             Ok(chosen) => chosen,
             Err(Misfit) => self.misfit(at, &format!("it has to choose {subject}, which is not what was recorded")),
         };
-        if at == Journal::MOST_POINTS {
+        self.has_departed |= chosen != 0;
+        if at.checked_sub(self.recorded_from) == Some(Journal::MOST_POINTS) {
             self.record(|| Record::TooLong);
         }
-        if at < Journal::MOST_POINTS || chosen != 0 {
+        if is_recording || chosen != 0 {
             self.record(|| Record::Point(Point { at, shape, choice: choice.clone(), chosen, situation }));
         }
         chosen
@@ -185,6 +198,9 @@ impl Choices {
     pub(super) fn finish(&mut self) {
         let end = self.replaying.as_ref().and_then(|id| id.end);
         let has_departures_left = self.plan.as_ref().is_some_and(|plan| !plan.departures.is_empty());
+        if self.plan.as_ref().is_some_and(|plan| plan.anchor.is_some()) {
+            self.misfit(self.made, "the test that it is about has not run");
+        }
         if has_departures_left || end.is_some_and(|end| end.choices > self.made) {
             self.misfit(self.made, "the script has ended, but the recorded run went on");
         }

@@ -20,6 +20,11 @@ pub(super) const CALL_COST: Duration = Duration::from_micros(10);
 /// In milliseconds: the longest jump that is offered with no timer in sight that it would matter to.
 const LONGEST_BLIND_JUMP: u64 = 100;
 
+/// In milliseconds: a test runner's limit of this length or more is there to catch hangs, and takes part in no race.
+const SHORTEST_DEADLINE: u64 = 1000;
+/// One operation's lateness may use up this part of what is left before such a limit.
+const DEADLINE_SHARE: u32 = 4;
+
 struct Timer {
     name: u64,
     start: u64,
@@ -60,12 +65,15 @@ pub(super) struct Clock {
     allowance: i128,
     starts: u64,
     date: DatePhase,
+    /// When the test runner's limits are due. They are not among `timers`.
+    deadlines: BTreeMap<TaskId, u64>,
+    expects_deadline: bool,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        let (calendar, timers, date) = Default::default();
-        Self { now: START, calendar, timers, allowance: 0, starts: 0, date }
+        let (calendar, timers, date, deadlines) = Default::default();
+        Self { now: START, calendar, timers, allowance: 0, starts: 0, date, deadlines, expects_deadline: false }
     }
 }
 
@@ -128,6 +136,31 @@ impl Clock {
 
     pub(super) fn forget(&mut self, task: TaskId) {
         self.timers.remove(&task);
+        self.deadlines.remove(&task);
+    }
+
+    /// Brings every horizon back to the present.
+    pub(super) fn forget_stalls(&mut self) {
+        let reach = nanos(self.now) - self.allowance;
+        self.timers.values_mut().for_each(|timer| timer.reach = reach);
+    }
+
+    pub(super) fn expect_deadline(&mut self) {
+        self.expects_deadline = true;
+    }
+
+    /// As much of `lateness` as an operation may have without running a test into its limit.
+    pub(super) fn affordable(&self, lateness: Duration) -> Duration {
+        let left = |&due: &u64| Duration::from_millis(due).saturating_sub(self.now) / DEADLINE_SHARE;
+        self.deadlines.values().map(left).fold(lateness, Duration::min)
+    }
+
+    pub(super) fn timer_count(&self) -> usize {
+        self.timers.len()
+    }
+
+    pub(super) fn has_timer(&self, task: TaskId) -> bool {
+        self.timers.contains_key(&task)
     }
 
     pub(super) fn has_timers(&self) -> bool {
@@ -158,7 +191,9 @@ impl Clock {
     /// Whether each timer that a jump to `time` makes due could have become due by stalls since its own start.
     fn can_reach(&self, time: u64) -> bool {
         let crossed = |timer: &&Timer| timer.due > millis(self.now) && timer.due <= time;
-        self.timers.values().filter(crossed).all(|timer| self.horizon(timer) >= timer.due)
+        let stall = Duration::from_millis(time).saturating_sub(self.now);
+        self.affordable(stall) == stall
+            && self.timers.values().filter(crossed).all(|timer| self.horizon(timer) >= timer.due)
     }
 
     /// The times at which a timer of this delay, started then, would tie with another or fall behind it.
@@ -270,6 +305,13 @@ impl World {
         let name = self.lineage.of_next_callback(task);
         self.remember((name, delay));
         self.clock.forget(task);
+        if std::mem::take(&mut self.clock.expects_deadline)
+            && delay >= SHORTEST_DEADLINE
+            && self.format != Format::First
+        {
+            self.clock.deadlines.insert(task, millis(self.clock.now).saturating_add(delay));
+            return;
+        }
         self.clock.allow(self.slack.stall);
         let jumps = self.clock.jumps_before_start(task, name, delay);
         if self.choose_jump(&Choice::about(Kind::TimerStart, name, options_of(&jumps)), 0, &jumps).is_some() {
@@ -293,7 +335,7 @@ impl World {
         let choice = Choice::among(Kind::Timers, options_of(&jumps));
         if let Some(jump) = self.choose_jump(&choice, wait, &jumps) {
             let stall = choice.operation_of(jump.step);
-            self.make_late(stall, Arrival::NextAfterTimers, |names| names.of(jump.timer));
+            self.make_late(stall, Arrival::NextAfterTimers(self.lineage.next_task()), |names| names.of(jump.timer));
             // The timer may end the run before anything else arrives.
             if let Some(trip) = self.pool.running.first() {
                 self.report_overtaking(stall, trip.describer(), |names| names.of(jump.timer));

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checkpoint, Choice, Step};
+use super::{Checkpoint, Choice, Mark, Step};
 use crate::explore::{Cause, Failure, Names};
 
 /// A choice that a run came to.
@@ -109,6 +109,13 @@ pub(crate) enum Record {
     Diverged,
     /// Further points are not recorded.
     TooLong,
+    /// What `--test` has found.
+    TestFiles(Vec<Vec<String>>),
+    Mark(Mark),
+    /// What was recorded before this is of no interest.
+    ScopeOpened,
+    /// The tests that the run is about are over, and it ends here.
+    ScopeClosed,
 }
 
 /// The numbers at the start of a journal, which can be read while the run goes on.
@@ -116,7 +123,7 @@ pub(crate) enum Record {
 pub(crate) enum Gauge {
     /// The run's process.
     Process,
-    /// The machine's monotonic clock, in milliseconds, when a module was last compiled; all ones while one is.
+    /// The machine's monotonic clock, in milliseconds, at the last mark or compiled module; all ones while compiling.
     LastLoad,
     /// The loop has made at least this many turns.
     Turns,

@@ -35,6 +35,10 @@ impl Lineage {
         digest((self.parent, self.children))
     }
 
+    pub(super) fn next_task(&self) -> TaskId {
+        TaskId(self.tasks.len() as u64)
+    }
+
     /// A callback of the task begins.
     pub(super) fn enter(&mut self, task: TaskId) {
         if let Some(named) = self.tasks.get_mut(task.0 as usize) {

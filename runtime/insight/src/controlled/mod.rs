@@ -18,11 +18,13 @@ mod poll;
 mod pool;
 mod replay;
 mod steered;
+mod suite;
 mod telltales;
 mod threads;
 mod work;
 
 use std::cell::RefCell;
+use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
@@ -30,8 +32,8 @@ use minode_loop::trace::{TaskId, Trace};
 use minode_loop::{Machine, Note, PoolJob, Reading, Ready, Schedule, ThreadSchedule, Wait};
 
 pub(crate) use calendar::Epoch;
-use checkpoint::Moments;
 pub(crate) use checkpoint::{Checkpoint, Duty};
+use checkpoint::{Moment, Moments};
 use choices::Choices;
 pub(crate) use choices::{Choice, Kind, Step};
 use clock::Clock;
@@ -45,6 +47,8 @@ use pool::Pool;
 pub use replay::ReplayId;
 pub(crate) use replay::{End, Format};
 pub use steered::Steered;
+use suite::Tests;
+pub(crate) use suite::{Anchor, Declared, Mark, Scope, TestEvent, TestKey};
 use threads::Threads;
 use work::Effort;
 pub use work::Meter;
@@ -63,6 +67,21 @@ pub struct Slack {
 impl Slack {
     pub(crate) const USUAL: Self =
         Self { stall: Duration::from_millis(2), slow_step: Duration::from_millis(10), io: Duration::from_millis(50) };
+
+    pub(crate) fn to_json(self) -> serde_json::Value {
+        let Self { stall, slow_step, io } = self;
+        serde_json::json!({ "stall": stall.as_millis(), "slowStep": slow_step.as_millis(), "io": io.as_millis() })
+    }
+}
+
+impl fmt::Display for Slack {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { stall, slow_step, io } = self;
+        write!(
+            out,
+            "Slack: stalls of {stall:?}, or {slow_step:?} at the first output and at a module load; I/O {io:?} late."
+        )
+    }
 }
 
 impl Default for Slack {
@@ -93,6 +112,9 @@ struct World {
     has_drawn: bool,
     /// Something that is not under control takes part, so waiting has to be real.
     outside: bool,
+    /// What that is.
+    outsider: Option<&'static str>,
+    tests: Tests,
 
     // The rest serves the search, and changes no choice.
     lineage: Lineage,
@@ -160,6 +182,7 @@ impl Controlled {
         world.seed = plan.seed;
         world.moments.duty = duty;
         world.choices.plan = Some(plan);
+        world.follow_scope();
     }
 
     /// Tells the explorer what it could prepare ahead of later runs, if it wants to know.
@@ -170,10 +193,11 @@ impl Controlled {
         }
     }
 
-    fn pass_moment(&self, ends_load: bool) {
-        let serve = self.0.borrow_mut().pass_moment(ends_load);
+    fn pass_moment(&self, moment: Moment) {
+        let serve = self.0.borrow_mut().pass_moment(moment);
         if let Some(serve) = serve {
-            self.follow(serve(), Duty::None);
+            let (plan, duty) = serve();
+            self.follow(plan, duty);
         }
     }
 }
@@ -222,6 +246,7 @@ impl World {
     fn go_outside(&mut self, what: &'static str) {
         self.threads.let_go(what);
         if !std::mem::replace(&mut self.outside, true) {
+            self.outsider = Some(what);
             self.choices.record(|| Record::Outside(what.to_owned()));
         }
     }
@@ -315,7 +340,7 @@ impl World {
         self.choices.record(|| Record::Ended(Situation { episodes, state: self.history, ..Situation::default() }));
     }
 
-    /// Ends an explored run that would not end by itself.
+    /// Ends an explored run that would not end by itself, or not yet.
     fn give_up(&mut self, why: Record) -> ! {
         self.close_journal();
         self.choices.record(|| why);
@@ -391,16 +416,22 @@ impl Schedule for Controlled {
         let world = &mut *self.0.borrow_mut();
         world.join_pool();
         world.choices.finish();
+        world.mark_exit();
         world.close_journal();
     }
 
     fn note(&self, note: Note<'_>) {
         if matches!(note, Note::Access(_) | Note::Created(_) | Note::Phase(_) | Note::SlowStep) {
-            self.pass_moment(false);
+            self.pass_moment(Moment::Plain);
+        }
+        if let Note::Test(note) = note
+            && self.0.borrow_mut().hear_of_test(note)
+        {
+            self.pass_moment(Moment::Mark);
         }
         self.0.borrow_mut().hear(note);
         if matches!(note, Note::Compiled { .. }) {
-            self.pass_moment(true);
+            self.pass_moment(Moment::EndOfLoad);
         }
     }
 }

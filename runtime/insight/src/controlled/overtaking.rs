@@ -11,8 +11,8 @@ pub(super) enum Arrival {
     Callback(TaskId),
     /// A socket's event or a worker's stint.
     Step(Step),
-    /// The loop has stalled, and the next thing that is not a timer is what was late.
-    NextAfterTimers,
+    /// The loop has stalled, and the next thing that is older than this task and is not a timer is what was late.
+    NextAfterTimers(TaskId),
 }
 
 struct Latecomer {
@@ -59,7 +59,7 @@ impl World {
         if self.latecomers.0.iter().all(|late| late.operation != operation)
             && let Some(what) = self.describe(what)
         {
-            let shift = if arrival == Arrival::NextAfterTimers { Shift::Due } else { Shift::Late };
+            let shift = if matches!(arrival, Arrival::NextAfterTimers(_)) { Shift::Due } else { Shift::Late };
             let cause = Cause { what, shift, overtaken_by: None };
             self.report_cause(operation, &cause);
             self.latecomers.0.push(Latecomer { operation, arrival, cause, lost_a_file: false });
@@ -85,18 +85,29 @@ impl World {
         }
         let Some(arrived) = self.describe(what) else { return };
         for mut late in std::mem::take(&mut self.latecomers.0) {
-            if late.arrival != Arrival::NextAfterTimers {
+            let Arrival::NextAfterTimers(next_task) = late.arrival else {
                 late.cause.overtaken_by = Some(arrived.clone());
                 late.lost_a_file = false;
                 self.report_cause(late.operation, &late.cause);
                 self.latecomers.0.push(late);
-            } else if arrived.is_timer() {
+                continue;
+            };
+            if arrived.is_timer() || matches!(arrival, Arrival::Callback(task) if task >= next_task) {
                 self.latecomers.0.push(late);
             } else {
                 let cause = Cause { what: arrived.clone(), shift: Shift::Late, overtaken_by: Some(late.cause.what) };
                 self.report_cause(late.operation, &cause);
             }
         }
+    }
+
+    /// Whether something that was made late can still arrive.
+    pub(super) fn awaits_latecomer(&self) -> bool {
+        self.latecomers.0.iter().any(|late| match late.arrival {
+            Arrival::Callback(task) => self.pool.has_call(task) || self.clock.has_timer(task),
+            Arrival::Step(step) => self.sources.is_holding(step),
+            Arrival::NextAfterTimers(_) => false,
+        })
     }
 
     pub(super) fn is_late(&self, operation: u64) -> bool {

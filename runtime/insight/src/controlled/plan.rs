@@ -10,7 +10,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Kind, Point, Step, digest};
+use super::{Anchor, Choice, Kind, Point, ReplayId, Scope, Step, digest};
 
 /// A hold that lasts for as long as the slack allows.
 pub(crate) const TO_THE_LIMIT: u32 = u32::MAX;
@@ -130,12 +130,18 @@ pub(crate) struct Plan {
     /// The seed of `Math.random`.
     pub(crate) seed: u64,
     pub(crate) departures: VecDeque<Departure>,
+    /// The mark from which the departures are counted, until that has been passed.
+    pub(crate) anchor: Option<Anchor>,
     pub(crate) delays: Vec<Delay>,
     pub(crate) policy: Policy,
     /// The run is cut off after this many turns of the loop.
     pub(crate) most_turns: Option<u64>,
     /// The run looks for [checkpoints](super::Checkpoint) that later ones could be forked from.
     pub(crate) surveys: bool,
+    /// The part of a file of tests that the run is about.
+    pub(crate) scope: Option<Scope>,
+    /// The run ends as soon as it has found the files of tests.
+    pub(crate) lists_files: bool,
 }
 
 /// The choice at hand is not the one that a departure was made for.
@@ -145,6 +151,11 @@ impl Plan {
     /// The default order.
     pub(crate) fn usual(seed: u64) -> Self {
         Self { seed, ..Self::default() }
+    }
+
+    /// The run that an id names.
+    pub(crate) fn repeating(id: &ReplayId) -> Self {
+        Self { departures: id.departures.iter().copied().collect(), anchor: id.anchor, ..Self::usual(id.seed) }
     }
 
     /// How many choices, from the first, are sure to be made the default way.

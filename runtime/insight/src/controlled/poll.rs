@@ -108,6 +108,14 @@ impl Sources {
         self.batch.extract_if(.., |delivery| delivery.handle == handle).next()
     }
 
+    pub(super) fn ready_count(&self) -> usize {
+        self.waiting.len()
+    }
+
+    pub(super) fn is_holding(&self, step: Step) -> bool {
+        self.waiting.keys().any(|&source| self.step_of(source) == step)
+    }
+
     pub(super) fn are_idle(&self) -> bool {
         self.waiting.is_empty() && self.batch.is_empty()
     }
@@ -242,8 +250,8 @@ impl World {
         let now = self.clock.now();
         let waiting = ready.iter().map(source_of).map(|source| {
             // A wake-up is never late: it comes from this thread, or from a worker whose stint was.
-            let slack = if source.is_none() && self.format != Format::First { Duration::ZERO } else { self.slack.io };
-            let fresh = Waiting { since: self.sources.polls, latest: now + slack };
+            let latest = if source.is_none() && self.format != Format::First { now } else { self.latest_for_io() };
+            let fresh = Waiting { since: self.sources.polls, latest };
             (source, self.sources.waiting.get(&source).copied().unwrap_or(fresh))
         });
         self.sources.waiting = waiting.collect();

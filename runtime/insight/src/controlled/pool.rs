@@ -115,6 +115,19 @@ impl Pool {
         self.calls.is_empty()
     }
 
+    pub(super) fn calls_under_way(&self) -> usize {
+        self.calls.len()
+    }
+
+    pub(super) fn has_call(&self, task: TaskId) -> bool {
+        self.calls.contains_key(&task)
+    }
+
+    /// The trips that have yet to finish.
+    pub(super) fn steps_under_way(&self) -> impl Iterator<Item = Step> {
+        self.running.iter().chain(self.queued()).map(|trip| trip.step)
+    }
+
     /// The job's place among the running ones.
     pub(super) fn find(&self, job: JobId) -> Option<usize> {
         self.running.iter().position(|trip| trip.id == job)
@@ -160,6 +173,11 @@ impl World {
         self.pool.trace.emit(|| self.clock.now(), || event);
     }
 
+    /// When I/O that is asked for now has come at the latest.
+    pub(super) fn latest_for_io(&self) -> Duration {
+        self.clock.now() + self.clock.affordable(self.slack.io)
+    }
+
     pub(super) fn submit(&mut self, job: PoolJob, trace: &Trace) {
         if self.pool.queue.is_none() {
             let threads = minode_loop::pool_size();
@@ -171,7 +189,8 @@ impl World {
         let JobInfo { task, class, cost, .. } = job.info;
         let touch =
             if self.choices.are_counted() { Touch::new(&job.info.footprint, self.format) } else { Touch::default() };
-        let call = self.pool.calls.entry(task).or_insert(Call { trips: 0, latest: now + self.slack.io, path: None });
+        let latest = self.latest_for_io();
+        let call = self.pool.calls.entry(task).or_insert(Call { trips: 0, latest, path: None });
         let step = Step { owner: self.lineage.of(task), number: call.trips };
         let latest = call.latest;
         call.trips += 1;
@@ -208,7 +227,8 @@ impl World {
             let now = self.clock.now();
             (trip.thread, trip.held) = (thread, self.pool.held.remove(&trip.id));
             trip.due = if trip.cost < Duration::from_millis(1) { now } else { now + trip.cost };
-            trip.latest = trip.latest.max(now + self.slack.stall) + trip.cost.saturating_mul(GENEROSITY);
+            let overrun = self.clock.affordable(trip.cost.saturating_mul(GENEROSITY - 1));
+            trip.latest = trip.latest.max(now + self.slack.stall) + trip.cost + overrun;
             trip.progress = trip.progress.map(|progress| match progress {
                 Progress::Waiting(job) if may_block(&job.info.footprint) => Progress::Blocked(Blocking::start(job)),
                 other => other,
@@ -221,7 +241,7 @@ impl World {
 
     /// Finds out which blocked jobs have got through. One that has may have freed another.
     pub(super) fn settle_blocked(&mut self) {
-        let latest = self.clock.now() + self.slack.io;
+        let latest = self.latest_for_io();
         let mut settle = |trip: &mut Trip| {
             let Some(Progress::Blocked(blocking)) = &trip.progress else { return false };
             let Some(finished) = blocking.settle() else { return false };

@@ -2,8 +2,9 @@
 //!
 //! An id is its format, a hyphen, and then numbers, each in base 16 from its lowest digit, with another alphabet for
 //! digits that are not the number's last. They are: flags (1: slack follows, 2: a seed follows, 4: the run ended by
-//! itself, 8: a date follows, in format 2 only); the three slacks in milliseconds; the seed; the number of choices and
-//! their shape; the date, in seconds from the start of 2025; and the departures.
+//! itself, and in format 2 only, 8: a date follows, 16: an anchor follows); the three slacks in milliseconds; the seed;
+//! the number of choices and their shape; the date, in seconds from the start of 2025; the start or end of a test from
+//! which the departures are counted; and the departures.
 //!
 //! In format 1, a departure is the number of default choices before it, its option, and its shape. In format 2, it is
 //! how many choices on from the last departure's it is, its option, its passes, and its shape.
@@ -12,7 +13,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::{Departure, Epoch, Slack};
+use super::{Anchor, Departure, Epoch, Slack};
 
 const LAST_DIGITS: &[u8; 16] = b"0123456789abcdef";
 const OTHER_DIGITS: &[u8; 16] = b"ghjkmnpqrstvwxyz";
@@ -21,6 +22,7 @@ const HAS_SLACK: u64 = 1;
 const HAS_SEED: u64 = 2;
 const HAS_END: u64 = 4;
 const HAS_EPOCH: u64 = 8;
+const HAS_ANCHOR: u64 = 16;
 
 /// The rules under which a run's choices were counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,6 +54,7 @@ pub struct ReplayId {
     pub(crate) slack: Slack,
     pub(crate) seed: u64,
     pub(crate) epoch: Epoch,
+    pub(crate) anchor: Option<Anchor>,
     pub(crate) departures: Vec<Departure>,
     /// `None` if the run was cut off.
     pub(crate) end: Option<End>,
@@ -86,6 +89,10 @@ impl ReplayId {
             numbers[0] |= HAS_EPOCH;
             numbers.push(self.epoch.0.into());
         }
+        if let Some(Anchor(anchor)) = self.anchor {
+            numbers[0] |= HAS_ANCHOR;
+            numbers.push(anchor.into());
+        }
         let mut from = 0;
         for departure in &self.departures {
             numbers.extend([departure.at - from, departure.option].map(u64::from));
@@ -98,7 +105,7 @@ impl ReplayId {
 
     fn from_numbers(format: Format, numbers: Vec<u64>) -> Option<Self> {
         let numbers = &mut numbers.into_iter();
-        let known = HAS_SLACK | HAS_SEED | HAS_END | if format == Format::First { 0 } else { HAS_EPOCH };
+        let known = HAS_SLACK | HAS_SEED | HAS_END | if format == Format::First { 0 } else { HAS_EPOCH | HAS_ANCHOR };
         let flags = numbers.next().filter(|&flags| flags <= known)?;
         let mut id = Self { format, ..Self::default() };
         if flags & HAS_SLACK != 0 {
@@ -113,6 +120,9 @@ impl ReplayId {
         }
         if flags & HAS_EPOCH != 0 {
             id.epoch = Epoch(next(numbers)?);
+        }
+        if flags & HAS_ANCHOR != 0 {
+            id.anchor = Some(Anchor(next(numbers)?));
         }
         let mut from = 0u32;
         while numbers.len() > 0 {
@@ -192,7 +202,9 @@ mod tests {
             let slack = Slack { io: Duration::from_millis(random.u64(49..52)), ..Slack::default() };
             let end = random.bool().then(|| End { choices: random.u32(..), shape: random.u16(..0x1000) });
             let epoch = Epoch(if format == Format::First { 0 } else { random.u32(..) >> random.u32(..32) });
-            let id = ReplayId { format, epoch, slack, seed: random.u64(..) >> random.u32(..64), departures, end };
+            let anchor = (format != Format::First && random.bool()).then(|| Anchor(random.u32(..)));
+            let seed = random.u64(..) >> random.u32(..64);
+            let id = ReplayId { format, epoch, slack, seed, anchor, departures, end };
             assert_eq!(id.to_string().parse(), Ok(id));
         }
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::Places;
+use crate::controlled::{TestKey, digest};
 
 /// The most lines of a message that are kept beyond its first.
 const MOST_DETAILS: usize = 12;
@@ -32,6 +33,8 @@ pub struct Failure {
     pub details: Vec<String>,
     /// Whether the module loader raised it.
     pub(super) is_from_loader: bool,
+    /// Under `--test`, the test whose result it is.
+    pub(super) test: Option<TestKey>,
 }
 
 /// The value of one of the error's properties, if `inspect` has shown all of it on one line.
@@ -61,7 +64,7 @@ fn without_code_frame(shown: &str) -> &str {
 
 impl Failure {
     /// Reads an error as `inspect` shows it. `origin` is the line to name if its stack has none of the user's.
-    pub(super) fn read(shown: &str, places: &Places, origin: Option<String>) -> Self {
+    pub(crate) fn read(shown: &str, places: &Places, origin: Option<String>) -> Self {
         let mut lines = without_code_frame(shown).lines().take_while(|line| !line.starts_with("    at "));
         let headline = lines.next().unwrap_or_default();
         let split = headline.split_once("\" failed: ").map(|(test, rest)| (format!("{test}\""), rest));
@@ -73,6 +76,7 @@ impl Failure {
             message: message.trim_end_matches([':', ' ', '{']).to_owned(),
             details: lines.filter(|line| !line.trim().is_empty()).take(MOST_DETAILS).map(str::to_owned).collect(),
             is_from_loader: LOADER_MARKS.iter().any(|mark| shown.contains(mark)),
+            test: None,
         };
         let compares = ["'strictEqual'", "'deepStrictEqual'", "'deepEqual'", "'=='"];
         if let (Some(expected), Some(actual)) = (property(shown, "expected"), property(shown, "actual"))
@@ -88,8 +92,18 @@ impl Failure {
     }
 
     /// What tells one way of failing from another. The values in a message may differ from order to order.
-    pub(super) fn way(&self) -> (String, Option<String>) {
-        (self.name.clone(), self.at.clone())
+    pub(super) fn way(&self) -> u64 {
+        digest((&self.name, &self.at, self.test))
+    }
+
+    /// Something that went wrong without an error.
+    pub(super) fn plain(name: &str, message: String, test: Option<TestKey>) -> Self {
+        Self { name: name.to_owned(), at: None, message, details: Vec::new(), is_from_loader: false, test }
+    }
+
+    /// Whether it is the test runner's word on a test, and not an error that no test could be blamed for.
+    pub(super) fn names_a_test(&self) -> bool {
+        self.name.starts_with("test \"")
     }
 }
 

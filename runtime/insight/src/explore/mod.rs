@@ -20,6 +20,7 @@ mod seeds;
 mod server;
 mod shrink;
 mod strategy;
+pub mod suite;
 mod text;
 
 use std::io;
@@ -52,6 +53,8 @@ pub struct Options {
     pub seed: u64,
     /// Only runs with up to this many late operations are tried.
     pub most_late: Option<usize>,
+    /// What may be spent once every run with one late operation has been tried, if not all that is left.
+    pub deeper: Option<Budget>,
     /// Whether orders that cannot show anything new are left out. Turning this off serves to check that.
     pub reduces: bool,
     /// The most schedules to try.
@@ -66,12 +69,20 @@ pub struct Options {
     pub fail_fast: bool,
 }
 
+/// So many runs, or so much time if that is up sooner.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    runs: u64,
+    time: Duration,
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
             slack: Slack::default(),
             seed: 0,
             most_late: None,
+            deeper: None,
             reduces: true,
             most_runs: 100_000,
             most_time: Duration::from_secs(30),
@@ -121,6 +132,6 @@ impl Explorer {
 
     /// Searches. Every run is a fork of this process, which therefore must have no other thread.
     pub fn explore(&self, runner: &mut dyn Runner, options: &Options) -> io::Result<Report> {
-        search::search(runs::Runs::new(self, runner, options)?, options)
+        search::search(&mut runs::Runs::new(self, runner, options)?, options)
     }
 }

@@ -40,7 +40,7 @@ impl Names {
         }
     }
 
-    pub(super) fn places(&self) -> &Places {
+    pub(crate) fn places(&self) -> &Places {
         &self.tracker.places
     }
 

@@ -1,5 +1,7 @@
 //! One of the things that a script can do.
 
+use std::fmt;
+
 use super::run::Run;
 use super::{Cause, Failure, Options};
 use crate::controlled::{Departure, End, Format, ReplayId};
@@ -16,7 +18,7 @@ pub enum Ending {
     /// It was still going when its time ran out.
     #[default]
     TimedOut,
-    /// It was still going after this many turns, like an earlier run whose time ran out.
+    /// It was still going after this many turns, which is far more than any run that ended has needed.
     CutOff(u64),
 }
 
@@ -34,8 +36,20 @@ impl Ending {
     }
 }
 
+impl fmt::Display for Ending {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exit(code) => write!(out, "exit code {code}"),
+            Self::Signal(signal) => write!(out, "killed by signal {signal}"),
+            Self::Stuck => write!(out, "hangs: something holds the loop open, and nothing more can happen"),
+            Self::TimedOut => write!(out, "hangs: still running when its time ran out"),
+            Self::CutOff(turns) => write!(out, "hangs: still running after {turns} turns of the loop"),
+        }
+    }
+}
+
 /// Equal for outcomes that fail in the same way, whatever they print.
-pub(super) type Way = (Ending, Vec<(String, Option<String>)>);
+pub(super) type Way = (Ending, Vec<u64>);
 
 /// The one cause that separates a failing run from a passing one.
 #[derive(Clone, Debug)]
@@ -59,6 +73,8 @@ pub struct Outcome {
     pub ending: Ending,
     /// Repeats the run.
     pub replay: ReplayId,
+    /// Its departures, counted from the top whatever its id counts from.
+    pub(super) choices: Vec<Departure>,
     /// What has to happen. Empty for the default order.
     pub causes: Vec<Cause>,
     /// The seed of `Math.random`, if it is not the one that the search was given.
@@ -74,12 +90,16 @@ pub struct Outcome {
 impl Outcome {
     pub(super) fn new(run: &Run, found_at: u64, options: &Options) -> Self {
         let end = run.points.last().map_or_else(End::default, |last| End { choices: last.at + 1, shape: last.shape });
+        let before = run.anchor.map_or(0, |(_, choices)| choices);
+        let choices = Departure::all_of(&run.points);
+        let departures = choices.iter().map(|&departure| Departure { at: departure.at - before, ..departure });
         let replay = ReplayId {
             format: Format::Second,
             slack: options.slack,
             seed: run.seed,
             epoch: run.epoch,
-            departures: Departure::all_of(&run.points),
+            anchor: run.anchor.map(|(anchor, _)| anchor),
+            departures: departures.collect(),
             end: run.is_whole().then_some(end),
         };
         Self {
@@ -87,6 +107,7 @@ impl Outcome {
             stderr: run.stderr.clone(),
             ending: run.ending,
             replay,
+            choices,
             causes: run.causes.iter().map(|(_, cause)| cause.clone()).collect(),
             other_seed: (run.seed != options.seed).then_some(run.seed),
             errors: run.failures.clone(),
@@ -112,15 +133,9 @@ impl Outcome {
 
     /// Why it fails, in a line.
     pub fn failure(&self) -> String {
-        match self.ending {
-            _ if !self.errors.is_empty() => self.errors.iter().map(Failure::to_string).collect::<Vec<_>>().join("; "),
-            Ending::Exit(code) => format!("exit code {code}"),
-            Ending::Signal(signal) => format!("killed by signal {signal}"),
-            Ending::Stuck => "hangs: something holds the loop open, and nothing more can happen".to_owned(),
-            Ending::TimedOut => "hangs: still running when its time ran out".to_owned(),
-            Ending::CutOff(turns) => {
-                format!("hangs: still running after {turns} turns of the loop, like a run whose time ran out")
-            }
+        match self.errors.is_empty() {
+            true => self.ending.to_string(),
+            false => self.errors.iter().map(Failure::to_string).collect::<Vec<_>>().join("; "),
         }
     }
 }

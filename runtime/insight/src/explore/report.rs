@@ -163,7 +163,6 @@ impl Report {
 
     /// The report that `--json` prints.
     pub fn to_json(&self) -> Value {
-        let Slack { stall, slow_step, io } = self.slack;
         let outcomes = self.outcomes.iter().enumerate().map(|(index, outcome)| outcome_json(index, outcome));
         let failures = self.failure_groups().into_iter().map(|group| {
             let names: Vec<_> = group.iter().map(|&index| Self::name(index)).collect();
@@ -176,7 +175,7 @@ impl Report {
             "seeds": self.coverage.seeds.map(|sample| json!({ "tried": sample.tried, "explored": sample.explored })),
             "schedules": self.schedules,
             "seconds": self.time.as_secs_f64(),
-            "slackMs": { "stall": stall.as_millis(), "slowStep": slow_step.as_millis(), "io": io.as_millis() },
+            "slackMs": self.slack.to_json(),
             "incompleteBecause": self.incomplete_because(),
             "always": self.always(),
             "failures": failures.collect::<Vec<_>>(),
@@ -185,7 +184,7 @@ impl Report {
     }
 }
 
-fn cause_json(cause: &Cause) -> Value {
+pub(super) fn cause_json(cause: &Cause) -> Value {
     let other = cause.overtaken_by.as_ref();
     json!({
         "at": cause.what.at,

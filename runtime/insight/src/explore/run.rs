@@ -1,7 +1,7 @@
 //! What one run did, as its journal and its output tell.
 
 use super::{Cause, Ending, Failure, Gap};
-use crate::controlled::{Checkpoint, Delay, Episode, Epoch, Fact, Point, Record, Situation, digest};
+use crate::controlled::{Anchor, Checkpoint, Delay, Episode, Epoch, Fact, Mark, Point, Record, Situation, digest};
 
 /// How much of the output of a run that was killed tells it from another. The rest depends on the machine's speed.
 const LINES_BEFORE_KILL: usize = 50;
@@ -18,7 +18,7 @@ pub(super) struct Exit {
 pub(super) struct Identity {
     stdout: String,
     ending: Ending,
-    failures: Vec<(String, Option<String>)>,
+    failures: Vec<u64>,
 }
 
 #[derive(Default)]
@@ -45,6 +45,17 @@ pub(super) struct Run {
     pub(super) has_diverged: bool,
     /// It failed before the loop began, because a module could not be found or compiled.
     pub(super) cannot_load: bool,
+    /// What `--test` has found.
+    pub(super) test_files: Option<Vec<Vec<String>>>,
+    pub(super) marks: Vec<Mark>,
+    /// What was refused or out of control, each with the number of marks before it.
+    pub(super) outsiders: Vec<(usize, Gap)>,
+    /// The mark that its id is to count from, with the number of choices before that.
+    pub(super) anchor: Option<(Anchor, u32)>,
+    /// Its points are only those of a scope.
+    pub(super) is_partial: bool,
+    /// It was ended because its scope had.
+    pub(super) has_left_scope: bool,
     last_module_refused: bool,
     /// Where the points stop being all of its choices.
     too_long_at: Option<usize>,
@@ -82,8 +93,15 @@ impl Run {
                     .pop_if(|last| last.choices == checkpoint.choices && last.has_drawn == checkpoint.has_drawn);
                 self.checkpoints.push(checkpoint);
             }
-            Record::Outside(what) => self.gaps.push(Gap::Outside(what)),
-            Record::Refused(what) => self.gaps.push(Gap::Refused(what)),
+            Record::Outside(what) => self.add_outsider(Gap::Outside(what)),
+            Record::Refused(what) => self.add_outsider(Gap::Refused(what)),
+            Record::TestFiles(groups) => self.test_files = Some(groups),
+            Record::Mark(mark) => self.marks.push(mark),
+            Record::ScopeOpened => {
+                let Self { seed, epoch, ending, turns, .. } = *self;
+                *self = Self { seed, epoch, ending, turns, ..Self::default() };
+            }
+            Record::ScopeClosed => self.has_left_scope = true,
             Record::Violation(rule) => self.gaps.push(Gap::Fault(rule)),
             Record::Undated => self.epoch = Epoch::default(),
             Record::Drew => self.has_drawn = true,
@@ -101,6 +119,20 @@ impl Run {
         }
     }
 
+    fn add_outsider(&mut self, gap: Gap) {
+        self.outsiders.push((self.marks.len(), gap.clone()));
+        self.gaps.push(gap);
+    }
+
+    /// Keeps a search from branching on the choices from this one on.
+    pub(super) fn drop_points_from(&mut self, choice: u32) {
+        let kept = self.points.partition_point(|point| point.at < choice);
+        if self.too_long_at.take_if(|at| *at > kept).is_some() {
+            self.gaps.retain(|gap| *gap != Gap::LongRun);
+        }
+        self.points.truncate(kept);
+    }
+
     /// The points that a search can branch on.
     pub(super) fn branches(&self) -> &[Point] {
         &self.points[..self.too_long_at.unwrap_or(self.points.len())]
@@ -108,7 +140,7 @@ impl Run {
 
     /// Whether its points are all the choices of a run that ended by itself.
     pub(super) fn is_whole(&self) -> bool {
-        self.too_long_at.is_none() && matches!(self.ending, Ending::Exit(_))
+        !self.is_partial && self.too_long_at.is_none() && matches!(self.ending, Ending::Exit(_))
     }
 
     /// About how many bytes it takes up.

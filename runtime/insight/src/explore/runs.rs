@@ -4,14 +4,17 @@ use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::AsFd;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use minode_world::sockets;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::run::{Exit, Run};
-use super::server::{Forked, Post, Server};
+use super::server::{Forked, Post, Served, Server};
+use super::suite::Stage;
 use super::{Ending, Explorer, Names, Options, Runner};
 use crate::controlled::{Checkpoint, Duty, Gauge, Journal, Plan};
 use crate::watch::sys::BlockedSignals;
@@ -45,27 +48,57 @@ pub(super) struct Runs<'a> {
     checkpoints: Vec<Checkpoint>,
     idle: Vec<Server>,
     started: VecDeque<Started>,
+    /// The part of a file of tests that all runs are about for now.
+    pub(super) stage: Option<Rc<Stage>>,
+    /// Time that a stage has spent waiting for the tests before it, which it is not charged for.
+    pub(super) lead_time: Duration,
 }
 
-fn becomes_readable(fd: BorrowedFd<'_>, patience: Duration) -> bool {
+pub(super) fn becomes_readable(fd: impl AsFd, patience: Duration) -> bool {
     let patience = Timespec::try_from(patience).ok();
     poll(&mut [PollFd::new(&fd, PollFlags::IN)], patience.as_ref()).is_ok_and(|ready| ready > 0)
 }
 
-/// Makes a test of whether a fork would be a run of its own. It would share descriptors and lose threads, so the
-/// process may have no more of either than when it is first asked, which is before the script begins.
-fn fork_test() -> impl Fn() -> bool {
-    let count =
-        || ["/proc/self/fd", "/proc/self/task"].map(|folder| std::fs::read_dir(folder).ok().map(Iterator::count));
+/// Makes a test of whether a fork would be a run of its own. It would lose threads, and share descriptors other than
+/// the seal's. So it may have no more of either than when it is first asked, which is before the script begins.
+fn fork_test() -> impl Fn(bool) -> bool {
+    let count = |folder| std::fs::read_dir(folder).ok().map(Iterator::count);
     let at_first = OnceCell::new();
-    move || minode_world::is_forkable() && *at_first.get_or_init(count) == count()
+    move |may_have_sockets| {
+        let sealed = minode_world::forkable_descriptors().filter(|_| may_have_sockets || !sockets::are_any_open());
+        let now =
+            sealed.and_then(|sealed| Some((count("/proc/self/fd")?.checked_sub(sealed)?, count("/proc/self/task")?)));
+        now.is_some_and(|now| *at_first.get_or_init(|| now) == now)
+    }
+}
+
+/// What a server has to call around its forks.
+#[derive(Clone, Copy)]
+struct ForkHooks {
+    before: fn(),
+    after: fn(),
+}
+
+fn serve(post: Post, here: Checkpoint, hooks: ForkHooks) -> (Plan, Duty) {
+    match post.serve(here, hooks.before) {
+        Served::Onward(post, there, plan) => (plan, Duty::Serve(there, Box::new(move || serve(post, there, hooks)))),
+        Served::Run(plan) => {
+            if let Err(error) = sockets::renew() {
+                eprintln!("minode: cannot start a run: {error}");
+                std::process::exit(1);
+            }
+            (hooks.after)();
+            let duty = if plan.surveys { Duty::Survey(Box::new(fork_test())) } else { Duty::None };
+            (plan, duty)
+        }
+    }
 }
 
 impl<'a> Runs<'a> {
     pub(super) fn new(explorer: &'a Explorer, runner: &'a mut dyn Runner, options: &'a Options) -> io::Result<Self> {
         let (stdin, signals) = (Some(minode_world::captured_stdin()?), Some(BlockedSignals::new()));
-        let (checkpoints, idle, started) = Default::default();
-        Ok(Self { explorer, runner, options, stdin, signals, checkpoints, idle, started })
+        let (checkpoints, idle, started, stage, lead_time) = Default::default();
+        Ok(Self { explorer, runner, options, stdin, signals, checkpoints, idle, started, stage, lead_time })
     }
 
     /// Makes later runs cheaper by what the first has shown.
@@ -73,36 +106,49 @@ impl<'a> Runs<'a> {
         self.runner.warm_up(&first.warm_up);
         self.idle.clear();
         self.checkpoints = first.checkpoints.clone();
-        // The first suits every plan, and the last ones save the most.
+        // The first suits every plan, and the last ones save the most. Stages share servers, which move on.
         let surplus = self.checkpoints.len().saturating_sub(MOST_CHECKPOINTS);
-        if surplus > 0 {
+        if surplus > 0 && first.marks.is_empty() {
             self.checkpoints.drain(1..=surplus);
         }
     }
 
     pub(super) fn start(&mut self, plan: &Plan) -> io::Result<()> {
-        let started = self.send(plan.clone())?;
+        let plan = self.stage.as_ref().map_or_else(|| plan.clone(), |stage| stage.confine(plan));
+        let started = self.send(plan)?;
         self.started.push_back(started);
         Ok(())
     }
 
+    /// Makes one run while no other is under way.
+    pub(super) fn run(&mut self, plan: &Plan, deadline: Option<Instant>) -> io::Result<Result<Run, Stop>> {
+        self.start(plan)?;
+        self.wait(deadline)
+    }
+
     fn send(&mut self, plan: Plan) -> io::Result<Started> {
+        let usual_choices = self.stage.as_ref().map_or(Some(plan.usual_choices()), |stage| stage.usual_choices());
         let suits = |checkpoint: &&Checkpoint| {
-            checkpoint.choices <= plan.usual_choices() && (plan.seed == self.options.seed || !checkpoint.has_drawn)
+            Some(checkpoint.choices) <= usual_choices && (plan.seed == self.options.seed || !checkpoint.has_drawn)
         };
         let checkpoint = self.checkpoints.iter().rfind(suits).copied().unwrap_or_default();
-        let mut server = match self.idle.iter().position(|server| server.checkpoint == checkpoint) {
+        let can_serve = |at: &usize| match self.stage {
+            Some(_) => self.idle[*at].checkpoint.moment <= checkpoint.moment,
+            None => self.idle[*at].checkpoint == checkpoint,
+        };
+        let mut server = match (0..self.idle.len()).filter(can_serve).max_by_key(|&at| self.idle[at].checkpoint.moment)
+        {
             Some(at) => self.idle.swap_remove(at),
-            None => match Server::fork(checkpoint, self.stdin.as_ref().ok_or(io::ErrorKind::NotFound)?)? {
+            None => match Server::fork(self.stdin.as_ref().ok_or(io::ErrorKind::NotFound)?)? {
                 Forked::Explorer(server) => server,
-                Forked::Server(post) => self.become_server(checkpoint, post),
+                Forked::Server(post) => self.become_server(post),
             },
         };
-        server.send(&plan)?;
+        server.send(checkpoint, &plan)?;
         Ok(Started { server, plan, at: Gauge::now() })
     }
 
-    fn become_server(&mut self, checkpoint: Checkpoint, post: Post) -> ! {
+    fn become_server(&mut self, post: Post) -> ! {
         self.idle.drain(..).chain(self.started.drain(..).map(|started| started.server)).for_each(Server::disown);
         self.stdin = None;
         self.signals = None;
@@ -110,26 +156,15 @@ impl<'a> Runs<'a> {
         let journal =
             observer.journal.get_or_init(|| Journal::new(Arc::clone(&post.journal), Names::new(&observer.script)));
         schedule.report_to(journal.clone(), self.options.slack);
-        let (before_forks, after_fork) = (self.runner.before_forks(), self.runner.after_fork());
-        let serve = move || {
-            before_forks();
-            let plan = post.serve();
-            after_fork();
-            plan
-        };
-        if checkpoint == Checkpoint::default() {
-            let plan = serve();
-            let duty = if plan.surveys { Duty::Survey(Box::new(fork_test())) } else { Duty::None };
-            schedule.follow(plan, duty);
-        } else {
-            after_fork();
-            schedule.follow(Plan::usual(self.options.seed), Duty::Serve(checkpoint, Box::new(serve)));
-        }
+        let hooks = ForkHooks { before: self.runner.before_forks(), after: self.runner.after_fork() };
+        (hooks.after)();
+        let (plan, duty) = serve(post, Checkpoint::default(), hooks);
+        schedule.follow(plan, duty);
         self.runner.run()
     }
 
     /// Waits for the oldest of the runs under way, until `deadline` at the latest.
-    pub(super) fn wait(&mut self, deadline: Option<Instant>) -> io::Result<Result<Run, Stop>> {
+    pub(super) fn wait(&mut self, mut deadline: Option<Instant>) -> io::Result<Result<Run, Stop>> {
         let mut started = self.started.pop_front().ok_or(io::ErrorKind::NotFound)?;
         loop {
             // Also with a run at hand, so that a flood of quick runs cannot hide a Ctrl-C.
@@ -140,6 +175,10 @@ impl<'a> Runs<'a> {
                 return Ok(Err(Stop::OutOfTime));
             }
             let has_ended = becomes_readable(started.server.answer(), WATCH_TIME);
+            if !has_ended && self.stage.is_some() && started.server.gauge(Gauge::Process)? == 0 {
+                self.lead_time += WATCH_TIME;
+                deadline = deadline.and_then(|deadline| deadline.checked_add(WATCH_TIME));
+            }
             if !has_ended && !self.is_overdue(&started)? {
                 continue;
             }
@@ -151,9 +190,9 @@ impl<'a> Runs<'a> {
                 None if started.server.checkpoint == Checkpoint::default() => {
                     return Err(io::Error::other("cannot start a run"));
                 }
-                // The script has not come to the checkpoint this time.
+                // The script has not come to the checkpoint this time, and may have strayed well before it.
                 None => {
-                    self.checkpoints.retain(|&checkpoint| checkpoint != started.server.checkpoint);
+                    self.checkpoints.retain(|checkpoint| checkpoint.moment <= started.server.checkpoint.moment / 2);
                     let Started { server, plan, .. } = started;
                     drop(server);
                     started = self.send(plan)?;
@@ -172,15 +211,19 @@ impl<'a> Runs<'a> {
 
     fn collect(&mut self, Started { server, plan, .. }: Started, ending: Ending) -> io::Result<Run> {
         let exit = Exit { ending, turns: server.gauge(Gauge::Turns)? };
-        let run = Run::new(
-            plan.seed,
-            self.explorer.schedule.epoch(),
-            exit,
-            server.output()?,
-            Journal::read(&server.records()?),
-        );
+        let output = if self.stage.is_some() { Default::default() } else { server.output()? };
+        let mut run =
+            Run::new(plan.seed, self.explorer.schedule.epoch(), exit, output, Journal::read(&server.records()?));
+        if let Some(stage) = &self.stage {
+            stage.judge(&mut run);
+        }
         self.idle.push(server);
         Ok(run)
+    }
+
+    /// Ends the servers that have not left the top, which a stage would rather not have to bring up to itself.
+    pub(super) fn drop_servers_at_the_top(&mut self) {
+        self.idle.retain(|server| server.checkpoint != Checkpoint::default());
     }
 
     /// Ends the runs under way.

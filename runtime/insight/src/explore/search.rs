@@ -13,7 +13,7 @@ use super::run::{Identity, Run};
 use super::runs::{Runs, Stop};
 use super::shrink::{Shrunk, shrink};
 use super::strategy::Strategy;
-use super::{Change, Difference, Ending, Gap, Options, Outcome, Report};
+use super::{Budget, Change, Difference, Ending, Gap, Options, Outcome, Report};
 use crate::controlled::Plan;
 
 /// So many outcomes are run again at the end, to see whether they are repeatable and to shrink their causes.
@@ -25,8 +25,8 @@ const QUIET_START: Duration = Duration::from_millis(300);
 /// Once a run has not ended, later ones get this many turns of the loop, or several times those of the longest that did.
 const FEWEST_TURNS: u64 = 128;
 
-struct Search<'a> {
-    runs: Runs<'a>,
+struct Search<'a, 'runs> {
+    runs: &'a mut Runs<'runs>,
     options: &'a Options,
     strategy: Strategy<'a>,
     began: Instant,
@@ -39,10 +39,12 @@ struct Search<'a> {
     reviewed: FxHashSet<usize>,
     longest_run: u64,
     most_turns: Option<u64>,
+    /// When every run with one late operation had been tried, and how many runs had been begun by then.
+    deepened: Option<(Instant, u64)>,
     report: Report,
 }
 
-pub(super) fn search<'a>(runs: Runs<'a>, options: &'a Options) -> io::Result<Report> {
+pub(super) fn search(runs: &mut Runs<'_>, options: &Options) -> io::Result<Report> {
     let mut search = Search {
         runs,
         options,
@@ -55,6 +57,7 @@ pub(super) fn search<'a>(runs: Runs<'a>, options: &'a Options) -> io::Result<Rep
         reviewed: FxHashSet::default(),
         longest_run: 0,
         most_turns: None,
+        deepened: None,
         report: Report::new(options),
     };
     search.run_schedules()?;
@@ -65,7 +68,12 @@ pub(super) fn search<'a>(runs: Runs<'a>, options: &'a Options) -> io::Result<Rep
     Ok(search.report)
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
+    /// Whether the search is of one part of a file of tests, which has been surveyed and shows its own progress.
+    fn is_of_a_stage(&self) -> bool {
+        self.runs.stage.is_some()
+    }
+
     /// The time for the search and `extra`. `None` if that lies beyond what the clock can say.
     fn deadline(&self, extra: Duration) -> Option<Instant> {
         self.began.checked_add(self.options.most_time.saturating_add(extra))
@@ -88,14 +96,16 @@ impl Search<'_> {
                 self.start(plan)?;
             }
             let Some((plan, since)) = self.under_way.pop_front() else { return Ok(()) };
-            match self.runs.wait(self.deadline(Duration::ZERO))? {
+            let run = self.runs.wait(self.deadline(Duration::ZERO))?;
+            self.began += std::mem::take(&mut self.runs.lead_time);
+            match run {
                 Ok(run) => self.absorb(run, plan, since.elapsed())?,
                 Err(stop) => {
                     self.note_stop(stop);
                     return Ok(());
                 }
             }
-            if self.began.elapsed() > QUIET_START {
+            if self.began.elapsed() > QUIET_START && !self.is_of_a_stage() {
                 let (schedules, outputs) = (self.report.schedules, self.report.outcomes.len());
                 progress
                     .set_message(format!("{schedules} schedules, {outputs} outputs, {} to go", self.strategy.to_go()));
@@ -111,7 +121,8 @@ impl Search<'_> {
     }
 
     fn start(&mut self, plan: Plan) -> io::Result<()> {
-        let plan = Plan { most_turns: self.most_turns, surveys: self.report.schedules == 0, ..plan };
+        let surveys = self.report.schedules == 0 && !self.is_of_a_stage();
+        let plan = Plan { most_turns: self.most_turns, surveys, ..plan };
         self.runs.start(&plan)?;
         self.under_way.push_back((plan, Instant::now()));
         Ok(())
@@ -122,6 +133,9 @@ impl Search<'_> {
             return None;
         }
         let begun = self.report.schedules + self.under_way.len() as u64;
+        if self.is_deep_enough(begun) {
+            return None;
+        }
         let Options { most_runs, most_time, fail_fast, .. } = *self.options;
         let plan = self.strategy.next(begun >= most_runs / 2 || self.began.elapsed() >= most_time / 2)?;
         let gap = if fail_fast && !self.ways.is_empty() {
@@ -133,6 +147,17 @@ impl Search<'_> {
         };
         self.report.add_gap(gap);
         None
+    }
+
+    /// Whether the budget for runs with several late operations is spent, or not needed since a failure is known.
+    fn is_deep_enough(&mut self, begun: u64) -> bool {
+        let Some(Budget { runs, time }) = self.options.deeper else { return false };
+        if self.deepened.is_none() && self.strategy.has_tried_one_late_operation() {
+            self.deepened = Some((Instant::now(), begun));
+        }
+        let is_spent = |(since, before): (Instant, u64)| begun - before >= runs || since.elapsed() >= time;
+        self.deepened.is_some_and(|start| is_spent(start) || !self.ways.is_empty())
+            && self.strategy.has_tried_one_late_operation()
     }
 
     fn absorb(&mut self, run: Run, plan: Plan, took: Duration) -> io::Result<()> {
@@ -186,8 +211,7 @@ impl Search<'_> {
         if self.report.gaps.contains(&Gap::Interrupted) || deadline.is_some_and(|deadline| deadline < Instant::now()) {
             return Ok(None);
         }
-        self.runs.start(&Plan { most_turns: self.most_turns, ..plan })?;
-        let run = self.runs.wait(deadline)?;
+        let run = self.runs.run(&Plan { most_turns: self.most_turns, ..plan }, deadline)?;
         if matches!(run, Err(Stop::Interrupted)) {
             self.note_stop(Stop::Interrupted);
         }
@@ -197,6 +221,7 @@ impl Search<'_> {
     /// Failing outcomes go first.
     fn review_all(&mut self) -> io::Result<()> {
         let mut order: Vec<_> = self.report.most_telling(MOST_REVIEWED).into_iter().map(|(index, _)| index).collect();
+        order.retain(|&index| !self.is_of_a_stage() || self.report.outcomes[index].fails());
         order.sort_by_key(|&index| !self.report.outcomes[index].fails());
         order.into_iter().try_for_each(|index| self.review(index))?;
         self.report.find_cure();
@@ -209,10 +234,7 @@ impl Search<'_> {
         if !self.reviewed.insert(index) || outcome.ending == Ending::TimedOut {
             return Ok(());
         }
-        let plan = Plan {
-            departures: outcome.replay.departures.iter().copied().collect(),
-            ..Plan::usual(outcome.replay.seed)
-        };
+        let plan = Plan { departures: outcome.choices.iter().copied().collect(), ..Plan::usual(outcome.replay.seed) };
         let Some(run) = self.attempt(plan)? else { return Ok(()) };
         if self.known.get(&run.identity()) != Some(&index) {
             self.report.add_gap(Gap::Unrepeatable(Difference::between(&outcome, &run)));

@@ -2,6 +2,8 @@
 //!
 //! Its runs write to its own standard streams and journal, which are files in memory. Before each run it cuts them back
 //! to what they held at the checkpoint, so every run seems to have begun at the top of the script.
+//!
+//! A server begins at the top. Asked for a run from a later checkpoint, it first goes on to that, in the default order.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -16,6 +18,7 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group, waitid, waitpid,
 };
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout, stderr, stdin, stdout};
+use serde::{Deserialize, Serialize};
 
 use super::Ending;
 use crate::controlled::{Checkpoint, Gauge, Plan};
@@ -60,6 +63,22 @@ pub(super) struct Server {
 pub(super) struct Post {
     socket: UnixStream,
     pub(super) journal: Arc<File>,
+    /// The request for whose sake the server is on its way to a checkpoint.
+    pending: Option<Request>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Request {
+    checkpoint: Checkpoint,
+    plan: Plan,
+}
+
+/// Why [`Post::serve`] has returned.
+pub(super) enum Served {
+    /// This process is a run.
+    Run(Plan),
+    /// It is the server, which is to follow the plan up to the checkpoint and serve again there.
+    Onward(Post, Checkpoint, Plan),
 }
 
 pub(super) enum Forked {
@@ -69,19 +88,29 @@ pub(super) enum Forked {
 }
 
 impl Server {
-    pub(super) fn fork(checkpoint: Checkpoint, input: &File) -> io::Result<Forked> {
+    pub(super) fn fork(input: &File) -> io::Result<Forked> {
         let (socket, other_end) = UnixStream::pair()?;
         let (output, mut journal) = ([memory_file()?, memory_file()?], memory_file()?);
         journal.write_all(&[0; Gauge::END as usize])?;
         // Opened anew, so that each server has a position of its own in it.
         let input = File::open(format!("/proc/self/fd/{}", input.as_raw_fd()))?;
         if let Some(pid) = fork_session()? {
-            return Ok(Forked::Explorer(Self { checkpoint, pid: Some(pid), socket, output, journal }));
+            return Ok(Forked::Explorer(Self {
+                checkpoint: Checkpoint::default(),
+                pid: Some(pid),
+                socket,
+                output,
+                journal,
+            }));
         }
         dup2_stdin(input)?;
         dup2_stdout(&output[0])?;
         dup2_stderr(&output[1])?;
-        Ok(Forked::Server(Post { socket: set_aside(other_end.into()).into(), journal: Arc::new(journal) }))
+        Ok(Forked::Server(Post {
+            socket: set_aside(other_end.into()).into(),
+            journal: Arc::new(journal),
+            pending: None,
+        }))
     }
 
     /// Closes the descriptors and leaves the process alone, as another server must.
@@ -89,9 +118,11 @@ impl Server {
         self.pid = None;
     }
 
-    pub(super) fn send(&mut self, plan: &Plan) -> io::Result<()> {
+    /// The checkpoint may not lie before the server's own.
+    pub(super) fn send(&mut self, checkpoint: Checkpoint, plan: &Plan) -> io::Result<()> {
+        self.checkpoint = checkpoint;
         Gauge::Process.set(&self.journal, 0)?;
-        let mut line = serde_json::to_vec(plan)?;
+        let mut line = serde_json::to_vec(&Request { checkpoint, plan: plan.clone() })?;
         line.push(b'\n');
         // A server that has gone shows when its answer is read.
         let _ = self.socket.write_all(&line);
@@ -161,16 +192,28 @@ impl<'a> Mark<'a> {
 }
 
 impl Post {
-    /// Serves until the explorer has gone. It returns only in a run, with that run's plan.
-    pub(super) fn serve(self) -> Plan {
-        match self.fork_runs() {
-            Ok(Some(plan)) => plan,
+    /// Serves at `here` until the explorer has gone. `before_forks` is called ahead of the first run.
+    pub(super) fn serve(mut self, here: Checkpoint, before_forks: fn()) -> Served {
+        let first = self.pending.take();
+        match self.fork_runs(first, here, before_forks) {
+            Ok(Some(Request { checkpoint, plan })) if checkpoint == here => Served::Run(plan),
+            Ok(Some(request)) => {
+                let Request { checkpoint, ref plan } = request;
+                let plan = Plan { scope: plan.scope.clone(), ..Plan::usual(plan.seed) };
+                Served::Onward(Self { pending: Some(request), ..self }, checkpoint, plan)
+            }
             // The explorer sees the socket close.
             Ok(None) | Err(_) => std::process::exit(1),
         }
     }
 
-    fn fork_runs(&self) -> io::Result<Option<Plan>> {
+    /// Returns in each run with its request, and in the server with one for another checkpoint.
+    fn fork_runs(
+        &self,
+        mut first: Option<Request>,
+        here: Checkpoint,
+        before_forks: fn(),
+    ) -> io::Result<Option<Request>> {
         let marks = [
             Mark::new(stdin(), false)?,
             Mark::new(stdout(), true)?,
@@ -181,14 +224,25 @@ impl Post {
         let (mut requests, mut line, mut last_run) = (BufReader::new(&self.socket), Vec::new(), None);
         loop {
             line.clear();
-            if requests.read_until(b'\n', &mut line)? == 0 {
-                return Ok(None);
-            }
+            let request = match first.take() {
+                Some(request) => request,
+                None if requests.read_until(b'\n', &mut line)? == 0 => return Ok(None),
+                None => serde_json::from_slice(&line)?,
+            };
             Gauge::LastLoad.set(&self.journal, Gauge::now())?;
             Gauge::Turns.set(&self.journal, turns)?;
             last_run.map(reap).transpose()?;
             marks.iter().try_for_each(Mark::restore)?;
-            let Some(run) = fork_session()? else { return Ok(Some(serde_json::from_slice(&line)?)) };
+            if request.checkpoint != here {
+                if request.plan.scope.is_some() {
+                    Mark { file: self.journal.as_fd(), position: Gauge::END, is_written: true }.restore()?;
+                }
+                return Ok(Some(request));
+            }
+            if last_run.is_none() {
+                before_forks();
+            }
+            let Some(run) = fork_session()? else { return Ok(Some(request)) };
             last_run = Some(run);
             Gauge::Process.set(&self.journal, run.as_raw_pid() as u64)?;
             let wait = || waitid(WaitId::Pid(run), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);

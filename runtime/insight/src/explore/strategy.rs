@@ -99,6 +99,13 @@ impl<'a> Strategy<'a> {
         self.exhaustive.as_ref().map_or_else(|| self.bounded.len(), Exhaustive::len)
     }
 
+    /// Whether every run with one late operation that is known of has come back.
+    pub(super) fn has_tried_one_late_operation(&mut self) -> bool {
+        self.roots.is_empty()
+            && !self.under_way.iter().any(|purpose| matches!(purpose, Purpose::Bounded(..=1)))
+            && self.bounded.least_untried().is_none_or(|late| late > 1)
+    }
+
     /// The next plan. With none, and no run under way, the search is over.
     ///
     /// `is_half_over` says that half of the bounds are spent.

@@ -96,11 +96,7 @@ impl Page<'_> {
         if let Some(sentence) = report.sampling() {
             writeln!(self.out, "{sentence}.")?;
         }
-        let Slack { stall, slow_step, io } = report.slack;
-        writeln!(
-            self.out,
-            "Slack: stalls of {stall:?}, or {slow_step:?} at the first output and at a module load; I/O {io:?} late."
-        )
+        writeln!(self.out, "{}", report.slack)
     }
 
     fn outcomes(&mut self) -> io::Result<()> {
@@ -180,7 +176,7 @@ impl Page<'_> {
 }
 
 /// A line of the script's, cut to fit, with nothing left in it that a terminal would act on.
-fn plain(line: &str) -> String {
+pub(super) fn plain(line: &str) -> String {
     harmless(&line.chars().take(WIDTH).chain(line.chars().nth(WIDTH).map(|_| '…')).collect::<String>())
 }
 

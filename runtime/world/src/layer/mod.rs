@@ -128,10 +128,12 @@ impl Layer {
         Ok(())
     }
 
-    pub(crate) fn is_all_in_memory(&self) -> bool {
-        self.queues.iter().all(Option::is_none)
+    /// How many files are open, unless the kernel holds some of the layer's state.
+    pub(crate) fn descriptors_in_memory(&self) -> Option<usize> {
+        let is_all_in_memory = self.queues.iter().all(Option::is_none)
             && self.open_files.values().all(OpenFile::is_in_memory)
-            && !self.nodes.iter().any(|node| matches!(node.body, Body::Fifo(Some(_))))
+            && !self.nodes.iter().any(|node| matches!(node.body, Body::Fifo(Some(_))));
+        is_all_in_memory.then_some(self.open_files.len())
     }
 
     /// What `stat` gives.

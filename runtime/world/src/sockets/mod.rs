@@ -6,6 +6,7 @@
 mod lease;
 mod machine;
 mod ports;
+mod twins;
 mod unix;
 
 use std::io;
@@ -40,8 +41,19 @@ fn ports() -> Option<MutexGuard<'static, Ports>> {
     is_sealed().then(|| lock(&PORTS))
 }
 
-pub(crate) fn are_any_open() -> bool {
+/// Whether a sealed run has any socket.
+pub fn are_any_open() -> bool {
     ports().is_some_and(|ports| !ports.is_empty())
+}
+
+/// How many descriptors a sealed run has for its sockets, if [`renew`] could replace them all.
+pub(crate) fn renewable_descriptors() -> Option<usize> {
+    ports().map_or(Some(0), |ports| ports.read_all().map(|_| ports.descriptor_count()))
+}
+
+/// In a fork of a sealed run, replaces each socket by a twin that the parent does not share.
+pub fn renew() -> io::Result<()> {
+    ports().map_or(Ok(()), |mut ports| ports.renew_all())
 }
 
 /// Whether `address` is this machine's loopback. As a destination, the unspecified address means that too.

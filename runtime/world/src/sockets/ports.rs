@@ -12,6 +12,7 @@ use socket2::{Domain, Socket, Type};
 
 use super::lease::{self, Lease};
 use super::machine::{self, hears};
+use super::twins::{Connection, Listener};
 use super::{Protocol, is_loopback};
 use crate::{Seal, rules, set_aside};
 
@@ -25,7 +26,7 @@ struct Bound {
     address: SocketAddr,
     is_only_v6: bool,
     real_port: u16,
-    _lease: Option<Lease>,
+    lease: Option<Lease>,
 }
 
 /// What the program sees of a socket's two ends.
@@ -71,6 +72,42 @@ fn are_real() -> bool {
 impl Ports {
     pub(super) fn is_empty(&self) -> bool {
         self.ends.is_empty()
+    }
+
+    /// Those of the program's sockets, and those that are kept for their sake.
+    pub(super) fn descriptor_count(&self) -> usize {
+        self.ends.len() + self.bound.values().filter(|bound| bound.lease.is_some()).count() + self.dead_ends.len()
+    }
+
+    /// The state of every socket, unless one is of a kind or in a state that cannot be built again.
+    pub(super) fn read_all(&self) -> Option<(Vec<Listener>, Vec<Connection>)> {
+        if are_real() && !self.is_empty() {
+            return None;
+        }
+        let (mut listeners, mut connections) = (Vec::new(), Vec::new());
+        let ports_of = |ends: &Ends| ends.local_port.zip(ends.peer.map(|peer| peer.port()));
+        for (&fd, ends) in &self.ends {
+            if self.bound.contains_key(&fd) {
+                listeners.push(Listener::read(fd)?);
+                continue;
+            }
+            let (own, peers) = ports_of(ends)?;
+            let peer = self.ends.iter().find(|(_, other)| ports_of(other) == Some((peers, own))).map(|(&fd, _)| fd);
+            if peer.is_none_or(|peer| fd < peer) {
+                connections.push(Connection::read(fd, peer)?);
+            }
+        }
+        Some((listeners, connections))
+    }
+
+    pub(super) fn renew_all(&mut self) -> io::Result<()> {
+        let (listeners, connections) = self.read_all().ok_or_else(|| io::Error::other("a socket cannot be copied"))?;
+        for listener in listeners {
+            if let Some(bound) = self.bound.get_mut(&listener.fd) {
+                (bound.real_port, bound.lease) = listener.renew(bound.is_only_v6)?;
+            }
+        }
+        connections.iter().try_for_each(Connection::renew)
     }
 
     pub(super) fn note_unix(&mut self, fd: RawFd) {
@@ -136,7 +173,7 @@ impl Ports {
             }
         };
         let real_port = real_port(socket)?;
-        self.bound.insert(socket.as_raw_fd(), Bound { protocol, address, is_only_v6, real_port, _lease: lease });
+        self.bound.insert(socket.as_raw_fd(), Bound { protocol, address, is_only_v6, real_port, lease });
         self.ends.insert(socket.as_raw_fd(), Ends { local_port: Some(address.port()), peer: None });
         self.used.insert((protocol, address.port()));
         if protocol == Protocol::Udp {
