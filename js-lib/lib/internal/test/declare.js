@@ -104,9 +104,10 @@ function declare(given, isSuite, args, preset) {
   return parent.adopt(test);
 }
 
-/** Settles one microtask after the test has. @param {Node} test */
+/** Settles one microtask after the test has, or two if it had to queue at the top level. @param {Node} test */
 async function afterFinishing(test) {
   await test.finished;
+  if (test.wasQueued && test.parent === root) await undefined;
 }
 
 /** What `test()` and `suite()` do. @param {boolean} isSuite @param {unknown[]} args @param {Options} [preset] */

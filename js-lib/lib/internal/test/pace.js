@@ -30,7 +30,7 @@ const HOPS = {
   AFTER_BODY: 2,
   /** The same for a hook. */
   AFTER_HOOK: 5,
-  /** A hook that threw at once. */
+  /** A hook that threw at once. It is one more for those that run afterwards. */
   AFTER_THROWN_HOOK: 3,
   /** The end of a test's last subtest. */
   AFTER_SUBTESTS: 3,
@@ -40,6 +40,8 @@ const HOPS = {
   AFTER_NO_CHILDREN: 5,
   /** The end of the last test of the file. */
   TO_LAST_HOOKS: 9,
+  /** `beforeExit`, in a file that has no tests. */
+  TO_LAST_HOOKS_AT_EXIT: 5,
 };
 
 module.exports = { HOPS, drive };

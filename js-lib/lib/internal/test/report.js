@@ -88,7 +88,7 @@ class Report {
   ended(test, root) {
     if (!test.isDropped) {
       this.#note(test);
-      const data = this.#verdictOf(test, (test.parent?.children.indexOf(test) ?? 0) + 1);
+      const data = this.#verdictOf(test, test.position + 1);
       this.emit('test:complete', { ...data, details: { ...data.details, passed: test.failure === undefined } });
     }
     this.#advance(root);

@@ -32,7 +32,8 @@ const { root, startDeadline } = require('internal/test/tree');
  * @property {InstanceType<typeof import('internal/test/plan').Plan>} [plan]
  * @property {InstanceType<typeof import('internal/test/mock').MockTracker>} [mock]
  * @property {{ label: boolean | string, match: unknown }} [expectation] What the error of a test that is meant to fail must be like.
- * @property {Promise<unknown>} [built] Settles when a suite's function has ended.
+ * @property {Promise<unknown>} [called] Settles when a suite's function has ended.
+ * @property {Promise<unknown>} [built] Settles when those of the suites inside it have too.
  * @property {boolean} [isBuilt]
  * @property {boolean} [runsOnly] Whether only the children marked `only` run.
  * @property {boolean} [holdsOnly] Whether something inside is marked `only`.
@@ -89,17 +90,18 @@ function* runHook(hook, subject) {
     message: `failed running ${kind} hook`,
   });
   if (signal?.aborted) return failed(signal.reason);
+  // Whoever awaits a `before` hook spends the last microtask.
+  const awaited = Number(kind === 'before');
   const step = invoke(subject, hook, { timeout, hook: kind });
   if (step.thrown) {
-    yield HOPS.AFTER_THROWN_HOOK;
+    yield HOPS.AFTER_THROWN_HOOK - awaited + Number(kind.startsWith('after'));
     return failed(step.thrown.cause);
   }
   const abort = () => step.end(failed(signal?.reason));
   signal?.addEventListener('abort', abort);
   const failure = /** @type {Failure | undefined} */ (yield step.outcome);
   signal?.removeEventListener('abort', abort);
-  // Whoever awaits a `before` hook spends the last microtask.
-  yield kind === 'before' ? HOPS.AFTER_HOOK - 1 : HOPS.AFTER_HOOK;
+  yield HOPS.AFTER_HOOK - awaited;
   return failure && failed(failure.cause);
 }
 
@@ -151,7 +153,7 @@ function* runBody(test) {
   const step = invoke(test, { fn, inScope: particulars.inScope }, {});
   if (step.thrown) return record(test, step.thrown);
   record(test, /** @type {Failure | undefined} */ (yield step.outcome));
-  yield HOPS.AFTER_BODY;
+  yield HOPS.AFTER_BODY + Number(test.failure?.kind === 'uncaughtException');
   if (test.failure === undefined && test.children.length > 0) {
     yield* test.waitForChildren();
     yield HOPS.AFTER_SUBTESTS;
@@ -194,7 +196,8 @@ function* runTest(test, parent) {
   }
   particulars.passed = test.failure === undefined;
   const tearDown = ancestors.reverse().flatMap(({ hooks }) => hooks.afterEach);
-  yield (yield* runHooks(tearDown, test)) ? 1 : 2;
+  yield* runHooks(tearDown, test);
+  yield 1;
   yield* runHooks(test.hooks.after, test);
   yield 1;
   particulars.mock?.reset();
@@ -212,9 +215,11 @@ function* runChildren(suite) {
 /** @param {Test} suite @returns {Steps} */
 function* runSuite(suite) {
   const { before, after } = suite.hooks;
+  const hasThrown = suite.failure?.kind === 'testCodeFailure';
   if (suite.failure === undefined) yield* runHooks(before, suite);
   if (before.length === 0) yield 1;
   if (suite.failure === undefined) yield* withinLimits(suite, runChildren(suite));
+  if (hasThrown) yield HOPS.AFTER_NO_CHILDREN;
   yield* runHooks(after, suite);
   if (after.length === 0) yield 1;
 }
@@ -231,21 +236,24 @@ const rules = {
   /** @param {Test} test @returns {Steps} */
   *run(test) {
     const { parent = root } = test;
-    const { built, signal } = particularsOf(test);
-    if (built !== undefined) yield built;
+    const particulars = particularsOf(test);
+    const { built, called, signal } = particulars;
+    if (called) yield called;
+    if (built && !particulars.isBuilt) yield built;
     if (test.isDone) return;
     // A suite whose function threw may have lost the tests that would have kept it in.
     test.isDropped = test.failure === undefined && !isWanted(test, parent);
-    if (test.isDropped) return void (yield 1);
+    // A row of tests that are left out takes one microtask in all.
+    if (test.isDropped) return void (yield Number(test.wasQueued && !parent.children[test.position - 1]?.isDropped));
     if (signal?.aborted) test.fail('testAborted', signal.reason);
-    if (test.failure !== undefined && !test.isSuite) return void (yield 1);
+    if (test.failure !== undefined && !test.isSuite) return;
     yield* runHooks(parent.hooks.before, test, parent);
     if (test.isDone) return;
     test.begin();
     yield* test.isSuite ? runSuite(test) : runTest(test, parent);
     if (!test.isIdle) test.cancelChildren();
     test.failWithChildren();
-    particularsOf(test).passed = test.failure === undefined;
+    particulars.passed = test.failure === undefined;
   },
 };
 
@@ -254,9 +262,11 @@ function* build(suite) {
   const particulars = particularsOf(suite);
   const { context } = particulars;
   const step = suite.startStep(() => suite.skip || suite.fn?.call(context, context));
+  particulars.called = step.outcome;
   record(suite, step.thrown ?? /** @type {Failure | undefined} */ (yield step.outcome));
   // Whether a filter keeps a suite is known only when the suites in it have been built too.
-  for (const { built, isBuilt } of suite.children.map(particularsOf)) if (built && !isBuilt) yield built;
+  const isFiltered = settings.only || settings.namePatterns.length > 0 || settings.tagFilters.length > 0;
+  for (const { built, isBuilt } of suite.children.map(particularsOf)) if (isFiltered && built && !isBuilt) yield built;
   particulars.isBuilt = true;
 }
 
@@ -273,6 +283,12 @@ function* whenIdle() {
   yield HOPS.TO_LAST_HOOKS;
   yield runLastHooks();
   if (settings.forceExit && root.isIdle) finish();
+}
+
+/** @returns {Steps} */
+function* withoutTests() {
+  yield HOPS.TO_LAST_HOOKS_AT_EXIT;
+  yield runLastHooks();
 }
 
 /** Lets the file's tests start, once the rest of it has been declared. @returns {Steps} */
@@ -292,7 +308,7 @@ function* openRoot() {
 function takeCharge(context) {
   root.data = { context, inScope: (/** @type {() => unknown} */ fn) => fn() };
   start();
-  harness.cleanUp = runLastHooks;
+  harness.cleanUp = () => lastHooks ?? drive(withoutTests());
   root.onIdle = () => void drive(whenIdle());
   if (!harness.isLoading) drive(openRoot());
 }

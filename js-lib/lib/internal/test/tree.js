@@ -122,6 +122,8 @@ class Test {
   lineage = [];
   tags = NO_TAGS;
   concurrency = 1;
+  /** Its index among its parent's children. */
+  position = 0;
   duration = 0;
   isDone = false;
   /** Left out by a filter, and not mentioned in the report. */
@@ -138,6 +140,7 @@ class Test {
   #startTime;
   /** Whether children start as soon as there is room. */
   #isOpen = false;
+  #isStarting = false;
   #startedChildren = 0;
   /** @type {Set<Test>} */
   #activeChildren = new Set();
@@ -190,7 +193,7 @@ class Test {
 
   /** @param {Test} child One that was made with this as its parent. */
   adopt(child) {
-    this.children.push(child);
+    child.position = this.children.push(child) - 1;
     if (this === root || this.#isOpen) report.enqueued(child);
     child.wasQueued = !this.#isOpen || this.#activeChildren.size >= this.concurrency;
     this.#startChildren();
@@ -245,13 +248,16 @@ class Test {
     this.#isOpen = true;
     if (settings.seed !== undefined && this.#startedChildren === 0) shuffle(this.children, settings.seed + this.id);
     if (this !== root) for (const child of this.children) report.enqueued(child);
-    this.children.slice(0, this.concurrency).forEach((child) => (child.wasQueued = false));
+    for (const [position, child] of this.children.entries()) {
+      child.position = position;
+      child.wasQueued = position >= this.concurrency;
+    }
     this.#startChildren();
   }
 
   /** Takes one microtask beyond the end of the last child. @returns {Steps} */
   *waitForChildren() {
-    do yield this.children.find((child) => !child.isDone)?.finished ?? 1;
+    do yield this.children.findLast((child) => !child.isDone)?.finished ?? 1;
     while (!this.isIdle);
   }
 
@@ -275,14 +281,18 @@ class Test {
   }
 
   #startChildren() {
+    // A child may end at once, and so come back here.
+    if (this.#isStarting) return;
+    this.#isStarting = true;
     while (this.#isOpen && this.#startedChildren < this.children.length) {
       const child = this.children[this.#startedChildren];
       const [other] = this.#activeChildren;
-      if (this.#activeChildren.size >= this.concurrency || (other && (other.isSerial || child.isSerial))) return;
+      if (this.#activeChildren.size >= this.concurrency || (other && (other.isSerial || child.isSerial))) break;
       this.#startedChildren++;
       this.#activeChildren.add(child);
       drive(child.#run());
     }
+    this.#isStarting = false;
   }
 
   /** @returns {Steps} */
@@ -291,10 +301,7 @@ class Test {
     report.dequeued(this);
     if (rules && 'run' in rules) yield* rules.run(this);
     else if (isSelected(this)) yield this.#runByLayer(rules);
-    else {
-      this.isDropped = true;
-      yield 1;
-    }
+    else this.isDropped = true;
     this.#finish();
   }
 
@@ -327,9 +334,9 @@ class Test {
     this.#controller?.abort();
     report.ended(this, root);
     parent.#activeChildren.delete(this);
-    this.#finished.resolve();
     parent.#startChildren();
     if (parent.isIdle) parent.onIdle?.();
+    this.#finished.resolve();
   }
 }
 
