@@ -181,6 +181,16 @@ fn parallel_runs_each_have_the_fixed_port_and_the_socket_file() {
 }
 
 #[test]
+fn a_certificate_is_valid_by_the_date_of_an_explored_run() {
+    let script = format!(
+        "const {{ handshake, identity }} = require({:?});
+         handshake(identity('good'), {{}}, (socket) => socket.authorized).then((sides) => console.log(sides.client));",
+        root().join("conformance/helpers/tls.cjs")
+    );
+    assert_eq!(only_output(&script, &[], &[]), "true\n");
+}
+
+#[test]
 fn datagrams_stay_within_the_run() {
     let script = "
         const dgram = require('dgram');
