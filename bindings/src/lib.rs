@@ -31,6 +31,7 @@ mod url;
 mod util;
 mod vm;
 mod wasm;
+mod web_streams;
 pub mod worker;
 mod zlib;
 
@@ -76,6 +77,7 @@ fn binding(name: &str) -> Option<Binding> {
         "util" => util::exports,
         "vm" => vm::exports,
         "wasm" => wasm::exports,
+        "web_streams" => web_streams::exports,
         "worker" => worker::exports,
         "zlib" => zlib::exports,
         _ => return None,

@@ -115,10 +115,4 @@ interface Bindings {
   };
 }
 
-// The insides of web streams.
-type Outcome = InstanceType<typeof import('internal/web/streams/steps').Outcome>;
-type Outlet = InstanceType<typeof import('internal/web/streams/outlet').Outlet>;
-type ValueOutlet = InstanceType<typeof import('internal/web/streams/outlet').ValueOutlet>;
-type ByteOutlet = InstanceType<typeof import('internal/web/streams/byte-outlet').ByteOutlet>;
-type Inlet = InstanceType<typeof import('internal/web/streams/inlet').Inlet>;
 type Blob = InstanceType<typeof import('internal/buffer/blob').Blob>;

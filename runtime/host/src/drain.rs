@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use crate::{Host, Task, Thrown, host, rejections, resources, validate};
 
 type NativeTick = fn(&[JsValue], &mut Context) -> JsResult<()>;
+type NativeMicrotask = Box<dyn FnOnce(&mut Context) -> JsResult<()>>;
 
 enum TickBody {
     Function(JsObject),
@@ -26,6 +27,7 @@ struct Tick {
 enum Microtask {
     Promise(TaskId, PromiseJob),
     Function(Task, JsObject),
+    Native(Task, NativeMicrotask),
 }
 
 #[derive(Default)]
@@ -76,6 +78,13 @@ fn queue_tick(caller: Caller, body: TickBody, args: &[JsValue], context: &Contex
 /// Queues `function` as `queueMicrotask` does.
 pub fn queue_microtask(function: JsObject, context: &Context) {
     queue_function(Caller::Library("microtask"), function, context);
+}
+
+/// Queues a microtask whose body is Rust.
+pub fn queue_microtask_native(body: impl FnOnce(&mut Context) -> JsResult<()> + 'static, context: &Context) {
+    let host = host();
+    let task = host.new_library_task(TaskKind::Microtask, "microtask", context);
+    host.queues.microtasks.borrow_mut().push_back(Microtask::Native(task, Box::new(body)));
 }
 
 fn queue_function(caller: Caller, function: JsObject, context: &Context) {
@@ -150,6 +159,9 @@ pub(crate) fn run_microtasks(host: &Host, context: &mut Context) {
             }
             Microtask::Function(task, function) => host
                 .enter(&task, context, |context| minode_engine::call(&function, &JsValue::undefined(), &[], context)),
+            Microtask::Native(task, body) => {
+                host.enter(&task, context, |context| body(context).map(|()| JsValue::undefined()))
+            }
         };
     }
 }

@@ -26,7 +26,7 @@ pub mod uncaught;
 
 pub use boundary::errors::SystemError;
 pub use boundary::*;
-pub use drain::{drain, next_tick, next_tick_native, queue_microtask};
+pub use drain::{drain, next_tick, next_tick_native, queue_microtask, queue_microtask_native};
 pub use engine_jobs::run_engine_job;
 pub use host::{Gate, Host, Options, Services, Side, host, try_host};
 pub use minode_loop::trace::TaskKind;

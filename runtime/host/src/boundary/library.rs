@@ -115,6 +115,7 @@ library! {
     url_inspect = "internal/url/inspect" [showUrl, showParams, showIterator];
 
     fetch = "internal/web/fetch/fetch" [fetch];
+    web_interface = "internal/web/interface" { fn valueOutOfRange(name: JsString, value: JsValue); };
     web_readable = "internal/web/streams/readable"
         [ReadableStream, ReadableStreamDefaultReader, ReadableStreamDefaultController];
     web_byob = "internal/web/streams/byob"

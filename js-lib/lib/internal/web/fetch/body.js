@@ -47,13 +47,6 @@ function outletOfIterable(iterable) {
   return outlet.start();
 }
 
-/** One read. @param {Outlet} outlet */
-function readChunk(outlet) {
-  const read = new (readables().PromisedRead)();
-  outlet.read(read);
-  return read.result.promise;
-}
-
 class Body {
   /** Once there is a stream, it alone says whether the body has been read. @type {Outlet | undefined} */
   outlet;
@@ -80,11 +73,11 @@ class Body {
   }
 
   get isUsed() {
-    return this.outlet ? this.outlet.disturbed : this.#isTaken;
+    return this.outlet ? this.outlet.isDisturbed : this.#isTaken;
   }
 
   get isUnusable() {
-    return this.outlet ? this.outlet.disturbed || this.outlet.lock !== undefined : this.#isTaken;
+    return this.outlet ? this.outlet.isDisturbed || this.outlet.isLocked : this.#isTaken;
   }
 
   get stream() {
@@ -115,7 +108,7 @@ class Body {
     this.#isTaken = true;
     if (outlet) {
       outlet.acquire();
-      outlet.disturbed = true;
+      outlet.disturb();
     }
     return outlet && !content ? Body.over(relay(outlet)) : new Body(content);
   }
@@ -148,7 +141,7 @@ class Body {
       const outlet = this.open();
       outlet.acquire();
       const chunks = [];
-      for (let step; !(step = await readChunk(outlet)).done;) {
+      for (let step; !(step = await outlet.nextResult()).done;) {
         if (!isUint8Array(step.value)) throw new TypeError('Received non-Uint8Array chunk');
         chunks.push(step.value);
       }
@@ -168,12 +161,12 @@ class Body {
 /** An unlocked stream of what a locked one gives. @param {Outlet} source */
 function relay(source) {
   const pull = async () => {
-    const { value, done } = await readChunk(source);
+    const { value, done } = await source.nextResult();
     if (done) outlet.close();
     else outlet.enqueue(value);
   };
   const cancel = (/** @type {unknown} */ reason) => source.cancel(reason);
-  const outlet = new (require('internal/web/streams/outlet').ValueOutlet)({ pull, cancel }, { highWaterMark: 0 });
+  const outlet = new (internalBinding('web_streams').Outlet)({ pull, cancel }, { highWaterMark: 0 });
   return outlet.start();
 }
 
@@ -259,4 +252,4 @@ function addReaders(type, stateOf) {
   }
 }
 
-module.exports = { Body, addReaders, readChunk, toBody };
+module.exports = { Body, addReaders, toBody };

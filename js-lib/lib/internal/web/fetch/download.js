@@ -28,14 +28,14 @@ class Download {
   push(chunk) {
     this.#chunks.push(chunk);
     this.#size += chunk.length;
-    if (this.#outlet?.takers.size) this.#deliver();
+    if (this.#outlet?.waiting) this.#deliver();
     return this.#whole !== undefined || this.#size < READ_AHEAD;
   }
 
   end() {
     this.#hasEnded = true;
     if (this.#whole) process.nextTick(this.#whole.resolve, this.#chunks);
-    else if (this.#outlet?.takers.size) this.#close();
+    else if (this.#outlet?.waiting) this.#close();
   }
 
   /** @param {unknown} error */

@@ -1,7 +1,6 @@
 // One request on one connection.
 const { composeRequest } = internalBinding('fetch');
 const { isUint8Array } = internalBinding('types');
-const { readChunk } = require('internal/web/fetch/body');
 const { Connection } = require('internal/web/fetch/connection');
 
 /** A length that says that the body is sent in chunks. */
@@ -72,7 +71,7 @@ class Exchange {
   async #sendBody(socket, upload) {
     const isChunked = this.#length === CHUNKED;
     let left = isChunked ? Infinity : Number(this.#length);
-    for (let step; !(step = await readChunk(upload)).done && this.connection;) {
+    for (let step; !(step = await upload.nextResult()).done && this.connection;) {
       const chunk = typeof step.value === 'string' ? Buffer.from(step.value) : step.value;
       if (!isUint8Array(chunk)) throw new TypeError('Received non-Uint8Array chunk');
       if ((left -= chunk.length) < 0) throw wrongLength();

@@ -4,7 +4,7 @@ const { checkNumber } = internalBinding('validate');
 const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 const web = require('internal/web/interface');
 const { ByteOutlet } = require('internal/web/streams/byte-outlet');
-const { Hold, PromisedRead, checkReadable } = require('internal/web/streams/readable');
+const { Hold, checkReadable } = require('internal/web/streams/readable');
 const { checkStrategy } = require('internal/web/streams/strategy');
 
 const { INTERNAL, invalidState, isObject, promised } = web;
@@ -29,7 +29,7 @@ function isEmpty(view) {
 
 /**
  * The outlet of a program's byte stream, not yet started.
- * @param {import('internal/web/streams/outlet').Source} source
+ * @param {Source} source
  * @param {{ size: unknown, highWaterMark: unknown }} strategy
  * @param {unknown} chunkSize
  */
@@ -41,7 +41,7 @@ function openBytes(source, strategy, chunkSize) {
     throw invalidArgValue('source.autoAllocateChunkSize', chunkSize);
   }
   const outlet = new ByteOutlet(source, highWaterMark, autoAllocate);
-  outlet.controller = new ReadableByteStreamController(INTERNAL, outlet);
+  outlet.setController(new ReadableByteStreamController(INTERNAL, outlet));
   return outlet;
 }
 
@@ -55,14 +55,34 @@ function leastOf(view, options) {
   return least;
 }
 
+/** A read that a program waits for. */
+class PromisedRead {
+  /** @type {PromiseWithResolvers<ReadResult>} */
+  result = Promise.withResolvers();
+
+  /** @param {unknown} value */
+  take(value) {
+    this.result.resolve({ value, done: false });
+  }
+
+  /** @param {unknown} [value] */
+  end(value) {
+    this.result.resolve({ value, done: true });
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    this.result.reject(error);
+  }
+}
+
 class ReadableStreamBYOBReader {
   #hold;
 
   /** @param {unknown} stream */
   constructor(stream) {
     const outlet = checkReadable(stream, 'stream');
-    if (!outlet.lock && !(outlet instanceof ByteOutlet))
-      throw invalidArgValue('stream', stream, 'must be a byte stream');
+    if (!outlet.isLocked && !outlet.isBytes) throw invalidArgValue('stream', stream, 'must be a byte stream');
     this.#hold = new Hold(stream);
   }
 
@@ -170,8 +190,8 @@ class ReadableByteStreamController {
   }
 
   #checkOpen() {
-    if (this.#outlet.closing && this.#outlet.state === 'readable') throw invalidState('Controller is already closed');
-    if (this.#outlet.state !== 'readable') throw invalidState('ReadableStream is already closed');
+    if (this.#outlet.isOpen) return;
+    throw invalidState(`${this.#outlet.state === 'readable' ? 'Controller' : 'ReadableStream'} is already closed`);
   }
 
   get byobRequest() {

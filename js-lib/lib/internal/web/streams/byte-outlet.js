@@ -1,9 +1,8 @@
 // The inside of a byte stream, whose source can write straight into memory that the reader lends.
+const { Outlet } = internalBinding('web_streams');
 const Fifo = require('internal/shared/fifo');
 const { invalidState, valueOutOfRange } = require('internal/web/interface');
-const { Outlet } = require('internal/web/streams/outlet');
 
-/** @typedef {import('internal/web/streams/outlet').Taker<any>} Taker */
 /** @typedef {new (buffer: ArrayBuffer, offset: number, length: number) => ArrayBufferView} ViewClass */
 
 const UNTRANSFERABLE = Symbol.for('minode.untransferable');
@@ -62,6 +61,7 @@ class Loan {
   }
 }
 
+/** The outlet asks it for `shift` and `isLending`, and tells it `onWait`, `onRelease` and `onClear`. */
 class ByteOutlet extends Outlet {
   /** @type {Fifo<Uint8Array>} */
   #chunks = new Fifo();
@@ -75,12 +75,12 @@ class ByteOutlet extends Outlet {
   #offer;
 
   /**
-   * @param {import('internal/web/streams/outlet').Source} source
+   * @param {Source} source
    * @param {number} [highWaterMark]
    * @param {number} [autoAllocate] the size of the memory to offer when a read lends none
    */
   constructor(source, highWaterMark = 0, autoAllocate = 0) {
-    super(source, highWaterMark);
+    super(source, { highWaterMark }, true);
     this.autoAllocate = autoAllocate;
   }
 
@@ -95,15 +95,11 @@ class ByteOutlet extends Outlet {
     this.#offer = undefined;
   }
 
-  hasChunk() {
-    return this.total > 0;
-  }
-
   shift() {
     const whole = this.#chunks.shift();
     const chunk = this.#used > 0 ? whole.subarray(this.#used) : whole;
     this.#used = 0;
-    this.total -= chunk.length;
+    this.count(-chunk.length);
     this.drained();
     return chunk;
   }
@@ -111,45 +107,33 @@ class ByteOutlet extends Outlet {
   /** @param {Uint8Array} chunk */
   #store(chunk) {
     this.#chunks.push(chunk);
-    this.total += chunk.length;
+    this.count(chunk.length);
   }
 
-  clear() {
+  onClear() {
     this.#withdrawOffer();
-    this.total = this.#used = 0;
+    this.#used = 0;
     this.#chunks = new Fifo();
     this.loans = new Fifo();
   }
 
-  /** @param {Taker} taker */
-  wait(taker) {
+  /** A read that lends no memory is about to wait. It fails with what this throws. */
+  onWait() {
     this.lending = false;
-    if (this.autoAllocate > 0) {
-      try {
-        this.loans.push(new Loan(new Uint8Array(this.autoAllocate), 1));
-      } catch (error) {
-        taker.fail(error);
-        return;
-      }
-    }
-    super.wait(taker);
+    if (this.autoAllocate > 0) this.loans.push(new Loan(new Uint8Array(this.autoAllocate), 1));
   }
 
-  /** @param {boolean} [isWatched] */
-  release(isWatched) {
-    if (this.loans.size > 0) {
-      // The source may be writing into the first.
-      const first = this.loans.peek();
-      first.isOrphan = true;
-      this.loans = new Fifo();
-      this.loans.push(first);
-    }
-    super.release(isWatched);
+  onRelease() {
+    if (this.loans.size === 0) return;
+    // The source may be writing into the first.
+    const first = this.loans.peek();
+    first.isOrphan = true;
+    this.loans = new Fifo();
+    this.loans.push(first);
   }
 
-  endTakers() {
-    // Memory that is still lent comes back when the source responds.
-    if (!this.lending || this.loans.size === 0) super.endTakers();
+  isLending() {
+    return this.lending && this.loans.size > 0;
   }
 
   close() {
@@ -171,9 +155,9 @@ class ByteOutlet extends Outlet {
     return error;
   }
 
-  /** @param {ArrayBufferView} view @param {number} least @param {Taker} taker */
+  /** @param {ArrayBufferView} view @param {number} least @param {Taker<any>} taker */
   readInto(view, least, taker) {
-    this.disturbed = true;
+    this.disturb();
     if (this.state === 'errored') return taker.fail(this.error);
     let loan;
     try {
@@ -189,11 +173,11 @@ class ByteOutlet extends Outlet {
         this.drained();
         return taker.take(filled);
       }
-      if (this.closing) return taker.fail(this.#failOnPartialElement());
+      if (!this.isOpen) return taker.fail(this.#failOnPartialElement());
     }
     this.lending = true;
     this.loans.push(loan);
-    this.takers.push(taker);
+    this.enlist(taker);
     if (isFirst) this.refill();
   }
 
@@ -211,7 +195,7 @@ class ByteOutlet extends Outlet {
       const count = Math.min(goal - loan.filled, chunk.length - this.#used);
       loan.room().set(chunk.subarray(this.#used, this.#used + count));
       loan.filled += count;
-      this.total -= count;
+      this.count(-count);
       this.#used += count;
       if (this.#used < chunk.length) continue;
       this.#chunks.shift();
@@ -230,10 +214,10 @@ class ByteOutlet extends Outlet {
     if (fills) {
       while (this.total > 0 && this.loans.size > 0 && this.#fill(this.loans.peek())) ready.push(this.loans.shift());
     }
-    for (let index = 0; index < ready.length; index++) this.takers.shift().take(ready[index].repay());
-    while (!this.lending && this.total > 0 && this.takers.size > 0) {
+    for (let index = 0; index < ready.length; index++) this.give(ready[index].repay());
+    while (!this.lending && this.total > 0 && this.waiting > 0) {
       if (this.loans.size > 0) this.loans.shift();
-      this.takers.shift().take(this.shift());
+      this.give(this.shift());
     }
   }
 
@@ -250,7 +234,7 @@ class ByteOutlet extends Outlet {
 
   /** @param {Uint8Array} chunk not empty, and in memory that nobody else has */
   enqueue(chunk) {
-    if (this.closing || this.state !== 'readable') return;
+    if (!this.isOpen) return;
     if (this.loans.size > 0) {
       const first = this.loans.peek();
       if (first.buffer.detached) throw invalidState('Destination ArrayBuffer is detached');
@@ -258,11 +242,11 @@ class ByteOutlet extends Outlet {
       first.buffer = seize(first.buffer);
       if (first.isOrphan) this.#adoptOrphan();
     }
-    if (this.total === 0 && this.loans.size === 0 && this.takers.size > 0) {
-      this.takers.shift().take(chunk);
+    if (this.total === 0 && this.loans.size === 0 && this.waiting > 0) {
+      this.give(chunk);
     } else {
       this.#store(chunk);
-      if (this.takers.size > 0) this.#serve([]);
+      if (this.waiting > 0) this.#serve([]);
     }
     this.refill();
   }
@@ -296,7 +280,7 @@ class ByteOutlet extends Outlet {
     this.#withdrawOffer();
     if (this.state === 'closed') {
       if (first.isOrphan) this.loans.shift();
-      while (this.lending && this.takers.size > 0) this.takers.shift().end(this.loans.shift().repay());
+      while (this.lending && this.waiting > 0) this.giveEnd(this.loans.shift().repay());
     } else if (first.isOrphan) {
       this.#adoptOrphan();
       this.#serve([], true);

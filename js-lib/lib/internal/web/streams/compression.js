@@ -37,56 +37,37 @@ function refuseShared(chunk) {
   }
 }
 
-/** @param {Duplex} codec */
-function sidesOf(codec) {
-  return { readable: readFrom(codec, {}, reword), writable: writeTo(codec, reword, refuseShared) };
+/** @param {string} name @param {(format: { compress: MakeCodec, decompress: MakeCodec }) => Duplex} makeCodec */
+function defineCodecStream(name, makeCodec) {
+  class CodecStream {
+    #sides;
+
+    /** @param {string} format */
+    constructor(format) {
+      const codec = makeCodec(formatOf(format, name));
+      this.#sides = { readable: readFrom(codec, {}, reword), writable: writeTo(codec, reword, refuseShared) };
+    }
+
+    get readable() {
+      return this.#sides.readable;
+    }
+
+    get writable() {
+      return this.#sides.writable;
+    }
+
+    /** @type {CustomInspect} */
+    [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+      return showWebObject(this, this.#sides, depth, options);
+    }
+  }
+  exposeWebClass(Object.defineProperty(CodecStream, 'name', { value: name }));
+  return CodecStream;
 }
 
-class CompressionStream {
-  #sides;
-
-  /** @param {string} format */
-  constructor(format) {
-    this.#sides = sidesOf(formatOf(format, 'CompressionStream').compress());
-  }
-
-  get readable() {
-    return this.#sides.readable;
-  }
-
-  get writable() {
-    return this.#sides.writable;
-  }
-
-  /** @type {CustomInspect} */
-  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    return showWebObject(this, this.#sides, depth, options);
-  }
-}
-
-class DecompressionStream {
-  #sides;
-
-  /** @param {string} format */
-  constructor(format) {
-    this.#sides = sidesOf(formatOf(format, 'DecompressionStream').decompress({ rejectGarbageAfterEnd: true }));
-  }
-
-  get readable() {
-    return this.#sides.readable;
-  }
-
-  get writable() {
-    return this.#sides.writable;
-  }
-
-  /** @type {CustomInspect} */
-  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    return showWebObject(this, this.#sides, depth, options);
-  }
-}
-
-exposeWebClass(CompressionStream);
-exposeWebClass(DecompressionStream);
-
-module.exports = { CompressionStream, DecompressionStream };
+module.exports = {
+  CompressionStream: defineCodecStream('CompressionStream', ({ compress }) => compress()),
+  DecompressionStream: defineCodecStream('DecompressionStream', ({ decompress }) =>
+    decompress({ rejectGarbageAfterEnd: true }),
+  ),
+};

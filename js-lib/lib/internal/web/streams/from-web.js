@@ -28,7 +28,7 @@ function report(done, error) {
 /** @param {Readable} stream @param {Outlet} outlet @returns {Release} */
 function readInto(stream, outlet) {
   when(outlet.acquire().promise, ignore, (error) => destroy(stream, error));
-  /** @type {import('internal/web/streams/outlet').Taker} */
+  /** @type {Taker} */
   const taker = {
     take: (chunk) => queueMicrotask(() => stream.push(chunk)),
     end: () => queueMicrotask(() => stream.push(null)),
@@ -71,7 +71,7 @@ function writeFrom(stream, inlet, abortsAlways) {
     );
   return (error) => {
     if (inlet.isOver) return undefined;
-    return error || abortsAlways ? inlet.abort(error) : (inlet.closing?.promise ?? inlet.close());
+    return error || abortsAlways ? inlet.abort(error) : (inlet.closing ?? inlet.close());
   };
 }
 

@@ -1,7 +1,7 @@
 // `ReadableStream.from`.
 const { nodeError } = internalBinding('errors');
+const { Outlet } = internalBinding('web_streams');
 const { invalidState, isObject } = require('internal/web/interface');
-const { ValueOutlet } = require('internal/web/streams/outlet');
 
 /** @param {unknown} result @param {string} method */
 function checkResult(result, method) {
@@ -32,7 +32,7 @@ function outletFrom(iterable) {
     const leave = steps.return;
     if (leave !== undefined && leave !== null) checkResult(await Reflect.apply(leave, iterator, [reason]), 'return');
   };
-  const outlet = new ValueOutlet({ pull, cancel }, { highWaterMark: 0 });
+  const outlet = new Outlet({ pull, cancel }, { highWaterMark: 0 });
   return outlet.start();
 }
 

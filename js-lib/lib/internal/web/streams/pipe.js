@@ -1,34 +1,30 @@
 // `pipeTo` and `pipeThrough`.
 const { checkAbortSignal } = internalBinding('validate');
+const { Pump } = internalBinding('web_streams');
 const { invalidState, optionalBag } = require('internal/web/interface');
-const { ValueOutlet } = require('internal/web/streams/outlet');
-const { ignore, later, when } = require('internal/web/streams/steps');
+const { ignore, when } = require('internal/web/streams/steps');
 const { checkWritable } = require('internal/web/streams/writable');
 
 /** @typedef {{ preventAbort: boolean, preventCancel: boolean, preventClose: boolean, signal?: AbortSignal }} Options */
 /** @typedef {{ error: unknown } | undefined} Failure an error may be any value, even undefined */
 
-/** Moves chunks while there is room for them. It is the taker of its own reads and the receipt of its own writes. */
+/** Holds both locks while a pump moves the chunks, and passes the end of either stream on to the other. */
 class Pipe {
   /** @type {PromiseWithResolvers<void>} */
   result = Promise.withResolvers();
-  #isReading = false;
-  #isStopping = false;
-  #isOver = false;
-  #unfinishedWrites = 0;
-  /** @type {(() => void) | undefined} */
-  #onWritten;
   /** @type {Disposable | undefined} */
   #abortListener;
   #outlet;
   #inlet;
   #options;
+  #pump;
 
   /** @param {Outlet} outlet @param {Inlet} inlet @param {Options} options */
   constructor(outlet, inlet, options) {
     this.#outlet = outlet;
     this.#inlet = inlet;
     this.#options = options;
+    this.#pump = new Pump(outlet, inlet);
   }
 
   start() {
@@ -37,13 +33,12 @@ class Pipe {
     const { signal } = this.#options;
     const readerClosed = outlet.acquire();
     const writer = inlet.acquire();
-    outlet.disturbed = true;
+    outlet.disturb();
     if (signal?.aborted) return this.#aborted(signal.reason);
     if (signal)
       this.#abortListener = require('internal/events/abort-listener')(signal, () => this.#aborted(signal.reason));
 
-    writer.onReady = () => this.#pump();
-    this.#pump();
+    this.#pump.start();
     if (outlet.state === 'errored') this.#sourceFailed(outlet.error);
     if (inlet.state === 'errored') this.#destinationFailed(inlet.error);
     if (outlet.state === 'closed') this.#sourceClosed();
@@ -56,56 +51,6 @@ class Pipe {
       (error) => this.#sourceFailed(error),
     );
     when(writer.closed.promise, undefined, (error) => this.#destinationFailed(error));
-  }
-
-  #hasRoom() {
-    const inlet = this.#inlet;
-    return !this.#isReading && !this.#isStopping && !inlet.isFull && inlet.state === 'writable' && !inlet.closing;
-  }
-
-  /** Queued values are written at once, and only then is the source asked for more. */
-  #pump() {
-    const outlet = this.#outlet;
-    if (!this.#hasRoom()) return;
-    if (outlet instanceof ValueOutlet && outlet.hasChunk()) {
-      do this.#write(outlet.dequeue());
-      while (outlet.hasChunk() && this.#hasRoom());
-      if (outlet.state === 'readable') outlet.drained();
-      if (!this.#hasRoom()) return;
-    }
-    this.#isReading = true;
-    outlet.read(this);
-  }
-
-  /** @param {unknown} chunk */
-  #write(chunk) {
-    this.#unfinishedWrites++;
-    this.#inlet.write(chunk, this);
-  }
-
-  /** The sink must not run inside the source's call of `enqueue`. @param {unknown} chunk */
-  take(chunk) {
-    later(() => {
-      if (this.#isOver) return;
-      this.#write(chunk);
-      this.#isReading = false;
-      this.#pump();
-    });
-  }
-
-  // The locks tell of the end of either stream.
-  end() {}
-
-  fail() {}
-
-  resolve() {
-    if (--this.#unfinishedWrites > 0 || !this.#onWritten) return;
-    later(this.#onWritten);
-    this.#onWritten = undefined;
-  }
-
-  reject() {
-    this.resolve();
   }
 
   /** @param {unknown} error */
@@ -146,8 +91,7 @@ class Pipe {
    * @param {(() => Promise<unknown>) | undefined} passOn
    */
   #stop(failure, passOn) {
-    if (this.#isStopping) return;
-    this.#isStopping = true;
+    if (!this.#pump.stop()) return;
     const conclude = () => {
       if (!passOn) return this.#finish(failure);
       when(
@@ -157,13 +101,12 @@ class Pipe {
       );
     };
     if (this.#inlet.state !== 'writable' || this.#inlet.closing) conclude();
-    else if (this.#unfinishedWrites > 0) this.#onWritten = conclude;
-    else later(conclude);
+    else this.#pump.afterWrites(conclude);
   }
 
   /** @param {Failure} failure */
   #finish(failure) {
-    this.#isOver = true;
+    this.#pump.finish();
     this.#inlet.release();
     this.#outlet.release();
     this.#abortListener?.[Symbol.dispose]();
@@ -187,8 +130,8 @@ function pipe(outlet, destination, givenOptions) {
     preventClose: Boolean(given?.preventClose),
     signal: checkSignal(given?.signal),
   };
-  if (outlet.lock) throw invalidState('The ReadableStream is locked');
-  if (inlet.lock) throw invalidState('The WritableStream is locked');
+  if (outlet.isLocked) throw invalidState('The ReadableStream is locked');
+  if (inlet.isLocked) throw invalidState('The WritableStream is locked');
   const running = new Pipe(outlet, inlet, options);
   running.start();
   return running.result.promise;

@@ -1,14 +1,12 @@
 // `ReadableStream`, with the reader and the controller for streams of values.
 const { invalidArgType, invalidArgValue } = internalBinding('errors');
+const { Outlet } = internalBinding('web_streams');
 const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 const web = require('internal/web/interface');
-const { ValueOutlet } = require('internal/web/streams/outlet');
 const { methodOf, runLastStep } = require('internal/web/streams/steps');
 const { checkStrategy, peekStrategy } = require('internal/web/streams/strategy');
 
 const { INTERNAL, invalidState, isObject, optionalBag, promised } = web;
-
-/** @typedef {{ value: any, done: boolean }} ReadResult */
 
 /** The outlet of a ReadableStream, or undefined for any other value. @type {(value: unknown) => Outlet | undefined} */
 let outletOf;
@@ -46,8 +44,8 @@ function open(givenSource, givenStrategy) {
     const outlet = require('internal/web/streams/byob').openBytes(source, strategy, underlying.autoAllocateChunkSize);
     return outlet.start(start?.(outlet.controller));
   }
-  const outlet = new ValueOutlet(source, checkStrategy(strategy, 1));
-  outlet.controller = new ReadableStreamDefaultController(INTERNAL, outlet);
+  const outlet = new Outlet(source, checkStrategy(strategy, 1));
+  outlet.setController(new ReadableStreamDefaultController(INTERNAL, outlet));
   return outlet.start(start?.(outlet.controller));
 }
 
@@ -70,14 +68,14 @@ class ReadableStream {
   }
 
   get locked() {
-    return ownOutlet(this).lock !== undefined;
+    return ownOutlet(this).isLocked;
   }
 
   /** @param {unknown} [reason] */
   cancel(reason = undefined) {
     return promised(() => {
       const outlet = ownOutlet(this);
-      if (outlet.lock) throw invalidState('ReadableStream is locked');
+      if (outlet.isLocked) throw invalidState('ReadableStream is locked');
       return outlet.cancel(reason);
     });
   }
@@ -119,7 +117,7 @@ class ReadableStream {
 
   // By these, `node:stream` and its copies in packages see into a web stream.
   get [Symbol.for('nodejs.stream.disturbed')]() {
-    return this.#outlet.disturbed;
+    return this.#outlet.isDisturbed;
   }
 
   get [Symbol.for('nodejs.stream.errored')]() {
@@ -147,29 +145,8 @@ class ReadableStream {
   /** @type {CustomInspect} */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const outlet = ownOutlet(this);
-    const fields = { locked: this.locked, state: outlet.state, supportsBYOB: !(outlet instanceof ValueOutlet) };
+    const fields = { locked: this.locked, state: outlet.state, supportsBYOB: outlet.isBytes };
     return showWebObject(this, fields, depth, options);
-  }
-}
-
-/** A read that a program waits for. */
-class PromisedRead {
-  /** @type {PromiseWithResolvers<ReadResult>} */
-  result = Promise.withResolvers();
-
-  /** @param {unknown} value */
-  take(value) {
-    this.result.resolve({ value, done: false });
-  }
-
-  /** @param {unknown} [value] */
-  end(value) {
-    this.result.resolve({ value, done: true });
-  }
-
-  /** @param {unknown} error */
-  fail(error) {
-    this.result.reject(error);
   }
 }
 
@@ -197,7 +174,7 @@ class Hold {
 
   /** @param {string} waitingName */
   fields(waitingName) {
-    return { stream: this.stream, [waitingName]: this.outlet?.takers.size ?? 0, close: this.closed.promise };
+    return { stream: this.stream, [waitingName]: this.outlet?.waiting ?? 0, close: this.closed.promise };
   }
 }
 
@@ -217,16 +194,11 @@ class ReadableStreamDefaultReader {
 
   /** @returns {Promise<ReadResult>} */
   read() {
-    let outlet;
     try {
-      outlet = ReadableStreamDefaultReader.#holdOf(this).held();
+      return ReadableStreamDefaultReader.#holdOf(this).held().nextResult();
     } catch (error) {
       return Promise.reject(error);
     }
-    if (outlet.hasChunk()) return Promise.resolve({ value: outlet.shift(), done: false });
-    const read = new PromisedRead();
-    outlet.read(read);
-    return read.result.promise;
   }
 
   releaseLock() {
@@ -251,10 +223,10 @@ class ReadableStreamDefaultReader {
 class ReadableStreamDefaultController {
   #outlet;
 
-  /** @param {symbol} [permit] @param {ValueOutlet} [outlet] */
+  /** @param {symbol} [permit] @param {Outlet} [outlet] */
   constructor(permit = undefined, outlet = undefined) {
     web.checkPermit(permit);
-    this.#outlet = /** @type {ValueOutlet} */ (outlet);
+    this.#outlet = /** @type {Outlet} */ (outlet);
   }
 
   get desiredSize() {
@@ -269,7 +241,7 @@ class ReadableStreamDefaultController {
   /** @param {unknown} [chunk] */
   enqueue(chunk = undefined) {
     const outlet = this.#outlet;
-    if (outlet.closing || outlet.state !== 'readable') throw invalidState('Controller is already closed');
+    if (!outlet.isOpen) throw invalidState('Controller is already closed');
     outlet.enqueue(chunk);
   }
 
@@ -296,7 +268,6 @@ Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
 
 module.exports = {
   Hold,
-  PromisedRead,
   ReadableStream,
   ReadableStreamDefaultController,
   ReadableStreamDefaultReader,

@@ -10,69 +10,45 @@ function markOf(init) {
   return +(/** @type {number} */ (highWaterMark));
 }
 
-// Written as members so that each is named `size`.
-const BY_BYTES = { size: (/** @type {ArrayBufferView} */ chunk) => chunk.byteLength };
-const BY_COUNT = { size: () => 1 };
+/**
+ * Each class that this makes has a private field of its own, and so refuses the other's instances.
+ * @param {string} name
+ * @param {{ size(chunk: ArrayBufferView): number }} measure a member, so that it is named `size`
+ */
+function defineStrategy(name, { size }) {
+  class Strategy {
+    #mark;
 
-class ByteLengthQueuingStrategy {
-  #mark;
+    /** @param {{ highWaterMark: number }} init */
+    constructor(init) {
+      this.#mark = markOf(init);
+    }
 
-  /** @param {{ highWaterMark: number }} init */
-  constructor(init) {
-    this.#mark = markOf(init);
+    /** @param {unknown} value */
+    static #check(value) {
+      if (isObject(value) && #mark in value) return value;
+      throw invalidThis(name);
+    }
+
+    get highWaterMark() {
+      return Strategy.#check(this).#mark;
+    }
+
+    get size() {
+      Strategy.#check(this);
+      return size;
+    }
+
+    /** @type {CustomInspect} */
+    [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+      return showWebObject(this, { highWaterMark: this.highWaterMark }, depth, options);
+    }
   }
-
-  /** @param {unknown} value */
-  static #check(value) {
-    if (isObject(value) && #mark in value) return value;
-    throw invalidThis('ByteLengthQueuingStrategy');
-  }
-
-  get highWaterMark() {
-    return ByteLengthQueuingStrategy.#check(this).#mark;
-  }
-
-  get size() {
-    ByteLengthQueuingStrategy.#check(this);
-    return BY_BYTES.size;
-  }
-
-  /** @type {CustomInspect} */
-  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    return showWebObject(this, { highWaterMark: this.highWaterMark }, depth, options);
-  }
+  exposeWebClass(Object.defineProperty(Strategy, 'name', { value: name }));
+  return Strategy;
 }
 
-class CountQueuingStrategy {
-  #mark;
-
-  /** @param {{ highWaterMark: number }} init */
-  constructor(init) {
-    this.#mark = markOf(init);
-  }
-
-  /** @param {unknown} value */
-  static #check(value) {
-    if (isObject(value) && #mark in value) return value;
-    throw invalidThis('CountQueuingStrategy');
-  }
-
-  get highWaterMark() {
-    return CountQueuingStrategy.#check(this).#mark;
-  }
-
-  get size() {
-    CountQueuingStrategy.#check(this);
-    return BY_COUNT.size;
-  }
-
-  /** @type {CustomInspect} */
-  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    return showWebObject(this, { highWaterMark: this.highWaterMark }, depth, options);
-  }
-}
-
-exposeWebClass(ByteLengthQueuingStrategy);
-exposeWebClass(CountQueuingStrategy);
-
-module.exports = { ByteLengthQueuingStrategy, CountQueuingStrategy };
+module.exports = {
+  ByteLengthQueuingStrategy: defineStrategy('ByteLengthQueuingStrategy', { size: (chunk) => chunk.byteLength }),
+  CountQueuingStrategy: defineStrategy('CountQueuingStrategy', { size: () => 1 }),
+};

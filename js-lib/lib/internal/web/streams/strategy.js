@@ -36,11 +36,4 @@ function checkStrategy({ size, highWaterMark }, usual) {
   return { highWaterMark: mark, size: /** @type {Strategy['size']} */ (size) };
 }
 
-/** @param {unknown} given what a strategy's `size` returned */
-function checkSize(given) {
-  const size = +(/** @type {number} */ (given));
-  if (!(size >= 0) || size === Infinity) throw valueOutOfRange('size', given);
-  return size;
-}
-
-module.exports = { checkSize, checkStrategy, peekStrategy, readStrategy };
+module.exports = { checkStrategy, peekStrategy, readStrategy };

@@ -1,8 +1,6 @@
 // Splitting a readable stream in two.
-const { ValueOutlet } = require('internal/web/streams/outlet');
+const { Outlet } = internalBinding('web_streams');
 const { later, when } = require('internal/web/streams/steps');
-
-/** @typedef {import('internal/web/streams/outlet').Source} Source */
 
 /**
  * Reads once for both branches whenever either wants more, and cancels the trunk when both have cancelled.
@@ -78,14 +76,14 @@ class Fork {
   fail() {}
 }
 
-/** @extends {Fork<ValueOutlet>} */
+/** @extends {Fork<Outlet>} */
 class ValueFork extends Fork {
   /**
-   * @param {ValueOutlet} trunk
+   * @param {Outlet} trunk
    * @param {boolean} copies whether the second branch gets clones of the chunks
    */
   constructor(trunk, copies) {
-    super(trunk, (source) => new ValueOutlet(source, { highWaterMark: 1, size: undefined }));
+    super(trunk, (source) => new Outlet(source, { highWaterMark: 1, size: undefined }));
     this.copies = copies;
   }
 
@@ -169,8 +167,7 @@ class ByteFork extends Fork {
  * @returns {Outlet[]}
  */
 function tee(trunk, copies) {
-  const fork =
-    trunk instanceof ValueOutlet ? new ValueFork(trunk, copies) : new ByteFork(/** @type {ByteOutlet} */ (trunk));
+  const fork = trunk.isBytes ? new ByteFork(/** @type {ByteOutlet} */ (trunk)) : new ValueFork(trunk, copies);
   return fork.branches;
 }
 

@@ -1,11 +1,10 @@
 // Transferring streams to another thread. The stream stays where it is, piped through a message channel to a new one.
 // The reading end sends a `pull` for each chunk that it wants, so back-pressure crosses too.
+const { Inlet, Outlet } = internalBinding('web_streams');
 const { INTERNAL } = require('internal/web/interface');
-const { Inlet } = require('internal/web/streams/inlet');
-const { ValueOutlet } = require('internal/web/streams/outlet');
 const { pipeUnwatched } = require('internal/web/streams/pipe');
 const readables = require('internal/web/streams/readable');
-const { runLastStep, runStep } = require('internal/web/streams/steps');
+const { runLastStep } = require('internal/web/streams/steps');
 const writables = require('internal/web/streams/writable');
 const { MessageChannel } = require('internal/worker/port');
 
@@ -42,7 +41,7 @@ function receiver(port, holdsLoop) {
     port.postMessage({ type: 'pull' });
   };
   const cancel = (/** @type {unknown} */ value) => runLastStep(() => sendLast(port, { type: 'error', value }));
-  const outlet = new ValueOutlet({ pull, cancel }, { highWaterMark: 0 });
+  const outlet = new Outlet({ pull, cancel }, { highWaterMark: 0 });
   port.on('message', (/** @type {Note} */ { type, value }) => {
     port.unref();
     if (type === 'chunk') return outlet.enqueue(value);
@@ -72,9 +71,9 @@ function sender(port, holdsLoop) {
       throw error;
     }
   };
-  /** @type {import('internal/web/streams/inlet').Sink} */
+  /** @type {Sink} */
   const sink = {
-    write: (chunk, done, failed) => runStep(send, chunk, done, failed),
+    write: send,
     close: () => runLastStep(() => sendLast(port, { type: 'close' })),
     abort: (value) => runLastStep(() => sendLast(port, { type: 'error', value })),
   };

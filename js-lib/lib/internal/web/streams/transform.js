@@ -1,10 +1,9 @@
 // `TransformStream` and its controller.
+const { Inlet, Junction, Outlet } = internalBinding('web_streams');
 const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 const web = require('internal/web/interface');
-const { Inlet } = require('internal/web/streams/inlet');
-const { ValueOutlet } = require('internal/web/streams/outlet');
 const readables = require('internal/web/streams/readable');
-const { UNFINISHED, later, methodOf, runLastStep, runStep, when } = require('internal/web/streams/steps');
+const { methodOf, runLastStep, when } = require('internal/web/streams/steps');
 const { readStrategy } = require('internal/web/streams/strategy');
 const writables = require('internal/web/streams/writable');
 
@@ -14,30 +13,23 @@ const { INTERNAL, invalidState, isObject } = web;
 
 /**
  * @typedef {object} Transformer
- * @property {(chunk: unknown) => unknown} transform
+ * @property {(chunk: unknown, controller: unknown) => unknown} [transform]
  * @property {() => unknown} [flush]
  * @property {(reason: unknown) => unknown} [cancel]
  */
 
-/** Joins an inlet to an outlet. It is the sink of the one and the source of the other. */
-class Junction {
-  /** The readable side has not asked for more. */
-  isBlocked = true;
-  /** The chunk being written. @type {unknown} */
-  #chunk;
-  /** It waits for the readable side. */
-  #isHeld = false;
+/** A junction moves the chunks of a TransformStream, and this passes the end of either side on to the other. */
+class Sides {
   /** The outcome of the `flush` or `cancel` that came first. @type {Promise<void> | undefined} */
   #ending;
-  /** Dropped once the stream has failed or ended. @type {Transformer | undefined} */
   #transformer;
 
   /** @param {Transformer} transformer @param {Strategy} writableStrategy @param {Strategy} readableStrategy */
   constructor(transformer, writableStrategy, readableStrategy) {
     this.#transformer = transformer;
-    this.inlet = new Inlet(this, writableStrategy);
-    const source = { pull: () => this.#pull(), cancel: (/** @type {unknown} */ reason) => this.#cancel(reason) };
-    this.outlet = new ValueOutlet(source, readableStrategy);
+    this.inlet = new Inlet({ close: () => this.#close(), abort: (reason) => this.#abort(reason) }, writableStrategy);
+    this.outlet = new Outlet({ cancel: (reason) => this.#cancel(reason) }, readableStrategy);
+    this.junction = new Junction(this.inlet, this.outlet, transformer.transform);
   }
 
   /** @param {() => unknown} begin */
@@ -48,73 +40,18 @@ class Junction {
     started.resolve(begin());
   }
 
-  #pull() {
-    this.#unblock();
-    return UNFINISHED;
-  }
-
-  #unblock() {
-    this.isBlocked = false;
-    if (this.#isHeld) later(this.#resume);
-    this.#isHeld = false;
-  }
-
-  /** @param {unknown} chunk */
-  enqueue(chunk) {
-    const { outlet } = this;
-    if (outlet.closing || outlet.state !== 'readable') throw invalidState('Unable to enqueue');
-    try {
-      outlet.enqueue(chunk);
-    } catch (error) {
-      this.#failInput(error);
-      throw outlet.error;
-    }
-    if (this.isBlocked || outlet.takers.size > 0 || outlet.total < outlet.highWaterMark) return;
-    // The pull that unblocked the stream lasts until now.
-    this.isBlocked = true;
-    later(outlet.rested);
-  }
-
-  /** @param {unknown} chunk */
-  write(chunk) {
-    this.#chunk = chunk;
-    if (this.isBlocked) this.#isHeld = true;
-    else this.#transform();
-  }
-
-  #resume = () => {
-    if (this.inlet.state === 'erroring') later(() => this.inlet.writeFailed(this.inlet.error));
-    else this.#transform();
-  };
-
-  #transform() {
-    const chunk = this.#chunk;
-    this.#chunk = undefined;
-    if (this.#transformer) return runStep(this.#transformer.transform, chunk, this.#transformed, this.#transformFailed);
-    // The readable side is being cancelled, so nobody wants the chunk.
-    later(this.inlet.wrote);
-  }
-
-  #transformed = () => later(this.inlet.wrote);
-
-  #transformFailed = (/** @type {unknown} */ error) => {
-    this.fail(error);
-    later(() => this.inlet.writeFailed(error));
-  };
-
   /**
    * Runs the transformer's last step, unless one has run, and then ends the other side.
    * @param {(transformer: Transformer) => unknown} step
-   * @param {Inlet | ValueOutlet} other
+   * @param {Inlet | Outlet} other
    * @param {() => void} endOther
    * @param {(error: unknown) => void} failOther
    */
   #end(step, other, endOther, failOther) {
     if (this.#ending) return this.#ending;
-    const transformer = this.#transformer;
+    const transformer = this.junction.retire() ? this.#transformer : undefined;
     const ending = /** @type {PromiseWithResolvers<void>} */ (Promise.withResolvers());
     this.#ending = ending.promise;
-    this.#transformer = undefined;
     const succeeded = () => {
       if (other.state === 'errored') return ending.reject(other.error);
       endOther();
@@ -128,7 +65,7 @@ class Junction {
     return ending.promise;
   }
 
-  close() {
+  #close() {
     const { outlet } = this;
     return this.#end(
       ({ flush }) => flush?.(),
@@ -139,7 +76,7 @@ class Junction {
   }
 
   /** @param {unknown} reason */
-  abort(reason) {
+  #abort(reason) {
     const { outlet } = this;
     const ending = this.#end(
       ({ cancel }) => cancel?.(reason),
@@ -156,27 +93,14 @@ class Junction {
     return this.#end(
       ({ cancel }) => cancel?.(reason),
       this.inlet,
-      () => this.#failInput(reason),
-      (error) => this.#failInput(error),
+      () => this.junction.failInput(reason),
+      (error) => this.junction.failInput(error),
     );
-  }
-
-  /** @param {unknown} error */
-  fail(error) {
-    this.outlet.fail(error);
-    this.#failInput(error);
   }
 
   terminate() {
     this.outlet.close();
-    this.#failInput(invalidState('TransformStream has been terminated'));
-  }
-
-  /** @param {unknown} error */
-  #failInput(error) {
-    this.#transformer = undefined;
-    this.inlet.fail(error);
-    this.#unblock();
+    this.junction.failInput(invalidState('TransformStream has been terminated'));
   }
 }
 
@@ -203,17 +127,13 @@ class TransformStream {
     }
     const names = ['cancel', 'flush', 'start', 'transform'];
     const [cancel, flush, start, transform] = names.map((name) => methodOf(underlying, 'transformer', name));
-    /** @type {Transformer} */
-    const transformer = {
-      transform: transform ? (chunk) => transform(chunk, controller) : (chunk) => junction.enqueue(chunk),
-      flush: () => flush?.(controller),
-      cancel,
-    };
-    const junction = (this.#junction = new Junction(transformer, forInput, forOutput));
-    const controller = new TransformStreamDefaultController(INTERNAL, junction, this);
-    this.#writable = writables.streamOf(junction.inlet);
-    this.#readable = readables.streamOf(junction.outlet);
-    junction.start(() => start?.(controller));
+    const sides = new Sides({ transform, flush: () => flush?.(controller), cancel }, forInput, forOutput);
+    const controller = new TransformStreamDefaultController(INTERNAL, sides, this);
+    sides.junction.setController(controller);
+    this.#junction = sides.junction;
+    this.#writable = writables.streamOf(sides.inlet);
+    this.#readable = readables.streamOf(sides.outlet);
+    sides.start(() => start?.(controller));
   }
 
   /** @param {unknown} stream */
@@ -243,38 +163,38 @@ class TransformStream {
 }
 
 class TransformStreamDefaultController {
-  #junction;
+  #sides;
   #stream;
 
-  /** @param {symbol} [permit] @param {Junction} [junction] @param {TransformStream} [stream] */
-  constructor(permit = undefined, junction = undefined, stream = undefined) {
+  /** @param {symbol} [permit] @param {Sides} [sides] @param {TransformStream} [stream] */
+  constructor(permit = undefined, sides = undefined, stream = undefined) {
     web.checkPermit(permit);
-    this.#junction = /** @type {Junction} */ (junction);
+    this.#sides = /** @type {Sides} */ (sides);
     this.#stream = stream;
   }
 
   /** @param {unknown} controller */
-  static #junctionOf(controller) {
-    if (isObject(controller) && #junction in controller) return controller.#junction;
+  static #sidesOf(controller) {
+    if (isObject(controller) && #sides in controller) return controller.#sides;
     throw invalidThis('TransformStreamDefaultController');
   }
 
   get desiredSize() {
-    return TransformStreamDefaultController.#junctionOf(this).outlet.desiredSize;
+    return TransformStreamDefaultController.#sidesOf(this).outlet.desiredSize;
   }
 
   /** @param {unknown} [chunk] */
   enqueue(chunk = undefined) {
-    TransformStreamDefaultController.#junctionOf(this).enqueue(chunk);
+    TransformStreamDefaultController.#sidesOf(this).junction.enqueue(chunk);
   }
 
   /** @param {unknown} [error] */
   error(error = undefined) {
-    TransformStreamDefaultController.#junctionOf(this).fail(error);
+    TransformStreamDefaultController.#sidesOf(this).junction.fail(error);
   }
 
   terminate() {
-    TransformStreamDefaultController.#junctionOf(this).terminate();
+    TransformStreamDefaultController.#sidesOf(this).terminate();
   }
 
   /** @type {CustomInspect} */

@@ -1,9 +1,9 @@
 // `WritableStream`, its writer and its controller.
 const { invalidArgType } = internalBinding('errors');
+const { Inlet } = internalBinding('web_streams');
 const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 const web = require('internal/web/interface');
-const { Inlet } = require('internal/web/streams/inlet');
-const { methodOf, runLastStep, runStep } = require('internal/web/streams/steps');
+const { methodOf, runLastStep } = require('internal/web/streams/steps');
 const { checkStrategy, peekStrategy } = require('internal/web/streams/strategy');
 
 const { INTERNAL, invalidState, isObject, promised } = web;
@@ -21,7 +21,7 @@ function ownInlet(stream) {
 /** @param {unknown} stream */
 function unlockedInlet(stream) {
   const inlet = ownInlet(stream);
-  if (inlet.lock) throw invalidState('WritableStream is locked');
+  if (inlet.isLocked) throw invalidState('WritableStream is locked');
   return inlet;
 }
 
@@ -56,20 +56,16 @@ class WritableStream {
     const [abort, close, start] = ['abort', 'close', 'start'].map((name) => methodOf(underlying, 'sink', name));
     if (underlying.type !== undefined) throw web.valueOutOfRange('type', underlying.type);
     const write = methodOf(underlying, 'sink', 'write');
-    const writeOne = (/** @type {unknown} */ chunk) => write?.(chunk, controller);
-    /** @type {import('internal/web/streams/inlet').Sink} */
-    const sink = {
-      write: (chunk, done, failed) => runStep(writeOne, chunk, done, failed),
-      close: () => runLastStep(() => close?.()),
-      abort: (reason) => runLastStep(abort, reason),
-    };
+    /** @type {Sink} */
+    const sink = { write, close: () => runLastStep(() => close?.()), abort: (reason) => runLastStep(abort, reason) };
     this.#inlet = new Inlet(sink, checkStrategy(strategy, 1));
     const controller = new WritableStreamDefaultController(INTERNAL, this);
+    this.#inlet.setController(controller);
     this.#inlet.start(start?.(controller));
   }
 
   get locked() {
-    return ownInlet(this).lock !== undefined;
+    return ownInlet(this).isLocked;
   }
 
   /** @param {unknown} [reason] */
@@ -177,13 +173,11 @@ class WritableStreamDefaultWriter {
 
   /** @param {unknown} [chunk] */
   write(chunk = undefined) {
-    const receipt = /** @type {PromiseWithResolvers<void>} */ (Promise.withResolvers());
     try {
-      WritableStreamDefaultWriter.#held(this).write(chunk, receipt);
+      return WritableStreamDefaultWriter.#held(this).send(chunk);
     } catch (error) {
-      receipt.reject(error);
+      return Promise.reject(error);
     }
-    return receipt.promise;
   }
 
   /** @type {CustomInspect} */
