@@ -252,6 +252,7 @@ interface VitestOptions {
   provide?: object;
   fakeTimers?: object;
   globals?: boolean;
+  dangerouslyIgnoreUnhandledErrors?: boolean;
   passWithNoTests?: boolean;
   restoreMocks?: boolean;
   mockReset?: boolean;
@@ -281,7 +282,7 @@ interface VitestSuite {
   type: string;
   name: string;
   meta: object;
-  file: VitestFile;
+  file?: VitestFile;
   suite?: VitestSuite;
 }
 

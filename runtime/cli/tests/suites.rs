@@ -63,7 +63,7 @@ fn vitest() {
 
 #[test]
 fn mocha() {
-    assert_verdicts("mocha", 15);
+    assert_verdicts("mocha", 16);
 }
 
 #[test]
@@ -112,6 +112,19 @@ fn a_file_for_node_test_keeps_its_own_rules_in_a_project_for_another_runner() {
     ]);
     let run = folder.run(&["--test", "--test-reporter=tap"]);
     assert!(run.code == 0 && run.stdout.contains("# pass 2"), "{}", run.stdout);
+}
+
+#[test]
+fn under_vitest_an_unhandled_rejection_fails_the_run_and_no_test() {
+    let test = "import { test } from 'vitest';
+                test('a', () => new Promise((resolve) => { Promise.reject(new Error('stray')); setImmediate(resolve); }));";
+    let run = with_stand_ins(&[("package.json", "{}"), ("a.test.js", test)]).run(&[
+        "--test",
+        "--test-reporter=tap",
+        "a.test.js",
+    ]);
+    assert_fails_with(&run, "Error: stray");
+    assert!(run.stdout.contains("\nok 1 - a"), "{}", run.stdout);
 }
 
 #[test]

@@ -31,7 +31,10 @@ let isFinishing = false;
 
 /** @param {string} kind @param {unknown} error */
 function blame(kind, error) {
-  const step = (root.rules?.blames === 'running' && latestStep()) || currentStep();
+  const blamed = root.rules?.blames?.(kind);
+  if (blamed === 'nothing') return;
+  if (blamed === 'run') return report.problem(`An ${kind} event fails the run: ${inspect(error)}`, error);
+  const step = (blamed === 'running' && latestStep()) || currentStep();
   if (step?.end({ kind, cause: error })) return;
   const test = step?.test ?? root;
   if (test !== root && !test.isDone && step?.options.hook === undefined) return test.cancel(kind, error);

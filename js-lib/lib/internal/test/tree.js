@@ -34,7 +34,8 @@ const { settings, shuffle } = require('internal/test/settings');
  * @typedef {object} LayerRules
  * @property {(test: Test) => Promise<void>} runTest
  * @property {(suite: Test) => Promise<void>} runSuite It is to call `suite.runChildren()`.
- * @property {'running'} [blames] Whether an uncaught error fails the step that is running, whoever caused it.
+ * @property {(kind: string) => 'running' | 'run' | 'nothing'} blames What an uncaught exception or unhandled rejection
+ *   fails: the step that is running, whoever caused it; the run, but no test; or nothing at all.
  */
 /** @typedef {LayerRules | { run(test: Test): Steps, blames?: undefined }} Rules */
 /** @typedef {{ timeout?: number, timedOut?: () => unknown, kind?: string, hook?: string }} StepOptions */

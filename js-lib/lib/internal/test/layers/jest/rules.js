@@ -65,7 +65,7 @@ function createRules(run, prepare) {
   }
 
   return {
-    blames: 'running',
+    blames: () => 'running',
     async runTest(test) {
       await tryTest(test);
       for (let tries = 0; test.failure && tries < run.retries; tries++) {

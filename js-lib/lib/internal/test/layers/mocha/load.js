@@ -43,8 +43,7 @@ async function loadFiles(project, { options, ui, compilers, required, firstFiles
   top.timeout(defaultTimeout(toMilliseconds(options.timeout ?? 2000)));
   top.retries(Number(options.retries ?? 0));
   top.bail(Boolean(options.bail));
-  // The rules are made last, since they note which globals there are by then.
-  const rules = (root.rules = /** @type {TestRules} */ ({ blames: 'running' }));
+  root.rules = createRules(options);
 
   const resolver = new Resolver({});
   const locate = (/** @type {string} */ name) =>
@@ -66,7 +65,6 @@ async function loadFiles(project, { options, ui, compilers, required, firstFiles
   putTestsFirst(root);
   applyOnly(root);
   applyGrep(options);
-  Object.assign(rules, createRules(options));
 }
 
 module.exports = { loadFiles };

@@ -44,9 +44,10 @@ function leakFinder(allowed) {
   return () => Object.keys(globalThis).filter((name) => !known.has(name) && known.add(name) && !isAllowed(name));
 }
 
-/** Call this once the files have loaded. @param {MochaOptions} options @returns {TestRules} */
+/** @param {MochaOptions} options @returns {TestRules} */
 function createRules(options) {
-  const findLeaks = options.checkLeaks ? leakFinder(options.global.flatMap((list) => list.split(','))) : () => [];
+  /** @type {() => string[]} */
+  let findLeaks = () => [];
   /** A hook that fails ends the whole of its suite. @type {Map<TestNode, TestFailure>} */
   const aborted = new Map();
   let hasBailed = false;
@@ -118,7 +119,7 @@ function createRules(options) {
   }
 
   return {
-    blames: 'running',
+    blames: (kind) => (kind === 'unhandledRejection' ? 'nothing' : 'running'),
     async runTest(test) {
       const own = shown(test);
       if (isCalledOff(test)) return;
@@ -131,6 +132,7 @@ function createRules(options) {
       hasBailed ||= Boolean(test.failure && own.bail());
     },
     async runSuite(suite) {
+      if (options.checkLeaks && !suite.parent) findLeaks = leakFinder(options.global.flatMap((list) => list.split(',')));
       const isEntered = shown(suite).tests.length + shown(suite).suites.length > 0 && !isCalledOff(suite);
       if (isEntered) await runHooks(suite, 'before', suite);
       passOn(suite);

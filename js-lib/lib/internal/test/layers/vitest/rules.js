@@ -82,7 +82,8 @@ function createRules({ config }, vitest, file, prepare) {
   }
 
   return {
-    blames: 'running',
+    // A listener of the tests' own takes the matter over.
+    blames: (kind) => (config.dangerouslyIgnoreUnhandledErrors || process.listenerCount(kind) > 1 ? 'nothing' : 'run'),
     async runTest(test) {
       const { retry, repeats = 0, fails } = /** @type {VitestMarks} */ (test.data);
       const retries = Number(typeof retry === 'object' ? retry.count : retry);

@@ -12,11 +12,8 @@ function suiteOf(node, file) {
   return node.parent ? { type: 'suite', name: node.name, meta: {}, file, suite: suiteOf(node.parent, file) } : file;
 }
 
-/** @param {string} filepath @param {string} root */
-function fileTask(filepath, root) {
-  const file = /** @type {VitestFile} */ ({ type: 'suite', name: path.relative(root, filepath), meta: {}, filepath });
-  return Object.assign(file, { file });
-}
+/** @param {string} filepath @param {string} root @returns {VitestFile} */
+const fileTask = (filepath, root) => ({ type: 'suite', name: path.relative(root, filepath), meta: {}, filepath });
 
 /** @param {TestNode} test @param {VitestFile} file @param {VitestPackage} vitest @returns {VitestTask} */
 function createTask(test, file, vitest) {
