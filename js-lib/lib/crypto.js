@@ -1,6 +1,8 @@
 const binding = internalBinding('crypto');
 
 const crypto = {
+  argon2: binding.argon2,
+  argon2Sync: binding.argon2Sync,
   getCiphers: binding.getCiphers,
   getCurves: binding.getCurves,
   getFips: () => 0,

@@ -66,7 +66,7 @@ interface CryptoStream extends Transform {
 
 /** These check their own arguments, and are exported as they are. */
 type FinishedFunction =
-  | `${'pbkdf2' | 'scrypt' | 'hkdf' | 'randomFill'}${'' | 'Sync'}`
+  | `${'argon2' | 'pbkdf2' | 'scrypt' | 'hkdf' | 'randomFill'}${'' | 'Sync'}`
   | 'getHashes'
   | 'getCiphers'
   | 'hash'

@@ -26,6 +26,11 @@ interface Algorithm extends Named {
   salt: BufferSource;
   info: BufferSource;
   iterations: number;
+  nonce: BufferSource;
+  parallelism: number;
+  memory: number;
+  passes: number;
+  version?: number;
   modulusLength: number;
   publicExponent: Uint8Array;
   saltLength?: number;
@@ -98,6 +103,7 @@ interface SubtleBinding {
     data: BufferSource,
   ): void;
   derive(call: SubtleCall, key: CryptoKey, algorithm: Algorithm, bytes: number): void;
+  argon2(call: SubtleCall, key: CryptoKey, algorithm: Algorithm, bytes: number): void;
   agree(call: SubtleCall, own: CryptoKey, peer: CryptoKey): void;
   random(call: SubtleCall, bytes: number): void;
   generatePair(call: SubtleCall<KeyHandle[]>, recipe: KeyRecipe): void;

@@ -17,13 +17,13 @@ const MOST_HKDF_BLOCKS: usize = 255;
 
 /// Which of a function's two forms was called.
 #[derive(Clone, Copy)]
-enum Form {
+pub(super) enum Form {
     Callback(&'static str),
     Sync(&'static str),
 }
 
 impl Form {
-    fn work(self, callback: &JsValue, nanoseconds: u64, context: &mut Context) -> JsResult<Work> {
+    pub(super) fn work(self, callback: &JsValue, nanoseconds: u64, context: &mut Context) -> JsResult<Work> {
         Ok(match self {
             Self::Callback(label) => {
                 Work { label, nanoseconds, callback: Some(validate::function(callback, "callback", context)?) }

@@ -1,5 +1,6 @@
 //! The native half of `crypto`. Every primitive comes from RustCrypto.
 
+mod argon2;
 mod authenticator;
 mod cipher;
 mod cipher_object;
@@ -44,6 +45,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         })
         .part(hash::exports)
         .part(kdf::exports)
+        .part(argon2::exports)
         .part(random::exports)
         .part(prime::exports)
         .part(cipher_object::exports)

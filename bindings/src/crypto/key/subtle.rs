@@ -9,6 +9,7 @@ use subtle::ConstantTimeEq;
 use super::rsa::{OAEP_PADDING, PSS_PADDING};
 use super::{Key, Request, SharedKey, object};
 use crate::bytes::{Bytes, new_array_buffer};
+use crate::crypto::argon2::Recipe;
 use crate::crypto::cipher::Direction;
 use crate::crypto::digest::{Algorithm, Uses};
 use crate::crypto::one_shot::OneShot;
@@ -230,6 +231,38 @@ fn derive(
     call.bytes(nanoseconds, compute, context)
 }
 
+#[derive(TryFromJs)]
+#[boa(rename_all = "camelCase")]
+struct Argon2Params {
+    name: String,
+    nonce: Data,
+    parallelism: u32,
+    memory: u32,
+    passes: u32,
+    secret_value: Option<Data>,
+    associated_data: Option<Data>,
+}
+
+fn argon2(
+    call: Call,
+    SharedKey(key): SharedKey,
+    given: Argon2Params,
+    length: usize,
+    context: &mut Context,
+) -> JsResult<JsValue> {
+    let bytes = |data: Option<Data>| data.map(|data| data.0).unwrap_or_default();
+    let recipe = Recipe {
+        variant: Recipe::variant_named(&given.name.to_lowercase()).unwrap_or_default(),
+        nonce: given.nonce.0,
+        lanes: given.parallelism,
+        memory: given.memory,
+        passes: given.passes,
+        secret: bytes(given.secret_value),
+        associated: bytes(given.associated_data),
+    };
+    call.bytes(recipe.nanoseconds(), move || recipe.derive(key.secret()?, length), context)
+}
+
 fn agree(
     call: Call,
     SharedKey(own): SharedKey,
@@ -247,6 +280,7 @@ pub(in crate::crypto) fn exports(exports: &mut Exports<'_>) {
         .function("encipher", encipher)
         .function("oaep", oaep)
         .function("derive", derive)
+        .function("argon2", argon2)
         .function("agree", agree)
         .function("random", |call: Call, length: usize, context: &mut Context| {
             call.bytes(3 * length as u64, move || random::random_bytes(length), context)

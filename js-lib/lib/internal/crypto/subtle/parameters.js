@@ -13,7 +13,7 @@ const HASHES = {
 };
 
 /** What Node has beyond the standard, and marks as experimental. */
-const NOT_BUILT = /^(AES-OCB|Argon2(d|i|id)|(cSHAKE|KMAC)(128|256)|ML-(DSA|KEM)-\d+)$/i;
+const NOT_BUILT = /^(AES-OCB|(cSHAKE|KMAC)(128|256)|ML-(DSA|KEM)-\d+)$/i;
 const PLACE = 'Failed to normalize algorithm: passed algorithm';
 
 /** @type {ParameterSet} */

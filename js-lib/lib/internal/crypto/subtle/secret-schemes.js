@@ -1,4 +1,4 @@
-// The algorithms with one secret key: AES, ChaCha20, HMAC, and the two that derive keys.
+// The algorithms with one secret key: AES, ChaCha20, HMAC, and those that derive keys.
 const { exportKey, subtle: native } = internalBinding('crypto');
 const { invalidArgValue } = internalBinding('errors');
 const { HASHES, NOTHING, demand, hash, jwkSuffix } = require('internal/crypto/subtle/parameters');
@@ -6,6 +6,7 @@ const { bytes, dictionary, domError, unsigned } = require('internal/crypto/subtl
 
 const AES_BITS = [128, 192, 256];
 const AES_BLOCK = 16;
+const ARGON2_VERSION = 0x13;
 const CHACHA_BITS = 256;
 const GCM_TAG_BITS = [32, 64, 96, 104, 112, 120, 128];
 const MOST_INFO_BYTES = 1024;
@@ -116,8 +117,44 @@ const derivation = (parameters, mostBits) => ({
   },
 });
 
+/** @type {ParameterSet} */
+const ARGON2_PARAMETERS = {
+  read: dictionary('Argon2Params', {
+    'associatedData?': bytes,
+    memory: unsigned(32),
+    nonce: bytes,
+    parallelism: unsigned(32),
+    passes: unsigned(32),
+    'secretValue?': bytes,
+    'version?': unsigned(8),
+  }),
+  check({ nonce, parallelism, memory, passes, version = ARGON2_VERSION }) {
+    demand(nonce.byteLength >= 8, 'nonce must be at least 8 bytes');
+    demand(parallelism > 0 && parallelism < 2 ** 24, 'parallelism must be > 0 and <= 16777215');
+    demand(memory >= 8 * parallelism, 'memory must be at least 8 times the degree of parallelism');
+    demand(passes > 0, 'passes must be > 0');
+    demand(version === ARGON2_VERSION, `${version} is not a valid Argon2 version`);
+  },
+};
+
+const ANY_LENGTH = derivation(ARGON2_PARAMETERS, () => Infinity);
+
+/** @type {Scheme} */
+const ARGON2 = {
+  ...ANY_LENGTH,
+  isRecent: true,
+  checkBits(algorithm, bits) {
+    ANY_LENGTH.checkBits?.(algorithm, bits);
+    demand(Number(bits) >= 32, 'length must be >= 32');
+  },
+  derive: (call, algorithm, key, bits) => native.argon2(call, key, algorithm, Number(bits) / 8),
+};
+
 /** @type {Record<string, Scheme>} */
 module.exports = {
+  Argon2d: ARGON2,
+  Argon2i: ARGON2,
+  Argon2id: ARGON2,
   'AES-CBC': aes('CBC', {
     read: dictionary('AesCbcParams', { iv: bytes }),
     check: ({ iv }) => demand(iv.byteLength === AES_BLOCK, 'algorithm.iv must contain exactly 16 bytes'),
