@@ -15,6 +15,7 @@ module.exports = {
 };
 
 if (inside) lazy.values(module.exports, 'internal/worker/inside', ['parentPort']);
+lazy.values(module.exports, 'internal/worker/locks', ['locks']);
 lazy.values(module.exports, 'internal/worker/worker', ['Worker']);
 lazy.values(module.exports, 'internal/worker/port', ['MessageChannel', 'MessagePort']);
 lazy.values(module.exports, 'internal/worker/broadcast', ['BroadcastChannel']);

@@ -20,6 +20,14 @@ interface Bindings {
   worker: {
     threadId: number;
     threadGroup: string;
+    locks: {
+      /** The group in which every change is announced. */
+      group: string;
+      request(name: string, isShared: boolean, ifAvailable: boolean, steals: boolean): number;
+      release(id: number): void;
+      list(): { id: number; thread: number; name: string; isShared: boolean; isHeld: boolean }[];
+      releaseAtExit(): void;
+    };
     openChannel(): [number, number];
     join(group: string): number;
     listen(

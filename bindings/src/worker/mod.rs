@@ -2,6 +2,7 @@
 
 mod channel;
 mod clone;
+mod locks;
 mod port;
 mod spawn;
 mod thread;
@@ -21,6 +22,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
         .value("threadGroup", JsString::from(thread_group(id)))
         .part(port::functions)
         .part(spawn::functions)
+        .nest("locks", locks::exports)
         .part(clone::stepwise::functions)
         .function("postToThread", post_to_thread)
         .function("print", |fd: i32, text: JsString, context: &mut Context| {

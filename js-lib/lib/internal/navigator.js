@@ -14,6 +14,11 @@ class Navigator {
     return [this.language];
   }
 
+  /** @returns {object} */
+  get locks() {
+    return require('internal/worker/locks').locks;
+  }
+
   /** @returns {string} */
   get platform() {
     return `${require('os').type()} ${require('os').machine()}`;
