@@ -22,6 +22,7 @@ const FAULTS: &[(&str, &str)] = &[
     ("redeclared parameter", "return ((a, b = 1) => { var a; return a })(true)"),
     ("skipped declaration", "try { switch (1) { case 0: let x; case 1: return x } } catch { return true }"),
     ("async as a name", "const async = (of) => of; return [async].map(async => async(true))[0]"),
+    ("comma at the start of a line", "let a = 0\n, b = true; return b"),
     ("keyword as a label", "of: for (;;) break of; return true"),
     ("async as the name of a class", "return (class async {}).name === 'async'"),
     ("call as a target", "const f = () => {}; try { f() = 1 } catch (e) { return e instanceof ReferenceError }"),

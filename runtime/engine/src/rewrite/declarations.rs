@@ -63,6 +63,7 @@ impl<'a> Rewriter<'a> {
     pub(super) fn walk_variables(&mut self, declaration: &VariableDeclaration<'a>) {
         self.edit_using(declaration);
         self.assign_slots(declaration);
+        self.edit_leading_commas(declaration);
         for declarator in &declaration.declarations {
             let id = declarator.id.get_binding_identifier().map(VariableId::declared_by);
             if let Some(value) = &declarator.init {

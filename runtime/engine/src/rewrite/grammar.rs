@@ -3,6 +3,8 @@
 use oxc_ast::ast::*;
 use oxc_span::{GetSpan, Span};
 
+use super::tables::Home;
+use super::variables::VariableId;
 use super::{HELPERS, Rewriter};
 use crate::source::SOURCE_PHASE;
 
@@ -30,6 +32,21 @@ impl<'a> Rewriter<'a> {
     pub(super) fn edit_label(&mut self, label: &LabelIdentifier<'a>) {
         if label_name(label) != label.name.as_str() {
             self.edits.replace(label.span, label_name(label).to_owned());
+        }
+    }
+
+    /// Boa ends a `let` or a `const` at a line break even if a comma comes next, so the break is taken out.
+    pub(super) fn edit_leading_commas(&mut self, declaration: &VariableDeclaration<'a>) {
+        let first = declaration.declarations.first().and_then(|first| first.id.get_binding_identifier());
+        let is_rewritten = first.is_some_and(|name| self.facts[VariableId::declared_by(name)].home != Home::Scope);
+        if declaration.kind.is_var() || is_rewritten {
+            return;
+        }
+        for pair in declaration.declarations.windows(2) {
+            let gap = Span::new(pair[0].span.end, pair[1].span.start);
+            if !self.text_of(gap).starts_with(',') {
+                self.edits.replace(gap, ",");
+            }
         }
     }
 

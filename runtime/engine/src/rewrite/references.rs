@@ -93,10 +93,7 @@ impl<'a> Rewriter<'a> {
 
     /// Spells out the key of `{ name }` if the variable is about to be spelt otherwise.
     pub(super) fn expand_shorthand(&mut self, name: Span, id: VariableId, separator: &str) {
-        if self.is_respelt(id)
-            || self.may_be_declared_later(id)
-            || (is_false_keyword(self.facts[id].name) && separator == ":")
-        {
+        if self.is_respelt(id) || self.may_be_declared_later(id) || is_false_keyword(self.facts[id].name) {
             self.edits.insert(name.start, format!("{}{separator}", self.text_of(name)));
         }
     }
