@@ -35,6 +35,8 @@ interface ZlibStream extends Transform {
   _handle: ZlibHandle | null;
   _job: ZlibJob;
   _level: number;
+  readonly _outBuffer: Buffer;
+  _outOffset: number;
   /** The next step of a write whose output nobody is reading yet. */
   _stalled?: () => void;
   _strategy: number;
@@ -65,6 +67,8 @@ interface ZlibHandle {
     flush: number,
     callback: (error: Error | null, output: Buffer, next: number) => void,
   ): void;
+  stepSync(input: ArrayBufferView | undefined, flush: number): [output: Buffer, next: number];
+  writeSync?: Function;
   /** All the trips for `input`, once with each flush mode. */
   process(
     input: ArrayBufferView | ArrayBuffer,

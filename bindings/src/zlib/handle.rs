@@ -26,6 +26,7 @@ impl Handle for Zlib {
     fn methods(prototype: &mut Exports<'_>) {
         prototype
             .function("step", step)
+            .function("stepSync", step_sync)
             .function("process", process)
             .function("processSync", process_sync)
             .function("reset", reset)
@@ -105,6 +106,19 @@ fn step(
         call_back(&callback, outcome, context)
     });
     Ok(())
+}
+
+/// [`step`] without the pool. Gives `[output, next]`.
+fn step_sync(
+    This(handle): This<Zlib>,
+    input: Option<Bytes>,
+    flush: u32,
+    context: &mut Context,
+) -> JsResult<Vec<JsValue>> {
+    let engine = handle.borrow("write to", input)?;
+    let label = label(&handle.0.settings.borrow().kind).1;
+    let result = pool::call_sync(label, context, |trips| async move { engine.trip(flush, &trips).await });
+    handle.collect(result, context).map(|(output, next)| vec![output, (next as u8).into()])
 }
 
 /// All the trips for a whole buffer. Calls back with `(error, output)`.

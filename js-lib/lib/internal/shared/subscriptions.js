@@ -23,7 +23,7 @@ class Subscriptions {
     for (let index = 0; index < entries.length; index += 3) {
       const source = entries[index];
       const remove = source.removeListener ?? source.removeEventListener;
-      remove.call(source, entries[index + 1], entries[index + 2]);
+      remove?.call(source, entries[index + 1], entries[index + 2]);
     }
   }
 }

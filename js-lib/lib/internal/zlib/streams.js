@@ -51,6 +51,26 @@ function convert(stream, chunk, { mode, after }, done) {
   handle.step(chunk, mode, stepped);
 }
 
+/**
+ * Node's private `writeSync`, for a caller that fills one chunk after another. It gives what is left of the input and the room.
+ * @param {ZlibHandle} handle
+ * @returns {(mode: number, input: Buffer, inStart: number, inLength: number, out: Buffer, outStart: number, room: number) => number[]}
+ */
+function writerFor(handle) {
+  let hasInput = false;
+  return (mode, input, inStart, inLength, out, outStart, room) => {
+    const readBefore = handle.bytesRead();
+    let written = 0;
+    do {
+      const [output, next] = handle.stepSync(hasInput ? undefined : input.subarray(inStart, inStart + inLength), mode);
+      out.set(output, outStart + written);
+      written += output.length;
+      hasInput = next === AGAIN;
+    } while (hasInput && written < room);
+    return [inLength - (handle.bytesRead() - readBefore), room - written];
+  };
+}
+
 /** @this {ZlibStream} @param {ZlibKind} kind @param {ZlibOptions} [options] */
 function ZlibBase(kind, options) {
   const job = open(kind, options);
@@ -69,6 +89,15 @@ const Base = inherit(ZlibBase, Transform, {
   get _closed() {
     return !this._handle;
   },
+
+  /** Not public, but pngjs takes it and then drives the handle by itself. @returns {Buffer} */
+  get _outBuffer() {
+    const handle = openHandle(this);
+    handle.writeSync ??= writerFor(handle);
+    return Buffer.alloc(this._chunkSize);
+  },
+
+  _outOffset: 0,
 
   _transform(chunk, encoding, done) {
     const bytes = typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
