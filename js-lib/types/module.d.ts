@@ -83,7 +83,7 @@ interface Bindings {
     warnOfExperiment(feature: string): void;
 
     parseSourceMap(payload: object): { find(line: number, column: number): SourceMapEntry };
-    sourceMapPayload(name: string): object | undefined;
+    findSourceMap<T>(name: string, make: (payload: object, lineLengths: number[]) => T): T | undefined;
     mapsSources(): boolean;
     mapsPackages(): boolean;
     setSourceMaps(isEnabled: boolean, coversPackages: boolean): void;

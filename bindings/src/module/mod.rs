@@ -49,8 +49,8 @@ fn parse_map(payload: JsValue, context: &mut Context) -> JsResult<JsObject> {
 fn source_map_exports(exports: &mut Exports<'_>) {
     exports
         .function("parseSourceMap", parse_map)
-        .function("sourceMapPayload", |Text(name), context: &mut Context| {
-            source_maps::payload(&name).map(|json| JsValue::from_json(&json, context)).transpose()
+        .function("findSourceMap", |Text(name), make: JsObject, context: &mut Context| {
+            source_maps::find(&name, &make, context)
         })
         .function("mapsSources", || source_maps::support().is_enabled)
         .function("mapsPackages", || source_maps::support().covers_packages)

@@ -42,7 +42,7 @@ class HTTPParser {
 
   /** @param {number} slot @param {...unknown} args @returns {unknown} */
   #call(slot, ...args) {
-    return Reflect.get(this, slot)?.apply(this, args);
+    return /** @type {Function | undefined} */ (Reflect.get(this, slot))?.apply(this, args);
   }
 
   /** @param {number} kind @param {object} _resource @param {number} [maxHeaderSize] @param {number} [leniency] */

@@ -5,8 +5,6 @@ const { checkBoolean, checkObject } = internalBinding('validate');
 
 /** Maps in code from `eval` are not read, so this is only what the program last said. */
 let generatedCode = binding.mapsSources();
-/** @type {Map<string, SourceMap>} */
-const found = new Map();
 
 /** @param {object} payload */
 const copyOf = (payload) =>
@@ -52,9 +50,7 @@ class SourceMap {
 
 /** @param {string} path */
 function findSourceMap(path) {
-  if (typeof path !== 'string' || found.has(path)) return found.get(path);
-  const payload = binding.sourceMapPayload(path);
-  return payload && found.set(path, new SourceMap(payload)).get(path);
+  return typeof path === 'string' ? binding.findSourceMap(path, (payload, lineLengths) => new SourceMap(payload, { lineLengths })) : undefined;
 }
 
 function getSourceMapsSupport() {

@@ -346,9 +346,9 @@ const sourceMaps = new Map();
 
 /** @param {string} name */
 function sourceMapOf(name) {
-  const { mapsSources, parseSourceMap, sourceMapPayload } = internalBinding('module');
+  const { mapsSources, parseSourceMap } = internalBinding('module');
   if (!sourceMaps.has(name) && mapsSources()) {
-    const payload = sourceMapPayload(name);
+    const payload = require('module').findSourceMap(name)?.payload;
     sourceMaps.set(name, payload && parseSourceMap(payload));
   }
   return sourceMaps.get(name);

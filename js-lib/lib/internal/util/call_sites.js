@@ -18,6 +18,15 @@ function describe(site) {
   };
 }
 
+/** @param {ReturnType<typeof describe>} site */
+function toOriginal(site) {
+  const map = require('internal/module/source-map').findSourceMap(site.scriptName);
+  const entry = map?.findEntry(Number(site.lineNumber) - 1, Number(site.columnNumber) - 1);
+  if (entry?.originalSource === undefined) return site;
+  const [lineNumber, column] = [entry.originalLine + 1, entry.originalColumn + 1];
+  return { ...site, __proto__: null, functionName: entry.name ?? site.functionName, scriptName: entry.originalSource, lineNumber, columnNumber: column, column };
+}
+
 /** @param {number | object | null} [frameCount] @param {{ sourceMap?: boolean }} [options] @returns {object[]} */
 function getCallSites(frameCount = 10, options) {
   if (options === undefined && typeof frameCount === 'object') return getCallSites(10, checkObject(frameCount, 'options'));
@@ -32,7 +41,8 @@ function getCallSites(frameCount = 10, options) {
     /** @type {{ stack: CallSite[] }} */
     const holder = { stack: [] };
     Error.captureStackTrace(holder, getCallSites);
-    const sites = holder.stack.map(describe);
+    const maps = internalBinding('module').mapsSources() && options?.sourceMap !== false;
+    const sites = holder.stack.map((site) => (maps ? toOriginal(describe(site)) : describe(site)));
     return sites.slice(sites[0]?.functionName === 'getCallSites' ? 1 : 0).slice(0, count);
   } finally {
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
+use boa_engine::{Context, JsObject, JsResult, JsValue};
 use minode_engine::MappedPosition;
 use minode_transpile::SourceMap;
 use rustc_hash::FxHashMap;
@@ -27,7 +28,11 @@ struct Noted {
     reference: Url,
     /// Whether the program may see it. One that was noted only for a tool changes nothing that the program does.
     is_public: bool,
+    /// Those of the generated code, if the program may see them.
+    line_lengths: Vec<usize>,
     read: OnceCell<Option<(Value, SourceMap)>>,
+    /// The `SourceMap` that the program has been given.
+    shown: OnceCell<JsValue>,
 }
 
 #[derive(Default)]
@@ -65,7 +70,8 @@ pub(super) fn note(name: &str, code: &str) {
         return;
     };
     let base = if reference.scheme() == "data" { own.clone() } else { reference.clone() };
-    let noted = Noted { base, reference, is_public, read: OnceCell::new() };
+    let line_lengths = code.split('\n').filter(|_| is_public).map(|line| line.encode_utf16().count()).collect();
+    let noted = Noted { base, reference, is_public, line_lengths, read: OnceCell::new(), shown: OnceCell::new() };
     host.state::<Maps>().by_name.borrow_mut().insert(own.into(), Rc::new(noted));
 }
 
@@ -121,16 +127,26 @@ pub fn map_stack(stack: &str) -> String {
     stack.split_inclusive('\n').map(|frame| map_frame(frame).unwrap_or_else(|| frame.to_owned())).collect()
 }
 
-/// The map of a module as `module.findSourceMap` shows it, with its sources as absolute URLs.
-pub fn payload(name: &str) -> Option<Value> {
-    let noted = noted(name).filter(|noted| noted.is_public)?;
+/// What `module.findSourceMap` gives. `make` is called once for each map, with its payload and its line lengths.
+pub fn find(name: &str, make: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let Some(noted) = noted(name).filter(|noted| noted.is_public) else { return Ok(JsValue::undefined()) };
+    if let Some(shown) = noted.shown.get() {
+        return Ok(shown.clone());
+    }
+    let Some(payload) = payload(&noted) else { return Ok(JsValue::undefined()) };
+    let lengths = Value::from(noted.line_lengths.as_slice());
+    let args = [JsValue::from_json(&payload, context)?, JsValue::from_json(&lengths, context)?];
+    let made = make.call(&JsValue::undefined(), &args, context)?;
+    Ok(noted.shown.get_or_init(|| made).clone())
+}
+
+/// A map with its sources as absolute URLs.
+fn payload(noted: &Noted) -> Option<Value> {
     let mut json = noted.map()?.0.clone();
     let root = json["sourceRoot"].as_str().unwrap_or_default().to_owned();
     for source in json.get_mut("sources").and_then(Value::as_array_mut).into_iter().flatten() {
         *source = noted.source_url(&format!("{root}{}", source.as_str().unwrap_or_default())).as_str().into();
     }
-    if !root.is_empty() {
-        json["sourceRoot"] = "".into();
-    }
+    json["sourceRoot"] = "".into();
     Some(json)
 }
