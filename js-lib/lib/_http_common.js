@@ -6,6 +6,5 @@ module.exports = {
   chunkExpression: /\bchunked\b/i,
   continueExpression: /\b100-continue\b/i,
   CRLF: '\r\n',
-  methods: [...http.METHODS],
 };
-lazy.values(module.exports, 'internal/http/standalone-parser', ['HTTPParser']);
+lazy.values(module.exports, 'internal/http/standalone-parser', ['HTTPParser', 'methods']);

@@ -1,4 +1,4 @@
-// Of `v8` minode has the format for storing values. What is about V8 itself throws.
+// Of `v8` minode has the format for storing values and the size of the heap. What is about V8 itself throws.
 
 const binding = internalBinding('worker');
 const { nodeError } = internalBinding('errors');
@@ -15,16 +15,22 @@ function deserialize(buffer) {
   return binding.deserialize(buffer);
 }
 
+function refuseSnapshot() {
+  throw nodeError('ERR_NOT_BUILDING_SNAPSHOT');
+}
+
 module.exports = {
   deserialize,
   serialize,
   ...missingAll('v8', 'cachedDataVersionTag getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot'),
-  ...missingAll('v8', 'getHeapSpaceStatistics getHeapStatistics isStringOneByteRepresentation queryObjects'),
-  ...missingAll('v8', 'setFlagsFromString setHeapSnapshotNearHeapLimit startCpuProfile writeHeapSnapshot'),
+  ...missingAll('v8', 'isStringOneByteRepresentation queryObjects'),
+  ...missingAll('v8', 'setHeapSnapshotNearHeapLimit startCpuProfile writeHeapSnapshot'),
   ...missingAll('v8', 'stopCoverage takeCoverage'),
   GCProfiler: missingClass('v8.GCProfiler', 'start stop'),
   startupSnapshot: {
-    ...missingAll('v8.startupSnapshot', 'addDeserializeCallback addSerializeCallback setDeserializeMainFunction'),
+    addDeserializeCallback: refuseSnapshot,
+    addSerializeCallback: refuseSnapshot,
+    setDeserializeMainFunction: refuseSnapshot,
     isBuildingSnapshot: () => 0,
   },
 };
@@ -34,4 +40,5 @@ lazy.values(module.exports, 'internal/v8/serializer', [
   'DefaultSerializer',
   'DefaultDeserializer',
 ]);
+lazy.functions(module.exports, 'internal/v8/heap', ['getHeapSpaceStatistics', 'getHeapStatistics', 'setFlagsFromString']);
 lazy.values(module.exports, 'internal/v8/promise-hooks', ['promiseHooks']);

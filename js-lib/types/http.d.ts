@@ -333,6 +333,8 @@ interface Bindings {
     /** Resumes the socket if it was paused because the message's buffer was full. */
     wantBody(message: Http.Incoming): void;
 
+    /** Gives the socket what has been written in this tick, corked. */
+    handOver(message: object): void;
     defineOutgoing(prototype: object): void;
     defineResponse(prototype: object, statusCodes: Record<number, string>): void;
     initOutgoing(message: object, options?: object): void;

@@ -17,6 +17,7 @@ declare const lazy: {
 
 /** The checker follows an id to its file only in `require`, so the files that `lazy` loads are listed. */
 interface LazyFiles {
+  'internal/v8/heap': typeof import('../lib/internal/v8/heap');
   'internal/assert/call_tracker': typeof import('internal/assert/call_tracker');
   'internal/assert/error': typeof import('internal/assert/error');
   'internal/assert/falsy': typeof import('internal/assert/falsy');

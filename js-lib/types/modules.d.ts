@@ -9,6 +9,7 @@ interface Bindings {
   };
   vm: {
     createRealm(global: object, target: object, compilesStrings: boolean, hasOwnMicrotasks: boolean): object;
+    exposeCollector(isOn: boolean): void;
     checkSyntax(source: SourceText): void;
     run(source: SourceText, realm: object | undefined, importer: ImportDelegate | undefined, limits: RunLimits): any;
     compileFunction(source: SourceText, parameters: string[], realm: object | undefined, importer: ImportDelegate | undefined): Function;

@@ -42,7 +42,8 @@ declare namespace Net {
     divert(receive: (bytes: Buffer) => number, capacity: number, end?: () => void): void;
     /** While on, any input destroys the socket. */
     expectSilence(on: boolean): void;
-    readStart(): void;
+    /** Gives 0, or the number of an error. */
+    readStart(): number;
     readStop(): void;
     write(chunk: ArrayBufferView | string, encoding: string, callback: Done): void;
     writev(chunks: QueuedWrite[], callback: Done): void;

@@ -63,7 +63,7 @@ interface Process extends Child.Peer {
   uptime(): number;
   availableMemory(): number;
   constrainedMemory(): number;
-  memoryUsage(): { rss: number; heapUsed: number };
+  memoryUsage(): { rss: number; heapTotal: number; heapUsed: number; external: number };
   resourceUsage(): Record<string, number>;
 }
 

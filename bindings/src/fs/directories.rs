@@ -19,7 +19,7 @@ pub(super) fn mkdir(mut call: Call<'_>) -> JsResult<JsValue> {
     let (path, options) = (call.path(0, "path")?, Options::lenient(call.arg(1)));
     let (mode, mode_name) = match call.arg(1) {
         mode if mode.is_number() || mode.is_string() => (mode.clone(), "mode"),
-        _ => (options.get("mode", call.context)?, "options.mode"),
+        _ => (options.get("mode", call.context)?, if call.returns_promise() { "mode" } else { "options.mode" }),
     };
     let recursive = options.get("recursive", call.context)?;
     let recursive = !recursive.is_undefined() && validate::boolean(&recursive, "options.recursive", call.context)?;

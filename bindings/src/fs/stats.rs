@@ -83,7 +83,7 @@ fn report<F: Future<Output = Step<Status>> + 'static>(
 }
 
 pub(super) fn stat(mut call: Call<'_>) -> JsResult<JsValue> {
-    if call.form == Form::Callback {
+    if call.form == Form::Callback && call.arg(1).is_object() {
         let options = call.options(1)?;
         call.abort_on(&options)?;
     }

@@ -76,11 +76,13 @@ fn read_arguments(call: &mut Call<'_>) -> JsResult<(JsValue, Placement, bool)> {
         Form::Callback if count <= 2 && !has_buffer => (None, second),
         Form::Handle if !has_buffer => (None, second),
         Form::Handle if third.is_object() => (Some(second), third),
-        Form::Sync if third.is_object() || third.is_null() => (Some(second), third),
+        Form::Sync if (third.is_object() && !third.is_callable()) || third.is_null() => (Some(second), third),
         Form::Sync | Form::Callback if count <= 3 => (Some(second), third),
         _ => return Ok((second.clone(), Placement::from_arguments(call), call.form == Form::Handle)),
     };
-    if !options.is_null_or_undefined() {
+    // A callback's options, where they follow a buffer, may be null but not left undefined.
+    let is_required = call.form == Form::Callback && buffer.is_some() && count == 3;
+    if !options.is_null() && (is_required || !options.is_undefined()) {
         validate::object(options, "options", call.context)?;
     }
     let buffer = match buffer {
@@ -176,7 +178,9 @@ pub(super) fn write(mut call: Call<'_>) -> JsResult<JsValue> {
         return call.answer(0.into());
     }
     let placement = match call.arg(2) {
-        options if options.is_object() || options.is_null() => Placement::from_options(options, call.context)?,
+        options if (options.is_object() && !options.is_callable()) || options.is_null() => {
+            Placement::from_options(options, call.context)?
+        }
         _ => Placement::from_arguments(&call),
     };
     let memory = Memory::holding(&write_window(&whole, &placement, call.context)?, &call);

@@ -313,7 +313,10 @@ impl Handle for Stream {
             .function("expectSilence", |this: This<Self>, on: bool| {
                 this.0.set_reader(on.then(|| Rc::new(Silence) as _))
             })
-            .function("readStart", |this: This<Self>, context: &mut Context| this.0.read_start(context))
+            .function("readStart", |this: This<Self>, context: &mut Context| {
+                this.0.read_start(context);
+                if this.0.is_closed() { -libc::EINVAL } else { 0 }
+            })
             .function("readStop", |this: This<Self>, context: &mut Context| this.0.read_stop(context))
             .raw("write", write)
             .function("writev", writev)

@@ -1,5 +1,6 @@
 //! The program's name: `process.argv0`, and `process.title`, which `ps` and `top` show.
 
+use std::cell::RefCell;
 use std::ffi::CString;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -43,14 +44,21 @@ pub(super) fn set(title: &str) {
     names.assigned = Some(title.to_owned());
 }
 
+/// What a worker has assigned, which no other thread sees.
+#[derive(Default)]
+struct OwnTitle(RefCell<Option<String>>);
+
 fn read(_: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
-    let names = names();
-    Ok(JsString::from(names.assigned.as_deref().unwrap_or(&names.first)).into())
+    let (names, own) = (names(), host().state::<OwnTitle>().0.borrow().clone());
+    Ok(JsString::from(own.as_deref().or(names.assigned.as_deref()).unwrap_or(&names.first)).into())
 }
 
 fn assign(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    if !host().options().is_worker {
-        set(&text_of(args.get_or_undefined(0), context)?);
+    let title = text_of(args.get_or_undefined(0), context)?;
+    if host().options().is_worker {
+        host().state::<OwnTitle>().0.replace(Some(title));
+    } else {
+        set(&title);
     }
     Ok(JsValue::undefined())
 }

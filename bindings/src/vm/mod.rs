@@ -18,6 +18,7 @@ use deadline::Limits;
 pub(crate) fn exports(exports: &mut Exports<'_>) {
     exports
         .function("createRealm", create_realm)
+        .function("exposeCollector", |on: bool| host().state::<ExposesCollector>().0.set(Some(on)))
         .function("checkSyntax", |source: SourceText, context: &mut Context| {
             source.read(|code, origin| minode_engine::check_syntax(code, origin, context))
         })
@@ -53,6 +54,10 @@ impl SourceText {
     }
 }
 
+/// Whether new contexts get a `gc`, if the program has said so and not the command line.
+#[derive(Default)]
+struct ExposesCollector(std::cell::Cell<Option<bool>>);
+
 /// Makes a realm whose global object is `global`, which is `target` or a proxy of it.
 fn create_realm(
     global: JsObject,
@@ -74,6 +79,9 @@ fn create_realm(
     for key in keys {
         let property = global.borrow().properties().get(&key);
         property.map(|property| target.insert_property(key, property));
+    }
+    if host().state::<ExposesCollector>().0.get().unwrap_or_else(|| crate::process::flags().is_on("--expose-gc")) {
+        Exports::on(&target, context).function("gc", crate::perf_hooks::collect_garbage).finish()?;
     }
     target.set_prototype(Some(realm.intrinsics().constructors().object().prototype()));
     Ok(Hidden::private(None, RealmHandle(realm), context).object.clone())

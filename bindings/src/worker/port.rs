@@ -74,7 +74,9 @@ pub(super) fn functions(exports: &mut Exports<'_>) {
         .function("setRef", |id: u32, on: bool| {
             with(id, |port| host().event_loop().set_referenced(port.handle, on));
         })
-        .function("hasRef", |id: u32| with(id, |port| host().event_loop().is_referenced(port.handle)).unwrap_or(false));
+        .function("hasRef", |id: u32| {
+            with_receiving(id, |port| host().event_loop().is_referenced(port.handle)).unwrap_or(false)
+        });
 }
 
 /// Puts an endpoint on the loop, stopped and unreferenced.
@@ -138,12 +140,14 @@ fn post(id: u32, value: JsValue, transfer: Option<JsObject>, context: &mut Conte
     if host().options().stop.load(Ordering::SeqCst) {
         return Err(minode_engine::termination());
     }
+    // A getter may close the port while the value is cloned.
+    let was_open = is_open(id);
     let message = Message::through(Some(id), &value, transfer.as_ref(), context)?;
     if with(id, |port| port.endpoint.would_swallow_peer(&message)) == Some(true) {
         let warning = "The target port was posted to itself, and the communication channel was lost";
         return emit_warning(warning, "Warning", None, context).map(|()| true);
     }
-    Ok(with(id, |port| port.endpoint.send(message)).is_some())
+    Ok(was_open && with_receiving(id, |port| port.endpoint.send(message)).is_some())
 }
 
 /// `{ message }` for the next message, whether or not the port is started.

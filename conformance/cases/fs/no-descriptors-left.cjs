@@ -36,6 +36,7 @@ async function main() {
   // A debug build needs a descriptor to load a built-in module.
   makeTree();
   await tryAll(() => {});
+  await fs.createReadStream('missing').toArray().catch(() => {});
   makeTree();
   console.log('none left');
   const held = [];

@@ -112,7 +112,8 @@ const AREAS = {
     ],
     extra: ['aes-128-gcm', 'aes-128-cbc', 'ed25519', 'prime256v1', 'SHA-256', 'raw'],
     unfit: (name, position, argument) => /pbkdf2/.test(name) && position === 2 && isLarge(argument),
-    skip: /generatePrime|DiffieHellman$/,
+    // After `setFips`, Node refuses every algorithm.
+    skip: /generatePrime|DiffieHellman$|setFips/,
   }),
   events: modules(['events']),
   // The first argument may be a descriptor, and the runtime's own are not for closing.

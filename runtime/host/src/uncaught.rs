@@ -75,7 +75,8 @@ pub fn raise_value(error: JsValue, origin: Origin, context: &mut Context) {
                 let _ = exit::announce(&host, context);
             }
             report(&host, &error, context);
-            exit::now(exit::code().unwrap_or(1), context);
+            // A worker whose `exit` listener throws keeps the code that it was ending with.
+            exit::now(exit::code().unwrap_or(i32::from(!host.options().is_worker)), context);
         }
         Err(failure) => {
             if let Ok(failure) = minode_engine::error_value(failure, context) {

@@ -69,6 +69,14 @@ impl Outgoing {
         Ok(())
     }
 
+    /// Gives the open chunk to a socket that is about to be destroyed, which then fails its callbacks in their turn.
+    pub(super) fn hand_over_open_chunk(&self, context: &mut Context) -> JsResult<()> {
+        if self.state().open_chunk.length == 0 || self.state().corks > 0 {
+            return Ok(());
+        }
+        self.send(self.frame_last(None), Urgency::ThisTick, context).map(drop)
+    }
+
     /// All that has not been sent: the head, then the open chunk or plain body with `last` at its end.
     pub(super) fn frame_last(&self, last: Option<Piece>) -> Pieces {
         let mut pieces = self.unsent_head();

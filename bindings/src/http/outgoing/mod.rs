@@ -173,6 +173,9 @@ pub(super) fn exports(exports: &mut Exports) {
             Exports::on(&prototype, context).part(head::response_methods);
             host().state::<Classes>().response.get_or_init(|| ResponseClass { prototype, status_codes });
         })
+        .function("handOver", |message: JsValue, context: &mut Context| {
+            Outgoing::of(&message, context)?.hand_over_open_chunk(context)
+        })
         .function("initOutgoing", |message: JsObject, options: JsValue, context: &mut Context| {
             let options = Options::read(&options, context)?;
             events::init(&message, context)?;

@@ -2,7 +2,8 @@
 //!
 //! A js-lib class takes part through a method under `Symbol.for('minode.clone')` that returns `[file, data]`, or under
 //! `Symbol.for('minode.transfer')` that returns `[file, data, detach, nested]`, where the optional last lists what in
-//! `data` is to be transferred too. The file's `revive(data)` makes the new object.
+//! `data` is to be transferred too. The file's `revive(data)` makes the new object. An object for which
+//! the first method returns nothing is cloned as a plain one.
 
 mod read;
 pub(super) mod stepwise;
@@ -43,10 +44,7 @@ impl Message {
         transfer: Option<&JsObject>,
         context: &mut Context,
     ) -> JsResult<Self> {
-        let list = transfer::List::check(transfer, context)?;
-        if list.ports.values().any(|&id| Some(id) == source) {
-            return Err(clone_error("Transfer list contains source port", context));
-        }
+        let list = transfer::List::check(source, transfer, context)?;
         let mut message = write::write(value, Some(&list), context)?;
         list.detach_into(&mut message, context)?;
         Ok(message)

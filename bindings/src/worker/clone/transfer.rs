@@ -15,6 +15,8 @@ pub(super) const DETACHED_BUFFER: &str = "An ArrayBuffer is detached and could n
 
 #[derive(Default)]
 pub(super) struct List {
+    /// The id of the port that is to send the message.
+    source: Option<u32>,
     pub buffers: IndexSet<JsObject>,
     /// With their ids.
     pub ports: IndexMap<JsObject, u32>,
@@ -24,8 +26,8 @@ pub(super) struct List {
 
 impl List {
     /// Reads an array of things to transfer.
-    pub fn check(items: Option<&JsObject>, context: &mut Context) -> JsResult<Self> {
-        let mut list = Self::default();
+    pub fn check(source: Option<u32>, items: Option<&JsObject>, context: &mut Context) -> JsResult<Self> {
+        let mut list = Self { source, ..Self::default() };
         items.map_or(Ok(()), |items| list.add_all(items, context)).map(|()| list)
     }
 
@@ -60,6 +62,9 @@ impl List {
             }
             self.buffers.insert(object);
         } else if let Some(id) = object.get(marks.port, context)?.as_number() {
+            if self.source == Some(id as u32) {
+                return Err(clone_error("Transfer list contains source port", context));
+            }
             if !port::is_open(id as u32) {
                 return Err(clone_error(DETACHED_PORT, context));
             }

@@ -232,7 +232,9 @@ impl Writer<'_> {
         let description = if let Some(description) = transfers.others.get(object) {
             description.clone()
         } else if let Some(describe) = object.get(self.marks.clone.clone(), self.context)?.as_callable() {
-            describe.call(&object.clone().into(), &[], self.context)?.to_object(self.context)?
+            let description = describe.call(&object.clone().into(), &[], self.context)?.as_object();
+            let Some(description) = description else { return Ok(false) };
+            description
         } else if object.has_property(self.marks.port.clone(), self.context)?
             || object.has_property(self.marks.transfer.clone(), self.context)?
         {

@@ -32,16 +32,6 @@ const EXACT = { bigint: true };
 const EXACT_IF_THERE = { ...EXACT, ...MAY_BE_MISSING };
 const ENTRIES_A_TRIP = 32;
 
-/** @param {keyof typeof REFUSALS} kind @param {FilePath} path @param {string} message */
-function refuse(kind, path, message) {
-  return refusal(`ERR_FS_CP_${kind}`, { message, path: `${path}`, syscall: 'cp', code: REFUSALS[kind] });
-}
-
-/** @param {FilePath} source @param {FilePath} dest */
-function intoItself(source, dest, path = dest) {
-  return refuse('EINVAL', path, `cannot copy ${source} to a subdirectory of self ${dest}`);
-}
-
 /** @param {unknown} given @returns {CopyOptions} */
 function readOptions(given = {}) {
   /** @type {CopyOptions & Record<string, unknown>} */
@@ -88,6 +78,18 @@ class Copy {
     this.look = options.dereference ? io.stat : io.lstat;
   }
 
+  /** The sync form words most refusals as plain errors. @param {keyof typeof REFUSALS} kind @param {FilePath} path @param {string} message */
+  refuse(kind, path, message) {
+    const code = /** @type {const} */ (`ERR_FS_CP_${kind}`);
+    if (!this.isSync || kind === 'EEXIST') return refusal(code, { message, path: `${path}`, syscall: 'cp', code: REFUSALS[kind] });
+    return Object.assign(new Error(kind === 'SYMLINK_TO_SUBDIRECTORY' ? message : message.replace(/^c/, 'C')), { code });
+  }
+
+  /** @param {FilePath} source @param {FilePath} dest */
+  intoItself(source, dest, path = dest) {
+    return this.refuse('EINVAL', path, `cannot copy ${source} to a subdirectory of self ${dest}`);
+  }
+
   /** @param {FilePath} source @param {FilePath} dest @returns {FileSteps} */
   *entry(source, dest, isRoot = false) {
     if (this.options.filter && !(yield* this.passes(this.options.filter(`${source}`, `${dest}`)))) return;
@@ -106,8 +108,9 @@ class Copy {
 
     if (original.isDirectory()) yield* this.directory(source, original, dest, existing);
     else if (original.isSymbolicLink()) yield* this.link(source, dest, existing);
-    else if (original.isSocket()) throw refuse('SOCKET', dest, `cannot copy a socket file: ${dest}`);
-    else if (original.isFIFO()) throw refuse('FIFO_PIPE', dest, `cannot copy a FIFO pipe: ${dest}`);
+    else if (isInPlace && !this.options.filter && !original.isFile()) return;
+    else if (original.isSocket()) throw this.refuse('SOCKET', dest, `cannot copy a socket file: ${dest}`);
+    else if (original.isFIFO()) throw this.refuse('FIFO_PIPE', dest, `cannot copy a FIFO pipe: ${dest}`);
     else if (!existing || !this.keeps(dest)) yield* this.file(source, original, dest, existing && !isInPlace);
   }
 
@@ -121,17 +124,17 @@ class Copy {
 
   /** @param {FilePath} source @param {Stats} original @param {FilePath} dest @param {Stats} [existing] */
   checkPair(source, original, dest, existing) {
-    if (isSameFile(original, existing)) throw refuse('EINVAL', dest, 'src and dest cannot be the same');
+    if (isSameFile(original, existing)) throw this.refuse('EINVAL', dest, `src and dest cannot be the same${this.isSync ? ` ${dest}` : ''}`);
     if (!original.isDirectory()) {
       if (!existing?.isDirectory()) return;
-      throw refuse('NON_DIR_TO_DIR', dest, `cannot overwrite directory ${dest} with non-directory ${source}`);
+      throw this.refuse('NON_DIR_TO_DIR', dest, `cannot overwrite directory ${dest} with non-directory ${source}`);
     }
     if (existing && !existing.isDirectory()) {
-      throw refuse('DIR_TO_NON_DIR', dest, `cannot overwrite non-directory ${dest} with directory ${source}`);
+      throw this.refuse('DIR_TO_NON_DIR', dest, `cannot overwrite non-directory ${dest} with directory ${source}`);
     }
     // A link in the destination may lead back into the source, where the copy would never end.
     const isInside = existing && this.isSync && contains(syncIo.realpath(source), syncIo.realpath(dest));
-    if (isInside || contains(source, dest)) throw intoItself(source, dest);
+    if (isInside || contains(source, dest)) throw this.intoItself(this.isSync ? join(`${source}`, '/') : source, dest);
   }
 
   /**
@@ -143,7 +146,7 @@ class Copy {
     for (let above = resolve(`${dest}`, '..'); above !== '/' && above !== sourceParent; above = dirname(above)) {
       const stats = yield this.io.stat(above, EXACT_IF_THERE);
       if (!stats) break;
-      if (isSameFile(original, stats)) throw intoItself(source, dest);
+      if (isSameFile(original, stats)) throw this.intoItself(source, above);
     }
     const parent = typeof dest === 'string' ? dirname(dest) : Buffer.from(dirname(dest.toString('latin1')), 'latin1');
     if (!(yield this.io.stat(parent, MAY_BE_MISSING))) yield this.io.mkdir(parent, { recursive: true });
@@ -152,7 +155,7 @@ class Copy {
   /** Whether an existing destination stays. Throws if the options make it an error. @param {FilePath} dest */
   keeps(dest) {
     const { force, errorOnExist } = this.options;
-    if (!force && errorOnExist) throw refuse('EEXIST', dest, `${dest} already exists`);
+    if (!force && errorOnExist) throw this.refuse('EEXIST', dest, `${dest} already exists`);
     return !force;
   }
 
@@ -161,9 +164,12 @@ class Copy {
    * @returns {FileSteps}
    */
   *directory(source, original, dest, existing) {
+    if (!this.options.recursive && this.isSync) {
+      const message = `Recursive option not enabled, cannot copy a directory: ${join(`${source}`, '/')}`;
+      throw Object.assign(new Error(message), { code: 'ERR_FS_EISDIR' });
+    }
     if (!this.options.recursive) throw isDirectory('cp', `${source}`, `${source} is a directory (not copied)`);
-    // Node's sync form merges into an existing directory, and only objects to the files in it.
-    if (existing && !this.isSync) this.keeps(dest);
+    if (existing) this.keeps(dest);
     if (!existing) yield this.io.mkdir(dest);
     const handle = yield this.io.opendir(source, 'buffer');
     try {
@@ -211,9 +217,9 @@ class Copy {
       const replaced = anchored(dest, yield this.io.readlink(dest));
       /** @type {Stats | undefined} */
       const target = yield this.io.stat(source, MAY_BE_MISSING);
-      if (target?.isDirectory() && contains(absolute, replaced)) throw intoItself(absolute, replaced, dest);
+      if (target?.isDirectory() && contains(absolute, replaced)) throw this.intoItself(absolute, replaced, dest);
       if (target?.isDirectory() && contains(replaced, absolute)) {
-        throw refuse('SYMLINK_TO_SUBDIRECTORY', dest, `cannot overwrite ${replaced} with ${absolute}`);
+        throw this.refuse('SYMLINK_TO_SUBDIRECTORY', dest, `cannot overwrite ${replaced} with ${absolute}`);
       }
       yield this.io.unlink(dest);
     }

@@ -159,6 +159,7 @@ class FileHandle extends EventEmitter {
   }
 
   [Symbol.for('minode.transfer')]() {
+    if (this.#fd === -1) throw new DOMException('Cannot clone object of unsupported type.', 'DataCloneError');
     if (this.#holders > 0 || this.#closing || this.#hasWebStream) {
       throw new DOMException('Cannot transfer FileHandle while in use', 'DataCloneError');
     }

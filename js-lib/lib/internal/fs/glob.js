@@ -1,6 +1,6 @@
 const { publicModule: fs, toPath } = internalBinding('fs');
 const { invalidArgType } = internalBinding('errors');
-const { checkBoolean, checkObject, checkString } = internalBinding('validate');
+const { checkArray, checkBoolean, checkObject, checkString } = internalBinding('validate');
 const { basename, dirname, join, resolve } = internalBinding('path');
 const { asyncIo, inAllForms, runAsync } = require('internal/fs/forms');
 const { ANY_DEPTH, compile, toMatcher } = require('internal/fs/glob-pattern');
@@ -25,8 +25,8 @@ const KIND_TESTS = [
 
 /** @param {unknown} patterns @param {string} name @returns {string[]} */
 function toList(patterns, name) {
-  if (!Array.isArray(patterns)) return [checkString(patterns, name)];
-  return patterns.map((pattern, index) => checkString(pattern, `${name}[${index}]`));
+  if (typeof patterns !== 'object') return [checkString(patterns, name)];
+  return checkArray(patterns, name).map((pattern, index) => checkString(pattern, `${name}[${index}]`));
 }
 
 /**
@@ -49,7 +49,7 @@ class Search {
   /** @type {(path: string, entry: Dirent) => unknown} */
   #excludes;
   /** @type {Lead[]} */
-  #leads;
+  #leads = [];
   /** @type {Map<string, Dirent[] | undefined>} */
   #listings = new Map();
   /** @type {Set<string>} */
@@ -68,11 +68,20 @@ class Search {
     this.#withFileTypes = Boolean(withFileTypes);
     this.#followsLinks = checkBoolean(followSymlinks ?? false, 'options.followSymlinks');
     this.#excludes = this.#toExclusion(exclude ?? []);
-    this.#leads = toList(patterns, 'patterns')
+    const leads = toList(patterns, 'patterns')
       .flatMap(compile)
       .filter((segments) => segments.length > 1 || segments[0] !== '')
-      .map((segments) => (segments[0] === '' ? { path: '/', segments, index: 1 } : { path: '.', segments, index: 0 }))
-      .reverse();
+      .map((segments) => (segments[0] === '' ? { path: '/', segments, index: 1 } : { path: '.', segments, index: 0 }));
+    this.#plan(leads, (lead) => lead.segments.length === 1);
+  }
+
+  /**
+   * Node finishes with one directory, and then takes those below it from the last to the first.
+   * @param {Lead[]} leads @param {(lead: Lead) => boolean} isHere
+   */
+  #plan(leads, isHere) {
+    for (const lead of leads) if (!isHere(lead)) this.#leads.push(lead);
+    for (const lead of leads.filter(isHere).reverse()) this.#leads.push(lead);
   }
 
   /** @param {unknown} exclude */
@@ -89,7 +98,8 @@ class Search {
   *next() {
     for (let lead; (lead = this.#leads.pop()); ) {
       if (lead.index < lead.segments.length) {
-        for (const further of (yield* this.#follow(lead)).reverse()) this.#leads.push(further);
+        const { path, segments } = lead;
+        this.#plan(yield* this.#follow(lead), (further) => further.path === path || further.index === segments.length);
       } else if (!this.#found.has(lead.path)) {
         this.#found.add(lead.path);
         const entry = lead.entry ?? (yield* this.#describe(lead.path));
@@ -177,7 +187,7 @@ class Search {
   }
 }
 
-const glob = inAllForms((io, patterns, options) => new Search(io, patterns, options).all());
+const glob = inAllForms((io, patterns, options) => new Search(io, patterns, options).all(), 'cb');
 
 /** `fs.promises.glob`. @param {unknown} patterns @param {object} [options] */
 async function* globIterator(patterns, options) {

@@ -101,6 +101,7 @@ const OutgoingMessageClass = inherit(OutgoingMessage, Stream, {
     if (this.destroyed) return this;
     this.destroyed = true;
     this.errored = cause;
+    binding.handOver(this);
     withSocket(this, (socket) => socket.destroy(cause));
     return this;
   },

@@ -53,7 +53,7 @@ function serveHttp(server, event, options, requestListener) {
   server.connectionsCheckingInterval = duration(options, 'connectionsCheckingInterval', 30_000);
   server.requireHostHeader = toggle(options, 'requireHostHeader', true);
   server.rejectNonStandardBodyWrites = toggle(options, 'rejectNonStandardBodyWrites', false);
-  server.shouldUpgradeCallback = options.shouldUpgradeCallback ?? hasUpgradeListener;
+  server.shouldUpgradeCallback = options.shouldUpgradeCallback === undefined ? hasUpgradeListener : options.shouldUpgradeCallback;
   checkFunction(server.shouldUpgradeCallback, 'options.shouldUpgradeCallback');
   server.httpAllowHalfOpen = false;
   server.timeout = 0;

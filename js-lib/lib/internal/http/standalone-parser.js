@@ -4,8 +4,13 @@ const binding = internalBinding('http');
 const { notBuilt } = internalBinding('errors');
 
 const SLOTS = { kOnMessageBegin: 0, kOnHeaders: 1, kOnHeadersComplete: 2, kOnBody: 3, kOnMessageComplete: 4, kOnExecute: 5, kOnTimeout: 6 };
-const KINDS = { REQUEST: 1, RESPONSE: 2 };
-const METHODS = binding.methods();
+const KINDS = { REQUEST: 1, RESPONSE: 2, kLenientNone: 0, kLenientAll: 1023 };
+/** By the numbers that the callback for a head is given. */
+const METHODS = (
+  'DELETE GET HEAD POST PUT CONNECT OPTIONS TRACE COPY LOCK MKCOL MOVE PROPFIND PROPPATCH SEARCH UNLOCK BIND REBIND ' +
+  'UNBIND ACL REPORT MKACTIVITY CHECKOUT MERGE M-SEARCH NOTIFY SUBSCRIBE UNSUBSCRIBE PATCH PURGE MKCALENDAR LINK ' +
+  'UNLINK SOURCE QUERY'
+).split(' ');
 /** What the callback for a head returns to say that no body follows, or that the rest is another protocol. */
 const [SKIP_BODY, UPGRADE] = [1, 2];
 
@@ -81,4 +86,4 @@ class HTTPParser {
   unconsume() {}
 }
 
-module.exports = { HTTPParser: Object.assign(HTTPParser, KINDS, SLOTS) };
+module.exports = { HTTPParser: Object.assign(HTTPParser, KINDS, SLOTS), methods: METHODS };

@@ -8,6 +8,10 @@ const RULE_TEXT = /^(Address|Range|Subnet): (IPv[46]) ([^-/]+)(?:[-/](.+))?$/;
 const PRIVATE = '10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 127.0.0.0/8 ::1/128 169.254.0.0/16 fe80::/10 fc00::/7';
 
 /** @typedef {{ low: bigint, high: bigint, text: string }} Rule */
+/** @typedef {{ spans: Rule[], addresses: Map<bigint, Rule> }} Rules */
+
+/** @type {(list: BlockList, rules: Rules) => void} */
+let adopt;
 
 /** @param {unknown} value @param {string} name @param {string} family */
 function toAddress(value, name, family) {
@@ -55,26 +59,28 @@ function cidrRule(cidr) {
 class BlockList {
   static PRIVATE_RANGES = Object.freeze(PRIVATE.split(' '));
 
-  /** @type {Rule[]} */
-  #spans = [];
-  /** @type {Map<bigint, Rule>} */
-  #addresses = new Map();
+  /** @type {Rules} */
+  #rules = { spans: [], addresses: new Map() };
+
+  static {
+    adopt = (list, rules) => void (list.#rules = rules);
+  }
 
   /** @param {unknown} value @returns {value is BlockList} */
   static isBlockList(value) {
-    return typeof value === 'object' && value !== null && #spans in value;
+    return typeof value === 'object' && value !== null && #rules in value;
   }
 
   /** @param {Rule} rule */
   #removeSpan({ text }) {
-    const index = this.#spans.findLastIndex((rule) => rule.text === text);
-    if (index >= 0) this.#spans.splice(index, 1);
+    const index = this.#rules.spans.findLastIndex((rule) => rule.text === text);
+    if (index >= 0) this.#rules.spans.splice(index, 1);
   }
 
   /** @param {unknown} address */
   addAddress(address, family = 'ipv4') {
     const rule = addressRule(address, family);
-    this.#addresses.set(rule.low, rule);
+    this.#rules.addresses.set(rule.low, rule);
   }
 
   /** @param {unknown[]} addresses */
@@ -82,34 +88,34 @@ class BlockList {
     const rules = checkArray(addresses, 'addresses').map((one, index) =>
       addressRule(one, family, `addresses[${index}]`),
     );
-    for (const rule of rules) this.#addresses.set(rule.low, rule);
+    for (const rule of rules) this.#rules.addresses.set(rule.low, rule);
   }
 
   /** @param {unknown} start @param {unknown} end */
   addRange(start, end, family = 'ipv4') {
     const rule = rangeRule(start, end, family);
     if (rule.low > rule.high) throw invalidArgValue('start', toAddress(start, 'start', family), 'must come before end');
-    this.#spans.push(rule);
+    this.#rules.spans.push(rule);
   }
 
   /** @param {unknown} network @param {number} prefix */
   addSubnet(network, prefix, family = 'ipv4') {
-    this.#spans.push(subnetRule(network, prefix, family));
+    this.#rules.spans.push(subnetRule(network, prefix, family));
   }
 
   /** @param {string} cidr */
   addCIDR(cidr) {
-    this.#spans.push(cidrRule(cidr));
+    this.#rules.spans.push(cidrRule(cidr));
   }
 
   /** @param {string[]} cidrs */
   addCIDRs(cidrs) {
-    this.#spans = this.#spans.concat(checkArray(cidrs, 'cidrs').map(cidrRule));
+    this.#rules.spans = this.#rules.spans.concat(checkArray(cidrs, 'cidrs').map(cidrRule));
   }
 
   /** @param {unknown} address */
   removeAddress(address, family = 'ipv4') {
-    this.#addresses.delete(addressRule(address, family).low);
+    this.#rules.addresses.delete(addressRule(address, family).low);
   }
 
   /** @param {unknown} start @param {unknown} end */
@@ -128,8 +134,8 @@ class BlockList {
   }
 
   clear() {
-    this.#spans = [];
-    this.#addresses.clear();
+    this.#rules.spans = [];
+    this.#rules.addresses.clear();
   }
 
   /** @param {unknown} address @returns {boolean} */
@@ -138,21 +144,21 @@ class BlockList {
     const text = checkString(address, 'address');
     if (`ipv${isIP(text)}` !== checkString(family, 'family').toLowerCase()) return false;
     const number = ipToNumber(text);
-    return this.#addresses.has(number) || this.#spans.some(({ low, high }) => low <= number && number <= high);
+    return this.#rules.addresses.has(number) || this.#rules.spans.some(({ low, high }) => low <= number && number <= high);
   }
 
   /** Addresses, then subnets, then ranges; within each, the newest first. */
   get rules() {
-    const texts = [...this.#addresses.values(), ...this.#spans].map(({ text }) => text).reverse();
+    const texts = [...this.#rules.addresses.values(), ...this.#rules.spans].map(({ text }) => text).reverse();
     return ['Address', 'Subnet', 'Range'].flatMap((kind) => texts.filter((text) => text.startsWith(kind)));
   }
 
   get size() {
-    return this.#addresses.size + this.#spans.length;
+    return this.#rules.addresses.size + this.#rules.spans.length;
   }
 
   [Symbol.for('minode.clone')]() {
-    return ['internal/net/block-list', this.rules.reverse()];
+    return ['internal/net/block-list', [require('internal/worker/shared-state').tokenFor(this.#rules), this.#rules]];
   }
 
   toJSON() {
@@ -179,10 +185,10 @@ class BlockList {
   }
 }
 
-/** @param {string[]} rules */
-function revive(rules) {
+/** @param {[[number, number], Rules]} data */
+function revive([token, rules]) {
   const list = new BlockList();
-  list.fromJSON(rules);
+  adopt(list, require('internal/worker/shared-state').find(token, rules));
   return list;
 }
 

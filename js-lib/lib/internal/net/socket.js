@@ -188,8 +188,9 @@ const members = {
   },
 
   _startReading() {
-    if (!this._handle || this.connecting) this.once('connect', this._read);
-    else this._handle.readStart();
+    if (!this._handle || this.connecting) return void this.once('connect', this._read);
+    const status = this._handle.readStart();
+    if (status) this.destroy(internalBinding('errors').errnoError(status, 'read'));
   },
 
   _holdWrite(chunk, encoding, callback) {

@@ -125,6 +125,11 @@ class Histogram {
     Object.assign(this.#buckets, { counts: new Map(), total: 0, exceeds: 0 });
   }
 
+  [Symbol.for('minode.clone')]() {
+    const token = require('internal/worker/shared-state').tokenFor(this.#buckets);
+    return ['internal/perf/histogram', [token, this.#buckets, this instanceof RecordableHistogram]];
+  }
+
   toJSON() {
     const { count, min, max, mean, exceeds, stddev } = this;
     return { count, min, max, mean, exceeds, stddev, percentiles: Object.fromEntries(this.percentiles) };
@@ -226,4 +231,10 @@ function monitorEventLoopDelay(options = {}) {
   return new ELDHistogram(checkInteger(resolution, 'options.resolution', 1));
 }
 
-module.exports = { createHistogram, monitorEventLoopDelay };
+/** @param {[[number, number], Buckets, boolean]} data */
+function revive([token, copy, isRecordable]) {
+  const buckets = require('internal/worker/shared-state').find(token, Object.assign(new Buckets(0, 0), copy));
+  return isRecordable ? new RecordableHistogram(buckets) : new Histogram(buckets);
+}
+
+module.exports = { createHistogram, monitorEventLoopDelay, revive };

@@ -26,20 +26,28 @@ class PerformanceObserverEntryList {
     this.#entries = entries;
   }
 
+  /** @param {object} list */
+  static #entriesOf(list) {
+    if (!(#entries in Object(list))) throw nodeError('ERR_INVALID_THIS', 'PerformanceObserverEntryList');
+    return /** @type {PerformanceObserverEntryList} */ (list).#entries;
+  }
+
   getEntries() {
-    return select(this.#entries);
+    return select(PerformanceObserverEntryList.#entriesOf(this));
   }
 
   /** @param {string} type */
   getEntriesByType(type) {
+    const entries = PerformanceObserverEntryList.#entriesOf(this);
     if (arguments.length === 0) throw missingArgs('type');
-    return select(this.#entries, undefined, `${type}`);
+    return select(entries, undefined, `${type}`);
   }
 
   /** @param {string} name @param {string} [type] */
   getEntriesByName(name, type) {
+    const entries = PerformanceObserverEntryList.#entriesOf(this);
     if (arguments.length === 0) throw missingArgs('name');
-    return select(this.#entries, `${name}`, type);
+    return select(entries, `${name}`, type);
   }
 
   /** @param {number} depth @param {InspectOptions} options */

@@ -3,7 +3,7 @@ const { invalidArgValue, missingArgs } = internalBinding('errors');
 const { Event, EventTarget } = require('internal/events/event-target');
 const { INTERNAL, PerformanceEntry } = require('internal/perf/entries');
 const { publish, resources } = require('internal/perf/timeline');
-const { exposeWebClass } = require('internal/shared/web-class');
+const { exposeWebClass, invalidThis } = require('internal/shared/web-class');
 
 /** What the standard adds to a body's size, to stand for the headers. */
 const HEADER_BYTES = 300;
@@ -46,6 +46,7 @@ for (const name of ['initiatorType', ...Object.keys(measurements(Object(), true)
   Object.defineProperty(PerformanceResourceTiming.prototype, name, {
     configurable: true,
     get() {
+      if (!(this instanceof PerformanceResourceTiming)) throw invalidThis('PerformanceResourceTiming');
       return Reflect.get(PerformanceEntry.prototype.toJSON.call(this), name);
     },
   });

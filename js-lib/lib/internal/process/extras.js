@@ -12,6 +12,7 @@ const legacyBindings = {
     crypto: require('internal/crypto/constants').constants,
     zlib: internalBinding('zlib').constants,
   }),
+  http_parser: () => ({ ...require('internal/http/standalone-parser') }),
   util: () => ({ ...require('util').types }),
   uv: () => ({
     errname: errnoName,

@@ -15,6 +15,18 @@ function exposeWebClass(type, constants = {}) {
   defineConstants(type, constants);
 }
 
+/** Exposes a class whose state a structured clone would lose, and so refuses. @param {Function} type */
+function exposeUncloneable(type) {
+  exposeWebClass(type);
+  Object.defineProperty(type.prototype, Symbol.for('minode.clone'), {
+    value() {
+      // The prototype of a subclass is a plain object.
+      if (Object.hasOwn(this, 'constructor')) return undefined;
+      throw new DOMException('Cannot clone object of unsupported type.', 'DataCloneError');
+    },
+  });
+}
+
 /** @param {object} target @param {Record<string, number>} constants */
 function defineConstants(target, constants) {
   for (const name in constants) Object.defineProperty(target, name, { value: constants[name], enumerable: true });
@@ -36,4 +48,4 @@ function showWebObject(object, fields, depth, options) {
   return `${name} ${internalBinding('inspect').inspect(fields, inner)}`;
 }
 
-module.exports = { defineConstants, exposeWebClass, invalidThis, showWebObject };
+module.exports = { defineConstants, exposeUncloneable, exposeWebClass, invalidThis, showWebObject };

@@ -100,6 +100,8 @@ async function* mapAhead(source, callback, skip, limits, outerSignal) {
       results.shift();
       producer.makeRoom();
     }
+    // On Node the end of the source takes a microtask, as a result does.
+    await null;
   } finally {
     producer.stopped = true;
     producer.makeRoom();

@@ -1,5 +1,5 @@
 // The methods that treat a readable stream as a sequence: `map`, `filter`, `reduce` and the rest.
-const { abortError, invalidArgType, nodeError, outOfRange } = internalBinding('errors');
+const { abortError, nodeError, outOfRange } = internalBinding('errors');
 const { checkAbortSignal, checkFunction, checkInteger, checkObject } = internalBinding('validate');
 const { from } = require('internal/stream/from');
 
@@ -19,11 +19,6 @@ function throwIfAborted(signal) {
   if (signal?.aborted) throw abortError(signal.reason);
 }
 
-/** @param {unknown} callback */
-function checkCallback(callback) {
-  if (typeof callback !== 'function') throw invalidArgType('fn', ['Function', 'AsyncFunction'], callback);
-}
-
 /** @param {unknown} value */
 function toCount(value) {
   const count = Number(value) || 0;
@@ -33,7 +28,7 @@ function toCount(value) {
 
 /** @param {AsyncIterable<unknown>} source @param {Function} callback @param {Options} options */
 function mapped(source, callback, options) {
-  checkCallback(callback);
+  checkFunction(callback, 'fn');
   const signal = signalOf(options);
   const concurrency = checkInteger(Math.floor(options?.concurrency ?? 1), 'options.concurrency', 1);
   const spare = checkInteger(Math.floor(options?.highWaterMark ?? concurrency - 1), 'options.highWaterMark', 0);
@@ -43,7 +38,7 @@ function mapped(source, callback, options) {
 
 /** @param {AsyncIterable<unknown>} source @param {Function} test @param {Options} options */
 function filtered(source, test, options) {
-  checkCallback(test);
+  checkFunction(test, 'fn');
   const keep = async (/** @type {unknown} */ value, /** @type {object} */ extra) => {
     return (await test(value, extra)) ? value : SKIP;
   };
@@ -117,13 +112,13 @@ const operators = {
 
   /** @returns {Promise<boolean>} */
   async every(/** @type {Function} */ test, /** @type {Options} */ options) {
-    checkCallback(test);
+    checkFunction(test, 'fn');
     const fails = async (/** @type {unknown[]} */ ...args) => !(await test(...args));
     return !(await operators.some.call(this, fails, options));
   },
 
   async forEach(/** @type {Function} */ callback, /** @type {Options} */ options) {
-    checkCallback(callback);
+    checkFunction(callback, 'fn');
     const visit = async (/** @type {unknown} */ value, /** @type {object} */ extra) => {
       await callback(value, extra);
       return SKIP;

@@ -7,6 +7,9 @@ const { TLSSocket } = require('internal/tls/socket');
 
 const { checkFunction, checkNumber } = internalBinding('validate');
 
+/** nock and msw find this by its description, to open the same connection for a request that they let through. */
+const CONNECT_OPTIONS = Symbol('connect-options');
+
 /** @type {Set<string>} */
 const warningsGiven = new Set();
 
@@ -78,6 +81,7 @@ function connect(...args) {
   const [options, callback] = connectArguments(args);
   const secureContext = options.secureContext || tls.createSecureContext(options);
   const socket = new TLSSocket(options.socket, { ...options, secureContext, isServer: false });
+  Reflect.set(socket, CONNECT_OPTIONS, options);
   socket._admit = admitServer;
   socket._releaseControl();
   socket.prependListener('end', reportEarlyEnd);

@@ -34,7 +34,8 @@ function acceptableProtocols(socket, offered) {
   // No client can offer the empty name, so this refuses the connection.
   if (chosen === undefined) return [Buffer.alloc(0)];
   if (protocols.includes(chosen)) return [offered[protocols.indexOf(chosen)]];
-  throw nodeError('ERR_TLS_ALPN_CALLBACK_INVALID_RESULT', chosen, protocols.join(', '));
+  socket.destroy(nodeError('ERR_TLS_ALPN_CALLBACK_INVALID_RESULT', chosen, protocols.join(', ')));
+  return [];
 }
 
 /** @param {Tls.Socket} socket @param {Tls.Hello} hello */
@@ -54,8 +55,8 @@ function answerHello(socket, { servername, sessionId, protocols, wantsOcsp }) {
   /** @param {Partial<Tls.SecureContext & Tls.Context>} [chosen] */
   function staple(chosen) {
     const identity = chosen?.context ?? chosen;
-    if (binding.isContext(identity)) socket._identity = identity;
-    else if (identity) return void socket.destroy(new TypeError('Invalid SNI context'));
+    if (identity && !binding.isContext(identity)) return void socket.destroy(new TypeError('Invalid SNI context'));
+    if (binding.isContext(identity) && identity.getCertificate()) socket._identity = identity;
     const own = socket._identity ?? context;
     if (!wantsOcsp || !server?.listenerCount('OCSPRequest')) return accept();
     server.emit('OCSPRequest', own.getCertificate(), own.getIssuer(), answer(socket, accept));
@@ -64,6 +65,7 @@ function answerHello(socket, { servername, sessionId, protocols, wantsOcsp }) {
   /** @param {Buffer} [ocspResponse] */
   function accept(ocspResponse) {
     const acceptable = acceptableProtocols(socket, protocols);
+    if (socket.destroyed) return;
     socket.ssl?.accept({
       secureContext: context,
       identity: socket._identity ?? context,

@@ -99,8 +99,10 @@ function reportHangUp() {
 
 /** @this {Tls.Socket} */
 function reportTimeout() {
+  // As on Node, a program that listens decides what becomes of the socket.
+  const isHeard = Boolean(this.server?.listenerCount('tlsClientError'));
   reportFailure.call(this, nodeError('ERR_TLS_HANDSHAKE_TIMEOUT'));
-  this.destroy();
+  if (!isHeard) this.destroy();
 }
 
 const ServerClass = inherit(Server, net.Server, {

@@ -47,6 +47,14 @@ function limitsOf(descriptor, name, most, largestMaximum) {
   return { initial, maximum };
 }
 
+/** @param {string} name @returns {never} */
+function refuseClone(name) {
+  throw new DOMException(`#<${name}> could not be cloned.`, 'DataCloneError');
+}
+
+/** Makes a clone of a shared memory. @type {(buffer: SharedArrayBuffer) => Memory} */
+let revive;
+
 class Memory {
   /** No module can import a shared memory, since wasmi has no threads, so it is only a buffer. @type {SharedArrayBuffer | undefined} */
   #shared;
@@ -74,6 +82,18 @@ class Memory {
     if (#shared in this && this.#shared) return this.#shared;
     const { store, id } = placeOf(this, 'memory');
     return store.memoryBuffer(id);
+  }
+
+  [Symbol.for('minode.clone')]() {
+    return #shared in this && this.#shared ? ['internal/wasm/entities', this.#shared] : refuseClone('Memory');
+  }
+
+  static {
+    revive = (buffer) => {
+      const memory = new Memory({ initial: 0, maximum: 0, shared: true });
+      memory.#shared = buffer;
+      return memory;
+    };
   }
 }
 
@@ -168,4 +188,4 @@ function gather(imports, home) {
 /** The object for an entity that an instance exports. @param {WasmPlace} place */
 const ownerOf = (place) => place.store.owners?.[place.id] ?? settle(Object.create(CLASSES[place.kind]?.prototype), place);
 
-module.exports = { Global, Memory, Table, gather, ownerOf };
+module.exports = { Global, Memory, Table, gather, ownerOf, refuseClone, revive };

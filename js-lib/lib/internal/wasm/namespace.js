@@ -4,10 +4,12 @@ const binding = internalBinding('wasm');
 const { invalidArgType, nodeError } = internalBinding('errors');
 const { isAnyArrayBuffer } = internalBinding('types');
 const { missing } = require('internal/shared/unbuilt');
-const { Global, Memory, Table, gather, ownerOf } = require('internal/wasm/entities');
+const { Global, Memory, Table, gather, ownerOf, refuseClone } = require('internal/wasm/entities');
 
 /** @type {WeakMap<object, WasmModule>} */
 const compiled = new WeakMap();
+/** What each module was compiled from, for its clones. @type {WeakMap<object, Uint8Array>} */
+const sources = new WeakMap();
 /** The modules that were compiled with the built-ins of `wasm:js-string`. @type {WeakSet<object>} */
 const withStrings = new WeakSet();
 /** @type {WeakMap<object, object>} */
@@ -48,6 +50,8 @@ function nativeOf(value, caller) {
 /** @param {object} source @param {unknown} bytes @param {WasmCompileOptions | undefined} options @param {string} caller */
 function compileInto(source, bytes, options, caller) {
   compiled.set(source, compileBytes(bytes, caller));
+  const view = ArrayBuffer.isView(bytes) ? bytes : new DataView(/** @type {ArrayBuffer} */ (bytes));
+  sources.set(source, new Uint8Array(view.buffer, view.byteOffset, view.byteLength).slice());
   if (Array.from(options?.builtins ?? []).includes('js-string')) withStrings.add(source);
 }
 
@@ -75,6 +79,10 @@ class Module {
   static customSections(value, name) {
     if (name === undefined) throw new TypeError('WebAssembly.Module.customSections(): Argument 1 is required');
     return nativeOf(value, 'WebAssembly.Module.customSections()').customSections(name);
+  }
+
+  [Symbol.for('minode.clone')]() {
+    return ['internal/wasm/namespace', [sources.get(this), { builtins: withStrings.has(this) ? ['js-string'] : [] }]];
   }
 }
 
@@ -186,4 +194,9 @@ for (const [name, kind] of Object.entries(ERRORS)) hide(WebAssembly, name, kind)
 for (const name of ['Tag', 'Exception']) hide(WebAssembly, name, missing(`WebAssembly.${name}`, 1));
 hide(WebAssembly, Symbol.toStringTag, 'WebAssembly', false);
 
-module.exports = { Instance, Module, WebAssembly, link, newError };
+for (const kind of [Instance, Table, Global]) hide(kind.prototype, Symbol.for('minode.clone'), () => refuseClone(kind.name));
+
+/** @param {[Uint8Array, WasmCompileOptions]} data */
+const revive = ([bytes, options]) => new Module(bytes, options);
+
+module.exports = { Instance, Module, WebAssembly, link, newError, revive };

@@ -35,6 +35,7 @@ function start(data, [main, control, input, inbox]) {
   for (const fd of [1, 2]) route(fd, (text) => tellParent('output', text, fd));
   serve(control, {
     cpuUsage: () => tellParent('answer', process.threadCpuUsage()),
+    heapStatistics: () => tellParent('answer', require('internal/v8/heap').getHeapStatistics()),
     room: (/** @type {number} */ fd) => holdWrite(fd, undefined),
   });
   serveThreadMessages(inbox);

@@ -1,5 +1,5 @@
 const { Event } = require('internal/events/event-target');
-const { exposeWebClass } = require('internal/shared/web-class');
+const { exposeUncloneable } = require('internal/shared/web-class');
 
 /**
  * @typedef {{ data?: unknown, origin?: unknown, lastEventId?: unknown, source?: unknown, ports?: Iterable<unknown> }} Init
@@ -81,6 +81,6 @@ class MessageEvent extends Event {
   }
 }
 
-exposeWebClass(MessageEvent);
+exposeUncloneable(MessageEvent);
 
 module.exports = { MessageEvent, messageEvent };

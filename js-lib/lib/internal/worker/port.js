@@ -9,8 +9,8 @@ const { postTo } = require('internal/worker/link');
 /** Holds the native port's id. */
 const PORT = Symbol.for('minode.port');
 
-/** @param {{ [PORT]?: number } | undefined} port */
-const findId = (port) => port?.[PORT];
+/** @param {object | undefined} port @returns {number | undefined} */
+const findId = (port) => (port && Object.hasOwn(port, PORT) ? Reflect.get(port, PORT) : undefined);
 
 /** @param {object} port */
 function idOf(port) {
@@ -18,6 +18,8 @@ function idOf(port) {
   if (id === undefined) throw new TypeError('Illegal invocation');
   return id;
 }
+
+class MessagePortCloseEvent extends Event {}
 
 /** Only channels and messages make ports. */
 function MessagePort() {
@@ -55,6 +57,7 @@ class Port extends NodeEventTarget {
 
   /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    if (findId(this) === undefined) return this;
     if (depth < 0) return '[MessagePort]';
     const active = binding.isOpen(idOf(this));
     const fields = active ? { active, refed: this.hasRef() } : { active };
@@ -72,7 +75,7 @@ defineEventHandler(Port.prototype, 'messageerror');
 function dispatch(type, value, ports) {
   const registry = registryOf(this);
   if (type !== 'close') registry.deliver(this, type, value, () => eventFor(type, value, ports));
-  else if (registry.isHeard(type)) this.dispatchEvent(new Event(type));
+  else if (registry.isHeard(type)) this.dispatchEvent(new MessagePortCloseEvent(type));
 }
 
 /** A port receives, and holds the loop, from its first `message` listener until its last is removed. @param {number} id */

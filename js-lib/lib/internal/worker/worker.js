@@ -23,7 +23,7 @@ class Worker extends EventEmitter {
   #inputPort = 0;
   #input;
   #outlets;
-  /** Questions that the worker has yet to answer, oldest first. @type {PromiseWithResolvers<CpuUsage>[]} */
+  /** Questions that the worker has yet to answer, oldest first. @type {PromiseWithResolvers<unknown>[]} */
   #questions = [];
 
   /** @param {string | URL} filename @param {WorkerOptions} [options] */
@@ -62,7 +62,7 @@ class Worker extends EventEmitter {
       online: () => this.emit('online'),
       output: (/** @type {string | Uint8Array | null} */ chunk, /** @type {1 | 2} */ fd, isAwaited = false) =>
         chunk === null ? this.#outlets[fd].end() : this.#outlets[fd].receive(chunk, isAwaited),
-      answer: (/** @type {CpuUsage} */ value) => this.#questions.shift()?.resolve(value),
+      answer: (/** @type {unknown} */ value) => this.#questions.shift()?.resolve(value),
       failed: (/** @type {object} */ description) => {
         binding.flush(this.#port);
         this.emit('error', require('internal/worker/errors').rebuild(description));
@@ -143,12 +143,21 @@ class Worker extends EventEmitter {
     const { user, system } = prev ? checkObject(prev, 'prev') : { user: 0, system: 0 };
     checkNumber(user, 'prev.user', 0);
     checkNumber(system, 'prev.system', 0);
+    const answer = /** @type {Promise<CpuUsage>} */ (this.#ask('cpuUsage'));
+    return answer.then((usage) => ({ user: usage.user - user, system: usage.system - system }));
+  }
+
+  getHeapStatistics() {
+    return this.#ask('heapStatistics');
+  }
+
+  /** @param {string} verb */
+  #ask(verb) {
     if (this.#id === -1) return Promise.reject(notRunning());
-    /** @type {PromiseWithResolvers<CpuUsage>} */
     const question = Promise.withResolvers();
     this.#questions.push(question);
-    binding.post(this.#control, ['cpuUsage']);
-    return question.promise.then((usage) => ({ user: usage.user - user, system: usage.system - system }));
+    binding.post(this.#control, [verb]);
+    return question.promise;
   }
 
   async [Symbol.asyncDispose]() {
@@ -156,8 +165,11 @@ class Worker extends EventEmitter {
   }
 }
 
-for (const name of ['getHeapSnapshot', 'getHeapStatistics', 'startCpuProfile', 'startHeapProfile']) {
-  const value = () => Promise.reject(notBuilt(`worker.${name}()`));
+for (const name of ['getHeapSnapshot', 'startCpuProfile', 'startHeapProfile']) {
+  /** @this {Worker} */
+  const value = function () {
+    return Promise.reject(this.threadId === -1 ? notRunning() : notBuilt(`worker.${name}()`));
+  };
   Object.defineProperty(Worker.prototype, name, { value, writable: true, configurable: true });
 }
 

@@ -23,6 +23,8 @@ pub(super) enum Fault<'a> {
     NotConstructor,
     ClassCalled,
     Uninitialized,
+    /// An object lacks a private member.
+    Unbranded,
     /// With the name.
     Undeclared(&'a str),
     /// With the value's type.
@@ -48,8 +50,16 @@ pub(super) fn explain(fault: Fault<'_>, source: &Source, reported: Option<u32>) 
     };
 
     let is_inside = reported.is_none();
-    let mut search =
-        Search { fault, source, chain_start: None, reported, is_inside, found: Vec::new(), lexical: Vec::new() };
+    let mut search = Search {
+        fault,
+        source,
+        chain_start: None,
+        reported,
+        is_inside,
+        found: Vec::new(),
+        lexical: Vec::new(),
+        private: Vec::new(),
+    };
     search.visit_program(&program);
     search.conclude()
 }
@@ -70,6 +80,8 @@ struct Search<'a> {
     found: Vec<Candidate>,
     /// Each `let`, `const` and `class` name, with the offset at which it has been initialised.
     lexical: Vec<(&'a str, u32)>,
+    /// The private members of the classes around, each with its class's name if it is a method or an accessor.
+    private: Vec<(&'a str, Option<&'a str>)>,
 }
 
 impl<'a> Search<'a> {
@@ -194,6 +206,7 @@ impl<'a> Search<'a> {
     }
 
     fn offer_access(&mut self, member: &MemberExpression<'a>, is_write: bool) {
+        self.offer_private(member, is_write);
         let is_guarded =
             matches!(member.object().without_parentheses(), Expression::LogicalExpression(it) if self.is_guard(it));
         if self.fault != Fault::Nullish || !self.is_inside || is_guarded {
@@ -215,6 +228,17 @@ impl<'a> Search<'a> {
         let (verb, doing) = if is_write { ("set", "setting") } else { ("read", "reading") };
         let key = key.map(|key| format!(" ({doing} '{key}')")).unwrap_or_default();
         self.offer(span, format!("Cannot {verb} properties of {EITHER}{key}"));
+    }
+
+    fn offer_private(&mut self, member: &MemberExpression<'a>, is_write: bool) {
+        let (Fault::Unbranded, MemberExpression::PrivateFieldExpression(member)) = (self.fault, member) else { return };
+        let name = member.field.name.as_str();
+        let (verb, preposition) = if is_write { ("write", "to") } else { ("read", "from") };
+        let message = match self.private.iter().rfind(|(declared, _)| *declared == name) {
+            Some((_, Some(class))) => format!("Receiver must be an instance of class {class}"),
+            _ => format!("Cannot {verb} private member #{name} {preposition} an object whose class did not declare it"),
+        };
+        self.offer(member.field.span, message);
     }
 
     fn offer_iteration(&mut self, subject: &Expression<'a>, is_pattern: bool) {
@@ -318,6 +342,7 @@ impl<'a> Visit<'a> for Search<'a> {
         let parenthesis = start + self.source.generated()[start as usize..].find('(').unwrap_or(0) as u32;
         self.positioned(parenthesis, parenthesis, |search| {
             search.offer_call(&call.callee);
+            call.callee.as_member_expression().inspect(|member| search.offer_private(member, false));
             if let Some(subject) = call.arguments.get(1).and_then(Argument::as_expression)
                 && search.helper_of(call) == Some("spread")
             {
@@ -399,7 +424,14 @@ impl<'a> Visit<'a> for Search<'a> {
         if let Some(name) = &class.id {
             self.lexical.push((self.text(name.span), class.span.end));
         }
+        let (outer, name) = (self.private.len(), class.name().map_or("anonymous", |name| name.as_str()));
+        for member in &class.body.body {
+            if let Some(PropertyKey::PrivateIdentifier(key)) = member.property_key() {
+                self.private.push((key.name.as_str(), member.method_definition_kind().map(|_| name)));
+            }
+        }
         walk::walk_class(self, class);
+        self.private.truncate(outer);
     }
 
     fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {

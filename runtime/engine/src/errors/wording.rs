@@ -2,6 +2,7 @@
 
 use super::frames::{Frame, Place};
 use super::sites::{Fault, explain};
+use crate::objects::refusal_of;
 use crate::rewrite::RENAMED;
 
 const NOT_ITERABLE: &str = "{} is not iterable (cannot read property Symbol(Symbol.iterator))";
@@ -29,6 +30,7 @@ const WORDING: &[(&str, &str)] = &[
     ("cannot convert string '{}' to bigint primitive", "Cannot convert {} to a BigInt"),
     ("cannot convert undefined to a BigInt", "Cannot convert undefined to a BigInt"),
     ("cannot convert null to a BigInt", "Cannot convert null to a BigInt"),
+    ("cannot convert Symbol to a BigInt", "Cannot convert a Symbol value to a BigInt"),
     ("cannot convert {} to a BigInt", "The number {} cannot be converted to a BigInt because it is not an integer"),
     ("bad length for array", "Invalid array length"),
     ("invalid array length", "Invalid array length"),
@@ -87,6 +89,15 @@ const WORDING: &[(&str, &str)] = &[
         "Object prototype may only be an Object or null: {}",
     ),
     ("cannot get key and value from primitive item of `iterable`", "Iterator value is not an entry object"),
+    ("buffer must be an ArrayBuffer", "First argument to DataView constructor must be an ArrayBuffer"),
+    ("`this` is not a typed array object", "this is not a typed array."),
+    ("cannot construct typed array from detached buffer", "Cannot perform Construct on a detached ArrayBuffer"),
+    ("TypedArray.set called with negative offset", "offset is out of bounds"),
+    ("'this' is not a Date", "this is not a Date object."),
+    ("cannot bind `this` without a `[[Call]]` internal method", "Bind must be called on a function"),
+    ("cannot create list from a primitive", "CreateListFromArrayLike called on non-object"),
+    ("returned iterator is not an object", "Result of the Symbol.iterator method is not an object"),
+    ("cannot freeze object", "Cannot freeze"),
 ];
 
 /// What stands for `{}` if `message` fits `pattern`.
@@ -103,6 +114,7 @@ fn fault(message: &str) -> Option<Fault<'_>> {
         "not a callable function" => Some(Fault::NotCallable),
         "not a constructor" => Some(Fault::NotConstructor),
         "class constructor cannot be invoked without 'new'" => Some(Fault::ClassCalled),
+        "Private element does not exist on object" => Some(Fault::Unbranded),
         "access of uninitialized binding" => Some(Fault::Uninitialized),
         _ => (fit("{} is not defined", message).map(Fault::Undeclared))
             .or_else(|| fit("value with type `{}` is not iterable", message).map(Fault::NotIterable))
@@ -129,6 +141,9 @@ fn look_up(message: &str, frame: Option<&mut Frame>) -> Option<String> {
         if let Some(message) = &explanation.message {
             return Some(message.clone());
         }
+    }
+    if let Some(reason) = fit("cannot set non-writable property: {}", message).and_then(refusal_of) {
+        return Some(reason);
     }
     WORDING.iter().find_map(|(pattern, wording)| Some(wording.replace("{}", fit(pattern, message)?)))
 }

@@ -3,6 +3,8 @@
 //! They correct two faults. Boa converts an object to 0 or `''` while its own `toString` or `valueOf` is running. And
 //! an object with a unique shape keeps that shape when it gains a property, so caches go on finding the inherited one.
 
+use std::cell::Cell;
+
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::object::RecursionLimiter;
 use boa_engine::property::PropertyKey;
@@ -11,8 +13,14 @@ use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
 use super::changes::{changing, renew_shape};
 use super::overrides::{self, Kind, This};
 use crate::calls::Callable;
-use crate::patch::{Patch, own_property};
+use crate::patch::{Patch, describe, own_property};
+use crate::private_fields::header;
 use crate::private_fields::methods::{Access, Methods};
+
+thread_local! {
+    /// The key that an assignment last could not add, and why.
+    static LAST_REFUSAL: Cell<Option<(String, String)>> = const { Cell::new(None) };
+}
 
 pub(super) fn install(context: &Context) {
     let constructors = context.intrinsics().constructors();
@@ -78,6 +86,7 @@ pub(super) fn set(
     receiver: JsValue,
     access: &mut Access<'_>,
 ) -> JsResult<bool> {
+    note_if_refused(this, &key, &receiver);
     let Some(heir) = receiver.as_object().filter(|receiver| receiver != &**this) else {
         return (this.boa().set)(this, key, value, receiver, access);
     };
@@ -94,6 +103,24 @@ pub(super) fn set(
     // A shape becomes unique with its 1,024th key.
     watch_prototype_if_unique(&heir);
     is_set
+}
+
+/// Boa has one message for every assignment that it refuses. A new property is refused at the end of a chain.
+fn note_if_refused(holder: &JsObject, key: &PropertyKey, receiver: &JsValue) {
+    let is_extensible = receiver.as_object().is_some_and(|object| header(&object.borrow()).is_extensible);
+    if is_extensible || holder.prototype().is_some() || own_property(holder, key).is_some() {
+        return;
+    }
+    let reason = match receiver.is_object() {
+        true => format!("Cannot add property {key}, object is not extensible"),
+        false => format!("Cannot create property '{key}' on {} '{}'", receiver.type_of(), describe(receiver)),
+    };
+    LAST_REFUSAL.set(Some((key.to_string(), reason)));
+}
+
+/// Why the assignment that has just been refused could not add `key`, if it tried to.
+pub(crate) fn refusal_of(key: &str) -> Option<String> {
+    LAST_REFUSAL.take().filter(|(refused, _)| refused == key).map(|(_, reason)| reason)
 }
 
 fn delete(this: &This, key: &PropertyKey, access: &mut Access<'_>) -> JsResult<bool> {

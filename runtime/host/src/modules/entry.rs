@@ -160,7 +160,11 @@ pub fn install_script_globals(name: &str, context: &mut Context) -> JsResult<()>
         .map(drop)
 }
 
+/// Makes the built-in modules globals, except for the text that a worker is given.
 fn install_builtin_globals(context: &mut Context) -> JsResult<()> {
+    if host().options().is_worker {
+        return Ok(());
+    }
     let global = context.global_object();
     for name in builtins::names().into_iter().filter(|name| !name.contains('/') && !name.starts_with('_')) {
         let key = JsString::from(name.as_str());

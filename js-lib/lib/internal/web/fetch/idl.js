@@ -1,5 +1,5 @@
 // The argument checks of fetch's classes, with Node's wording.
-const { exposeWebClass } = require('internal/shared/web-class');
+const { exposeUncloneable } = require('internal/shared/web-class');
 
 /** @param {number} given @param {number} needed @param {string} method */
 function checkCount(given, needed, method) {
@@ -107,16 +107,6 @@ function iterateByPairs(type, itemsOf, shown) {
  */
 function showAs(name, fields, depth, options) {
   return `${name} ${internalBinding('inspect').inspect(fields, { ...options, depth: options.depth ?? depth })}`;
-}
-
-/** Exposes a class whose state a structured clone would lose, and so refuses. @param {Function} type */
-function exposeUncloneable(type) {
-  exposeWebClass(type);
-  Object.defineProperty(type.prototype, Symbol.for('minode.clone'), {
-    value() {
-      throw new DOMException('Cannot clone object of unsupported type.', 'DataCloneError');
-    },
-  });
 }
 
 module.exports = {

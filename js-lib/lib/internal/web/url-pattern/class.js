@@ -1,6 +1,6 @@
 // `URLPattern`.
 const { nodeError } = internalBinding('errors');
-const { exposeWebClass } = require('internal/shared/web-class');
+const { exposeUncloneable } = require('internal/shared/web-class');
 const { isObject } = require('internal/web/interface');
 const { DEFAULT_PORTS, canonical } = require('internal/web/url-pattern/canonical');
 const { Component } = require('internal/web/url-pattern/component');
@@ -175,6 +175,6 @@ for (const name of NAMES) {
   };
   Object.defineProperty(URLPattern.prototype, name, { get, configurable: true });
 }
-exposeWebClass(URLPattern);
+exposeUncloneable(URLPattern);
 
 module.exports = { URLPattern };

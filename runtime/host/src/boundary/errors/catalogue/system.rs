@@ -28,6 +28,7 @@ catalogue! {
     ERR_IPC_SYNC_FORK: Error "IPC cannot be used with synchronous forks";
     ERR_MESSAGE_TARGET_CONTEXT_UNAVAILABLE: Error
         "A message object could not be deserialized successfully in the target vm.Context";
+    ERR_NOT_BUILDING_SNAPSHOT: Error "Operation cannot be invoked when not building startup snapshot";
     ERR_OPERATION_FAILED: Error "Operation failed: {problem}";
     ERR_SEALED: Error "Refused to {action}: this run of minode is sealed, and needs {flag} for that";
     ERR_SYSTEM_ERROR: Error "{message}";
