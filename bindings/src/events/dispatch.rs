@@ -6,7 +6,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_error, js_string};
 use minode_engine::{Callable, Properties};
-use minode_host::{host, invoke, library};
+use minode_host::{host, invoke, library, narration};
 
 use super::Shared;
 use super::table::{self, Entry};
@@ -46,7 +46,7 @@ fn dispatch(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult
     }
     for listener in entry.snapshot(context)? {
         let listener = listener.as_callable().ok_or_else(|| js_error!(TypeError: "listener is not a function"))?;
-        let result = listener.run(this, payload, context)?;
+        let result = narration::emitting(&emitter, &event, || listener.run(this, payload, context))?;
         if result.is_object() {
             watch_for_rejection(&emitter, result, args, context)?;
         }

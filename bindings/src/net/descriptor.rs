@@ -2,13 +2,16 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 use std::io::IoSlice;
 use std::os::fd::{IntoRawFd, OwnedFd, RawFd};
 use std::rc::{Rc, Weak};
 
 use boa_engine::Context;
-use minode_host::{Task, host};
+use minode_host::{Task, host, narration};
+use minode_loop::trace::Event;
 use minode_loop::{Interest, RequestId};
+use rustc_hash::FxBuildHasher;
 use rustix::io::Errno;
 use smallvec::SmallVec;
 use socket2::{SockAddr, Socket, Type};
@@ -186,7 +189,7 @@ impl Descriptor {
                 Ok(0) => Incoming::End,
                 Err(errno) => Incoming::Failed(errno),
                 Ok(count) => {
-                    stream.deliver(Incoming::Data(&buffer[..count]), context);
+                    self.deliver(&stream, Incoming::Data(&buffer[..count]), context);
                     // After a short read there is rarely more, and the end of the stream waits for the next turn.
                     if count < capacity {
                         return;
@@ -195,8 +198,29 @@ impl Descriptor {
                 }
             };
             stream.read_stop(context);
-            return stream.deliver(last, context);
+            return self.deliver(&stream, last, context);
         }
+    }
+
+    fn deliver(&self, stream: &Stream, incoming: Incoming<'_>, context: &mut Context) {
+        let bytes = if let Incoming::Data(bytes) = incoming { bytes.len() as u64 } else { 0 };
+        narration::tell(|| self.links().map(|[_, link]| Event::Received { link, bytes }));
+        stream.deliver(incoming, context);
+        narration::tell(|| Some(Event::ReadOver));
+    }
+
+    fn note_sent(&self, bytes: usize) {
+        narration::tell(|| self.links().map(|[link, _]| Event::Sent { link, bytes: bytes as u64 }));
+    }
+
+    /// Numbers for the outgoing and the incoming direction of a TCP connection, which its other end has swapped.
+    #[cold]
+    fn links(&self) -> Option<[u64; 2]> {
+        let (own, peer) = self.endpoint.with_socket(|socket| Ok((socket.local_addr()?, socket.peer_addr()?))).ok()?;
+        let plain =
+            |address: SockAddr| address.as_socket().map(|address| (address.ip().to_canonical(), address.port()));
+        let (own, peer) = (plain(own)?, plain(peer)?);
+        Some([(own, peer), (peer, own)].map(|direction| FxBuildHasher.hash_one(direction)))
     }
 
     fn read_once(&self, buffer: &mut [u8]) -> Result<usize, Errno> {
@@ -281,6 +305,9 @@ impl Descriptor {
         if matches!(number, libc::STDOUT_FILENO | libc::STDERR_FILENO) {
             parts.iter().for_each(|part| host().note_output(number, part, context));
         }
+        if narration::is_on() && parts.iter().any(|part| !part.is_empty()) {
+            self.note_sent(parts.iter().map(|part| part.len()).sum());
+        }
         let mut passing = self.passing.borrow_mut().as_mut().and_then(|passing| passing.outgoing.take());
         let mut slices: SmallVec<[_; 8]> = parts.iter().map(|part| IoSlice::new(part)).collect();
         let mut rest = &mut slices[..];
@@ -308,6 +335,7 @@ impl Transport for Descriptor {
         if self.writes_ended.replace(true) {
             return Err(Errno::NOTCONN);
         }
+        self.note_sent(0);
         self.shutting_down.replace(Some(self.request("SimpleShutdownWrap", done)));
         if self.queue.borrow().is_empty() && !self.is_connecting() {
             host().event_loop().defer(move |context| this.shut_down_if_drained(context));
@@ -329,6 +357,7 @@ impl Transport for Descriptor {
     }
 
     fn close(&self, done: Done, _: &mut Context) {
+        self.note_sent(0);
         self.reading.take();
         self.writer.take();
         self.passing.take();

@@ -6,7 +6,8 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction, js_string};
 use boa_gc::Gc;
 use minode_engine::Properties;
-use minode_host::errors;
+use minode_host::{errors, narration};
+use minode_loop::trace::Event;
 
 use super::state::{Receipts, Timing, Write};
 use super::{Stream, chunk, notify};
@@ -48,10 +49,17 @@ impl Stream {
         } else {
             self.write_one(&write, context)?;
         }
-        if !writer.gauge.has_room() {
-            writer.need_drain.set(true);
+        if !writer.gauge.has_room() && !writer.need_drain.replace(true) {
+            narration::name_event();
+            let [waiting, limit] = [&writer.gauge.length, &writer.gauge.high_water_mark].map(|size| size.get() as u64);
+            narration::tell(|| Some(Event::Filled { stream: self.number(), waiting, limit }));
         }
         Ok(Written::Taken(writer.gauge.has_room() && life.is_sound()))
+    }
+
+    /// Tells it from every other stream that is alive.
+    fn number(&self) -> u64 {
+        std::ptr::from_ref(&self.writer).addr() as u64
     }
 
     fn prepare(
@@ -206,6 +214,7 @@ impl Stream {
         writer.acknowledging.set(false);
         let open = !writer.ending.get() && !self.life.destroyed.get();
         if open && writer.gauge.is_empty() && writer.need_drain.replace(false) {
+            narration::tell(|| Some(Event::Emptied { stream: self.number() }));
             self.emit(js_string!("drain"), &[], context)?;
         }
         for _ in 0..count {

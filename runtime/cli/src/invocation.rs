@@ -30,6 +30,8 @@ pub struct Invocation {
     pub virtual_time: bool,
     /// Whether the run is sealed although it is no replay: by `--sealed`, or because it is explored.
     pub sealed: bool,
+    /// Whether it repeats a run that has had its effects, and so may have none, whatever the flags allow.
+    pub is_repeat: bool,
 }
 
 impl Invocation {
@@ -54,7 +56,13 @@ impl Invocation {
             Options::split(exec_argv, &["--sealed", "--allow-child", "--allow-net"], &["--replay", "--keep"])?.rest;
         let startup = Startup { args, exec_argv, flags };
         startup.rejection_mode()?;
-        Ok(Self { script, startup, replay, virtual_time, sealed })
+        Ok(Self { script, startup, replay, virtual_time, sealed, is_repeat: false })
+    }
+
+    /// The same program, to be run again by a search.
+    pub fn repeated(&self) -> Self {
+        let (script, startup) = (self.script.clone(), self.startup.clone());
+        Self { script, startup, replay: None, virtual_time: false, sealed: true, is_repeat: true }
     }
 
     /// Whether it runs test files, which its arguments then select.
@@ -64,6 +72,9 @@ impl Invocation {
 
     /// The rules of the run, if it is sealed.
     pub fn seal(&self) -> Option<Seal> {
+        if self.is_repeat {
+            return Some(Seal { allow_child: false, allow_net: false, has_files_for_streams: false, keep: None });
+        }
         let flags = &self.startup.flags;
         (self.sealed || self.replay.is_some()).then(|| Seal {
             allow_child: flags.is_on("--allow-child"),

@@ -20,6 +20,13 @@ pub fn setup() -> Setup {
     Setup::new(minode_bindings::SERVICES)
 }
 
+/// The same for a run that is to be explained.
+pub fn narrating() -> Setup {
+    let mut setup = setup();
+    setup.options.narrates = true;
+    setup
+}
+
 /// Runs the program and ends the process.
 pub fn launch(invocation: &Invocation, setup: Setup) -> ! {
     minode_engine::on_big_stack(|| run(&mut prepare(invocation, setup), invocation))

@@ -134,6 +134,7 @@ fn options(origin: Origin<'_>) -> Options {
     Options {
         is_user_code,
         mark_positions: is_user_code && MARK_POSITIONS.get(),
+        probe: is_user_code && crate::probes::are_set() && !origin.name.contains("/node_modules/"),
         count_steps: is_user_code && COUNT_STEPS.get(),
         poll_in_loops: is_user_code && INTERRUPT.with_borrow(Option::is_some),
     }

@@ -172,7 +172,8 @@ pub(crate) fn own_property(object: &JsObject, key: &PropertyKey) -> Option<Prope
     object.borrow().properties().get(key)
 }
 
-pub(crate) fn own_value(object: &JsObject, key: &PropertyKey) -> Option<JsValue> {
+/// The value of an own data property. It runs no getter and no trap.
+pub fn own_value(object: &JsObject, key: &PropertyKey) -> Option<JsValue> {
     own_property(object, key)?.value().cloned()
 }
 

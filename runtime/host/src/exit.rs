@@ -105,7 +105,7 @@ pub(crate) fn wind_down(host: &Host, context: &mut Context) {
     let event_loop = host.event_loop();
     loop {
         event_loop.enter(Phase::Exit);
-        Task::new(TaskKind::Process, "beforeExit", context)
+        Task::new(TaskKind::BeforeExit, "beforeExit", context)
             .run(context, |context| host.emit("beforeExit", &[JsValue::from(code().unwrap_or(0))], context));
         if !event_loop.is_alive() {
             break;
@@ -113,7 +113,7 @@ pub(crate) fn wind_down(host: &Host, context: &mut Context) {
         event_loop.run(context);
     }
     set_code(code().or(host.ending.fallback.get()));
-    let task = Task::new(TaskKind::Process, "exit", context);
+    let task = Task::new(TaskKind::Exit, "exit", context);
     let _ = host.enter(&task, context, |context| announce(host, context));
     drain::run_microtasks(host, context);
 }

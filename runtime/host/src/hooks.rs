@@ -1,6 +1,5 @@
 //! What Boa asks of its host: promise hooks, the job queue and the clock.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use boa_engine::builtins::promise::{OperationType, Promise};
@@ -8,69 +7,40 @@ use boa_engine::context::intrinsics::Intrinsics;
 use boa_engine::context::time::JsInstant;
 use boa_engine::context::{Clock, DefaultHooks, HostHooks};
 use boa_engine::job::{Job, JobCallback, JobExecutor};
-use boa_engine::native_function::NativeFunctionObject;
 use boa_engine::object::builtins::JsFunction;
 use boa_engine::realm::Realm;
-use boa_engine::{Context, JsData, JsError, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsData, JsError, JsObject, JsResult, JsString, JsValue};
 use boa_gc::{Finalize, Trace};
-use minode_loop::trace::Event;
 
+use crate::narration::promises::{self, Subscription};
 use crate::realms::{self, NextGlobal};
-use crate::{Host, drain, engine_jobs, host, promise_hooks, resources};
+use crate::{drain, engine_jobs, host, promise_hooks, resources};
 
 /// What a promise handler remembers from the moment it was attached.
 #[derive(Trace, Finalize, JsData)]
 struct Reaction {
     frame: JsValue,
-    id: u64,
+    /// Only while the trace is on.
+    #[unsafe_ignore_trace]
+    subscription: Option<Box<Subscription>>,
     /// Only while a program uses `async_hooks`.
     record: Option<JsObject>,
 }
 
-#[derive(Default)]
-pub(crate) struct Hooks {
-    last_reaction: Cell<u64>,
-}
-
-/// An `await` attaches two handlers, which are one reaction. This is set between the two.
-#[derive(Default)]
-struct HalfAwait(Cell<bool>);
-
-impl Hooks {
-    fn trace_subscription(&self, host: &Host, handler: &JsFunction, context: &mut Context) -> u64 {
-        let half_await = host.state::<HalfAwait>();
-        if !half_await.0.take() {
-            let awaits = resumes_await(handler, context);
-            half_await.0.set(awaits);
-            self.last_reaction.set(self.last_reaction.get() + 1);
-            let reaction = self.last_reaction.get();
-            host.event_loop().emit(|| Event::Subscribed { reaction, awaits, at: host.position(context) });
-        }
-        self.last_reaction.get()
-    }
-}
-
-/// An `await` has nameless native handlers. The `then` of a thenable that it is given comes this way too.
-fn resumes_await(handler: &JsFunction, context: &mut Context) -> bool {
-    handler.is::<NativeFunctionObject>()
-        && minode_engine::is_awaiting(context)
-        && handler
-            .get(js_string!("name"), context)
-            .is_ok_and(|name| name.as_string().is_some_and(|name| name.is_empty()))
-}
+pub(crate) struct Hooks;
 
 impl HostHooks for Hooks {
     fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
         let host = host();
         let frame = host.frame.borrow().clone();
-        let record = if resources::is_tracking() { promise_hooks::record_for_handler(context) } else { None };
-        if host.event_loop().tracer().is_on() {
-            let id = self.trace_subscription(&host, &callback, context);
-            JobCallback::new(callback, Reaction { frame, id, record })
-        } else if frame.is_undefined() && record.is_none() {
+        let is_traced = host.event_loop().tracer().is_on();
+        let subscription = is_traced.then(|| Box::new(promises::subscribe(&host, &callback, context)));
+        let is_tracked = resources::is_tracking() && !subscription.as_deref().is_some_and(Subscription::is_stand_in);
+        let record = if is_tracked { promise_hooks::record_for_handler(context) } else { None };
+        if frame.is_undefined() && record.is_none() && !is_traced {
             JobCallback::new(callback, ())
         } else {
-            JobCallback::new(callback, Reaction { frame, id: 0, record })
+            JobCallback::new(callback, Reaction { frame, subscription, record })
         }
     }
 
@@ -86,13 +56,16 @@ impl HostHooks for Hooks {
         if let Some(reaction) = reaction {
             let host = host();
             host.frame.replace(reaction.frame.clone());
-            host.event_loop().emit(|| Event::Reacted { reaction: reaction.id });
+            if let Some(subscription) = &reaction.subscription {
+                promises::react(&host, subscription, job.callback(), args);
+            }
         }
         if let Some(outcome) = args.first() {
             minode_engine::polish_outcome(outcome, job.callback(), context);
         }
         let call = |context: &mut Context| minode_engine::call(job.callback(), this, args, context);
-        let record = resources::is_tracking().then(|| {
+        let is_stand_in = || reaction.and_then(|it| it.subscription.as_deref()).is_some_and(Subscription::is_stand_in);
+        let record = (resources::is_tracking() && !is_stand_in()).then(|| {
             reaction.and_then(|it| it.record.clone()).or_else(|| promise_hooks::record_for_earlier_handler(context))
         });
         match record.flatten() {
@@ -144,9 +117,8 @@ impl JobExecutor for Executor {
         match job {
             Job::PromiseJob(job) => {
                 let host = host();
-                // The last round of a `for await` over a plain iterator attaches one handler alone, which is due at once.
                 if host.event_loop().tracer().is_on() {
-                    host.state::<HalfAwait>().0.set(false);
+                    promises::note_job(&host, context);
                 }
                 if let Some(job) = realms::divert(job) {
                     drain::queue_promise_job(job);

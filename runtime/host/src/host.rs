@@ -8,17 +8,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use boa_engine::realm::Realm;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
-use minode_engine::UserPosition;
-use minode_loop::trace::{Event, OwnLine, Position, TaskId};
+use minode_loop::trace::{Event, TaskId};
 use minode_loop::{Loop, Note};
 use rustc_hash::FxHashMap;
 
 use crate::drain::Queues;
 use crate::exit::Ending;
-use crate::modules::source_maps;
 use crate::rejections::Rejections;
 use crate::timers::{Immediates, Timeouts};
-use crate::{Binding, RejectionMode, Setup, Task};
+use crate::{Binding, RejectionMode, Setup, Task, narration};
 
 thread_local! {
     static HOST: RefCell<Option<Rc<Host>>> = const { RefCell::new(None) };
@@ -65,6 +63,8 @@ pub struct Options {
     pub rejections: RejectionMode,
     /// Set when the run has to be repeatable: `Math.random` follows it, and test reports leave out durations.
     pub seed: Option<u64>,
+    /// Whether the trace also has what only an explanation needs: see [`narration`].
+    pub narrates: bool,
     /// This is a worker: exiting ends the thread's runtime, not the process.
     pub is_worker: bool,
     /// Once set, from any thread, no more JavaScript is entered.
@@ -183,6 +183,7 @@ impl Host {
             self.note_slow_step();
         }
         self.event_loop.schedule().note(Note::Output);
+        narration::name_event();
         self.event_loop.emit(|| Event::Output { fd, bytes: bytes.into(), at: self.position(context) });
     }
 
@@ -199,22 +200,7 @@ impl Host {
         compiled
     }
 
-    /// The innermost position in the user's code, for the trace.
-    pub fn position(&self, context: &Context) -> Option<Position> {
-        let mut position = minode_engine::user_position(context)?;
-        if let Some(mapped) = source_maps::locate(&position.file, position.line, position.column) {
-            position = minode_engine::UserPosition { file: mapped.file, line: mapped.line, column: mapped.column };
-        }
-        let direct = minode_engine::is_in_user_code(context);
-        let is_own = |file: &str| !file.contains("/node_modules/");
-        let own =
-            if is_own(&position.file) { Some(position.clone()) } else { UserPosition::innermost(context, is_own) };
-        let file = self.file_number(position.file);
-        let own = own.map(|own| OwnLine { file: self.file_number(own.file), line: own.line });
-        Some(Position { file, line: position.line, column: position.column, direct, own })
-    }
-
-    fn file_number(&self, name: Rc<str>) -> u32 {
+    pub(crate) fn file_number(&self, name: Rc<str>) -> u32 {
         let mut files = self.files.borrow_mut();
         let next = files.len() as u32;
         *files.entry(name).or_insert_with_key(|name| {

@@ -7,10 +7,11 @@ use boa_engine::builtins::promise::PromiseState;
 use boa_engine::object::builtins::{JsPromise, JsWeakMap};
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_loop::trace::Event;
 use rustc_hash::FxHashMap;
 
 use crate::uncaught::{self, Origin};
-use crate::{Host, TaskKind, Thrown, errors};
+use crate::{Host, TaskKind, Thrown, errors, narration};
 
 const EXPLANATION: &str = "This error originated either by throwing inside of an async function without a catch \
                            block, or by rejecting a promise which was not handled with .catch().";
@@ -59,6 +60,7 @@ pub(crate) struct Rejections {
 impl Rejections {
     pub(crate) fn rejected(&mut self, promise: JsObject, frame: JsValue) {
         self.last_id = self.last_id.wrapping_add(1);
+        narration::tell(|| Some(Event::Rejected { rejection: self.last_id }));
         self.ids.insert(promise.clone(), self.last_id);
         self.unhandled.insert(self.last_id, (promise, frame));
     }
@@ -92,13 +94,13 @@ pub(crate) fn report(host: &Host, context: &mut Context) -> Result<bool, Thrown>
     drop(rejections);
 
     for promise in late {
-        let task = host.new_task(TaskKind::Process, "rejectionHandled", context);
+        let task = host.new_task(TaskKind::Rejection, "rejectionHandled", context);
         host.enter(&task, context, |context| report_late(host, &promise, &reported, context))?;
     }
     let up_to = host.rejections.borrow().last_id;
     loop {
         let Some((id, promise, frame)) = host.rejections.borrow_mut().take_next(up_to) else { return Ok(true) };
-        let task = host.new_task(TaskKind::Process, "unhandledRejection", context);
+        let task = host.new_task(TaskKind::Rejection, "unhandledRejection", context);
         host.enter(&task, context, |context| {
             host.frame.replace(frame);
             reported.set(&promise, id.into(), context)?;
@@ -119,14 +121,15 @@ fn report_late(host: &Host, promise: &JsObject, reported: &JsWeakMap, context: &
 fn report_unhandled(host: &Host, promise: JsObject, id: u32, context: &mut Context) -> JsResult<()> {
     let PromiseState::Rejected(reason) = JsPromise::from_object(promise.clone())?.state() else { return Ok(()) };
     minode_engine::polish_error(&reason, context);
+    narration::report_error(host, &reason, Some(id), context);
     let mode = host.options().rejections;
     if mode == RejectionMode::Strict {
-        uncaught::raise_value(as_error(&reason, context)?, Origin::Rejection, context);
+        uncaught::raise_reported(as_error(&reason, context)?, Origin::Rejection, context);
     }
     let listened = host.emit("unhandledRejection", &[reason.clone(), promise.into()], context)?;
     match mode {
         RejectionMode::Throw if !listened => {
-            uncaught::raise_value(as_error(&reason, context)?, Origin::Rejection, context);
+            uncaught::raise_reported(as_error(&reason, context)?, Origin::Rejection, context);
         }
         RejectionMode::Strict if !listened => warn(host, &reason, id, context)?,
         RejectionMode::WarnWithErrorCode if !listened => {

@@ -52,7 +52,7 @@ pub(crate) fn is_tracking() -> bool {
 /// The record for a new task. The script itself and the process's own events have none, as in Node.
 #[cold]
 pub(crate) fn record(id: TaskId, kind: TaskKind, label: &'static str, context: &Context) -> Option<JsObject> {
-    if matches!(kind, TaskKind::Script | TaskKind::Process) {
+    if kind == TaskKind::Script || kind.is_process_event() {
         return None;
     }
     let record = new_object(context);

@@ -51,7 +51,7 @@ impl Runtime {
         }
         replace_host(Some(Rc::new(Host::new(setup).map_err(JsError::from_rust)?)));
         let builder = Context::builder()
-            .host_hooks(Rc::new(Hooks::default()))
+            .host_hooks(Rc::new(Hooks))
             .job_executor(Rc::new(Executor))
             .clock(Rc::new(ScheduleClock))
             .module_loader(Rc::new(modules::Loader::default()))
@@ -122,6 +122,9 @@ fn install_globals(context: &mut Context) -> JsResult<()> {
         .finish()?;
     let tag = PropertyDescriptor::builder().value(js_string!("global")).configurable(true);
     global.define_property_or_throw(JsSymbol::to_string_tag(), tag, context)?;
+    if host().event_loop().tracer().is_on() {
+        crate::narration::install(host().options().narrates, context)?;
+    }
     if let Some(seed) = host().options().seed {
         repeatable::install(seed, context)?;
     }

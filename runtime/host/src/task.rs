@@ -5,7 +5,7 @@ use boa_gc::{Finalize, Trace};
 use minode_loop::trace::{Event, Position, TaskId, TaskKind};
 use minode_loop::{Note, Tag};
 
-use crate::{Host, Side, drain, host, resources, uncaught};
+use crate::{Host, Side, drain, host, narration, resources, uncaught};
 
 /// A callback threw, and the error has been dealt with as uncaught; or the runtime is stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,7 +153,9 @@ impl Host {
             return Err(Thrown);
         }
         self.event_loop().schedule().note(Note::Callback(task.id));
-        self.event_loop().emit(|| Event::Started { task: task.id });
+        if self.event_loop().tracer().is_on() {
+            narration::begin_callback(self, task.id);
+        }
         Ok(Outer { task: self.running.replace(task.id), frame: self.frame.replace(task.frame.clone()) })
     }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_loop::trace::Event;
 
-use crate::{Host, Thrown, exit, host, timers};
+use crate::{Host, Thrown, exit, host, narration, timers};
 
 /// The exit code when an `uncaughtException` listener throws.
 const HANDLER_FAILED: i32 = 7;
@@ -56,6 +56,12 @@ pub fn raise(error: JsError, context: &mut Context) -> Thrown {
 
 /// Like [`raise`], for a value.
 pub fn raise_value(error: JsValue, origin: Origin, context: &mut Context) {
+    narration::report_error(&host(), &error, None, context);
+    raise_reported(error, origin, context);
+}
+
+/// The same for an error that the trace has been told of.
+pub(crate) fn raise_reported(error: JsValue, origin: Origin, context: &mut Context) {
     let host = host();
     if host.is_stopped() {
         return;

@@ -97,7 +97,8 @@ impl Board {
 
     /// An explainer that can take over the trace from here, knowing what is already queued.
     pub fn explainer(&self, now: Duration) -> Explainer {
-        let mut explainer = Explainer::new(Path::new(SCRIPT), explain::Options::default());
+        let mut explainer =
+            Explainer::new(Path::new(SCRIPT), explain::Options { is_prompt: true, ..Default::default() });
         let earliest = self.pending.values().map(|pending| pending.queued.0).min().unwrap_or(now);
         self.files.iter().for_each(|file| explainer.event(earliest, file));
         for (&task, Pending { queued: (time, queued), timer, .. }) in &self.pending {
@@ -122,7 +123,7 @@ impl Board {
 
     fn name(&self, task: TaskId) -> String {
         let Some(task) = self.tracker.task(task) else { return "callback".to_owned() };
-        let place = task.at.map(|line| format!(" {}", self.tracker.places.full(line)));
+        let place = task.lines().user().map(|line| format!(" {}", self.tracker.places.full(line)));
         harmless(&format!("{}{}", task.label, place.unwrap_or_default()))
     }
 

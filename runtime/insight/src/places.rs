@@ -84,6 +84,17 @@ impl Places {
         fmt::from_fn(move |out| write!(out, "{}:{}", if name == self.script() { "" } else { name }, line.number))
     }
 
+    /// The same for a line in a package, whose path then starts with the package's name.
+    pub fn in_package(&self, line: Line) -> impl Display {
+        let name = self.file(line).name.rsplit("node_modules/").next().unwrap_or_default();
+        fmt::from_fn(move |out| write!(out, "{name}:{}", line.number))
+    }
+
+    /// Stands for the line in any run of the script, whereas a file's number depends on the order of the run.
+    pub(crate) fn key(&self, line: Line) -> (&str, u32) {
+        (&self.file(line).name, line.number)
+    }
+
     /// Each file's name and path, the entry script first.
     pub(crate) fn all(&self) -> impl Iterator<Item = (&str, &Path)> {
         [&self.script].into_iter().chain(&self.files).map(|file| (file.name.as_str(), file.path.as_path()))

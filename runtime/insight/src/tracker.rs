@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use minode_loop::trace::{Event, Phase, Position, TaskId, TaskKind};
+use minode_loop::trace::{Construct, Event, Phase, Position, Route, TaskId, TaskKind};
 use rustc_hash::FxHashMap;
 
 use crate::{Line, Places};
@@ -47,6 +47,72 @@ pub(crate) struct Lines {
     pub own: Option<Line>,
 }
 
+impl Lines {
+    /// The line to show: the user's own, or else the package's.
+    pub fn user(self) -> Option<Line> {
+        self.own.or(self.at)
+    }
+
+    /// The package's line, if it stands under one of the user's.
+    pub fn via(self) -> Option<Line> {
+        self.at.filter(|_| self.own.is_some() && self.own != self.at)
+    }
+}
+
+/// What a microtask does for a promise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PromiseJob {
+    pub construct: Construct,
+    pub part: Part,
+    pub route: Route,
+}
+
+/// Some constructs take several jobs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    /// It calls a handler or resumes a function.
+    Whole,
+    /// A `finally` waits for what its callback has returned.
+    Waiting,
+    /// It calls the `then` of a promise that another was resolved with.
+    Adopting,
+    /// That promise passes its outcome to the other.
+    Passing,
+}
+
+impl PromiseJob {
+    fn label(self) -> &'static str {
+        match self.construct {
+            _ if self.route == Route::Thenable => "thenable",
+            Construct::Then => "promise.then",
+            Construct::Catch => "promise.catch",
+            Construct::Finally => "promise.finally",
+            Construct::All => "Promise.all",
+            Construct::AllSettled => "Promise.allSettled",
+            Construct::Any => "Promise.any",
+            Construct::Race => "Promise.race",
+            Construct::Await => "await",
+            Construct::Yield => "yield",
+            Construct::ForAwait => "for await",
+            Construct::GeneratorReturn => "return in a generator",
+            Construct::AsyncReturn | Construct::HandlerReturn => "return of a promise",
+            Construct::Resolve => "resolve with a promise",
+            Construct::Other => "promise job",
+        }
+    }
+
+    /// The part that this job's construct goes on with, if that is why the job subscribes as `construct`.
+    fn sequel(self, construct: Construct, has_frame: bool) -> Option<Part> {
+        match (self.construct, self.part, construct) {
+            (Construct::Finally, Part::Whole, Construct::HandlerReturn) => Some(Part::Adopting),
+            _ if has_frame => None,
+            (Construct::Finally, Part::Whole, Construct::Then) => Some(Part::Waiting),
+            (_, Part::Adopting, Construct::Then) => Some(Part::Passing),
+            _ => None,
+        }
+    }
+}
+
 /// A task, with a reader's own notes on it.
 pub(crate) struct Task<Notes> {
     pub kind: TaskKind,
@@ -56,6 +122,8 @@ pub(crate) struct Task<Notes> {
     /// The same, leaving out packages.
     pub own: Option<Line>,
     pub origin: Origin,
+    /// A promise job has one from when it runs.
+    pub job: Option<PromiseJob>,
     /// How many handles, timers and requests of its own hold the loop open.
     pub holds: u32,
     /// Whether it is a timer that is set or a handle that is open.
@@ -73,6 +141,11 @@ impl<Notes> Task<Notes> {
         Lines { at: self.at, own: self.own }
     }
 
+    /// Whether a call or a construct in the user's own code has made it, with no package between.
+    pub fn is_own(&self) -> bool {
+        self.origin != Origin::Runtime && self.own.is_some() && self.own == self.at
+    }
+
     fn runs_once(&self) -> bool {
         self.is_drained() || self.kind == TaskKind::Immediate
     }
@@ -81,7 +154,8 @@ impl<Notes> Task<Notes> {
 /// A handler that waits for a promise.
 #[derive(Clone, Copy)]
 struct Reaction {
-    awaits: bool,
+    construct: Construct,
+    part: Part,
     lines: Lines,
     origin: Origin,
 }
@@ -131,8 +205,8 @@ impl<Notes: Default> Tracker<Notes> {
             Event::Cancelled { task } | Event::Closed { task } => self.task_mut(task).live = false,
             Event::Started { task } => self.start(task),
             Event::Finished { task, .. } => self.finish(task),
-            Event::Subscribed { reaction, awaits, at } => self.subscribe(reaction, awaits, at),
-            Event::Reacted { reaction } => self.react(reaction),
+            Event::Subscribed { reaction, construct, at } => self.subscribe(reaction, construct, at),
+            Event::Reacted { reaction, route, waiter } => self.react(reaction, route, waiter.map(Line::from)),
             _ => {}
         }
     }
@@ -152,6 +226,10 @@ impl<Notes: Default> Tracker<Notes> {
         self.tasks.get(self.running.last()?)
     }
 
+    pub fn running_id(&self) -> Option<TaskId> {
+        self.running.last().copied()
+    }
+
     pub fn task(&self, id: TaskId) -> Option<&Task<Notes>> {
         self.tasks.get(&id)
     }
@@ -168,7 +246,10 @@ impl<Notes: Default> Tracker<Notes> {
 
     /// The lines of the user's `await`s that have not resumed, oldest first.
     pub fn waiting_awaits(&self) -> Vec<Line> {
-        let awaits = self.reactions.iter().filter(|(_, reaction)| reaction.awaits && reaction.origin == Origin::User);
+        let awaits = self
+            .reactions
+            .iter()
+            .filter(|(_, reaction)| reaction.construct.awaits() && reaction.origin == Origin::User);
         let mut lines: Vec<_> = awaits.filter_map(|(id, reaction)| Some((*id, reaction.lines.at?))).collect();
         lines.sort_unstable();
         lines.into_iter().map(|(_, line)| line).collect()
@@ -181,6 +262,7 @@ impl<Notes: Default> Tracker<Notes> {
             at: None,
             own: None,
             origin: Origin::Runtime,
+            job: None,
             holds: 0,
             live: false,
             notes: Notes::default(),
@@ -202,7 +284,10 @@ impl<Notes: Default> Tracker<Notes> {
         let origin = Origin::of(at);
         let label = if kind == TaskKind::Tick && origin != Origin::User { LIBRARY_TICK } else { label };
         let Lines { at, own } = self.lines_for(at);
-        self.tasks.insert(id, Task { kind, label, at, own, origin, holds: 0, live: false, notes: Notes::default() });
+        self.tasks.insert(
+            id,
+            Task { kind, label, at, own, origin, job: None, holds: 0, live: false, notes: Notes::default() },
+        );
     }
 
     fn sweep_tasks(&mut self, newest: TaskId) {
@@ -236,21 +321,40 @@ impl<Notes: Default> Tracker<Notes> {
         }
     }
 
-    fn subscribe(&mut self, id: u64, awaits: bool, at: Option<Position>) {
+    fn subscribe(&mut self, id: u64, construct: Construct, at: Option<Position>) {
         if id.is_multiple_of(REMEMBERED) {
-            self.reactions
-                .retain(|old, reaction| id - old < if reaction.awaits { REMEMBERED_AWAITS } else { REMEMBERED });
+            self.reactions.retain(|old, reaction| {
+                id - old < if reaction.construct.awaits() { REMEMBERED_AWAITS } else { REMEMBERED }
+            });
         }
-        self.reactions.insert(id, Reaction { awaits, lines: self.lines_for(at), origin: Origin::of(at) });
+        let running = self.running().and_then(|task| Some((task.job?, task.lines(), task.origin)));
+        let sequel = running.and_then(|(job, lines, origin)| {
+            Some(Reaction { construct: job.construct, part: job.sequel(construct, at.is_some())?, lines, origin })
+        });
+        let origin = match (construct, at, running) {
+            (Construct::Other, Some(_), _) => Origin::Library,
+            // The handler has left the stack, and was the running job's.
+            (Construct::HandlerReturn, None, Some((_, _, origin))) => origin,
+            _ => Origin::of(at),
+        };
+        let adopts = matches!(construct, Construct::AsyncReturn | Construct::HandlerReturn | Construct::Resolve);
+        let part = if adopts { Part::Adopting } else { Part::Whole };
+        self.reactions.insert(id, sequel.unwrap_or(Reaction { construct, part, lines: self.lines_for(at), origin }));
     }
 
     /// A promise job is anonymous until it runs and names the handler that it calls.
-    fn react(&mut self, id: u64) {
+    fn react(&mut self, id: u64, route: Route, waiter: Option<Line>) {
         let (Some(reaction), Some(&running)) = (self.reactions.remove(&id), self.running.last()) else { return };
         let task = self.task_mut(running);
-        task.label = if reaction.awaits { "await" } else { "promise.then" };
+        // A finalization callback passes the same hook.
+        if task.kind != TaskKind::Microtask {
+            return;
+        }
+        let job = PromiseJob { construct: reaction.construct, part: reaction.part, route };
+        task.label = job.label();
+        task.job = Some(job);
         task.at = reaction.lines.at.or(task.at);
-        task.own = reaction.lines.own.or(task.own);
+        task.own = waiter.or(reaction.lines.own).or(task.own);
         task.origin = reaction.origin;
     }
 }
@@ -272,7 +376,7 @@ mod tests {
                 Event::Queued { task, kind: TaskKind::Timeout, label: "setTimeout", at: None },
                 Event::TimerSet { task, delay: 1, due: 1 },
                 Event::Started { task },
-                Event::Subscribed { reaction: id, awaits: false, at: None },
+                Event::Subscribed { reaction: id, construct: Construct::Then, at: None },
                 Event::Finished { task, threw: false },
             ];
             events.iter().for_each(|event| tracker.apply(Duration::ZERO, event));

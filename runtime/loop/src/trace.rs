@@ -41,8 +41,12 @@ pub enum TaskKind {
     Client,
     /// Any other handle, such as a pipe, a child or a signal listener.
     Handle,
-    /// An event of the process's life: `beforeExit`, `exit`, `unhandledRejection`.
-    Process,
+    /// The `beforeExit` event.
+    BeforeExit,
+    /// The `exit` event.
+    Exit,
+    /// The `unhandledRejection` or `rejectionHandled` event.
+    Rejection,
 }
 
 impl TaskKind {
@@ -50,6 +54,59 @@ impl TaskKind {
     pub fn is_handle(self) -> bool {
         matches!(self, Self::Server | Self::Accepted | Self::Client | Self::Handle)
     }
+
+    /// Whether it is an event of the process's life, which nobody has scheduled.
+    pub fn is_process_event(self) -> bool {
+        matches!(self, Self::BeforeExit | Self::Exit | Self::Rejection)
+    }
+}
+
+/// What has attached a handler to a promise, or has resolved one with something that has a `then`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "those without a comment are named as they are written")]
+pub enum Construct {
+    Then,
+    Catch,
+    Finally,
+    All,
+    AllSettled,
+    Any,
+    Race,
+    Await,
+    Yield,
+    ForAwait,
+    /// A `return` in an async generator, which awaits its value.
+    GeneratorReturn,
+    /// An async function has returned a promise.
+    AsyncReturn,
+    /// A promise's handler has.
+    HandlerReturn,
+    /// A promise's `resolve` was called with another.
+    Resolve,
+    /// The engine's own business, as in an `import()`.
+    Other,
+}
+
+impl Construct {
+    /// Whether a function is suspended until the handler is called.
+    pub fn awaits(self) -> bool {
+        matches!(self, Self::Await | Self::Yield | Self::ForAwait | Self::GeneratorReturn)
+    }
+}
+
+/// What a promise job does with its handler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Route {
+    /// It calls it with a value.
+    Value,
+    /// It calls it with an error.
+    Error,
+    /// There is none for the value, which is passed on.
+    PastValue,
+    /// There is none for the error, which is passed on.
+    PastError,
+    /// It is the `then` of an object that is no promise.
+    Thenable,
 }
 
 /// A part of a turn.
@@ -117,10 +174,31 @@ pub enum Event {
     Started { task: TaskId },
     /// That callback returned, or threw an error that nothing caught.
     Finished { task: TaskId, threw: bool },
-    /// A handler was attached to a promise. `awaits` tells an `await` in the user's code from all others.
-    Subscribed { reaction: u64, awaits: bool, at: Option<Position> },
-    /// The running microtask is this reaction.
-    Reacted { reaction: u64 },
+    /// A handler was attached to a promise.
+    Subscribed { reaction: u64, construct: Construct, at: Option<Position> },
+    /// That promise had settled before, so the reaction is queued at once.
+    AlreadySettled { reaction: u64 },
+    /// The running microtask is this reaction. If it is a package's, `waiter` is the user's `await` that it serves.
+    Reacted { reaction: u64, route: Route, waiter: Option<OwnLine> },
+    /// The first of the user's own functions in this callback begins or goes on. A module's body has no name. This and
+    /// the events down to `ReadOver` are sent only in a run that is narrated.
+    Entered { at: OwnLine, name: Option<Arc<str>> },
+    /// What follows is done by a listener of this event. `source` is a word for the emitter, such as `http`.
+    Emitting { source: Arc<str>, name: Arc<str> },
+    /// A promise was rejected while it had no handler.
+    Rejected { rejection: u32 },
+    /// A write has filled a stream's buffer, and so returns false. Both sizes are in bytes or in objects.
+    Filled { stream: u64, waiting: u64, limit: u64 },
+    /// That buffer is empty again, and the stream is about to emit `drain`.
+    Emptied { stream: u64 },
+    /// Bytes were written to one direction of a TCP connection. None stand for its end.
+    Sent { link: u64, bytes: u64 },
+    /// They were read at its other end, which has led to every callback until `ReadOver`.
+    Received { link: u64, bytes: u64 },
+    /// That read has been dealt with.
+    ReadOver,
+    /// Nothing has caught an error. `rejection` is set if it was not thrown just now, but has rejected a promise.
+    Threw { message: String, at: Option<OwnLine>, rejection: Option<u32> },
     /// The task's handle, timer, immediate or request began or ceased to hold the loop open.
     Holding { task: TaskId, holds: bool },
     /// The task's handle was closed.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use minode_host::{Runtime, Setup, builtins, exit, host};
 use minode_insight::controlled::{Controlled, Meter, ReplayId, Slack};
-use minode_insight::explore::{self, Explorer, Report, Runner, suite};
+use minode_insight::explore::{self, Explorer, Report, Retraced, Runner, suite};
 use minode_insight::text::Palette;
 use minode_loop::trace::Trace;
 
@@ -177,14 +177,34 @@ pub(super) fn with_runner<T>(
     seed: u64,
     work: impl FnOnce(&Explorer, &mut dyn Runner) -> T,
 ) -> T {
+    with_prepared(invocation, Explorer::new(script, METER), launch::setup(), seed, work)
+}
+
+fn with_prepared<T>(
+    invocation: &Invocation,
+    explorer: Explorer,
+    mut setup: Setup,
+    seed: u64,
+    work: impl FnOnce(&Explorer, &mut dyn Runner) -> T,
+) -> T {
     minode_engine::on_big_stack(|| {
-        let explorer = Explorer::new(script, METER);
-        let mut setup = launch::setup();
         (setup.schedule, setup.trace) = (explorer.schedule(), Trace::to(explorer.sink()));
         setup.options.seed = Some(seed);
         let runtime = launch::prepare(invocation, setup);
         work(&explorer, &mut Prepared { runtime, invocation, schedule: explorer.schedule() })
     })
+}
+
+/// Finds what else could have run at each step of `route`, in sealed runs that reach nothing outside.
+pub fn retrace(invocation: &Invocation, route: Vec<u64>, time: Duration) -> io::Result<Retraced> {
+    let replay: Option<ReplayId> = invocation.replay.as_deref().and_then(|id| id.parse().ok());
+    if replay.is_none() {
+        // The run has had the input, and what is left of that is not ours to take.
+        rustix::stdio::dup2_stdin(std::fs::File::open("/dev/null")?)?;
+    }
+    let (explorer, replay) = (Explorer::following(&script_path(invocation), METER, route), replay.as_ref());
+    let retrace = |explorer: &Explorer, runner: &mut dyn Runner| explorer.retrace(runner, replay, time);
+    with_prepared(&invocation.repeated(), explorer, launch::narrating(), replay.map_or(0, ReplayId::seed), retrace)
 }
 
 /// The runtime that every run is a fork of.

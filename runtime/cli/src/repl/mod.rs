@@ -44,7 +44,7 @@ pub fn run(invocation: &Invocation) -> ! {
         launch::refuse("--replay and --virtual-time need a script; in the REPL, use .pause");
     }
     let (schedule, watcher) = (Rc::new(Steered::default()), Arc::new(Watcher::default()));
-    let mut setup = launch::setup();
+    let mut setup = launch::narrating();
     (setup.schedule, setup.trace) = (schedule.clone(), Trace::to(watcher.clone()));
     std::process::exit(minode_engine::on_big_stack(|| {
         launch::prepare(invocation, setup).drive(|context| match Session::open(schedule, watcher) {

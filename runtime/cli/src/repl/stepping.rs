@@ -32,8 +32,7 @@ pub struct Stepping {
     first_row_at: Cell<Option<(u64, Phase)>>,
     /// The loop's thread is waiting at the prompt.
     stopped: Cell<bool>,
-    /// How many of the explainer's steps have been looked at, and how many shown.
-    seen: Cell<usize>,
+    /// How many of the explainer's steps have been shown.
     shown: Cell<usize>,
 }
 
@@ -72,7 +71,6 @@ impl Session {
             let now = self.schedule.now(Reading::Passive);
             let mut readers = self.watcher.readers();
             readers.explainer = Some(readers.board.explainer(now));
-            self.stepping.seen.set(0);
             self.stepping.shown.set(0);
         }
     }
@@ -163,17 +161,11 @@ impl Session {
         let (stepping, table) = (&self.stepping, Table::new(Palette::new(colour_wanted()), false));
         let (mut text, before) = (Vec::new(), stepping.shown.get());
         if let Some(explainer) = &self.watcher.readers().explainer {
-            let steps = explainer.steps();
-            let new = steps.iter().skip(stepping.seen.replace(steps.len()));
-            for step in new.filter(|step| step.kind.is_some_and(|kind| kind != TaskKind::Script)) {
+            for (index, step) in explainer.steps().iter().enumerate().skip(before) {
                 stepping.first_row_at.set(stepping.first_row_at.get().or(Some((step.turn, step.phase))));
-                let _ = table.write_row(
-                    &mut text,
-                    stepping.shown.replace(stepping.shown.get() + 1),
-                    step,
-                    explainer.places(),
-                );
+                let _ = table.write_row(&mut text, index, step, explainer.places());
             }
+            stepping.shown.set(explainer.steps().len());
         }
         if !text.is_empty() {
             self.say(&String::from_utf8_lossy(&text), context);

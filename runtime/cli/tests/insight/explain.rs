@@ -25,7 +25,7 @@ fn explain(options: &[&str], source: &str) -> Run {
 
 #[test]
 fn every_case_prints_under_explain_what_it_prints_on_node() {
-    let explain = runtime().with_arguments(&["explain", "--json"]);
+    let explain = runtime().with_arguments(&["explain", "--json", "--once"]);
     assert_all_pass(&["conformance/cases", "conformance/races"], |case| {
         let report: Value = serde_json::from_str(&explain.run(case)?.stdout)?;
         let code = report["exitCode"].as_i64().or(report["signal"].as_i64().map(|signal| -signal));

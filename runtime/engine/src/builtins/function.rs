@@ -18,7 +18,6 @@ use crate::patch::{
     Itself, Patch, accessor, callable, own_property, own_value, prototype_for, stack_overflow, type_error,
 };
 use crate::private_fields::code::code;
-use crate::private_fields::native_mut;
 use crate::private_fields::vm::activation_of;
 use crate::realm::engine;
 use crate::source::{Source, registry};
@@ -73,14 +72,9 @@ fn stop_leftovers(context: &Context) {
     let statics = ["all", "allSettled", "any", "race", "resolve", "try"].map(|name| promise.function(name));
     let from_async = Patch::new(constructors.array().constructor(), context).function("fromAsync");
     for function in statics.into_iter().chain([promise.function(Itself), from_async]) {
-        let mut function = function.downcast_mut().expect("built-ins are native");
-        let body = &mut native_mut(&mut function).body;
-        *body = NativeFunction::from_copy_closure_with_captures(
-            |this, args, original: &NativeFunction, context| {
-                without_leftovers(context, |it| original.call(this, args, it))
-            },
-            body.clone(),
-        );
+        crate::intercept(&function, |original, this, args, context| {
+            without_leftovers(context, |it| original.call(this, args, it))
+        });
     }
 }
 

@@ -3,6 +3,7 @@
 //! As in V8, nothing is recorded while they wait. When an error is made, the reactions of promises are followed from
 //! the running function's own promise, for as long as each promise has exactly one.
 
+use boa_engine::vm::CallFrame;
 use boa_engine::{Context, JsObject};
 
 use super::frames::{self, Frame};
@@ -22,12 +23,21 @@ pub(super) fn of_handler(handler: &JsObject, context: &Context) -> Vec<Frame> {
     follow(waiter_behind(handler), context)
 }
 
+/// The same, as Boa's own frames.
+pub(super) fn suspended_frames(handler: &JsObject) -> impl Iterator<Item = CallFrame> + use<> {
+    let waiters = chain(waiter_behind(handler));
+    waiters.filter_map(|waiter| if let Waiter::Function { frame, .. } = waiter { Some(frame) } else { None })
+}
+
+fn chain(first: Option<Waiter>) -> impl Iterator<Item = Waiter> {
+    std::iter::successors(first, |waiter| waiter_for(waiter.promise()?)).take(LONGEST_CHAIN)
+}
+
 fn follow(first: Option<Waiter>, context: &Context) -> Vec<Frame> {
     if first.is_none() {
         return Vec::new();
     }
-    let waiters = std::iter::successors(first, |waiter| waiter_for(waiter.promise()?));
-    let frames = waiters.take(LONGEST_CHAIN).filter_map(|waiter| match waiter {
+    let frames = chain(first).filter_map(|waiter| match waiter {
         Waiter::Function { frame, .. } => Frame::awaiting(&frame),
         Waiter::All { index, .. } => Some(Frame::promise_all(index)),
         Waiter::Promise(_) => None,

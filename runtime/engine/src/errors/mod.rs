@@ -28,6 +28,7 @@ use frames::{Backtrace, Frame};
 pub use mapping::{MappedPosition, StackMapper, set_stack_mapper};
 pub(crate) use nullish::stand_in;
 pub use position::{UserPosition, is_awaiting, is_in_user_code, user_position};
+pub(crate) use position::{locate, source_of};
 pub(crate) use sites::Explanation;
 
 /// How many frames Boa records at a throw: the ten of a stack, and room for native ones that are not shown.

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use boa_engine::Context;
 use boa_engine::vm::{CallFrame, SourcePath};
+use boa_engine::{Context, JsObject};
 
 use crate::source::{Source, registry};
 
@@ -19,12 +19,25 @@ pub struct UserPosition {
 }
 
 impl UserPosition {
-    /// Where the innermost user frame stands, of those whose file `accepts` takes.
-    pub fn innermost(context: &Context, accepts: impl Fn(&str) -> bool) -> Option<Self> {
-        let (source, line, column) =
-            context.stack_trace().filter_map(locate).find(|(source, ..)| accepts(&source.name))?;
+    /// Where each user frame stands, the innermost first.
+    pub fn on_stack(context: &Context) -> impl Iterator<Item = Self> {
+        context.stack_trace().filter_map(Self::of)
+    }
+
+    /// Where each user function stands that waits for a promise's `handler` to be called, the nearest first.
+    pub fn of_waiters(handler: &JsObject) -> impl Iterator<Item = Self> + use<> {
+        super::awaits::suspended_frames(handler).filter_map(|frame| Self::of(&frame))
+    }
+
+    fn of(frame: &CallFrame) -> Option<Self> {
+        let (source, line, column) = locate(frame)?;
         let (line, column) = source.position(line, column);
         Some(Self { file: source.name.clone(), line, column })
+    }
+
+    pub(crate) fn at_offset(source: &Source, offset: u32) -> Self {
+        let (line, column) = source.line_and_column(offset);
+        Self { file: source.name.clone(), line, column }
     }
 }
 
@@ -33,16 +46,21 @@ fn user_path(frame: &CallFrame) -> Option<&str> {
     path.to_str().filter(|path| !path.starts_with("node:"))
 }
 
-/// The source of a user frame, with Boa's line and column.
-fn locate(frame: &CallFrame) -> Option<(Rc<Source>, u32, u32)> {
-    let source = registry::by_path(user_path(frame)?)?;
+/// The source of a user frame.
+pub(crate) fn source_of(frame: &CallFrame) -> Option<Rc<Source>> {
+    registry::by_path(user_path(frame)?)
+}
+
+/// The same, with Boa's line and column.
+pub(crate) fn locate(frame: &CallFrame) -> Option<(Rc<Source>, u32, u32)> {
+    let source = source_of(frame)?;
     let position = frame.position().position?;
     Some((source, position.line_number(), position.column_number()))
 }
 
 /// Where the innermost user frame stands. See [`crate::mark_positions`].
 pub fn user_position(context: &Context) -> Option<UserPosition> {
-    UserPosition::innermost(context, |_| true)
+    UserPosition::on_stack(context).next()
 }
 
 /// The innermost frame that is not one of the engine's helpers, which have no path.

@@ -92,6 +92,10 @@ impl Code {
         self.flags.get() & 0b100_0000 != 0
     }
 
+    pub(crate) fn is_async_generator(&self) -> bool {
+        self.is_async() && self.is_generator()
+    }
+
     /// The functions that are written directly inside this one.
     pub(crate) fn functions(&self) -> impl Iterator<Item = &Gc<CodeBlock>> {
         self.constants.iter().filter_map(|constant| match constant {

@@ -25,9 +25,9 @@ pub(super) struct Vm {
 }
 
 /// Boa's `CallFrame`. Its part of the stack holds `this`, the function, the arguments and then the registers.
-pub(super) struct Frame {
+pub(crate) struct Frame {
     _code: Gc<CodeBlock>,
-    next_instruction: u32,
+    pub(crate) next_instruction: u32,
     pub(super) start: u32,
     pub(super) argument_count: u32,
     _environment_count: u32,
@@ -71,7 +71,7 @@ pub(super) fn vm(context: &mut Context) -> &mut Vm {
     unsafe { &mut *ptr::from_mut(context).with_addr(start).cast() }
 }
 
-pub(super) fn frame(frame: &CallFrame) -> &Frame {
+pub(crate) fn frame(frame: &CallFrame) -> &Frame {
     // SAFETY: the two have one layout.
     unsafe { &*ptr::from_ref(frame).cast() }
 }
@@ -81,6 +81,16 @@ pub(crate) fn innermost_iteration(context: &mut Context) -> Option<&mut Iteratio
     let running = vm(context).frames.last_mut()?;
     // SAFETY: the two have one layout.
     unsafe { &mut *ptr::from_mut(running).cast::<Frame>() }.iterators.last_mut()
+}
+
+/// Copies of a frame that stand at each earlier byte of its code, for asking their positions. They must not be run.
+pub(crate) fn rewound(running: &CallFrame) -> impl Iterator<Item = CallFrame> {
+    (0..frame(running).next_instruction).rev().map(|instruction| {
+        let mut copy = running.clone();
+        // SAFETY: the two have one layout.
+        unsafe { &mut *ptr::from_mut(&mut copy).cast::<Frame>() }.next_instruction = instruction;
+        copy
+    })
 }
 
 /// How many frames of scripts there are, and how many calls from native code among them.

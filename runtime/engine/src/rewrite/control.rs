@@ -126,7 +126,10 @@ impl<'a> Rewriter<'a> {
 
     pub(super) fn walk_for_of(&mut self, statement: &ForOfStatement<'a>) {
         if statement.r#await {
-            self.note_awaiting_loop(statement.span.start);
+            self.awaiting_loops.push(statement.span);
+            if self.options.mark_positions {
+                self.mark_position(statement.right.span());
+            }
         }
         self.poll_in(&statement.body);
         let (watched, disposing) = (self.close_on_return(statement), self.dispose_after_iteration(statement));

@@ -151,7 +151,7 @@ impl<'a> Rewriter<'a> {
         let introduction = self.introduction.take_if(|introduction| introduction.end == span.end);
         let (label, role) =
             introduction.map(|introduction| (introduction.label, introduction.role)).unwrap_or_default();
-        self.functions.push(FunctionLabel { span, label: label.map(Into::into), awaiting_loop: None });
+        self.functions.push(FunctionLabel { span, label: label.map(Into::into) });
         let leading = |index: usize| match &parameters.items.get(index)?.pattern {
             BindingPattern::BindingIdentifier(name) => Some(VariableId::declared_by(name)),
             _ => None,
@@ -201,8 +201,9 @@ impl<'a> Rewriter<'a> {
     }
 
     fn walk_function_body(&mut self, body: &FunctionBody<'a>) {
+        let start = body.statements.first().map_or(body.span.end - 1, |first| first.span().start);
+        self.probe_entry(start);
         if self.options.count_steps {
-            let start = body.statements.first().map_or(body.span.end - 1, |first| first.span().start);
             self.edits.insert(start, format!(";{HELPERS}.poll();"));
         }
         self.walk_body(&body.statements);
@@ -236,6 +237,7 @@ impl<'a> Rewriter<'a> {
         if self.options.count_steps {
             self.wrap(body.span(), format!("({HELPERS}.poll(),"), ")");
         }
+        self.probe_concise_body(body);
         self.function.depth.checkpoint = Some(Checkpoint::Expression(body.span()));
         self.function.depth.tail = body.without_parentheses().span();
         self.note_returned_text(body);
@@ -266,15 +268,8 @@ impl<'a> Rewriter<'a> {
         self.function.this.depth = self.function.this.depth.max(Some(0));
     }
 
-    /// Boa records no position for a `for await`, so frames that wait in one are shown at their function's first.
-    pub(super) fn note_awaiting_loop(&mut self, start: u32) {
-        if let Some(index) = self.function.index {
-            self.functions[index].awaiting_loop.get_or_insert(start);
-        }
-    }
-
     pub(super) fn walk_class(&mut self, class: &Class<'a>) {
-        self.functions.push(FunctionLabel { span: class.span, label: None, awaiting_loop: None });
+        self.functions.push(FunctionLabel { span: class.span, label: None });
         if let Some(name) = &class.id {
             self.facts[VariableId::declared_by(name)].is_renamed |=
                 class.is_expression() && matches!(name.name.as_str(), "async" | "of");

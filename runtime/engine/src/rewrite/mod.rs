@@ -21,6 +21,7 @@ mod names;
 mod nullish;
 mod operators;
 mod patterns;
+mod probes;
 mod properties;
 mod references;
 mod resolve;
@@ -70,6 +71,8 @@ pub(crate) struct Options {
     /// Minode's own library avoids most of the faults, and does without the edits that only improve messages.
     pub(crate) is_user_code: bool,
     pub(crate) mark_positions: bool,
+    /// Whether the code calls the [probes](crate::Probes).
+    pub(crate) probe: bool,
     pub(crate) poll_in_loops: bool,
     pub(crate) count_steps: bool,
 }
@@ -114,6 +117,7 @@ pub(crate) fn rewrite(
     source.is_deferred = matches!(goal, Goal::Deferred { .. });
     source.wrapper = wrapper(goal).map(String::into_boxed_str);
     source.functions = rewriter.functions;
+    source.awaiting_loops = rewriter.awaiting_loops;
     source.layouts = rewriter.layouts;
     Ok(Rewritten { source, awaited_globals, declared_globals: declared.iter().map(|name| name.text.into()).collect() })
 }
@@ -152,6 +156,7 @@ struct Rewriter<'a> {
     options: Options,
     edits: Edits,
     functions: Vec<FunctionLabel>,
+    awaiting_loops: Vec<Span>,
     function: FunctionState<'a>,
     introduction: Option<functions::Introduction>,
     class: functions::ClassState<'a>,
@@ -201,6 +206,7 @@ impl<'a> Rewriter<'a> {
             options,
             edits: Edits::default(),
             functions: Vec::new(),
+            awaiting_loops: Vec::new(),
             function: FunctionState::default(),
             introduction: None,
             class: functions::ClassState::default(),
@@ -237,6 +243,9 @@ impl<'a> Rewriter<'a> {
         self.function.depth.role = depth::Role::Called;
         if let Some(hashbang) = &program.hashbang {
             self.edits.replace(Span::sized(hashbang.span.start, 2), "//");
+        }
+        if let (Goal::Module, Some(first)) = (goal, program.body.first()) {
+            self.probe_entry(first.span().start);
         }
         let mut completion = String::new();
         if matches!(goal, Goal::Script | Goal::Eval { .. }) {

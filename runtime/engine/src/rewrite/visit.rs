@@ -204,6 +204,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
             if self.function.depth.tail == statement.span {
                 self.function.depth.tail = value.without_parentheses().span();
             }
+            self.probe_result(value, statement.span);
             self.note_returned_text(value);
             self.visit_bare(value);
         }
@@ -220,6 +221,9 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_import_expression(&mut self, import: &ImportExpression<'a>) {
+        if self.options.mark_positions {
+            self.mark_position(import.span);
+        }
         self.edit_source_import_call(import);
         walk::walk_import_expression(self, import);
     }
@@ -517,6 +521,9 @@ impl<'a> Visit<'a> for Rewriter<'a> {
 
     fn visit_yield_expression(&mut self, expression: &YieldExpression<'a>) {
         self.count_resumption(expression.span);
+        if self.options.mark_positions && self.function.is_async {
+            self.mark_position(expression.span);
+        }
         let walk = if expression.delegate { Self::walk_operand } else { Self::visit_expression };
         expression.argument.as_ref().inspect(|value| walk(self, value));
     }

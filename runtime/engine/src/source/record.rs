@@ -46,8 +46,6 @@ pub(crate) fn indentation(units: impl Iterator<Item = u16>) -> String {
 pub(crate) struct FunctionLabel {
     pub(crate) span: Span,
     pub(crate) label: Option<Box<str>>,
-    /// The start of its first `for await`.
-    pub(crate) awaiting_loop: Option<u32>,
 }
 
 /// A text with its lines, found on first use.
@@ -99,6 +97,8 @@ pub(crate) struct Source {
     pub(crate) wrapper: Option<Box<str>>,
     /// In order of their starts.
     pub(crate) functions: Vec<FunctionLabel>,
+    /// Its `for await` statements, in the same order.
+    pub(crate) awaiting_loops: Vec<Span>,
     /// The tables of its large scopes.
     pub(crate) layouts: Vec<Rc<crate::rewrite::Layout>>,
     /// Error messages worked out so far, by generated offset and Boa's message.
@@ -121,6 +121,7 @@ impl Source {
             is_deferred: false,
             wrapper: None,
             functions: Vec::new(),
+            awaiting_loops: Vec::new(),
             layouts: Vec::new(),
             explanations: RefCell::default(),
             line_offset: origin.line_offset,
@@ -177,7 +178,20 @@ impl Source {
     /// A `for await` has no position, so a function that is in one appears to stand at its own opening brace.
     fn awaiting_loop(&self, generated: u32) -> Option<u32> {
         self.generated().get(generated as usize..).filter(|rest| rest.starts_with('{'))?;
-        self.function_at(self.to_original(generated))?.awaiting_loop
+        let function = self.function_at(self.to_original(generated))?.span;
+        self.awaiting_loops_of(Some(function)).next().map(|statement| statement.start)
+    }
+
+    /// The start of the innermost `for await` around an original offset, within its function.
+    pub(crate) fn awaiting_loop_around(&self, offset: u32) -> Option<u32> {
+        let around = |statement: &Span| (statement.start..statement.end).contains(&offset);
+        let function = self.function_at(offset.saturating_sub(1)).map(|function| function.span);
+        self.awaiting_loops_of(function).filter(around).last().map(|statement| statement.start)
+    }
+
+    fn awaiting_loops_of(&self, function: Option<Span>) -> impl Iterator<Item = Span> {
+        let is_its_own = move |statement: &Span| self.function_at(statement.start).map(|it| it.span) == function;
+        self.awaiting_loops.iter().copied().filter(is_its_own)
     }
 
     /// The original offset at which V8 would report an operation. Boa places a call at its parenthesis, V8 at the name.

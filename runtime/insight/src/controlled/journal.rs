@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::{Checkpoint, Choice, Mark, Step};
+use crate::explain::Rival;
 use crate::explore::{Cause, Failure, Names};
 
 /// A choice that a run came to.
@@ -96,6 +97,10 @@ pub(crate) enum Record {
     },
     /// The run broke one of Node's guarantees, which is a fault of ours.
     Violation(String),
+    /// The run has had the next step of the route that it is to follow.
+    Followed,
+    /// It has had this instead.
+    Strayed(Box<Rival>),
     WarmUp(Vec<String>),
     /// Nothing that the program saw depended on the date.
     Undated,

@@ -1,15 +1,13 @@
 //! An explanation as JSON, for `--json` and for the viewer.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
-use serde::ser::{SerializeMap, SerializeSeq};
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Explanation, Job, Race, Wait, Why, phase_name};
+use super::{Explanation, Job, Order, Rival, Step, StepError, Wait, Why, phase_name};
 use crate::text::as_milliseconds;
 use crate::watch::Ending;
 use crate::{Line, Places};
@@ -76,7 +74,8 @@ pub(super) fn for_viewer<S: Serializer>(explanation: &Explanation, serializer: S
 
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(Explanation { races, jobs, waits, threads, folded, ending, places, .. }, audience) = *self;
+        let Self(Explanation { steps, undecided_because, jobs, waits, threads, folded, ending, places, .. }, audience) =
+            *self;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("steps", &Steps(self))?;
         map.serialize_entry("exitCode", &ending.exit_code())?;
@@ -85,7 +84,8 @@ impl Serialize for Report<'_> {
         }
         map.serialize_entry("ending", &Text(ending))?;
         map.serialize_entry("folded", folded)?;
-        map.serialize_entry("races", races)?;
+        map.serialize_entry("races", &Races(steps))?;
+        map.serialize_entry("undecidedBecause", undecided_because)?;
         map.serialize_entry("threads", threads)?;
         map.serialize_entry("jobs", &AllNamed(jobs, places))?;
         if audience == Audience::Viewer {
@@ -100,62 +100,139 @@ struct Steps<'a>(&'a Report<'a>);
 impl Serialize for Steps<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Report(Explanation { steps, places, .. }, audience) = *self.0;
-        let mut list = serializer.serialize_seq(Some(steps.len()))?;
-        // Formatting is most of the cost of a long run, in which a few lines and reasons come up again and again.
-        let mut names = FxHashMap::default();
-        for step in steps {
-            let name =
-                step.scheduled_at.map(|line| &*names.entry(line).or_insert_with(|| places.full(line).to_string()));
-            let for_viewer = audience == Audience::Viewer;
-            list.serialize_element(&StepFields {
-                turn: step.turn,
-                phase: phase_name(step.phase),
-                kind: step.kind_name(),
-                label: step.label,
-                scheduled_at: name,
-                cause: step.cause,
-                printed: &step.printed,
-                why: if let Why::Rule(rule) = step.why { rule.into() } else { step.why.to_string().into() },
-                race: step.races,
-                threw: step.threw.then_some(true),
-                start_ms: for_viewer.then(|| as_milliseconds(step.start)),
-                end_ms: for_viewer.then(|| as_milliseconds(step.end)),
-                ran_at: for_viewer.then_some(AllNamed(&step.ran_at, places)),
-            })?;
-        }
-        list.end()
+        serializer.collect_seq(steps.iter().map(|step| StepFields::of(step, places, audience)))
+    }
+}
+
+/// An id as text, since it has more digits than a number of JavaScript's.
+struct Id(u64);
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{:016x}", self.0))
     }
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct StepFields<'a> {
+    id: Id,
     turn: u64,
     phase: &'a str,
     kind: &'a str,
     label: &'a str,
-    scheduled_at: Option<&'a String>,
+    scheduled_at: Option<Named<'a, Line>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    via: Option<Named<'a, Line>>,
+    ran_at: Option<Named<'a, Line>>,
+    function: Option<&'a str>,
     cause: Option<usize>,
     printed: &'a str,
-    why: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stderr: Option<String>,
+    why: Text<&'a Why>,
+    order: &'a str,
     race: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    could_run: Option<AllNamed<'a, Rival>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    could_run_complete: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     threw: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    start_ms: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    end_ms: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ran_at: Option<AllNamed<'a, Line>>,
+    error: Option<Named<'a, StepError>>,
+    #[serde(flatten)]
+    for_viewer: Option<ViewerFields<'a>>,
 }
 
-impl Serialize for Race {
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ViewerFields<'a> {
+    start_ms: f64,
+    end_ms: f64,
+    lines: AllNamed<'a, Line>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    writes: Option<Vec<(i32, &'a str)>>,
+}
+
+impl<'a> StepFields<'a> {
+    fn of(step: &'a Step, places: &'a Places, audience: Audience) -> Self {
+        let race = match &step.order {
+            Order::Race { could_run, is_complete } => Some((AllNamed(could_run.as_slice(), places), *is_complete)),
+            Order::Guaranteed | Order::Unknown => None,
+        };
+        let (could_run, could_run_complete) = race.unzip();
+        let stderr = step.output.stderr();
+        let for_viewer = (audience == Audience::Viewer).then(|| ViewerFields {
+            start_ms: as_milliseconds(step.start),
+            end_ms: as_milliseconds(step.end),
+            lines: AllNamed(&step.lines, places),
+            writes: stderr.is_some().then(|| step.output.writes()),
+        });
+        Self {
+            id: Id(step.id),
+            turn: step.turn,
+            phase: phase_name(step.phase),
+            kind: step.kind_name(),
+            label: step.label(),
+            scheduled_at: place(&step.scheduled_at, places),
+            via: place(&step.via, places),
+            ran_at: step.function.as_ref().map(|function| Named(&function.at, places)),
+            function: step.function_name(),
+            cause: step.cause,
+            printed: &step.output.printed,
+            stderr,
+            why: Text(&step.why),
+            order: step.order.name(),
+            race: could_run.is_some(),
+            could_run,
+            could_run_complete,
+            threw: step.error.as_ref().filter(|error| !error.is_rejection).map(|_| true),
+            error: step.error.as_deref().map(|error| Named(error, places)),
+            for_viewer,
+        }
+    }
+}
+
+impl Serialize for Named<'_, StepError> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(error, places) = *self;
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("first", &self.first)?;
-        map.serialize_entry("second", &self.second)?;
-        map.serialize_entry("why", &Text(self.uncertainty))?;
+        map.serialize_entry("message", &error.message)?;
+        map.serialize_entry("at", &place(&error.at, places))?;
         map.end()
+    }
+}
+
+impl Serialize for Named<'_, Rival> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let rival = self.0;
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("id", &Id(rival.id))?;
+        map.serialize_entry("wait", &Id(rival.wait))?;
+        map.serialize_entry("label", &rival.label)?;
+        map.serialize_entry("at", &rival.at)?;
+        map.serialize_entry("step", &rival.step)?;
+        map.end()
+    }
+}
+
+/// The pairs of steps of which the second could have run in the place of the first.
+struct Races<'a>(&'a [Step]);
+
+#[derive(Serialize)]
+struct RaceFields {
+    first: usize,
+    second: usize,
+    why: &'static str,
+}
+
+impl Serialize for Races<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().enumerate().flat_map(|(first, step)| {
+            let pair = move |rival: &Rival| Some(RaceFields { first, second: rival.step?, why: rival.against(step) });
+            step.order.rivals().iter().filter_map(pair)
+        }))
     }
 }
 
@@ -179,6 +256,9 @@ impl Serialize for Named<'_, Wait> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(wait, places) = *self;
         let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("id", &Id(wait.id))?;
+        map.serialize_entry("task", &wait.task.0)?;
+        map.serialize_entry("steps", &wait.steps)?;
         map.serialize_entry("queue", &wait.queue)?;
         map.serialize_entry("label", wait.label)?;
         map.serialize_entry("at", &place(&wait.at, places))?;
@@ -186,8 +266,9 @@ impl Serialize for Named<'_, Wait> {
         map.serialize_entry("untilMs", &if_known(wait.until))?;
         map.serialize_entry("holds", &wait.holds)?;
         map.serialize_entry("internal", &wait.internal)?;
-        if let Some(delay) = wait.delay {
+        if let Some((delay, due)) = wait.delay.zip(wait.due) {
             map.serialize_entry("delayMs", &delay)?;
+            map.serialize_entry("dueMs", &as_milliseconds(due))?;
         }
         map.end()
     }

@@ -65,8 +65,8 @@ fn step_events(index: usize, step: &Step, explanation: &Explanation) -> Vec<Valu
     let places = &explanation.places;
     let arguments = json!({
         "step": index + 1, "turn": step.turn, "phase": phase_name(step.phase),
-        "scheduledAt": place(step.scheduled_at, places), "printed": step.printed,
-        "why": step.why.to_string(), "race": step.races,
+        "scheduledAt": place(step.scheduled_at, places), "printed": step.output.printed,
+        "why": step.why.to_string(), "order": step.order.name(),
     });
     let mut events =
         vec![slice(&step.name(places).to_string(), step.kind_name(), LOOP_TRACK, step.start..step.end, arguments)];

@@ -36,6 +36,7 @@ impl Row {
     fn is_like(&self, other: &Self, steps: &[Step]) -> bool {
         matches!(self, Self::Step(_)) == matches!(other, Self::Step(_))
             && steps[self.first_step()].is_like(&steps[other.first_step()])
+            && [self, other].iter().all(|row| steps[row.first_step()].error.is_none())
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::repeats::{Repeats, Row, fold};
-use super::{Explanation, Race, Step};
+use super::{Explanation, Order, Rival, Step};
 use crate::Places;
 use crate::text::{Palette, counted, grouped, harmless};
 use crate::watch::Ending;
@@ -23,13 +23,15 @@ pub struct Table {
     palette: Palette,
     /// Whether nothing is folded or cut short.
     whole: bool,
+    /// Whether steps are marked by their order, which is known only once the run is over.
+    marks: bool,
     widths: [usize; 4],
 }
 
 impl Table {
     /// A table. Unless it is `whole`, it folds repeats and cuts long output short.
     pub fn new(palette: Palette, whole: bool) -> Self {
-        Self { palette, whole, widths: USUAL_WIDTHS }
+        Self { palette, whole, marks: false, widths: USUAL_WIDTHS }
     }
 
     /// Writes the whole explanation: the steps, the races and how the run ended. `command` is the script's name as
@@ -37,6 +39,7 @@ impl Table {
     pub fn write(mut self, out: &mut dyn Write, explanation: &Explanation, command: &str) -> io::Result<()> {
         let Explanation { steps, places, .. } = explanation;
         let rows = if self.whole { (0..steps.len()).map(Row::Step).collect() } else { fold(steps) };
+        self.marks = true;
         self.fit(&rows, steps, places);
         self.write_headings(out)?;
         for row in rows {
@@ -66,20 +69,33 @@ impl Table {
             out,
             "{faint}{number:>a$}{faint:#}  {when:b$}  {strong}{callback}{strong:#}  {output}{printed}{output:#}"
         )?;
-        write!(out, " {doubtful}{}{doubtful:#} {}", if step.races { '?' } else { ' ' }, step.why)?;
-        if step.threw {
-            write!(out, "; {bad}it threw{bad:#}")?;
+        let mark = match step.order {
+            Order::Race { .. } if self.marks => '?',
+            Order::Unknown if self.marks && step.is_own => '~',
+            _ => ' ',
+        };
+        write!(out, " {doubtful}{mark}{doubtful:#} {}", step.why)?;
+        if let Some(via) = step.via {
+            write!(out, " {faint}(via {}){faint:#}", harmless(&places.in_package(via).to_string()))?;
         }
         writeln!(out)?;
         let indent = a + b + c + 6;
-        more.iter().try_for_each(|line| writeln!(out, "{:indent$}{output}{line}{output:#}", ""))
+        more.iter().try_for_each(|line| writeln!(out, "{:indent$}{output}{line}{output:#}", ""))?;
+        let Some(error) = &step.error else { return Ok(()) };
+        let what = if error.is_rejection { "unhandled rejection" } else { "threw" };
+        let at = error.at.map(|line| format!(" at {}", places.short(line))).unwrap_or_default();
+        let message = format!("{what}{at}: {}", error.message.lines().next().unwrap_or_default());
+        writeln!(out, "{:indent$}{bad}{}{bad:#}", "", harmless(&message), indent = a + b + 4)
     }
 
     /// The row's cells, and the lines of output after the first.
     fn cells(&self, index: usize, step: &Step, places: &Places) -> ([String; 4], Vec<String>) {
-        let total = step.printed.lines().count();
+        let writes = step.output.writes();
+        let all = || writes.iter().flat_map(|&(fd, text)| text.lines().map(move |line| (fd, line)));
+        let total = all().count();
         let shown = if self.whole || total <= OUTPUT_LINES_SHOWN + 1 { total } else { OUTPUT_LINES_SHOWN };
-        let lines = step.printed.lines().take(shown).map(harmless);
+        let lines =
+            all().take(shown).map(|(fd, line)| format!("{}{}", if fd == 2 { "stderr: " } else { "" }, harmless(line)));
         let mut lines = lines.map(|line| if self.whole { line } else { shortened(line) });
         let first = lines.next().unwrap_or_default();
         let rest = (shown < total).then(|| format!("… {}", counted((total - shown) as u64, "more line")));
@@ -106,7 +122,7 @@ impl Table {
             repeats.cycle.iter().map(|index| harmless(&steps[*index].name(places).to_string())).collect();
         let (times, steps) = (grouped(repeats.rounds as u64), &steps[repeats.steps.clone()]);
         write!(out, "{faint}{:>width$}  {times} more × {}", '⋮', names.join(", "), width = self.widths[0])?;
-        match steps.iter().map(|step| step.printed.lines().count() as u64).sum() {
+        match steps.iter().map(|step| step.output.printed.lines().count() as u64).sum() {
             0 => writeln!(out, "{faint:#}"),
             lines => writeln!(out, ", printing {}{faint:#}", counted(lines, "line")),
         }
@@ -114,20 +130,27 @@ impl Table {
 
     fn write_races(&self, out: &mut dyn Write, explanation: &Explanation, command: &str) -> io::Result<()> {
         let Palette { faint, doubtful, .. } = self.palette;
-        if explanation.races.is_empty() {
-            return Ok(());
+        let (groups, unlisted) = group_races(&explanation.steps);
+        if !groups.is_empty() {
+            writeln!(out, "\n{doubtful}? Races{doubtful:#}: on Node, something else may come next at these points.")?;
         }
-        let (groups, unlisted) = group_races(explanation);
-        writeln!(out, "\n{doubtful}? Races{doubtful:#}: Node may run these the other way round.")?;
-        for (race, alike) in groups {
-            write!(out, "  {} and {}: {}", race.first + 1, race.second + 1, race.uncertainty)?;
-            match alike {
+        for Group { index, rival, alike } in &groups {
+            let other = rival.step.map_or_else(|| harmless(&rival.name), |other| (other + 1).to_string());
+            write!(out, "  {other} in place of {}: {}", index + 1, rival.against(&explanation.steps[*index]))?;
+            match *alike {
                 0 => writeln!(out)?,
-                _ => writeln!(out, " {faint}(and {} like it){faint:#}", grouped(alike))?,
+                alike => writeln!(out, " {faint}(and {} like it){faint:#}", grouped(alike))?,
             }
         }
         if unlisted > 0 {
             writeln!(out, "  … and {} more", grouped(unlisted))?;
+        }
+        if let Some(reason) = &explanation.undecided_because {
+            let gap = if groups.is_empty() { "\n" } else { "" };
+            writeln!(out, "{gap}{doubtful}~ Unknown{doubtful:#} whether these race: {}.", harmless(reason))?;
+        }
+        if groups.is_empty() {
+            return Ok(());
         }
         writeln!(out, "{faint}Every possible output: minode explore {}{faint:#}", harmless(command))
     }
@@ -142,18 +165,23 @@ impl Table {
     }
 }
 
-/// The first race of each kind with the number of others like it, and how many races are in no group.
-fn group_races(explanation: &Explanation) -> (Vec<(Race, u64)>, u64) {
-    let steps = &explanation.steps;
-    let alike = |one: &Race, other: &Race| {
-        steps[one.first].is_like(&steps[other.first]) && steps[one.second].is_like(&steps[other.second])
-    };
-    let (mut groups, mut unlisted) = (Vec::<(Race, u64)>::new(), 0);
-    for race in &explanation.races {
-        match groups.iter().position(|(first, _)| alike(first, race)) {
-            Some(group) => groups[group].1 += 1,
-            None if groups.len() < RACES_SHOWN => groups.push((*race, 0)),
-            None => unlisted += 1,
+/// The first race of its kind, with the number of others like it.
+struct Group<'a> {
+    index: usize,
+    rival: &'a Rival,
+    alike: u64,
+}
+
+/// Also gives how many races are in no group.
+fn group_races(steps: &[Step]) -> (Vec<Group<'_>>, u64) {
+    let (mut groups, mut unlisted) = (Vec::<Group<'_>>::new(), 0);
+    for (index, step) in steps.iter().enumerate() {
+        for rival in step.order.rivals() {
+            match groups.iter().position(|group| steps[group.index].is_like(step) && group.rival.name == rival.name) {
+                Some(group) => groups[group].alike += 1,
+                None if groups.len() < RACES_SHOWN => groups.push(Group { index, rival, alike: 0 }),
+                None => unlisted += 1,
+            }
         }
     }
     (groups, unlisted)

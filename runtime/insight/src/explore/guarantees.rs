@@ -230,7 +230,7 @@ impl Drain {
                 )
             }
             // Rejections are reported one after another, with no drain between them.
-            TaskKind::Process => Ok(()),
+            TaskKind::BeforeExit | TaskKind::Exit | TaskKind::Rejection => Ok(()),
             _ => {
                 let drained = self.ticks.is_empty() && self.microtasks.is_empty();
                 let verdict = require(drained || self.owed || exiting, "a callback ran before the drain");

@@ -13,6 +13,7 @@ mod names;
 mod observer;
 mod outcome;
 mod report;
+mod retrace;
 mod run;
 mod runs;
 mod search;
@@ -38,6 +39,7 @@ pub use gap::{Difference, Gap};
 pub(crate) use names::Names;
 pub use outcome::{Change, Ending, Outcome};
 pub use report::Report;
+pub use retrace::Retraced;
 pub use seeds::Sample;
 pub use strategy::Coverage;
 
@@ -118,6 +120,11 @@ impl Explorer {
     /// An explorer that names places from the folder of `script`.
     pub fn new(script: &Path, meter: Meter) -> Self {
         Self { schedule: Rc::new(Controlled::from_today(meter)), observer: Arc::new(Observer::new(script)) }
+    }
+
+    /// The same, for [retracing](Self::retrace) a run whose steps have these ids. Its runtime has to narrate.
+    pub fn following(script: &Path, meter: Meter, route: Vec<u64>) -> Self {
+        Self { observer: Arc::new(Observer::following(script, route)), ..Self::new(script, meter) }
     }
 
     /// The schedule for the runner's loop.

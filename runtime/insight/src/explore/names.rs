@@ -74,7 +74,8 @@ impl Names {
 
     /// Whether a callback of the task that begins now comes from the loop, and not after or inside another.
     pub(crate) fn arrives_by_itself(&self, task: TaskId) -> bool {
-        let comes_from_loop = |kind| !matches!(kind, TaskKind::Tick | TaskKind::Microtask | TaskKind::Process);
+        let comes_from_loop =
+            |kind: TaskKind| !matches!(kind, TaskKind::Tick | TaskKind::Microtask) && !kind.is_process_event();
         self.tracker.depth() == 0 && self.tracker.task(task).is_some_and(|task| comes_from_loop(task.kind))
     }
 }

@@ -8,6 +8,7 @@ use minode_loop::trace::{Event, TraceSink};
 
 use super::Failure;
 use super::guarantees::Checker;
+use super::retrace::Follower;
 use crate::controlled::{Journal, Record};
 
 pub(super) struct Observer {
@@ -15,11 +16,23 @@ pub(super) struct Observer {
     pub(super) journal: OnceLock<Journal>,
     pub(super) script: PathBuf,
     checker: Mutex<Checker>,
+    follower: Option<Mutex<Follower>>,
+    pub(super) route_length: usize,
 }
 
 impl Observer {
     pub(super) fn new(script: &Path) -> Self {
-        Self { journal: OnceLock::new(), script: script.to_owned(), checker: Mutex::default() }
+        Self {
+            journal: OnceLock::new(),
+            script: script.to_owned(),
+            checker: Mutex::default(),
+            follower: None,
+            route_length: 0,
+        }
+    }
+
+    pub(super) fn following(script: &Path, route: Vec<u64>) -> Self {
+        Self { route_length: route.len(), follower: Some(Follower::new(script, route).into()), ..Self::new(script) }
     }
 }
 
@@ -29,6 +42,9 @@ impl TraceSink for Observer {
         journal.names().read(time, &event);
         if let Err(broken) = self.checker.lock().unwrap_or_else(PoisonError::into_inner).check(time, &event) {
             journal.write(&Record::Violation(broken.to_owned()));
+        }
+        if let Some(follower) = &self.follower {
+            follower.lock().unwrap_or_else(PoisonError::into_inner).read(time, &event, journal);
         }
         if let Event::Fatal { message, .. } = &event {
             let names = journal.names();

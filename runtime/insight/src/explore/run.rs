@@ -1,5 +1,6 @@
 //! What one run did, as its journal and its output tell.
 
+use super::retrace::Progress;
 use super::{Cause, Ending, Failure, Gap};
 use crate::controlled::{Anchor, Checkpoint, Delay, Episode, Epoch, Fact, Mark, Point, Record, Situation, digest};
 
@@ -40,6 +41,8 @@ pub(super) struct Run {
     pub(super) gaps: Vec<Gap>,
     /// The latest for each number of choices.
     pub(super) checkpoints: Vec<Checkpoint>,
+    /// If it had a route to follow.
+    pub(super) progress: Progress,
     pub(super) warm_up: Vec<String>,
     pub(super) has_drawn: bool,
     pub(super) has_diverged: bool,
@@ -70,7 +73,10 @@ impl Run {
         records: impl Iterator<Item = Record>,
     ) -> Self {
         let mut run = Self { seed, epoch, stdout, stderr, ending: exit.ending, turns: exit.turns, ..Self::default() };
-        records.for_each(|record| run.read(record));
+        for record in records {
+            run.read(record);
+            run.progress.note(!run.gaps.is_empty(), run.has_drawn);
+        }
         let is_about_loading =
             |failure: &Failure| failure.is_from_loader || (run.last_module_refused && failure.name == "SyntaxError");
         run.cannot_load = run.turns == 0 && run.failures.last().is_some_and(is_about_loading);
@@ -107,6 +113,8 @@ impl Run {
             Record::Drew => self.has_drawn = true,
             Record::Failure(failure) => self.failures.push(failure),
             Record::Compiled { failed } => self.last_module_refused = failed,
+            Record::Followed => self.progress.choices.push(self.points.len()),
+            Record::Strayed(rival) => self.progress.stray = Some(*rival),
             Record::WarmUp(hints) => self.warm_up = hints,
             Record::Ended(situation) => self.end = situation,
             Record::Stuck => self.ending = Ending::Stuck,
@@ -136,6 +144,12 @@ impl Run {
     /// The points that a search can branch on.
     pub(super) fn branches(&self) -> &[Point] {
         &self.points[..self.too_long_at.unwrap_or(self.points.len())]
+    }
+
+    /// Forgets the later choices, so that a search does not branch on them.
+    pub(super) fn keep_choices(&mut self, count: usize) {
+        self.points.truncate(count);
+        self.too_long_at = self.too_long_at.map(|at| at.min(count));
     }
 
     /// Whether its points are all the choices of a run that ended by itself.

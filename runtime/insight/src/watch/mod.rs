@@ -31,6 +31,9 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 /// How long output is awaited from children that outlive the script.
 const OUTPUT_GRACE: Duration = Duration::from_secs(2);
 
+/// Output is held back for the trace to say whose it is, but no more than this.
+const MOST_HELD_OUTPUT: usize = 1 << 20;
+
 /// Takes the events of a watched script.
 pub trait Reader {
     /// Takes the next event. Captured output comes as [`Event::Output`] for descriptor 1, whoever wrote it. Empty phases
@@ -218,7 +221,10 @@ impl<'a, R: Reader> Feed<'a, R> {
 
     /// Passes on one batch of events. Returns whether there were any.
     fn pump(&mut self) -> io::Result<bool> {
-        let arrived = self.ring.receive(self.decoder.input());
+        let input = self.decoder.input();
+        let (before, arrived) = (input.len(), self.ring.receive(input));
+        let is_caught_up = input.len() - before < ring::BATCH;
+        let held = self.output.len();
         // Read after the events, so that it holds all the output that they speak of.
         self.read_output()?;
         let mut passed = 0;
@@ -231,6 +237,10 @@ impl<'a, R: Reader> Feed<'a, R> {
                 Message::ProcessorTime { used } => self.reader.processor_time(used),
                 Message::Written { total } => passed = self.pass_output(passed, total.saturating_sub(self.delivered)),
             }
+        }
+        // With no events left, what was written before this batch belongs to whatever runs now.
+        if held > passed + MOST_HELD_OUTPUT && is_caught_up {
+            passed = self.pass_output(passed, (held - passed) as u64);
         }
         self.output.drain(..passed);
         if arrived {

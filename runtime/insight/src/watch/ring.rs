@@ -11,7 +11,7 @@ use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous, munmap};
 
 const CAPACITY: usize = 1 << 21;
 /// The most that one [`Ring::receive`] takes, so that the parent gets back to the output pipe and the clock soon.
-const BATCH: usize = 1 << 17;
+pub(super) const BATCH: usize = 1 << 17;
 const WAIT_FOR_ROOM: Duration = Duration::from_micros(200);
 
 /// Keeps a counter off the cache line of the one that the other process writes.

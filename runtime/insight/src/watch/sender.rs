@@ -72,7 +72,8 @@ impl TraceSink for Sender {
         match event {
             Event::Phase { phase, .. } => *phase == Phase::Main,
             Event::Queued { kind, .. } => !matches!(kind, TaskKind::Tick | TaskKind::Microtask | TaskKind::Immediate),
-            Event::Holding { .. } | Event::Subscribed { .. } | Event::Reacted { .. } => false,
+            Event::Holding { .. } | Event::Subscribed { .. } | Event::AlreadySettled { .. } => false,
+            Event::Reacted { .. } | Event::Entered { .. } => false,
             _ => true,
         }
     }
@@ -89,6 +90,7 @@ impl TraceSink for Sender {
         match &mut event {
             Event::Started { .. } | Event::Finished { .. } | Event::Exiting { .. } => self.measure(outbox, time),
             Event::SyncFinished => outbox.may_have_printed = true,
+            Event::Output { fd: 2, .. } => self.measure(outbox, time),
             Event::Output { bytes, .. } => {
                 outbox.may_have_printed = true;
                 *bytes = Box::default();

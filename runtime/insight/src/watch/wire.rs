@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use minode_loop::trace::{Event, OwnLine, Phase, Position, TaskId, TaskKind};
+use minode_loop::trace::{Construct, Event, OwnLine, Phase, Position, Route, TaskId, TaskKind};
 use minode_loop::{JobClass, JobId};
 use rustc_hash::FxHashMap;
 use slotmap::{Key, KeyData};
@@ -149,7 +149,14 @@ wire_as!(Arc<str> => String, |text| text.to_string(), Arc::from);
 
 wire_enum!(JobClass: Fast, Slow);
 wire_enum!(Phase: Main, Timers, Pending, Idle, Prepare, Poll, Check, Close, Exit);
-wire_enum!(TaskKind: Script, Tick, Microtask, Timeout, Interval, Immediate, Io, Server, Accepted, Client, Handle, Process);
+wire_enum!(TaskKind:
+    Script, Tick, Microtask, Timeout, Interval, Immediate, Io, Server, Accepted, Client, Handle, BeforeExit, Exit, Rejection,
+);
+wire_enum!(Construct:
+    Then, Catch, Finally, All, AllSettled, Any, Race, Await, Yield, ForAwait,
+    GeneratorReturn, AsyncReturn, HandlerReturn, Resolve, Other,
+);
+wire_enum!(Route: Value, Error, PastValue, PastError, Thenable);
 wire_enum!(Message: Event { time, event }, ProcessorTime { used }, Written { total });
 wire_enum!(Event:
     File { file, name },
@@ -159,8 +166,18 @@ wire_enum!(Event:
     Cancelled { task },
     Started { task },
     Finished { task, threw },
-    Subscribed { reaction, awaits, at },
-    Reacted { reaction },
+    Subscribed { reaction, construct, at },
+    AlreadySettled { reaction },
+    Reacted { reaction, route, waiter },
+    Entered { at, name },
+    Emitting { source, name },
+    Rejected { rejection },
+    Filled { stream, waiting, limit },
+    Emptied { stream },
+    Sent { link, bytes },
+    Received { link, bytes },
+    ReadOver,
+    Threw { message, at, rejection },
     Holding { task, holds },
     Closed { task },
     PoolStarted { threads },
