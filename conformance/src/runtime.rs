@@ -21,7 +21,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use crate::{Case, about_file};
 
 /// A script that prints more than this is stopped, before it fills the memory.
-const MAX_OUTPUT_BYTES: usize = 256 << 20;
+const MAX_OUTPUT_BYTES: usize = 512 << 20;
 
 /// How often a silent child is checked for its deadline and for an interruption.
 const WHILE_PRINTING: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };

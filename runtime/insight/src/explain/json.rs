@@ -116,7 +116,6 @@ impl Serialize for Id {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct StepFields<'a> {
-    id: Id,
     turn: u64,
     phase: &'a str,
     kind: &'a str,
@@ -148,6 +147,7 @@ struct StepFields<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct ViewerFields<'a> {
+    id: Id,
     start_ms: f64,
     end_ms: f64,
     lines: AllNamed<'a, Line>,
@@ -164,13 +164,13 @@ impl<'a> StepFields<'a> {
         let (could_run, could_run_complete) = race.unzip();
         let stderr = step.output.stderr();
         let for_viewer = (audience == Audience::Viewer).then(|| ViewerFields {
+            id: Id(step.id),
             start_ms: as_milliseconds(step.start),
             end_ms: as_milliseconds(step.end),
             lines: AllNamed(&step.lines, places),
             writes: stderr.is_some().then(|| step.output.writes()),
         });
         Self {
-            id: Id(step.id),
             turn: step.turn,
             phase: phase_name(step.phase),
             kind: step.kind_name(),

@@ -65,6 +65,8 @@ pub(super) struct Waits {
     latest: FxHashMap<TaskId, usize>,
     /// The same for the one that its latest callback has come of. An interval begins another at once.
     served: FxHashMap<TaskId, usize>,
+    /// How many stays there were when the last callback ended, and so may have been shown.
+    shown: usize,
 }
 
 impl Waits {
@@ -98,6 +100,7 @@ impl Waits {
                 self.join(stay(task).map(|stay| Wait { delay: Some(delay), due: Some(due), ..stay }));
             }
             Event::Holding { task, .. } => stay(task).into_iter().for_each(|stay| self.set_holding(stay)),
+            Event::Finished { .. } => self.shown = self.all.len(),
             Event::Cancelled { task } => self.leave(task, now),
             Event::Started { task } => {
                 self.served.extend(self.latest.get(&task).map(|&index| (task, index)));
@@ -147,13 +150,14 @@ impl Waits {
 
     /// I/O is listed for as long as it holds the loop. A timer or an immediate stays in its place either way.
     fn set_holding(&mut self, now: Wait) {
-        match (now.queue, self.open.get(&now.task).map(|&index| &self.all[index])) {
+        match (now.queue, self.open.get(&now.task).copied()) {
             (Queue::Io, None) if now.holds => self.join(Some(now)),
             (Queue::Io, Some(_)) if !now.holds => self.leave(now.task, now.from),
             (Queue::Io, _) | (_, None) => {}
+            (_, Some(index)) if index >= self.shown => self.all[index].holds = now.holds,
             // A later `ref` or `unref` must not rewrite what earlier steps showed.
-            (_, Some(before)) if before.holds != now.holds => {
-                self.join(Some(Wait { delay: before.delay, due: before.due, ..now }));
+            (_, Some(index)) if self.all[index].holds != now.holds => {
+                self.join(Some(Wait { delay: self.all[index].delay, due: self.all[index].due, ..now }));
             }
             (_, Some(_)) => {}
         }
