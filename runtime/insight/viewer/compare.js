@@ -1,4 +1,4 @@
-// Several outcomes of one script: the switcher, and two of them side by side where they first differ.
+// Two outcomes of one script side by side, from where they first differ.
 'use strict';
 
 const SHARED_STEPS_SHOWN = 2;
@@ -21,7 +21,8 @@ function forkBetween(index, otherIndex) {
  * @returns {Partial<View>}
  */
 function comparing(outcome, comparedWith) {
-  return { outcome, comparedWith, step: Math.max(0, forkBetween(outcome, comparedWith)), quiz: null };
+  const step = Math.max(0, forkBetween(outcome, comparedWith));
+  return { outcome, comparedWith, step, stepsCompared: DIFFERING_STEPS_SHOWN, quiz: null };
 }
 
 /**
@@ -31,61 +32,45 @@ function comparing(outcome, comparedWith) {
  * @returns {Partial<View>}
  */
 function switchingTo(view, outcome) {
-  if (view.comparedWith === null || outcome === view.outcome) return { outcome };
+  if (outcome === view.outcome) return {};
+  if (view.comparedWith === null) return view.quiz ? { outcome, step: firstQuestion(page.outcomes[outcome].explanation, 0) } : { outcome };
   return comparing(outcome, view.comparedWith === outcome ? view.outcome : view.comparedWith);
 }
 
 /**
- * @param {number} selected
- * @param {(index: number) => void} select
- * @param {number} [leftOut]
- * @returns {HTMLElement[]}
- */
-function outcomeTabs(selected, select, leftOut) {
-  const tabs = page.outcomes.map((outcome, index) => {
-    const tab = button(classes({ fails: outcome.failure !== null }), () => select(index), outcome.name, outcome.failure !== null && ' ✗');
-    tab.setAttribute('aria-pressed', String(index === selected));
-    tab.title = outcome.note;
-    return tab;
-  });
-  return tabs.filter((_, index) => index !== leftOut);
-}
-
-/**
+ * One side of the comparison.
+ * @param {number} side
+ * @param {number} other
  * @param {View} view
  * @param {Navigate} navigate
- */
-function drawOutcomes(view, navigate) {
-  const several = page.outcomes.length > 1;
-  byId('compare-toggle').hidden = !several;
-  if (!several) return;
-  const tabs = outcomeTabs(view.outcome, (index) => navigate(switchingTo(view, index)));
-  byId('outcomes').replaceChildren(element('small', '', 'outcome'), ...tabs);
-}
-
-/**
- * One side of the comparison.
- * @param {Outcome} outcome
- * @param {number} fork
- * @param {(step: number) => void} open
  * @returns {HTMLElement}
  */
-function branch(outcome, fork, open) {
+function branch(side, other, view, navigate) {
+  const { name, note: cause, failure, explanation: run } = page.outcomes[side];
+  const fork = forkBetween(side, other);
   const first = Math.max(0, fork - SHARED_STEPS_SHOWN);
-  const { steps, ending } = outcome.explanation;
-  const rows = steps.slice(first, fork + DIFFERING_STEPS_SHOWN).map((step, offset) => {
+  const rows = run.steps.slice(first, Math.max(0, fork) + view.stepsCompared).map((step, offset) => {
     const index = first + offset;
-    return button(classes({ line: true, shared: index < fork, fork: index === fork }), () => open(index),
-      element('span', 'number', formatCount(index + 1)), stepChip(step),
-      element('span', 'printed', linesOf(step.printed).join(' ⏎ ')),
+    const current = side === view.outcome && index === view.step;
+    const row = button(classes({ line: true, shared: index < fork, fork: index === fork, current }),
+      () => navigate({ outcome: side, comparedWith: other, step: index }),
+      element('span', 'number', formatCount(index + 1)), stepChip(run, index),
+      element('span', 'printed', excerptOf(step.printed)),
+      step.error !== undefined && element('small', 'fails', `✗ ${step.error.message}`),
       index === fork && element('small', '', `${whenOf(step)}: ${step.why}`));
+    row.ariaLabel = `Outcome ${name}, step ${index + 1}`;
+    return row;
   });
+  const later = run.steps.length - first - rows.length;
   return element('div', 'branch',
-    element('h3', '', `Outcome ${outcome.name}`, outcome.failure !== null && element('span', 'fails', ' ✗ fails')),
-    element('p', '', outcome.note),
-    ...rows,
-    element('p', 'empty', ending),
-    outcome.replay !== null && element('code', '', outcome.replay));
+    element('div', '',
+      element('h3', '', `Outcome ${name}`, failure !== null && element('span', 'fails', ' ✗ fails')),
+      element('p', 'cause', cause)),
+    element('div', 'rows',
+      first > 0 && element('p', 'empty', `${counted(first, 'earlier step')} left out, the same in both`),
+      ...rows,
+      later > 0 && button('link', () => navigate({ stepsCompared: view.stepsCompared * 4 }), `${counted(later, 'later step')} left out: show more`),
+      failure === null ? element('p', 'empty', run.ending) : element('p', 'error', failure)));
 }
 
 /**
@@ -94,21 +79,16 @@ function branch(outcome, fork, open) {
  */
 function drawComparison(view, navigate) {
   const { outcome: ours, comparedWith: theirs } = view;
-  byId('machine').hidden = theirs !== null;
   byId('compare').hidden = theirs === null;
   if (theirs === null) return;
 
   const fork = forkBetween(ours, theirs);
-  const title = fork === -1 ? 'The same callbacks in the same order' : `First difference: step ${formatCount(fork + 1)}`;
-  /**
-   * @param {number} outcome
-   * @param {number} other
-   */
-  const side = (outcome, other) => branch(page.outcomes[outcome], Math.max(0, fork),
-    (step) => navigate({ outcome, comparedWith: other, step }));
-  const sides = [side(ours, theirs), side(theirs, ours)];
-  byId('compare').replaceChildren(
-    element('h2', '', title, element('small', 'legend', 'against'),
-      ...outcomeTabs(theirs, (index) => navigate(comparing(ours, index)), ours)),
-    element('div', 'branches scroll', ...(ours < theirs ? sides : sides.reverse())));
+  const others = page.outcomes.flatMap(({ name, failure }, index) => (
+    index === ours ? [] : { value: String(index), text: failure === null ? name : `${name} ✗` }));
+  fill('compare-title',
+    fork === -1 ? 'The same steps in the same order' : `First difference: step ${formatCount(fork + 1)}`,
+    element('small', 'legend', 'against'),
+    dropDown('Compare with', others, String(theirs), (index) => navigate(comparing(ours, Number(index)))));
+  const [left, right] = [Math.min(ours, theirs), Math.max(ours, theirs)];
+  fill('branches', branch(left, right, view, navigate), branch(right, left, view, navigate));
 }

@@ -15,18 +15,15 @@ function drawPhases(step) {
   const current = step.phase === 'timers' && step.turn === 0 ? 'first timers' : step.phase;
   const draining = step.kind === 'tick' || step.kind === 'microtask';
   /** @param {string} name */
-  const stop = (name) => element('span', classes({ phase: true, current: name === current }), name,
-    name === current && draining && element('small', '', 'draining'));
+  const stop = (name) => element('span', classes({ phase: true, current: name === current }), name);
   const arrow = () => element('span', 'arrow', '›');
 
   const turn = PHASES_OF_A_TURN.flatMap((name, index) => (index ? [arrow(), stop(name)] : [stop(name)]));
   const inTurn = step.turn > 0 && step.phase !== 'exit';
-  const panel = byId('phases');
-  panel.dataset.family = familyOf(step.kind);
-  panel.replaceChildren(stop('main'), arrow(), stop('first timers'), arrow(),
+  coloured(familyOf(step.kind), byId('phases')).replaceChildren(stop('main'), arrow(), stop('first timers'), arrow(),
     element('span', classes({ cycle: true, current: inTurn }), ...turn, element('span', 'arrow', '↺')),
     arrow(), stop('exit'));
-  byId('turn').textContent = `${inTurn ? `turn ${formatCount(step.turn)} · ` : ''}at ${formatMs(step.startMs)}`;
+  fill('turn', draining && 'draining · ', inTurn && `turn ${formatCount(step.turn)} · `, `at ${formatMs(step.startMs)}`);
 }
 
 /**
@@ -48,32 +45,30 @@ function chipList(groups, draw, whenEmpty) {
 /**
  * @param {Wait} wait
  * @param {number} count
- * @param {Step} step
+ * @param {boolean} isNew
  * @returns {HTMLElement}
  */
-function waitChip(wait, count, step) {
-  const node = chip({ label: shortLabel(wait.label), at: wait.at }, wait.queue, count);
+function waitChip(wait, count, isNew) {
+  const node = chip({ ...wait, label: shortLabel(wait.label) }, wait.queue, count);
   node.classList.toggle('internal', wait.internal);
-  if (wait.delayMs !== undefined) node.append(element('span', 'place', `· ${formatMs(wait.delayMs)}`));
-  if (wait.fromMs > step.startMs) node.append(element('span', 'new', 'new'));
+  if (isNew) node.append(element('span', 'new', 'new'));
   return node;
 }
 
 /**
+ * @param {Explanation} run
  * @param {Wait[]} waits
  * @param {Step} step
  */
-function drawQueues(waits, step) {
+function drawQueues(run, waits, step) {
   /** @param {Wait} wait */
-  const deadline = (wait) => wait.fromMs + (wait.delayMs ?? 0);
-  byId('queues').replaceChildren(...Object.entries(QUEUE_TITLES).map(([queue, title]) => {
+  const isNew = (wait) => (birthsIn(run).get(wait.task) ?? 0) > step.startMs;
+  fill('queues', ...Object.entries(QUEUE_TITLES).map(([queue, title]) => {
     const queued = waits.filter((wait) => wait.queue === queue);
-    if (queue === 'timers') queued.sort((one, other) => deadline(one) - deadline(other));
-    const column = element('div', 'queue',
+    queued.sort((one, other) => (one.dueMs ?? 0) - (other.dueMs ?? 0) || one.task - other.task);
+    return coloured(queue, element('div', classes({ queue: true, idle: queued.length === 0 }),
       element('h3', '', title, element('span', 'count', formatCount(queued.length))),
-      chipList(foldRepeats(queued), (wait, count) => waitChip(wait, count, step), 'empty'));
-    column.dataset.family = queue;
-    return column;
+      chipList(foldRepeats(queued), (wait, count) => waitChip(wait, count, isNew(wait)), 'empty')));
   }));
 }
 
@@ -92,11 +87,7 @@ function jobName(job) {
  */
 function drawPool(run, time) {
   const jobs = run.jobs.filter((job) => isDuring(time, job.queuedMs, job.deliveredMs));
-  if (!run.jobs.length || run.jobs[0].queuedMs > time) {
-    byId('pool').replaceChildren(element('p', 'empty', 'Not started: its threads appear with the first job.'));
-    return;
-  }
-
+  byId('pool-panel').hidden = jobs.length === 0;
   const working = jobs.filter((job) => isDuring(time, job.startedMs, job.finishedMs));
   const threads = Array.from({ length: Math.min(run.threads, THREADS_SHOWN) }, (_, thread) => {
     const job = working.find((each) => each.thread === thread);
@@ -107,10 +98,10 @@ function drawPool(run, time) {
    * @param {string} title
    * @param {Job[]} listed
    */
-  const row = (title, listed) => element('div', `row ${title}`, element('h3', '', title),
+  const row = (title, listed) => listed.length > 0 && element('div', `row ${title}`, element('h3', '', title),
     chipList(foldRepeats(listed.map(jobName)), (name, count) => chip(name, 'io', count), 'none'));
 
-  byId('pool').replaceChildren(
+  fill('pool',
     element('div', 'threads', ...threads,
       run.threads > THREADS_SHOWN && element('span', 'empty', `${working.length} of ${run.threads} threads busy`)),
     row('waiting', jobs.filter((job) => isDuring(time, job.queuedMs, job.startedMs))),
@@ -124,8 +115,8 @@ function drawPool(run, time) {
 function drawMachine(run, step) {
   const waits = waitsAt(run, step.endMs);
   drawPhases(step);
-  drawQueues(waits, step);
+  drawQueues(run, waits, step);
   drawPool(run, step.endMs);
   const holders = groupByName(waits.filter((wait) => wait.holds));
-  byId('alive').replaceChildren(chipList(holders, (wait, count) => chip(wait, wait.queue, count), 'Nothing.'));
+  fill('alive', chipList(holders, (wait, count) => chip(wait, wait.queue, count), 'Nothing.'));
 }

@@ -1,8 +1,11 @@
 // The view's state, its link in the address bar, and the buttons and keys that change it.
 'use strict';
 
+/** @type {Detours} */
+const NO_DETOURS = { place: null, allOutput: false, allLinks: false, answered: null };
+
 /** @type {View} */
-const view = { outcome: 0, step: 0, comparedWith: null, toScale: false, quiz: null };
+const view = { outcome: 0, step: 0, comparedWith: null, stepsCompared: 0, toScale: false, wholeRun: false, quiz: null, ...NO_DETOURS };
 
 const scrubber = /** @type {HTMLInputElement} */ (byId('scrubber'));
 const help = /** @type {HTMLDialogElement} */ (byId('help'));
@@ -16,37 +19,39 @@ function currentRun() {
   return page.outcomes[view.outcome].explanation;
 }
 
-/** @returns {Score} */
-function freshScore() {
-  return { asked: 0, right: 0, remark: '' };
-}
-
 function draw() {
   const run = currentRun();
   const step = run.steps[view.step];
   byId('counter').textContent = `step ${formatCount(view.step + 1)} of ${formatCount(run.steps.length)}`;
   scrubber.max = String(run.steps.length);
   scrubber.value = String(view.step + 1);
-  const pressed = { 'quiz-toggle': view.quiz, 'compare-toggle': view.comparedWith !== null, 'scale-toggle': view.toScale };
-  for (const [id, on] of Object.entries(pressed)) byId(id).setAttribute('aria-pressed', String(Boolean(on)));
+  const pressed = {
+    'quiz-toggle': view.quiz !== null,
+    'compare-toggle': view.comparedWith !== null,
+    'scale-toggle': view.toScale,
+    'whole-toggle': view.wholeRun,
+  };
+  for (const [id, on] of Object.entries(pressed)) byId(id).ariaPressed = String(on);
+  // The queues stand in the order in which they will run, which is the very thing that the quiz asks for.
+  byId('machine').hidden = view.comparedWith !== null || view.quiz !== null;
 
-  drawOutcomes(view, navigate);
+  drawOutcome(view, navigate);
   drawWhy(run, view, navigate);
   drawQuiz(run, view, navigate);
   drawComparison(view, navigate);
   drawMachine(run, step);
   drawTimeline(run, view, navigate);
   // These two scroll, so they come once the other panels have taken their room.
-  drawSource(step);
   drawOutput(run, view, navigate);
+  drawSource(run, view, navigate);
 }
 
 /** @type {Navigate} */
 function navigate(change) {
-  if (view.quiz) view.quiz.remark = '';
-  Object.assign(view, change);
+  Object.assign(view, 'step' in change || 'outcome' in change ? NO_DETOURS : {}, change);
   view.step = Math.max(0, Math.min(view.step, currentRun().steps.length - 1));
-  draw();
+  if (view.quiz) view.quiz.seen[view.outcome] = Math.max(view.quiz.seen[view.outcome], view.step);
+  keepingFocus(draw);
   clearTimeout(linkTimer);
   linkTimer = setTimeout(writeLink, LINK_DELAY_MS);
 }
@@ -57,6 +62,7 @@ function writeLink() {
   if (view.comparedWith !== null) link.set('compare', page.outcomes[view.comparedWith].name);
   if (view.quiz) link.set('quiz', 'on');
   if (view.toScale) link.set('scale', 'on');
+  if (view.wholeRun) link.set('whole', 'on');
   history.replaceState(null, '', `#${link}`);
 }
 
@@ -70,9 +76,11 @@ function followLink() {
   navigate({
     ...(other === -1 || other === outcome ? { outcome, comparedWith: null, step: 0 } : comparing(outcome, other)),
     ...(Number.isNaN(step) ? {} : { step: step - 1 }),
-    quiz: link.has('quiz') ? freshScore() : null,
+    quiz: null,
     toScale: link.has('scale'),
+    wholeRun: link.has('whole'),
   });
+  if (link.has('quiz')) toggleQuiz();
 }
 
 function toggleTheme() {
@@ -86,10 +94,20 @@ function toggleComparison() {
   navigate(view.comparedWith === null ? comparing(view.outcome, view.outcome === 0 ? 1 : 0) : { comparedWith: null });
 }
 
+function toggleQuiz() {
+  if (view.quiz) {
+    navigate({ quiz: null });
+    return;
+  }
+  const run = currentRun();
+  const quiz = { asked: 0, right: 0, seen: page.outcomes.map(() => 0) };
+  navigate({ quiz, comparedWith: null, step: firstQuestion(run, view.step === run.steps.length - 1 ? 0 : view.step) });
+}
+
 function goToNextRace() {
   const { steps } = currentRun();
-  const later = steps.findIndex((step, index) => step.race && index > view.step);
-  const step = later === -1 ? steps.findIndex((each) => each.race) : later;
+  const later = steps.findIndex((step, index) => step.order === 'race' && index > view.step);
+  const step = later === -1 ? steps.findIndex((each) => each.order === 'race') : later;
   if (step !== -1) navigate({ step });
 }
 
@@ -108,8 +126,9 @@ const ACTIONS = [
   { keys: ['r'], run: goToNextRace },
   { keys: ['o'], run: () => navigate(switchingTo(view, (view.outcome + 1) % page.outcomes.length)) },
   { keys: ['c'], button: 'compare-toggle', run: toggleComparison },
-  { keys: ['q'], button: 'quiz-toggle', run: () => navigate({ quiz: view.quiz ? null : freshScore(), comparedWith: null }) },
+  { keys: ['q'], button: 'quiz-toggle', run: toggleQuiz },
   { keys: ['t'], button: 'scale-toggle', run: () => navigate({ toScale: !view.toScale }) },
+  { keys: ['w'], button: 'whole-toggle', run: () => navigate({ wholeRun: !view.wholeRun }) },
   { keys: ['d'], button: 'theme-toggle', run: toggleTheme },
   { keys: ['?'], button: 'help-toggle', run: () => help.showModal() },
 ];
@@ -117,13 +136,15 @@ const ACTIONS = [
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   if (help.open || event.altKey || event.ctrlKey || event.metaKey) return;
+  // A list that has the focus is worked with these two.
+  if (event.target instanceof HTMLSelectElement && ['ArrowUp', 'ArrowDown'].includes(event.key)) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const action = ACTIONS.find(({ keys }) => keys.includes(key));
   if (action) {
     event.preventDefault();
     action.run();
   } else if (view.quiz) {
-    byId('quiz').querySelectorAll('button')[Number(key) - 1]?.click();
+    byId('choices').querySelectorAll('button')[Number(key) - 1]?.click();
   }
 }
 
@@ -133,7 +154,10 @@ for (const action of ACTIONS) {
 scrubber.addEventListener('input', () => navigate({ step: scrubber.valueAsNumber - 1 }));
 addEventListener('keydown', onKey);
 addEventListener('hashchange', followLink);
+addEventListener('resize', () => keepingFocus(draw));
+byId('copy').addEventListener('click', copyReplay);
 
 document.title = `${page.script} · minode explain`;
 byId('script').textContent = page.script;
+drawSearch();
 followLink();

@@ -30,7 +30,7 @@ function shortPlace(place) {
  * @returns {string}
  */
 function shortLabel(label) {
-  return label.slice(label.lastIndexOf('.') + 1);
+  return label.replace(/^[a-z][\w.]*\.(?=\w+$)/, '');
 }
 
 /**
@@ -42,12 +42,22 @@ function nameOf(step) {
 }
 
 /**
- * @param {Named} one
- * @param {Named} other
+ * Whether a reader cannot tell two callbacks apart.
+ * @param {Named & { delayMs?: number }} one
+ * @param {Named & { delayMs?: number }} other
  * @returns {boolean}
  */
-function sameName(one, other) {
-  return one.label === other.label && one.at === other.at;
+function isAlike(one, other) {
+  return one.label === other.label && one.at === other.at && one.delayMs === other.delayMs;
+}
+
+/**
+ * Equal for callbacks that are alike.
+ * @param {Named & { delayMs?: number }} name
+ * @returns {string}
+ */
+function keyOf({ label, at, delayMs }) {
+  return `${label} ${at} ${delayMs}`;
 }
 
 /**
@@ -85,7 +95,7 @@ function foldRepeats(items) {
   const groups = [];
   for (const item of items) {
     const last = groups.at(-1);
-    if (last && sameName(last.item, item)) last.count++;
+    if (last && isAlike(last.item, item)) last.count++;
     else groups.push({ item, count: 1 });
   }
   return groups;
@@ -101,7 +111,7 @@ function groupByName(items) {
   /** @type {Map<string, { item: T, count: number }>} */
   const groups = new Map();
   for (const item of items) {
-    const key = `${item.label} ${item.at}`;
+    const key = keyOf(item);
     const group = groups.get(key);
     if (group) group.count++;
     else groups.set(key, { item, count: 1 });
@@ -130,6 +140,73 @@ function waitsAt(run, time) {
 }
 
 /**
+ * Keeps what `compute` says of a run, for answers that take a pass over all of it.
+ * @template T
+ * @param {(run: Explanation) => T} compute
+ * @returns {(run: Explanation) => T}
+ */
+function onceForEachRun(compute) {
+  /** @type {Map<Explanation, T>} */
+  const known = new Map();
+  return (run) => {
+    const answer = known.get(run) ?? compute(run);
+    known.set(run, answer);
+    return answer;
+  };
+}
+
+/** For each step, the steps that it caused. */
+const effectsIn = onceForEachRun(({ steps }) => Map.groupBy(steps.keys(), (index) => steps[index].cause));
+
+/** For each task, when it first joined a queue. */
+const birthsIn = onceForEachRun(({ waits }) => new Map(waits.toReversed().map((wait) => [wait.task, wait.fromMs])));
+
+/** For each step that comes from one of several calls on a line, the number of that call. */
+const callNumbersIn = onceForEachRun(({ waits }) => {
+  /** @type {Map<number, number>} */
+  const numbers = new Map();
+  const calls = waits.filter((wait) => !wait.internal && wait.queue !== 'microtasks');
+  for (const alike of Map.groupBy(calls, ({ label, at }) => keyOf({ label, at })).values()) {
+    const tasks = [...Map.groupBy(alike, (wait) => wait.task).values()];
+    if (tasks.length === 1) continue;
+    tasks.forEach((stays, index) => stays.flatMap((wait) => wait.steps).forEach((step) => numbers.set(step, index + 1)));
+  }
+  return numbers;
+});
+
+/**
+ * The sampled stretches of time that touch a span, each with its stack.
+ * @param {Explanation} run
+ * @param {number} from
+ * @param {number} until
+ * @returns {{ from: number, until: number, stack: Frame[] }[]}
+ */
+function samplesDuring({ samples }, from, until) {
+  if (!samples) return [];
+  return samples.spans.filter((span) => span.startMs < until && span.startMs + span.ms > from).map((span) => ({
+    from: span.startMs,
+    until: span.startMs + span.ms,
+    stack: samples.stacks[span.stack].map((frame) => samples.frames[frame]),
+  }));
+}
+
+/**
+ * The time that a step was seen to spend on each of the user's own lines, most first.
+ * @param {Explanation} run
+ * @param {Step} step
+ * @returns {[Place, number][]}
+ */
+function timeByLine(run, { startMs, endMs }) {
+  /** @type {Map<Place, number>} */
+  const times = new Map();
+  for (const { from, until, stack } of samplesDuring(run, startMs, endMs)) {
+    const at = stack.find((frame) => frame.own)?.at;
+    if (at) times.set(at, (times.get(at) ?? 0) + Math.min(until, endMs) - Math.max(from, startMs));
+  }
+  return [...times].sort(([, one], [, other]) => other - one);
+}
+
+/**
  * The nearest step in `direction` that is not a repeat of the one at `index`.
  * @param {Step[]} steps
  * @param {number} index
@@ -139,7 +216,7 @@ function waitsAt(run, time) {
 function skipRepeats(steps, index, direction) {
   const name = nameOf(steps[index]);
   let next = index;
-  while (steps[next + direction] && sameName(nameOf(steps[next]), name)) next += direction;
+  while (steps[next + direction] && isAlike(nameOf(steps[next]), name)) next += direction;
   return next;
 }
 
@@ -152,7 +229,7 @@ function skipRepeats(steps, index, direction) {
 function firstDifference(ours, theirs) {
   const index = ours.findIndex((step, at) => {
     const other = theirs[at];
-    return !other || !sameName(nameOf(step), nameOf(other)) || step.printed !== other.printed;
+    return !other || step.id !== other.id || step.printed !== other.printed || step.error?.message !== other.error?.message;
   });
   return index === -1 && theirs.length > ours.length ? ours.length : index;
 }

@@ -1,42 +1,124 @@
-// Quiz mode: the next step is hidden, and the reader picks it from what is waiting.
+// Quiz mode: the next step is hidden, and the reader picks it from what is waiting. The page has no rules of the event
+// loop: a verdict only repeats the step's `order` and `couldRun`.
 'use strict';
 
-/** One for each digit key. */
-const MAX_CHOICES = 9;
+/** One for each digit key. Further choices are for clicking. */
+const KEYED_CHOICES = 9;
 
 /**
- * Everything that could run next, in source order so that the order gives nothing away.
- * @param {Explanation} run
- * @param {number} index
- * @returns {(Named & { family: string })[]}
+ * From best to worst.
+ * @type {Verdict[]}
  */
-function choicesAfter(run, index) {
-  const next = run.steps[index + 1];
-  const waiting = waitsAt(run, run.steps[index].endMs).filter((wait) => !wait.internal);
-  const candidates = [
-    { ...nameOf(next), family: familyOf(next.kind) },
-    ...waiting.map(({ label, at, queue }) => ({ label, at, family: queue })),
-  ];
-  const choices = groupByName(candidates).slice(0, MAX_CHOICES).map((group) => group.item);
-  return choices.sort((one, other) => (one.at ?? '').localeCompare(other.at ?? '', 'en', { numeric: true }));
+const VERDICTS = ['ran', 'could', 'undecided', 'wrong'];
+
+/**
+ * Whether the reader is asked about a waiting callback.
+ * @param {Wait} wait
+ * @returns {boolean}
+ */
+function isCandidate(wait) {
+  return !wait.internal || wait.steps.length > 0;
 }
 
 /**
- * Scores an answer. One that loses only a race is as right as the one that won it.
+ * The answers to "which step is the one at `index`?". The right ones are named as they waited, like the others, and
+ * all are in source order, so that neither name nor order gives anything away.
  * @param {Explanation} run
- * @param {number} index The step that did run.
- * @param {Named} answer
- * @param {Score} score
- * @returns {Score}
+ * @param {number} index
+ * @param {Wait[]} waiting
+ * @returns {Choice[]}
  */
-function judge(run, index, answer, score) {
-  const exact = sameName(answer, nameOf(run.steps[index]));
-  const rival = run.races.some((race) => race.first === index && sameName(answer, nameOf(run.steps[race.second])));
-  const answered = `${answer.label} ${shortPlace(answer.at)}`;
-  let remark = `✗ Not ${answered}; the reason is above.`;
-  if (exact) remark = '✓ Right.';
-  else if (rival) remark = `✓ ${answered} can come first too; it lost the race in this run.`;
-  return { asked: score.asked + 1, right: score.right + Number(exact || rival), remark };
+function choicesFor(run, index, waiting) {
+  const step = run.steps[index];
+  const rivals = step.couldRun ?? [];
+  const isDecided = step.order !== 'unknown' && step.couldRunComplete !== false;
+  /**
+   * @param {Wait} wait
+   * @param {Rival} rival
+   */
+  const isRival = (wait, rival) => wait.id === rival.wait || (rival.step !== null && wait.steps.includes(rival.step));
+  /**
+   * @param {Wait} wait
+   * @returns {Verdict}
+   */
+  const verdictOn = (wait) => {
+    if (wait.steps.includes(index)) return 'ran';
+    if (rivals.some((rival) => isRival(wait, rival))) return 'could';
+    return isDecided ? 'wrong' : 'undecided';
+  };
+
+  /** @type {Choice[]} */
+  const choices = waiting.map((wait) => ({ ...wait, family: wait.queue, verdict: verdictOn(wait) }));
+  if (!choices.some(({ verdict }) => verdict === 'ran')) choices.push({ ...nameOf(step), family: familyOf(step.kind), verdict: 'ran' });
+  for (const rival of rivals.filter((each) => !waiting.some((wait) => isRival(wait, each)))) {
+    choices.push({ ...rival, family: rival.step === null ? 'io' : familyOf(run.steps[rival.step].kind), verdict: 'could' });
+  }
+  choices.sort((one, other) => VERDICTS.indexOf(one.verdict) - VERDICTS.indexOf(other.verdict));
+  /** @param {Choice} choice */
+  const position = (choice) => `${choice.at ?? '~'} ${keyOf(choice)}`;
+  return groupByName(choices).map(({ item }) => item)
+    .sort((one, other) => position(one).localeCompare(position(other), 'en', { numeric: true }));
+}
+
+/**
+ * The first step from `from` on after which there is a real choice, or else the last step.
+ * @param {Explanation} run
+ * @param {number} from
+ * @returns {number}
+ */
+function firstQuestion(run, from) {
+  const { steps, waits } = run;
+  /** @type {Wait[]} */
+  let waiting = [];
+  let joined = 0;
+  for (let index = from; index < steps.length - 1; index++) {
+    const time = steps[index].endMs;
+    for (; joined < waits.length && waits[joined].fromMs <= time; joined++) {
+      if (isCandidate(waits[joined])) waiting.push(waits[joined]);
+    }
+    waiting = waiting.filter((wait) => isDuring(time, wait.fromMs, wait.untilMs));
+    // Thousands of callbacks from one line are one choice, so one of them and the one that runs will do.
+    const telling = waiting.filter((wait, at) => at === 0 || !isAlike(wait, waiting[0]) || wait.steps.includes(index + 1));
+    if (choicesFor(run, index + 1, telling).length > 1) return index;
+  }
+  return steps.length - 1;
+}
+
+/**
+ * Scores an answer, unless the reader has seen the step before, and moves on to the next question.
+ * @param {Explanation} run
+ * @param {View} view
+ * @param {Quiz} quiz
+ * @param {Choice} choice
+ * @returns {Partial<View>}
+ */
+function answering(run, view, quiz, choice) {
+  const step = view.step + 1;
+  const counts = step > quiz.seen[view.outcome];
+  const asked = quiz.asked + Number(counts && choice.verdict !== 'undecided');
+  const right = quiz.right + Number(counts && (choice.verdict === 'ran' || choice.verdict === 'could'));
+  return { step: firstQuestion(run, step), quiz: { ...quiz, asked, right }, answered: { step, choice, counts } };
+}
+
+/**
+ * @param {Explanation} run
+ * @param {Answer} answer
+ * @param {number} current
+ * @returns {(HTMLElement | string | false)[]}
+ */
+function remarkOn(run, { step, choice, counts }, current) {
+  const verdicts = {
+    ran: '✓ Right.',
+    could: `✓ Right: ${inWords(choice)} can come here too, though it lost the race in this run.`,
+    undecided: `Not scored: whether ${inWords(choice)} can come here was not decided.`,
+    wrong: `✗ Not ${inWords(choice)}.`,
+  };
+  return [
+    element('b', choice.verdict, verdicts[choice.verdict]),
+    ` Step ${formatCount(step + 1)} was ${inWords(nameOf(run.steps[step]))}: ${run.steps[step].why}.`,
+    !counts && ' You had seen that step, so this answer does not count.',
+    current > step && ` Skipped: ${counted(current - step, 'step')} with only one candidate.`,
+  ];
 }
 
 /**
@@ -45,20 +127,22 @@ function judge(run, index, answer, score) {
  * @param {Navigate} navigate
  */
 function drawQuiz(run, view, navigate) {
-  const panel = byId('quiz');
-  const score = view.quiz;
-  panel.hidden = !score;
-  if (!score) return;
+  const { quiz, step, answered } = view;
+  byId('quiz').hidden = quiz === null;
+  if (quiz === null) return;
 
-  const next = view.step + 1;
-  const finished = next === run.steps.length;
-  const choices = finished ? [] : choicesAfter(run, view.step).map((choice, position) => {
-    const answer = () => navigate({ step: next, quiz: judge(run, next, choice, score) });
-    return button('choice', answer, element('kbd', '', String(position + 1)), chip(choice, choice.family));
-  });
-  panel.replaceChildren(
-    element('strong', '', finished ? 'That was the last step.' : 'What runs next?'),
-    ...choices,
-    element('span', 'remark', score.remark),
-    element('span', 'score', `${score.right} of ${score.asked} right`));
+  const isLast = step === run.steps.length - 1;
+  const choices = isLast ? [] : choicesFor(run, step + 1, waitsAt(run, run.steps[step].endMs).filter(isCandidate));
+  const buttons = choices.map((choice, position) => button('choice', () => navigate(answering(run, view, quiz, choice)),
+    position < KEYED_CHOICES && element('kbd', '', String(position + 1)), chip(choice, choice.family)));
+
+  fill('remark', ...(answered ? remarkOn(run, answered, step) : ['In a race, every callback that can come next is a right answer.']));
+  fill('score', `${quiz.right} of ${quiz.asked} right`);
+  if (choices.length === 1) {
+    fill('question', 'Nothing to choose here.');
+    fill('choices', button('', () => navigate({ step: firstQuestion(run, step) }), 'Next question'));
+  } else {
+    fill('question', isLast ? 'That was the last step.' : 'What runs next?');
+    fill('choices', ...buttons);
+  }
 }

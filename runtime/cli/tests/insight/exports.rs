@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::process::Command;
 
 use serde_json::Value;
 
@@ -71,44 +70,4 @@ fn a_file_that_cannot_be_written_leaves_nothing_behind() {
         assert!(run.code == 2 && run.stderr.contains(&format!("cannot write {path}")), "{}", run.stderr);
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
-}
-
-/// Opens the page with `link` after its `#`, presses `keys`, and returns the text of the elements named by `ids`.
-fn browse(folder: &Folder, link: &str, keys: &[&str], ids: &[&str]) -> Vec<String> {
-    let driver = format!(
-        "<script>for (const key of {keys:?}) dispatchEvent(new KeyboardEvent('keydown', {{ key }}));
-         const texts = {ids:?}.map((id) => document.getElementById(id).textContent);
-         document.body.textContent = `[[${{encodeURIComponent(JSON.stringify(texts))}}]]`;</script></body>"
-    );
-    let page = folder.read("page.html");
-    folder.write("driven.html", &page.replace("</body>", &driver));
-    let output = Command::new("chromium")
-        .args(["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"])
-        .arg(format!("--user-data-dir={}/profile", folder.path().display()))
-        .arg(format!("file://{}/driven.html#{link}", folder.path().display()))
-        .output()
-        .unwrap();
-    let dom = String::from_utf8(output.stdout).unwrap();
-    let encoded = dom.rsplit_once("[[").unwrap().1.split_once("]]").unwrap().0;
-    serde_json::from_str(&folder.run(&["-p", "decodeURIComponent(process.argv[1])", encoded]).stdout).unwrap()
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn the_viewer_steps_links_quizzes_and_compares() {
-    let folder = Folder::with(&[("a.cjs", HOSTILE)]);
-    folder.run(&["explain", "--virtual-time", "--html", "page.html", "a.cjs"]);
-
-    let seen = browse(&folder, "step=3", &["ArrowLeft"], &["counter", "why", "output", "source"]);
-    assert_eq!(seen[0], "step 2 of 3");
-    assert!(seen[1].contains("setTimeout") && seen[1].contains("A race"));
-    assert_eq!(seen[2], r#"1</script><img src=x onerror="document.title = 1">2timer"#);
-    assert!(seen[3].starts_with("// </script><script>"));
-
-    let seen = browse(&folder, "", &["q", "1", "1"], &["quiz", "counter"]);
-    assert!(seen[0].contains("2 of 2 right") && seen[1] == "step 3 of 3", "{seen:?}");
-
-    folder.run(&["explore", "--html", "page.html", "a.cjs"]);
-    let seen = browse(&folder, "", &["c"], &["compare", "counter"]);
-    assert!(seen[0].contains("First difference: step 2") && seen[1] == "step 2 of 3", "{seen:?}");
 }

@@ -15,11 +15,13 @@ macro_rules! viewer_files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../viewer/", $name)))),*] };
 }
 const STYLES: [(&str, &str); 2] = viewer_files!("theme.css", "panels.css");
-const SCRIPTS: [(&str, &str); 9] = viewer_files!(
+const SCRIPTS: [(&str, &str); 11] = viewer_files!(
     "dom.js",
     "model.js",
     "source.js",
     "story.js",
+    "output.js",
+    "outcomes.js",
     "machine.js",
     "timeline.js",
     "quiz.js",
