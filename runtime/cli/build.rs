@@ -10,12 +10,16 @@ fn main() {
     // At a fixed address, as Node is, the loader has no 50,000 pointers to relocate.
     println!("cargo::rustc-link-arg-bins=-no-pie");
 
-    // Not every linker reads scripts, so one of the user's own choosing gets none.
+    if var("PROFILE").as_deref() != Ok("release") {
+        return;
+    }
+    // One shared library less to load.
+    println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+
+    // Not every linker reads scripts, so a build that chooses its own linker or order gets none.
     let own_linker =
         var("RUSTC_LINKER").is_ok() || var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| flags.contains("link"));
-    if let (Ok("release"), Ok(folder), false) = (var("PROFILE").as_deref(), var("CARGO_MANIFEST_DIR"), own_linker) {
+    if !own_linker && let Ok(folder) = var("CARGO_MANIFEST_DIR") {
         println!("cargo::rustc-link-arg-bins=-T{folder}/startup.ld");
-        // One shared library less to load.
-        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }
 }
