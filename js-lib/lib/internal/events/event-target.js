@@ -133,7 +133,8 @@ function defineEventHandler(prototype, type) {
  * @param {EventTarget} target @param {Event} event
  */
 function dispatchTrusted(target, event) {
-  Object.assign(findState(event) ?? {}, { trusted: true });
+  const state = findState(event);
+  if (state) state.trusted = true;
   target.dispatchEvent(event);
 }
 

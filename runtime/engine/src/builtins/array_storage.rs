@@ -31,7 +31,12 @@ pub(crate) struct Originals {
 
 pub(super) fn install(context: &Context) -> Originals {
     let prototype = Patch::new(context.intrinsics().constructors().array().prototype(), context);
-    prototype.wrap("pop", pop).wrap("shift", shift).wrap("splice", splice).wrap("unshift", unshift);
+    prototype
+        .wrap("pop", pop)
+        .wrap("shift", shift)
+        .wrap("slice", slice)
+        .wrap("splice", splice)
+        .wrap("unshift", unshift);
     let iterator = Patch::new(context.intrinsics().objects().iterator_prototypes().array(), context);
     let resizer = new_object(None, context);
     let (get, set) = (NativeFunction::from_fn_ptr(get_length), NativeFunction::from_fn_ptr(set_length));
@@ -179,16 +184,37 @@ fn has_plain_species(array: &JsObject, context: &mut Context) -> JsResult<bool> 
     Ok(is_class_plain && plain.read(JsSymbol::species(), context)?.as_object() == Some(plain))
 }
 
-fn splice(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
-    let (bounds, items) = args.split_at(args.len().min(2));
+/// The array that `this` is, if its methods return plain arrays and converting `bounds` runs no script.
+fn plain_dense(this: &JsValue, bounds: &[JsValue], context: &mut Context) -> JsResult<Option<Dense>> {
     let array = this.as_object().filter(|array| array.is_array() && !bounds.iter().any(JsValue::is_object));
     let is_plain = match array {
-        Some(array) if !bounds.is_empty() && own_property(&array, &js_string!("constructor").into()).is_none() => {
-            has_plain_species(&array, context)?
-        }
+        Some(array) if !array.owns(js_string!("constructor"), context)? => has_plain_species(&array, context)?,
         _ => false,
     };
-    let Some(dense) = is_plain.then(|| Dense::of(this)).flatten() else { return original.run(this, args, context) };
+    Ok(is_plain.then(|| Dense::of(this)).flatten())
+}
+
+fn slice(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let Some(dense) = plain_dense(this, args, context)? else { return original.run(this, args, context) };
+    let start = relative_index(args.get_or_undefined(0), dense.length, context)?;
+    let end = args.get(1).filter(|end| !end.is_undefined());
+    let end = end.map_or(Ok(dense.length), |end| relative_index(end, dense.length, context))?.max(start);
+    let part = match &header(&dense.array.borrow()).storage.elements {
+        DenseI32(elements) => DenseI32(elements[start..end].into()),
+        DenseF64(elements) => DenseF64(elements[start..end].into()),
+        DenseElement(elements) => DenseElement(elements[start..end].into()),
+        SparseElement(_) | SparseProperty(_) => unreachable!("the array is dense"),
+    };
+    note_allocation((end - start) * size_of::<JsValue>());
+    let copy = new_array([], context);
+    adopt(&copy, part);
+    Ok(copy.into())
+}
+
+fn splice(this: &JsValue, args: &[JsValue], original: &JsObject, context: &mut Context) -> JsResult<JsValue> {
+    let (bounds, items) = args.split_at(args.len().min(2));
+    let dense = plain_dense(this, bounds, context)?.filter(|_| !bounds.is_empty());
+    let Some(dense) = dense else { return original.run(this, args, context) };
     let start = relative_index(&bounds[0], dense.length, context)?;
     let count = bounds.get(1).map_or(Ok(i64::MAX), |count| crate::patch::integer(count, context))?;
     let count = count.clamp(0, (dense.length - start) as i64) as usize;

@@ -13,6 +13,7 @@ pub(crate) mod iterate;
 pub(crate) mod json;
 mod math;
 mod number;
+mod own_properties;
 pub(crate) mod regexp;
 pub(crate) mod scripts;
 mod sizes;
@@ -65,6 +66,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<Originals> {
     math::install(context);
     number::install(context);
     objects::install(context);
+    own_properties::install(context);
     sizes::install(context);
     sort::install(context);
     string::install(context);

@@ -25,6 +25,9 @@ const LONGEST_NAME: usize = 48;
 /// Never dropped by its thread, whose heap may be gone by then.
 type Cache<K, V> = ManuallyDrop<RefCell<FxHashMap<K, V>>>;
 
+/// The address of a shape and the identity of a key.
+type RouteKey = (usize, (usize, usize));
+
 /// The address of the empty shape that a literal's descends from, the identity of its names, and their number.
 type LiteralKey = (usize, (usize, usize), usize);
 
@@ -33,8 +36,7 @@ const fn empty<K, V>() -> Cache<K, V> {
 }
 
 thread_local! {
-    /// By the address of a shape and the identity of a key.
-    static ROUTES: Cache<(usize, (usize, usize)), Route> = const { empty() };
+    static ROUTES: Cache<RouteKey, Route> = const { empty() };
     /// By the address of a shape.
     static LISTINGS: Cache<usize, Rc<Listing>> = const { empty() };
     /// Each with its names, so that no other string takes their address.
@@ -75,13 +77,24 @@ pub(super) fn with_route<T>(
     };
     ROUTES.with(|routes| {
         let routes = &mut *routes.borrow_mut();
-        make_room(routes);
-        let route = routes.entry((shape, identity)).or_insert_with(|| Route::trace(object, key.to_key()));
-        if !route.holds(slot_count) {
-            *route = Route::trace(object, key.to_key());
-        }
+        let route = match routes.get_mut(&(shape, identity)) {
+            Some(route) if route.holds(slot_count) => route,
+            _ => retrace(routes, (shape, identity), object, key),
+        };
         work(route)
     })
+}
+
+#[cold]
+#[inline(never)]
+fn retrace<'a>(
+    routes: &'a mut FxHashMap<RouteKey, Route>,
+    id: RouteKey,
+    object: &JsObject,
+    key: &dyn Key,
+) -> &'a mut Route {
+    make_room(routes);
+    routes.entry(id).insert_entry(Route::trace(object, key.to_key())).into_mut()
 }
 
 /// The listing of an object whose shape is shared.

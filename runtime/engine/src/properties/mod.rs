@@ -135,7 +135,8 @@ impl Properties for JsObject {
 
     #[inline]
     fn assign(&self, key: impl Key, value: impl Into<JsValue>, context: &mut Context) -> JsResult<()> {
-        assign(self, key.identity(), &key, value.into(), context)
+        let refused = store_by_route(self, key.identity(), &key, value.into());
+        refused.or_else(|value| self.set(key.to_key(), value, false, context).map(drop))
     }
 
     #[inline]
@@ -207,22 +208,27 @@ fn read(object: &JsObject, identity: (usize, usize), key: &dyn Key, context: &mu
     }
 }
 
-fn assign(
+/// `object[key] = value` in strict code, which throws if it is refused.
+pub(crate) fn assign_strictly(
     object: &JsObject,
-    identity: (usize, usize),
-    key: &dyn Key,
+    key: &PropertyKey,
     value: JsValue,
     context: &mut Context,
 ) -> JsResult<()> {
-    let refused = cache::with_route(object, identity, key, |route| match route.found_for(object) {
+    let refused = store_by_route(object, key.identity(), key, value);
+    refused.or_else(|value| object.set(key.clone(), value, true, context).map(drop))
+}
+
+/// Assigns where the caches can vouch for it, and otherwise gives the value back.
+fn store_by_route(object: &JsObject, identity: (usize, usize), key: &dyn Key, value: JsValue) -> Result<(), JsValue> {
+    cache::with_route(object, identity, key, |route| match route.found_for(object) {
         // An array's length is more than a slot.
         Found::Data { slot, is_writable: true, .. } if route.is_own() && !object.is_array() => {
             store(object, slot, value)
         }
         Found::Data { is_writable: true, .. } | Found::Absent => route.add_to(object, value, true),
         _ => Err(value),
-    });
-    refused.or_else(|value| object.set(key.to_key(), value, false, context).map(drop))
+    })
 }
 
 fn define(
