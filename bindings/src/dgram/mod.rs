@@ -183,6 +183,7 @@ fn bind(This(udp): This<Udp>, ip: Text, port: u16, sharing: Sharing, context: &m
         if sharing.only_v6.0 {
             socket.set_only_v6(true)?;
         }
+        address::note_change();
         sockets::bind(socket, &local.into())
     });
     bound.thrown("bind", context)

@@ -67,6 +67,7 @@ pub(crate) fn note_peer(address: IpAddr) {
 
 /// Checks that this run may reach `target`.
 pub(crate) fn permit(protocol: Protocol, target: impl Into<SockAddr>, context: &mut Context) -> JsResult<()> {
+    note_change();
     let target = target.into();
     match (target.as_socket(), target.as_pathname()) {
         _ if !sockets::is_outside(protocol, &target) => Ok(()),
@@ -89,6 +90,11 @@ fn to_number(text: Text) -> JsBigInt {
         Err(_) => Ipv6Addr::UNSPECIFIED,
     };
     JsBigInt::from(address.to_bits())
+}
+
+/// Tells the schedule that a socket is about to be opened, used or closed in a way that another thread could see.
+pub(crate) fn note_change() {
+    host().event_loop().schedule().note(minode_loop::Note::Posting);
 }
 
 pub(super) fn exports(exports: &mut Exports<'_>) {

@@ -100,6 +100,7 @@ impl Listener {
     }
 
     fn close(&self) {
+        address::note_change();
         self.0.object.take();
         if let Some(path) = self.0.path.take() {
             // Someone else may have removed it.
@@ -137,6 +138,7 @@ fn bind_tcp(ip: &str, port: u16, only_v6: bool, reuse_port: bool) -> io::Result<
     if local.is_ipv6() {
         socket.set_only_v6(only_v6)?;
     }
+    address::note_change();
     sockets::bind(&socket, &local)?;
     Ok(socket)
 }
@@ -176,6 +178,7 @@ fn listen_bound(bound: Stream, backlog: i32, context: &mut Context) -> JsResult<
 fn open_path(path: &Path, backlog: i32, access: u32) -> io::Result<Socket> {
     let local = SockAddr::unix(path)?;
     let socket = Socket::new(local.domain(), Type::STREAM.nonblocking(), None)?;
+    address::note_change();
     sockets::bind(&socket, &local)?;
     if access != 0 {
         files::set_mode(path, files::stat(path)?.mode | access)?;

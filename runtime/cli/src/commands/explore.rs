@@ -162,6 +162,7 @@ fn bounds(options: &Options, invocation: &Invocation) -> Result<explore::Options
         most_time: options.duration("--time")?.unwrap_or(usual.most_time),
         run_timeout: options.duration("--run-timeout")?.unwrap_or(usual.run_timeout).min(MOST_TIME),
         jobs: options.count("--jobs")?.unwrap_or(cores).min(MOST_JOBS),
+        overlaps: are_independent && !options.has("--jobs") && !invocation.is_test(),
         fail_fast: options.has("--fail-fast"),
     })
 }

@@ -9,6 +9,7 @@ mod report;
 mod runs;
 mod search;
 mod suites;
+mod workers;
 
 use std::collections::BTreeSet;
 use std::fs;

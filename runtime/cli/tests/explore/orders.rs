@@ -73,27 +73,3 @@ fn a_message_within_one_thread_is_never_late() {
         });";
     assert_outputs(source, &["message\nimmediate\n"]);
 }
-
-#[test]
-fn a_worker_races_with_a_timer() {
-    let source = "const { Worker, isMainThread, parentPort } = require('worker_threads');
-        if (isMainThread) {
-          new Worker(__filename).on('message', (text) => { console.log(text); process.exit(); });
-          setTimeout(() => { console.log('timer'); process.exit(); }, 60);
-        } else parentPort.postMessage('worker');";
-    assert_outputs(source, &["timer\n", "worker\n"]);
-}
-
-#[test]
-fn a_worker_that_does_more_than_compute_and_post_is_not_claimed() {
-    let workers = [
-        ("setTimeout(() => console.log('done'), 1)", "{}", "a worker's timer"),
-        ("console.log('done')", "{ workerData: new SharedArrayBuffer(4) }", "memory shared between threads"),
-    ];
-    for (code, options, reason) in workers {
-        let source = format!("new (require('worker_threads').Worker)({code:?}, {{ eval: true, ...{options} }});");
-        let (_, report) = explore_source(&source, &["--runs=1"]);
-        assert_eq!(outputs(&report), ["done\n"].into());
-        assert_incomplete_because(&report, reason);
-    }
-}

@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use minode_loop::Reading;
 use minode_loop::trace::TaskId;
 
 use super::calendar::{Calendar, START};
@@ -251,7 +252,17 @@ fn options_of(jumps: &[Jump]) -> Vec<Step> {
 }
 
 impl World {
-    pub(super) fn read_for_program(&mut self) {
+    pub(super) fn read_clock(&mut self, reading: Reading) -> Duration {
+        match reading {
+            Reading::Timers { next } => self.read_for_timers(next),
+            Reading::TimerStart { task, delay } => self.read_for_start(task, delay),
+            Reading::Program => self.read_for_program(),
+            Reading::Passive => {}
+        }
+        self.clock.now()
+    }
+
+    fn read_for_program(&mut self) {
         self.clock.spend(CALL_COST);
         self.remember(self.clock.now());
     }
@@ -298,7 +309,7 @@ impl World {
         Some(jump)
     }
 
-    pub(super) fn read_for_start(&mut self, task: TaskId, delay: u64) {
+    fn read_for_start(&mut self, task: TaskId, delay: u64) {
         if !self.choices.are_counted() {
             return;
         }
@@ -328,7 +339,7 @@ impl World {
         clock.timers.insert(task, Timer { name, start, due, reach, serial: clock.starts, is_timed });
     }
 
-    pub(super) fn read_for_timers(&mut self, next: u64) {
+    fn read_for_timers(&mut self, next: u64) {
         self.clock.allow(self.slack.stall);
         let wait = next.saturating_sub(millis(self.clock.now()));
         let jumps = self.clock.jumps_before_pass(next);

@@ -3,6 +3,7 @@
 //! Option 0 of every choice is the default order. A run is named by its departures from that, so a list of them is
 //! enough to repeat it.
 
+mod baton;
 mod blocking;
 mod calendar;
 mod checkpoint;
@@ -22,6 +23,7 @@ mod suite;
 mod telltales;
 mod threads;
 mod work;
+mod worker;
 
 use std::cell::RefCell;
 use std::fmt;
@@ -52,6 +54,7 @@ pub(crate) use suite::{Anchor, Declared, Mark, Scope, TestEvent, TestKey};
 use threads::Threads;
 use work::Effort;
 pub use work::Meter;
+use worker::Link;
 
 /// How late things may be. Without a bound, everything would race with everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +107,8 @@ struct World {
     pool: Pool,
     sources: Sources,
     threads: Threads,
+    /// The way to the main thread, in a worker's world.
+    link: Option<Link>,
     meter: Meter,
     /// The meter's count up to which time has passed.
     charged_steps: u64,
@@ -220,6 +225,9 @@ impl World {
         if !self.choices.is_open(choice) {
             return 0;
         }
+        if let Some(link) = &self.link {
+            return link.choose(choice, digest((detail, self.own_state())));
+        }
         let situation =
             if self.choices.is_recording() { self.situation(choice.kind, detail) } else { Situation::default() };
         self.choices.choose(choice, situation)
@@ -255,6 +263,11 @@ impl World {
         if !std::mem::replace(&mut self.has_drawn, true) {
             self.choices.record(|| Record::Drew);
         }
+    }
+
+    fn draw(&mut self) -> f64 {
+        self.note_draw();
+        self.random.get_or_insert_with(|| fastrand::Rng::with_seed(self.seed)).f64()
     }
 
     fn begin_callback(&mut self, task: TaskId) {
@@ -354,13 +367,7 @@ impl Schedule for Controlled {
         if reading != Reading::Passive {
             world.charge_steps();
         }
-        match reading {
-            Reading::Timers { next } => world.read_for_timers(next),
-            Reading::TimerStart { task, delay } => world.read_for_start(task, delay),
-            Reading::Program => world.read_for_program(),
-            Reading::Passive => {}
-        }
-        world.clock.now()
+        world.read_clock(reading)
     }
 
     fn wall_clock(&self) -> Duration {
@@ -374,9 +381,7 @@ impl Schedule for Controlled {
     }
 
     fn random(&self) -> Option<f64> {
-        let world = &mut *self.0.borrow_mut();
-        world.note_draw();
-        Some(world.random.get_or_insert_with(|| fastrand::Rng::with_seed(world.seed)).f64())
+        Some(self.0.borrow_mut().draw())
     }
 
     fn skip_wait(&self, time: Option<Duration>) -> bool {

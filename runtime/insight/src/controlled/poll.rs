@@ -163,7 +163,7 @@ pub(super) enum Limit {
 
 impl Limit {
     /// The limit, or `time` if that is sooner.
-    fn at_most(self, time: Option<Duration>) -> Self {
+    pub(super) fn at_most(self, time: Option<Duration>) -> Self {
         match (self, time) {
             (Self::At(own), Some(time)) => Self::At(own.min(time)),
             (Self::Never, Some(time)) => Self::At(time),
@@ -198,14 +198,14 @@ impl World {
         self.clock.spend(if self.sources.held_turns > CHEAP_HELD_TURNS { HELD_TURN_COST } else { TURN_COST });
         self.count_poll();
         loop {
-            // The wait is cut in two where a worker has started up.
-            let part = limit.at_most(self.threads.next_start().filter(|&start| start > self.clock.now()));
             self.settle_blocked();
             let held_worker = !self.threads.is_empty() && {
                 let has_job = !self.pool.done.is_empty() || !self.pool.running.iter().all(Trip::is_blocked);
                 let is_busy = has_job || !self.look(machine, Some(Duration::ZERO)).is_empty();
-                self.choose_stints(machine, if is_busy { Limit::Now } else { part })
+                self.choose_stints(machine, if is_busy { Limit::Now } else { limit })
             };
+            // The wait is cut in two where a worker starts or wakes.
+            let part = limit.at_most(self.threads.next_start(self.clock.now())).at_most(self.next_job_alarm());
             let ready = self.look(machine, Some(Duration::ZERO));
             self.note_ready(&ready);
             let held_job = self.choose_finished(part, !ready.is_empty());
@@ -244,6 +244,12 @@ impl World {
             }
         }
         ready
+    }
+
+    /// Whether a descriptor is ready that is not being held back.
+    pub(super) fn has_ready_source(&mut self, machine: &Machine) -> bool {
+        let ready = if machine.is_watching() { self.look(machine, Some(Duration::ZERO)) } else { Vec::new() };
+        ready.iter().filter_map(source_of).any(|handle| !self.sources.waiting.contains_key(&Some(handle)))
     }
 
     fn note_ready(&mut self, ready: &[Ready]) {
@@ -354,11 +360,15 @@ impl World {
 
     /// Lets time pass with nothing delivered. Returns whether it ran out; if not, something may be ready.
     fn sleep(&mut self, machine: &Machine, wait: Wait, limit: Limit) -> bool {
+        if self.link.is_some() && !self.outside {
+            return self.rest(machine, limit);
+        }
         let blocked = self.pool.running.iter().any(|trip| trip.is_blocked());
-        let awaits_outside = self.outside && (wait.for_sources || blocked) && self.sources.waiting.is_empty();
+        let could_be_woken = wait.for_sources || blocked || self.link.is_some();
+        let awaits_outside = self.outside && could_be_woken && self.sources.waiting.is_empty();
         self.sources.idle_sleeps = if wait.for_timers { 0 } else { self.sources.idle_sleeps.saturating_add(1) };
         let idle = self.sources.idle_sleeps > MOST_IDLE_SLEEPS
-            && self.threads.next_start().is_none()
+            && self.threads.next_start(self.clock.now()).is_none()
             && self.pool.running.iter().all(|trip| trip.is_blocked());
         let longest = match limit {
             Limit::At(time) if time <= self.clock.now() || !(awaits_outside || idle) => {

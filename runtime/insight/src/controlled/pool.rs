@@ -68,7 +68,7 @@ impl Trip {
     }
 
     /// Puts the call into words.
-    pub(super) fn describer(&self) -> impl FnOnce(&Names) -> Operation + use<> {
+    pub(super) fn describer(&self) -> impl Fn(&Names) -> Operation + use<> {
         let (task, path) = (self.task, self.path.clone());
         move |names| names.of(task).on(path.as_deref())
     }
@@ -264,7 +264,8 @@ impl World {
     /// A synchronous call is about to touch `footprint`.
     pub(super) fn access(&mut self, footprint: &Footprint) {
         self.clock.spend(CALL_COST);
-        if self.pool.calls.is_empty() {
+        let is_shared = (self.link.is_some() || !self.threads.is_empty()) && !footprint.is_empty();
+        if self.pool.calls.is_empty() && !is_shared {
             return;
         }
         let now = self.clock.now();
@@ -272,19 +273,30 @@ impl World {
             self.finish(overdue);
         }
         if self.choices.are_counted() {
-            self.remember("access");
             let touch = Touch::new(footprint, self.format);
-            self.let_rivals_go_first(None, &touch);
-            self.overtake_at_file(&touch, |names| names.running_code().on(touch.path()));
-            self.record_access(Step { owner: self.history, number: SYNCHRONOUS }, &touch);
+            if is_shared && self.link.is_none() {
+                self.let_workers_go_first(&touch);
+            }
+            self.touch(&touch, &|names| names.running_code().on(touch.path()));
         }
+    }
+
+    /// Something that is not one of this pool's jobs touches files now.
+    pub(super) fn touch(&mut self, touch: &Touch, toucher: &dyn Fn(&Names) -> Operation) {
+        if !self.pool.calls.is_empty() {
+            self.remember("access");
+            self.let_rivals_go_first(None, touch, toucher);
+            self.overtake_at_file(touch, toucher);
+            self.record_access(Step { owner: self.history, number: SYNCHRONOUS }, touch);
+        }
+        self.link.iter().for_each(|link| link.announce(touch));
     }
 
     /// Offers each job that conflicts with `touch` the chance to take effect before it. One that is still queued gets
     /// its chance through a running job that finishes and frees a thread.
     ///
-    /// `toucher` is the place of a running trip, or `None` for a synchronous call.
-    fn let_rivals_go_first(&mut self, toucher: Option<usize>, touch: &Touch) {
+    /// `toucher` is the place of a running trip, or `None` for a synchronous call, and `late` puts it into words.
+    fn let_rivals_go_first(&mut self, toucher: Option<usize>, touch: &Touch, late: &dyn Fn(&Names) -> Operation) {
         loop {
             let needs_thread = toucher.is_none() && self.pool.queued().any(|trip| trip.touch.conflicts_with(touch));
             let is_rival = |trip: &Trip| trip.is_waiting() && trip.touch.conflicts_with(touch);
@@ -300,10 +312,6 @@ impl World {
             };
 
             let mover = &self.pool.running[movers[chosen]];
-            let late = |names: &Names| match toucher {
-                Some(at) => self.pool.running[at].describer()(names),
-                None => names.running_code().on(touch.path()),
-            };
             self.report_overtaking(subject, late, mover.describer());
             if is_rival(mover) { self.take_effect(movers[chosen]) } else { self.finish(movers[chosen]) }
         }
@@ -337,8 +345,9 @@ impl World {
             return;
         };
         if self.choices.are_counted() {
-            let (step, task, touch) = (trip.step, trip.task, trip.touch.clone());
-            self.let_rivals_go_first(Some(at), &touch);
+            let (step, task, touch, describer) = (trip.step, trip.task, trip.touch.clone(), trip.describer());
+            self.let_rivals_go_first(Some(at), &touch, &describer);
+            self.link.iter().for_each(|link| link.announce(&touch));
             self.overtake_at_file(&touch, |names| names.of(task).on(touch.path()));
             self.record_access(step, &touch);
             if touch.closes() {

@@ -1,93 +1,28 @@
-//! Workers under the schedule, one thread at a time.
+//! Workers under the schedule, one thread at a time, as the main thread sees them.
 //!
-//! A worker runs only while the main thread polls, for one *stint*: until it is about to do something that another
-//! thread can see, or has nothing left to do. That covers a worker that computes and exchanges messages. One that does
-//! more is let go, with all the others, and runs on the machine's own schedule from there.
+//! A worker runs while the main thread polls or touches a file, for one *stint*: until it is about to do something that
+//! another thread can see, or has nothing left to do. Its own loop has [a schedule](super::worker) like the main
+//! thread's, whose choices are made here. A worker that does what this cannot order is let go, with all the others.
 
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
-use minode_loop::trace::{TaskId, Trace};
-use minode_loop::{LiveSchedule, Machine, News, Note, PoolJob, Reading, Ready, Schedule, ThreadSchedule, Wait};
-use rustix::time::{ClockId, clock_gettime};
+use minode_loop::trace::TaskId;
+use minode_loop::{LiveSchedule, Machine, Schedule, ThreadSchedule};
 
-use super::calendar::Calendar;
-use super::clock::CALL_COST;
+use super::baton::{Baton, Request, Rest, Stage};
+use super::contention::Touch;
 use super::overtaking::Arrival;
 use super::poll::Limit;
-use super::work::{Effort, GENEROSITY, Meter};
-use super::{Choice, Format, Kind, Step, World, digest};
+use super::work::GENEROSITY;
+use super::worker::{Heritage, WorkerSchedule};
+use super::{Choice, Fact, Format, Kind, Step, World, digest};
+use crate::explore::{Names, Shift};
 
 /// The least time that Node needs to start a worker.
 const START_UP: Duration = Duration::from_millis(10);
-/// A stint that uses more processor time than this may be spinning until another thread acts.
-const LONGEST_STINT: Duration = Duration::from_secs(2);
-const STINT_CHECK: Duration = Duration::from_millis(50);
 
-#[derive(Default)]
-enum Stage {
-    /// It can go on.
-    #[default]
-    Paused,
-    Running,
-    /// It can go on once it is woken.
-    Idle(News),
-    /// It has been let go, because of this.
-    Free(&'static str),
-    Ended,
-}
-
-#[derive(Default)]
-struct Progress {
-    stage: Stage,
-    /// What its last stint has computed.
-    effort: Effort,
-    has_drawn: bool,
-}
-
-/// Says whose turn it is, between the main thread and one worker.
-#[derive(Default)]
-struct Baton {
-    progress: Mutex<Progress>,
-    passed: Condvar,
-}
-
-impl Baton {
-    fn lock(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// A worker that has been let go or has ended stays so.
-    fn pass(&self, stage: Stage) {
-        let mut progress = self.lock();
-        if !matches!(progress.stage, Stage::Free(_) | Stage::Ended) {
-            progress.stage = stage;
-        }
-        self.passed.notify_all();
-    }
-
-    fn await_turn(&self) {
-        drop(self.passed.wait_while(self.lock(), |progress| matches!(progress.stage, Stage::Paused | Stage::Idle(_))));
-    }
-
-    /// Lets the worker run, and waits until it stops.
-    fn lend(&self) {
-        let processor_time = || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap_or_default();
-        let limit = processor_time() + LONGEST_STINT;
-        let is_running = |progress: &mut Progress| matches!(progress.stage, Stage::Running);
-        self.pass(Stage::Running);
-        while is_running(&mut self.lock()) {
-            if processor_time() > limit {
-                return self.pass(Stage::Free("a worker that computes for long"));
-            }
-            drop(self.passed.wait_timeout_while(self.lock(), STINT_CHECK, is_running));
-        }
-    }
-}
-
-/// A worker, as the main thread knows it.
 struct Worker {
     baton: Arc<Baton>,
     task: TaskId,
@@ -98,9 +33,32 @@ struct Worker {
     latest: Option<Duration>,
 }
 
+impl Worker {
+    /// When its own timer or job wakes it, if it is asleep.
+    fn wakes_at(&self) -> Option<Duration> {
+        match &self.baton.lock().stage {
+            Stage::Idle(rest) if self.latest.is_none() => rest.until,
+            _ => None,
+        }
+    }
+
+    fn has_been_woken(&self, now: Duration) -> bool {
+        let is_watching = matches!(self.baton.lock().stage, Stage::Idle(Rest { has_ready_source: Some(false), .. }));
+        if is_watching {
+            self.baton.lock().is_probed = true;
+            self.baton.lend();
+        }
+        let Stage::Idle(Rest { news, until, has_ready_source }) = &self.baton.lock().stage else { return false };
+        news.as_ref().is_some_and(|news| news.is_waiting())
+            || until.is_some_and(|time| time <= now)
+            || *has_ready_source == Some(true)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Threads {
     workers: Vec<Worker>,
+    adopted: usize,
     /// How the program could see a worker act between two polls, if it could.
     pub(super) seen_through: Option<&'static str>,
 }
@@ -110,9 +68,10 @@ impl Threads {
         self.workers.is_empty()
     }
 
-    /// When the next worker has started up.
-    pub(super) fn next_start(&self) -> Option<Duration> {
-        self.workers.iter().filter_map(|worker| worker.starts_at).min()
+    /// When the next worker has started up or wakes by itself.
+    pub(super) fn next_start(&self, now: Duration) -> Option<Duration> {
+        let times = self.workers.iter().filter_map(|worker| worker.starts_at.or_else(|| worker.wakes_at()));
+        times.filter(|&time| time > now).min()
     }
 
     /// Whether the poll could last until `limit` with no worker going on.
@@ -122,7 +81,10 @@ impl Threads {
 
     pub(super) fn digest(&self, now: Duration) -> u64 {
         let ahead = |time: Option<Duration>| time.map(|time| time.saturating_sub(now).as_millis());
-        self.workers.iter().fold(0, |all, worker| digest((all, ahead(worker.starts_at), ahead(worker.latest))))
+        self.workers.iter().fold(0, |all, worker| {
+            let times = [worker.starts_at, worker.latest, worker.wakes_at()].map(ahead);
+            digest((all, times, worker.baton.lock().state))
+        })
     }
 
     pub(super) fn let_go(&mut self, why: &'static str) {
@@ -141,11 +103,18 @@ impl World {
         let baton = Arc::<Baton>::default();
         let (next, starts_at) = (Step::first_of(self.lineage.of(task)), Some(self.clock.now() + START_UP));
         self.threads.workers.push(Worker { baton: Arc::clone(&baton), task, next, starts_at, latest: None });
+        self.threads.adopted += 1;
         self.check_threads_are_unseen();
 
-        let (calendar, meter) = (self.clock.calendar.clone(), self.meter);
-        let random = fastrand::Rng::with_seed(digest((self.seed, self.threads.workers.len())));
-        Box::new(move || Rc::new(WorkerSchedule::begin(baton, calendar, meter, random)))
+        let heritage = Heritage {
+            baton,
+            calendar: self.clock.calendar.clone(),
+            meter: self.meter,
+            slack: self.slack,
+            seed: digest((self.seed, self.threads.adopted)),
+            counts_choices: self.choices.are_counted(),
+        };
+        Box::new(move || Rc::new(WorkerSchedule::begin(heritage)))
     }
 
     pub(super) fn check_threads_are_unseen(&mut self) {
@@ -158,22 +127,59 @@ impl World {
     /// Returns whether one that could go on was held back.
     pub(super) fn choose_stints(&mut self, machine: &Machine, limit: Limit) -> bool {
         loop {
-            self.start_workers();
             let able = self.able_workers();
-            let limit = if machine.news().is_waiting() { Limit::Now } else { limit };
-            let may_stop = self.threads.can_wait(self.clock.now(), limit);
-            let steps = able.iter().map(|&at| self.threads.workers[at].next);
-            let choice = Choice::among(Kind::Thread, steps.chain(may_stop.then_some(Step::NONE)).collect());
-            let chosen = self.choose(&choice, limit.situation(self.clock.now()));
+            let now = self.clock.now();
+            let is_wanted = machine.news().is_waiting() || self.has_ready_source(machine);
+            let limit = if is_wanted { Limit::Now } else { limit.at_most(self.threads.next_start(now)) };
+            let may_stop = self.threads.can_wait(now, limit);
+            let sleepers = if may_stop { self.workers_that_wake_just_after(limit) } else { Vec::new() };
+            let step_of = |&at: &usize| self.threads.workers[at].next;
+            let steps =
+                able.iter().map(step_of).chain(may_stop.then_some(Step::NONE)).chain(sleepers.iter().map(step_of));
+            let choice = Choice::among(Kind::Thread, steps.collect());
+            let chosen = self.choose(&choice, limit.situation(now));
             for (option, step) in choice.passed_over(chosen) {
                 let task = self.threads.workers[able[option]].task;
                 self.make_late(choice.operation_of(step), Arrival::Step(step), |names| names.of(task));
             }
-            let Some(&at) = able.get(chosen) else { return chosen > 0 };
-            let Worker { next: step, task, .. } = self.threads.workers[at];
-            self.see_arrival(Arrival::Step(step), |names| names.of(task));
-            self.remember(step);
-            self.run_stint(at, Duration::ZERO);
+            if let Some(&at) = chosen.checked_sub(able.len() + 1).and_then(|sleeper| sleepers.get(sleeper)) {
+                let Worker { task, next, .. } = self.threads.workers[at];
+                self.report_shift(choice.operation_of(next), Shift::Quick, |names| names.of(task).inside("a timer"));
+                self.clock.jump(self.threads.workers[at].wakes_at().unwrap_or(now));
+                self.go_on_with(at);
+            } else if let Some(&at) = able.get(chosen) {
+                self.go_on_with(at);
+            } else {
+                return chosen > 0;
+            }
+        }
+    }
+
+    /// Those that would get ahead of the main thread's next callback if it stalled.
+    fn workers_that_wake_just_after(&self, limit: Limit) -> Vec<usize> {
+        let end = match limit {
+            Limit::Now => self.clock.now(),
+            Limit::At(time) => time,
+            Limit::Never => return Vec::new(),
+        };
+        let is_near = |time: Duration| time > end && time <= end + self.slack.stall;
+        let is_first = self.threads.workers.iter().all(|worker| worker.wakes_at() != Some(end));
+        (0..self.threads.workers.len())
+            .filter(|&at| is_first && self.threads.workers[at].wakes_at().is_some_and(is_near))
+            .collect()
+    }
+
+    /// The main thread is about to touch a file, which any worker that can go on might do first.
+    pub(super) fn let_workers_go_first(&mut self, touch: &Touch) {
+        loop {
+            let able = self.able_workers();
+            let steps = [Step::NONE].into_iter().chain(able.iter().map(|&at| self.threads.workers[at].next));
+            let subject = self.lineage.new_name();
+            let chosen = self.choose(&Choice::about(Kind::Effect, subject, steps.collect()), "worker");
+            let Some(at) = chosen.checked_sub(1).map(|option| able[option]) else { return self.remember("access") };
+            let task = self.threads.workers[at].task;
+            self.report_overtaking(subject, |names| names.running_code().on(touch.path()), |names| names.of(task));
+            self.go_on_with(at);
         }
     }
 
@@ -188,13 +194,19 @@ impl World {
     }
 
     fn able_workers(&mut self) -> Vec<usize> {
-        let fresh = self.clock.now() + self.slack.io;
-        for worker in &mut self.threads.workers {
-            if matches!(&worker.baton.lock().stage, Stage::Idle(news) if news.is_waiting()) {
-                worker.latest.get_or_insert(fresh);
-            }
+        self.start_workers();
+        let (now, fresh) = (self.clock.now(), self.latest_for_io());
+        for worker in self.threads.workers.iter_mut().filter(|worker| worker.latest.is_none()) {
+            worker.latest = worker.has_been_woken(now).then_some(fresh);
         }
         (0..self.threads.workers.len()).filter(|&at| self.threads.workers[at].latest.is_some()).collect()
+    }
+
+    fn go_on_with(&mut self, at: usize) {
+        let Worker { next: step, task, .. } = self.threads.workers[at];
+        self.see_arrival(Arrival::Step(step), |names| names.of(task));
+        self.remember(step);
+        self.run_stint(at, Duration::ZERO);
     }
 
     /// `longest` is how long the stint may take on top of its steps.
@@ -204,135 +216,58 @@ impl World {
         if let Some(latest) = worker.latest.take() {
             self.clock.allow_until(latest);
         }
-        let baton = Arc::clone(&worker.baton);
-        baton.lend();
-        let mut progress = baton.lock();
-        let longest = longest + std::mem::take(&mut progress.effort).most + self.slack.io;
-        if matches!(progress.stage, Stage::Paused) {
-            worker.latest = Some(self.clock.now() + longest);
+        let (baton, task, name) = (Arc::clone(&worker.baton), worker.task, worker.next.owner);
+        while let Some(request) = baton.lend() {
+            match request {
+                Request::Choose(choice, detail) => {
+                    let answer = self.choose_for_worker(task, name, &choice, detail);
+                    baton.lock().answer = answer;
+                }
+                Request::Access(touch) => self.touch(&touch, &|names| names.of(task).inside("a call").on(touch.path())),
+            }
         }
+        let mut progress = baton.lock();
+        let longest = self.clock.affordable(longest + std::mem::take(&mut progress.effort).most + self.slack.io);
         if progress.has_drawn {
             self.note_draw();
         }
-        if let Stage::Free(why) = progress.stage {
-            drop(progress);
-            self.go_outside(why);
-        }
-    }
-}
-
-/// The schedule on a worker's own thread.
-struct WorkerSchedule {
-    baton: Arc<Baton>,
-    calendar: Calendar,
-    meter: Meter,
-    charged_steps: Cell<u64>,
-    random: RefCell<fastrand::Rng>,
-    /// How far its own readings have put its clock ahead of the main thread's.
-    lead: Cell<Duration>,
-    /// When it was let go, on its clock and on the machine's.
-    freed: Cell<Option<(Duration, Instant)>>,
-}
-
-impl WorkerSchedule {
-    /// Waits for the first stint.
-    fn begin(baton: Arc<Baton>, calendar: Calendar, meter: Meter, random: fastrand::Rng) -> Self {
-        baton.await_turn();
-        (meter.start)();
-        let (charged_steps, lead, freed) = Default::default();
-        Self { baton, calendar, meter, charged_steps, random: RefCell::new(random), lead, freed }
-    }
-
-    fn is_free(&self) -> bool {
-        matches!(self.baton.lock().stage, Stage::Free(_))
-    }
-
-    fn leave(&self, why: &'static str) {
-        self.baton.pass(Stage::Free(why));
-    }
-
-    fn end_stint(&self, stage: Stage) {
-        let steps = (self.meter.steps)();
-        self.baton.lock().effort += Effort::of_steps(steps - self.charged_steps.replace(steps));
-        self.baton.pass(stage);
-        self.baton.await_turn();
-    }
-}
-
-impl Drop for WorkerSchedule {
-    fn drop(&mut self) {
-        self.baton.pass(Stage::Ended);
-    }
-}
-
-impl Schedule for WorkerSchedule {
-    fn now(&self, reading: Reading) -> Duration {
-        match reading {
-            Reading::TimerStart { .. } => self.leave("a worker's timer"),
-            Reading::Program => {
-                self.lead.set(self.lead.get() + CALL_COST);
-                self.baton.lock().effort.most += CALL_COST;
+        match progress.stage {
+            Stage::Paused => self.threads.workers[at].latest = Some(self.clock.now() + longest),
+            Stage::Idle(Rest { has_ready_source: Some(_), .. }) if !self.has_telltales => {
+                self.has_telltales = true;
+                self.report(Fact::Telltales);
             }
-            Reading::Timers { .. } | Reading::Passive => {}
+            Stage::Ended => drop(self.threads.workers.remove(at)),
+            Stage::Free(why) => {
+                drop(progress);
+                self.go_outside(why);
+            }
+            Stage::Idle(_) | Stage::Running | Stage::Asking(_) => {}
         }
-        let now = self.calendar.monotonic() + self.lead.get();
-        if self.freed.get().is_none() && self.is_free() {
-            self.freed.set(Some((now, Instant::now())));
+    }
+
+    /// Nothing is known of a worker's steps, so none of its options is left out and no two of its pasts count as one.
+    fn choose_for_worker(&mut self, task: TaskId, name: u64, own: &Choice, detail: u64) -> usize {
+        let rename =
+            |&step: &Step| if step == Step::NONE { step } else { Step { owner: digest((name, step.owner)), ..step } };
+        let subject = own.subject.map(|subject| digest((name, subject)));
+        let choice = Choice { kind: own.kind, subject, options: own.options.iter().map(rename).collect() };
+        if choice.kind == Kind::TimerStart {
+            choice.options[1..].iter().for_each(|&step| self.report(Fact::Contended(step)));
         }
-        self.freed.get().map_or(now, |(then, since)| then + since.elapsed())
-    }
-
-    fn wall_clock(&self) -> Duration {
-        // A replay has to start on the same date.
-        minode_world::calendar::now();
-        self.calendar.date_at(self.now(Reading::Program))
-    }
-
-    fn random(&self) -> Option<f64> {
-        self.baton.lock().has_drawn = true;
-        Some(self.random.borrow_mut().f64())
-    }
-
-    fn skip_wait(&self, _: Option<Duration>) -> bool {
-        self.leave("Atomics.wait in a worker");
-        false
-    }
-
-    fn for_thread(&self, task: TaskId) -> ThreadSchedule {
-        self.leave("a worker's worker");
-        LiveSchedule.for_thread(task)
-    }
-
-    fn delay_start(&self, time: Duration) {
-        std::thread::sleep(time.saturating_sub(self.now(Reading::Passive)));
-    }
-
-    fn submit(&self, job: PoolJob, machine: &Machine, trace: &Trace) {
-        self.leave("a worker's use of the pool");
-        LiveSchedule.submit(job, machine, trace);
-    }
-
-    fn poll(&self, machine: &Machine, wait: Wait, batch: &mut Vec<Ready>) {
-        if machine.is_watching() {
-            self.leave("a worker's socket");
+        let chosen = self.choose(&choice, (name, detail));
+        self.remember((name, choice.kind, chosen));
+        let is_in_line = choice.passed_over(chosen).next().is_some();
+        let (what, shift) = match choice.kind {
+            Kind::Timers => ("a timer", Shift::Due),
+            Kind::Start | Kind::TimerStart => ("a timer", Shift::Late),
+            Kind::Deliver => ("a socket", Shift::Late),
+            Kind::Finish if !is_in_line => ("a call", Shift::Quick),
+            _ => ("a call", Shift::Late),
+        };
+        for operation in choice.moved_by(chosen) {
+            self.report_shift(operation, shift, |names: &Names| names.of(task).inside(what));
         }
-        let would_sleep = wait.timeout != Some(Duration::ZERO) && !machine.news().is_waiting();
-        if would_sleep {
-            self.end_stint(Stage::Idle(machine.news()));
-        }
-        LiveSchedule.poll(machine, wait, batch);
-    }
-
-    fn join_pool(&self) {}
-
-    fn note(&self, note: Note<'_>) {
-        match note {
-            Note::Posting | Note::Output => self.end_stint(Stage::Paused),
-            Note::Computed(estimate) => self.baton.lock().effort += Effort::of_job(estimate),
-            Note::Access(footprint) if !footprint.is_empty() => self.leave("a worker's use of files"),
-            Note::SeesThreads(what) | Note::Outside(what) => self.leave(what),
-            Note::Refused(_) => self.leave("a worker that was refused a child program or a peer"),
-            _ => {}
-        }
+        chosen
     }
 }

@@ -72,7 +72,9 @@ impl Bounded {
             past = point.situation.episodes.iter().fold(past, |all, episode| digest((all, episode.seen)));
             let state = digest((past, point.situation.state, &trail.late, &point.choice.options));
             self.frontier.mark_run(state, &point.choice, point.chosen);
-            self.frontier.add(run.seed, state, &trail, point, |fork, option| judge(fork, option, knowledge));
+            if !run.closed.contains(&point.at) {
+                self.frontier.add(run.seed, state, &trail, point, |fork, option| judge(fork, option, knowledge));
+            }
             trail.charge(point, point.chosen);
             trail.follow(point);
         }

@@ -57,6 +57,11 @@ impl Operation {
         Self { path: path.map(shorten), ..self }
     }
 
+    /// Names something that this worker does.
+    pub(crate) fn inside(self, what: &str) -> Self {
+        Self { call: format!("{what} in {}", self.call), verb: Verb::Runs, ..self }
+    }
+
     pub(crate) fn is_timer(&self) -> bool {
         self.verb == Verb::Fires
     }

@@ -144,7 +144,9 @@ impl Exhaustive {
                 if is_on_track {
                     self.frontier.mark_run(state, choice, *chosen);
                 }
-                self.frontier.add(run.seed, state, &trail, point, |fork, option| judge(fork, option, knowledge));
+                if !run.closed.contains(&point.at) {
+                    self.frontier.add(run.seed, state, &trail, point, |fork, option| judge(fork, option, knowledge));
+                }
             }
             if unobserved != Some(*chosen) {
                 trail.charge(point, *chosen);

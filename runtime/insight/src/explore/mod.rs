@@ -67,6 +67,9 @@ pub struct Options {
     pub run_timeout: Duration,
     /// How many runs go at once.
     pub jobs: usize,
+    /// Whether twice as many go once the search has turned out to be long. A core then has one to go on with while the
+    /// explorer is being woken for another.
+    pub overlaps: bool,
     /// Stop at the first failing run.
     pub fail_fast: bool,
 }
@@ -90,6 +93,7 @@ impl Default for Options {
             most_time: Duration::from_secs(30),
             run_timeout: Duration::from_secs(5),
             jobs: 1,
+            overlaps: false,
             fail_fast: false,
         }
     }

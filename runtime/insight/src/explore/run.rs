@@ -1,5 +1,7 @@
 //! What one run did, as its journal and its output tell.
 
+use rustc_hash::FxHashSet;
+
 use super::retrace::Progress;
 use super::{Cause, Ending, Failure, Gap};
 use crate::controlled::{Anchor, Checkpoint, Delay, Episode, Epoch, Fact, Mark, Point, Record, Situation, digest};
@@ -57,6 +59,8 @@ pub(super) struct Run {
     pub(super) anchor: Option<(Anchor, u32)>,
     /// Its points are only those of a scope.
     pub(super) is_partial: bool,
+    /// The numbers of the choices whose other options are not to be tried.
+    pub(super) closed: FxHashSet<u32>,
     /// It was ended because its scope had.
     pub(super) has_left_scope: bool,
     last_module_refused: bool,

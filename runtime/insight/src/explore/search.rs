@@ -22,6 +22,8 @@ const MOST_REVIEWED: usize = 40;
 const REVIEW_TIME: Duration = Duration::from_millis(600);
 /// A search that is over sooner shows no progress line.
 const QUIET_START: Duration = Duration::from_millis(300);
+/// Each further job has to load the script, which only so many runs make up for.
+const RUNS_BEFORE_OVERLAP: u64 = 200;
 /// Once a run has not ended, later ones get this many turns of the loop, or several times those of the longest that did.
 const FEWEST_TURNS: u64 = 128;
 
@@ -89,7 +91,7 @@ impl Search<'_, '_> {
             {
                 self.review(index)?;
             }
-            while self.under_way.len() < self.options.jobs
+            while self.under_way.len() < self.jobs()
                 && self.to_review.is_empty()
                 && let Some(plan) = self.next_plan()
             {
@@ -111,6 +113,10 @@ impl Search<'_, '_> {
                     .set_message(format!("{schedules} schedules, {outputs} outputs, {} to go", self.strategy.to_go()));
             }
         }
+    }
+
+    fn jobs(&self) -> usize {
+        self.options.jobs << u8::from(self.options.overlaps && self.report.schedules >= RUNS_BEFORE_OVERLAP)
     }
 
     fn note_stop(&mut self, stop: Stop) {

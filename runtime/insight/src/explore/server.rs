@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Ending;
 use crate::controlled::{Checkpoint, Gauge, Plan};
-use crate::watch::sys::fork_session;
+use crate::watch::sys::{fork_group, fork_session, has_one_thread};
 
 /// Output beyond this is not compared.
 const MOST_OUTPUT: u64 = 16 << 20;
@@ -240,9 +240,12 @@ impl Post {
                 return Ok(Some(request));
             }
             if last_run.is_none() {
+                if !has_one_thread() {
+                    return Ok(None);
+                }
                 before_forks();
             }
-            let Some(run) = fork_session()? else { return Ok(Some(request)) };
+            let Some(run) = fork_group()? else { return Ok(Some(request)) };
             last_run = Some(run);
             Gauge::Process.set(&self.journal, run.as_raw_pid() as u64)?;
             let wait = || waitid(WaitId::Pid(run), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);

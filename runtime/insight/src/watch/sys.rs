@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::pipe::{PipeFlags, fcntl_setpipe_size, pipe_with};
-use rustix::process::{Pid, Signal, getpid, getppid, set_parent_process_death_signal, setsid};
+use rustix::process::{Pid, Signal, getpid, getppid, set_parent_process_death_signal, setpgid, setsid};
 
 const PIPE_BYTES: usize = 1 << 20;
 
@@ -28,14 +28,26 @@ pub(crate) fn has_no_writer(pipe: impl AsFd) -> io::Result<bool> {
     Ok(watched[0].revents().contains(PollFlags::HUP))
 }
 
+pub(crate) fn has_one_thread() -> bool {
+    std::fs::read_dir("/proc/self/task").ok().is_none_or(|threads| threads.count() == 1)
+}
+
 /// Forks, and returns the child's id in the parent. The child dies with its parent.
 ///
 /// The child leads a session of its own. So it gets the terminal's signals once, through us, and can be signalled
 /// together with its descendants. Unlike a background process group, it may still read from the terminal.
 pub(crate) fn fork_session() -> io::Result<Option<Pid>> {
-    if let Ok(threads) = std::fs::read_dir("/proc/self/task") {
-        assert_eq!(threads.count(), 1, "a thread was started before the fork");
-    }
+    assert!(has_one_thread(), "a thread was started before the fork");
+    fork_with(|| setsid().map(drop))
+}
+
+/// Forks a process that [`fork_session`] has made, and that is known to have one thread. The child leads a group. A
+/// session would cost far more, since the kernel's scheduler keeps a group of its own for each.
+pub(crate) fn fork_group() -> io::Result<Option<Pid>> {
+    fork_with(|| setpgid(None, None))
+}
+
+fn fork_with(detach: fn() -> rustix::io::Result<()>) -> io::Result<Option<Pid>> {
     let parent = getpid();
     // SAFETY: the process has one thread, so the child inherits no lock that another thread holds.
     let child = unsafe { libc::fork() };
@@ -43,7 +55,7 @@ pub(crate) fn fork_session() -> io::Result<Option<Pid>> {
         return Err(io::Error::last_os_error());
     }
     if child == 0 {
-        setsid().expect("a new process leads no group");
+        detach().expect("a new process leads no group");
         set_parent_process_death_signal(Some(Signal::KILL)).expect("SIGKILL is a valid signal");
         // The parent may have died before that was set.
         if getppid() != Some(parent) {

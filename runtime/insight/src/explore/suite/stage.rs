@@ -7,8 +7,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::baseline::{Baseline, ROOT};
-use crate::controlled::{Plan, Scope, TestEvent};
+use crate::controlled::{Fact, Mark, Plan, Point, Scope, TestEvent};
 use crate::explore::run::Run;
 use crate::explore::{Ending, Gap};
 
@@ -107,11 +109,29 @@ impl Stage {
         }
     }
 
+    /// A run may go on into later tests, for the sake of what it has made late. Their own choices are for their own
+    /// stages, and an event of a socket that runs none of the program's code is only held for as long as it can be.
+    fn close_tail(&self, run: &mut Run) {
+        let is_awaited = |mark: &&Mark| mark.event.ended().is_some_and(|key| self.scope.until.contains(&key));
+        let Some(end) = run.marks.iter().rfind(is_awaited).map(|mark| mark.choices) else { return };
+        let quiet: FxHashSet<_> = run.facts.iter().filter(|fact| matches!(fact, Fact::QuietEvent(_))).collect();
+        let mut late = FxHashSet::default();
+        for Point { at, choice, chosen, .. } in &run.points {
+            let held = choice.passed_over(*chosen).map(|(_, step)| step);
+            late.extend(held.filter(|&step| !quiet.contains(&Fact::QuietEvent(step))).map(|step| step.owner));
+            let is_about_the_late = choice.options.iter().any(|step| late.contains(&step.owner));
+            if *at >= end && !is_about_the_late {
+                run.closed.insert(*at);
+            }
+        }
+    }
+
     /// Makes a run read as one that fails in just the ways in which it differs from the default order.
     pub(in crate::explore) fn judge(&self, run: &mut Run) {
         run.failures = self.baseline.differences(run, &self.scope.until);
         run.ending = Ending::Exit((!run.failures.is_empty()).into());
         self.excuse_outsiders(run);
+        self.close_tail(run);
         // Seeds are tried for the whole file, and the tests that a replay runs after this one may look at the date.
         (run.has_drawn, run.is_partial) = (false, true);
         if self.baseline.epoch != Default::default() {
