@@ -40,7 +40,7 @@ fn refuse(action: Arguments<'_>, flag: &'static str) -> Outcome<()> {
     let refusal = format!("to {action}, which {flag} allows");
     if host.state::<Reported>().0.borrow_mut().insert(refusal.clone()) {
         eprintln!("minode: this sealed run tried {refusal}");
-        host.event_loop().note_refused(&refusal);
     }
+    host.event_loop().note_refused(&refusal);
     Err(errors::ERR_SEALED.with([&action, &flag]))
 }

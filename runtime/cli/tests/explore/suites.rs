@@ -135,10 +135,11 @@ fn a_runners_timeout_is_no_race_but_a_hang_is() {
 
 #[test]
 fn failures_and_what_could_not_be_covered_are_told_apart() {
-    let child = "test('child', () => require('child_process').execSync('true')); test('fine', () => {});";
+    let child = "for (const n of [1, 2]) test('child', () => require('child_process').execSync('true'));
+        test('fine', () => {});";
     let folder = project(&[("a.test.js", child)]);
     let (code, report) = explore_tests(&folder, &[]);
-    assert_verdicts(&report, &[("child", "skipped"), ("fine", "passes")]);
+    assert_verdicts(&report, &[("child", "skipped"), ("child", "skipped"), ("fine", "passes")]);
     assert!(code == 0 && text(named(&report, "child"), "uncovered").contains("--allow-child"), "{report:#}");
     assert_eq!(explore_tests(&folder, &["--late=1"]).0, 3);
 

@@ -47,12 +47,14 @@ impl Stage {
             let previous = index.checked_sub(1).map(|previous| &marks[previous]);
             let choices = previous.map_or(0, |previous| previous.choices)..mark.choices;
             let mut subjects = baseline.running[index].clone();
-            // The moment between two siblings goes with the second.
+            // The moment between two siblings has no hooks in it, and goes with the next test.
             if let TestEvent::Started(next) = &mark.event
                 && previous.is_some_and(|previous| previous.event.ended().is_some())
                 && subjects == [baseline.node_of(next.parent)]
             {
-                subjects = vec![baseline.node_of(Some(next.key))];
+                let sibling = baseline.node_of(Some(next.key));
+                subjects =
+                    vec![(sibling..baseline.nodes.len()).find(|&node| baseline.is_test(node)).unwrap_or(sibling)];
             }
             match spans.last_mut() {
                 Some((same, _, earlier)) if *same == subjects => earlier.end = choices.end,
