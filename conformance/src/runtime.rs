@@ -1,6 +1,6 @@
 //! Running one script in a child process.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
@@ -108,7 +108,12 @@ impl Runtime {
 
     /// Runs the case once, with no input.
     pub fn run(&self, case: &Case) -> io::Result<Run> {
-        let mut child = self.spawn(case)?;
+        self.run_with(&[path::absolute(&case.script)?], &case.env)
+    }
+
+    /// Runs the command once, with no input, and with more arguments and variables.
+    pub fn run_with(&self, arguments: &[impl AsRef<OsStr>], variables: &[(String, String)]) -> io::Result<Run> {
+        let mut child = self.spawn(arguments, variables)?;
         janitor::watch_process(child.id());
         let mut streams = [Stream::new(child.stdout.take()), Stream::new(child.stderr.take())];
         let ending = collect(&mut child, &mut streams, self.timeout);
@@ -122,14 +127,14 @@ impl Runtime {
         Ok(Run { stdout, stderr, ending: ending? })
     }
 
-    fn spawn(&self, case: &Case) -> io::Result<Child> {
+    fn spawn(&self, arguments: &[impl AsRef<OsStr>], variables: &[(String, String)]) -> io::Result<Child> {
         Command::new(&self.program)
             .args(&self.arguments)
-            .arg(path::absolute(&case.script)?)
+            .args(arguments)
             // These are meant for our own report; they would change what `console.log` prints.
             .env_remove("FORCE_COLOR")
             .env_remove("NO_COLOR")
-            .envs(case.env.iter().cloned())
+            .envs(variables.iter().cloned())
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

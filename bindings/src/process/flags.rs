@@ -61,6 +61,7 @@ pub const FLAGS: &[Flag] = &[
     flag(Environment, "", "--test-randomize", "", "run files and tests in a random order"),
     flag(Environment, "", "--test-random-seed", "number", "the same, in the order of an earlier run"),
     flag(Environment, "", "--test-rerun-failures", "file", "keep results there, and run only what has not passed"),
+    flag(CommandLine, "", "--test-print-runner", "", "print, as JSON, how Node would start these tests' own runner"),
     flag(Worker, "", "--experimental-test-module-mocks", "", "give node:test `mock.module`"),
     flag(CommandLine, "", "--watch", "", "with --test, run the tests again when a source file changes"),
     flag(CommandLine, "", "--replay", "id", "run in an order that `minode explore` listed"),

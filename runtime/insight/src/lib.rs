@@ -5,6 +5,7 @@
 //! [`Doctor`](doctor::Doctor).
 
 pub mod board;
+pub mod confirm;
 pub mod controlled;
 pub mod doctor;
 pub mod explain;

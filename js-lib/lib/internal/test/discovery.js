@@ -9,6 +9,7 @@ const { shuffle } = require('internal/test/settings');
  * Support for the files of another runner.
  * @typedef {object} Layer
  * @property {string} kind
+ * @property {RunnerCommand} [command] How the project's own scripts start that runner.
  * @property {(patterns: string[]) => string[] | Promise<string[]>} findFiles Absolute paths, in the order to run.
  * @property {boolean} [sharesProcess] Whether all the files run in one process.
  * @property {(file: string) => boolean} [owns] A file that it does not own is one for `node:test`.

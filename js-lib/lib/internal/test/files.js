@@ -1,7 +1,7 @@
 // `minode --test`.
 
 const path = require('path');
-const { afterPreloads, runMain } = internalBinding('process');
+const { afterPreloads, flag, runMain } = internalBinding('process');
 const { isRepeatable, noteTestFiles } = internalBinding('util');
 const { findFiles, groupFiles } = require('internal/test/discovery');
 const { isRecursive, runApart, runTogether, withReruns } = require('internal/test/run');
@@ -70,6 +70,9 @@ async function runTestFiles(patterns) {
     const groups = await findGroups(patterns, settings);
     settings.layer = groups.find((group) => group.layer)?.layer;
     if (settings.layer?.runsOneAtATime) settings.concurrency = 1;
+    if (flag('--test-print-runner')) {
+      return console.log(JSON.stringify(require('internal/test/own-runner').ownRunner(groups, settings)));
+    }
     const isOne = settings.isolation === 'none' && !settings.watch;
     const paths = groups.map(({ files }) => files.map((file) => path.relative('', file)));
     if (isRepeatable) noteTestFiles(isOne ? [paths.flat()] : paths);

@@ -15,7 +15,14 @@ const INTERRUPTED = Symbol('interrupted');
 /** Flags that the run passes on in its own way, or not at all. Each takes a value. */
 const OWN_VALUED =
   /^--(experimental-)?test-(concurrency|global-setup|isolation|name-pattern|random-seed|reporter|reporter-destination|rerun-failures|shard|skip-pattern|tag-filter|timeout)(=|$)|^(-e|-p|-pe|--eval|--print|--input-type)(=|$)/;
-const OWN_SWITCHES = ['--test', '--test-force-exit', '--test-only', '--test-randomize', '--watch'];
+const OWN_SWITCHES = [
+  '--test',
+  '--test-force-exit',
+  '--test-only',
+  '--test-print-runner',
+  '--test-randomize',
+  '--watch',
+];
 
 /** The flags of a child. @param {RunSettings} settings */
 function flagsFor(settings) {
@@ -193,4 +200,4 @@ async function runInProcesses(groups, settings, emit, signal) {
   return tally.success;
 }
 
-module.exports = { INTERRUPTED, runInProcesses };
+module.exports = { INTERRUPTED, flagsFor, runInProcesses };

@@ -94,7 +94,8 @@ function* runHook(hook, subject) {
   const awaited = Number(kind === 'before');
   const step = invoke(subject, hook, { timeout, hook: kind });
   if (step.thrown) {
-    yield HOPS.AFTER_THROWN_HOOK - awaited + Number(kind.startsWith('after'));
+    const isCaughtLater = kind === 'after' || (kind === 'afterEach' && subject.failure === undefined);
+    yield HOPS.AFTER_THROWN_HOOK - awaited + Number(isCaughtLater);
     return failed(step.thrown.cause);
   }
   const abort = () => step.end(failed(signal?.reason));
@@ -149,13 +150,17 @@ function* withinLimits(test, steps) {
 function* runBody(test) {
   const particulars = particularsOf(test);
   const fn = (!test.skip && test.notes.passedOn === undefined && test.fn) || (() => {});
+  let hasBeenIdle = false;
+  test.onIdle = () => (hasBeenIdle = true);
   test.open();
   const step = invoke(test, { fn, inScope: particulars.inScope }, {});
   if (step.thrown) return record(test, step.thrown);
   record(test, /** @type {Failure | undefined} */ (yield step.outcome));
   yield HOPS.AFTER_BODY + Number(test.failure?.kind === 'uncaughtException');
   if (test.failure === undefined && test.children.length > 0) {
-    yield* test.waitForChildren();
+    // Node waits only until the subtests first run out. Any that come later have to be awaited, or are cancelled.
+    if (hasBeenIdle) yield 1;
+    else yield* test.waitForChildren();
     yield HOPS.AFTER_SUBTESTS;
   }
   const { plan } = particulars;

@@ -11,6 +11,7 @@ use minode_insight::explore::{self, Explorer, Report, Retraced, Runner, suite};
 use minode_insight::text::Palette;
 use minode_loop::trace::Trace;
 
+use super::confirm::RealNode;
 use super::explain::{invocation_of, script_path};
 use super::options::{self, Options, Outcome};
 use super::{Command, explore_tests, output, viewer};
@@ -25,6 +26,8 @@ pub const COMMAND: Command = Command {
         "--html",
         "--test",
         "--junit",
+        "--confirm",
+        "--confirm-dir",
         "--late",
         "--runs",
         "--time",
@@ -57,6 +60,9 @@ Options:
   --json              print the report as JSON
   --html FILE         write a viewer with every output
   --junit FILE        with --test, write JUnit XML
+  --confirm NODE      run this Node with each failure's operations delayed, to see whether it fails too.
+                      Those runs are not sealed: what they write or send is real
+  --confirm-dir DIR   keep the files that make those delays here, and not in a temporary folder
   --late N            try only the runs with up to N late operations, and give a verdict on those
   --runs N            stop after N schedules (100000; with --test, for each test)
   --time TIME         stop after this long (30s; with --test, 10s for each test)
@@ -78,6 +84,7 @@ With --test, a test that could not be covered is listed, and gives 3 only under 
 Examples:
   minode explore --test
   minode explore --test --junit flaky.xml test/cache.test.js
+  minode explore --test --confirm node
   minode explore examples/quiz-1.cjs
   minode explore --html orders.html examples/quiz-3.cjs
   minode explore --late 2 --fail-fast server.js
@@ -118,13 +125,17 @@ fn run(args: &[String]) -> Outcome {
     if invocation.seal().is_some_and(|rules| rules.keep.is_some()) {
         return Err("--keep saves what one run wrote; give it to a replay".into());
     }
+    let node = RealNode::from_options(&options)?;
     if invocation.is_test() {
-        return explore_tests::run(&options, &invocation, &bounds);
+        return explore_tests::run(&options, &invocation, &bounds, node.as_ref());
     }
     if options.has("--junit") {
         return Err("--junit reports on tests, so it needs --test".into());
     }
-    let report = search(&invocation, &bounds)?;
+    let mut report = search(&invocation, &bounds)?;
+    if let Some(node) = node {
+        node.confirm_script(&mut report, &invocation)?;
+    }
 
     let command = shlex::try_join(options.rest.iter().map(String::as_str))?;
     output::print(|out| match options.has("--json") {

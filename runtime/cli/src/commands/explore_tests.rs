@@ -7,6 +7,7 @@ use minode_insight::explore::suite::{self, Project};
 use minode_insight::explore::{self, Explorer, Runner};
 use minode_insight::text::Palette;
 
+use super::confirm::RealNode;
 use super::explore::with_runner;
 use super::options::{Options, Outcome};
 use super::output;
@@ -46,7 +47,7 @@ impl Project for Selection<'_> {
 }
 
 /// Explores the tests that `invocation` selects, each within `bounds`.
-pub fn run(options: &Options, invocation: &Invocation, bounds: &explore::Options) -> Outcome {
+pub fn run(options: &Options, invocation: &Invocation, bounds: &explore::Options, node: Option<&RealNode>) -> Outcome {
     if options.has("--html") {
         return Err("--html shows one script; give a flaky test's replay to `minode explain --html`".into());
     }
@@ -55,7 +56,10 @@ pub fn run(options: &Options, invocation: &Invocation, bounds: &explore::Options
         return Err(format!("{flag} has to come before the files").into());
     }
     let flags = flags.strip_suffix(&["--".to_owned()]).unwrap_or(flags);
-    let report = suite::explore(&Selection { flags, patterns, seed: bounds.seed }, bounds)?;
+    let mut report = suite::explore(&Selection { flags, patterns, seed: bounds.seed }, bounds)?;
+    if let Some(node) = node {
+        node.confirm_tests(&mut report)?;
+    }
 
     output::print(|out| match options.has("--json") {
         true => writeln!(out, "{:#}", report.to_json()),

@@ -1,5 +1,6 @@
 //! The subcommands. A script with the same name as one is run as `minode ./name`.
 
+mod confirm;
 mod conform;
 mod doctor;
 mod explain;

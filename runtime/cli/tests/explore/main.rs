@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod confirm;
 mod orders;
 mod replay;
 mod report;

@@ -38,7 +38,7 @@ pub struct Operation {
     /// The file that it uses.
     pub path: Option<String>,
     /// How many such calls that line had made before.
-    pub(super) earlier: u32,
+    pub(crate) earlier: u32,
     pub(super) verb: Verb,
 }
 

@@ -45,7 +45,7 @@ fn property<'a>(shown: &'a str, name: &str) -> Option<&'a str> {
 }
 
 /// The first place in a stack that is the user's own.
-fn own_line(shown: &str, places: &Places) -> Option<String> {
+pub(crate) fn own_line(shown: &str, places: &Places) -> Option<String> {
     let frames = shown.lines().filter_map(|line| line.trim().strip_prefix("at "));
     let mut spots = frames.map(|frame| frame.rsplit(" (").next().unwrap_or(frame).trim_end_matches([')', ' ', '{']));
     let is_own = |spot: &&str| Path::new(spot).is_absolute() || spot.starts_with("file:");
@@ -102,7 +102,7 @@ impl Failure {
     }
 
     /// Whether it is the test runner's word on a test, and not an error that no test could be blamed for.
-    pub(super) fn names_a_test(&self) -> bool {
+    pub(crate) fn names_a_test(&self) -> bool {
         self.name.starts_with("test \"")
     }
 }

@@ -35,6 +35,7 @@ use minode_loop::trace::TraceSink;
 pub(crate) use cause::Shift;
 pub use cause::{Cause, Operation};
 pub use failure::Failure;
+pub(crate) use failure::own_line;
 pub use gap::{Difference, Gap};
 pub(crate) use names::Names;
 pub use outcome::{Change, Ending, Outcome};

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::run::Run;
 use super::{Cause, Failure, Options};
+use crate::confirm::Confirmation;
 use crate::controlled::{Departure, End, Format, ReplayId};
 
 /// How a run ended.
@@ -31,7 +32,7 @@ impl Ending {
         matches!(self, Self::TimedOut | Self::CutOff(_))
     }
 
-    pub(super) fn hangs(self) -> bool {
+    pub(crate) fn hangs(self) -> bool {
         self == Self::Stuck || self.was_cut_short()
     }
 }
@@ -85,6 +86,8 @@ pub struct Outcome {
     pub change: Option<Change>,
     /// The number of the schedule that first showed it, from 1.
     pub found_at: u64,
+    /// What Node made of its failure, if it was asked.
+    pub confirmation: Option<Confirmation>,
 }
 
 impl Outcome {
@@ -113,6 +116,7 @@ impl Outcome {
             errors: run.failures.clone(),
             change: None,
             found_at,
+            confirmation: None,
         }
     }
 

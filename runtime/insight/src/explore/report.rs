@@ -59,7 +59,7 @@ impl Report {
         self.outcomes.iter().any(Outcome::fails)
     }
 
-    pub(super) fn load_failure(&self) -> Option<&Gap> {
+    pub(crate) fn load_failure(&self) -> Option<&Gap> {
         self.gaps.iter().find(|gap| matches!(gap, Gap::CannotLoad(_)))
     }
 
@@ -128,7 +128,7 @@ impl Report {
     }
 
     /// The indices of the failing outcomes, by their way of failing. In each group, the simplest comes first.
-    pub(super) fn failure_groups(&self) -> Vec<Vec<usize>> {
+    pub(crate) fn failure_groups(&self) -> Vec<Vec<usize>> {
         let (mut groups, mut by_way) = (Vec::<Vec<usize>>::new(), FxHashMap::default());
         for (index, outcome) in self.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.fails()) {
             let group = *by_way.entry(outcome.way()).or_insert_with(|| {
@@ -210,6 +210,8 @@ fn outcome_json(index: usize, outcome: &Outcome) -> Value {
         "causes": outcome.causes.iter().map(cause_json).collect::<Vec<_>>(),
         "departures": outcome.departures(),
         "failure": outcome.fails().then(|| outcome.failure()),
+        "confirmed": outcome.confirmation.as_ref().map(|confirmation| confirmation.is_same),
+        "onNode": outcome.confirmation,
         "smallestChange": change.map(|change| {
             json!({ "passing": Report::name(change.passing), "departure": change.departure, "cures": change.cures })
         }),

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Gap, Outcome, Report};
+use crate::confirm::Confirmation;
 use crate::controlled::Slack;
 use crate::text::{Palette, counted, grouped, harmless};
 
@@ -171,7 +172,9 @@ impl Page<'_> {
         let mut names: Vec<_> = group.iter().take(MOST_ALIKE).map(|&index| Report::name(index)).collect();
         names.extend((group.len() > MOST_ALIKE).then(|| format!("and {} more", group.len() - MOST_ALIKE)));
         writeln!(self.out, "  {:<9}{}", if group.len() == 1 { "output" } else { "outputs" }, names.join(", "))?;
-        writeln!(self.out, "  replay   minode --replay {} {}", outcome.replay, self.command)
+        writeln!(self.out, "  replay   minode --replay {} {}", outcome.replay, self.command)?;
+        let mut lines = outcome.confirmation.iter().flat_map(Confirmation::lines);
+        lines.try_for_each(|line| writeln!(self.out, "  {}", harmless(&line)))
     }
 }
 

@@ -39,7 +39,7 @@ function detect(patterns) {
   applyEnvironment(command);
   const { createLayer } = /** @type {LayerFile} */ (require(`internal/test/layers/${kind}/layer`));
   const owns = (/** @type {string} */ file) => kindOfFile(file) !== 'node';
-  return Object.assign(createLayer(project, command, project.find(CONFIG_FILES[kind])), { kind, owns });
+  return Object.assign(createLayer(project, command, project.find(CONFIG_FILES[kind])), { kind, owns, command });
 }
 
 module.exports = { detect };

@@ -65,7 +65,8 @@ function detailsOf({ details, file, line, column }) {
   for (const [key, value] of Object.entries(error))
     if (key !== 'code' && key !== 'cause') lines.push(...yaml(key, value));
   const cause = causeOf(error);
-  if (!isError(cause)) return [...lines, ...errorFields(error.message, error, [])];
+  if (!isError(cause))
+    return [...lines, ...yaml('error', error.message), ...yaml('code', Object(cause).code ?? error.code)];
   const fields = errorFields(cause.message, cause, [cause]);
   if (Reflect.get(cause, 'code') === undefined)
     fields.splice(yaml('error', cause.message).length, 0, ...yaml('code', error.code));

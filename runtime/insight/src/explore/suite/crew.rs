@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::progress::Step;
 use super::report::GroupReport;
 use super::{Finding, Project, group};
-use crate::explore::Options;
 use crate::explore::runs::{Runs, becomes_readable};
+use crate::explore::{Cause, Options};
 use crate::watch::sys::{BlockedSignals, fork_session};
 
 /// How often the wait for answers looks for Ctrl-C.
@@ -34,7 +34,7 @@ pub(super) enum Answer {
     Progress(Step),
     Groups(Vec<Vec<String>>),
     Report(GroupReport),
-    Repeated(bool),
+    Repeated(Option<Vec<Cause>>),
     Failed(String),
 }
 

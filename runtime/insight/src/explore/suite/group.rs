@@ -10,9 +10,10 @@ use super::progress::Step;
 use super::report::GroupReport;
 use super::{Finding, Stage, TestReport, Verdict};
 use crate::controlled::{Plan, ReplayId, Scope, TestEvent};
+use crate::explore::run::Run;
 use crate::explore::runs::Runs;
 use crate::explore::search::search;
-use crate::explore::{Ending, Failure, Gap, Options, Outcome, Report};
+use crate::explore::{Cause, Ending, Failure, Gap, Options, Outcome, Report};
 
 /// If the tests call `Math.random`, so many other seeds are tried, unless that takes too long.
 const MOST_SEEDS: u64 = 32;
@@ -41,20 +42,24 @@ fn survey(runs: &mut Runs<'_>, options: &Options) -> io::Result<(Rc<Baseline>, O
     Ok((Rc::new(Baseline::new(&run)), Outcome::new(&run, 1, options)))
 }
 
-/// Whether the replay with this id, run from the top, differs from the default order in this way.
-fn shows(runs: &mut Runs<'_>, baseline: &Rc<Baseline>, id: &ReplayId, way: &Failure) -> io::Result<Option<Vec<u64>>> {
+/// Runs the replay with this id from the top, to see whether it differs from the default order in this way.
+fn replay(runs: &mut Runs<'_>, baseline: &Rc<Baseline>, id: &ReplayId, way: &Failure) -> io::Result<Option<Run>> {
     runs.stage = Some(Rc::new(Stage::for_replay(baseline, baseline.node_of(way.test))));
     let run = runs.run(&Plan::repeating(id), None)?.ok();
     runs.drop_servers_at_the_top();
-    Ok(run.map(|run| run.failures.iter().filter(|_| !run.has_diverged).map(Failure::way).collect()))
+    Ok(run)
 }
 
-/// Whether a finding holds for these files and tests too.
-pub(super) fn repeats(runs: &mut Runs<'_>, options: &Options, finding: &Finding) -> io::Result<bool> {
+fn shows(run: &Run, difference: &Failure) -> bool {
+    !run.has_diverged && run.failures.iter().any(|failure| failure.way() == difference.way())
+}
+
+/// If a finding holds for these files and tests too, its causes there, where calls are counted afresh.
+pub(super) fn repeats(runs: &mut Runs<'_>, options: &Options, finding: &Finding) -> io::Result<Option<Vec<Cause>>> {
     let (baseline, _) = survey(runs, options)?;
     let id = finding.replay.parse().map_err(io::Error::other)?;
-    let ways = shows(runs, &baseline, &id, &finding.difference)?;
-    Ok(ways.is_some_and(|ways| ways.contains(&finding.difference.way())))
+    let run = replay(runs, &baseline, &id, &finding.difference)?.filter(|run| shows(run, &finding.difference));
+    Ok(run.map(|run| run.causes.into_iter().map(|(_, cause)| cause).collect()))
 }
 
 /// The search of a group, and what it has to say of each node so far.
@@ -206,11 +211,11 @@ impl Group<'_, '_> {
         let news: Vec<_> =
             outcome.errors.iter().map(|difference| (node_of(difference), difference)).filter(is_news).collect();
         let Some(&(_, last)) = news.last().filter(|_| self.stop != Some(Gap::Interrupted)) else { return Ok(true) };
-        let Some(ways) = shows(self.runs, &self.baseline, &outcome.replay, last)? else {
+        let Some(run) = replay(self.runs, &self.baseline, &outcome.replay, last)? else {
             self.stop = Some(Gap::Interrupted);
             return Ok(false);
         };
-        let mut shown = news.iter().filter(|(_, difference)| ways.contains(&difference.way())).peekable();
+        let mut shown = news.iter().filter(|(_, difference)| shows(&run, difference)).peekable();
         let is_shown = shown.peek().is_some();
         for &(node, difference) in shown {
             let usual = self.baseline.failure(node).filter(|_| difference.name == PASSES);

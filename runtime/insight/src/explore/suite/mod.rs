@@ -142,8 +142,9 @@ fn shorten_replays(crew: &mut Crew<'_>, project: &dyn Project, tests: &mut [Test
         flaky.iter().filter_map(|test| Some((Job::Repeat(test.finding.clone()?.into()), alone(test)))).collect();
     crew.work(jobs, |number, answer| {
         let arguments = alone(flaky[number]);
-        if let (Answer::Repeated(true), Some(finding)) = (answer, &mut flaky[number].finding) {
+        if let (Answer::Repeated(Some(causes)), Some(finding)) = (answer, &mut flaky[number].finding) {
             finding.arguments = arguments;
+            finding.causes = causes;
         }
         true
     })

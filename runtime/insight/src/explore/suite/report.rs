@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::baseline::PASSES;
+use crate::confirm::Confirmation;
 use crate::controlled::Slack;
 use crate::explore::report::cause_json;
 use crate::explore::{Cause, Failure, Options, Outcome};
+use crate::text::shell_word;
 
 /// What a test does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,12 +71,8 @@ impl Finding {
 
     /// The command line that repeats the run.
     pub fn command(&self) -> String {
-        let is_plain = |character: char| character.is_alphanumeric() || "-_./=:,+@".contains(character);
-        let quote = |word: &String| match !word.is_empty() && word.chars().all(is_plain) {
-            true => word.clone(),
-            false => format!("'{}'", word.replace('\'', r"'\''")),
-        };
-        format!("minode --replay {} {}", self.replay, self.arguments.iter().map(quote).collect::<Vec<_>>().join(" "))
+        let arguments: Vec<_> = self.arguments.iter().map(|argument| shell_word(argument)).collect();
+        format!("minode --replay {} {}", self.replay, arguments.join(" "))
     }
 }
 
@@ -101,8 +99,8 @@ pub struct TestReport {
     pub time: Duration,
     /// For a test that is flaky or fails.
     pub finding: Option<Finding>,
-    /// Whether Node failed in the same way, if it was asked.
-    pub confirmed: Option<bool>,
+    /// What Node made of the finding, if it was asked.
+    pub confirmation: Option<Confirmation>,
     /// Whether other tests run in its process.
     pub(super) has_company: bool,
 }
@@ -111,7 +109,7 @@ impl TestReport {
     /// A test that passes and has no choices.
     pub(super) fn new(path: Vec<String>, file: String, options: &Options) -> Self {
         let (late, time) = (Some(options.most_late.unwrap_or(1)), Duration::ZERO);
-        let (line, uncovered, finding, confirmed, has_company) = Default::default();
+        let (line, uncovered, finding, confirmation, has_company) = Default::default();
         let (verdict, is_complete, schedules) = (Verdict::Passes, true, 1);
         Self {
             path,
@@ -124,7 +122,7 @@ impl TestReport {
             schedules,
             time,
             finding,
-            confirmed,
+            confirmation,
             has_company,
         }
     }
@@ -164,7 +162,8 @@ impl TestReport {
             "cures": finding.is_some_and(Finding::cures),
             "replay": finding.map(|finding| &finding.replay),
             "command": finding.map(Finding::command),
-            "confirmed": self.confirmed,
+            "confirmed": self.confirmation.as_ref().map(|confirmation| confirmation.is_same),
+            "onNode": self.confirmation,
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Finding, SuiteReport, TestReport, Verdict};
+use crate::confirm::Confirmation;
 use crate::explore::text::plain;
 use crate::text::{Palette, counted, harmless};
 
@@ -38,10 +39,7 @@ pub(super) fn account(test: &TestReport, finding: &Finding) -> Vec<String> {
     let labels = std::iter::once(first).chain(std::iter::repeat("and     "));
     lines.extend(labels.zip(causes).map(|(label, cause)| format!("{label} {cause}")));
     lines.push(format!("replay   {}", finding.command()));
-    lines.extend(
-        test.confirmed
-            .map(|same| format!("Node     {}", if same { "fails in the same way" } else { "did not fail so" })),
-    );
+    lines.extend(test.confirmation.iter().flat_map(Confirmation::lines));
     lines
 }
 
