@@ -9,10 +9,11 @@ const { particularsOf } = require('internal/test/rules');
 const { LONGEST_TIMEOUT, report, startDeadline } = require('internal/test/tree');
 
 /** @typedef {InstanceType<typeof import('internal/test/tree').Test>} Test */
+/** @typedef {import('internal/test/rules').HookKind} HookKind */
 /** @typedef {{ timeout?: unknown, signal?: AbortSignal }} HookOptions */
 /**
  * @typedef {object} Declarations
- * @property {(owner: Test, kind: import('internal/test/rules').HookKind, fn: unknown, options?: HookOptions) => void} hook
+ * @property {(owner: Test, kind: HookKind, fn: unknown, options?: HookOptions) => void} hook
  * @property {(parent: Test, args: unknown[]) => Promise<void>} subtest
  * @property {(test: Test, isOn: boolean) => void} runOnly
  */

@@ -22,6 +22,8 @@ const harness = {
   file: process.argv[1],
   /** While files are being loaded into this process, no test starts. */
   isLoading: false,
+  /** Whether a file that runs as a script is still declaring its first tests. An error then ends the process. */
+  isDeclaring: false,
   /** What the rules have left to do when the last test has ended. @type {() => Promise<unknown>} */
   cleanUp: async () => {},
   /** Called before the summary. @type {(() => unknown)[]} */
@@ -36,6 +38,7 @@ function blame(kind, error) {
   if (blamed === 'run') return report.problem(`An ${kind} event fails the run: ${inspect(error)}`, error);
   const step = (blamed === 'running' && latestStep()) || currentStep();
   if (step?.end({ kind, cause: error })) return;
+  if (step === undefined && harness.isDeclaring) throw error;
   const test = step?.test ?? root;
   if (test !== root && !test.isDone && step?.options.hook === undefined) return test.cancel(kind, error);
   const [file = '', ...position] = test.location ?? [];

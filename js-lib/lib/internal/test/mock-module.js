@@ -7,7 +7,8 @@ const { checkBoolean, checkObject } = internalBinding('validate');
 const { registerHooks } = require('internal/module/hooks');
 
 /**
- * @typedef {{ cache: boolean, exports: Record<string, unknown>, isModule: boolean, version: number, made?: unknown }} Mock
+ * @typedef {{ cache: boolean, exports: Record<string, unknown>, isModule: boolean, version: number,
+ *   made?: unknown }} Mock
  */
 
 /** Marks the URL under which an `import` gets a stand-in. A new number makes a new module. */

@@ -31,7 +31,7 @@ const { root, startDeadline } = require('internal/test/tree');
  * @property {number} [ownTimeout]
  * @property {InstanceType<typeof import('internal/test/plan').Plan>} [plan]
  * @property {InstanceType<typeof import('internal/test/mock').MockTracker>} [mock]
- * @property {{ label: boolean | string, match: unknown }} [expectation] What the error of a test that is meant to fail must be like.
+ * @property {{ label: boolean | string, match: unknown }} [expectation] If it is meant to fail, and how.
  * @property {Promise<unknown>} [called] Settles when a suite's function has ended.
  * @property {Promise<unknown>} [built] Settles when those of the suites inside it have too.
  * @property {boolean} [isBuilt]
@@ -45,7 +45,8 @@ const particularsOf = (test) => test.data;
 
 /**
  * Starts a test's or hook's function, which ends when its promise settles or, if it takes one, when it calls back.
- * @param {Test} test @param {Pick<Hook, 'fn' | 'inScope'>} callee @param {import('internal/test/tree').StepOptions} options
+ * @param {Test} test @param {Pick<Hook, 'fn' | 'inScope'>} callee
+ * @param {import('internal/test/tree').StepOptions} options
  */
 function invoke(test, { fn, inScope }, options) {
   const { context } = particularsOf(test);
@@ -130,7 +131,7 @@ function* runHooks(hooks, test, owner = test) {
 /** @param {Test} owner @param {Hook} hook */
 function addHook(owner, hook) {
   owner.hooks[hook.kind].push(hook);
-  // A test, or the file, is under way by the time it can add a hook, so there is no later moment that is still before it.
+  // A test, or the file, is under way by the time it can add a hook, so no later moment is still before it.
   if (hook.kind === 'before' && (owner === root || !owner.isSuite)) prepare(hook, owner);
 }
 
@@ -298,7 +299,9 @@ function* withoutTests() {
 
 /** Lets the file's tests start, once the rest of it has been declared. @returns {Steps} */
 function* openRoot() {
+  harness.isDeclaring = true;
   yield HOPS.TO_FIRST_TEST;
+  harness.isDeclaring = false;
   const suites = root.children.filter((child) => child.isSuite);
   if (suites.length > 0) {
     const unbuilt = () => suites.map(particularsOf).find(({ isBuilt }) => !isBuilt);

@@ -4,7 +4,6 @@
 const { inspect } = internalBinding('inspect');
 
 const MARK = '\0minode-test ';
-const DEEPEST_ERROR = 8;
 
 /** Taken now, since tests may mock them. */
 const { parse, stringify } = JSON;
@@ -18,16 +17,16 @@ const { parse, stringify } = JSON;
  * Any value as JSON. An error keeps its own properties, which cloning would lose.
  * @param {unknown} value @returns {Packed}
  */
-function pack(value, depth = 0) {
+function pack(value, holders = new Set()) {
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return { plain: value };
   try {
     if (!(value instanceof Error)) return { cloned: internalBinding('worker').serialize(value).toString('base64') };
-    if (depth === DEEPEST_ERROR) return { shown: `[${value}]` };
+    if (holders.has(value)) return { shown: '[Circular]' };
     const keys = Object.getOwnPropertyNames(value).filter((key) => key !== 'stack' && key !== 'message');
     const isListed = (/** @type {string} */ key) => Object.prototype.propertyIsEnumerable.call(value, key);
     return {
       error: [`${value.name}`, `${value.message}`, value.stack],
-      fields: keys.map((key) => [key, isListed(key), pack(Reflect.get(value, key), depth + 1)]),
+      fields: keys.map((key) => [key, isListed(key), pack(Reflect.get(value, key), new Set(holders).add(value))]),
     };
   } catch {
     return { shown: inspect(value) };

@@ -25,7 +25,8 @@ function toXml(node, indent) {
   if (typeof node === 'string') return `${escapeText(node)}\n`;
   if ('comment' in node) return `${indent}<!-- ${legible(node.comment).replaceAll('--', '&#45;&#45;')} -->\n`;
   const given = Object.entries(node.attributes).filter(([, value]) => value !== undefined);
-  const opening = `${indent}<${node.tag}${given.map(([name, value]) => ` ${name}="${escapeAttribute(value)}"`).join('')}`;
+  const attributes = given.map(([name, value]) => ` ${name}="${escapeAttribute(value)}"`);
+  const opening = `${indent}<${node.tag}${attributes.join('')}`;
   if (node.children.length === 0) return `${opening}/>\n`;
   return `${opening}>\n${node.children.map((child) => toXml(child, `${indent}\t`)).join('')}${indent}</${node.tag}>\n`;
 }

@@ -5,6 +5,9 @@ const { failureOf, paint, titleOf } = require('internal/test/reporters/text');
 
 const COLORS = { info: 'blue', warn: 'yellow', error: 'red' };
 
+/** @param {TestEventData} data */
+const indentOf = ({ nesting = 0 }) => '  '.repeat(nesting);
+
 class SpecReporter extends Transform {
   /** Tests that have started and whose heading has not been printed. @type {TestEventData[]} */
   #unshown = [];
@@ -21,8 +24,8 @@ class SpecReporter extends Transform {
     const error = data.details?.error;
     if (error && error.failureType !== 'subtestsFailed') this.#failures.push(data);
     const above = this.#unshown.splice(0).filter(({ nesting = 0 }) => nesting < (data.nesting ?? 0));
-    const headings = above.map(({ nesting = 0, name }) => `${'  '.repeat(nesting)}▶ ${name}\n`);
-    return `${headings.join('')}${'  '.repeat(data.nesting ?? 0)}${titleOf(data)}\n`;
+    const headings = above.map((each) => `${indentOf(each)}▶ ${each.name}\n`);
+    return `${headings.join('')}${indentOf(data)}${titleOf(data)}\n`;
   }
 
   #failureList() {
@@ -47,9 +50,9 @@ class SpecReporter extends Transform {
         return data.message;
       case 'test:log':
       case 'test:diagnostic':
-        return `${paint(COLORS[data.level ?? 'info'], `${'  '.repeat(Math.max(data.nesting ?? 0, 0))}ℹ ${data.message}`)}\n`;
+        return `${paint(COLORS[data.level ?? 'info'], `${indentOf(data)}ℹ ${data.message}`)}\n`;
       case 'test:interrupted':
-        return `\n${paint('yellow', 'Interrupted while running:')}\n${data.tests?.map(({ name }) => `⚠ ${name}\n`).join('')}\n`;
+        return `${paint('yellow', `⚠ Interrupted while running ${data.tests?.map(({ name }) => name).join(', ')}`)}\n`;
       case 'test:watch:drained':
         return this.#failureList();
       case 'test:watch:restarted':
