@@ -65,12 +65,13 @@ function branch(side, other, view, navigate) {
   return element('div', 'branch',
     element('div', '',
       element('h3', '', `Outcome ${name}`, failure !== null && element('span', 'fails', ' ✗ fails')),
-      element('p', 'cause', cause)),
+      element('p', 'cause', cause),
+      failure !== null && element('p', 'error', failure)),
     element('div', 'rows',
       first > 0 && element('p', 'empty', `${counted(first, 'earlier step')} left out, the same in both`),
       ...rows,
       later > 0 && button('link', () => navigate({ stepsCompared: view.stepsCompared * 4 }), `${counted(later, 'later step')} left out: show more`),
-      failure === null ? element('p', 'empty', run.ending) : element('p', 'error', failure)));
+      element('p', 'empty', run.ending)));
 }
 
 /**

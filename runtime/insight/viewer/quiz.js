@@ -4,6 +4,7 @@
 
 /** One for each digit key. Further choices are for clicking. */
 const KEYED_CHOICES = 9;
+const RULES = 'In a race, every callback that can come next is a right answer. Steps with only one candidate are skipped.';
 
 /**
  * From best to worst.
@@ -136,7 +137,7 @@ function drawQuiz(run, view, navigate) {
   const buttons = choices.map((choice, position) => button('choice', () => navigate(answering(run, view, quiz, choice)),
     position < KEYED_CHOICES && element('kbd', '', String(position + 1)), chip(choice, choice.family)));
 
-  fill('remark', ...(answered ? remarkOn(run, answered, step) : ['In a race, every callback that can come next is a right answer.']));
+  fill('remark', ...(answered ? remarkOn(run, answered, step) : [RULES]));
   fill('score', `${quiz.right} of ${quiz.asked} right`);
   if (choices.length === 1) {
     fill('question', 'Nothing to choose here.');

@@ -111,9 +111,10 @@ pub fn explain_run(
     invocation: &Invocation,
     options: explain::Options,
     timeout: Option<Duration>,
+    race_time: Duration,
 ) -> io::Result<Explanation> {
     let mut explanation = explain_once(invocation, options, timeout)?;
-    mark_races(&mut explanation, invocation, RACE_TIME)?;
+    mark_races(&mut explanation, invocation, race_time)?;
     Ok(explanation)
 }
 

@@ -143,7 +143,7 @@ fn run(args: &[String]) -> Outcome {
         false => report.write_text(out, &command, &Palette::new(output::colour_wanted())),
     })?;
     if let Some(path) = options.text("--html") {
-        viewer::write_search(Path::new(path), &report, invocation, &options.rest, bounds.run_timeout)?;
+        viewer::write_search(Path::new(path), &report, invocation, &options.rest, &bounds)?;
     }
     Ok(report.exit_code().into())
 }

@@ -1,9 +1,10 @@
 //! The pages that `explain --html` and `explore --html` write. `args` is always the program's own command line.
 
 use std::env;
+use std::fs::File;
 use std::io;
+use std::os::fd::AsFd;
 use std::path::Path;
-use std::time::Duration;
 
 use minode_insight::explain::{self, Explanation, Outcome, Page, Search};
 use minode_insight::explore::{self, Report};
@@ -25,20 +26,27 @@ pub fn write_run(path: &Path, explanation: &Explanation, invocation: &Invocation
     write(path, vec![outcome], None, invocation)
 }
 
-/// Replays the outcomes of a search under `explain`, and writes them as one page.
+/// Replays the outcomes of a search under `explain`, and writes them as one page. Together, the searches for their
+/// races may take as long as that search was allowed.
 pub fn write_search(
     path: &Path,
     report: &Report,
     mut invocation: Invocation,
     args: &[String],
-    timeout: Duration,
+    bounds: &explore::Options,
 ) -> io::Result<()> {
     let shown = report.most_telling(MOST_OUTCOMES);
+    let race_time = bounds.most_time / shown.len().max(1) as u32;
     let explain = |&(_, outcome): &(usize, &explore::Outcome)| {
         invocation.replay = Some(outcome.replay.to_string());
-        explain_run(&invocation, explain::Options { queues: true, ..Default::default() }, Some(timeout))
+        explain_run(
+            &invocation,
+            explain::Options { queues: true, ..Default::default() },
+            Some(bounds.run_timeout),
+            race_time,
+        )
     };
-    let explanations: Vec<Explanation> = shown.iter().map(explain).collect::<io::Result<_>>()?;
+    let explanations: Vec<Explanation> = quietly(|| shown.iter().map(explain).collect())?;
     let outcomes = shown.iter().zip(&explanations).map(|(&(index, outcome), explanation)| {
         Ok(Outcome {
             name: Report::name(index),
@@ -60,6 +68,15 @@ pub fn write_search(
 fn write(path: &Path, outcomes: Vec<Outcome<'_>>, search: Option<Search>, invocation: &Invocation) -> io::Result<()> {
     let page = Page { outcomes, search, eval: invocation.startup.flags.value("--eval") };
     output::write_whole(path, |out| explain::write_page(out, &page))
+}
+
+/// Runs `work` with no standard error. What the replays write there is in the page, and would bury the report.
+fn quietly<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    let stderr = io::stderr().as_fd().try_clone_to_owned()?;
+    rustix::stdio::dup2_stderr(File::create("/dev/null")?)?;
+    let result = work();
+    rustix::stdio::dup2_stderr(stderr)?;
+    result
 }
 
 fn failure_in_full(outcome: &explore::Outcome) -> String {
