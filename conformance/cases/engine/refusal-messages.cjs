@@ -1,4 +1,4 @@
-// The messages for a property that cannot be added, and for a private member that an object lacks.
+// The messages for a property that cannot be added or has only a getter, and for a private member that an object lacks.
 'use strict';
 class Account {
   #balance = 0;
@@ -11,6 +11,9 @@ const attempts = [
   () => Object.freeze([]).push(1),
   () => { Object.preventExtensions(new Account())[Symbol('s')] = 1; },
   () => { 'text'.a = 1; },
+  () => { ({ get a() { return 1; } }).a = 1; },
+  () => { new (class Base { get a() { return 1; } })().a = 1; },
+  () => { Object.defineProperty(new Account(), 'a', { get() {} }).a = 1; },
   ...Account.uses.map((use) => () => use({})),
 ];
 for (const attempt of attempts) {

@@ -170,6 +170,10 @@ fn source_of(path: &SourcePath, is_its_eval: impl Fn(&Source) -> bool) -> Option
 pub(crate) fn define_class(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let mut number = |index| args.get_or_undefined(index).to_u32(context);
     let (id, start, end) = (number(1)?, number(2)?, number(3)?);
+    if let Some(class) = args.get_or_undefined(0).as_object() {
+        let prototype = own_property(&class, &js_string!("prototype").into()).and_then(|own| own.value()?.as_object());
+        prototype.iter().chain([&class]).for_each(crate::objects::watch_if_it_has_getters);
+    }
     if let Some((address, path)) = args.get_or_undefined(0).as_object().as_ref().and_then(code_of) {
         let source = source_of(&path, |source| source.id == id).as_ref().map(Rc::downgrade).unwrap_or_default();
         CLASSES.with_borrow_mut(|classes| classes.insert(address, (source, Span::new(start, end.max(start)))));

@@ -71,7 +71,8 @@ pub(crate) fn inherits(_: &JsValue, args: &[JsValue], context: &mut Context) -> 
     note_prototype(&literal.to_object(context)?, context).map(|()| literal.clone())
 }
 
-/// The helper around the object of a `with`, whose properties a bare `delete name` removes.
+/// The helper around the object of a `with`, whose properties a bare `delete name` removes, and around an object
+/// literal that has a getter.
 pub(crate) fn watched(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
     args.get_or_undefined(0).as_object().filter(|object| !object.is::<Proxy>()).inspect(watch);
     Ok(args.get_or_undefined(0).clone())
@@ -121,7 +122,11 @@ pub(crate) fn define(
     new: PropertyDescriptor,
     context: &mut Context,
 ) -> JsResult<()> {
+    let has_only_getter = new.get().is_some() && new.set().is_none_or(JsValue::is_undefined);
     if try_define(object, &key, new, context)? {
+        if has_only_getter && !object.is::<Proxy>() && *object != context.global_object() {
+            watch(object);
+        }
         return Ok(());
     }
     let name = describe(&key.clone().into());

@@ -13,7 +13,7 @@ pub(crate) use self::changes::Prototypes;
 pub(crate) use self::dictionary::prepare_to_delete;
 pub(crate) use self::functions::{define, delete, delete_operator, inherits, watched};
 pub use self::proxy::proxy_parts;
-pub(crate) use self::watched::refusal_of;
+pub(crate) use self::watched::{refusal_of, watch_if_it_has_getters};
 
 /// Corrects the current realm.
 pub(crate) fn install(context: &Context) {

@@ -14,11 +14,11 @@ use super::changes::{changing, renew_shape};
 use super::overrides::{self, Kind, This};
 use crate::calls::Callable;
 use crate::patch::{Patch, describe, own_property};
-use crate::private_fields::header;
 use crate::private_fields::methods::{Access, Methods};
+use crate::private_fields::shapes::with_keys;
 
 thread_local! {
-    /// The key that an assignment last could not add, and why.
+    /// The key that an assignment was last refused for, and why.
     static LAST_REFUSAL: Cell<Option<(String, String)>> = const { Cell::new(None) };
 }
 
@@ -38,6 +38,14 @@ pub(super) fn watch(object: &JsObject) {
             methods.set = set;
             methods.delete = delete;
         });
+    }
+}
+
+/// Lets an object see the assignments that it refuses, if some property of it may have only a getter.
+pub(crate) fn watch_if_it_has_getters(object: &JsObject) {
+    let has_accessors = with_keys(object.borrow().shape(), |keys| keys.iter().any(|(_, slot)| slot.width() > 1));
+    if has_accessors && !object.is::<Proxy>() {
+        watch(object);
     }
 }
 
@@ -86,39 +94,51 @@ pub(super) fn set(
     receiver: JsValue,
     access: &mut Access<'_>,
 ) -> JsResult<bool> {
-    note_if_refused(this, &key, &receiver);
-    let Some(heir) = receiver.as_object().filter(|receiver| receiver != &**this) else {
-        return (this.boa().set)(this, key, value, receiver, access);
+    let heir = receiver.as_object().filter(|receiver| receiver != &**this);
+    let is_set = match heir {
+        Some(heir) => set_for(&heir, this, key.clone(), value, access)?,
+        None => (this.boa().set)(this, key.clone(), value, receiver.clone(), access)?,
     };
+    if !is_set {
+        note_refusal(this, &key, &receiver);
+    }
+    Ok(is_set)
+}
+
+fn set_for(heir: &JsObject, this: &This, key: PropertyKey, value: JsValue, access: &mut Access<'_>) -> JsResult<bool> {
     let is_unique = heir.borrow().shape().is_unique();
     if is_unique && own_property(this, &key).is_some() {
-        renew_shape(&heir);
+        renew_shape(heir);
     }
     // The setter of `__proto__` would be remembered as belonging to the new prototype.
     let changes_prototype = matches!(&key, PropertyKey::String(name) if *name == js_string!("__proto__"));
-    let is_set = (this.boa().set)(this, key, value, receiver, access);
+    let is_set = (this.boa().set)(this, key, value, heir.clone().into(), access);
     if changes_prototype {
         access.slot.forbid_caching();
     }
     // A shape becomes unique with its 1,024th key.
-    watch_prototype_if_unique(&heir);
+    watch_prototype_if_unique(heir);
     is_set
 }
 
-/// Boa has one message for every assignment that it refuses. A new property is refused at the end of a chain.
-fn note_if_refused(holder: &JsObject, key: &PropertyKey, receiver: &JsValue) {
-    let is_extensible = receiver.as_object().is_some_and(|object| header(&object.borrow()).is_extensible);
-    if is_extensible || holder.prototype().is_some() || own_property(holder, key).is_some() {
-        return;
-    }
-    let reason = match receiver.is_object() {
-        true => format!("Cannot add property {key}, object is not extensible"),
-        false => format!("Cannot create property '{key}' on {} '{}'", receiver.type_of(), describe(receiver)),
+/// Boa has one message for every assignment that it refuses, which is right for a property that is read-only.
+fn note_refusal(holder: &JsObject, key: &PropertyKey, receiver: &JsValue) {
+    let reason = match own_property(holder, key) {
+        Some(property) if property.is_accessor_descriptor() => {
+            format!("Cannot set property {key} of {} which has only a getter", describe(receiver))
+        }
+        None if holder.prototype().is_none() && receiver.is_object() => {
+            format!("Cannot add property {key}, object is not extensible")
+        }
+        None if holder.prototype().is_none() => {
+            format!("Cannot create property '{key}' on {} '{}'", receiver.type_of(), describe(receiver))
+        }
+        _ => return,
     };
     LAST_REFUSAL.set(Some((key.to_string(), reason)));
 }
 
-/// Why the assignment that has just been refused could not add `key`, if it tried to.
+/// Why the assignment to `key` has just been refused, if not because the property is read-only.
 pub(crate) fn refusal_of(key: &str) -> Option<String> {
     LAST_REFUSAL.take().filter(|(refused, _)| refused == key).map(|(_, reason)| reason)
 }

@@ -74,6 +74,14 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// Tells `crate::objects` about an object that may refuse an assignment because it has only a getter.
+    pub(super) fn edit_getters(&mut self, object: &ObjectExpression<'a>) {
+        let mut properties = object.properties.iter().filter_map(ObjectPropertyKind::as_property);
+        if self.options.is_user_code && properties.any(|property| property.kind == PropertyKind::Get) {
+            self.wrap(object.span, format!("({HELPERS}.watched("), "))");
+        }
+    }
+
     /// Writes `[a, ...b, c]` as `extend(spread([a], b), [c])`. The helpers copy an array at once.
     pub(super) fn edit_array(&mut self, array: &ArrayExpression<'a>) {
         let spreads = array.elements.iter().filter(|element| element.is_spread()).count();

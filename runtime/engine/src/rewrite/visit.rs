@@ -494,6 +494,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
 
     fn visit_object_expression(&mut self, object: &ObjectExpression<'a>) {
         self.edit_prototype(object);
+        self.edit_getters(object);
         if !self.edit_object(object) {
             return walk::walk_object_expression(self, object);
         }
