@@ -52,6 +52,8 @@ pub(super) struct Reading {
     is_free: bool,
     /// A head had too many fields, so nothing after it can be trusted.
     is_refused: bool,
+    /// The request being read has asked for an upgrade in vain.
+    upgrade_was_declined: bool,
     reads_stream: bool,
     /// The two reasons to pause the socket: a body that is not being read, and responses that are not being taken.
     body_waits: bool,
@@ -220,7 +222,13 @@ impl Parser {
                     _ => Ok(()),
                 }
             }
-            Event::End(trailers) => self.end_message(trailers, context),
+            Event::End(trailers) => {
+                // What came along with such a request was meant for the other protocol.
+                if std::mem::take(&mut self.state().upgrade_was_declined) {
+                    cursor.rest = &[];
+                }
+                self.end_message(trailers, context)
+            }
         }
     }
 

@@ -84,6 +84,7 @@ fn create(
         is_parsing: false,
         is_free: false,
         is_refused: false,
+        upgrade_was_declined: false,
         reads_stream: false,
         body_waits: false,
         responses_wait: false,

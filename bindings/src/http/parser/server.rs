@@ -155,6 +155,7 @@ impl Parser {
             if is_accepted {
                 return Ok(Next::Upgrade);
             }
+            self.state().upgrade_was_declined = true;
         }
         if is_discarded {
             request.discard();
@@ -253,6 +254,10 @@ impl Parser {
         }
         let socket = self.socket();
         exchange.request.dump_if_unread(context)?;
+        // An idle connection must not keep its last request alive.
+        if !self.state().decoder.in_message() {
+            self.state().incoming.take_if(|last| last.object == exchange.request.object);
+        }
         exchange.response.detach_socket(&socket, context)?;
         next_tick_native(close_exchange, &pair, context);
 

@@ -25,6 +25,8 @@ function readOptions(given) {
   return options;
 }
 
+const forgotten = new FinalizationRegistry(() => process.emitWarning('Closing directory handle on garbage collection'));
+
 class Dir {
   #path;
   #options;
@@ -43,6 +45,7 @@ class Dir {
     this.#handle = handle;
     this.#path = path;
     this.#options = readOptions(options);
+    forgotten.register(this, undefined, this);
   }
 
   get path() {
@@ -137,6 +140,7 @@ class Dir {
   *#close(io) {
     this.#checkOpen();
     this.#isClosed = true;
+    forgotten.unregister(this);
     yield io.closedir(this.#handle);
   }
 }

@@ -14,8 +14,17 @@ const HOLD = Symbol('hold');
 /** Node's wording, misspelling included. */
 const ONLY_BYTES = 'A non-"bytes" options.type has no effect. A byte-oriented steam is always created.';
 
+const CLOSE_THEM =
+  'Closing a FileHandle object on garbage collection is deprecated. Please close FileHandle objects explicitly using ' +
+  'FileHandle.prototype.close(). In the future, an error will be thrown if a file descriptor is closed during garbage collection.';
+let hasAdvised = false;
+
 const forgotten = new FinalizationRegistry((/** @type {number} */ fd) => {
-  const warn = () => process.emitWarning(`Closing file descriptor ${fd} on garbage collection`);
+  function warn() {
+    process.emitWarning(`Closing file descriptor ${fd} on garbage collection`);
+    if (!hasAdvised) process.emitWarning(CLOSE_THEM, 'DeprecationWarning', 'DEP0137');
+    hasAdvised = true;
+  }
   io.close(fd).then(warn, warn);
 });
 
@@ -159,7 +168,6 @@ class FileHandle extends EventEmitter {
   }
 
   [Symbol.for('minode.transfer')]() {
-    if (this.#fd === -1) throw new DOMException('Cannot clone object of unsupported type.', 'DataCloneError');
     if (this.#holders > 0 || this.#closing || this.#hasWebStream) {
       throw new DOMException('Cannot transfer FileHandle while in use', 'DataCloneError');
     }
