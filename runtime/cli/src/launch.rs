@@ -38,7 +38,8 @@ pub fn prepare(invocation: &Invocation, mut setup: Setup) -> Runtime {
         refuse(&problem);
     }
     setup.options.rejections = invocation.startup.rejection_mode().unwrap_or_default();
-    if setup.trace.is_on() {
+    // A report on tests names the line of each.
+    if setup.trace.is_on() || invocation.is_test() || std::env::var_os("NODE_TEST_CONTEXT").is_some() {
         minode_engine::mark_positions();
     }
     let runtime = Runtime::new(setup).unwrap_or_else(|error| {
