@@ -72,6 +72,8 @@ interface RegistrySettings {
   dialectFor?(file: string): Dialect;
   /** Whether `require`, and packages, go through the registry as well. */
   holdsPackages?: boolean;
+  /** The file that `require.main` is. */
+  main?: string;
   /** The modules that minode stands in for. */
   provide(specifier: string, from: string): object | undefined;
   /** The names that a file sees, and the further members of its `import.meta`. */

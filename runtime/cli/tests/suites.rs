@@ -48,7 +48,7 @@ fn assert_verdicts(project: &str, count: usize) {
 
 #[test]
 fn jest() {
-    assert_verdicts("jest", 34);
+    assert_verdicts("jest", 35);
 }
 
 #[test]

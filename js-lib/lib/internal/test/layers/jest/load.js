@@ -37,8 +37,8 @@ function snapshotStyle({ packages, config }) {
   };
 }
 
-/** @param {JestRun} run @param {JestSettings} settings @param {object} globals */
-function createRegistry(run, settings, globals) {
+/** @param {JestRun} run @param {JestSettings} settings @param {object} globals @param {string} main */
+function createRegistry(run, settings, globals, main) {
   const shared = sharedMethods(run);
   /** @type {Map<string, Record<string, Function>>} */
   const objects = new Map();
@@ -59,6 +59,7 @@ function createRegistry(run, settings, globals) {
     dialect: { isAsync: settings.hasEsModules },
     dialectFor: (file) => ({ ...settings.dialectFor(file), ...(settings.hasEsModules && { isTsc: false }) }),
     holdsPackages: true,
+    main,
     provide: (specifier, from) => (specifier === '@jest/globals' ? { ...globals, jest: jestIn(from) } : undefined),
     given: (file) => ({ jest: jestIn(file) }),
     meta: (file) => ({ jest: jestIn(file) }),
@@ -83,7 +84,7 @@ async function loadFile(project, settings, file) {
   expect.setState({ testPath: file });
 
   const globals = { ...createGlobals(root, run), expect };
-  const { registry, jestIn } = createRegistry(run, settings, globals);
+  const { registry, jestIn } = createRegistry(run, settings, globals, file);
   const jest = jestIn(file);
   const fakesTimers = config.fakeTimers?.enableGlobally || (config.timers && config.timers !== 'real');
   root.concurrency = config.maxConcurrency;

@@ -1,6 +1,7 @@
 // The `jest` object. Each file has its own, since it names modules relative to itself.
 
 const { notBuilt } = internalBinding('errors');
+const { Module } = internalBinding('module');
 const { isPath } = require('internal/test/layers/modules/resolver');
 
 const MOCKER_METHODS = /** @type {const} */ (['fn', 'spyOn', 'replaceProperty', 'isMockFunction']);
@@ -72,7 +73,10 @@ function moduleMethods({ packages, roots }, registry, file) {
   function generate(name) {
     const restore = registry.reset();
     try {
-      return packages.mocker().generateFromMetadata(packages.mocker().getMetadata(registry.requireActual(name, file)));
+      const actual = registry.requireActual(name, file);
+      // jest passes over getters, which is what a built-in's lazy members are until they have been read.
+      if (Module.isBuiltin(name)) Object.values(Object(actual));
+      return packages.mocker().generateFromMetadata(packages.mocker().getMetadata(actual));
     } finally {
       restore();
     }

@@ -148,12 +148,6 @@ class Registry {
     module.filename = file;
     module.paths = Module._nodeModulePaths(path.dirname(file));
     const isAsync = Boolean(chain && dialect.isAsync);
-    const require = Object.assign((/** @type {string} */ specifier) => module.require(specifier), nativeRequire, {
-      resolve: (/** @type {string} */ specifier, /** @type {unknown} */ options) =>
-        options || Module.isBuiltin(specifier)
-          ? internalBinding('module').resolveFilename(specifier, module, false, options)
-          : this.resolver.resolve(specifier, file, 'require'),
-    });
     /** @type {Importer} */
     const importer = {
       load: (specifier) => (isAsync ? this.import(specifier, file, chain) : this.require(specifier, file)),
@@ -161,10 +155,21 @@ class Registry {
       resolve: (specifier) => this.resolver.identify(specifier, file, 'import'),
       meta: meta?.(file),
     };
-    const scope = { ...(holdsPackages && { require }), ...given?.(file) };
+    const scope = { ...(holdsPackages && { require: this.#requireFor(module) }), ...given?.(file) };
     const running = evaluate(module, { ...dialect, ...dialectFor?.(file), isAsync }, importer, scope);
     const finish = () => (module.loaded = true);
     return isAsync && running instanceof Promise ? running.then(finish) : finish();
+  }
+
+  /** A `require` that resolves as this registry does. @param {FileModule} module */
+  #requireFor(module) {
+    const usual = Module.createRequire(module.filename);
+    const { resolve: resolveAsUsual } = /** @type {{ resolve: Function }} */ (Object(usual));
+    /** @param {string} specifier @param {object} [options] */
+    const resolve = (specifier, options) =>
+      options || Module.isBuiltin(specifier) ? resolveAsUsual(specifier, options) : this.resolver.resolve(specifier, module.filename, 'require');
+    const members = { resolve: Object.assign(resolve, resolveAsUsual), main: this.#entries.get(this.settings.main ?? '')?.module };
+    return Object.assign((/** @type {string} */ specifier) => module.require(specifier), usual, members);
   }
 
   /** `import()`. @param {string} specifier @param {string} from @param {string[] | undefined} chain */
