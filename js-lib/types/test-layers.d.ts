@@ -262,7 +262,8 @@ interface VitestOptions {
   unstubGlobals?: boolean;
 }
 
-type Fixtures = Record<string, { value: unknown; isAuto: boolean; isShared: boolean; started?: Promise<{ value: unknown }> }>;
+type VitestHooks = Record<string, Step[] | undefined>;
+type Fixtures = Record<string, { value: unknown; needs: string[]; isAuto: boolean; isShared: boolean; started?: Promise<{ value: unknown }> }>;
 
 /** The options of a test or suite, and the marks that were chained before it. */
 interface VitestMarks {

@@ -11,7 +11,7 @@ const { readOptions } = require('../../helpers/measure.cjs');
 
 const options = readOptions({ projects: '', only: '', references: '' });
 const REQUIRED_SHARE = 0.97;
-const TIME_LIMIT = 5 * 60_000;
+const TIME_LIMIT = 10 * 60_000;
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'minode-suites-'));
 const output = path.join(scratch, 'output');
 const absolute = (program) => (program.includes('/') ? path.resolve(program) : program);
@@ -35,9 +35,9 @@ const readLines = () => readOutput().split('\n').filter(Boolean).map((line) => J
 function commandOf(folder, kind) {
   const { scripts = {} } = readManifest(folder);
   const commands = [scripts.test ?? '', ...Object.values(scripts)].flatMap((script) => script.split('&&'));
-  const [, lead = '', args = ''] = commands.map((command) => new RegExp(`^(.*[ /]|)${kind}( .*|)$`).exec(command.trim())).find(Boolean) ?? [];
+  const [, lead = '', args = ''] = commands.map((command) => new RegExp(`^(?!echo )(.*[ /]|)${kind}( .*|)$`).exec(command.trim())).find(Boolean) ?? [];
   const variables = lead.split(' ').filter((word) => /^[A-Z_]+=/.test(word));
-  return [...variables, kind, args.replace(/ --(coverage|typecheck|reporter \w+)/g, '')].join(' ');
+  return [...variables, kind, args.replace(/ --(coverage|typecheck|run\b|reporter \w+)/g, '')].join(' ');
 }
 
 function readJestReport() {

@@ -58,7 +58,7 @@ fn jest_with_typescript() {
 
 #[test]
 fn vitest() {
-    assert_verdicts("vitest", 25);
+    assert_verdicts("vitest", 27);
 }
 
 #[test]

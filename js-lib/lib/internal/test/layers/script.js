@@ -3,6 +3,8 @@
 const path = require('path');
 
 const SCRIPT_RUNNERS = ['npm', 'pnpm', 'yarn', 'bun', 'run-s', 'run-p', 'npm-run-all'];
+/** Commands in which a runner's name is only a word, as in `eslint --env mocha`. */
+const BYSTANDERS = /^(eslint|(semi)?standard|xo|jshint|prettier|tsc|echo|rm|rimraf)$/;
 /** @type {Record<string, SuiteKind | undefined>} */
 const PROGRAMS = { __proto__: undefined, jest: 'jest', vitest: 'vitest', mocha: 'mocha', _mocha: 'mocha', borp: 'node', '--test': 'node' };
 
@@ -33,7 +35,7 @@ function runnersIn(scripts, name, seen) {
     const kinds = words.map((word) => PROGRAMS[path.basename(word).replace(/\.[cm]?js$/, '')]);
     const index = kinds.findIndex(Boolean);
     const kind = kinds[index];
-    return kind ? [{ kind, env, lead: words.slice(0, index), args: words.slice(index + 1) }] : [];
+    return kind && !words.slice(0, index).some((word) => BYSTANDERS.test(word)) ? [{ kind, env, lead: words.slice(0, index), args: words.slice(index + 1) }] : [];
   });
 }
 

@@ -1,7 +1,6 @@
 // vitest's `describe`, `test` and hooks, which put what they are given on the test tree.
 
 const { inspect } = require('util');
-const { notBuilt } = internalBinding('errors');
 const { titleOf } = require('internal/test/layers/declaring');
 const { fillTitle, rowsOf } = require('internal/test/layers/each');
 const { namesTakenBy, toFixtures } = require('internal/test/layers/vitest/fixtures');
@@ -55,7 +54,7 @@ function createDeclarers(root, { config, major }) {
       for: forRows(false),
       skipIf: (/** @type {unknown} */ condition) => (condition ? chainable(add, { ...marks, skip: true }) : declare),
       runIf: (/** @type {unknown} */ condition) => (condition ? declare : chainable(add, { ...marks, skip: true })),
-      extend: (/** @type {Exports} */ added) => chainable(add, { ...marks, fixtures: { ...marks.fixtures, ...toFixtures(added) } }),
+      extend: (/** @type {unknown[]} */ ...added) => chainable(add, { ...marks, fixtures: { ...marks.fixtures, ...toFixtures(added) } }),
     });
   }
 
@@ -70,22 +69,19 @@ function createDeclarers(root, { config, major }) {
   };
   const addTest = adder(false);
 
-  /** @param {'before' | 'after' | 'beforeEach' | 'afterEach'} kind */
+  /** @param {'before' | 'after' | 'beforeEach' | 'afterEach' | 'aroundAll' | 'aroundEach'} kind */
   const hook = (kind) => (/** @type {Function} */ fn, timeout = Number(config.hookTimeout)) => {
     if (typeof fn !== 'function') throw new TypeError('A hook must be a function');
-    openSuite().hooks[kind].push({ fn, timeout });
-  };
-  /** @param {string} name */
-  const lacking = (name) => () => {
-    throw notBuilt(`vitest's ${name}`);
+    const lists = /** @type {VitestHooks} */ (openSuite().hooks);
+    (lists[kind] ??= []).push({ fn, timeout });
   };
   const hooks = {
     beforeAll: hook('before'),
     afterAll: hook('after'),
     beforeEach: hook('beforeEach'),
     afterEach: hook('afterEach'),
-    aroundAll: lacking('aroundAll'),
-    aroundEach: lacking('aroundEach'),
+    aroundAll: hook('aroundAll'),
+    aroundEach: hook('aroundEach'),
   };
 
   /** A suite's function runs only once that of the suite around it has ended, and may be asynchronous. @param {TestNode} suite */

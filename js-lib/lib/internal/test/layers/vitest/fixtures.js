@@ -1,7 +1,5 @@
 // The fixtures of `test.extend`: values that are set up for each test that names them.
 
-const { notBuilt } = internalBinding('errors');
-
 /** The names that a function takes out of one of its parameters, as in `({ a, b }) => {}`. @param {Function} fn */
 function namesTakenBy(fn, position = 0) {
   const names = [];
@@ -17,13 +15,30 @@ function namesTakenBy(fn, position = 0) {
   return names;
 }
 
-/** @param {Record<string, unknown>} given @returns {Fixtures} */
-function toFixtures(given) {
-  if (typeof given !== 'object') throw notBuilt("vitest's test.extend(name, value)");
-  const entries = Object.entries(given).map(([name, entry]) => {
+/** @param {unknown} value @param {{ auto?: boolean, scope?: string }} options */
+function toFixture(value, { auto = false, scope = 'test' }) {
+  return { value, needs: typeof value === 'function' ? namesTakenBy(value) : [], isAuto: auto, isShared: scope !== 'test' };
+}
+
+/** The form in which a function returns the value, and names its clean-up. @param {Function} make */
+const withUse = (make) => async (/** @type {object} */ context, /** @type {Function} */ use) => {
+  /** @type {Function[]} */
+  const cleanUps = [];
+  await use(await make(context, { onCleanup: (/** @type {Function} */ fn) => void cleanUps.push(fn) }));
+  for (const fn of cleanUps) await fn();
+};
+
+/** The arguments of `test.extend`: an object of fixtures, or one fixture's name, perhaps options, and value. @param {unknown[]} args @returns {Fixtures} */
+function toFixtures([given, ...rest]) {
+  if (typeof given === 'string') {
+    const value = rest.pop();
+    const fixture = toFixture(value, rest[0] ?? {});
+    return { [given]: typeof value === 'function' ? { ...fixture, value: withUse(value) } : fixture };
+  }
+  const entries = Object.entries(Object(given)).map(([name, entry]) => {
     const hasOptions = Array.isArray(entry) && entry.length === 2 && ['auto', 'injected', 'scope'].some((key) => key in Object(entry[1]));
     const [value, options] = hasOptions ? entry : [entry, {}];
-    return [name, { value, isAuto: Boolean(options.auto), isShared: (options.scope ?? 'test') !== 'test' }];
+    return [name, toFixture(value, options)];
   });
   return Object.fromEntries(entries);
 }
@@ -61,7 +76,7 @@ async function provideFixtures(names, fixtures, context, cleanUps) {
     if (waiting.includes(name)) throw new Error(`The fixture '${name}' depends on itself`);
     const fixture = fixtures[name];
     if (typeof fixture.value !== 'function') return void (context[name] = fixture.value);
-    for (const needed of namesTakenBy(fixture.value)) await provide(needed, [...waiting, name]);
+    for (const needed of fixture.needs) await provide(needed, [...waiting, name]);
     const started = fixture.isShared ? (fixture.started ??= start(fixture.value, context, cleanUps.ofFile)) : start(fixture.value, context, cleanUps.ofTest);
     context[name] = (await started).value;
   }

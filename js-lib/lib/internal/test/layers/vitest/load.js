@@ -39,10 +39,10 @@ async function loadPackage(project, { config, root: folder }, filepath) {
 }
 
 /** @param {VitestSettings} settings */
-function applyEnvironment({ config, define, mode }) {
+function applyEnvironment({ config, define, mode, variables }) {
   const isProduction = process.env.NODE_ENV === 'production';
-  const variables = { MODE: mode, BASE_URL: '/', DEV: isProduction ? '' : '1', PROD: isProduction ? '1' : '', SSR: '1' };
-  Object.assign(process.env, variables, { VITEST_POOL_ID: '1', VITEST_WORKER_ID: '1' }, config.env);
+  const usual = { MODE: mode, BASE_URL: '/', DEV: isProduction ? '' : '1', PROD: isProduction ? '1' : '', SSR: '1' };
+  Object.assign(process.env, variables, usual, { VITEST_POOL_ID: '1', VITEST_WORKER_ID: '1' }, config.env);
   for (const [name, text] of Object.entries(define)) {
     if (name === 'import.meta.vitest') continue;
     const keys = name.replace(/^import\.meta\.env\./, 'process.env.').split('.');

@@ -11,6 +11,25 @@ async function step(node, fn, timeout, what) {
   if (failure && failure.cause !== SKIPPED) node.fail(failure.kind, failure.cause);
 }
 
+/**
+ * Calls `inner` from inside some `aroundEach` or `aroundAll` hooks, the first of them outermost.
+ * @param {TestNode} node @param {Step[]} hooks @param {object} argument @param {() => Promise<void>} inner @returns {Promise<void>}
+ */
+function surround(node, [hook, ...others], argument, inner) {
+  if (!hook) return inner();
+  const call = async () => {
+    /** @type {Promise<void> | undefined} */
+    let running;
+    await hook.fn(() => (running ??= surround(node, others, argument, inner)), argument);
+    if (!running) throw new Error('The hook did not call the function that it was given');
+    await running;
+  };
+  return step(node, call, undefined, 'Hook');
+}
+
+/** @param {TestNode} suite @param {'aroundAll' | 'aroundEach'} kind */
+const aroundHooks = (suite, kind) => /** @type {VitestHooks} */ (suite.hooks)[kind] ?? [];
+
 /** Fails a test that made fewer or more assertions than it announced. @param {VitestExpect} expect */
 function checkCount(expect) {
   const state = expect.getState();
@@ -54,9 +73,28 @@ function createRules({ config }, vitest, file, prepare) {
   }
 
   /** @param {TestNode} test */
-  async function tryTest(test) {
-    const { timeout, fixtures, needs } = /** @type {VitestMarks} */ (test.data);
+  function tryTest(test) {
     const task = createTask(test, file, vitest);
+    prepare(test, task);
+    const hooks = suitesAround(test).flatMap((suite) => aroundHooks(suite, 'aroundEach'));
+    return surround(test, hooks, task.context, () => runWithHooks(test, task));
+  }
+
+  /** @param {TestNode} suite */
+  async function runSuiteWithHooks(suite) {
+    /** @type {Function[]} */
+    const cleanUps = [];
+    const call = (/** @type {Function} */ fn) => fn(suiteOf(suite, file));
+    await runHooks(suite, suite.hooks.before, call, cleanUps);
+    for (const child of suite.children) child.skip ||= suite.failure ? 'a beforeAll hook failed' : false;
+    await suite.runChildren();
+    await runHooks(suite, unwound(suite.hooks.after), call);
+    await cleanUp(suite, [...unwound(cleanUps), ...(suite.parent ? [] : sharedCleanUps.reverse())]);
+  }
+
+  /** @param {TestNode} test @param {VitestTask} task */
+  async function runWithHooks(test, task) {
+    const { timeout, fixtures, needs } = /** @type {VitestMarks} */ (test.data);
     const { context } = task;
     const suites = suitesAround(test);
     /** @type {Record<'ofHooks' | 'ofTest' | 'ofFile', Function[]>} */
@@ -71,7 +109,6 @@ function createRules({ config }, vitest, file, prepare) {
       checkCount(context.expect);
     };
 
-    prepare(test, task);
     await runHooks(test, suites.flatMap(({ hooks }) => hooks.beforeEach), call, cleanUps.ofHooks);
     if (!test.failure && !test.skip) await step(test, body, timeout === Number(config.testTimeout) ? defaultTimeout(timeout) : timeout, 'Test');
     task.result.state = test.failure ? 'fail' : test.skip ? 'skip' : 'pass';
@@ -97,17 +134,8 @@ function createRules({ config }, vitest, file, prepare) {
       if (!fails || test.skip) return;
       test.failure = test.failure ? undefined : { kind: 'testCodeFailure', cause: new Error('The test is marked `fails`, but it passed') };
     },
-    async runSuite(suite) {
-      if (!hasWork(suite)) return suite.runChildren();
-      /** @type {Function[]} */
-      const cleanUps = [];
-      const call = (/** @type {Function} */ fn) => fn(suiteOf(suite, file));
-      await runHooks(suite, suite.hooks.before, call, cleanUps);
-      for (const child of suite.children) child.skip ||= suite.failure ? 'a beforeAll hook failed' : false;
-      await suite.runChildren();
-      await runHooks(suite, unwound(suite.hooks.after), call);
-      await cleanUp(suite, [...unwound(cleanUps), ...(suite.parent ? [] : sharedCleanUps.reverse())]);
-    },
+    runSuite: (suite) =>
+      hasWork(suite) ? surround(suite, aroundHooks(suite, 'aroundAll'), suiteOf(suite, file), () => runSuiteWithHooks(suite)) : suite.runChildren(),
   };
 }
 

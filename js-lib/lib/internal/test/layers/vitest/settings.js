@@ -26,6 +26,13 @@ function mergeConfig(base, added) {
   return { ...base, ...Object.fromEntries(merged) };
 }
 
+/** The variables of a folder's `.env` files and of the environment that start with a prefix. @param {string} mode @param {string} folder @param {string | string[]} prefixes */
+function loadEnv(mode, folder, prefixes = 'VITE_') {
+  const files = ['', '.local', `.${mode}`, `.${mode}.local`].map((end) => path.resolve(folder, `.env${end}`)).filter(isFile);
+  const variables = [...files.map((file) => require('util').parseEnv(readText(file))), process.env].flatMap((each) => Object.entries(each));
+  return Object.fromEntries(variables.filter(([name]) => listOf(prefixes).some((prefix) => name.startsWith(prefix))));
+}
+
 /** A plugin is not loaded. All that it exports makes an object with its name. @param {string} name @returns {object} */
 function pluginNamed(name) {
   return new Proxy(() => ({ name }), { get: (_, key) => (key === 'then' ? undefined : key === '__esModule' || pluginNamed(name)) });
@@ -56,6 +63,7 @@ function standIns(defaults) {
     defineConfig,
     defineProject: defineConfig,
     defineWorkspace: defineConfig,
+    loadEnv,
     mergeConfig,
     configDefaults: defaults,
     coverageConfigDefaults: defaults.coverage,
@@ -194,6 +202,7 @@ async function settingsOf(vite, folder, { flags, filters, major, mode, where }) 
     root,
     listFiles,
     define: vite.define ?? {},
+    variables: loadEnv(mode, root),
     dialectFor: (/** @type {string} */ name) => (/\.[cm]?tsx?$/.test(name) ? dialectOf(typescript(), 'es2015') : {}),
     resolving: {
       aliases: [...toAliases(config.alias, root), ...toAliases(vite.resolve?.alias, root), ...(readsPaths ? aliasesOf(typescript()) : [])],
