@@ -6,6 +6,8 @@ const { fillTitle, rowsOf } = require('internal/test/layers/each');
 const { namesTakenBy, toFixtures } = require('internal/test/layers/vitest/fixtures');
 
 const MARKS = ['skip', 'only', 'todo', 'concurrent', 'sequential', 'fails', 'shuffle'];
+/** How much of a string a title shows. */
+const LONGEST_VALUE = 40;
 
 /** @typedef {(name: unknown, options: VitestMarks, fn?: Function) => void} Add */
 
@@ -27,8 +29,10 @@ function createDeclarers(root, { config, major }) {
 
   /** @param {unknown} value @param {string} placeholder */
   function show(value, placeholder) {
-    if (placeholder !== '$' || (typeof value === 'string' && major >= 4)) return undefined;
-    return inspect(value, { breakLength: Infinity });
+    if (placeholder !== '$') return undefined;
+    if (typeof value !== 'string') return inspect(value, { breakLength: Infinity });
+    const cut = (/** @type {number} */ room) => (value.length > room ? `${value.slice(0, room - 1)}…` : value);
+    return major >= 5 ? cut(LONGEST_VALUE) : `'${cut(LONGEST_VALUE - 2)}'`;
   }
 
   /** `declare`, with each mark as a property that gives the same with that mark added. @param {Add} add @param {VitestMarks} marks @returns {Function} */
