@@ -34,9 +34,8 @@ class Exchange {
   /** The body is still being read and written. */
   isSending = false;
   isAborted = false;
-  /** The rest of the request, if it is not all in `#head`. @type {Outlet | undefined} */
+  /** The rest of the request, if it is not all in `head`. @type {Outlet | undefined} */
   #upload;
-  #head;
   #length;
 
   /** Throws for a request that cannot be sent. @param {RequestState} request @param {Receiver} receiver */
@@ -51,7 +50,7 @@ class Exchange {
     const start = `${method} ${url.pathname}${url.search || (hasEmptyQuery(url.href) ? '?' : '')}`;
     const persistence = receiver.onUpgrade ? 'upgrade' : this.isLast ? 'close' : 'keep-alive';
     try {
-      this.#head = composeRequest(start, url.host, headers, persistence, this.#length, bytes);
+      this.head = composeRequest(start, url.host, headers, persistence, this.#length, bytes);
     } catch (error) {
       throw failures().invalidArgument(/** @type {Error} */ (error).message);
     }
@@ -61,7 +60,7 @@ class Exchange {
 
   /** @param {Duplex} socket */
   send(socket) {
-    socket.write(this.#head);
+    socket.write(this.head);
     if (!this.#upload) return;
     this.isSending = true;
     this.#sendBody(socket, this.#upload).catch((error) => this.connection?.fail(error));
@@ -86,6 +85,10 @@ class Exchange {
     if (!this.connection) return;
     if (isChunked) socket.write('0\r\n\r\n');
     else if (left > 0) throw wrongLength();
+    this.sent();
+  }
+
+  sent() {
     this.isSending = false;
   }
 

@@ -1,4 +1,5 @@
 // `fetch`: from a request, through any redirects, to a response whose body may still be arriving.
+const { diagnosticsActive } = internalBinding('events');
 const { Body } = require('internal/web/fetch/body');
 const { Download } = require('internal/web/fetch/download');
 const { Exchange } = require('internal/web/fetch/exchange');
@@ -67,8 +68,8 @@ class Fetch {
         return this.#respond(status, statusText, headers, request.method === 'HEAD' ? null : body);
       }
       if (BLOCKED_PORTS.has(port)) throw new Error('bad port');
-      const { settings } = request;
-      const sent = { ...request, headers: request.headers.copy() };
+      const { method, url, body, signal, settings } = request;
+      const sent = { method, url, headers: request.headers.copy(), body, signal, settings };
       sent.headers.addDefaults(
         settings.mode,
         protocol === 'https:',
@@ -76,9 +77,10 @@ class Fetch {
       );
       if (settings !== DEFAULTS) policies().addCacheHeaders(settings.cache, sent.headers);
       const dispatcher = settings.dispatcher ?? Reflect.get(globalThis, GLOBAL_DISPATCHER);
+      const Kind = diagnosticsActive() ? require('internal/web/fetch/observed').ObservedExchange : Exchange;
       this.#flow = dispatcher
         ? require('internal/web/fetch/dispatcher').dispatch(dispatcher, sent, this)
-        : new Exchange(sent, this);
+        : new Kind(sent, this);
     } catch (error) {
       this.onError(error);
     }
