@@ -11,9 +11,12 @@ use crate::bytes::{self, Bytes, Encoding};
 
 pub(super) fn define(statics: &mut Exports<'_>) {
     statics
+        .constructible(true)
         .method("from", 3, from)
         .method("copyBytesFrom", 3, copy_bytes_from)
+        .constructible(false)
         .raw_with_length("of", 0, of)
+        .constructible(true)
         .method("alloc", 3, alloc)
         .method("allocUnsafe", 1, alloc_pooled)
         .method("allocUnsafeSlow", 1, alloc_unpooled)

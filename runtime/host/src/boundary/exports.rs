@@ -56,13 +56,14 @@ pub struct Exports<'a> {
     object: JsObject,
     context: &'a mut Context,
     enumerable: bool,
+    constructible: bool,
     error: Option<JsError>,
 }
 
 impl<'a> Exports<'a> {
     /// Starts adding enumerable properties to `object`.
     pub fn on(object: &JsObject, context: &'a mut Context) -> Self {
-        Self { object: object.clone(), context, enumerable: true, error: None }
+        Self { object: object.clone(), context, enumerable: true, constructible: false, error: None }
     }
 
     /// The object being filled in.
@@ -78,6 +79,12 @@ impl<'a> Exports<'a> {
     /// Sets whether the properties that follow are enumerable. A class's methods are not.
     pub fn enumerable(&mut self, enumerable: bool) -> &mut Self {
         self.enumerable = enumerable;
+        self
+    }
+
+    /// Sets whether the functions that follow accept `new`, like those that Node writes with `function`. They get no `this`.
+    pub fn constructible(&mut self, constructible: bool) -> &mut Self {
+        self.constructible = constructible;
         self
     }
 
@@ -127,7 +134,8 @@ impl<'a> Exports<'a> {
     /// Adds any native function.
     pub fn native(&mut self, name: &str, length: usize, body: NativeFunction) -> &mut Self {
         let name = JsString::from(name);
-        let function = native_function(name.clone(), length, body, self.context);
+        let builder = FunctionObjectBuilder::new(self.context.realm(), body).name(name.clone()).length(length);
+        let function = builder.constructor(self.constructible).build();
         self.keyed(name, function)
     }
 

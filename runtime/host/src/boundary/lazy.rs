@@ -147,8 +147,8 @@ pub(super) fn lazy_functions(
             |_, _, lazy, context| lazy.get(context)?.to_object(context)?.get(js_string!("length"), context),
             lazy,
         );
-        // Old programs put `new` before factories such as `createServer`.
-        let is_factory = name.starts_with(js_str!("create"));
+        // Old programs put `new` before factories such as `createServer`. Boa gives no `this` to a function that allows it.
+        let is_factory = name.starts_with(js_str!("create")) || name == js_str!("parse");
         let function =
             FunctionObjectBuilder::new(context.realm(), forward).name(name.clone()).constructor(is_factory).build();
         let length = PropertyDescriptor::builder().get(native_function("length", 0, length, context));
