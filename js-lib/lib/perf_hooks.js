@@ -36,7 +36,7 @@ class Performance {
 
 const { prototype } = Performance;
 Object.defineProperty(prototype, Symbol.toStringTag, { value: 'Performance', configurable: true });
-Object.assign(prototype, { now, eventLoopUtilization });
+Object.assign(prototype, { now, eventLoopUtilization, onresourcetimingbufferfull: null });
 const { timerify } = lazy.functions(prototype, 'internal/perf/timeline', [
   'clearMarks',
   'clearMeasures',

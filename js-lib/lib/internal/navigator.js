@@ -1,3 +1,5 @@
+const { exposeWebClass } = require('internal/shared/web-class');
+
 class Navigator {
   /** @returns {number} */
   get hardwareConcurrency() {
@@ -29,5 +31,7 @@ class Navigator {
     return `Node.js/${parseInt(process.versions.node, 10)}`;
   }
 }
+
+exposeWebClass(Navigator);
 
 module.exports = { Navigator, navigator: new Navigator() };

@@ -44,7 +44,10 @@ impl SourceMap {
     }
 
     fn add(&mut self, json: &Value, (first_line, first_column): (u32, u32)) -> Option<()> {
-        let text = json.to_string();
+        // Node does not look at the version.
+        let mut fields = json.as_object()?.clone();
+        fields.insert("version".into(), 3.into());
+        let text = Value::Object(fields).to_string();
         let map = oxc_sourcemap::SourceMap::from_json_string(&text).ok()?;
         let root = map.get_source_root().unwrap_or_default();
         let sources: Vec<Rc<str>> = map.get_sources().map(|source| format!("{root}{source}").into()).collect();

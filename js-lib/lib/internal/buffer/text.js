@@ -1,6 +1,6 @@
 const { createDecoder, decodeWith, encodeUtf8, encodeUtf8Into } = internalBinding('buffer');
 const { invalidArgType } = internalBinding('errors');
-const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
+const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 
 const NOTHING = new Uint8Array(0);
 
@@ -10,11 +10,15 @@ function checkOptions(options) {
 }
 
 class TextEncoder {
+  #encoding = 'utf-8';
+
   get encoding() {
-    return 'utf-8';
+    if (!(#encoding in Object(this))) throw invalidThis('TextEncoder');
+    return this.#encoding;
   }
 
   encode(input = '') {
+    if (!(#encoding in Object(this))) throw invalidThis('TextEncoder');
     return encodeUtf8(input);
   }
 
@@ -23,11 +27,14 @@ class TextEncoder {
    * @param {Uint8Array} destination
    */
   encodeInto(source, destination) {
+    if (!(#encoding in Object(this))) throw invalidThis('TextEncoder');
     return encodeUtf8Into(source, destination);
   }
 
-  [Symbol.for('nodejs.util.inspect.custom')]() {
-    return { encoding: this.encoding };
+  /** @param {number} depth */
+  [Symbol.for('nodejs.util.inspect.custom')](depth) {
+    const { encoding } = this;
+    return depth < 0 ? '[TextEncoder]' : { encoding };
   }
 }
 
@@ -49,6 +56,7 @@ class TextDecoder {
    * @param {{ stream?: boolean } | null} [options]
    */
   decode(input = NOTHING, options = undefined) {
+    if (!(#decoder in Object(this))) throw invalidThis('TextDecoder');
     checkOptions(options);
     return decodeWith(this.#decoder, input, options?.stream);
   }

@@ -102,6 +102,7 @@ class EventTarget {
 
   /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    if (depth < 0) return this.constructor.name;
     return showWebObject(this, {}, depth, { ...options, depth: null });
   }
 }

@@ -144,6 +144,7 @@ class Event {
   /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const { type, prevented = false, cancelable, timeStamp } = stateOf(this);
+    if (depth < 0) return this.constructor.name;
     return showWebObject(this, { type, defaultPrevented: prevented, cancelable, timeStamp }, depth, options);
   }
 }

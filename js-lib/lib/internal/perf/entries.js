@@ -47,7 +47,6 @@ class PerformanceEntry {
 
   /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    if (depth < 0) return `[${this.constructor.name}]`;
     return showWebObject(this, this.toJSON(), depth, options);
   }
 }

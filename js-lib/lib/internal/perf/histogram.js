@@ -1,6 +1,6 @@
 // Histograms of positive integers, and the one that measures how late the loop's timers are.
 
-const { invalidArgType, outOfRange } = internalBinding('errors');
+const { invalidArgType, nodeError, outOfRange } = internalBinding('errors');
 const { checkInteger, checkNumber, checkObject } = internalBinding('validate');
 const { showWebObject } = require('internal/shared/web-class');
 
@@ -62,6 +62,7 @@ class Histogram {
 
   /** @param {Buckets} buckets */
   constructor(buckets) {
+    if (!(buckets instanceof Buckets)) throw nodeError('ERR_ILLEGAL_CONSTRUCTOR');
     this.#buckets = buckets;
   }
 
@@ -137,7 +138,9 @@ class Histogram {
 
   /** @param {number} depth @param {InspectOptions} options */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
-    return showWebObject(this, this.toJSON(), depth, options);
+    const { min, max, mean, exceeds, stddev, count, percentiles } = this;
+    const fields = { min, max, mean, exceeds, stddev, count, percentiles };
+    return showWebObject(depth < 0 ? this : Histogram.prototype, fields, depth, options);
   }
 }
 

@@ -43,7 +43,7 @@ function invalidThis(type) {
  */
 function showWebObject(object, fields, depth, options) {
   const { name } = object.constructor;
-  if (depth < 0) return name;
+  if (depth < 0) return `[${name}]`;
   const inner = { ...options, depth: options.depth == null ? null : options.depth - 1 };
   return `${name} ${internalBinding('inspect').inspect(fields, inner)}`;
 }
