@@ -34,6 +34,7 @@ pub(crate) struct Forwarder {
 
 /// A loop's pipe, and the signals that are written to it.
 pub(crate) struct SignalPipe {
+    reader: Rc<OwnedFd>,
     writer: Arc<OwnedFd>,
     forwarders: BTreeMap<i32, Weak<Forwarder>>,
 }
@@ -130,19 +131,33 @@ impl<C: 'static> Loop<C> {
         Ok(id)
     }
 
+    /// How many descriptors the loop has for signals. `None` while a signal waits in them.
+    pub fn idle_signal_descriptors(&self) -> Option<usize> {
+        let Some(pipe) = &*self.signal_pipe.borrow() else { return Some(0) };
+        (rustix::io::ioctl_fionread(&pipe.reader) == Ok(0)).then_some(2)
+    }
+
+    /// Drops the signals that wait, as those of an earlier fork do, with which this process shares the pipe.
+    pub fn forget_signals(&self) {
+        if let Some(pipe) = &*self.signal_pipe.borrow() {
+            while rustix::io::read(&pipe.reader, &mut [0; 512]).is_ok_and(|count| count > 0) {}
+        }
+    }
+
     fn open_signal_pipe(&self) -> io::Result<SignalPipe> {
         let (reader, writer) = pipe_with(PipeFlags::CLOEXEC | PipeFlags::NONBLOCK)?;
-        let this = Weak::clone(&self.this);
+        let (this, reader) = (Weak::clone(&self.this), Rc::new(reader));
+        let watched = Rc::clone(&reader);
         let id = self.watch_last(reader.as_raw_fd(), move |_, context| {
             let mut numbers = [0; 512];
-            let count = rustix::io::read(&reader, &mut numbers).unwrap_or(0);
+            let count = rustix::io::read(&watched, &mut numbers).unwrap_or(0);
             if let Some(this) = this.upgrade() {
                 numbers[..count].iter().for_each(|&number| this.deliver_signal(number.into(), context));
             }
         });
         self.set_referenced(id, false);
         self.set_interest(id, Interest::READABLE)?;
-        Ok(SignalPipe { writer: Arc::new(writer), forwarders: BTreeMap::new() })
+        Ok(SignalPipe { reader, writer: Arc::new(writer), forwarders: BTreeMap::new() })
     }
 
     fn deliver_signal(&self, signal: i32, context: &mut C) {

@@ -235,10 +235,15 @@ impl Runner for Prepared<'_> {
 
     fn after_fork(&self) -> fn() {
         || {
+            host().event_loop().forget_signals();
             if let Err(error) = host().event_loop().renew_poller() {
                 launch::refuse(&format!("cannot start a run: {error}"));
             }
         }
+    }
+
+    fn shareable_descriptors(&self) -> fn() -> Option<usize> {
+        || host().event_loop().idle_signal_descriptors()
     }
 
     fn before_forks(&self) -> fn() {

@@ -173,6 +173,7 @@ fn a_deeper_race_needs_a_deeper_bound() {
 #[test]
 fn sockets_that_outlast_a_test_are_copied_for_each_run() {
     let source = "const net = require('net'), { once } = require('events');
+        process.on('SIGTERM', () => {});
         describe('echo', () => {
           const server = net.createServer({ allowHalfOpen: true }), ends = [];
           let client, peer;
@@ -183,7 +184,7 @@ fn sockets_that_outlast_a_test_are_copied_for_each_run() {
             client = net.connect({ port: server.address().port, host: '127.0.0.1', allowHalfOpen: true });
             [[peer]] = await Promise.all([once(server, 'connection'), once(client, 'connect')]);
           });
-          test('leaves bytes', () => void client.write('left'));
+          test('leaves bytes', () => { client.write('left'); fs.writeSync(3, 'x'); });
           test('finds them', async () => { assert.equal(await read(peer), 'left'); client.end('last'); });
           test('finds the end', async () => {
             const ended = once(peer, 'end');
@@ -192,11 +193,14 @@ fn sockets_that_outlast_a_test_are_copied_for_each_run() {
             peer.end('reply');
           });
           test('finds the reply', async () => {
-            const closed = once(client, 'close');
+            const closed = Promise.all([once(client, 'close'), sleep(5)]);
             assert.equal(await read(client), 'reply');
             await closed;
           });
         });";
-    let (code, report) = explore_tests(&project(&[("a.test.js", source)]), &["--late=2"]);
-    assert_eq!((code, &report["counts"]["passes"]), (0, &5.into()), "{report:#}");
+    let folder = project(&[("a.test.js", source)]);
+    let report = paste(&folder, &format!("minode {} --test --late=2 --jobs=1 3>>count", EXPLORE.join(" "))).json();
+    assert_eq!(report["counts"]["passes"], 5, "{report:#}");
+    assert!(named(&report, "echo › finds the reply")["schedules"].as_u64() > Some(1), "{report:#}");
+    assert_eq!(folder.read("count"), "xx", "the survey and the server each run a test without choices once");
 }

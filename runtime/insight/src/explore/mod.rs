@@ -111,6 +111,9 @@ pub trait Runner {
     /// What a forked process has to call before it goes on with the script.
     fn after_fork(&self) -> fn();
 
+    /// How many descriptors the runtime has opened that forks can share, one after another. `None` if it has others.
+    fn shareable_descriptors(&self) -> fn() -> Option<usize>;
+
     /// Does ahead of the next runs what the first one [suggested](Controlled::suggest_warm_up).
     fn warm_up(&mut self, hints: &[String]);
 }

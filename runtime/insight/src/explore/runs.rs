@@ -2,9 +2,10 @@
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
-use std::fs::File;
+use std::fs::{DirEntry, File};
 use std::io;
 use std::os::fd::AsFd;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,7 +18,7 @@ use super::server::{Forked, Post, Served, Server};
 use super::suite::Stage;
 use super::{Ending, Explorer, Names, Options, Runner};
 use crate::controlled::{Checkpoint, Duty, Gauge, Journal, Plan};
-use crate::watch::sys::BlockedSignals;
+use crate::watch::sys::{BlockedSignals, has_one_thread};
 
 /// How often a wait for a run looks for Ctrl-C and at the time.
 const WATCH_TIME: Duration = Duration::from_millis(20);
@@ -59,16 +60,22 @@ pub(super) fn becomes_readable(fd: impl AsFd, patience: Duration) -> bool {
     poll(&mut [PollFd::new(&fd, PollFlags::IN)], patience.as_ref()).is_ok_and(|ready| ready > 0)
 }
 
-/// Makes a test of whether a fork would be a run of its own. It would lose threads, and share descriptors other than
-/// the seal's. So it may have no more of either than when it is first asked, which is before the script begins.
-fn fork_test() -> impl Fn(bool) -> bool {
-    let count = |folder| std::fs::read_dir(folder).ok().map(Iterator::count);
+/// How many descriptors the process has. The one for the root folder, which servers keep in reserve, holds nothing.
+fn count_descriptors() -> Option<usize> {
+    let is_reserve = |entry: &DirEntry| entry.path().read_link().is_ok_and(|target| target == Path::new("/"));
+    Some(std::fs::read_dir("/proc/self/fd").ok()?.flatten().filter(|entry| !is_reserve(entry)).count())
+}
+
+/// Makes a test of whether a fork would be a run of its own. It would lose threads, and share descriptors. So it may
+/// have no more of those than when it is first asked, which is before the script begins, but for the ones that the
+/// seal and the runtime can answer for.
+fn fork_test(shareable: fn() -> Option<usize>) -> impl Fn(bool) -> bool {
     let at_first = OnceCell::new();
     move |may_have_sockets| {
-        let sealed = minode_world::forkable_descriptors().filter(|_| may_have_sockets || !sockets::are_any_open());
-        let now =
-            sealed.and_then(|sealed| Some((count("/proc/self/fd")?.checked_sub(sealed)?, count("/proc/self/task")?)));
-        now.is_some_and(|now| *at_first.get_or_init(|| now) == now)
+        let others = || count_descriptors()?.checked_sub(minode_world::forkable_descriptors()? + shareable()?);
+        (may_have_sockets || !sockets::are_any_open())
+            && has_one_thread()
+            && others().is_some_and(|others| *at_first.get_or_init(|| others) == others)
     }
 }
 
@@ -77,18 +84,22 @@ fn fork_test() -> impl Fn(bool) -> bool {
 struct ForkHooks {
     before: fn(),
     after: fn(),
+    shareable: fn() -> Option<usize>,
 }
 
 fn serve(post: Post, here: Checkpoint, hooks: ForkHooks) -> (Plan, Duty) {
     match post.serve(here, hooks.before) {
-        Served::Onward(post, there, plan) => (plan, Duty::Serve(there, Box::new(move || serve(post, there, hooks)))),
+        Served::Onward(post, there, plan) => {
+            (hooks.after)();
+            (plan, Duty::Serve(there, Box::new(move || serve(post, there, hooks))))
+        }
         Served::Run(plan) => {
             if let Err(error) = sockets::renew() {
                 eprintln!("minode: cannot start a run: {error}");
                 std::process::exit(1);
             }
             (hooks.after)();
-            let duty = if plan.surveys { Duty::Survey(Box::new(fork_test())) } else { Duty::None };
+            let duty = if plan.surveys { Duty::Survey(Box::new(fork_test(hooks.shareable))) } else { Duty::None };
             (plan, duty)
         }
     }
@@ -156,8 +167,11 @@ impl<'a> Runs<'a> {
         let journal =
             observer.journal.get_or_init(|| Journal::new(Arc::clone(&post.journal), Names::new(&observer.script)));
         schedule.report_to(journal.clone(), self.options.slack);
-        let hooks = ForkHooks { before: self.runner.before_forks(), after: self.runner.after_fork() };
-        (hooks.after)();
+        let hooks = ForkHooks {
+            before: self.runner.before_forks(),
+            after: self.runner.after_fork(),
+            shareable: self.runner.shareable_descriptors(),
+        };
         let (plan, duty) = serve(post, Checkpoint::default(), hooks);
         schedule.follow(plan, duty);
         self.runner.run()
