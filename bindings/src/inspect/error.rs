@@ -70,9 +70,10 @@ impl Inspector<'_> {
                 keys.retain(|other| other.0 != key);
             }
         }
-        let cause = PropertyKey::from(js_string!("cause"));
-        if !lists(keys, &cause) && error.has_own_property(cause.clone(), self.context)? {
-            keys.push((cause, None));
+        for key in [js_string!("cause"), js_string!("error"), js_string!("suppressed")].map(PropertyKey::from) {
+            if !lists(keys, &key) && error.has_own_property(key.clone(), self.context)? {
+                keys.push((key, None));
+            }
         }
         let errors = PropertyKey::from(js_string!("errors"));
         if !lists(keys, &errors) && self.field(error, "errors")?.as_object().is_some_and(|list| list.is_array()) {
