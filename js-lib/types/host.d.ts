@@ -19,6 +19,12 @@ interface Bindings {
     errnoMessage(errno: number): string;
     errnoTable(): [errno: number, name: string, message: string][];
   };
+  /** What `minode doctor` keeps an eye on. Nothing here is called unless `isObserving`. */
+  examination: {
+    isObserving: boolean;
+    watch<T>(kind: 'response' | 'body' | 'pipe' | 'lines', subject: T, probe: Probe<T>): void;
+    noteListener(list: { length: number; callbacks(): unknown[] }, event: string, listener: unknown): void;
+  };
   timers: {
     setTimeout: typeof setTimeout;
     clearTimeout: typeof clearTimeout;
@@ -43,6 +49,10 @@ interface Bindings {
     checkOneOf<T>(value: T, name: string, choices: unknown[]): T;
   };
 }
+
+/** One that is `over` is not asked about again, nor is one that has ended while it was ill. */
+type Health = 'well' | 'over' | { name: string; count?: number; isLost?: boolean };
+type Probe<T> = (subject: T) => Health;
 
 declare function internalBinding<Name extends keyof Bindings>(name: Name): Bindings[Name];
 

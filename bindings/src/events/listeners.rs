@@ -5,7 +5,7 @@ use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 use minode_engine::{Callable, Properties};
-use minode_host::{host, invoke, library, native_function};
+use minode_host::{examination, host, invoke, library, native_function};
 
 use super::table::{self, Entry, Table};
 use super::{Shared, emit};
@@ -33,6 +33,11 @@ pub(super) fn add(
 
     let entry = table.get(&key, context)?;
     let count = entry.len(context)?;
+    if examination::is_observing() {
+        let (owner, key) = (emitter.clone(), key.clone());
+        let list = move |context: &mut Context| Ok(table::entry(&owner, &key, context)?.snapshot(context)?.into_vec());
+        examination::note_listener(emitter, event, (listener, count + 1), list, context);
+    }
     match &entry {
         Entry::Empty => return table.open(&key, listener, context),
         Entry::Many(array) if place == Place::Last => {

@@ -215,6 +215,7 @@ impl Stream {
         if let Incoming::Data(bytes) = incoming {
             self.0.bytes_read.update(|count| count + bytes.len() as u64);
             self.touch();
+            minode_host::examination::note_transfer();
         }
         match self.reader() {
             Some(reader) => reader.read(self, incoming, context),
@@ -287,6 +288,7 @@ impl Stream {
             return Err(Errno::BADF);
         }
         self.0.bytes_written.update(|count| count + parts.iter().map(|part| part.len() as u64).sum::<u64>());
+        minode_host::examination::note_transfer();
         self.touch();
         let mut done = Some(done);
         let mut make_done = || done.take().map_or_else(|| Box::new(|_, _: &mut Context| {}) as Done, |done| done());

@@ -11,6 +11,7 @@ mod iterate;
 mod life;
 mod methods;
 mod pipe;
+mod probe;
 mod queue;
 mod read;
 mod setup;
@@ -115,6 +116,7 @@ impl Stream {
 
     /// Calls a hook such as `_read`, and returns what it threw.
     fn try_hook(&self, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<Option<JsValue>> {
+        self.note_hook(&name);
         let this = self.object.clone().into();
         let outcome =
             method_of(&self.object, name, context).and_then(|hook| minode_engine::call(&hook, &this, args, context));

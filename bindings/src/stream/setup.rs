@@ -85,6 +85,7 @@ impl Stream {
         }
 
         let stream = Self { object: object.clone(), state };
+        stream.note_making(context);
         stream.adopt_hooks(sides, &options, context)?;
         let encoding = options.read(js_string!("encoding"), context)?;
         if encoding.to_boolean() && sides.contains(&Side::Read) {

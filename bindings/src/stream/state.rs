@@ -81,6 +81,7 @@ pub(crate) struct StreamState {
     pub(crate) life: Life,
     pub(crate) reader: Reader,
     pub(crate) writer: Writer,
+    pub(super) chart: super::probe::Chart,
 }
 
 /// Construction, failure and closing.

@@ -133,6 +133,7 @@ impl Stream {
         if self.life.destroyed.get() {
             self.written(errors::ERR_STREAM_DESTROYED.with([&"write"]).to_value(context), context)?;
         } else {
+            self.note_hook(&hook);
             self.invoke(hook, args, context)?;
         }
         writer.gauge.in_hook.set(false);

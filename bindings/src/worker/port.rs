@@ -65,7 +65,7 @@ pub(super) fn functions(exports: &mut Exports<'_>) {
         .function("join", |name: JsString| open(Endpoint::join(name.to_std_string_escaped())))
         .function("listen", listen)
         .function("post", post)
-        .function("setStarted", set_started)
+        .function("setStarted", follow)
         .function("receive", receive)
         .function("flush", flush)
         .function("close", close)
@@ -127,6 +127,14 @@ fn listen(id: u32, owner: JsObject, dispatch: JsObject, abroad: Option<(JsObject
     });
 }
 
+/// Starts or stops a port for the program.
+fn follow(id: u32, started: bool, context: &mut Context) {
+    if let Some(task) = with(id, |port| port.listener.as_ref().map(|it| it.task.id())).flatten().filter(|_| started) {
+        minode_host::examination::note_adoption(task, context);
+    }
+    set_started(id, started);
+}
+
 fn set_started(id: u32, started: bool) {
     with(id, |port| {
         port.started = started;
@@ -147,6 +155,7 @@ fn post(id: u32, value: JsValue, transfer: Option<JsObject>, context: &mut Conte
         let warning = "The target port was posted to itself, and the communication channel was lost";
         return emit_warning(warning, "Warning", None, context).map(|()| true);
     }
+    minode_host::examination::note_transfer();
     Ok(was_open && with_receiving(id, |port| port.endpoint.send(message)).is_some())
 }
 

@@ -28,6 +28,8 @@ struct Request {
     /// `file`, `url` or `code`, which says what `target` is.
     kind: String,
     target: JsString,
+    /// What the tools call it.
+    title: String,
     argv: Vec<JsString>,
     exec_argv: Option<Vec<JsString>>,
     env: Option<Vec<(JsString, JsString)>>,
@@ -108,7 +110,9 @@ fn spawn(request: Request, owner: JsObject, on_exit: JsObject, context: &mut Con
     endpoints.push(Endpoint::join(thread_group(id)));
     let entry = entry(&request, &startup.flags);
     let (services, tracks_descriptors) = (host.services(), request.tracks_descriptors);
-    Plan { id, entry, startup, env, options, services, tracks_descriptors, data, endpoints }.start(control, schedule);
+    let watchers = minode_host::examination::examiner().and_then(|examiner| examiner.for_worker(&request.title));
+    Plan { id, watchers, entry, startup, env, options, services, tracks_descriptors, data, endpoints }
+        .start(control, schedule);
     Ok(JsArray::from_iter([id].into_iter().chain(ports).map(JsValue::from), context))
 }
 

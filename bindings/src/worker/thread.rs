@@ -12,6 +12,8 @@ use boa_engine::{Context, JsObject, JsResult, JsValue, NativeFunction, js_string
 use minode_engine::Properties;
 use minode_host::modules::Entry;
 use minode_host::{Exports, Options, Runtime, Services, Setup, Task, TaskKind, exit, host, library, uncaught};
+use minode_loop::examination::Examiner;
+use minode_loop::trace::Trace;
 use minode_loop::{IdleMeter, Note, Reading, Schedule, ThreadSchedule, Waker};
 
 use super::channel::{Endpoint, lock};
@@ -88,6 +90,8 @@ impl Control {
 /// All that a worker starts from.
 pub(super) struct Plan {
     pub id: u32,
+    /// Only under a tool that follows workers.
+    pub watchers: Option<(Trace, Arc<dyn Examiner>)>,
     pub entry: Entry,
     pub startup: Startup,
     pub env: Store,
@@ -124,7 +128,14 @@ impl Plan {
 
     fn run(self, control: &Arc<Control>, schedule: Rc<dyn Schedule>) -> Result<i32, String> {
         minode_engine::set_interrupt_flag(Some(control.stop.clone()));
-        let setup = Setup { options: self.options, schedule, ..Setup::new(self.services) };
+        let (trace, examiner) = self.watchers.unzip();
+        let setup = Setup {
+            trace: trace.unwrap_or_default(),
+            examiner,
+            options: self.options,
+            schedule,
+            ..Setup::new(self.services)
+        };
         let mut runtime = Runtime::new(setup).map_err(|error| error.to_string())?;
         host().state::<ThreadId>().0.set(self.id);
         self.env.adopt();

@@ -4,6 +4,7 @@
 const fs = require('fs');
 const os = require('os');
 const path = require('path');
+const install = require('../../helpers/install.cjs');
 const { readOptions, run } = require('../../helpers/measure.cjs');
 
 const PATIENCE_MS = 600_000;
@@ -31,20 +32,6 @@ function verdictsIn(report) {
 
 const options = readOptions({ folder: path.join(os.homedir(), '.cache/minode/packages'), only: '' });
 const folder = path.resolve(options.folder);
-
-function install() {
-  const lockfile = fs.readFileSync(path.join(__dirname, 'package-lock.json'), 'utf8');
-  const stamp = path.join(folder, 'node_modules/.installed-from');
-  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === lockfile) return;
-  for (const name of ['package.json', 'package-lock.json'])
-    fs.cpSync(path.join(__dirname, name), path.join(folder, name));
-  const { status } = run('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], {
-    cwd: folder,
-    stdio: 'inherit',
-  });
-  if (status !== 0) throw new Error(`npm could not install the packages in ${folder}`);
-  fs.writeFileSync(stamp, lockfile);
-}
 
 /** The scripts run from a copy below the installed packages, so that `require` and `import` find those as usual. */
 function listChecks() {
@@ -86,7 +73,7 @@ function compare(check) {
   };
 }
 
-install();
+install(__dirname, folder);
 const checks = listChecks().filter(({ name }) => new RegExp(options.only).test(name));
 const rows = Object.fromEntries(checks.map((check) => [check.name, compare(check)]));
 console.table(rows);

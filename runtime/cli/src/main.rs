@@ -4,6 +4,7 @@
 #![cfg_attr(not(test), no_main)]
 
 mod commands;
+mod cpu_prof;
 mod empty_slices;
 mod help;
 mod inheritance;
@@ -42,6 +43,8 @@ unsafe extern "C" fn main(argc: c_int, argv: *const *mut c_char) -> c_int {
         help::completions(shell).unwrap_or_else(|| launch::refuse("--completion takes bash, zsh or fish"))
     } else if repl::is_wanted(&invocation) {
         repl::run(&invocation)
+    } else if let Some(profiles) = cpu_prof::wanted(&invocation).unwrap_or_else(|problem| launch::refuse(&problem)) {
+        cpu_prof::run(&invocation, profiles)
     } else {
         launch::launch(&invocation, launch::setup())
     };

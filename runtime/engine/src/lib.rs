@@ -24,10 +24,12 @@ mod probes;
 mod properties;
 mod realm;
 mod rewrite;
+mod sampling;
 mod source;
 mod tables;
 mod text;
 mod views;
+mod waits;
 mod zone;
 
 pub use brake::Brake;
@@ -60,10 +62,12 @@ pub use private_fields::{set_detach_key, shared_memory, wrap_body};
 pub use probes::{FrameMark, Probes, Suspension, UserFunction, intercept, set_probes, suspension};
 pub use properties::{Field, Key, Listing, Properties, dense_element, intern, record};
 pub use realm::{build_context, create_realm};
+pub use sampling::{Pace, SampledCall, StackReader};
 pub use source::{
     CommonJsExports, ImportRequest, ImportStatement, ImportedName, ModuleOutline, Origin, commonjs_exports,
     has_module_syntax, is_incomplete, is_module_text, module_outline, source_name, wrap_top_level_await,
 };
 pub use text::substring;
 pub use views::{new_byte_view, window_of};
+pub use waits::{Dependent, FunctionCode, FunctionOrigin, Suspended, dependents_of};
 pub use zone::{set_time_zone, zone_offset_seconds};

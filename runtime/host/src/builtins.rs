@@ -127,6 +127,7 @@ pub fn binding(name: &str, context: &mut Context) -> JsResult<JsObject> {
 fn own_binding(name: &str) -> Option<Binding> {
     Some(match name {
         "async_context" => async_context::exports,
+        "examination" => crate::examination::exports,
         "errors" => errors::exports,
         "timers" => timers::exports,
         "validate" => validate::exports,

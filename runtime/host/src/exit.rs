@@ -68,6 +68,7 @@ pub fn now(code: i32, context: &mut Context) -> JsError {
     let event_loop = host.event_loop();
     if host.ending.ended.get().is_none() {
         host.ending.ended.set(Some(code));
+        crate::examination::end((!host.is_stopped()).then_some(context));
         event_loop.emit(|| Event::Exiting { code, at: host.position(context) });
         host.options().stop.store(true, Ordering::Relaxed);
         event_loop.halt();

@@ -8,6 +8,7 @@ mod boundary;
 pub mod builtins;
 mod drain;
 mod engine_jobs;
+pub mod examination;
 pub mod exit;
 mod hooks;
 mod host;

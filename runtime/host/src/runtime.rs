@@ -1,17 +1,19 @@
 //! Building one thread's runtime and running a program on it.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsError, JsResult, JsSymbol, js_string};
+use minode_loop::examination::Examiner;
 use minode_loop::trace::{Phase, Trace};
 use minode_loop::{LiveSchedule, Schedule};
 
 use crate::hooks::{Executor, Hooks, ScheduleClock};
 use crate::host::replace_host;
 use crate::{
-    Exports, Host, Options, Services, Task, TaskKind, define_lazy, drain, exit, host, modules, repeatable, timers,
-    uncaught,
+    Exports, Host, Options, Services, Task, TaskKind, define_lazy, drain, examination, exit, host, modules, repeatable,
+    timers, uncaught,
 };
 
 /// The exit code after a panic, which is `EX_SOFTWARE`.
@@ -27,12 +29,20 @@ pub struct Setup {
     pub schedule: Rc<dyn Schedule>,
     /// Where its events go.
     pub trace: Trace,
+    /// Who samples it and takes its census.
+    pub examiner: Option<Arc<dyn Examiner>>,
 }
 
 impl Setup {
     /// A main thread on the live schedule, with no trace.
     pub fn new(services: Services) -> Self {
-        Self { services, options: Options::default(), schedule: Rc::new(LiveSchedule), trace: Trace::default() }
+        Self {
+            services,
+            options: Options::default(),
+            schedule: Rc::new(LiveSchedule),
+            trace: Trace::default(),
+            examiner: None,
+        }
     }
 }
 
@@ -40,12 +50,14 @@ impl Setup {
 /// [`on_big_stack`](minode_engine::on_big_stack).
 pub struct Runtime {
     context: Context,
+    /// Until the context is where it will stay.
+    examiner: Option<Arc<dyn Examiner>>,
 }
 
 impl Runtime {
     /// Builds this thread's runtime. It starts no thread and runs no JavaScript.
-    pub fn new(setup: Setup) -> JsResult<Self> {
-        let services = setup.services;
+    pub fn new(mut setup: Setup) -> JsResult<Self> {
+        let (services, examiner) = (setup.services, setup.examiner.take());
         if !setup.options.is_worker {
             minode_loop::survive_file_size_limit().map_err(JsError::from_rust)?;
         }
@@ -56,7 +68,7 @@ impl Runtime {
             .clock(Rc::new(ScheduleClock))
             .module_loader(Rc::new(modules::Loader::default()))
             .can_block(true);
-        let mut runtime = Self { context: minode_engine::build_context(builder)? };
+        let mut runtime = Self { context: minode_engine::build_context(builder)?, examiner };
         host().main_realm.get_or_init(|| runtime.context.realm().clone());
         install_globals(&mut runtime.context)?;
         (services.install_globals)(&mut runtime.context)?;
@@ -83,7 +95,13 @@ impl Runtime {
     /// Lets `driver` run scripts and the loop as it sees fit, and then ends the runtime with no further event.
     pub fn drive(&mut self, driver: impl FnOnce(&mut Context)) -> i32 {
         let host = host();
+        if let Some(examiner) = self.examiner.take() {
+            examination::begin(examiner, &mut self.context);
+        }
         let outcome = minode_engine::catch_panic(&mut self.context, driver);
+        if outcome.is_err() {
+            examination::end(None);
+        }
         // Boa also panics when a worker's termination unwinds an async generator, which is no news to anyone.
         if let Err(fault) = outcome.as_ref()
             && !host.is_stopped()

@@ -105,6 +105,7 @@ impl Host {
     /// The task `id` in the async context of the running code.
     #[inline]
     pub(crate) fn task_in_context(&self, id: TaskId, kind: TaskKind, label: &'static str, context: &Context) -> Task {
+        crate::examination::note_task(kind, label);
         let record = if resources::is_tracking() { resources::record(id, kind, label, context) } else { None };
         Task { id, frame: self.frame.borrow().clone(), record }
     }

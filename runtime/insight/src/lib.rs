@@ -11,6 +11,7 @@ pub mod doctor;
 pub mod explain;
 pub mod explore;
 mod places;
+pub mod profile;
 pub mod text;
 mod tracker;
 pub mod watch;

@@ -61,6 +61,17 @@ impl Places {
         self.locate(name).name
     }
 
+    /// The same with its path.
+    pub(crate) fn name_and_path(&self, name: &str) -> (String, PathBuf) {
+        let File { name, path } = self.locate(name);
+        (name, path)
+    }
+
+    /// The name and the path of the line's file, and its number.
+    pub(crate) fn parts(&self, line: Line) -> (&str, &Path, u32) {
+        (&self.file(line).name, &self.file(line).path, line.number)
+    }
+
     fn locate(&self, name: &str) -> File {
         let path = url::Url::parse(name).ok().and_then(|url| url.to_file_path().ok()).unwrap_or_else(|| name.into());
         let folder = self.script.path.parent().unwrap_or(&self.script.path);
@@ -98,12 +109,6 @@ impl Places {
     /// Each file's name and path, the entry script first.
     pub(crate) fn all(&self) -> impl Iterator<Item = (&str, &Path)> {
         [&self.script].into_iter().chain(&self.files).map(|file| (file.name.as_str(), file.path.as_path()))
-    }
-
-    /// The line's text, read from its file.
-    pub(crate) fn source(&self, line: Line) -> Option<String> {
-        let text = read_source(&self.file(line).path)?;
-        Some(text.lines().nth(line.number.checked_sub(1)? as usize)?.trim().to_owned())
     }
 
     fn file(&self, line: Line) -> &File {

@@ -244,17 +244,6 @@ impl<Notes: Default> Tracker<Notes> {
         self.tasks.iter().filter(|(_, task)| task.holds > 0).map(|(id, task)| (*id, task))
     }
 
-    /// The lines of the user's `await`s that have not resumed, oldest first.
-    pub fn waiting_awaits(&self) -> Vec<Line> {
-        let awaits = self
-            .reactions
-            .iter()
-            .filter(|(_, reaction)| reaction.construct.awaits() && reaction.origin == Origin::User);
-        let mut lines: Vec<_> = awaits.filter_map(|(id, reaction)| Some((*id, reaction.lines.at?))).collect();
-        lines.sort_unstable();
-        lines.into_iter().map(|(_, line)| line).collect()
-    }
-
     fn task_or(&mut self, id: TaskId, kind: TaskKind) -> &mut Task<Notes> {
         self.tasks.entry(id).or_insert_with(|| Task {
             kind,

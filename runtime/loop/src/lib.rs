@@ -9,6 +9,7 @@
 
 pub mod environment;
 mod event_loop;
+pub mod examination;
 mod handle;
 mod idle;
 mod job;

@@ -219,6 +219,8 @@ pub enum Event {
     SyncFinished,
     /// The program wrote to standard output (1) or standard error (2).
     Output { fd: i32, bytes: Box<[u8]>, at: Option<Position> },
+    /// Data was written to or read from a connection, a pipe or a port. It is sent only for an examiner that observes.
+    Transferred,
     /// An error that nothing handled is ending the process. `frame` starts with its `file:line`, if that is known.
     Fatal { message: String, frame: String },
     /// The process is ending. It still has to wait for the pool's jobs.

@@ -70,6 +70,11 @@ impl SourceMap {
         Some(())
     }
 
+    /// The original file of each entry that has one.
+    pub fn sources(&self) -> impl Iterator<Item = &Rc<str>> {
+        self.0.iter().filter_map(|mapping| mapping.source.as_ref())
+    }
+
     /// The last entry that starts at or before a place in the generated code.
     pub fn find(&self, line: u32, column: u32) -> Option<&Mapping> {
         self.0[..self.0.partition_point(|mapping| mapping.generated <= (line, column))].last()

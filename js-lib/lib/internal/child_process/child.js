@@ -7,6 +7,7 @@ const { spawnError, toSlots } = require('internal/child_process/slots');
 const { abortError } = internalBinding('errors');
 const { checkAbortSignal, checkArray, checkObject, checkOneOf, checkString } = internalBinding('validate');
 const binding = internalBinding('child_process');
+const examination = internalBinding('examination');
 
 // Failures that a correct program can meet are events; the others are thrown.
 const RUN_TIME_FAILURES = ['EACCES', 'EAGAIN', 'EMFILE', 'ENFILE', 'ENOENT'];
@@ -79,6 +80,7 @@ function connectStdio(child, slots, pipes, serialization) {
       return null;
     }
     const socket = new (require('internal/net/socket').Socket)({ handle, readable: fd > 0 });
+    if (fd > 0 && examination.isObserving) examination.watch('pipe', { child, fd }, require('internal/shared/probes').pipe);
     return fd > 0 ? socket.on('close', onClosed) : socket;
   });
   Object.assign(child, { stdin: stdio[0], stdout: stdio[1], stderr: stdio[2], stdio });

@@ -1,5 +1,6 @@
 // The listeners of one event target.
 const { stateOf } = require('internal/events/event');
+const examination = internalBinding('examination');
 
 const mishaps = lazy.functions({}, 'internal/events/mishaps', ['throwOnNextTick', 'warnOfTargetLeak']);
 
@@ -51,6 +52,10 @@ class List {
     return entries;
   }
 
+  callbacks() {
+    return this.slice().map((entry) => entry.callback);
+  }
+
   /** @param {Entry} entry */
   append(entry) {
     this.byCallback(entry.capture).set(entry.callback, entry);
@@ -90,7 +95,7 @@ class Registry {
 
   /** @param {string} type */
   callbacks(type) {
-    return (this.lists.get(type)?.slice() ?? []).map((entry) => entry.callback);
+    return this.lists.get(type)?.callbacks() ?? [];
   }
 
   /** @param {string} type */
@@ -109,6 +114,7 @@ class Registry {
     const list = this.lists.get(type) ?? new List();
     if (list.length === 0) this.lists.set(type, list);
     list.append(entry);
+    if (examination.isObserving) examination.noteListener(list, type, entry.callback);
     if (this.limit > 0 && list.length > this.limit && !this.warned) {
       this.warned = true;
       mishaps.warnOfTargetLeak(target, type, list.length, this.limit);

@@ -12,6 +12,7 @@ const binding = internalBinding('http');
 const { invalidArgType, nodeError } = internalBinding('errors');
 const { diagnosticsActive } = internalBinding('events');
 const { checkString } = internalBinding('validate');
+const examination = internalBinding('examination');
 
 /** Requests with these methods are assumed to have no body unless their headers say so. */
 const BODILESS_METHODS = ['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT'];
@@ -127,6 +128,7 @@ function ClientRequest(url, given, listener) {
 
   if (signal) require('internal/http/request-extras').destroyOnAbort(this, signal);
   if (callback) this.once('response', /** @type {Function} */ (callback));
+  if (examination.isObserving) examination.watch('response', this, require('internal/shared/probes').response);
   if (agent) agent.addRequest(this, options);
   else require('internal/http/request-extras').connectWithoutAgent(this, options);
   if (diagnosticsActive()) require('internal/http/request-extras').publishProgress(this);

@@ -7,6 +7,7 @@ const addAbortListener = require('internal/events/abort-listener');
 const inherit = require('internal/shared/inherit');
 const Subscriptions = require('internal/shared/subscriptions');
 const { isDumbTerminal, takeReturn } = require('internal/readline/shared');
+const examination = internalBinding('examination');
 
 /** @param {LineReader} rl @param {ReadlineOptions} options */
 function configure(rl, options) {
@@ -154,6 +155,7 @@ const BaseInterface = inherit(Interface, EventEmitter, {
   }),
 
   [Symbol.asyncIterator]() {
+    if (examination.isObserving && this.closed && !this._iterator) examination.watch('lines', this, require('internal/shared/probes').lines);
     const options = { close: ['close'], highWaterMark: 1024 };
     return (this._iterator ??= require('internal/events/waiting').iterateEvents(this, 'line', options));
   },

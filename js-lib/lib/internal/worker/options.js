@@ -49,6 +49,7 @@ function toRequest(filename, options) {
   return {
     kind,
     target,
+    title: options.name ? `'${options.name}'` : kind === 'code' ? '[eval]' : target.replace(/^data:.*|.*\//s, '') || '[data]',
     argv: [...script, ...argv],
     execArgv,
     env: toVariables(options.env),

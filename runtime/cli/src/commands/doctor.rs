@@ -9,16 +9,17 @@ use minode_insight::watch::{Stdout, Watched};
 use super::explain::{invocation_of, script_path, watch_script};
 use super::options::{self, Options, Outcome};
 use super::{Command, output};
+use crate::cpu_prof;
 
 pub const COMMAND: Command = Command {
     name: "doctor",
     summary: "find why a script is slow or stuck",
-    flags: &["--json", "--timeout", "--replay", "--virtual-time"],
+    flags: &["--json", "--timeout", "--cpu-prof", "--replay", "--virtual-time"],
     run: |args| options::exit_code("doctor", run(args)),
 };
 
 const HELP: &str = "\
-Runs a script and names the lines that starve the thread pool, block the loop, or keep the process from ending.
+Runs a script and names the lines that block the loop, starve the thread pool, leak, hang, crash or hold up the exit.
 
 Usage: minode doctor [options] script [arguments]
 
@@ -27,6 +28,7 @@ The report comes when the script exits, at Ctrl-C, or at the timeout.
 Options:
   --timeout TIME    stop the script after 500ms, 2s, ...
   --json            print the findings as JSON; the script's output goes to standard error
+  --cpu-prof        also write the samples of the stack to a .cpuprofile file
   --replay ID       run the order that `minode explore` gave this id
   --virtual-time    run on a virtual clock
 
@@ -52,14 +54,19 @@ fn run(args: &[String]) -> Outcome {
     }
 
     let mut doctor = Doctor::new(&script_path(&invocation));
+    doctor.profiles = cpu_prof::wanted(&invocation)?;
     let stdout = if json { Stdout::Diverted } else { Stdout::Shared };
-    let Watched { ending, silence } = watch_script(&invocation, stdout, timeout, &mut doctor)?;
+    let Watched { ending, silence, process } = watch_script(&invocation, stdout, timeout, &mut doctor)?;
+    let profiles = doctor.profiles.take();
     let diagnosis = doctor.finish(ending, silence);
 
     output::print(|out| match json {
         true => diagnosis.write_json(out),
         false => diagnosis.write(out, Palette::new(output::colour_wanted())),
     })?;
+    if let Some(profiles) = profiles {
+        cpu_prof::write(&invocation, &profiles, process)?;
+    }
     if attended {
         eprintln!("minode doctor: {}", diagnosis.summary());
     }

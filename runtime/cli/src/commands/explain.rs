@@ -124,8 +124,8 @@ fn explain_once(
     timeout: Option<Duration>,
 ) -> io::Result<Explanation> {
     let mut explainer = Explainer::new(&script_path(invocation), options);
-    let Watched { ending, silence } = watch(Stdout::Captured, timeout, &mut explainer, |trace| {
-        launch::launch(invocation, Setup { trace, ..launch::narrating() })
+    let Watched { ending, silence, .. } = watch(Stdout::Captured, timeout, &mut explainer, |trace, examiner| {
+        launch::launch(invocation, Setup { trace, examiner: Some(examiner), ..launch::narrating() })
     })?;
     if ending == Ending::Stopped(Stop::Enough) {
         let (limit, option) = match explainer.has_too_much_output() {
@@ -158,7 +158,9 @@ pub fn watch_script(
     timeout: Option<Duration>,
     reader: &mut impl Reader,
 ) -> io::Result<Watched> {
-    watch(stdout, timeout, reader, |trace| launch::launch(invocation, Setup { trace, ..launch::setup() }))
+    watch(stdout, timeout, reader, |trace, examiner| {
+        launch::launch(invocation, Setup { trace, examiner: Some(examiner), ..launch::setup() })
+    })
 }
 
 /// The program named by what is left of a subcommand's arguments.

@@ -3,7 +3,7 @@
 mod confirm;
 mod conform;
 mod doctor;
-mod explain;
+pub mod explain;
 pub mod explore;
 mod explore_tests;
 pub mod options;

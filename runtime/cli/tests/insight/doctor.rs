@@ -14,15 +14,39 @@ use serde_json::{Value, json};
 use crate::support::{Folder, Run, minode, root};
 
 /// The scripts that never end by themselves.
-const ENDLESS: [&str; 8] = [
+const ENDLESS: [&str; 11] = [
     "busy-server.cured.cjs",
     "loop-blocked-forever.sick.cjs",
+    "loop-blocked-regex.sick.cjs",
     "loop-starved-await.sick.mjs",
     "loop-starved-promises.sick.cjs",
     "loop-starved-ticks.sick.cjs",
     "stuck-job.sick.cjs",
     "will-not-exit-close.sick.cjs",
+    "will-not-exit-package.sick.cjs",
+    "will-not-exit-worker.sick.cjs",
     "will-not-exit.sick.cjs",
+];
+
+/// What the findings of the scripts with these names must say of their cause.
+const SAYINGS: [(&str, &str); 17] = [
+    ("crashed-signal", "SIGKILL"),
+    ("crashed-rejection", "ENOENT"),
+    ("late-exit.", "Promise.race"),
+    ("leak-listeners", "61 listeners"),
+    ("loop-blocked.", r#""stack":["loop-blocked.sick.cjs:3","loop-blocked.sick.cjs:6","node_modules/router.js:2"]"#),
+    ("loop-blocked-regex", "a regular expression"),
+    ("loop-blocked-sync", "pbkdf2Sync"),
+    ("loop-blocked-worker", r#""worker":"'clock'""#),
+    ("never-settled-chain", r#""causes":["never-settled-chain.sick.cjs:6","never-settled-chain.sick.cjs:2"]"#),
+    ("never-settled-cycle", "deadlock"),
+    ("never-settled-each-other", "deadlock"),
+    ("never-settled-limiter", "deadlock"),
+    ("never-settled-lock", "deadlock"),
+    ("never-settled-readline", "already closed"),
+    ("stream-stuck-response", "2 requests waiting"),
+    ("will-not-exit-package", r#""via":"node_modules/router.js:5""#),
+    ("never-settled.", "the event 'open'"),
 ];
 
 fn fixtures() -> PathBuf {
@@ -38,11 +62,29 @@ fn scripts(health: &str) -> Vec<String> {
 
 fn examine(script: &str) -> (i32, Value) {
     // A script that is stopped cannot tidy up after itself.
-    let scratch = Folder::with(&[]);
+    let source = fs::read_to_string(fixtures().join(script)).unwrap();
+    let scratch = Folder::with(&[(script, &source)]);
+    fs::create_dir(scratch.path().join("node_modules")).unwrap();
+    for package in ["router.js", "limiter.js"] {
+        fs::copy(fixtures().join("packages").join(package), scratch.path().join("node_modules").join(package)).unwrap();
+    }
     let timeout = if ENDLESS.contains(&script) { "3s" } else { "2m" };
-    let mut command = minode(&fixtures());
+    let has_packages = source.contains("'router'") || source.contains("node_modules");
+    let mut command = if has_packages { minode(scratch.path()) } else { minode(&fixtures()) };
     let run = Run::from(command.args(["doctor", "--json", "--timeout", timeout, script]).env("TMPDIR", scratch.path()));
     (run.code, run.json()["findings"].take())
+}
+
+/// Several at a time, since many of them mostly wait.
+fn examine_all(health: &str) -> Vec<((i32, Value), String)> {
+    let scripts = scripts(health);
+    let examine_some = |some: &[String]| Vec::from_iter(some.iter().map(|script| (examine(script), script.clone())));
+    std::thread::scope(|scope| {
+        let parts = Vec::from_iter(
+            scripts.chunks(scripts.len().div_ceil(3)).map(|some| scope.spawn(move || examine_some(some))),
+        );
+        parts.into_iter().flat_map(|part| part.join().unwrap()).collect()
+    })
 }
 
 fn marked(script: &str, mark: &str) -> Vec<String> {
@@ -60,8 +102,7 @@ fn marked(script: &str, mark: &str) -> Vec<String> {
 #[test]
 fn each_sick_script_gets_its_kind_and_line() {
     let mut wrong = Vec::new();
-    for script in scripts(".sick.") {
-        let (code, findings) = examine(&script);
+    for ((code, findings), script) in examine_all(".sick.") {
         let first = &findings[0];
         let right_kind = first["kind"].as_str().is_some_and(|kind| script.starts_with(kind));
         let causes = marked(&script, "cause");
@@ -69,6 +110,9 @@ fn each_sick_script_gets_its_kind_and_line() {
             || !right_kind
             || first["at"] != marked(&script, "at")[0]
             || !(causes.is_empty() || first["causes"] == json!(causes))
+            || !first
+                .to_string()
+                .contains(SAYINGS.iter().find(|(name, _)| script.starts_with(name)).map_or("", |it| it.1))
         {
             wrong.push(format!("{script}: {findings:#}"));
         }
@@ -78,7 +122,7 @@ fn each_sick_script_gets_its_kind_and_line() {
 
 #[test]
 fn each_cured_script_gets_no_finding() {
-    let verdicts = scripts(".cured.").into_iter().map(|script| (examine(&script), script));
+    let verdicts = examine_all(".cured.").into_iter();
     let wrong: Vec<_> = verdicts.filter(|(verdict, _)| *verdict != (0, json!([]))).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
@@ -91,6 +135,42 @@ fn the_text_report_separates_waiting_from_working() {
     {
         assert!(run.stdout.contains(part), "{part} is missing from\n{}", run.stdout);
     }
+}
+
+#[test]
+fn two_slow_lines_in_one_callback_are_two_findings_through_a_source_map() {
+    let source = "enum Length { Long = 300_000 }
+        interface Erased { field: number }
+        function first(since = process.cpuUsage()) { while (process.cpuUsage(since).user < Length.Long); }
+        function second(since = process.cpuUsage()) { while (process.cpuUsage(since).user < Length.Long); }
+        setImmediate(() => [first(), second()]);";
+    let run = Folder::with(&[("a.ts", source)]).run(&["doctor", "--json", "--experimental-transform-types", "a.ts"]);
+    let report = run.json();
+    let mut lines = Vec::from_iter(report["findings"].as_array().unwrap().iter().map(|it| it["at"].as_str().unwrap()));
+    lines.sort_unstable();
+    assert_eq!(lines, ["a.ts:3", "a.ts:4"]);
+}
+
+#[test]
+fn a_cpu_profile_is_written_for_each_thread_however_the_script_ends() {
+    let source = "const { Worker, isMainThread } = require('worker_threads');
+        function spin(since = process.threadCpuUsage()) {
+            while (process.threadCpuUsage(since).user < 200_000);
+        }
+        spin();
+        if (isMainThread) new Worker(__filename).on('exit', () => process.exit(7));";
+    let folder = Folder::with(&[("a.cjs", source)]);
+    assert_eq!(folder.run(&["--cpu-prof", "--cpu-prof-dir=out", "--cpu-prof-name=p.cpuprofile", "a.cjs"]).code, 7);
+    for name in ["out/p.cpuprofile", "out/p.1.cpuprofile"] {
+        let profile: Value = serde_json::from_str(&folder.read(name)).unwrap();
+        let list = |name: &str| profile[name].as_array().unwrap();
+        let spin = list("nodes").iter().find(|node| node["callFrame"]["functionName"] == "spin").unwrap();
+        assert_eq!(spin["callFrame"]["lineNumber"], 1);
+        assert!(spin["callFrame"]["url"].as_str().unwrap().starts_with("file:///"));
+        assert_eq!(list("samples").len(), list("timeDeltas").len());
+        assert!(list("samples").iter().all(|id| list("nodes").iter().any(|node| node["id"] == *id)));
+    }
+    assert_eq!(folder.run(&["--cpu-prof-name=p", "a.cjs"]).code, 9);
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub(crate) struct Code {
     _handlers: ThinVec<u8>,
     /// One for each place that reads or assigns a property by name, or uses a global.
     pub(crate) caches: Box<[InlineCache]>,
-    _source_info: Rc<()>,
+    pub(super) function: Rc<super::shadow::Function>,
     _global_lexicals: Box<[u32]>,
     _global_functions: Box<[u32]>,
     _global_variables: Box<[u32]>,

@@ -109,6 +109,8 @@ struct Closures {
     resume: [usize; 2],
     resolve: usize,
     element: usize,
+    /// That of `Promise.allSettled`, which captures the same as that of `Promise.all`.
+    settled_element: usize,
 }
 
 pub(crate) enum Waiter {
@@ -155,6 +157,16 @@ pub(crate) fn waiter_for(promise: &JsObject) -> Option<Waiter> {
     handler.as_ref().and_then(waiter_behind).or(derived.map(Waiter::Promise))
 }
 
+/// All that waits for `promise` to be fulfilled, each with its handler.
+pub(crate) fn waiters_for(promise: &JsObject) -> Vec<(Option<JsObject>, Waiter)> {
+    let reactions = |promise: &Promise| Vec::from_iter(Pending::of(promise).on_fulfilled.iter().map(Reaction::parts));
+    let waiter = |(handler, derived): (Option<JsObject>, Option<JsObject>)| {
+        let waiter = handler.as_ref().and_then(waiter_behind).or(derived.map(Waiter::Promise))?;
+        Some((handler, waiter))
+    };
+    promise.downcast_ref().map(|promise| reactions(&promise)).into_iter().flatten().filter_map(waiter).collect()
+}
+
 /// What goes on when `handler` is called, if that is one of Boa's.
 pub(crate) fn waiter_behind(handler: &JsObject) -> Option<Waiter> {
     static CLOSURES: OnceLock<Option<Closures>> = OnceLock::new();
@@ -162,15 +174,21 @@ pub(crate) fn waiter_behind(handler: &JsObject) -> Option<Waiter> {
     CLOSURES.get_or_init(learn_closures).as_ref()?.waiter_behind(handler)
 }
 
-/// The handler and the derived promise.
+impl Reaction {
+    /// The handler and the derived promise.
+    fn parts(&self) -> (Option<JsObject>, Option<JsObject>) {
+        let handler = self.handler.as_ref().map(|handler| handler.callback().clone().into());
+        (handler, self.derived.as_ref().map(|derived| derived.promise.clone()))
+    }
+}
+
 fn only_reaction(
     promise: &JsObject,
     list: fn(&Pending) -> &Vec<Reaction>,
 ) -> Option<(Option<JsObject>, Option<JsObject>)> {
     let promise: &Promise = &*promise.downcast_ref()?;
     let [reaction] = list(Pending::of(promise)).as_slice() else { return None };
-    let handler = reaction.handler.as_ref().map(|handler| handler.callback().clone().into());
-    Some((handler, reaction.derived.as_ref().map(|derived| derived.promise.clone())))
+    Some(reaction.parts())
 }
 
 /// The promise of the `next` that an async generator is answering.
@@ -220,6 +238,9 @@ impl Closures {
             let element = unsafe { captures::<Element>(&body) };
             let whole = self.waiter_behind(&element.resolve);
             Some(Waiter::All { index: element.index, promise: whole.as_ref().and_then(Waiter::promise).cloned() })
+        } else if table == self.settled_element {
+            // SAFETY: as above.
+            self.waiter_behind(&unsafe { captures::<Element>(&body) }.resolve)
         } else if table == self.resolve {
             // SAFETY: as above.
             unsafe { shared::<JsObject>(&body) }.cloned().map(Waiter::Promise)
@@ -231,9 +252,9 @@ impl Closures {
 
 /// `None` if anything is not as expected, in which case stacks do without `async` frames.
 fn learn_closures() -> Option<Closures> {
-    const SCRIPT: &str = "const [a, b, c] = [0, 0, 0].map(() => Promise.withResolvers());
+    const SCRIPT: &str = "const [a, b, c, d] = [0, 0, 0, 0].map(() => Promise.withResolvers());
         [a.promise, (async () => { await a.promise })(), b.promise, Promise.all([0, b.promise]), a.resolve,
-            c.promise, (async function* () { await c.promise })().next()]";
+            c.promise, (async function* () { await c.promise })().next(), d.promise, Promise.allSettled([d.promise])]";
     let context = &mut Context::default();
     let made = context.eval(Source::from_bytes(SCRIPT)).ok()?.as_object()?;
     let mut item = |index: u32| made.get(index, context).ok()?.as_object();
@@ -243,6 +264,7 @@ fn learn_closures() -> Option<Closures> {
         resume: [table(&awaited, |it| &it.on_fulfilled)?, table(&awaited, |it| &it.on_rejected)?],
         resolve: table_of(&body_of(&item(4)?)?),
         element: table(&listed, |it| &it.on_fulfilled)?,
+        settled_element: table(&item(7)?, |it| &it.on_fulfilled)?,
     };
     let leads_to = |from: &JsObject, to: JsObject| {
         let waiter = closures.waiter_behind(&only_reaction(from, |it| &it.on_fulfilled)?.0?)?;
@@ -251,6 +273,7 @@ fn learn_closures() -> Option<Closures> {
     leads_to(&awaited, item(1)?)?;
     leads_to(&listed, item(3)?)?;
     leads_to(&item(5)?, item(6)?)?;
+    leads_to(&item(7)?, item(8)?)?;
     Some(closures)
 }
 

@@ -21,7 +21,7 @@ pub(super) struct Vm {
     limits: RuntimeLimits,
     _native_function: Option<JsObject>,
     pub(super) host_calls: usize,
-    _shadow_stack: ThinVec<u8>,
+    pub(super) calls: ThinVec<super::shadow::Call>,
 }
 
 /// Boa's `CallFrame`. Its part of the stack holds `this`, the function, the arguments and then the registers.

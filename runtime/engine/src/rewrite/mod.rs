@@ -119,6 +119,7 @@ pub(crate) fn rewrite(
     source.functions = rewriter.functions;
     source.awaiting_loops = rewriter.awaiting_loops;
     source.layouts = rewriter.layouts;
+    crate::sampling::survey(&program, &mut source);
     Ok(Rewritten { source, awaited_globals, declared_globals: declared.iter().map(|name| name.text.into()).collect() })
 }
 

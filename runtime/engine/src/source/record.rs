@@ -99,6 +99,8 @@ pub(crate) struct Source {
     pub(crate) functions: Vec<FunctionLabel>,
     /// Its `for await` statements, in the same order.
     pub(crate) awaiting_loops: Vec<Span>,
+    /// Only on a thread that is sampled.
+    pub(crate) statements: Option<crate::sampling::Statements>,
     /// The tables of its large scopes.
     pub(crate) layouts: Vec<Rc<crate::rewrite::Layout>>,
     /// Error messages worked out so far, by generated offset and Boa's message.
@@ -122,6 +124,7 @@ impl Source {
             wrapper: None,
             functions: Vec::new(),
             awaiting_loops: Vec::new(),
+            statements: None,
             layouts: Vec::new(),
             explanations: RefCell::default(),
             line_offset: origin.line_offset,

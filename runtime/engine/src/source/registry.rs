@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::path::Path;
 use std::rc::{Rc, Weak};
+use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
 
 use rustc_hash::FxHashMap;
 
@@ -57,11 +58,14 @@ pub(crate) fn path_for(source: &Source) -> String {
 
 pub(crate) fn add(path: String, source: Source, code: Option<Weak<Path>>) {
     REGISTRY.with_borrow_mut(|registry| {
+        // A signal handler must find the table borrowed for as long as it is changing.
+        compiler_fence(SeqCst);
         if registry.entries.len() >= registry.sweep_at {
             registry.entries.retain(|_, entry| entry.code.as_ref().is_none_or(|code| code.strong_count() > 0));
             registry.sweep_at = 2 * registry.entries.len() + 64;
         }
         registry.entries.insert(path.into(), Entry { source: Rc::new(source), code });
+        compiler_fence(SeqCst);
     });
 }
 
@@ -77,6 +81,11 @@ pub(crate) fn add_eval(source: &Rc<Source>) {
 
 pub(crate) fn by_path(path: &str) -> Option<Rc<Source>> {
     REGISTRY.with_borrow(|registry| registry.entries.get(path).map(|entry| entry.source.clone()))
+}
+
+/// [`by_path`] for a signal handler, which finds nothing while the table is changing.
+pub(crate) fn peek<T>(path: &str, look: impl FnOnce(&Source) -> T) -> Option<T> {
+    REGISTRY.try_with(|registry| Some(look(&registry.try_borrow().ok()?.entries.get(path)?.source))).ok()?
 }
 
 /// The latest source called `name`.

@@ -62,7 +62,7 @@ pub(super) fn note(name: &str, code: &str) {
     let (host, support) = (host(), support());
     let is_package = name.contains("/node_modules/");
     let is_public = support.is_enabled && (support.covers_packages || !is_package);
-    if !is_public && (is_package || !host.event_loop().tracer().is_on()) {
+    if !is_public && (is_package || !(host.event_loop().tracer().is_on() || crate::examination::examiner().is_some())) {
         return;
     }
     let own = url_of(name);
@@ -73,6 +73,7 @@ pub(super) fn note(name: &str, code: &str) {
     let line_lengths = code.split('\n').filter(|_| is_public).map(|line| line.encode_utf16().count()).collect();
     let noted = Noted { base, reference, is_public, line_lengths, read: OnceCell::new(), shown: OnceCell::new() };
     host.state::<Maps>().by_name.borrow_mut().insert(own.into(), Rc::new(noted));
+    crate::examination::note_source_map(name);
 }
 
 fn noted(name: &str) -> Option<Rc<Noted>> {
@@ -101,11 +102,38 @@ impl Noted {
         let (url, (line, column)) = (self.source_url(mapping.source.as_ref()?), mapping.original);
         let text = mapping.content.clone().or_else(|| source::decode(source::bytes_at(&url).ok()?).map(Rc::from));
         Some(MappedPosition {
-            file: paths::from_url(&url).unwrap_or_else(|| url.into()).into(),
+            file: file_name(url),
             line: line + 1,
             column: column + 1,
             source_line: text.and_then(|text| text.lines().nth(line as usize).map(str::to_owned)),
         })
+    }
+}
+
+fn file_name(url: Url) -> Rc<str> {
+    paths::from_url(&url).unwrap_or_else(|| url.into()).into()
+}
+
+/// A map that has been read, and so can be asked without allocating.
+pub(crate) struct Originals {
+    noted: Rc<Noted>,
+    /// The file for each name in the map.
+    files: FxHashMap<Rc<str>, Rc<str>>,
+}
+
+impl Originals {
+    pub(crate) fn of(name: &str) -> Option<Self> {
+        let (noted, mut files) = (noted(name)?, FxHashMap::default());
+        for source in noted.map()?.1.sources() {
+            files.entry(source.clone()).or_insert_with(|| file_name(noted.source_url(source)));
+        }
+        Some(Self { noted, files })
+    }
+
+    /// The file, line and column that a place came from. All count from 1.
+    pub(crate) fn find(&self, line: u32, column: u32) -> Option<(&str, u32, u32)> {
+        let mapping = self.noted.map()?.1.find(line.checked_sub(1)?, column.checked_sub(1)?)?;
+        Some((self.files.get(mapping.source.as_ref()?)?, mapping.original.0 + 1, mapping.original.1 + 1))
     }
 }
 

@@ -181,6 +181,9 @@ impl Promises {
         self.reactions.update(|count| count + 1);
         let reaction = self.reactions.get();
         host.event_loop().emit(|| Event::Subscribed { reaction, construct, at });
+        if construct.awaits() {
+            crate::examination::note_await(handler, at);
+        }
         let resumes = (construct.awaits() && super::is_on()).then(|| UserFunction::running(context)).flatten();
         let has_own_line = at.is_some_and(|at| at.own.is_some());
         let subscription = Subscription { reaction, route: Route::Value, has_own_line, resumes };

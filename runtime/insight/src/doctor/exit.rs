@@ -1,14 +1,15 @@
-//! Trouble at the end: what keeps a process from exiting, and what it leaves waiting when it does.
+//! How a thread ends, and what keeps it from ending.
 
 use std::time::Duration;
 
 use minode_loop::trace::{Event, Phase, TaskId, TaskKind};
 
 use super::finding::{Finding, Kind};
-use super::{Notes, Site, Tracker};
+use super::site::Site;
+use super::{Notes, Tracker};
 use crate::text::grouped;
 use crate::tracker::Task;
-use crate::watch::{Ending, Stop};
+use crate::watch::Stop;
 
 /// A server counts as busy if it was called in the last fifth of the run, or within this time if that is less.
 const RECENTLY: Duration = Duration::from_secs(1);
@@ -53,23 +54,25 @@ impl ExitWatch {
         self.exiting
     }
 
-    /// `on_pool` tells the calls that are waiting for the pool, which has findings of its own.
-    pub(super) fn findings(&self, tracker: &Tracker, ending: Ending, on_pool: impl Fn(TaskId) -> bool) -> Vec<Finding> {
-        match ending {
-            Ending::Exited(_) if self.exiting && !self.cut_short => never_settled(tracker),
-            Ending::Stopped(stop) if !self.exiting && !self.is_in_service(tracker, stop) => {
-                let mut holders: Vec<_> = tracker.holders().filter(|(id, _)| !on_pool(*id)).collect();
-                holders.sort_by_key(|(id, task)| (task.at, *id));
-                let by_line = holders.chunk_by(|(_, one), (_, other)| one.at == other.at);
-                by_line.map(|holders| self.describe_holders(tracker, holders)).collect()
-            }
-            _ => Vec::new(),
+    pub(super) fn has_run_dry(&self) -> bool {
+        self.exiting && !self.cut_short
+    }
+
+    /// What held a thread when it was stopped. `on_pool` tells the calls that are waiting for the pool, which has
+    /// findings of its own.
+    pub(super) fn findings(&self, tracker: &Tracker, stop: Stop, on_pool: impl Fn(TaskId) -> bool) -> Vec<Finding> {
+        if self.exiting || self.is_in_service(tracker, stop) {
+            return Vec::new();
         }
+        let mut holders: Vec<_> = tracker.holders().filter(|(id, _)| !on_pool(*id)).collect();
+        holders.sort_by_key(|(id, task)| (Site::of(task).at, *id));
+        let by_line = holders.chunk_by(|(_, one), (_, other)| Site::of(one).at == Site::of(other).at);
+        by_line.map(|holders| self.describe_holders(tracker, holders)).collect()
     }
 
     /// A server that others use is meant to run until it is stopped, and so is everything beside it. One that only
     /// the script's own clients used, some time ago, has more likely been forgotten.
-    fn is_in_service(&self, tracker: &Tracker, stop: Stop) -> bool {
+    pub(super) fn is_in_service(&self, tracker: &Tracker, stop: Stop) -> bool {
         let listening = tracker.holders().any(|(_, task)| task.kind == TaskKind::Server);
         let busy = tracker.now - self.last_traffic <= RECENTLY.min(tracker.now / 5);
         listening && self.has_served && (busy || stop == Stop::Interrupted || !self.has_own_clients)
@@ -80,7 +83,7 @@ impl ExitWatch {
         let (_, oldest) = holders[0];
         let site = Site::of(oldest);
         let count = holders.iter().filter(|(_, task)| task.label == site.label).count() as u64;
-        let name = site.describe(tracker);
+        let name = site.named(&tracker.places);
         let headline = match count {
             1 => format!("{name} keeps the process alive"),
             _ => format!("{} × {name} keep the process alive", grouped(count)),
@@ -89,10 +92,14 @@ impl ExitWatch {
             TaskKind::Interval => "clear it with clearInterval once it has done its work, or unref() it.",
             TaskKind::Timeout => "clear it with clearTimeout once it is not needed, or unref() it.",
             TaskKind::Immediate => "stop queueing it once the work is done.",
+            TaskKind::Server => "call close() on it once the work is done, on the error paths too.",
+            TaskKind::Client | TaskKind::Accepted => {
+                "end the connection, or the pool that keeps it, once the work is done."
+            }
             kind if kind.is_handle() => "close it once it is not needed, or unref() it.",
-            _ => "end it once it is not needed, or give it a timeout.",
+            _ => "close or end it once it is not needed, or give it a timeout. A worker is ended by terminate().",
         };
-        let mut finding = Finding::new(Kind::WillNotExit, site.at, count, headline, fix);
+        let mut finding = Finding::about(Kind::WillNotExit, &name, count, headline, fix);
         if oldest.kind == TaskKind::Accepted && self.closed_server.is_some_and(|server| server.at == site.at) {
             finding.details.push("server.close() has stopped the listening, and is waiting for this to end.".into());
             finding.fix =
@@ -100,21 +107,4 @@ impl ExitWatch {
         }
         finding
     }
-}
-
-/// An `await` of an async function waits because that function's own does, so the oldest comes first.
-fn never_settled(tracker: &Tracker) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = Vec::new();
-    for at in tracker.waiting_awaits() {
-        if let Some(finding) = findings.iter_mut().find(|finding| finding.at == at) {
-            finding.count += 1;
-            continue;
-        }
-        let headline = format!("the await at {} never resumed", tracker.places.full(at));
-        let fix = "make sure that every path settles its promise, the error paths too.";
-        let mut finding = Finding::new(Kind::NeverSettled, at, 1, headline, fix);
-        finding.details.push("A pending promise does not hold the loop, so the process ended without the rest.".into());
-        findings.push(finding);
-    }
-    findings
 }

@@ -8,9 +8,9 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::site::{NamedSite, Spot};
 use crate::text::{Palette, as_milliseconds, counted, harmless, milliseconds};
 use crate::watch::Ending;
-use crate::{Line, Places};
 
 const BAR_WIDTH: usize = 32;
 const WIDEST_SOURCE: usize = 100;
@@ -19,6 +19,8 @@ const WIDEST_SOURCE: usize = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
+    /// The script died of an error or a signal.
+    Crashed,
     /// A job has held its pool thread for long without finishing.
     StuckJob,
     /// A job waited long behind slow work.
@@ -29,22 +31,32 @@ pub enum Kind {
     LoopStarved,
     /// One callback held the loop.
     LoopBlocked,
+    /// A stream's hook never called back, or its data is never read.
+    StreamStuck,
+    /// Listeners, timers or handles from one line kept growing.
+    Leak,
+    /// A chain of `await`s cannot go on.
+    NeverSettled,
     /// Something still held the process when it was stopped.
     WillNotExit,
-    /// The process ended with an `await` still waiting.
-    NeverSettled,
+    /// Something that did nothing held the process after its work was over.
+    LateExit,
 }
 
 impl Kind {
     fn title(self) -> &'static str {
         match self {
+            Self::Crashed => "CRASHED",
             Self::StuckJob => "STUCK JOB",
             Self::PoolStarved => "POOL STARVED",
             Self::PoolOversized => "POOL OVERSIZED",
             Self::LoopStarved => "LOOP STARVED",
             Self::LoopBlocked => "LOOP BLOCKED",
-            Self::WillNotExit => "WILL NOT EXIT",
+            Self::StreamStuck => "STREAM STUCK",
+            Self::Leak => "LEAK",
             Self::NeverSettled => "NEVER SETTLED",
+            Self::WillNotExit => "WILL NOT EXIT",
+            Self::LateExit => "LATE EXIT",
         }
     }
 }
@@ -54,57 +66,85 @@ impl Kind {
 pub struct Finding {
     /// The kind.
     pub kind: Kind,
-    /// The line.
-    pub at: Line,
+    /// The user's line.
+    pub at: Spot,
+    /// The line in a package at which it came about.
+    pub via: Option<Spot>,
+    /// The name of the worker in which it happened.
+    pub worker: Option<String>,
     /// Other lines that brought it about.
-    pub causes: Vec<Line>,
+    pub causes: Vec<Spot>,
     /// How many times it happened there. The figures are those of the worst time.
     pub count: u64,
     /// What happened, in one line.
     pub headline: String,
     /// Further sentences.
     pub details: Vec<String>,
+    /// The calls that led to the line, from the innermost, each with its function's name.
+    pub stack: Vec<(String, Spot)>,
     /// Where the time went, in named parts.
     pub times: Vec<(&'static str, Duration)>,
+    /// How long it would take on V8, if that is not simply what was measured.
+    pub estimate: Option<Duration>,
     /// What to do about it.
     pub fix: String,
 }
 
 impl Finding {
-    pub(super) fn new(kind: Kind, at: Line, count: u64, headline: String, fix: impl Into<String>) -> Self {
-        Self { kind, at, causes: Vec::new(), count, headline, details: Vec::new(), times: Vec::new(), fix: fix.into() }
+    pub(super) fn new(kind: Kind, at: Spot, count: u64, headline: String, fix: impl Into<String>) -> Self {
+        let (causes, details, stack, times) = Default::default();
+        let (via, worker, estimate) = (None, None, None);
+        Self { kind, at, via, worker, causes, count, headline, details, stack, times, estimate, fix: fix.into() }
     }
 
-    fn write(&self, out: &mut dyn Write, places: &Places, palette: Palette) -> io::Result<()> {
+    /// A finding about a call.
+    pub(super) fn about(kind: Kind, site: &NamedSite, count: u64, headline: String, fix: impl Into<String>) -> Self {
+        Self { via: site.via.clone(), ..Self::new(kind, site.at.clone(), count, headline, fix) }
+    }
+
+    fn write(&self, out: &mut dyn Write, palette: Palette) -> io::Result<()> {
         let Palette { bad, strong, faint, good, .. } = palette;
-        writeln!(out, "{bad}{}{bad:#}  {strong}{}{strong:#}", self.kind.title(), harmless(&self.headline))?;
-        if let Some(source) =
-            places.source(self.at).filter(|text| self.at != Line::SCRIPT && text.len() <= WIDEST_SOURCE)
-        {
+        let worker = self.worker.as_ref().map(|name| format!("in worker {name}: ")).unwrap_or_default();
+        let headline = harmless(&format!("{worker}{}", self.headline));
+        writeln!(out, "{bad}{}{bad:#}  {strong}{headline}{strong:#}", self.kind.title())?;
+        if let Some(source) = self.at.excerpt(WIDEST_SOURCE) {
             writeln!(out, "  {faint}> {}{faint:#}", harmless(&source))?;
+        }
+        if let Some(via) = &self.via {
+            writeln!(out, "  {faint}  via {}{faint:#}", harmless(&via.to_string()))?;
+        }
+        for (name, spot) in self.stack.iter().filter(|_| self.stack.len() > 1) {
+            let call = if name.is_empty() { spot.to_string() } else { format!("{name} ({spot})") };
+            writeln!(out, "  {faint}  at {}{faint:#}", harmless(&call))?;
         }
         self.details.iter().try_for_each(|detail| writeln!(out, "  {}", harmless(detail)))?;
         let total: Duration = self.times.iter().map(|(_, time)| *time).sum();
-        for (name, time) in &self.times {
+        // A blocked loop's time is worth a picture only if the line does not account for nearly all of it.
+        let is_lopsided = self.kind == Kind::LoopBlocked && self.times.iter().any(|(_, time)| *time * 10 < total);
+        for (name, time) in self.times.iter().filter(|_| !is_lopsided) {
             let bar = "#".repeat((time.div_duration_f64(total) * BAR_WIDTH as f64).round() as usize);
             writeln!(out, "    {name:8} {bar:.<BAR_WIDTH$} {}", milliseconds(*time))?;
         }
-        writeln!(out, "  {good}Fix:{good:#} {}\n", self.fix)
+        writeln!(out, "  {good}Fix:{good:#} {}\n", harmless(&self.fix))
     }
 
-    fn to_json(&self, places: &Places) -> Value {
-        let place = |line: &Line| places.full(*line).to_string();
+    fn to_json(&self) -> Value {
         let mut finding = json!({
             "kind": self.kind,
-            "at": place(&self.at),
-            "causes": self.causes.iter().map(place).collect::<Vec<_>>(),
+            "at": self.at.to_string(),
+            "via": self.via.as_ref().map(Spot::to_string),
+            "worker": self.worker,
+            "causes": self.causes.iter().map(Spot::to_string).collect::<Vec<_>>(),
             "count": self.count,
             "message": self.headline,
             "details": self.details,
             "fix": self.fix,
         });
-        for (name, time) in &self.times {
-            finding[format!("{name}Ms")] = as_milliseconds(*time).into();
+        if self.kind == Kind::LoopBlocked {
+            finding["stack"] = self.stack.iter().map(|(_, spot)| spot.to_string()).collect();
+        }
+        for (name, time) in self.times.iter().copied().chain(self.estimate.map(|time| ("estimated", time))) {
+            finding[format!("{name}Ms")] = as_milliseconds(time).into();
         }
         finding
     }
@@ -121,14 +161,12 @@ pub struct Diagnosis {
     pub callbacks: u64,
     /// How long the run took.
     pub elapsed: Duration,
-    /// Names for the lines above.
-    pub places: Places,
 }
 
 impl Diagnosis {
     /// Writes the findings as text. With none, it writes nothing.
     pub fn write(&self, out: &mut dyn Write, palette: Palette) -> io::Result<()> {
-        self.findings.iter().try_for_each(|finding| finding.write(out, &self.places, palette))
+        self.findings.iter().try_for_each(|finding| finding.write(out, palette))
     }
 
     /// What was examined and with what result: `No findings in 12 callbacks and 30 ms (exited with code 0).`
@@ -148,7 +186,7 @@ impl Diagnosis {
     /// Writes the report as one line of JSON.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let report = json!({
-            "findings": self.findings.iter().map(|finding| finding.to_json(&self.places)).collect::<Vec<_>>(),
+            "findings": self.findings.iter().map(Finding::to_json).collect::<Vec<_>>(),
             "exitCode": self.ending.exit_code(),
             "ending": self.ending.to_string(),
             "callbacks": self.callbacks,
@@ -174,7 +212,7 @@ impl<K, T> Default for WorstBy<K, T> {
     }
 }
 
-impl<K: Ord + Copy, T> WorstBy<K, T> {
+impl<K: Ord + Clone, T> WorstBy<K, T> {
     /// Counts a case, and keeps it if it took longer than the others.
     pub(super) fn add(&mut self, key: K, time: Duration, case: T) {
         let worst = match self.0.remove(&key) {
@@ -186,7 +224,7 @@ impl<K: Ord + Copy, T> WorstBy<K, T> {
 
     /// The longest first.
     pub(super) fn sorted(&self) -> Vec<(K, &Worst<T>)> {
-        let mut cases: Vec<_> = self.0.iter().map(|(key, worst)| (*key, worst)).collect();
+        let mut cases: Vec<_> = self.0.iter().map(|(key, worst)| (key.clone(), worst)).collect();
         cases.sort_by_key(|(_, worst)| Reverse(worst.time));
         cases
     }

@@ -1,82 +1,96 @@
 //! What keeps the loop from turning: one long callback, or a drain that does not end.
 //!
-//! Both are judged by processor time where that is possible, so that a busy machine is not blamed on the script.
+//! Both are judged by their samples, at [what they would cost on Node](super::cost).
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use minode_loop::examination::{Frame, Pace, Tick};
 use minode_loop::trace::{Event, Phase, TaskId, TaskKind};
 use rustc_hash::FxHashMap;
 
+use super::Tracker;
+use super::block::{Block, STILL_RUNNING, estimate_sentence};
+use super::cost::{Cost, Hot, Meter, Tally, Work};
 use super::finding::{Finding, Kind, Worst, WorstBy, worst_of};
-use super::{Site, Tracker};
-use crate::Line;
+use super::site::{Site, Spot};
 use crate::text::{grouped, milliseconds};
 
-/// The loop is held once a callback or a drain has computed for this long,
-const LONG_COMPUTATION: Duration = Duration::from_millis(100);
-/// or a callback has spent this long in the `Sync` calls of one line,
+/// The loop is held once a callback or a drain would take this long on Node,
+const LONG: Duration = Duration::from_millis(100);
+/// or a callback has spent this long in the `Sync` calls of one line.
 const LONG_SYNC: Duration = Duration::from_millis(50);
-/// or it has taken this long for whatever reason.
-const LONG_ANYWAY: Duration = Duration::from_secs(1);
+/// What has not ended may never do so. It counts once it has run for this long, or for a third of the run.
+const LONG_UNFINISHED: Duration = Duration::from_secs(1);
 /// A drain is a chain once this many of its callbacks have each queued the next.
 const FEWEST_LINKS: u32 = 16;
-
-/// A point in the run, on the clock and in processor time.
-#[derive(Clone, Copy)]
-struct Point {
-    time: Duration,
-    processor_time: Duration,
-}
+/// A chain goes on by the clock if one in this many of its samples finds it looking at one.
+const CLOCK_SHARE: u32 = 20;
+/// How many other callers of a hot line are named.
+const MOST_CALLERS: usize = 5;
 
 struct Callback {
     task: TaskId,
-    start: Point,
-    /// The time spent in `Sync` calls, by site.
-    sync_times: Vec<(Site, Duration)>,
-    /// The `Sync` calls in progress, outermost first.
-    in_sync: Vec<(Site, Duration)>,
+    start: Duration,
+    meter: Meter,
+    tally: Tally,
 }
 
+#[derive(Default)]
 struct Drain {
-    start: Point,
+    start: Duration,
     /// When its last callback so far ended.
-    end: Point,
+    end: Duration,
     callbacks: u64,
-    longest_callback: Duration,
+    cost: Cost,
+    /// How much of the cost had the clock in sight.
+    clocked: Duration,
+    /// Whether one of its callbacks has a finding of its own.
+    has_block: bool,
     /// How often each site has continued a chain.
     links: FxHashMap<Site, u64>,
-}
-
-struct Block {
-    callback: Site,
-    held: Duration,
-    sync: Option<(Site, Duration)>,
-    unfinished: bool,
 }
 
 struct Chain {
     callbacks: u64,
     held: Duration,
+    /// There is none if the chain runs by the clock, or has not ended.
+    estimate: Option<Cost>,
     unfinished: bool,
 }
 
 #[derive(Default)]
 pub(super) struct LoopWatch {
-    pub processor_time: Duration,
-    /// When something first waited for the loop. Start-up work before that delays nothing.
-    awaited_since: Option<Duration>,
+    is_worker: bool,
+    /// Whether anything has waited for the loop yet. Start-up work before that delays nothing.
+    is_awaited: bool,
+    /// The kind of the latest task that did not run in a drain.
+    root: Option<TaskKind>,
     callback: Option<Callback>,
     drain: Option<Drain>,
-    blocks: WorstBy<Line, Block>,
+    blocks: WorstBy<Spot, Block>,
+    /// The user's lines from which each hot line was reached.
+    callers: BTreeMap<Spot, BTreeSet<Spot>>,
     chains: WorstBy<Site, Chain>,
 }
 
+/// Whether a task is run at a time of its own, or for somebody at the other end.
+fn is_punctual(kind: TaskKind) -> bool {
+    matches!(kind, TaskKind::Timeout | TaskKind::Interval | TaskKind::Server | TaskKind::Accepted | TaskKind::Client)
+}
+
 impl LoopWatch {
+    pub(super) fn new(is_worker: bool) -> Self {
+        Self { is_worker, ..Self::default() }
+    }
+
     pub(super) fn event(&mut self, tracker: &mut Tracker, event: &Event) {
         match *event {
-            Event::Holding { task, holds: true } if self.awaited_since.is_none() => {
-                // An immediate has no deadline and nobody waiting at its other end.
-                self.awaited_since = (tracker.task_mut(task).kind != TaskKind::Immediate).then_some(tracker.now);
+            // An immediate has no deadline and nobody waiting at its other end.
+            Event::Holding { task, holds: true } if !self.is_awaited => {
+                if tracker.task_mut(task).kind != TaskKind::Immediate {
+                    self.begin_to_count();
+                }
             }
             Event::Queued { task, .. } => {
                 let links =
@@ -85,165 +99,145 @@ impl LoopWatch {
             }
             Event::Started { task } if tracker.depth() == 1 => self.start_callback(tracker, task),
             Event::Finished { .. } if tracker.depth() == 0 => drop(self.end_callback(tracker, false)),
-            Event::SyncStarted { label, at } => self.start_sync(tracker, label, at.map(Line::from)),
-            Event::SyncFinished => self.end_sync(tracker.now),
             Event::Phase { phase, .. } if phase != Phase::Main => {
-                self.end_drain(false);
-                self.awaited_since.get_or_insert(tracker.now);
+                self.end_drain(tracker, false);
+                self.is_awaited = true;
             }
             Event::Exiting { .. } => {
                 self.end_callback(tracker, false);
-                self.end_drain(false);
+                self.end_drain(tracker, false);
             }
             _ => {}
         }
     }
 
-    /// Judges what was in progress when the script was stopped. Returns whether it was holding the loop.
-    pub(super) fn stop(&mut self, tracker: &Tracker, silence: Duration) -> bool {
-        if self.callback.is_some() {
-            self.processor_time += silence;
-        }
-        // Between two callbacks of one drain there is no silence to speak of.
-        let draining = self.callback.is_some() || silence < LONG_COMPUTATION;
-        while self.callback.as_ref().is_some_and(|callback| !callback.in_sync.is_empty()) {
-            self.end_sync(tracker.now);
-        }
-        self.end_callback(tracker, true) | (self.end_drain(draining) && draining)
-    }
-
-    fn now(&self, tracker: &Tracker) -> Point {
-        Point { time: tracker.now, processor_time: self.processor_time }
-    }
-
-    fn start_callback(&mut self, tracker: &mut Tracker, task: TaskId) {
-        let start = self.now(tracker);
-        if tracker.task_mut(task).is_drained() {
-            let fresh = || Drain {
-                start,
-                end: start,
-                callbacks: 0,
-                longest_callback: Duration::ZERO,
-                links: FxHashMap::default(),
-            };
-            self.drain.get_or_insert_with(fresh).callbacks += 1;
-        } else {
-            self.end_drain(false);
-        }
-        self.callback = Some(Callback { task, start, sync_times: Vec::new(), in_sync: Vec::new() });
-    }
-
-    fn start_sync(&mut self, tracker: &Tracker, label: &'static str, at: Option<Line>) {
-        let at = at.or_else(|| tracker.running()?.at).unwrap_or(Line::SCRIPT);
-        if let Some(callback) = &mut self.callback {
-            callback.in_sync.push((Site { at, label }, tracker.now));
-        }
-    }
-
-    fn end_sync(&mut self, now: Duration) {
-        let Some(callback) = &mut self.callback else { return };
-        let Some((site, since)) = callback.in_sync.pop().filter(|_| callback.in_sync.is_empty()) else { return };
-        match callback.sync_times.iter_mut().find(|(known, _)| *known == site) {
-            Some((_, total)) => *total += now - since,
-            None => callback.sync_times.push((site, now - since)),
-        }
-    }
-
-    /// How long something has kept others waiting, and how much of that it computed.
-    fn held(&self, start: Point, end: Point, unfinished: bool) -> (Duration, Duration) {
-        let since = match self.awaited_since {
-            _ if unfinished => start.time,
-            Some(awaited) => awaited.max(start.time),
-            None => end.time,
+    pub(super) fn sample(&mut self, tracker: &Tracker, tick: Tick, stack: Vec<Frame>) {
+        let now = tracker.since_start(tick.time);
+        let (work, cost) = match (&mut self.callback, &self.drain) {
+            (Some(callback), None) => callback.meter.read(tick, &stack, now.saturating_sub(callback.start)),
+            (Some(callback), Some(drain)) => callback.meter.read(tick, &stack, now.saturating_sub(drain.start)),
+            // Between two callbacks of a drain, or else the drain is over and the loop asleep.
+            (None, Some(_)) if !tick.has_slept => Meter::default().read(tick, &stack, tick.computed),
+            (None, _) => return,
         };
-        let held = end.time.saturating_sub(since);
-        (held, end.processor_time.saturating_sub(start.processor_time).min(held))
+        if let Some(drain) = &mut self.drain {
+            drain.cost += cost;
+            if stack.iter().any(|frame| frame.pace != Pace::Free) {
+                drain.clocked += cost.here;
+            }
+        }
+        if let Some(callback) = &mut self.callback {
+            callback.tally.add(work, stack, cost);
+        }
+    }
+
+    /// Judges what was in progress when the script was stopped. Returns whether it was holding the loop.
+    pub(super) fn stop(&mut self, tracker: &Tracker) -> bool {
+        // Between two callbacks of one drain there is no silence to speak of.
+        let is_recent = |drain: &Drain| tracker.now.saturating_sub(drain.end) < LONG;
+        let draining = self.callback.is_some() || self.drain.as_ref().is_some_and(is_recent);
+        self.end_callback(tracker, true) | (self.end_drain(tracker, draining) && draining)
+    }
+
+    fn begin_to_count(&mut self) {
+        self.is_awaited = true;
+        self.callback.iter_mut().for_each(|callback| callback.tally = Tally::default());
+        self.drain.iter_mut().for_each(|drain| (drain.cost, drain.clocked) = Default::default());
+    }
+
+    fn start_callback(&mut self, tracker: &mut Tracker, id: TaskId) {
+        let (start, task) = (tracker.now, tracker.task_mut(id));
+        if task.is_drained() {
+            self.drain.get_or_insert_with(|| Drain { start, end: start, ..Drain::default() }).callbacks += 1;
+        } else {
+            let kind = task.kind;
+            self.end_drain(tracker, false);
+            self.root = Some(kind);
+        }
+        self.callback = Some(Callback { task: id, start, meter: Meter::default(), tally: Tally::default() });
+    }
+
+    /// Whether holding the loop now keeps anything waiting. Long work is what a worker is for, and once the loop has run
+    /// dry nothing waits for it any more.
+    fn delays_others(&self, tracker: &Tracker) -> bool {
+        let has_duties = || self.root.is_some_and(is_punctual) || tracker.holders().any(|(_, it)| is_punctual(it.kind));
+        self.is_awaited && tracker.phase != Phase::Exit && (!self.is_worker || has_duties())
+    }
+
+    fn seems_endless(tracker: &Tracker, start: Duration, cost: Cost) -> bool {
+        tracker.now.saturating_sub(start) >= LONG_UNFINISHED.min(tracker.now / 3) && cost.here >= LONG_SYNC
     }
 
     fn end_callback(&mut self, tracker: &Tracker, unfinished: bool) -> bool {
-        let Some(callback) = self.callback.take() else { return false };
-        let Some(task) = tracker.task(callback.task) else { return false };
-        let end = self.now(tracker);
+        let Some(Callback { task, start, tally, .. }) = self.callback.take() else { return false };
+        let Some(task) = tracker.task(task) else { return false };
         if let Some(drain) = &mut self.drain {
-            drain.end = end;
-            drain.longest_callback = drain.longest_callback.max(tracker.now - callback.start.time);
+            drain.end = tracker.now;
             if task.notes.links >= FEWEST_LINKS {
                 *drain.links.entry(Site::of(task)).or_default() += 1;
             }
         }
-        // Once the loop has run dry, nothing waits for it any more.
-        if tracker.phase == Phase::Exit && !unfinished {
+        let is_endless = unfinished && Self::seems_endless(tracker, start, tally.total);
+        if !is_endless && (tally.total.on_node < LONG_SYNC || !self.delays_others(tracker)) {
             return false;
         }
-
-        let (held, computed) = self.held(callback.start, end, unfinished);
-        let longest_sync = callback.sync_times.into_iter().max_by_key(|(_, time)| *time);
-        let sync = longest_sync.map(|(site, time)| (site, time.min(held))).filter(|(_, time)| *time * 3 >= held);
-        let blocked =
-            computed >= LONG_COMPUTATION || held >= LONG_ANYWAY || sync.is_some_and(|(_, time)| time >= LONG_SYNC);
-        if blocked {
-            let block = Block { callback: Site::of(task), held, sync, unfinished };
-            self.blocks.add(sync.map_or(block.callback, |(site, _)| site).at, held, block);
+        let is_guilty = |(rank, hot): &(usize, Hot)| match rank {
+            // Sleeping until there is work is how some workers wait for it.
+            _ if self.is_worker && hot.work == Work::Blocking && hot.stack[0].name.ends_with("wait") => false,
+            _ if hot.work == Work::Blocking && hot.work_time >= LONG_SYNC => true,
+            0 => is_endless || tally.total.on_node >= LONG,
+            _ => hot.cost.on_node >= LONG.max(tally.total.on_node / 4),
+        };
+        let guilty = Vec::from_iter(tally.hot_lines().into_iter().enumerate().filter(is_guilty));
+        let is_blocked = !guilty.is_empty();
+        let running = unfinished.then(|| tracker.now.saturating_sub(start));
+        for (_, hot) in guilty {
+            let block = Block::new(&tracker.places, Site::of(task), hot, tally.total, running);
+            let callers = self.callers.entry(block.at.clone()).or_default();
+            callers.extend(block.caller.clone().filter(|_| callers.len() <= MOST_CALLERS));
+            self.blocks.add(block.at.clone(), tally.total.on_node, block);
         }
-        blocked
+        self.drain.iter_mut().for_each(|drain| drain.has_block |= is_blocked);
+        is_blocked
     }
 
-    fn end_drain(&mut self, unfinished: bool) -> bool {
+    fn end_drain(&mut self, tracker: &Tracker, unfinished: bool) -> bool {
         let Some(drain) = self.drain.take() else { return false };
         let Some((&site, _)) = drain.links.iter().max_by_key(|(site, count)| (**count, **site)) else { return false };
-        let (held, computed) = self.held(drain.start, drain.end, unfinished);
-        let starved = computed >= LONG_COMPUTATION && drain.longest_callback * 2 < held;
-        if starved {
-            self.chains.add(site, held, Chain { callbacks: drain.callbacks, held, unfinished });
+        let held = drain.end.saturating_sub(drain.start);
+        let is_endless = unfinished && Self::seems_endless(tracker, drain.start, drain.cost);
+        let is_clocked = drain.clocked * CLOCK_SHARE >= drain.cost.here && drain.cost.here * 4 >= LONG;
+        let is_long = if is_clocked { held >= LONG } else { drain.cost.on_node >= LONG };
+        let is_starved = is_endless || (is_long && !drain.has_block && self.delays_others(tracker));
+        if is_starved {
+            let estimate = Some(drain.cost).filter(|_| !is_clocked && !is_endless);
+            self.chains.add(site, held, Chain { callbacks: drain.callbacks, held, estimate, unfinished });
         }
-        starved
+        is_starved
     }
 
     pub(super) fn findings(&self, tracker: &Tracker) -> Vec<Finding> {
-        let blocks = self.blocks.sorted().into_iter().map(|(at, worst)| describe_block(tracker, at, worst));
+        let describe = |(at, worst): (Spot, &Worst<Block>)| worst.case.describe(worst.count, &self.callers[&at]);
         let chains = self.chains.sorted().into_iter().map(|(site, worst)| describe_chain(tracker, site, worst));
-        blocks.chain(chains).collect()
+        self.blocks.sorted().into_iter().map(describe).chain(chains).collect()
     }
 }
 
-const STILL_RUNNING: &str = "It was still running when the script was stopped.";
-
-fn describe_block(tracker: &Tracker, at: Line, worst: &Worst<Block>) -> Finding {
-    let Block { callback, held, sync, unfinished } = worst.case;
-    let culprit = match callback.at {
-        Line::SCRIPT => callback.describe(tracker),
-        _ => format!("the callback of {}", callback.describe(tracker)),
-    };
-    let mut finding = match sync {
-        Some((site, time)) => {
-            let headline = format!("{} held the loop for {}", site.describe(tracker), milliseconds(time));
-            let fix = "use the call's asynchronous form, or make it once at start-up.";
-            let mut finding = Finding::new(Kind::LoopBlocked, at, worst.count, headline, fix);
-            finding.details.push(format!("That is {:.0}% of {culprit}.", 100.0 * time.div_duration_f64(held)));
-            finding.causes.extend(Some(callback.at).filter(|line| *line != Line::SCRIPT));
-            finding.times = vec![("sync", time), ("other", held - time)];
-            finding
-        }
-        None => {
-            let headline = format!("{culprit} held the loop for {}", milliseconds(held));
-            let fix = "cut the work into slices that yield with setImmediate, or move it to a worker thread.";
-            Finding::new(Kind::LoopBlocked, at, worst.count, headline, fix)
-        }
-    };
-    finding.details.extend(unfinished.then(|| STILL_RUNNING.to_owned()));
-    finding.details.extend(worst_of(worst.count, "callback"));
-    finding
-}
-
 fn describe_chain(tracker: &Tracker, site: Site, worst: &Worst<Chain>) -> Finding {
-    let Chain { callbacks, held, unfinished } = worst.case;
-    let headline = format!("{} kept the loop from turning for {}", site.describe(tracker), milliseconds(held));
+    let Chain { callbacks, held, estimate, unfinished } = worst.case;
+    let site = site.named(&tracker.places);
+    let headline = match estimate {
+        Some(cost) => format!("{site} would keep Node's loop from turning for about {}", milliseconds(cost.on_node)),
+        None => format!("{site} kept the loop from turning for {}", milliseconds(held)),
+    };
     let fix = "yield to the loop with setImmediate, or await the one from timers/promises.";
-    let mut finding = Finding::new(Kind::LoopStarved, site.at, worst.count, headline, fix);
+    let mut finding = Finding::about(Kind::LoopStarved, &site, worst.count, headline, fix);
+    finding.estimate = estimate.map(|cost| cost.on_node);
     finding.details.push(format!(
         "{} ticks and microtasks ran in a row; no timer or I/O can come between them.",
         grouped(callbacks)
     ));
+    finding.details.extend(estimate.map(estimate_sentence));
     finding.details.extend(unfinished.then(|| STILL_RUNNING.to_owned()));
     finding.details.extend(worst_of(worst.count, "chain"));
     finding

@@ -1,4 +1,6 @@
 //! Trouble on the pool: calls that wait behind slow work, jobs that never end, and more threads than can run.
+//!
+//! Workers share the one pool, so this watch alone follows every thread.
 
 use std::cmp::Reverse;
 use std::num::NonZero;
@@ -9,8 +11,9 @@ use minode_loop::trace::{Event, TaskId};
 use minode_loop::{JobClass, JobId};
 use rustc_hash::FxHashMap;
 
+use super::Thread;
 use super::finding::{Finding, Kind, Worst, WorstBy, worst_of};
-use super::{Site, Tracker};
+use super::site::{self, NamedSite, Spot};
 use crate::text::{counted, grouped, milliseconds};
 
 /// A wait for a thread counts from this length.
@@ -30,8 +33,13 @@ const FEWEST_OVERSIZED: usize = 8;
 /// How many of the sites ahead of a job are remembered.
 const SITES_AHEAD: usize = 8;
 
+/// A place in [`PoolWatch::sites`].
+type Site = usize;
+/// Something that is numbered within a thread, after that thread's number.
+type OfThread<T> = (u32, T);
+
 struct Job {
-    task: TaskId,
+    task: OfThread<TaskId>,
     site: Site,
     label: &'static str,
     class: JobClass,
@@ -78,11 +86,15 @@ struct Call {
 #[derive(Default)]
 pub(super) struct PoolWatch {
     threads: usize,
+    /// Each with the name of its worker.
+    sites: Vec<(NamedSite, Option<String>)>,
+    by_name: FxHashMap<(Spot, &'static str, Option<String>), Site>,
+    by_trace: FxHashMap<OfThread<site::Site>, Site>,
     /// The jobs that are queued or running.
-    jobs: FxHashMap<JobId, Job>,
-    running: Vec<JobId>,
+    jobs: FxHashMap<OfThread<JobId>, Job>,
+    running: Vec<OfThread<JobId>>,
     loads: FxHashMap<Site, Load>,
-    calls: FxHashMap<TaskId, (Site, Call)>,
+    calls: FxHashMap<OfThread<TaskId>, (Site, Call)>,
     starved: WorstBy<Site, Call>,
     computing: usize,
     /// The most jobs that computed at once, and the site of the last of them.
@@ -90,23 +102,57 @@ pub(super) struct PoolWatch {
 }
 
 impl PoolWatch {
-    pub(super) fn event(&mut self, tracker: &mut Tracker, event: &Event) {
-        let now = tracker.now;
+    pub(super) fn event(&mut self, thread: &mut Thread, now: Duration, event: &Event) {
+        let id = thread.id;
         match *event {
             Event::PoolStarted { threads } => self.threads = threads,
             Event::JobQueued { job, task, label, class, cost } => {
-                let (site, ahead) = (Site::of(tracker.task_mut(task)), self.ahead_of(class));
-                self.queue(job, Job { task, site, label, class, cost, queued: now, started: None, ahead });
+                let (site, ahead) = (self.site_of(thread, task), self.ahead_of(class));
+                let task = (id, task);
+                self.queue((id, job), Job { task, site, label, class, cost, queued: now, started: None, ahead });
             }
-            Event::JobStarted { job, .. } => self.start(job, now),
-            Event::JobFinished { job } => self.finish(job, now),
-            Event::Started { task } => self.end_call(task),
+            Event::Started { task } if !self.calls.is_empty() => self.end_call((id, task)),
             _ => {}
         }
     }
 
+    /// Takes what the pool's own threads report, which may outlast the worker whose job it is.
+    pub(super) fn progress(&mut self, thread: u32, now: Duration, event: &Event) {
+        match *event {
+            Event::JobStarted { job, .. } => self.start((thread, job), now),
+            Event::JobFinished { job } => self.finish((thread, job), now),
+            _ => {}
+        }
+    }
+
+    /// Forgets a worker that has ended.
+    pub(super) fn end_thread(&mut self, thread: u32) {
+        self.by_trace.retain(|(id, _), _| *id != thread);
+        self.calls.retain(|(id, _), _| *id != thread);
+    }
+
+    fn site_of(&mut self, thread: &mut Thread, task: TaskId) -> Site {
+        let traced = site::Site::of(thread.tracker.task_mut(task));
+        *self.by_trace.entry((thread.id, traced)).or_insert_with(|| {
+            let named = traced.named(&thread.tracker.places);
+            *self.by_name.entry((named.at.clone(), named.label, thread.name.clone())).or_insert_with(|| {
+                self.sites.push((named, thread.name.clone()));
+                self.sites.len() - 1
+            })
+        })
+    }
+
+    fn name(&self, site: Site) -> &NamedSite {
+        &self.sites[site].0
+    }
+
+    fn finding(&self, kind: Kind, site: Site, count: u64, headline: String, fix: impl Into<String>) -> Finding {
+        let (named, worker) = &self.sites[site];
+        Finding { worker: worker.clone(), ..Finding::about(kind, named, count, headline, fix) }
+    }
+
     /// Whether the task is a call that the pool has not finished with.
-    pub(super) fn is_working_for(&self, task: TaskId) -> bool {
+    pub(super) fn is_working_for(&self, task: OfThread<TaskId>) -> bool {
         self.calls.contains_key(&task)
     }
 
@@ -135,7 +181,7 @@ impl PoolWatch {
         ahead
     }
 
-    fn queue(&mut self, id: JobId, job: Job) {
+    fn queue(&mut self, id: OfThread<JobId>, job: Job) {
         let load = self.loads.entry(job.site).or_default();
         load.jobs += 1;
         load.computes |= job.computes();
@@ -144,7 +190,7 @@ impl PoolWatch {
         self.jobs.insert(id, job);
     }
 
-    fn start(&mut self, id: JobId, now: Duration) {
+    fn start(&mut self, id: OfThread<JobId>, now: Duration) {
         self.end_wait(id, now);
         let Some(job) = self.jobs.get_mut(&id) else { return };
         job.started = Some(now);
@@ -155,7 +201,7 @@ impl PoolWatch {
         }
     }
 
-    fn end_wait(&mut self, id: JobId, now: Duration) {
+    fn end_wait(&mut self, id: OfThread<JobId>, now: Duration) {
         let Some(job) = self.jobs.get(&id) else { return };
         let culprits = self.culprits(job, now);
         let Some((_, call)) = self.calls.get_mut(&job.task) else { return };
@@ -183,7 +229,7 @@ impl PoolWatch {
         job.ahead.iter().filter(|ahead| slow_time_of(ahead) * 10 >= total).copied().collect()
     }
 
-    fn finish(&mut self, id: JobId, now: Duration) {
+    fn finish(&mut self, id: OfThread<JobId>, now: Duration) {
         let Some(job) = self.jobs.remove(&id) else { return };
         self.running.retain(|other| *other != id);
         self.computing = self.computing.saturating_sub(usize::from(job.computes()));
@@ -195,24 +241,24 @@ impl PoolWatch {
         }
     }
 
-    fn end_call(&mut self, task: TaskId) {
+    fn end_call(&mut self, task: OfThread<TaskId>) {
         if let Some((site, call)) = self.calls.remove(&task).filter(|(_, call)| !call.culprits.is_empty()) {
             self.starved.add(site, call.waited, call);
         }
     }
 
-    /// `stopped` says that the process did not end by itself, and `exiting` that it was trying to.
-    pub(super) fn findings(mut self, tracker: &Tracker, stopped: bool, exiting: bool) -> Vec<Finding> {
+    /// `length` is that of the run. `stopped` says that the process did not end by itself, and `exiting` that it was trying to.
+    pub(super) fn findings(mut self, now: Duration, length: Duration, stopped: bool, exiting: bool) -> Vec<Finding> {
         let queued = self.jobs.iter().filter(|(_, job)| job.started.is_none());
         for (id, task) in queued.map(|(id, job)| (*id, job.task)).collect::<Vec<_>>() {
-            self.end_wait(id, tracker.now);
+            self.end_wait(id, now);
             self.calls.entry(task).and_modify(|(_, call)| call.unfinished = true);
         }
         for task in self.calls.keys().copied().collect::<Vec<_>>() {
             self.end_call(task);
         }
 
-        let mut findings = if stopped { self.stuck_jobs(tracker, exiting) } else { Vec::new() };
+        let mut findings = if stopped { self.stuck_jobs(now, length, exiting) } else { Vec::new() };
         let starved = self.starved.sorted();
         // A burst that delays another call delays its own later calls too, and one finding says both.
         let blamed_by_others = |site: Site| {
@@ -222,30 +268,32 @@ impl PoolWatch {
         };
         for (site, worst) in &starved {
             if !(worst.case.culprits.iter().all(|(each, _)| each == site) && blamed_by_others(*site)) {
-                findings.push(self.starved_call(tracker, *site, &worst.case, worst.count));
+                findings.push(self.starved_call(*site, &worst.case, worst.count));
             }
         }
-        findings.extend(self.oversized(tracker));
+        findings.extend(self.oversized());
         findings
     }
 
-    fn starved_call(&self, tracker: &Tracker, site: Site, call: &Call, count: u64) -> Finding {
-        let name = site.describe(tracker);
+    fn starved_call(&self, site: Site, call: &Call, count: u64) -> Finding {
+        let name = self.name(site);
         let headline = match call.unfinished {
             true => format!("{name} was still waiting for a thread after {}", milliseconds(call.waited)),
             false => format!("{name} took {}", milliseconds(call.waited + call.worked)),
         };
         let (chief, load) = call.culprits[0];
-        let limit = counted((self.threads as u64 / 2).max(1), &format!("{} call", chief.label)).to_string();
+        let limit = counted((self.threads as u64 / 2).max(1), &format!("{} call", self.name(chief).label)).to_string();
         let fix = match load.computes {
             true => format!("keep at most {limit} in flight, and let the rest wait in a queue of your own."),
-            false => format!("find out why {} blocks, and keep at most {limit} in flight.", chief.label),
+            false => format!("find out why {} blocks, and keep at most {limit} in flight.", self.name(chief).label),
         };
-        let mut finding = Finding::new(Kind::PoolStarved, site.at, count, headline, fix);
+        let mut finding = self.finding(Kind::PoolStarved, site, count, headline, fix);
         for (culprit, load) in &call.culprits {
             let (jobs, threads) = (grouped(load.jobs), counted(self.threads as u64, "thread"));
-            finding.details.push(format!("Ahead of it, for {threads}: {jobs} × {}.", culprit.describe(tracker)));
-            finding.causes.push(culprit.at);
+            let (culprit, worker) = &self.sites[*culprit];
+            let worker = worker.as_ref().map(|name| format!(", in worker {name}")).unwrap_or_default();
+            finding.details.push(format!("Ahead of it, for {threads}: {jobs} × {culprit}{worker}."));
+            finding.causes.push(culprit.at.clone());
         }
         if call.looks_up {
             finding.details.push("Each new connection to a host name starts with such a lookup, on the pool.".into());
@@ -256,21 +304,21 @@ impl PoolWatch {
         finding
     }
 
-    fn stuck_jobs(&self, tracker: &Tracker, exiting: bool) -> Vec<Finding> {
-        let patience = (tracker.now / 2).clamp(STUCK_AT_LEAST, STUCK_AT_MOST);
+    fn stuck_jobs(&self, now: Duration, length: Duration, exiting: bool) -> Vec<Finding> {
+        let patience = (length / 2).clamp(STUCK_AT_LEAST, STUCK_AT_MOST);
         let mut stuck = WorstBy::default();
         for job in self.running_jobs() {
-            let held = job.slow_time(tracker.now);
+            let held = job.slow_time(now);
             if held >= patience.max(job.cost.saturating_mul(STUCK_COST_FACTOR)) {
                 stuck.add(job.site, held, (job.label, held));
             }
         }
         let describe = |(site, worst): (Site, &Worst<(&str, Duration)>)| {
             let (step, held) = worst.case;
-            let headline = format!("{} has been in its {step} for {}", site.describe(tracker), milliseconds(held));
+            let headline = format!("{} has been in its {step} for {}", self.name(site), milliseconds(held));
             let fix = "a pool job cannot be cancelled or timed out. Open a pipe or a device with O_NONBLOCK and read it \
                        through net.Socket; keep calls on a mount that can hang behind a limiter.";
-            let mut finding = Finding::new(Kind::StuckJob, site.at, worst.count, headline, fix);
+            let mut finding = self.finding(Kind::StuckJob, site, worst.count, headline, fix);
             finding.details.push(format!(
                 "That line holds {} of the pool's {}.",
                 worst.count,
@@ -284,17 +332,17 @@ impl PoolWatch {
         stuck.sorted().into_iter().map(describe).collect()
     }
 
-    fn oversized(&self, tracker: &Tracker) -> Option<Finding> {
+    fn oversized(&self) -> Option<Finding> {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let (most, site) =
             self.most_computing.filter(|(most, _)| *most >= FEWEST_OVERSIZED.max(THREADS_PER_CORE * cores))?;
         let on = counted(cores as u64, "core");
-        let headline = format!("{} had {most} threads computing at once on {on}", site.describe(tracker));
+        let headline = format!("{} had {most} threads computing at once on {on}", self.name(site));
         let fix = format!(
             "lower UV_THREADPOOL_SIZE, and keep at most {} in flight.",
             counted(cores as u64, "computing call")
         );
-        let mut finding = Finding::new(Kind::PoolOversized, site.at, 1, headline, fix);
+        let mut finding = self.finding(Kind::PoolOversized, site, 1, headline, fix);
         finding
             .details
             .push(format!("The work ends no sooner, and each call takes about {} times as long.", most / cores));

@@ -90,6 +90,7 @@ impl Serialize for Report<'_> {
         map.serialize_entry("jobs", &AllNamed(jobs, places))?;
         if audience == Audience::Viewer {
             map.serialize_entry("waits", &AllNamed(waits, places))?;
+            map.serialize_entry("samples", &self.0.samples)?;
         }
         map.end()
     }

@@ -56,6 +56,8 @@ pub struct Explanation {
     pub undecided_because: Option<String>,
     /// How the run ended.
     pub ending: Ending,
+    /// Where the time inside callbacks went, as the viewer takes it; empty unless [`Options::queues`] asked for it.
+    pub samples: serde_json::Value,
     /// Names for the lines above.
     pub places: Places,
 }

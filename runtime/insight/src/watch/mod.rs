@@ -15,6 +15,7 @@ use std::os::fd::OwnedFd;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use minode_loop::examination::{Examiner, Frame, Observation, Tick};
 use minode_loop::trace::{Event, Trace};
 use minode_world::janitor::{self, Janitor};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group, waitpid};
@@ -34,14 +35,48 @@ const OUTPUT_GRACE: Duration = Duration::from_secs(2);
 /// Output is held back for the trace to say whose it is, but no more than this.
 const MOST_HELD_OUTPUT: usize = 1 << 20;
 
+/// The number of the thread that runs the script. Workers count on from it.
+pub const MAIN_THREAD: u32 = 0;
+
+/// What a [`Reader`] wants of the script.
+#[derive(Clone, Copy, Debug)]
+pub struct Wants {
+    /// Its events. A script that is not traced is left to end as it would by itself, however long it takes over Ctrl-C.
+    pub trace: bool,
+    /// Samples of its stack, this often.
+    pub samples: Option<Duration>,
+    /// What the runtime sees of its objects.
+    pub observations: bool,
+    /// All of these from its workers too.
+    pub workers: bool,
+}
+
+impl Wants {
+    /// The events of the main thread.
+    pub const TRACE: Self = Self { trace: true, samples: None, observations: false, workers: false };
+    /// The time between two samples, unless the user says.
+    pub const USUAL_INTERVAL: Duration = Duration::from_millis(1);
+}
+
 /// Takes the events of a watched script.
 pub trait Reader {
+    /// What it is to be given.
+    fn wants(&self) -> Wants {
+        Wants::TRACE
+    }
+
     /// Takes the next event. Captured output comes as [`Event::Output`] for descriptor 1, whoever wrote it. Empty phases
     /// are left out, and an event whose time tells little has a time of zero.
     fn event(&mut self, time: Duration, event: &Event);
 
-    /// Takes the processor time that the script's thread has used so far, to within a millisecond.
-    fn processor_time(&mut self, _used: Duration) {}
+    /// Hears that what follows comes from this thread. A new worker has its name with it.
+    fn thread(&mut self, _id: u32, _new_name: Option<&str>) {}
+
+    /// Takes a sample of the stack, whose frames are from the innermost.
+    fn sample(&mut self, _tick: Tick, _stack: Vec<Frame>) {}
+
+    /// Takes an observation.
+    fn observation(&mut self, _observation: Observation) {}
 
     /// Whether the script should be stopped now. It has sent no event for the last `_silence`.
     fn has_seen_enough(&self, _silence: Duration) -> bool {
@@ -111,16 +146,18 @@ pub struct Watched {
     pub ending: Ending,
     /// How long it lived after its last event.
     pub silence: Duration,
+    /// The id that its process had.
+    pub process: u32,
 }
 
-/// Forks, runs `script` in the child with a trace to emit into, and feeds `reader` until the child is gone.
+/// Forks, runs `script` in the child with a trace and an examiner to report to, and feeds `reader` until the child is gone.
 ///
 /// If `script` returns, that is the child's exit code. The process must have a single thread. A script that is stopped takes its own children with it.
 pub fn watch(
     stdout: Stdout,
     timeout: Option<Duration>,
     reader: &mut impl Reader,
-    script: impl FnOnce(Trace) -> i32,
+    script: impl FnOnce(Trace, Arc<dyn Examiner>) -> i32,
 ) -> io::Result<Watched> {
     let _janitor = Janitor::hire()?;
     let ring = Arc::new(Ring::new()?);
@@ -132,7 +169,8 @@ pub fn watch(
             eprintln!("minode: cannot redirect the script's output: {error}");
             std::process::exit(1);
         }
-        std::process::exit(script(Trace::to(Arc::new(Sender::new(ring, stdout == Stdout::Captured)))));
+        let (trace, examiner) = Sender::new(ring, stdout == Stdout::Captured, reader.wants()).into_ends();
+        std::process::exit(script(trace, examiner));
     };
 
     let child_id = child.as_raw_pid().cast_unsigned();
@@ -148,7 +186,7 @@ pub fn watch(
     feed.finish(&signals)?;
     // A script that ended by itself may have meant its children to outlive it.
     janitor::release_process(child_id);
-    Ok(Watched { ending, silence })
+    Ok(Watched { ending, silence, process: child_id })
 }
 
 fn redirect(stdout: Stdout, pipe: Option<(OwnedFd, OwnedFd)>) -> rustix::io::Result<()> {
@@ -172,7 +210,7 @@ fn supervise(
     feed: &mut Feed<'_, impl Reader>,
 ) -> io::Result<Ending> {
     let started = Instant::now();
-    let mut interrupted: Option<Instant> = None;
+    let (mut interrupted, is_patient) = (None::<Instant>, !feed.reader.wants().trace);
     let stop = loop {
         let busy = feed.pump()?;
         if let Some((_, status)) = waitpid(Some(child), WaitOptions::NOHANG)? {
@@ -190,7 +228,7 @@ fn supervise(
             break Stop::Enough;
         }
         if let Some(signal) = signals.wait(if busy { Duration::ZERO } else { NAP }) {
-            interrupted.get_or_insert_with(Instant::now);
+            interrupted = interrupted.or((!is_patient).then(Instant::now));
             signal_all(child, signal);
         }
     };
@@ -227,14 +265,17 @@ impl<'a, R: Reader> Feed<'a, R> {
         let held = self.output.len();
         // Read after the events, so that it holds all the output that they speak of.
         self.read_output()?;
-        let mut passed = 0;
+        let (mut passed, mut has_event) = (0, false);
         while let Some(message) = self.decoder.next() {
             match message {
                 Message::Event { time, event } => {
+                    has_event = true;
                     self.last_time = time.max(self.last_time);
                     self.reader.event(time, &event);
                 }
-                Message::ProcessorTime { used } => self.reader.processor_time(used),
+                Message::Thread { id, name } => self.reader.thread(id, name.as_deref()),
+                Message::Sample { tick, stack } => self.reader.sample(tick, stack),
+                Message::Observation { observation } => self.reader.observation(observation),
                 Message::Written { total } => passed = self.pass_output(passed, total.saturating_sub(self.delivered)),
             }
         }
@@ -243,7 +284,7 @@ impl<'a, R: Reader> Feed<'a, R> {
             passed = self.pass_output(passed, (held - passed) as u64);
         }
         self.output.drain(..passed);
-        if arrived {
+        if has_event {
             self.last_event = Instant::now();
         }
         Ok(arrived)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use minode_loop::examination::{Ailment, Frame, Observation, Pace, Tick, Trouble, Wait, WaitKind};
 use minode_loop::trace::{Construct, Event, OwnLine, Phase, Position, Route, TaskId, TaskKind};
 use minode_loop::{JobClass, JobId};
 use rustc_hash::FxHashMap;
@@ -15,14 +16,39 @@ pub(super) enum Message {
         time: Duration,
         event: Event,
     },
-    /// The processor time that the loop's thread has used.
-    ProcessorTime {
-        used: Duration,
-    },
     /// How many bytes have gone into the output pipe, from anyone.
     Written {
         total: u64,
     },
+    /// What follows comes from this thread. A worker is named the first time.
+    Thread {
+        id: u32,
+        name: Option<String>,
+    },
+    Sample {
+        tick: Tick,
+        stack: Vec<Frame>,
+    },
+    Observation {
+        observation: Observation,
+    },
+}
+
+/// Encodes a [`Message::Sample`] without allocating: frames for which `out` has no room are left out.
+pub(super) fn encode_sample(tick: Tick, stack: &dyn Fn(&mut dyn FnMut(Frame<&str>)), out: &mut Vec<u8>) {
+    /// More than a frame takes beside its texts.
+    const FIXED_SIZE: usize = 64;
+    Message::Sample { tick, stack: Vec::new() }.put(out);
+    let end_of_list = out.pop();
+    stack(&mut |Frame { name, file, line, start_line, start_column, pace }| {
+        if out.capacity() - out.len() >= name.len() + file.len() + FIXED_SIZE {
+            true.put(out);
+            [name, file].into_iter().for_each(|text| put_slice(text.as_bytes(), out));
+            [line, start_line, start_column].into_iter().for_each(|number| number.put(out));
+            pace.put(out);
+        }
+    });
+    out.extend(end_of_list);
 }
 
 impl Message {
@@ -139,6 +165,21 @@ macro_rules! wire_enum {
     };
 }
 
+/// Sends a struct as its fields. One left out does not compile.
+macro_rules! wire_struct {
+    ($type:ty: $($field:ident),*) => {
+        impl Wire for $type {
+            fn put(&self, out: &mut Vec<u8>) {
+                $(self.$field.put(out);)*
+            }
+
+            fn take(input: &mut Input<'_>) -> Option<Self> {
+                Some(Self { $($field: Wire::take(input)?),* })
+            }
+        }
+    };
+}
+
 wire_numbers!(u8, u32, u64, usize, i32);
 wire_as!(bool => u8, |flag| u8::from(*flag), |byte| byte != 0);
 wire_as!(Duration => u64, |time| u64::try_from(time.as_nanos()).unwrap_or(u64::MAX), Duration::from_nanos);
@@ -157,7 +198,23 @@ wire_enum!(Construct:
     GeneratorReturn, AsyncReturn, HandlerReturn, Resolve, Other,
 );
 wire_enum!(Route: Value, Error, PastValue, PastError, Thenable);
-wire_enum!(Message: Event { time, event }, ProcessorTime { used }, Written { total });
+wire_enum!(Message:
+    Event { time, event }, Written { total },
+    Thread { id, name }, Sample { tick, stack }, Observation { observation },
+);
+wire_struct!(Position: file, line, column, direct, own);
+wire_struct!(OwnLine: file, line);
+wire_struct!(Tick: time, elapsed, computed, has_slept, is_collecting);
+wire_struct!(Frame: name, file, line, start_line, start_column, pace);
+wire_struct!(Ailment: subject, trouble, name, at, count, code, age);
+wire_struct!(Wait: kind, at, function, start, end, age, on);
+wire_enum!(Pace: Free, Checked, Spinning);
+wire_enum!(Trouble: HookOwes, ReadOwes, OutputUnread, ResponseUnread, BodyUnread, PipeUnread, LinesOver, ManyListeners);
+wire_enum!(WaitKind: Await, Parked, Call { label }, Event { event }, Library);
+wire_enum!(Observation:
+    Watching { subject, at }, Listening { subject, count, code, at }, Adopted { task, at },
+    Census { ailments, forgotten, waits },
+);
 wire_enum!(Event:
     File { file, name },
     Phase { turn, phase },
@@ -188,34 +245,10 @@ wire_enum!(Event:
     SyncStarted { label, at },
     SyncFinished,
     Output { fd, bytes, at },
+    Transferred,
     Fatal { message, frame },
     Exiting { code, at },
 );
-
-impl Wire for Position {
-    fn put(&self, out: &mut Vec<u8>) {
-        let Self { file, line, column, direct, own } = self;
-        [file, line, column].into_iter().for_each(|number| number.put(out));
-        direct.put(out);
-        own.put(out);
-    }
-
-    fn take(input: &mut Input<'_>) -> Option<Self> {
-        let (file, line, column) = (u32::take(input)?, u32::take(input)?, u32::take(input)?);
-        Some(Self { file, line, column, direct: bool::take(input)?, own: Wire::take(input)? })
-    }
-}
-
-impl Wire for OwnLine {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.file.put(out);
-        self.line.put(out);
-    }
-
-    fn take(input: &mut Input<'_>) -> Option<Self> {
-        Some(Self { file: u32::take(input)?, line: u32::take(input)? })
-    }
-}
 
 impl<T: Wire> Wire for Option<T> {
     fn put(&self, out: &mut Vec<u8>) {
@@ -227,6 +260,25 @@ impl<T: Wire> Wire for Option<T> {
 
     fn take(input: &mut Input<'_>) -> Option<Self> {
         if bool::take(input)? { T::take(input).map(Some) } else { Some(None) }
+    }
+}
+
+/// Each item is sent as `Some`, and the end as `None`.
+impl<T: Wire> Wire for Vec<T> {
+    fn put(&self, out: &mut Vec<u8>) {
+        for item in self {
+            true.put(out);
+            item.put(out);
+        }
+        false.put(out);
+    }
+
+    fn take(input: &mut Input<'_>) -> Option<Self> {
+        let mut items = Vec::new();
+        while let Some(item) = <Option<T> as Wire>::take(input)? {
+            items.push(item);
+        }
+        Some(items)
     }
 }
 
@@ -273,6 +325,13 @@ mod tests {
         sent.push(Message::Written { total: 12 });
         let mut bytes = Vec::new();
         sent.iter().for_each(|message| message.encode(&mut bytes));
+
+        let (tick, pace) = (Tick { has_slept: true, ..Tick::default() }, Pace::Spinning);
+        let frame = Frame { name: "spin", file: "/a.js", line: 4, start_line: 2, start_column: 7, pace };
+        bytes.reserve(200);
+        encode_sample(tick, &|visit| visit(frame.clone()), &mut bytes);
+        let frame = Frame { name: "spin".into(), file: "/a.js".into(), line: 4, start_line: 2, start_column: 7, pace };
+        sent.push(Message::Sample { tick, stack: vec![frame] });
 
         let (mut decoder, mut received) = (Decoder::default(), Vec::new());
         for byte in bytes {

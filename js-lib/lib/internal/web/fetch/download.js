@@ -9,6 +9,7 @@ class Download {
   #chunks = [];
   #size = 0;
   #hasEnded = false;
+  #isAbandoned = false;
   /** @type {{ error: unknown } | undefined} */
   #failure;
   /** Set while the whole body is being waited for. @type {PromiseWithResolvers<Uint8Array[]> | undefined} */
@@ -92,9 +93,18 @@ class Download {
     process.nextTick(() => this.#outlet?.end());
   }
 
+  /** For `minode doctor`: whether it keeps a connection that nobody has asked it to read. @returns {Health} */
+  examine() {
+    if (this.#isAbandoned) return { name: 'fetch', isLost: true };
+    if (this.#whole || this.#outlet || this.#hasEnded || this.#hasFailed()) return 'over';
+    return this.#size < READ_AHEAD ? 'well' : { name: 'fetch' };
+  }
+
   /** The response has been collected as garbage. Unless somebody reads the body, its connection would stay open. */
   abandon() {
-    if (!this.#whole && !this.#outlet) this.#flow.abort(undefined);
+    if (this.#whole || this.#outlet) return;
+    this.#isAbandoned = !this.#hasEnded && !this.#failure;
+    this.#flow.abort(undefined);
   }
 }
 

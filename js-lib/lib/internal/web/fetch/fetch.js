@@ -7,6 +7,7 @@ const BLOCKED_PORTS = require('internal/web/fetch/ports');
 const { DEFAULTS, readRequest } = require('internal/web/fetch/request');
 const { Response, forbidsBody, isRedirect } = require('internal/web/fetch/response');
 const { INTERNAL } = require('internal/web/interface');
+const examination = internalBinding('examination');
 
 /** Where the `undici` package's `setGlobalDispatcher` leaves its argument. */
 const GLOBAL_DISPATCHER = Symbol.for('undici.globalDispatcher.1');
@@ -18,6 +19,9 @@ const policies = () => require('internal/web/fetch/policies');
  * @type {FinalizationRegistry<InstanceType<typeof Download>>}
  */
 const unread = new FinalizationRegistry((download) => download.abandon());
+
+/** @type {Probe<{ download?: InstanceType<typeof Download>, isOver?: boolean }>} */
+const examineChart = ({ download, isOver }) => download?.examine() ?? (isOver ? 'over' : 'well');
 
 /** One request of a call of `fetch`: the first, or one that follows a redirect. @implements {Receiver} */
 class Fetch {
@@ -34,6 +38,8 @@ class Fetch {
   #body;
   /** @type {Disposable | undefined} */
   #abortListener;
+  /** Kept only for `minode doctor`, and with no way back to the body. @type {{ download?: InstanceType<typeof Download>, isOver?: boolean } | undefined} */
+  #chart;
   #request;
   #redirects;
 
@@ -55,6 +61,7 @@ class Fetch {
     }
     if (signal)
       this.#abortListener = require('internal/events/abort-listener')(signal, () => this.#stop(signal.reason));
+    if (examination.isObserving) examination.watch('body', (this.#chart = {}), examineChart);
     this.#send();
   }
 
@@ -101,6 +108,7 @@ class Fetch {
       const stages = coding === null ? undefined : require('internal/web/fetch/decoding').stagesFor(coding, flow);
       const last = stages?.at(-1);
       const download = new Download(last ?? flow, signal);
+      if (this.#chart) this.#chart.download = download;
       if (last) last.sink = download;
       this.#sink = stages?.[0] ?? download;
       const body = new Body(undefined, download);
@@ -152,6 +160,7 @@ class Fetch {
   }
 
   onEnd() {
+    if (this.#chart) this.#chart.isOver = true;
     this.#abortListener?.[Symbol.dispose]();
     this.#sink?.end();
   }
@@ -164,6 +173,7 @@ class Fetch {
   /** @param {unknown} error */
   #fail(error) {
     const sink = this.#sink;
+    if (this.#chart) this.#chart.isOver = true;
     this.#abortListener?.[Symbol.dispose]();
     this.#result?.reject(error);
     this.#result = this.#sink = undefined;

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use minode_loop::examination::{Frame, Tick};
 use minode_loop::trace::{Construct, Event, Phase, Position, TaskId, TaskKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,8 +20,9 @@ use super::waits::Waits;
 use super::why::{Reason, Why, rule};
 use super::{BlockingCall, Explanation, Function, Step, StepError};
 use crate::controlled::digest;
+use crate::profile::Profile;
 use crate::tracker::{Origin, Task, Tracker};
-use crate::watch::{Ending, Reader};
+use crate::watch::{Ending, Reader, Wants};
 use crate::{Line, Places};
 
 /// How many different lines are remembered as having run in one step.
@@ -137,6 +139,7 @@ pub struct Explainer {
     waiting: Waiting,
     queues: Queues,
     output: Collector,
+    profile: Profile,
     steps: Vec<Step>,
     blocking_calls: Vec<BlockingCall>,
     folded: u64,
@@ -157,6 +160,14 @@ pub struct Explainer {
 }
 
 impl Reader for Explainer {
+    fn wants(&self) -> Wants {
+        Wants { samples: self.options.queues.then_some(Wants::USUAL_INTERVAL), ..Wants::TRACE }
+    }
+
+    fn sample(&mut self, tick: Tick, stack: Vec<Frame>) {
+        self.profile.add(tick, stack);
+    }
+
     fn event(&mut self, time: Duration, event: &Event) {
         self.tracker.apply(time, event);
         self.pool.event(&self.tracker, event);
@@ -216,6 +227,7 @@ impl Explainer {
             waiting: Waiting::default(),
             queues: Queues::default(),
             output: Collector::default(),
+            profile: Profile::default(),
             steps: Vec::new(),
             blocking_calls: Vec::new(),
             folded: 0,
@@ -266,6 +278,7 @@ impl Explainer {
             folded: self.folded,
             undecided_because: None,
             ending,
+            samples: self.profile.to_timeline(&self.tracker.places, |time| self.tracker.since_start(time)),
             places: self.tracker.places,
         }
     }
