@@ -96,7 +96,7 @@ fn what_cannot_be_searched_is_unknown_and_is_not_done_twice() {
     let report =
         folder.run(&["explain", "--json", "--virtual-time", "--allow-child", "--race-time=10m", "a.cjs"]).json();
     assert_eq!(orders(&report), json!(["guaranteed", "unknown", "guaranteed", "guaranteed"]));
-    assert!(report["undecidedBecause"].as_str().unwrap().contains("tried to start"), "{report}");
+    assert!(report["undecidedBecause"].as_str().unwrap().contains("may not start"), "{report}");
     assert_eq!(folder.run(&["show.cjs"]).stdout, "child\nscript\n\n");
 }
 

@@ -162,10 +162,18 @@ impl Explanation {
             .filter(|(_, step)| step.is_own)
             .map(|(index, step)| (step.id, index))
             .collect();
-        for (place, (index, mut rivals)) in self.route_steps().into_iter().zip(retraced.rivals).enumerate() {
+        let Retraced { rivals, mut covered, mut doubt } = retraced;
+        for (place, (index, mut rivals)) in self.route_steps().into_iter().zip(rivals).enumerate() {
             rivals.iter_mut().for_each(|rival| rival.step = indices.get(&rival.id).copied().filter(|&at| at > index));
             rivals.sort_by_key(|rival| rival.step.unwrap_or(usize::MAX));
-            let is_complete = place < retraced.covered;
+            // What looks like the step and is nowhere else in this run may be that very callback, with another cause.
+            let own = Rival::of(&self.steps[index], &self.places);
+            let is_double = |rival: &mut Rival| rival.step.is_none() && rival.name == own.name && rival.at == own.at;
+            if rivals.extract_if(.., is_double).count() > 0 && place < covered {
+                covered = place;
+                doubt = Some(format!("step {} cannot be told from a callback that another run has there", index + 1));
+            }
+            let is_complete = place < covered;
             if !rivals.is_empty() {
                 self.steps[index].order = Order::Race { could_run: rivals, is_complete };
             } else if is_complete {
@@ -173,7 +181,7 @@ impl Explanation {
             }
         }
         let too_long = || format!("only the first {} steps are searched", crate::text::grouped(LONGEST_ROUTE as u64));
-        self.leave_undecided(retraced.doubt.unwrap_or_else(too_long));
+        self.leave_undecided(doubt.unwrap_or_else(too_long));
     }
 
     /// Gives the reason for the steps that are still unknown, if there are any.

@@ -126,7 +126,14 @@ impl Findings {
         self.reached = self.reached.max(choices.len());
         let is_sound = before_gap.is_none();
         if let Some((steps, gap)) = before_gap.zip(run.gaps.first()) {
-            self.add_doubt(steps, gap);
+            match gap {
+                // No flag allows a search to repeat what the run has done outside.
+                Gap::Refused(what) => {
+                    let what = what.split(", which").next().unwrap_or_default();
+                    self.add_doubt(steps, format!("a sealed run may not {}", what.trim_start_matches("to ")));
+                }
+                gap => self.add_doubt(steps, gap),
+            }
         } else if run.has_diverged {
             self.add_doubt(0, Gap::Unrepeatable(None));
         }

@@ -129,7 +129,8 @@ impl Explainer {
         match current.emptied {
             Some(write) => {
                 let filled_by = self.cause_of(self.ancestry.of(write).past_folded());
-                Why { filled: current.filled, ..Reason::Emptied { filled_by }.into() }
+                let after = self.opener.as_ref().filter(|opener| !opener.has_row).map(|opener| opener.label);
+                Why { after, filled: current.filled, ..Reason::Emptied { filled_by }.into() }
             }
             None => Why { filled: current.filled, ..why },
         }
