@@ -151,7 +151,9 @@ impl Stream {
             let _ = rustix::io::ioctl_fionbio(kind::borrow(fd), true);
         }
         let label = ["stdin", "stdout", "stderr"].get(fd as usize).unwrap_or(&"net.Socket");
-        let (stream, descriptor) = Self::with_descriptor(kind, Task::new(TaskKind::Handle, label, context));
+        let is_output = matches!(fd, libc::STDOUT_FILENO | libc::STDERR_FILENO);
+        let task = Task::new(if is_output { TaskKind::Output } else { TaskKind::Handle }, label, context);
+        let (stream, descriptor) = Self::with_descriptor(kind, task);
         descriptor.inherit(fd);
         stream
     }

@@ -39,6 +39,8 @@ pub enum TaskKind {
     Accepted,
     /// The handle of a connection that the program makes.
     Client,
+    /// The handle of standard output or standard error, which waits for nothing.
+    Output,
     /// Any other handle, such as a pipe, a child or a signal listener.
     Handle,
     /// The `beforeExit` event.
@@ -52,7 +54,7 @@ pub enum TaskKind {
 impl TaskKind {
     /// Whether it is a handle, which may call back any number of times.
     pub fn is_handle(self) -> bool {
-        matches!(self, Self::Server | Self::Accepted | Self::Client | Self::Handle)
+        matches!(self, Self::Server | Self::Accepted | Self::Client | Self::Output | Self::Handle)
     }
 
     /// Whether it is an event of the process's life, which nobody has scheduled.

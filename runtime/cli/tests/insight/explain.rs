@@ -20,7 +20,21 @@ fn printed(report: &Value) -> String {
 }
 
 fn explain(options: &[&str], source: &str) -> Run {
-    Folder::with(&[("a.cjs", source)]).run(&[&["explain"], options, &["a.cjs"]].concat())
+    Folder::with(&[("a.cjs", source)]).run(&[&["explain", "--once"], options, &["a.cjs"]].concat())
+}
+
+/// Each step after the script, as its label, its line and what it printed.
+fn rows(report: &Value) -> Vec<String> {
+    let row = |step: &Value| {
+        let [label, at, printed] =
+            ["label", "scheduledAt", "printed"].map(|field| step[field].as_str().unwrap_or_default());
+        format!("{label} :{} {printed}", at.rsplit(':').next().unwrap()).trim_end().to_owned()
+    };
+    steps(report)[1..].iter().map(row).collect()
+}
+
+fn step<'a>(report: &'a Value, label: &str) -> &'a Value {
+    steps(report).iter().find(|step| step["label"] == label).unwrap_or_else(|| panic!("no {label} in {report}"))
 }
 
 #[test]
@@ -66,6 +80,159 @@ fn an_await_is_told_from_a_then_with_a_native_handler() {
         explain(&["--json"], "Promise.resolve('x').then(console.log);\n(async () => {\nawait null;\n})();").json();
     assert_eq!(column(&report, "label"), json!(["main script", "promise.then", "await"]));
     assert_eq!(column(&report, "scheduledAt"), json!([null, "a.cjs:1", "a.cjs:3"]));
+}
+
+#[test]
+fn a_returned_promise_shows_both_of_its_extra_jobs_on_the_line_of_the_return() {
+    let source = "async function wrapped() {
+          return Promise.resolve('async');
+        }
+        function handler() {
+          return Promise.resolve('handler');
+        }
+        wrapped().then(console.log);
+        Promise.resolve().then(handler).then(console.log);
+        new Promise((resolve) => resolve(Promise.resolve('resolve'))).then(console.log);";
+    let report = explain(&["--json"], source).json();
+    let expected = [
+        "return of a promise :2",
+        "promise.then :8",
+        "resolve with a promise :9",
+        "return of a promise :2",
+        "return of a promise :5",
+        "resolve with a promise :9",
+        "promise.then :7 async",
+        "return of a promise :5",
+        "promise.then :9 resolve",
+        "promise.then :8 handler",
+    ];
+    assert_eq!(rows(&report), expected);
+    assert_eq!(report["steps"][7]["why"], "step 5 fulfilled its promise; behind step 7");
+}
+
+#[test]
+fn every_other_promise_job_is_named_as_it_is_written() {
+    let source = "Promise.resolve({ then: (resolve) => resolve() });
+        Promise.reject(1)
+          .then(() => {})
+          .catch(() => console.log('caught'))
+          .finally(() => console.log('last'));
+        for (const name of ['all', 'allSettled', 'any', 'race']) Promise[name]([1]);";
+    let report = explain(&["--json"], source).json();
+    let (first, rest) = (["thenable :1", "promise.then :3"], ["promise.catch :4 caught", "promise.finally :5 last"]);
+    let combinators = ["Promise.all :6", "Promise.allSettled :6", "Promise.any :6", "Promise.race :6"];
+    assert_eq!(rows(&report), [&first[..], &combinators, &rest, &["promise.finally :5"; 3]].concat());
+    assert!(report["steps"][2]["why"].as_str().unwrap().starts_with("it has no handler for the error"));
+}
+
+#[test]
+fn generators_loops_and_modules_have_their_own_lines() {
+    let main = "async function* pages() {
+          yield 1;
+          return 2;
+        }
+        async function twice() {
+          for await (const page of pages()) console.log(page);
+          for await (const page of pages()) break;
+        }
+        await twice();
+        for await (const page of pages()) {
+          console.log(page);
+        }
+        await import('./b.mjs');";
+    let folder = Folder::with(&[("a.mjs", main), ("b.mjs", "console.log('b')")]);
+    let report = folder.run(&["explain", "--json", "a.mjs"]).json();
+    let whole = |line| {
+        [
+            "yield :2".to_owned(),
+            format!("for await :{line} 1"),
+            "return in a generator :3".to_owned(),
+            format!("for await :{line}"),
+        ]
+    };
+    let broken = ["yield :2", "for await :7", "yield :2", "for await :7", "await :9"].map(String::from);
+    let imported = ["module body :13 b", "await :13"].map(String::from);
+    assert_eq!(rows(&report), [&whole(6)[..], &broken, &whole(10), &imported].concat());
+    assert_eq!(step(&report, "module body")["ranAt"], "b.mjs:1");
+}
+
+#[test]
+fn a_request_names_its_handler_and_links_to_its_sender() {
+    let source = "const http = require('http');
+        function handle(request, response) {
+          setImmediate(() => response.end());
+        }
+        const server = http.createServer(handle).listen(0, '127.0.0.1', () => {
+          http.get({ host: '127.0.0.1', port: server.address().port, agent: false }, () => process.exit());
+        });";
+    let report = explain(&["--json"], source).json();
+    let labels = ["main script", "server 'listening'", "http 'request'", "setImmediate", "http 'response'"];
+    assert_eq!(column(&report, "label"), json!(labels));
+    assert_eq!(column(&report, "cause"), json!([null, 0, 1, 2, 3]));
+    assert_eq!(column(&report, "ranAt"), json!([null, "a.cjs:5", "a.cjs:2", "a.cjs:3", "a.cjs:6"]));
+    assert_eq!(report["steps"][2]["function"], "handle");
+}
+
+#[test]
+fn a_package_is_folded_and_its_steps_have_the_users_line() {
+    let package = "exports.later = async (callback) => {\nawait null;\nawait null;\nsetImmediate(callback);\n};";
+    let source = "const { later } = require('slow');\nlater(\nfunction done() {});";
+    let folder = Folder::with(&[("a.cjs", source), ("node_modules/slow/index.js", package)]);
+    let report = folder.run(&["explain", "--json", "a.cjs"]).json();
+    assert_eq!(rows(&report), ["setImmediate :2"]);
+    let step = &report["steps"][1];
+    assert_eq!(json!([step["via"], step["ranAt"]]), json!(["node_modules/slow/index.js:4", "a.cjs:3"]));
+}
+
+#[test]
+fn lines_are_those_of_the_source_that_a_map_names() {
+    // Each line of the output comes from ten lines further down.
+    let map = r#"{"version":3,"sources":["a.src.js"],"mappings":"AAUA;AACA;AACA;AACA"}"#;
+    let source = "require('slow')(\nfunction fail() {\nthrow new Error('boom');\n});\n//# sourceMappingURL=a.map";
+    let package = "module.exports = (callback) => setImmediate(callback);";
+    let folder = Folder::with(&[("a.cjs", source), ("a.map", map), ("node_modules/slow/index.js", package)]);
+    let step = &folder.run(&["explain", "--json", "a.cjs"]).json()["steps"][1];
+    let lines = json!([step["scheduledAt"], step["ranAt"], step["error"]["at"]]);
+    assert_eq!(lines, json!(["a.src.js:11", "a.src.js:12", "a.src.js:13"]));
+}
+
+#[test]
+fn a_full_buffer_and_its_drain_are_shown_even_inside_a_pipe() {
+    let source = "const { Readable, Writable } = require('stream');
+        const slow = new Writable({ highWaterMark: 2, write: (chunk, _, done) => setImmediate(done) });
+        Readable.from(['abc', 'def', 'ghi']).pipe(slow);";
+    let report = explain(&["--json"], source).json();
+    let why = |label| step(&report, label)["why"].as_str().unwrap();
+    assert!(why("stream 'data'").ends_with("write() returned false: 3 buffered, limit 2"), "{report}");
+    assert!(why("stream 'drain'").ends_with("the buffer that step 2 filled is empty again"), "{report}");
+}
+
+#[test]
+fn errors_rejections_and_stderr_are_on_the_step_that_caused_them() {
+    let source = "process.on('uncaughtException', () => {});
+        (async () => {
+          await null;
+          throw new RangeError('late');
+        })();
+        setImmediate(() => { console.error('careful'); throw 'plain'; });";
+    let report = explain(&["--json"], source).json();
+    assert_eq!(step(&report, "await")["error"], json!({ "message": "RangeError: late", "at": "a.cjs:4" }));
+    let immediate = step(&report, "setImmediate");
+    assert_eq!(immediate["error"], json!({ "message": "plain", "at": "a.cjs:6" }));
+    assert_eq!(json!([immediate["stderr"], immediate["threw"]]), json!(["careful\n", true]));
+
+    let module = Folder::with(&[("a.mjs", "await null;\nnull.x;")]).run(&["explain", "--json", "a.mjs"]).json();
+    assert_eq!(rows(&module), ["await :1"]);
+    assert_eq!(module["steps"][1]["error"]["at"], "a.mjs:2");
+}
+
+#[test]
+fn an_endless_log_is_stopped() {
+    for fd in [1, 2] {
+        let source = format!("for (;;) require('fs').writeSync({fd}, 'x'.repeat(9999) + '\\n');");
+        let run = explain(&["--max-output", "1"], &source);
+        assert!(run.stderr.contains("stopped after 1 MiB of output") && run.stdout.lines().count() < 20, "{fd}");
+    }
 }
 
 #[test]

@@ -219,8 +219,8 @@ impl Step {
             Some(TaskKind::Timeout) => "timeout",
             Some(TaskKind::Interval) => "interval",
             Some(TaskKind::Immediate) => "immediate",
-            Some(TaskKind::Io | TaskKind::Server | TaskKind::Accepted | TaskKind::Client | TaskKind::Handle) => "io",
             Some(TaskKind::BeforeExit | TaskKind::Exit | TaskKind::Rejection) => "process",
+            Some(_) => "io",
             None => "output",
         }
     }

@@ -113,6 +113,9 @@ impl Rival {
 #[derive(Default)]
 pub(super) struct Waiting {
     tasks: FxHashSet<TaskId>,
+    turn: u64,
+    /// A handle that has been closed may call back once more, in a turn before this one.
+    closing_until: u64,
     /// Whether the loop has had more than one to call since the last step.
     pub had_choice: bool,
 }
@@ -120,10 +123,17 @@ pub(super) struct Waiting {
 impl Waiting {
     pub fn event(&mut self, event: &Event) {
         match *event {
-            Event::Queued { kind: TaskKind::Script | TaskKind::Tick | TaskKind::Microtask, .. } => {}
+            Event::Queued {
+                kind: TaskKind::Script | TaskKind::Tick | TaskKind::Microtask | TaskKind::Output, ..
+            } => {}
             Event::Queued { kind, .. } if kind.is_process_event() => {}
             Event::Queued { task, .. } | Event::TimerSet { task, .. } => drop(self.tasks.insert(task)),
-            Event::Cancelled { task } | Event::Closed { task } => drop(self.tasks.remove(&task)),
+            Event::Cancelled { task } => drop(self.tasks.remove(&task)),
+            Event::Closed { task } => {
+                self.tasks.remove(&task);
+                self.closing_until = self.turn + 2;
+            }
+            Event::Phase { turn, .. } => self.turn = turn,
             _ => {}
         }
     }
@@ -133,7 +143,7 @@ impl Waiting {
         if source != Source::Event {
             self.tasks.remove(&task);
         }
-        self.had_choice |= !self.tasks.is_empty();
+        self.had_choice |= source == Source::Event || !self.tasks.is_empty() || self.turn < self.closing_until;
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Why {
     pub(super) behind: Option<u32>,
     /// The rule that puts it here, if the reason does not.
     pub(super) rule: Option<&'static str>,
+    /// Who had filled the buffer of a stream that it has emptied.
+    pub(super) emptied: Option<Cause>,
     /// How much waits in the buffer that one of its writes has filled, and that buffer's limit.
     pub(super) filled: Option<(u64, u64)>,
 }
@@ -35,8 +37,6 @@ pub(super) enum Reason {
     Pool { trips: Box<[(&'static str, u64)]>, waited: Duration },
     /// The other end of a connection has written, or has ended it.
     Sent { by: Cause, is_end: bool },
-    /// A stream's buffer is empty again.
-    Emptied { filled_by: Cause },
     /// `queueMicrotask` was called.
     Queued { by: Cause },
     /// `by` has settled the promise, unless that had settled before. `leads_on` if the job has queued another.
@@ -80,7 +80,7 @@ pub(super) mod rule {
 
 impl From<Reason> for Why {
     fn from(reason: Reason) -> Self {
-        Self { reason, after: None, behind: None, rule: None, filled: None }
+        Self { reason, after: None, behind: None, rule: None, emptied: None, filled: None }
     }
 }
 
@@ -95,6 +95,9 @@ impl fmt::Display for Why {
         }
         if let Some(rule) = self.rule {
             write!(out, "; {rule}")?;
+        }
+        if let Some(filler) = self.emptied {
+            write!(out, "; the buffer that {filler} filled is empty again")?;
         }
         match self.filled {
             Some((waiting, limit)) => {
@@ -132,7 +135,6 @@ impl fmt::Display for Reason {
             Self::Pool { ref trips, waited } => write_trips(out, trips, waited),
             Self::Sent { by, is_end: false } => write!(out, "poll found what {by} had sent"),
             Self::Sent { by, is_end: true } => write!(out, "poll found that {by} had ended the other side"),
-            Self::Emptied { filled_by } => write!(out, "the buffer that {filled_by} filled is empty again"),
             Self::Queued { by } => write!(out, "{by} queued it"),
             Self::Promise { job, by, leads_on } => write_promise_job(out, job, by, leads_on),
         }

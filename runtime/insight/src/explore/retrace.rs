@@ -207,7 +207,7 @@ impl Retracer<'_> {
         }
         let mut steps = 1;
         while !matches!(self.findings.stop, Some(Stop::Interrupted)) && steps < all {
-            steps = all.min(steps + steps.div_ceil(2));
+            steps = all.min(steps + steps.div_ceil(8));
             self.findings.stop = None;
             if !self.cover(steps, began.checked_add(time))? {
                 break;

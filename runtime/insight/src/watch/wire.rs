@@ -191,7 +191,7 @@ wire_as!(Arc<str> => String, |text| text.to_string(), Arc::from);
 wire_enum!(JobClass: Fast, Slow);
 wire_enum!(Phase: Main, Timers, Pending, Idle, Prepare, Poll, Check, Close, Exit);
 wire_enum!(TaskKind:
-    Script, Tick, Microtask, Timeout, Interval, Immediate, Io, Server, Accepted, Client, Handle, BeforeExit, Exit, Rejection,
+    Script, Tick, Microtask, Timeout, Interval, Immediate, Io, Server, Accepted, Client, Output, Handle, BeforeExit, Exit, Rejection,
 );
 wire_enum!(Construct:
     Then, Catch, Finally, All, AllSettled, Any, Race, Await, Yield, ForAwait,

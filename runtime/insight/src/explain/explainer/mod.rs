@@ -313,9 +313,11 @@ impl Explainer {
                 current.filled = Some((waiting, limit));
                 self.full_streams.insert(stream, self.ancestry.birth((), None));
             }
-            Event::Emptied { stream } if current.function.is_none() => {
+            Event::Emptied { stream } => {
                 current.emptied = self.full_streams.remove(&stream);
-                current.event = Some(self.shared("stream 'drain'"));
+                if current.function.is_none() {
+                    current.event = Some(self.shared("stream 'drain'"));
+                }
             }
             _ => {}
         }

@@ -126,14 +126,11 @@ impl Explainer {
             (_, TaskKind::Tick) => Why { behind, ..Reason::Rule(self.tick_rule(current)).into() },
             _ => self.why_microtask(current, behind),
         };
-        match current.emptied {
-            Some(write) => {
-                let filled_by = self.cause_of(self.ancestry.of(write).past_folded());
-                let after = self.opener.as_ref().filter(|opener| !opener.has_row).map(|opener| opener.label);
-                Why { after, filled: current.filled, ..Reason::Emptied { filled_by }.into() }
-            }
-            None => Why { filled: current.filled, ..why },
-        }
+        let emptied = current.emptied.map(|write| self.cause_of(self.ancestry.of(write).past_folded()));
+        // A callback that is named by its event says here what it was scheduled by.
+        let is_renamed = emptied.is_some() && current.event.is_some() && !self.running(current).is_drained();
+        let after = why.after.or(is_renamed.then_some(self.running(current).label));
+        Why { after, emptied, filled: current.filled, ..why }
     }
 
     fn tick_rule(&self, current: &Current) -> &'static str {
