@@ -288,6 +288,7 @@ fn a_quiz_typed_while_paused_steps_in_the_scripts_order() {
     for (output, when) in steps {
         let step = repl.enter(".step");
         assert!(printed(&step) == [output] && step.contains(when), "{step}");
+        assert!(output != "promise" || step.contains("its promise was already fulfilled"), "{step}");
     }
     repl.wait_for_line("[turn 1, check] >");
     assert!(repl.enter(".step").starts_with("Nothing more can run"));
