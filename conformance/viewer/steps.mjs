@@ -11,7 +11,7 @@ test('a script and its output are only ever text', async () => {
   const markup = '</script><img src=x onerror="document.title = 1">';
   const source = `// </script><script>document.title = 'broken'</script><!--\nconsole.log('${markup}');`;
   const page = await open(explain(source));
-  assert.deepEqual(await textsOf('#source li'), source.split('\n'));
+  assert.deepEqual(await textsOf('#source code'), source.split('\n'));
   assert.equal(await printed(), `${markup}\n`);
   assert.equal(await page.title(), 'a.cjs · minode explain');
 });
@@ -49,7 +49,7 @@ test('a step links to its cause and to what it caused, and the focus survives', 
 test('code from --eval is shown', async () => {
   for (const flags of [[], ['--input-type=module']]) {
     await open(record({}, 'explain', ...flags, '-e', 'setImmediate(() => console.log(1));'), 'step=99');
-    assert.equal(await textOf('#source .ran'), 'setImmediate(() => console.log(1));');
+    assert.equal(await textOf('#source .ran code'), 'setImmediate(() => console.log(1));');
   }
 });
 
@@ -96,4 +96,15 @@ for (let i = 0; i < 40; i++) setImmediate(() => {});`);
   assert.ok(await page.locator('#timeline button').count() < steps.length);
   await page.keyboard.press('w');
   assert.equal(await page.locator('#timeline button').count(), steps.length);
+});
+
+test("the processor's samples name the busy function and its line", async () => {
+  const source = `function spin() {
+  for (const start = process.cpuUsage(); process.cpuUsage(start).user < 200_000;);
+}
+setImmediate(() => spin());`;
+  await open(record({ 'a.cjs': source }, 'explain', '--once', 'a.cjs'), 'step=2');
+  assert.ok((await textsOf('.block.sample')).includes('spin'));
+  assert.match(await textOf('#why'), /Spent [\d,.]+ m?s at a\.cjs:2/);
+  assert.match((await textsOf('#source li:has(.time)')).join(), /process\.cpuUsage/);
 });

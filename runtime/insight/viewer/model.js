@@ -1,6 +1,9 @@
 // Questions about the recorded data. Nothing here touches the page's elements.
 'use strict';
 
+/** Less than this is a sample or two, which say little about a line. */
+const LEAST_SAMPLED_MS = 10;
+
 /** @type {Page} */
 const page = JSON.parse(byId('data').textContent ?? '');
 
@@ -203,7 +206,7 @@ function timeByLine(run, { startMs, endMs }) {
     const at = stack.find((frame) => frame.own)?.at;
     if (at) times.set(at, (times.get(at) ?? 0) + Math.min(until, endMs) - Math.max(from, startMs));
   }
-  return [...times].sort(([, one], [, other]) => other - one);
+  return [...times].filter(([, ms]) => ms >= LEAST_SAMPLED_MS).sort(([, one], [, other]) => other - one);
 }
 
 /**

@@ -107,7 +107,17 @@ function stepBar(run, index, view, navigate) {
 }
 
 /**
- * The samples, each named by the user's innermost function, with its stack in the tooltip.
+ * The user's innermost function that has a name, or else their line, or else whatever ran.
+ * @param {Frame[]} stack
+ * @returns {string}
+ */
+function nameOfStack(stack) {
+  const own = stack.filter((frame) => frame.own);
+  return own.find((frame) => frame.name !== '')?.name ?? own.at(0)?.at ?? stack.at(0)?.name ?? '';
+}
+
+/**
+ * The samples, each with its stack in the tooltip.
  * @param {Explanation} run
  * @param {number} from
  * @param {number} until
@@ -117,7 +127,7 @@ function sampleBars(run, from, until) {
   /** @type {{ from: number, until: number, stack: Frame[], name: string }[]} */
   const stretches = [];
   for (const sample of samplesDuring(run, from, until)) {
-    const [last, name] = [stretches.at(-1), (sample.stack.find((frame) => frame.own) ?? sample.stack.at(0))?.name ?? ''];
+    const [last, name] = [stretches.at(-1), nameOfStack(sample.stack)];
     if (last?.name === name && sample.from - last.until < 0.001) last.until = sample.until;
     else stretches.push({ ...sample, name });
   }
