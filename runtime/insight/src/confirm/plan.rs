@@ -36,7 +36,8 @@ impl Part {
             | "dgram.createSocket"
             | "child_process.spawn"
             | "child.stdio"
-            | "worker_threads" => Some(Self::Traffic),
+            | "new Worker"
+            | "port.on('message')" => Some(Self::Traffic),
             _ => {
                 ["fs.", "dns.", "crypto.", "zlib."].iter().any(|module| call.starts_with(module)).then_some(Self::Calls)
             }

@@ -196,7 +196,9 @@ const threads = require('node:worker_threads');
 threads.Worker = new Proxy(threads.Worker, {
   construct(...args) {
     const worker = Reflect.construct(...args);
-    delayTraffic(begin('worker_threads'), worker, 'emit', ['message', 'error', 'exit']);
+    for (const call of ['new Worker', "port.on('message')"]) {
+      delayTraffic(begin(call), worker, 'emit', ['online', 'message', 'error', 'exit']);
+    }
     return worker;
   },
 });
