@@ -1,5 +1,5 @@
-// Keeps a runtime busy with HTTP, TLS, files, timers and children, all on loopback and in a scratch folder. It fails if
-// an operation does, if a kind of work stalls, or if memory or the count of descriptors grows.
+// Keeps a runtime busy with HTTP, TLS, fetch, web streams, files, timers and children, all on loopback and in a scratch
+// folder. It fails if an operation does, if a kind of work stalls, or if memory or the count of descriptors grows.
 //   node conformance/checks/soak.cjs [--minode PATH] [--minutes 10] [--only REGEX]
 const { fork } = require('child_process');
 const { once } = require('events');

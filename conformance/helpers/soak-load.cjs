@@ -35,6 +35,24 @@ async function abandon(address) {
   await once(request.destroy(), 'close');
 }
 
+/** The body is streamed both ways. `end` says whether the response is read, cancelled or aborted. */
+async function fetchEcho({ host, port }, end) {
+  const controller = new AbortController();
+  const body = new Blob([BODY]).stream();
+  const response = await fetch(`http://${host}:${port}/`, { method: 'POST', body, duplex: 'half', signal: controller.signal });
+  if (end === 'read') return assert(BODY.equals(await response.bytes()));
+  if (end === 'cancel') return response.body.cancel();
+  controller.abort();
+  await assert.rejects(response.bytes(), { name: 'AbortError' });
+}
+
+async function useWebStreams() {
+  const stages = [new CompressionStream('gzip'), new DecompressionStream('gzip'), new TextDecoderStream()];
+  const [read, piped] = stages.reduce((stream, stage) => stream.pipeThrough(stage), new Blob([BODY]).stream()).tee();
+  const [chunks] = await Promise.all([Array.fromAsync(read), piped.pipeTo(new WritableStream())]);
+  assert.equal(chunks.join(''), BODY.toString());
+}
+
 async function useFiles() {
   const folder = await fs.promises.mkdtemp(`${dir}/work-`);
   const watcher = fs.watch(folder);
@@ -71,8 +89,12 @@ async function useChildren() {
 async function measure() {
   for (const agent of agents) agent.destroy();
   for (const server of servers) {
+    server.closeAllConnections();
     while ((await promisify(server.getConnections).call(server)) > 0) await timers.setTimeout(5);
   }
+  // A whole poll passes, in which fetch learns that its idle connections are closed.
+  await timers.setImmediate();
+  await timers.setImmediate();
   const megabytes = Math.round(process.memoryUsage.rss() / 2 ** 20);
   return { megabytes, descriptors: fs.readdirSync('/proc/self/fd').length };
 }
@@ -85,6 +107,10 @@ async function main() {
     abandoned: () => abandon(plain),
     https: () => post(https, { ...secure, ...trust, agent: agents[1] }),
     handshakes: () => post(https, { ...secure, ...trust, agent: false }),
+    fetches: () => fetchEcho(plain, 'read'),
+    cancelled: () => fetchEcho(plain, 'cancel'),
+    aborted: () => fetchEcho(plain, 'abort'),
+    streams: useWebStreams,
     files: useFiles,
     timers: useTimers,
     children: useChildren,
