@@ -357,7 +357,7 @@ impl World {
     fn give_up(&mut self, why: Record) -> ! {
         self.close_journal();
         self.choices.record(|| why);
-        std::process::exit(1)
+        crate::watch::sys::exit_at_once(1)
     }
 }
 

@@ -17,6 +17,7 @@ use super::{Ending, Explorer, Gap, Options, Runner};
 use crate::controlled::{Journal, Plan, Record, ReplayId, Slack};
 use crate::explain::{self, Explainer, Rival};
 use crate::watch::Reader;
+use crate::watch::sys::exit_at_once;
 
 /// A run that the usual slack cannot account for was slower than that allows, so it is tried with this much more.
 const WIDER_SLACK: u32 = 10;
@@ -58,7 +59,7 @@ impl Follower {
     pub(super) fn read(&mut self, time: Duration, event: &Event, journal: &Journal) {
         // The schedule learns what a callback was good for only when its phase is over.
         if self.is_over && matches!(event, Event::Phase { .. }) || self.explainer.has_seen_enough(Duration::ZERO) {
-            std::process::exit(0);
+            exit_at_once(0);
         }
         self.explainer.event(time, event);
         if let Event::Exiting { .. } = event {

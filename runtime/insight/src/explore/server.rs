@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Ending;
 use crate::controlled::{Checkpoint, Gauge, Plan};
-use crate::watch::sys::{fork_group, fork_session, has_one_thread};
+use crate::watch::sys::{exit_at_once, fork_group, fork_session, has_one_thread};
 
 /// Output beyond this is not compared.
 const MOST_OUTPUT: u64 = 16 << 20;
@@ -203,7 +203,7 @@ impl Post {
                 Served::Onward(Self { pending: Some(request), ..self }, checkpoint, plan)
             }
             // The explorer sees the socket close.
-            Ok(None) | Err(_) => std::process::exit(1),
+            Ok(None) | Err(_) => exit_at_once(1),
         }
     }
 

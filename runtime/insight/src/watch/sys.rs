@@ -32,6 +32,14 @@ pub(crate) fn has_one_thread() -> bool {
     std::fs::read_dir("/proc/self/task").ok().is_none_or(|threads| threads.count() == 1)
 }
 
+/// Ends a process that has run a script. `exit` would first free the JavaScript heap, and a fork would copy it for that.
+pub(crate) fn exit_at_once(code: i32) -> ! {
+    // There is nobody left to tell of a failure.
+    let _ = io::Write::flush(&mut io::stdout());
+    // SAFETY: `_exit` has no requirements.
+    unsafe { libc::_exit(code) }
+}
+
 /// Forks, and returns the child's id in the parent. The child dies with its parent.
 ///
 /// The child leads a session of its own. So it gets the terminal's signals once, through us, and can be signalled

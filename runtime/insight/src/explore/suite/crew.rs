@@ -14,7 +14,7 @@ use super::report::GroupReport;
 use super::{Finding, Project, group};
 use crate::explore::runs::{Runs, becomes_readable};
 use crate::explore::{Cause, Options};
-use crate::watch::sys::{BlockedSignals, fork_session};
+use crate::watch::sys::{BlockedSignals, exit_at_once, fork_session};
 
 /// How often the wait for answers looks for Ctrl-C.
 const WATCH_TIME: Duration = Duration::from_millis(50);
@@ -185,6 +185,6 @@ impl<'a> Crew<'a> {
             // Nobody else could be told.
             let _ = line.send(&Answer::Failed(error.to_string()));
         }
-        std::process::exit(0)
+        exit_at_once(0)
     }
 }
