@@ -42,6 +42,8 @@ declare namespace Net {
     divert(receive: (bytes: Buffer) => number, capacity: number, end?: () => void): void;
     /** While on, any input destroys the socket. */
     expectSilence(on: boolean): void;
+    /** Whether the peer has sent or closed since the last poll. */
+    hasUnreadInput(): boolean;
     /** Gives 0, or the number of an error. */
     readStart(): number;
     readStop(): void;

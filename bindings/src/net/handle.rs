@@ -313,6 +313,7 @@ impl Handle for Stream {
             .function("expectSilence", |this: This<Self>, on: bool| {
                 this.0.set_reader(on.then(|| Rc::new(Silence) as _))
             })
+            .function("hasUnreadInput", |this: This<Self>| this.0.has_unread_input())
             .function("readStart", |this: This<Self>, context: &mut Context| {
                 this.0.read_start(context);
                 if this.0.is_closed() { -libc::EINVAL } else { 0 }

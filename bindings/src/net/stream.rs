@@ -9,6 +9,7 @@ use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
 use minode_engine::Properties;
 use minode_host::{Handle, Task, TaskKind, method_of, timers};
 use rustix::io::Errno;
+use rustix::net::RecvFlags;
 
 use super::descriptor::Descriptor;
 use super::kind::{self, Kind};
@@ -210,6 +211,16 @@ impl Stream {
 
     pub(crate) fn is_reading(&self) -> bool {
         self.0.reading.get()
+    }
+
+    /// Whether an end, an error or data has arrived that the loop has yet to read. Under a layer, data does not count,
+    /// since it may be the layer's own, as a TLS session ticket is.
+    pub(super) fn has_unread_input(&self) -> bool {
+        let Some(Ok(fd)) = self.descriptor().map(|descriptor| descriptor.endpoint.fd()) else { return false };
+        match rustix::net::recv(fd, &mut [0; 1], RecvFlags::PEEK | RecvFlags::DONTWAIT) {
+            Ok((count, _)) => count == 0 || self.0.transport.below().is_none(),
+            Err(errno) => !matches!(errno, Errno::AGAIN | Errno::INTR | Errno::NOTSOCK),
+        }
     }
 
     /// Hands a read to the reader, or else to the socket.

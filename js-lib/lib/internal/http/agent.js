@@ -95,6 +95,10 @@ function takeFreeSocket(agent, name) {
     const socket = agent.scheduling === 'fifo' ? free.shift() : free.pop();
     if (free.length === 0) delete agent.freeSockets[name];
     if (!socket || socket.destroyed) continue;
+    if (socket._handle?.hasUnreadInput?.()) {
+      socket.destroy();
+      continue;
+    }
     socket._handle?.expectSilence?.(false);
     return socket;
   }
