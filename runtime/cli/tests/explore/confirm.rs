@@ -64,6 +64,27 @@ fn a_flaky_test_is_confirmed_through_its_runner() {
 }
 
 #[test]
+fn a_file_that_one_run_leaves_does_not_hide_the_race_from_the_next() {
+    for place in ["require('os').tmpdir()", "__dirname"] {
+        let source = format!(
+            "const fs = require('fs/promises'), file = {place} + '/note.txt';
+            fs.writeFile(file, '');
+            setTimeout(() => fs.access(file), 30);"
+        );
+        let folder = Folder::with(&[("main.js", &source)]);
+        let (_, report) = explore(&folder, &["--late=1", "--confirm", NODE, "--confirm-dir=.", "main.js"]);
+        assert_eq!(failing(&report)["confirmed"], true, "{report:#}");
+    }
+}
+
+#[test]
+fn a_test_file_that_cannot_load_is_confirmed_by_its_error() {
+    let folder = Folder::with(&[("a.test.js", "require('node:test'); throw new TypeError('no database');")]);
+    let (_, report) = explore(&folder, &["--test", "--confirm", NODE]);
+    assert_eq!(report["tests"][0]["confirmed"], true, "{report:#}");
+}
+
+#[test]
 fn a_node_that_cannot_start_is_refused_before_the_search() {
     let run = Folder::with(&[("main.js", RACE)]).run(&["explore", "--confirm", "./no-such-node", "main.js"]);
     assert_eq!((run.code, run.stdout.as_str()), (2, ""));

@@ -96,10 +96,12 @@ enum Answer {
 struct Observation {
     ran: Ran,
     tests: Vec<TestResult>,
+    /// Repeats the run.
+    command: String,
 }
 
 impl Question<'_> {
-    fn answer(&self, Observation { ran, tests }: &Observation) -> Answer {
+    fn answer(&self, Observation { ran, tests, .. }: &Observation) -> Answer {
         let own: Vec<_> = tests.iter().filter(|test| test.is_within(self.path)).collect();
         let mut shown: Vec<&str> = own.iter().flat_map(|test| &test.failure_messages).map(String::as_str).collect();
         let has_verdict = !self.path.is_empty() && own.iter().any(|test| matches!(&*test.status, "passed" | "failed"));
@@ -192,10 +194,16 @@ impl<'a> Confirmer<'a> {
         Ok(())
     }
 
+    /// Makes one run. Like a sealed one, it starts with an empty temporary folder.
     fn observe(&self, launch: &Launch) -> io::Result<Observation> {
-        let ran = self.node.run(&launch.reporting(self.scratch.path())?)?;
+        let (mut reporting, temporary) = (launch.reporting(self.scratch.path())?, tempfile::tempdir()?);
+        reporting.variables.push(("TMPDIR".to_owned(), temporary.path().to_string_lossy().into_owned()));
+        let ran = self.node.run(&reporting)?;
+        let has_left_files = temporary.path().read_dir().is_ok_and(|mut files| files.next().is_some());
+        let prefix = if has_left_files { "TMPDIR=$(mktemp -d) " } else { "" };
         Ok(Observation {
             ran,
+            command: format!("{prefix}{}", launch.command(self.node.command())),
             tests: launch.runner.map(|_| runner::read_results(self.scratch.path())).unwrap_or_default(),
         })
     }
@@ -212,9 +220,9 @@ impl<'a> Confirmer<'a> {
 
     fn ask(&mut self, question: &Question) -> io::Result<Confirmation> {
         self.node.announce(&question.failure);
-        let control = self.control(question)?;
         let plans = Plan::all(&question.causes, question.script.parent().unwrap_or(Path::new("")));
         if plans.is_empty() {
+            let control = self.control(question)?;
             return self.ask_plainly(question, control);
         }
         let file = self.new_file(&question.subject)?;
@@ -227,9 +235,11 @@ impl<'a> Confirmer<'a> {
         let mut other = None;
         for plan in &plans {
             std::fs::write(&file, plan.preload(&heading))?;
-            match question.answer(&self.observe(&launch)?) {
+            let observation = self.observe(&launch)?;
+            match question.answer(&observation) {
                 Answer::Same => {
-                    let account = match control {
+                    // The run with no delays comes second, since a file that it left behind could hide the race.
+                    let account = match self.control(question)? {
                         Answer::Same => "it fails in the same way with the delays, and did without them too",
                         Answer::Passes => "it fails in the same way with the delays, and passed without them",
                         Answer::Other(_) => "it fails in the same way with the delays, and in another without them",
@@ -238,13 +248,14 @@ impl<'a> Confirmer<'a> {
                         is_same: true,
                         account: account.to_owned(),
                         preload: Some(file),
-                        command,
+                        command: observation.command,
                     });
                 }
                 Answer::Other(line) => other = other.or(Some(line)),
                 Answer::Passes => {}
             }
         }
+        let control = self.control(question)?;
         if matches!(control, Answer::Same) {
             std::fs::remove_file(file)?;
             return self.ask_plainly(question, control);

@@ -103,9 +103,8 @@ function delayCalls(object, name, call) {
     if (call.endsWith('Sync')) return (finish(), start());
     if (!/\.(promises|subtle)\./.test(call) && object !== require('node:dns').promises) return start();
     const result = delay?.hold === 'start' ? new Promise((go) => after(delay, go)).then(start) : start();
-    if (delay?.hold === 'end') return result.finally(() => new Promise((go) => after(delay, go))).finally(finish);
-    result.then(finish, finish);
-    return result;
+    // The program gets the last promise of the chain, so that a rejection which it does not handle stays unhandled.
+    return (delay?.hold === 'end' ? result.finally(() => new Promise((go) => after(delay, go))) : result).finally(finish);
   });
 }
 for (const call of new Set(named.map((entry) => entry.call).filter((call) => /^(fs|dns|crypto|zlib)\./.test(call)))) {

@@ -6,7 +6,7 @@ const { inspect } = require('node:util');
 const assertionResults = [];
 
 function note(names, error) {
-  const shown = error === undefined ? [] : [`${error?.message}\n${inspect(error)}`];
+  const shown = error === undefined ? [] : [typeof error === 'string' ? error : `${error?.message}\n${inspect(error)}`];
   const status = error === undefined ? 'passed' : 'failed';
   assertionResults.push({ ancestorTitles: names.slice(0, -1), title: names.at(-1), status, failureMessages: shown });
 }
@@ -27,12 +27,16 @@ function forMocha(runner) {
 // oxlint-disable-next-line require-yield
 async function* forNode(source) {
   const names = [];
+  let stderr = '';
   for await (const { type, data } of source) {
+    if (type === 'test:stderr') stderr += data.message;
     if (type === 'test:start') names.splice(data.nesting, Infinity, data.name);
     if (type === 'test:diagnostic' && data.message.startsWith('Error: ')) note([], new Error(data.message));
     if (type !== 'test:pass' && type !== 'test:fail') continue;
     const { error } = data.details;
-    note([...names.slice(0, data.nesting), data.name], error && (error.cause ?? error));
+    // A file whose process has died says why only on standard error, after the line that points at the place.
+    const lastWords = error?.exitCode !== undefined && stderr.split('^\n').at(-1).trim();
+    note([...names.slice(0, data.nesting), data.name], lastWords || (error && (error.cause ?? error)));
   }
   save();
 }
