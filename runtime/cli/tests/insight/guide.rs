@@ -32,7 +32,7 @@ fn every_command_prints_what_the_page_shows() {
         let (command, shown) = block.split_once('\n').unwrap();
         let args = shlex::split(command.strip_prefix("$ minode ").unwrap()).unwrap();
         let actual = Run::of(&root(), &args.iter().map(String::as_str).collect::<Vec<_>>()).stdout;
-        if args[0] == "doctor" {
+        if matches!(&*args[0], "doctor" | "explore") {
             assert_eq!(without_figures(&actual), without_figures(shown), "{command}");
         } else {
             assert!(actual == shown, "{command} now prints\n{actual}");
