@@ -156,7 +156,7 @@ const AREAS = {
     examples: ['object object', 'buffer object', '"gzip"'],
     extra: ['gzip', 'bytes', 'byob'],
   }),
-  test: modules(['node:test'], { skip: /\.run$/ }),
+  test: modules(['node:test', 'node:test/reporters'], { skip: /\.run$/ }),
   timers: modules(['timers', 'timers/promises']),
   url: modules(['url'], {
     extra: ['file:///a%2F'],
