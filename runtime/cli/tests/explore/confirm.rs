@@ -78,6 +78,18 @@ fn a_file_that_one_run_leaves_does_not_hide_the_race_from_the_next() {
 }
 
 #[test]
+fn a_servers_second_connection_can_be_the_late_one() {
+    let source = "const net = require('net');
+        const server = net.createServer((peer) => peer.end()).listen(0, '127.0.0.1');
+        const connect = () => net.connect(server.address().port, '127.0.0.1').resume();
+        server.on('listening', () => { connect().on('close', () => server.close()); connect(); });";
+    let folder = Folder::with(&[("main.js", source)]);
+    let (_, report) = explore(&folder, &["--late=1", "--confirm", NODE, "--confirm-dir=.", "main.js"]);
+    assert_eq!(failing(&report)["confirmed"], true, "{report:#}");
+    assert!(folder.read("delay-main.preload.cjs").contains("skip: 1,"));
+}
+
+#[test]
 fn a_test_file_that_cannot_load_is_confirmed_by_its_error() {
     let folder = Folder::with(&[("a.test.js", "require('node:test'); throw new TypeError('no database');")]);
     let (_, report) = explore(&folder, &["--test", "--confirm", NODE]);

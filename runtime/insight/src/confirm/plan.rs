@@ -72,16 +72,22 @@ struct Reading {
     ms: Option<u32>,
     /// Whether a call is held at the other end than its cause suggests.
     swaps_ends: bool,
+    /// How many events of a socket pass before one is held. A cause does not say, since Node may split them otherwise.
+    skips: u32,
 }
 
+const FAITHFUL: Reading = Reading { aim: Aim::Exact, ms: None, swaps_ends: false, skips: 0 };
+
 /// The most faithful comes first.
-const READINGS: [Reading; 6] = [
-    Reading { aim: Aim::Exact, ms: None, swaps_ends: false },
-    Reading { aim: Aim::Exact, ms: Some(SHORT_MS), swaps_ends: false },
-    Reading { aim: Aim::Exact, ms: None, swaps_ends: true },
-    Reading { aim: Aim::Exact, ms: Some(LONG_MS), swaps_ends: true },
-    Reading { aim: Aim::InPackage, ms: Some(SHORT_MS), swaps_ends: false },
-    Reading { aim: Aim::WholeLine, ms: Some(LONG_MS), swaps_ends: false },
+const READINGS: [Reading; 8] = [
+    FAITHFUL,
+    Reading { ms: Some(SHORT_MS), ..FAITHFUL },
+    Reading { swaps_ends: true, ..FAITHFUL },
+    Reading { ms: Some(LONG_MS), swaps_ends: true, ..FAITHFUL },
+    Reading { ms: Some(LONG_MS), skips: 1, ..FAITHFUL },
+    Reading { ms: Some(LONG_MS), skips: 2, ..FAITHFUL },
+    Reading { aim: Aim::InPackage, ms: Some(SHORT_MS), ..FAITHFUL },
+    Reading { aim: Aim::WholeLine, ms: Some(LONG_MS), ..FAITHFUL },
 ];
 
 /// A call, as the preload file names it.
@@ -138,6 +144,7 @@ struct Delay {
     target: Target,
     means: Means,
     ms: u32,
+    skips: u32,
     until: Option<Target>,
 }
 
@@ -164,7 +171,9 @@ impl Delay {
         };
         let until = rival.filter(|_| can_wait && reading.ms.is_none()).and_then(target);
         let ms = reading.ms.unwrap_or(if until.is_some() { PATIENCE_MS } else { SHORT_MS });
-        Some(Self { reason: cause.to_string(), target: target(subject)?, means, ms, until })
+        let holds_traffic = can_wait && Part::of(&subject.call) == Some(Part::Traffic);
+        let skips = if holds_traffic { reading.skips } else { 0 };
+        Some(Self { reason: cause.to_string(), target: target(subject)?, means, ms, skips, until })
     }
 
     fn entry(&self) -> String {
@@ -176,6 +185,7 @@ impl Delay {
         };
         let mut fields = self.target.fields();
         fields.extend([means.to_owned(), format!("ms: {}", self.ms)]);
+        fields.extend(field("skip", Some(self.skips).filter(|&skips| skips > 0)));
         fields.extend(self.until.as_ref().map(|until| format!("until: {{ {} }}", until.fields().join(", "))));
         format!("{}  {{\n    {},\n  }},\n", comment("  ", &self.reason), fields.join(",\n    "))
     }

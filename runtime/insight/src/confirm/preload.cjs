@@ -2,7 +2,7 @@
 //   hold: 'start'     the call reaches the system late     hold: 'end'      its result arrives late
 //   stall: 'before'   the thread stands still before it    stall: 'after'   and likewise after it
 // That lasts `ms`, or only `until` another call has finished. A busy machine could do any of this to the program.
-// If a line moves, it is found again by its `source`.
+// Of traffic, the first `skip` events are not held. If a line moves, it is found again by its `source`.
 const DELAYS = [];
 
 const { createHook, executionAsyncResource } = require('node:async_hooks');
@@ -151,6 +151,7 @@ function delayTraffic({ delay, matches, finish }, object, method, events) {
   if (matches.length === 0 || !object) return;
   if (delay?.stall) stall(delay.ms);
   const held = [];
+  let toSkip = delay?.skip ?? 0;
   const release = () => {
     for (; held.length > 0; held.shift()) held[0]();
     finish();
@@ -158,6 +159,7 @@ function delayTraffic({ delay, matches, finish }, object, method, events) {
   wrap(object, method, (original, args) => {
     if (events && !events.includes(args[0])) return original(...args);
     if (!delay?.hold) return (finish(), original(...args));
+    if (toSkip-- > 0) return original(...args);
     if (held.push(() => original(...args)) === 1) after(delay, release);
     return true;
   });
