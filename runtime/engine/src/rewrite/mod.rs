@@ -39,7 +39,9 @@ use oxc_ast::ast::{Program, Statement};
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
 
-use crate::source::{Edits, FunctionLabel, Goal, Origin, Source, SyntaxProblem, parse, registry};
+use crate::source::{
+    Edits, FunctionLabel, Goal, Origin, Source, SyntaxProblem, first_top_level_await, parse, registry,
+};
 pub(crate) use control::{SMUGGLED, WATCH};
 use functions::FunctionState;
 pub(crate) use names::{bound_names, find_redeclaration, lexical_names};
@@ -270,7 +272,9 @@ impl<'a> Rewriter<'a> {
             }
             Goal::Module => {
                 self.report_code(program);
-                (String::new(), format!("\n{epilogue};export{{{}}};", self.detached_exports.join(",")))
+                // Boa takes a module for asynchronous only if it has an `await` expression, which a `for await` is not.
+                let idle_await = first_top_level_await(program).map_or("", |_| ";if(0)await 0");
+                (String::new(), format!("\n{epilogue}{idle_await};export{{{}}};", self.detached_exports.join(",")))
             }
             Goal::FunctionBody(_) => (format!("({}", wrapper(goal).unwrap_or_default()), format!("\n{epilogue}}})")),
             Goal::FunctionText => ("(".to_owned(), ")".to_owned()),

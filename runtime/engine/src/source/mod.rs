@@ -11,8 +11,8 @@ mod repl;
 
 pub(crate) use edits::Edits;
 pub use exports::{CommonJsExports, commonjs_exports};
-pub(crate) use outline::SOURCE_PHASE;
 pub use outline::{ImportRequest, ImportStatement, ImportedName, ModuleOutline, module_outline};
+pub(crate) use outline::{SOURCE_PHASE, first_top_level_await};
 pub(crate) use parse::{Goal, SyntaxProblem, parse};
 pub use parse::{has_module_syntax, is_module_text};
 pub use record::Origin;

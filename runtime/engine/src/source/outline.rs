@@ -107,7 +107,7 @@ fn import_statement(statement: &Statement<'_>) -> Option<ImportStatement> {
     Some(ImportStatement { request, place: bytes_of(source.span), names })
 }
 
-pub(super) fn first_top_level_await(program: &Program<'_>) -> Option<u32> {
+pub(crate) fn first_top_level_await(program: &Program<'_>) -> Option<u32> {
     let mut finder = AwaitFinder(None);
     finder.visit_program(program);
     finder.0
