@@ -22,7 +22,7 @@ interface Bindings {
   /** What `minode doctor` keeps an eye on. Nothing here is called unless `isObserving`. */
   examination: {
     isObserving: boolean;
-    watch<T>(kind: 'response' | 'body' | 'pipe' | 'lines', subject: T, probe: Probe<T>): void;
+    watch<T>(subject: T, probe: Probe<T>): void;
     noteListener(list: { length: number; callbacks(): unknown[] }, event: string, listener: unknown): void;
   };
   timers: {
@@ -50,8 +50,9 @@ interface Bindings {
   };
 }
 
+type Trouble = `${'response' | 'body' | 'pipe' | 'socket'} unread` | 'request unended' | 'unanswered' | 'input open' | 'lines over';
 /** One that is `over` is not asked about again, nor is one that has ended while it was ill. */
-type Health = 'well' | 'over' | { name: string; count?: number; isLost?: boolean };
+type Health = 'well' | 'over' | { trouble: Trouble; name: string; count?: number; isLost?: boolean };
 type Probe<T> = (subject: T) => Health;
 
 declare function internalBinding<Name extends keyof Bindings>(name: Name): Bindings[Name];

@@ -1,7 +1,7 @@
 //! Opening, closing, flushing and truncating.
 
 use boa_engine::{JsResult, JsValue};
-use minode_host::validate;
+use minode_host::{examination, validate};
 
 use super::arguments::{self, READING};
 use super::call::Call;
@@ -20,6 +20,7 @@ pub(super) fn open(mut call: Call<'_>) -> JsResult<JsValue> {
             if is_plain {
                 tracked::opened(file.fd, context)?;
             }
+            examination::note_opening(file.fd, context);
             Ok(file.publish().into())
         },
     )
@@ -31,6 +32,7 @@ pub(super) fn close(mut call: Call<'_>) -> JsResult<JsValue> {
     if !call.returns_promise() {
         tracked::closing(file.fd, call.context)?;
     }
+    examination::note_closing(file.fd);
     call.perform(|trips| async move { Ok(file.close(&trips).await?) })
 }
 

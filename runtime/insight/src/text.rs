@@ -92,6 +92,11 @@ pub fn shell_word(word: &str) -> String {
     }
 }
 
+/// A text, cut after so many characters.
+pub(crate) fn shortened(text: String, width: usize) -> String {
+    text.char_indices().nth(width).map(|(end, _)| format!("{}…", &text[..end])).unwrap_or(text)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -78,6 +78,10 @@ pub enum Observation {
     Listening { subject: u64, count: u32, code: u64, at: Option<Position> },
     /// The program has begun, at `at`, to use a task that was made for it earlier.
     Adopted { task: TaskId, at: Option<Position> },
+    /// The program has been given the descriptor of a file, at `at`.
+    FileOpened { fd: i32, at: Option<Position> },
+    /// It is closing that.
+    FileClosed { fd: i32 },
     /// How things stand. One is taken a few times a second while the loop turns, and one at the exit.
     Census {
         /// What is wrong with the subjects. Those that are not named are well.
@@ -104,6 +108,14 @@ pub enum Trouble {
     BodyUnread,
     /// Nothing reads a child's pipe, which is full.
     PipeUnread,
+    /// Nothing reads what a connection has received.
+    SocketUnread,
+    /// A request has no response, and `end()` has not been called on it.
+    RequestUnended,
+    /// A request has been sent, and has no response.
+    Unanswered,
+    /// A child is running, and its standard input has not been ended.
+    InputOpen,
     /// The lines of a `readline` were asked for after it had closed.
     LinesOver,
     /// An event has many listeners.

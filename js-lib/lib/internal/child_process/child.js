@@ -80,7 +80,7 @@ function connectStdio(child, slots, pipes, serialization) {
       return null;
     }
     const socket = new (require('internal/net/socket').Socket)({ handle, readable: fd > 0 });
-    if (fd > 0 && examination.isObserving) examination.watch('pipe', { child, fd }, require('internal/shared/probes').pipe);
+    if (examination.isObserving) examination.watch({ child, fd }, require('internal/shared/probes').pipe);
     return fd > 0 ? socket.on('close', onClosed) : socket;
   });
   Object.assign(child, { stdin: stdio[0], stdout: stdio[1], stderr: stdio[2], stdio });

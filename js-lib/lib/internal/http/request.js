@@ -128,7 +128,7 @@ function ClientRequest(url, given, listener) {
 
   if (signal) require('internal/http/request-extras').destroyOnAbort(this, signal);
   if (callback) this.once('response', /** @type {Function} */ (callback));
-  if (examination.isObserving) examination.watch('response', this, require('internal/shared/probes').response);
+  if (examination.isObserving) examination.watch(this, require('internal/shared/probes').response);
   if (agent) agent.addRequest(this, options);
   else require('internal/http/request-extras').connectWithoutAgent(this, options);
   if (diagnosticsActive()) require('internal/http/request-extras').publishProgress(this);

@@ -5,6 +5,7 @@ const inherit = require('internal/shared/inherit');
 const { invalidArgType, invalidArgValue, nodeError } = internalBinding('errors');
 const { checkFunction, checkInt32, checkNumber } = internalBinding('validate');
 const binding = internalBinding('net');
+const examination = internalBinding('examination');
 
 const OBJECT_MODES = /** @type {const} */ (['objectMode', 'readableObjectMode', 'writableObjectMode']);
 /** @type {Net.Probing} */
@@ -26,6 +27,7 @@ function Socket(options) {
   settings.decodeStrings = false;
   Duplex.call(this, settings);
   adopt(this, settings);
+  if (examination.isObserving) examination.watch(this, require('internal/shared/probes').connection);
 }
 
 /** @param {Net.Socket} socket @param {Net.SocketOptions} settings */

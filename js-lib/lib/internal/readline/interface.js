@@ -155,7 +155,7 @@ const BaseInterface = inherit(Interface, EventEmitter, {
   }),
 
   [Symbol.asyncIterator]() {
-    if (examination.isObserving && this.closed && !this._iterator) examination.watch('lines', this, require('internal/shared/probes').lines);
+    if (examination.isObserving && this.closed && !this._iterator) examination.watch(this, require('internal/shared/probes').lines);
     const options = { close: ['close'], highWaterMark: 1024 };
     return (this._iterator ??= require('internal/events/waiting').iterateEvents(this, 'line', options));
   },

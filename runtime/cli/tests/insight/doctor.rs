@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, Run, minode, root};
 
-/// The scripts that never end by themselves.
-const ENDLESS: [&str; 11] = [
+/// The scripts that never end by themselves, beside those whose finding says so.
+const ENDLESS: &[&str] = &[
     "busy-server.cured.cjs",
     "loop-blocked-forever.sick.cjs",
     "loop-blocked-regex.sick.cjs",
@@ -22,14 +22,20 @@ const ENDLESS: [&str; 11] = [
     "loop-starved-promises.sick.cjs",
     "loop-starved-ticks.sick.cjs",
     "stuck-job.sick.cjs",
-    "will-not-exit-close.sick.cjs",
-    "will-not-exit-package.sick.cjs",
-    "will-not-exit-worker.sick.cjs",
-    "will-not-exit.sick.cjs",
+    "never-settled-slots.sick.cjs",
 ];
 
 /// What the findings of the scripts with these names must say of their cause.
-const SAYINGS: [(&str, &str); 17] = [
+const SAYINGS: &[(&str, &str)] = &[
+    ("crashed-worker", r#""worker":"'resize'""#),
+    ("crashed-worker", "width"),
+    ("leak-files", "40 × file opened"),
+    ("never-settled-iterator", "an iterator"),
+    ("never-settled-slots", "give it back"),
+    ("will-not-exit-input", "stdin.end()"),
+    ("will-not-exit-unanswered", "no response"),
+    ("will-not-exit-unended", "never ended"),
+    ("will-not-exit-unread", "nothing reads"),
     ("crashed-signal", "SIGKILL"),
     ("crashed-rejection", "ENOENT"),
     ("late-exit.", "Promise.race"),
@@ -68,7 +74,8 @@ fn examine(script: &str) -> (i32, Value) {
     for package in ["router.js", "limiter.js"] {
         fs::copy(fixtures().join("packages").join(package), scratch.path().join("node_modules").join(package)).unwrap();
     }
-    let timeout = if ENDLESS.contains(&script) { "3s" } else { "2m" };
+    let is_endless = ENDLESS.contains(&script) || (script.starts_with("will-not-exit") && script.contains(".sick."));
+    let timeout = if is_endless { "3s" } else { "2m" };
     let has_packages = source.contains("'router'") || source.contains("node_modules");
     let mut command = if has_packages { minode(scratch.path()) } else { minode(&fixtures()) };
     let run = Run::from(command.args(["doctor", "--json", "--timeout", timeout, script]).env("TMPDIR", scratch.path()));
@@ -110,9 +117,7 @@ fn each_sick_script_gets_its_kind_and_line() {
             || !right_kind
             || first["at"] != marked(&script, "at")[0]
             || !(causes.is_empty() || first["causes"] == json!(causes))
-            || !first
-                .to_string()
-                .contains(SAYINGS.iter().find(|(name, _)| script.starts_with(name)).map_or("", |it| it.1))
+            || SAYINGS.iter().any(|(name, saying)| script.starts_with(name) && !first.to_string().contains(saying))
         {
             wrong.push(format!("{script}: {findings:#}"));
         }

@@ -108,6 +108,20 @@ pub fn note_adoption(task: TaskId, context: &Context) {
     }
 }
 
+/// Tells that the program has opened a file, which it is to close itself.
+pub fn note_opening(fd: i32, context: &Context) {
+    if is_observing() {
+        current().observe(Observation::FileOpened { fd, at: host().position(context) });
+    }
+}
+
+/// Tells that it is closing one.
+pub fn note_closing(fd: i32) {
+    if is_observing() {
+        current().observe(Observation::FileClosed { fd });
+    }
+}
+
 /// Tells of a task, which may be what a promise that is being made will wait for.
 #[inline]
 pub(crate) fn note_task(kind: TaskKind, label: &'static str) {

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use boa_engine::value::TryFromJs;
-use boa_engine::{Context, JsObject, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 use minode_engine::{FunctionCode, FunctionOrigin, Properties};
 use minode_loop::examination::{Ailment, Observation, Trouble, WaitKind};
 use minode_loop::trace::Position;
@@ -58,7 +58,8 @@ type Probe = Box<dyn Fn(&mut Context) -> JsResult<Health>>;
 struct Subject {
     id: u64,
     probe: Probe,
-    ill_since: Option<Duration>,
+    /// What it has, and since when.
+    illness: Option<(Trouble, Duration)>,
 }
 
 #[derive(Default)]
@@ -78,11 +79,11 @@ pub fn watch(at: Option<Position>, probe: impl Fn(&mut Context) -> JsResult<Heal
     subjects.last_id.set(id);
     let mut watched = subjects.watched.borrow_mut();
     if watched.len() >= MOST_SUBJECTS {
-        let old = watched.extract_if(..MOST_SUBJECTS / 2, |subject| subject.ill_since.is_none());
+        let old = watched.extract_if(..MOST_SUBJECTS / 2, |subject| subject.illness.is_none());
         subjects.given_up.borrow_mut().extend(old.map(|subject| subject.id));
     }
     if watched.len() < MOST_SUBJECTS {
-        watched.push(Subject { id, probe: Box::new(probe), ill_since: None });
+        watched.push(Subject { id, probe: Box::new(probe), illness: None });
         examination.observe(Observation::Watching { subject: id, at });
     }
     id
@@ -143,7 +144,9 @@ impl Subjects {
                 Health::Ill(symptom) => (Some(symptom), true),
                 Health::Lost(symptom) => (Some(symptom), false),
             };
-            subject.ill_since = symptom.as_ref().map(|_| subject.ill_since.unwrap_or(now));
+            let trouble = symptom.as_ref().map(|symptom| symptom.trouble);
+            let since = subject.illness.filter(|(old, _)| Some(*old) == trouble).map_or(now, |(_, since)| since);
+            subject.illness = trouble.map(|trouble| (trouble, since));
             ailments.extend(symptom.map(|Symptom { trouble, name, function, count, code, age }| Ailment {
                 subject: subject.id,
                 trouble,
@@ -151,7 +154,7 @@ impl Subjects {
                 at: function.map(|function| host().position_at(function.start)),
                 count: count as u32,
                 code,
-                age: age.unwrap_or_else(|| now - subject.ill_since.unwrap_or(now)),
+                age: age.unwrap_or(now - since),
             }));
             forgotten.extend((!stays).then_some(subject.id));
             stays
@@ -167,29 +170,37 @@ impl Subjects {
 #[derive(TryFromJs)]
 #[boa(rename_all = "camelCase")]
 struct Answer {
+    trouble: String,
     name: String,
     count: Option<u32>,
     is_lost: Option<bool>,
 }
 
-fn ask(trouble: Trouble, probe: &JsObject, subject: &JsValue, context: &mut Context) -> JsResult<Health> {
+fn trouble_named(name: &str) -> Trouble {
+    match name {
+        "response unread" => Trouble::ResponseUnread,
+        "body unread" => Trouble::BodyUnread,
+        "pipe unread" => Trouble::PipeUnread,
+        "socket unread" => Trouble::SocketUnread,
+        "request unended" => Trouble::RequestUnended,
+        "unanswered" => Trouble::Unanswered,
+        "input open" => Trouble::InputOpen,
+        _ => Trouble::LinesOver,
+    }
+}
+
+fn ask(probe: &JsObject, subject: &JsValue, context: &mut Context) -> JsResult<Health> {
     let answer = minode_engine::call(probe, &JsValue::undefined(), std::slice::from_ref(subject), context)?;
     if let Some(word) = answer.as_string() {
         return Ok(if word == js_string!("well") { Health::Well } else { Health::Over });
     }
-    let Answer { name, count, is_lost } = Answer::try_from_js(&answer, context)?;
-    let symptom = Symptom::new(trouble, name, count.unwrap_or(0) as usize);
+    let Answer { trouble, name, count, is_lost } = Answer::try_from_js(&answer, context)?;
+    let symptom = Symptom::new(trouble_named(&trouble), name, count.unwrap_or(0) as usize);
     Ok(if is_lost == Some(true) { Health::Lost(symptom) } else { Health::Ill(symptom) })
 }
 
-fn watch_from_script(kind: JsString, subject: JsValue, probe: JsObject, context: &mut Context) {
-    let trouble = match &*lossy(&kind) {
-        "response" => Trouble::ResponseUnread,
-        "body" => Trouble::BodyUnread,
-        "pipe" => Trouble::PipeUnread,
-        _ => Trouble::LinesOver,
-    };
-    watch(host().position(context), move |context| ask(trouble, &probe, &subject, context));
+fn watch_from_script(subject: JsValue, probe: JsObject, context: &mut Context) {
+    watch(host().position(context), move |context| ask(&probe, &subject, context));
 }
 
 /// `list` has the `length` and the `callbacks()` of one event.

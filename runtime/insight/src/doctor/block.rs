@@ -85,7 +85,7 @@ impl Block {
                 "limit the size of the data, or take it in pieces, such as a record a line. A worker thread helps only if \
                  what it sends back is small.",
             ),
-            Work::Native if self.is_matching() => (
+            Work::Matching => (
                 "a regular expression".into(),
                 "if it can match one text in many ways, as (a+)+ and (\\w+\\s?)* can, it backtracks on a text that nearly \
                  matches: leave it only one way, and limit the length of its input.",
@@ -102,11 +102,6 @@ impl Block {
                  that yield with setImmediate, or move it to a worker thread.",
             ),
         }
-    }
-
-    fn is_matching(&self) -> bool {
-        let words = ["exec", "test", "match", "replace", "search", "split"];
-        self.hot.stack.first().is_some_and(|leaf| words.iter().any(|word| short_name(leaf).contains(word)))
     }
 
     /// `callers` are those of every time that it has happened on this line.

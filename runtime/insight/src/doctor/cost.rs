@@ -18,28 +18,11 @@ const BUILT_IN_FACTOR: u32 = 15;
 const BUILD_FACTOR: u32 = if cfg!(debug_assertions) { 6 } else { 1 };
 
 /// The natives whose time goes by the size of their input, and is much like that of Node's own.
-const BULK_NATIVES: [&str; 20] = [
-    "exec",
-    "test",
-    "match",
-    "matchAll",
-    "replace",
-    "replaceAll",
-    "search",
-    "split",
-    "[Symbol.match]",
-    "[Symbol.replace]",
-    "[Symbol.search]",
-    "[Symbol.split]",
-    "parse",
-    "stringify",
-    "update",
-    "digest",
-    "sign",
-    "verify",
-    "structuredClone",
-    "wait",
-];
+const BULK_NATIVES: [&str; 8] = ["parse", "stringify", "update", "digest", "sign", "verify", "structuredClone", "wait"];
+/// So are those that match text, if a call is long. A short one is mostly the engine's overhead.
+const MATCHERS: [&str; 8] = ["exec", "test", "match", "matchAll", "replace", "replaceAll", "search", "split"];
+/// Matching is long once the samples have found nothing else for this long.
+const LONG_MATCH: Duration = Duration::from_millis(20);
 /// So are all the natives that these parts of the library call.
 const BULK_MODULES: [&str; 2] = ["crypto", "zlib"];
 
@@ -56,6 +39,8 @@ pub(super) enum Work {
     BuiltIn,
     /// Running one of the [`BULK_NATIVES`].
     Native,
+    /// Running one of the [`MATCHERS`].
+    Matching,
     /// Inside a `Sync` call, or asleep in any other.
     Blocking,
     /// Inside a loop that ends by the clock.
@@ -76,6 +61,8 @@ impl Work {
             Self::BuiltIn
         } else if runtime().any(|frame| frame.name.ends_with("Sync")) || is_asleep(tick) {
             Self::Blocking
+        } else if MATCHERS.contains(&short_name(&stack[0])) {
+            Self::Matching
         } else if BULK_NATIVES.contains(&short_name(&stack[0])) || runtime().any(is_bulk) {
             Self::Native
         } else {
@@ -91,14 +78,14 @@ impl Work {
         match self {
             Self::Script => time / (SCRIPT_FACTOR * BUILD_FACTOR),
             Self::BuiltIn => time / (BUILT_IN_FACTOR * BUILD_FACTOR),
-            Self::Native | Self::Blocking | Self::Spinning => time,
+            Self::Native | Self::Matching | Self::Blocking | Self::Spinning => time,
         }
     }
 }
 
-/// A function's name without its object.
+/// A function's name without its object. That of `[Symbol.match]` is `match`.
 pub(super) fn short_name(frame: &Frame) -> &str {
-    if frame.name.ends_with(']') { &frame.name } else { frame.name.rsplit('.').next().unwrap_or_default() }
+    frame.name.trim_end_matches(']').rsplit('.').next().unwrap_or_default()
 }
 
 fn is_asleep(tick: Tick) -> bool {
@@ -127,6 +114,8 @@ impl std::ops::AddAssign for Cost {
 pub(super) struct Meter {
     /// What the last sample found, and the time off the processor that it will be given if the next agrees.
     last: Option<(Work, Duration)>,
+    /// For how long the samples have found only matching. While that is short, none of it has been given out.
+    matching: Duration,
 }
 
 impl Meter {
@@ -138,8 +127,15 @@ impl Meter {
         if stands_still {
             self.last = Some((work, owed.map_or(Duration::ZERO, |_| tick.elapsed.saturating_sub(tick.computed))));
         }
-        let here = tick.computed.min(limit) + owed.unwrap_or_default();
+        let here = self.hold_short_matches(work, tick.computed.min(limit)) + owed.unwrap_or_default();
         (work, Cost { here, on_node: work.on_node(here) })
+    }
+
+    /// The time of matching goes to it once it has proved long, and else to whatever comes after it.
+    fn hold_short_matches(&mut self, work: Work, time: Duration) -> Duration {
+        let held = if self.matching < LONG_MATCH { self.matching } else { Duration::ZERO };
+        self.matching = if work == Work::Matching { self.matching + time } else { Duration::ZERO };
+        if work == Work::Matching && self.matching < LONG_MATCH { Duration::ZERO } else { held + time }
     }
 }
 
@@ -241,6 +237,16 @@ mod tests {
         assert!(cost(&native("JSON.parse"), &[1; 100], true) < 10 * MILLISECOND);
         assert_eq!(cost(&native("JSON.parse"), &[1; 100], false), 100 * MILLISECOND);
         assert_eq!(cost(&native("fs.statSync"), &[1; 100], false), 100 * MILLISECOND);
+    }
+
+    #[test]
+    fn a_long_match_is_taken_as_measured_and_many_short_ones_are_not() {
+        let stack = [frame("RegExp.test", "", Pace::Free), frame("work", "/app.js", Pace::Free)];
+        assert_eq!(cost(&stack, &[1; 100], false), 100 * MILLISECOND);
+        let (mut meter, mut total) = (Meter::default(), Cost::default());
+        let tick = Tick { elapsed: MILLISECOND, computed: MILLISECOND, ..Tick::default() };
+        (1..=300).for_each(|count| total += meter.read(tick, &stack[usize::from(count % 5 == 0)..], Duration::MAX).1);
+        assert!(total.here == 300 * MILLISECOND && total.on_node <= 10 * MILLISECOND);
     }
 
     #[test]

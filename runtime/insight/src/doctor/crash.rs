@@ -8,7 +8,10 @@ use super::finding::{Finding, Kind};
 use super::site::{Site, Spot};
 use crate::Line;
 use crate::profile::is_own;
+use crate::text::shortened;
 use crate::watch::Ending;
+
+const LONGEST_GIST: usize = 160;
 
 /// An error that nothing has caught.
 struct Uncaught {
@@ -45,6 +48,11 @@ impl CrashWatch {
         self.last_seen = stack.iter().find(|frame| is_own(frame)).cloned();
     }
 
+    /// Where the latest error that nothing caught was thrown.
+    pub(super) fn thrown_at(&self, tracker: &Tracker) -> Option<Spot> {
+        Some(Spot::of(&tracker.places, self.uncaught.as_ref()?.at?))
+    }
+
     /// `ending` is that of the process, for the main thread.
     pub(super) fn finding(&mut self, tracker: &Tracker, ending: Option<Ending>) -> Option<Finding> {
         let signalled = ending.filter(|ending| matches!(ending, Ending::Killed(_)));
@@ -68,12 +76,14 @@ impl CrashWatch {
             Some(Spot::in_file(&tracker.places, file, number.parse().ok().filter(|_| file.contains('/'))?))
         });
         let uncaught = self.uncaught.as_ref();
-        let thrown = uncaught.and_then(|error| error.at).map(|at| Spot::of(&tracker.places, at));
-        let at = thrown.or(framed).unwrap_or_else(|| self.running_line(tracker));
-        let message = uncaught.map_or(shown, |error| &error.message).lines().next().unwrap_or_default();
+        let at = self.thrown_at(tracker).or(framed).unwrap_or_else(|| self.running_line(tracker));
+        let message = gist(uncaught.map_or(shown, |error| &error.message));
         let fix = match uncaught {
             _ if shown.contains("MODULE_NOT_FOUND") => "correct the name or the path, or install the package.",
             _ if shown.contains("\n\nSyntaxError: ") => "correct the syntax there.",
+            _ if message.contains("Maximum call stack size") => {
+                "give the recursion an end that it reaches, or make a loop of it."
+            }
             Some(error) if error.is_rejection => {
                 "await the promise inside a try, or give it a catch: a rejection that nothing handles ends the process."
             }
@@ -84,4 +94,14 @@ impl CrashWatch {
         };
         Finding::new(Kind::Crashed, at.clone(), 1, format!("the script died at {at} of {message}"), fix)
     }
+}
+
+/// The first line of a message, and what follows if that only opens a list.
+fn gist(message: &str) -> String {
+    let first = message.lines().next().unwrap_or_default();
+    if !first.ends_with(['[', '{', ':']) {
+        return first.to_owned();
+    }
+    let whole = Vec::from_iter(message.split_whitespace()).join(" ");
+    shortened(whole, LONGEST_GIST)
 }

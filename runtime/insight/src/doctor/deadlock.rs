@@ -32,7 +32,7 @@ pub(super) fn find(chains: &Chains<'_>, knot: &Knot, finale: Finale) -> Option<D
 }
 
 /// Whether all that a knot waits for is promises that only other code of the program could settle, and for long.
-fn is_parked(chains: &Chains<'_>, knot: &Knot, finale: Finale) -> bool {
+pub(super) fn is_parked(chains: &Chains<'_>, knot: &Knot, finale: Finale) -> bool {
     let mut ends = knot.members.iter().map(|&wait| &chains.waits[wait]).filter(|wait| wait.on.is_empty());
     ends.all(|end| end.kind == WaitKind::Parked && finale.has_outlasted(end.age))
 }
@@ -98,7 +98,7 @@ fn re_entry(chains: &Chains<'_>, knot: &Knot, finale: Finale) -> Option<Deadlock
 }
 
 /// Whether a line awaits a call that takes a lock or a slot.
-fn takes(line: &str) -> bool {
+pub(super) fn takes(line: &str) -> bool {
     let callee = line.split_once("await ").and_then(|(_, rest)| rest.split_once('(')).map(|(callee, _)| callee);
     callee.and_then(|callee| callee.rsplit('.').next()).is_some_and(|name| TAKERS.iter().any(|it| name.starts_with(it)))
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use minode_loop::trace::{Event, Phase, TaskId, TaskKind};
 
 use super::finding::{Finding, Kind};
+use super::holdups::Holdup;
 use super::site::Site;
 use super::{Notes, Tracker};
 use crate::text::grouped;
@@ -60,14 +61,27 @@ impl ExitWatch {
 
     /// What held a thread when it was stopped. `on_pool` tells the calls that are waiting for the pool, which has
     /// findings of its own.
-    pub(super) fn findings(&self, tracker: &Tracker, stop: Stop, on_pool: impl Fn(TaskId) -> bool) -> Vec<Finding> {
+    pub(super) fn findings(
+        &self,
+        tracker: &Tracker,
+        stop: Stop,
+        holdups: &[Holdup],
+        on_pool: impl Fn(TaskId) -> bool,
+    ) -> Vec<Finding> {
         if self.exiting || self.is_in_service(tracker, stop) {
             return Vec::new();
         }
         let mut holders: Vec<_> = tracker.holders().filter(|(id, _)| !on_pool(*id)).collect();
+        if holdups.iter().any(Holdup::is_request) {
+            holders.retain(|(_, task)| !matches!(task.kind, TaskKind::Server | TaskKind::Accepted));
+        }
         holders.sort_by_key(|(id, task)| (Site::of(task).at, *id));
         let by_line = holders.chunk_by(|(_, one), (_, other)| Site::of(one).at == Site::of(other).at);
-        by_line.map(|holders| self.describe_holders(tracker, holders)).collect()
+        let mut findings = Vec::from_iter(by_line.map(|holders| self.describe_holders(tracker, holders)));
+        if !findings.is_empty() {
+            holdups.iter().for_each(|holdup| holdup.explain(&mut findings));
+        }
+        findings
     }
 
     /// A server that others use is meant to run until it is stopped, and so is everything beside it. One that only
@@ -96,8 +110,18 @@ impl ExitWatch {
             TaskKind::Client | TaskKind::Accepted => {
                 "end the connection, or the pool that keeps it, once the work is done."
             }
+            _ if site.label.starts_with("child") => {
+                "kill() the child once it is not needed, or disconnect() or unref() it."
+            }
+            _ if site.label == "stdin" => {
+                "close the readline, or call process.stdin.pause(), once no more input is wanted."
+            }
+            _ if site.label.starts_with("port") => {
+                "a port with a 'message' listener stays open: close() or unref() it once no more is to come."
+            }
+            _ if site.label == "new Worker" => "terminate() it once its work is done, or unref() it.",
             kind if kind.is_handle() => "close it once it is not needed, or unref() it.",
-            _ => "close or end it once it is not needed, or give it a timeout. A worker is ended by terminate().",
+            _ => "close or end it once it is not needed, or give it a timeout.",
         };
         let mut finding = Finding::about(Kind::WillNotExit, &name, count, headline, fix);
         if oldest.kind == TaskKind::Accepted && self.closed_server.is_some_and(|server| server.at == site.at) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use minode_loop::examination::{Frame, Tick};
-use minode_loop::trace::{Event, Phase, TaskId, TaskKind};
+use minode_loop::trace::{Construct, Event, Phase, TaskId, TaskKind};
 
 use super::Tracker;
 use super::finding::{Finding, Kind};
@@ -23,6 +23,17 @@ struct Holder {
     until: Duration,
 }
 
+/// What a timer's callback has led to.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Sequel {
+    #[default]
+    Nothing,
+    /// A function has gone on that was waiting for it: for a race that it has won, or with nothing else going on.
+    Awaited,
+    /// A `Promise.race` or a `Promise.any` has been given its promise's outcome.
+    Raced,
+}
+
 #[derive(Default)]
 pub(super) struct LateWatch {
     /// When the program last did something that could matter.
@@ -35,8 +46,10 @@ pub(super) struct LateWatch {
     is_by_design: bool,
     /// The last of those that held the loop since the last work.
     holder: Option<Holder>,
-    /// Whether that timer's callback has settled a promise.
-    has_settled: bool,
+    /// The latest timer that was set, unless the loop has called something else since.
+    last_timer: Option<TaskId>,
+    /// What the callback of the latest timer has led to.
+    sequel: Sequel,
 }
 
 impl LateWatch {
@@ -51,13 +64,29 @@ impl LateWatch {
             Event::Started { task } if tracker.depth() == 1 => self.start(tracker, task),
             Event::Holding { task, holds: false } => self.release(tracker, task),
             Event::Reacted { .. } => {
-                self.has_settled = true;
+                self.sequel = self.sequel_of(tracker);
                 false
             }
             _ => false,
         };
         if is_work {
             self.note_work(tracker.now);
+        }
+        match *event {
+            Event::TimerSet { task, .. } => self.last_timer = Some(task),
+            Event::Started { task } if tracker.depth() == 1 && self.last_timer != Some(task) => {
+                self.last_timer.take_if(|_| tracker.task(task).is_some_and(|task| !task.is_drained()));
+            }
+            _ => {}
+        }
+    }
+
+    fn sequel_of(&self, tracker: &Tracker) -> Sequel {
+        match tracker.running().and_then(|task| task.job).map(|job| job.construct) {
+            Some(Construct::Race | Construct::Any) => Sequel::Raced,
+            Some(Construct::Await) if self.sequel == Sequel::Raced => Sequel::Awaited,
+            Some(Construct::Await) if self.last_timer == Some(self.released_timer) => Sequel::Awaited,
+            _ => self.sequel,
         }
     }
 
@@ -82,7 +111,9 @@ impl LateWatch {
             TaskKind::Client | TaskKind::Accepted | TaskKind::Io => false,
             _ => true,
         };
-        self.has_settled &= task.kind != TaskKind::Timeout;
+        if task.kind == TaskKind::Timeout {
+            self.sequel = Sequel::Nothing;
+        }
         matches!(task.kind, TaskKind::Server | TaskKind::Handle)
     }
 
@@ -112,8 +143,9 @@ impl LateWatch {
         let Holder { site, kind, until } = self.holder?;
         let (site, delay) = (site.named(&tracker.places), until.saturating_sub(self.last_work));
         let (detail, fix) = match kind {
-            TaskKind::Timeout if self.has_settled => (
-                "It then settled a promise that no longer mattered, as the loser of a Promise.race does.",
+            TaskKind::Timeout if self.sequel == Sequel::Awaited => return None,
+            TaskKind::Timeout if self.sequel == Sequel::Raced => (
+                "It was the loser of a Promise.race, which does not cancel those that lose.",
                 "clear the timer in a finally once the other side has won, or unref() it, or use AbortSignal.timeout().",
             ),
             TaskKind::Timeout => (

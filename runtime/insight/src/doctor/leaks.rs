@@ -1,4 +1,4 @@
-//! Listeners, timers and handles that pile up.
+//! Listeners, timers, handles and open files that pile up.
 //!
 //! Many of them are no leak, and nor are many at once. A pile leaks if it is added to by one callback after another, if
 //! the least that it holds keeps rising, and if it is still there at the end.
@@ -21,6 +21,8 @@ const FEWEST_CALLBACKS: u64 = 10;
 const FOR_EACH_CLIENT: u64 = 2;
 /// A pile's history is kept in between half this many parts and this many.
 const MOST_PARTS: usize = 64;
+/// The label of a file, whichever call has opened it.
+const FILE: &str = "file opened";
 
 #[derive(Clone, Default)]
 struct Pile {
@@ -72,13 +74,21 @@ struct Listeners {
     sites: FxHashMap<(u64, Site), u64>,
 }
 
+/// What a pile is made of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Member {
+    Task(TaskId),
+    /// By its descriptor.
+    File(i32),
+}
+
 #[derive(Default)]
 pub(super) struct LeakWatch {
     callbacks: u64,
     listeners: FxHashMap<u64, Listeners>,
     piles: FxHashMap<(Site, TaskKind), Pile>,
-    /// The timers that are set and the handles that are open.
-    members: FxHashMap<TaskId, (Site, TaskKind)>,
+    /// The timers that are set and the handles and files that are open.
+    members: FxHashMap<Member, (Site, TaskKind)>,
     /// The idle connections that had piled up when a server was closed, which took them with it.
     pooled: FxHashMap<(Site, TaskKind), Pile>,
 }
@@ -90,7 +100,7 @@ impl LeakWatch {
             Event::Started { task: id } => {
                 self.callbacks += 1;
                 if task(id).is_some_and(|task| task.kind == TaskKind::Timeout) {
-                    self.remove(id);
+                    self.remove(Member::Task(id));
                 }
             }
             // The library's own timers, such as a socket's, come and go with what they serve.
@@ -103,37 +113,42 @@ impl LeakWatch {
             // A watcher, a port or a worker is known only by its holding the loop.
             Event::Holding { task: id, holds } if task(id).is_some_and(|it| it.kind == TaskKind::Io) => match holds {
                 true => self.add(tracker, id),
-                false => self.remove(id),
+                false => self.remove(Member::Task(id)),
             },
-            Event::Cancelled { task: id } => self.remove(id),
+            Event::Cancelled { task: id } => self.remove(Member::Task(id)),
             Event::Closed { task: id } => {
                 if task(id).is_some_and(|task| task.kind == TaskKind::Server) {
                     self.note_pooled(tracker);
                 }
-                self.remove(id);
+                self.remove(Member::Task(id));
             }
             _ => {}
         }
     }
 
     fn add(&mut self, tracker: &Tracker, id: TaskId) {
-        let Some(key) = tracker.task(id).map(|task| (Site::of(task), task.kind)) else { return };
-        if self.members.insert(id, key).is_none() {
+        if let Some(task) = tracker.task(id) {
+            self.add_member(Member::Task(id), (Site::of(task), task.kind));
+        }
+    }
+
+    fn add_member(&mut self, member: Member, key: (Site, TaskKind)) {
+        if self.members.insert(member, key).is_none() {
             let pile = self.piles.entry(key).or_default();
             pile.grow_to(pile.size + 1, self.callbacks);
         }
     }
 
-    fn remove(&mut self, id: TaskId) {
-        if let Some(pile) = self.members.remove(&id).and_then(|key| self.piles.get_mut(&key)) {
+    fn remove(&mut self, member: Member) {
+        if let Some(pile) = self.members.remove(&member).and_then(|key| self.piles.get_mut(&key)) {
             pile.size -= 1;
         }
     }
 
     fn note_pooled(&mut self, tracker: &Tracker) {
         for (key, pile) in self.piles.iter().filter(|((_, kind), pile)| *kind == TaskKind::Client && pile.leaks(0)) {
-            let mut members = self.members.iter().filter(|(_, member)| *member == key);
-            if members.all(|(id, _)| tracker.task(*id).is_none_or(|task| task.holds == 0)) {
+            let is_member = |id| self.members.get(&Member::Task(id)) == Some(key);
+            if !tracker.holders().any(|(id, _)| is_member(id)) {
                 self.pooled.insert(*key, pile.clone());
             }
         }
@@ -146,6 +161,12 @@ impl LeakWatch {
                 listeners.pile.grow_to(u64::from(*count), self.callbacks);
                 *listeners.sites.entry((*code, Site::new(tracker.lines_for(*at), "listener"))).or_default() += 1;
             }
+            Observation::FileOpened { fd, at } => {
+                // A number that is given out again has been closed, by whatever means.
+                self.remove(Member::File(*fd));
+                self.add_member(Member::File(*fd), (Site::new(tracker.lines_for(*at), FILE), TaskKind::Io));
+            }
+            Observation::FileClosed { fd } => self.remove(Member::File(*fd)),
             Observation::Census { ailments, forgotten, .. } => {
                 forgotten.iter().for_each(|subject| drop(self.listeners.remove(subject)));
                 for ailment in ailments.iter().filter(|ailment| ailment.trouble == Trouble::ManyListeners) {
@@ -186,6 +207,11 @@ fn describe_tasks(tracker: &Tracker, (site, kind): (Site, TaskKind), pile: &Pile
         TaskKind::Client => {
             ("open", "end each connection when it is done with, or share one agent or pool among the calls.")
         }
+        _ if site.label == FILE => (
+            "open",
+            "close each in a finally. A stream closes its file only when it ends or is destroyed, so destroy() one that is \
+             left, or use pipeline() in place of pipe().",
+        ),
         _ => ("open", "close each when it is done with, on the error paths too, or share one."),
     };
     let site = site.named(&tracker.places);

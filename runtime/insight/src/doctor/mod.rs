@@ -11,6 +11,7 @@ mod exit;
 mod finding;
 mod handover;
 mod hogs;
+mod holdups;
 mod late;
 mod leaks;
 mod pool;
@@ -113,11 +114,15 @@ impl Thread {
         // What is held up, or never gets to its clean-up, keeps everything else open too. None of that is to blame.
         let mut holders = match ending {
             Some(Ending::Stopped(stop)) if !loop_is_held => {
-                self.exit.findings(tracker, stop, |task| pool.is_working_for((self.id, task)))
+                let holdups = self.streams.holdups(tracker, finale);
+                self.exit.findings(tracker, stop, &holdups, |task| pool.is_working_for((self.id, task)))
             }
             _ => Vec::from_iter(late),
         };
         holders.retain(|holder| stuck.is_empty() && leaks.iter().all(|leak| leak.at != holder.at));
+        if finale != Finale::Dry && !holders.is_empty() && self.id == MAIN_THREAD {
+            stuck.extend(chains.long_parked(finale));
+        }
 
         let crash = self.crash.finding(tracker, ending.filter(|_| self.id == MAIN_THREAD));
         let findings = self.hogs.findings(tracker).into_iter().chain(stuck).chain(leaks).chain(holders).chain(crash);
@@ -135,6 +140,8 @@ pub struct Doctor {
     pool: PoolWatch,
     /// Those of the workers that have ended.
     findings: Vec<Finding>,
+    /// The latest worker to die of an error, and where that was thrown. Its parent dies of it too, unless it listens.
+    failed_worker: Option<(String, Spot)>,
     callbacks: u64,
     /// The time of the latest event.
     now: Duration,
@@ -202,15 +209,25 @@ impl Doctor {
     /// A doctor for a run of `script`.
     pub fn new(script: &Path) -> Self {
         let threads = BTreeMap::from([(MAIN_THREAD, Thread::new(MAIN_THREAD, None, script))]);
-        let (pool, findings, callbacks, now, profiles) = Default::default();
-        Self { script: script.to_owned(), threads, speaker: MAIN_THREAD, pool, findings, callbacks, now, profiles }
+        let (pool, findings, failed_worker, callbacks, now, profiles) = Default::default();
+        let (script, speaker) = (script.to_owned(), MAIN_THREAD);
+        Self { script, threads, speaker, pool, findings, failed_worker, callbacks, now, profiles }
     }
 
     /// Workers of one name run the same code, so a finding of one stands for the others' too.
     fn end_thread(&mut self, id: u32, ending: Option<Ending>) {
         let Some(thread) = self.threads.remove(&id) else { return };
         let known = self.findings.len();
-        for finding in thread.findings(ending, &self.pool) {
+        if let Some(failure) = thread.name.clone().zip(thread.crash.thrown_at(&thread.tracker)) {
+            self.failed_worker = Some(failure);
+        }
+        for mut finding in thread.findings(ending, &self.pool) {
+            let origin =
+                self.failed_worker.as_ref().filter(|(_, at)| finding.kind == Kind::Crashed && *at == finding.at);
+            if let Some((name, _)) = origin {
+                finding.worker = Some(name.clone());
+                finding.details.push("Nothing listens for the worker's 'error', so its parent died of it too.".into());
+            }
             let is_same =
                 |old: &&mut Finding| (old.kind, &old.at, &old.worker) == (finding.kind, &finding.at, &finding.worker);
             match self.findings[..known].iter_mut().find(is_same) {
@@ -232,7 +249,8 @@ impl Doctor {
             self.end_thread(id, Some(ending));
         }
         let Self { mut findings, pool, callbacks, .. } = self;
-        let is_cause = |finding: &Finding| finding.worker.is_some() && finding.kind != Kind::Leak;
+        let is_cause =
+            |finding: &Finding| finding.worker.is_some() && !matches!(finding.kind, Kind::Leak | Kind::WillNotExit);
         let (has_cause, is_stopped) = (findings.iter().any(is_cause), !matches!(ending, Ending::Exited(_)));
         let is_excused = |finding: &Finding| is_in_service || exiting || (has_cause && finding.worker.is_none());
         findings.retain(|finding| finding.kind != Kind::WillNotExit || !is_excused(finding));

@@ -7,6 +7,7 @@ use minode_loop::examination::Frame;
 
 use super::Notes;
 use crate::places::read_source;
+use crate::text::shortened;
 use crate::tracker::{Lines, Task};
 use crate::{Line, Places};
 
@@ -50,8 +51,7 @@ impl Spot {
 
     /// Its text, cut after so many characters.
     pub(super) fn excerpt(&self, width: usize) -> Option<String> {
-        let source = self.source()?;
-        Some(source.char_indices().nth(width).map(|(end, _)| format!("{}…", &source[..end])).unwrap_or(source))
+        Some(shortened(self.source()?, width))
     }
 
     /// Its text.

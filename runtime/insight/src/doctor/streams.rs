@@ -7,6 +7,7 @@ use minode_loop::examination::{Ailment, Observation, Trouble};
 use rustc_hash::FxHashMap;
 
 use super::finding::{Finding, Kind};
+use super::holdups::{self, Holdup};
 use super::site::{Site, Spot};
 use super::{Finale, PATIENCE_AT_LEAST, Tracker};
 use crate::Line;
@@ -88,14 +89,24 @@ impl StreamWatch {
         self.ill.values().filter(is_closed).map(|case| Spot::of(&tracker.places, case.line())).collect()
     }
 
+    /// What has long been waiting for its other end, from the first line.
+    pub(super) fn holdups(&self, tracker: &Tracker, finale: Finale) -> Vec<Holdup> {
+        let is_long = |it: &Ailment| holdups::is_holdup(it.trouble) && finale.has_outlasted(it.age);
+        let mut cases = Cases::new();
+        self.ill.values().filter(|case| is_long(&case.ailment)).for_each(|case| case.clone().join(&mut cases));
+        let holdup = |Case { ailment, made, count }| Holdup { ailment, made: made.named(&tracker.places), count };
+        cases.into_values().map(holdup).collect()
+    }
+
     /// `is_late` says that something idle has held the exit, and `is_awaited` that an `await` may be stuck on a stream.
     pub(super) fn findings(&self, tracker: &Tracker, finale: Finale, is_late: bool, is_awaited: bool) -> Vec<Finding> {
         let mut cases = Cases::new();
         let is_stuck = |Ailment { trouble, age, count, .. }: &Ailment| match trouble {
             Trouble::HookOwes => finale.has_outlasted(*age),
             Trouble::ReadOwes => finale == Finale::Dry && is_awaited,
-            Trouble::OutputUnread => finale.has_outlasted(*age) && is_awaited,
+            Trouble::OutputUnread => finale == Finale::Dry || (finale.has_outlasted(*age) && is_awaited),
             Trouble::LinesOver | Trouble::ManyListeners => false,
+            trouble if holdups::is_holdup(*trouble) => false,
             _ if *age < PATIENCE_AT_LEAST => false,
             _ if finale == Finale::Dry => is_late || *count > 0,
             _ => finale.has_outlasted(*age) || *count > 0,

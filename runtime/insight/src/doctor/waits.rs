@@ -10,7 +10,7 @@ use super::Finale;
 use super::deadlock::{self, Deadlock};
 use super::finding::{Finding, Kind};
 use super::site::Spot;
-use crate::text::grouped;
+use crate::text::{grouped, milliseconds};
 use crate::{Line, Places};
 
 /// How many links of a chain are shown.
@@ -18,6 +18,26 @@ const MOST_LINKS: usize = 12;
 const WIDEST_SOURCE: usize = 70;
 /// The events for which code waits on a stream.
 const STREAM_EVENTS: [&str; 6] = ["finish", "end", "close", "drain", "data", "error"];
+/// For a promise of the runtime's own: what the awaiting line may have in it, what it is then stuck on, and the cure.
+const CONSTRUCTS: [(&[&str], &str, &str); 3] = [
+    (
+        &["await import("],
+        "the import() of a module that has not finished",
+        "if that module imports this one, each waits for the other: move what both need into a third, or do not await \
+         the import at the top level.",
+    ),
+    (
+        &["for await"],
+        "an iterator that has neither given another value nor ended",
+        "end its source: a stream with end() or push(null), and events.on() with its close option or a signal. Or break \
+         out of the loop.",
+    ),
+    (
+        &[".read(", ".write(", ".ready", ".pipeTo(", ".close(", "pipeline(", "finished("],
+        "a stream that has not answered",
+        "make sure that its source ends, and that something reads what is written while it is being written.",
+    ),
+];
 
 /// Waits that are linked, directly or not.
 pub(super) struct Knot {
@@ -143,6 +163,25 @@ impl<'a> Chains<'a> {
         findings
     }
 
+    /// For a script that was stopped and would not exit: the chains that have long been left to other code to settle.
+    /// They could yet go on, and so are no finding in a program that is meant to keep running.
+    pub(super) fn long_parked(&self, finale: Finale) -> Vec<Finding> {
+        let knots = self.knots.iter().filter(|knot| deadlock::is_parked(self, knot, finale));
+        let describe = |knot: &Knot| {
+            let finding = self.describe(knot, None, &[], &[]);
+            let age = knot.path.last().map(|&last| self.waits[last].age).unwrap_or_default();
+            let headline = format!("the await at {} has not resumed for {}", finding.at, milliseconds(age));
+            let mut finding = Finding { headline, ..finding };
+            finding.details.pop();
+            finding.details.push("If the script cleans up after it, this is why it has not exited.".into());
+            finding
+        };
+        let mut findings = Vec::from_iter(knots.map(describe));
+        findings.sort_by(|one, other| one.at.cmp(&other.at));
+        findings.dedup_by(|one, other| one.at == other.at);
+        findings
+    }
+
     /// The lines of the user's that wait in a knot: those of its path, and then the others.
     fn causes(&self, knot: &Knot) -> Vec<Spot> {
         let mut seen = FxHashSet::default();
@@ -160,7 +199,7 @@ impl<'a> Chains<'a> {
             None if closed.contains(&at) => closed_reader(&at),
             None => {
                 let stream = streams.first().filter(|_| self.ends_on_stream(knot));
-                let (reason, fix) = self.reason(knot, stream);
+                let (reason, fix) = self.reason(knot, &at, stream);
                 let headline = format!("the await at {at} never resumed");
                 let ended = "A pending promise does not hold the loop, so the process ended without the rest.";
                 Finding {
@@ -195,31 +234,36 @@ impl<'a> Chains<'a> {
         lines
     }
 
-    /// What the last link is stuck on, and what to do about it.
-    fn reason(&self, knot: &Knot, stream: Option<&Finding>) -> (String, String) {
+    /// What the last link is stuck on, and what to do about it. `at` is the user's innermost `await`.
+    fn reason(&self, knot: &Knot, at: &Spot, stream: Option<&Finding>) -> (String, String) {
         const SETTLE: &str = "make sure that every path calls resolve or reject, the error paths too.";
+        const GIVE_BACK: &str =
+            "if that is a lock or a pool's slot, an earlier holder has kept it: give it back in a finally.";
+        const LISTEN: &str = "listen before whatever can emit it, with no await between, or check first whether it is \
+                              over. Listen for 'error' and 'close' too.";
+        const DRAIN: &str = "wait for 'drain' only if write() has returned false, and for 'error' and 'close' too.";
         if let Some(stream) = stream {
             return (format!("The likely cause: {}.", stream.headline), format!("mend the stream at {}.", stream.at));
         }
         let last = *knot.path.last().expect("a path has a wait");
-        let made = self.spot(last);
+        let (made, source) = (self.spot(last), at.source().unwrap_or_default());
         let (reason, fix) = match &self.waits[last].kind {
-            WaitKind::Parked => {
-                (format!("It is stuck on the promise made at {made}, which nothing has settled."), SETTLE)
-            }
+            WaitKind::Parked => (
+                format!("It is stuck on the promise made at {made}, which nothing has settled."),
+                if deadlock::takes(&source) { GIVE_BACK } else { SETTLE },
+            ),
             WaitKind::Call { label } => {
                 (format!("It is stuck on the promise made at {made}, which its {label} did not settle."), SETTLE)
             }
             WaitKind::Event { event } => (
                 format!("It is stuck on the event '{event}', which did not come after {made} began to listen."),
-                "listen before whatever can emit it, with no await between, or check first whether it is over. Listen \
-                 for 'error' and 'close' too.",
+                if event == "drain" { DRAIN } else { LISTEN },
             ),
-            WaitKind::Library | WaitKind::Await => (
-                "It is stuck on a promise that nothing has settled.".into(),
-                "if it waits for a stream or an iterator, make sure that its source ends. Else make sure that every path \
-                 settles the promise.",
-            ),
+            WaitKind::Library | WaitKind::Await => {
+                let known = CONSTRUCTS.iter().find(|(signs, ..)| signs.iter().any(|sign| source.contains(sign)));
+                let (reason, fix) = known.map_or(("a promise that nothing has settled", SETTLE), |it| (it.1, it.2));
+                (format!("It is stuck on {reason}."), fix)
+            }
         };
         (reason, fix.into())
     }

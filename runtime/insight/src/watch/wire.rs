@@ -209,11 +209,14 @@ wire_struct!(Frame: name, file, line, start_line, start_column, pace);
 wire_struct!(Ailment: subject, trouble, name, at, count, code, age);
 wire_struct!(Wait: kind, at, function, start, end, age, on);
 wire_enum!(Pace: Free, Checked, Spinning);
-wire_enum!(Trouble: HookOwes, ReadOwes, OutputUnread, ResponseUnread, BodyUnread, PipeUnread, LinesOver, ManyListeners);
+wire_enum!(Trouble:
+    HookOwes, ReadOwes, OutputUnread, ResponseUnread, BodyUnread, PipeUnread, SocketUnread, RequestUnended, Unanswered,
+    InputOpen, LinesOver, ManyListeners,
+);
 wire_enum!(WaitKind: Await, Parked, Call { label }, Event { event }, Library);
 wire_enum!(Observation:
     Watching { subject, at }, Listening { subject, count, code, at }, Adopted { task, at },
-    Census { ailments, forgotten, waits },
+    FileOpened { fd, at }, FileClosed { fd }, Census { ailments, forgotten, waits },
 );
 wire_enum!(Event:
     File { file, name },

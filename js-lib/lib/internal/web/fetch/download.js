@@ -95,9 +95,9 @@ class Download {
 
   /** For `minode doctor`: whether it keeps a connection that nobody has asked it to read. @returns {Health} */
   examine() {
-    if (this.#isAbandoned) return { name: 'fetch', isLost: true };
+    if (this.#isAbandoned) return { trouble: 'body unread', name: 'fetch', isLost: true };
     if (this.#whole || this.#outlet || this.#hasEnded || this.#hasFailed()) return 'over';
-    return this.#size < READ_AHEAD ? 'well' : { name: 'fetch' };
+    return this.#size < READ_AHEAD ? 'well' : { trouble: 'body unread', name: 'fetch' };
   }
 
   /** The response has been collected as garbage. Unless somebody reads the body, its connection would stay open. */

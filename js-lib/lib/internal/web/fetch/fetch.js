@@ -21,7 +21,7 @@ const policies = () => require('internal/web/fetch/policies');
 const unread = new FinalizationRegistry((download) => download.abandon());
 
 /** @type {Probe<{ download?: InstanceType<typeof Download>, isOver?: boolean }>} */
-const examineChart = ({ download, isOver }) => download?.examine() ?? (isOver ? 'over' : 'well');
+const examineChart = ({ download, isOver }) => download?.examine() ?? (isOver ? 'over' : { trouble: 'unanswered', name: 'fetch' });
 
 /** One request of a call of `fetch`: the first, or one that follows a redirect. @implements {Receiver} */
 class Fetch {
@@ -61,7 +61,7 @@ class Fetch {
     }
     if (signal)
       this.#abortListener = require('internal/events/abort-listener')(signal, () => this.#stop(signal.reason));
-    if (examination.isObserving) examination.watch('body', (this.#chart = {}), examineChart);
+    if (examination.isObserving) examination.watch((this.#chart = {}), examineChart);
     this.#send();
   }
 

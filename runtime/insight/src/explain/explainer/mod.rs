@@ -511,6 +511,15 @@ impl Explainer {
         is_top_level && current.kind == TaskKind::Microtask && !is_resumed
     }
 
+    fn call_of(&self, current: &Current, output: &Output) -> &'static str {
+        match self.running(current).label {
+            _ if self.is_module_body(current) => "module body",
+            // What a worker prints is sent to its parent, which writes it.
+            "port.on('message')" if !current.ran_own_code && !output.is_empty() => "output of a worker",
+            label => label,
+        }
+    }
+
     /// The entry script only loads an ES module. Its body is what the user knows as the script.
     fn join_script(&mut self, current: Current, output: Output) {
         let script = &mut self.steps[0];
@@ -554,7 +563,7 @@ impl Explainer {
             turn: current.ran.turn,
             phase: current.ran.phase,
             kind: Some(current.kind),
-            call: if self.is_module_body(&current) { "module body" } else { task.label },
+            call: self.call_of(&current, &output),
             event: current.event.filter(|_| !is_script),
             shows_function: !task.job.is_some_and(|job| job.construct.awaits()),
             function: current.function.filter(|_| !is_script),
