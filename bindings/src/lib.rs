@@ -21,6 +21,7 @@ mod path;
 mod pem;
 mod perf_hooks;
 pub mod process;
+mod program;
 mod punycode;
 mod readline;
 mod signals;
@@ -36,6 +37,7 @@ pub mod worker;
 mod zlib;
 
 use minode_host::{Binding, Services};
+pub use program::run_program;
 
 /// Everything that the host needs from this crate.
 pub const SERVICES: Services = Services {

@@ -8,7 +8,7 @@ mod listeners;
 mod resources;
 mod startup;
 mod system;
-mod title;
+pub(crate) mod title;
 pub(crate) mod usage;
 
 use std::cell::OnceCell;
@@ -23,7 +23,7 @@ use minode_host::modules::Entry;
 use minode_host::{Exports, define_lazy, errors, host, validate};
 use minode_host::{modules, string_array};
 pub(crate) use startup::origin;
-pub use startup::{Startup, flags, run_program, startup};
+pub use startup::{Startup, flags, startup};
 pub use title::adopt_command_line;
 
 /// The methods that js-lib defines, each with its `length`.

@@ -31,7 +31,7 @@ pub(super) fn argv0() -> String {
 }
 
 /// `top` shows the first 15 bytes, and `ps` as many as the command line had.
-pub(super) fn set(title: &str) {
+pub(crate) fn set(title: &str) {
     if let Ok(name) = CString::new(title) {
         let _ = rustix::thread::set_name(&name);
     }

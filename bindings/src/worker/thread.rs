@@ -19,8 +19,9 @@ use minode_loop::{IdleMeter, Note, Reading, Schedule, ThreadSchedule, Waker};
 use super::channel::{Endpoint, lock};
 use super::clone::Message;
 use super::port;
+use crate::process::Startup;
 use crate::process::env::Store;
-use crate::process::{Startup, run_program};
+use crate::program::run_program;
 
 /// The exit code of a worker that did not end by itself.
 const CUT_SHORT: i32 = 1;

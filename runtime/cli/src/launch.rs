@@ -1,6 +1,6 @@
 //! Running a program on the main thread.
 
-use minode_bindings::process::run_program;
+use minode_bindings::run_program;
 use minode_host::{Runtime, Setup};
 use minode_world::Seal;
 

@@ -9,7 +9,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsResult, JsValue, NativeFunction, js_string};
-use minode_bindings::process::run_program;
+use minode_bindings::run_program;
 use minode_host::modules::{Entry, install_script_globals};
 use minode_host::{Exports, Task, TaskKind, call_method, host, native_function, uncaught};
 use minode_insight::controlled::Steered;
