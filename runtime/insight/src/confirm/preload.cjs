@@ -165,6 +165,17 @@ function delayTraffic({ delay, matches, finish }, object, method, events) {
   });
 }
 const net = require('node:net');
+/** Through the server's handle, so that no socket exists until the connection has been accepted. */
+function delayAccepts(listening, server) {
+  const isTcp = typeof server.address() === 'object';
+  wrap(server._handle, 'onconnection', (accept, [error, handle]) => {
+    if (error || server.listening) return accept(error, handle);
+    // The system resets what still waits in the queue of a server that closes.
+    const socket = new net.Socket({ handle });
+    return isTcp ? socket.resetAndDestroy() : socket.destroy();
+  });
+  delayTraffic(listening, server._handle, 'onconnection');
+}
 wrap(net.Socket.prototype, 'connect', (connect, args, socket) => {
   for (const call of ['net.connect', 'tls.TLSSocket']) delayTraffic(begin(call), socket, 'push');
   delayTraffic(begin('socket.connect'), socket, 'emit', ['connect']);
@@ -172,8 +183,7 @@ wrap(net.Socket.prototype, 'connect', (connect, args, socket) => {
 });
 wrap(net.Server.prototype, 'listen', (listen, args, server) => {
   const [places, listening] = [placesNow(), begin('net.listen')];
-  // Through its handle, so that no socket exists until the connection has been accepted.
-  server.prependOnceListener('listening', () => delayTraffic(listening, server._handle, 'onconnection'));
+  if (listening.matches.length > 0) server.prependOnceListener('listening', () => delayAccepts(listening, server));
   server.on('connection', (socket) => {
     const accepted = begin('connection', places);
     delayTraffic(accepted, socket, 'push');
