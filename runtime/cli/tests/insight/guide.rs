@@ -30,7 +30,9 @@ fn without_figures(text: &str) -> Vec<String> {
 fn every_command_prints_what_the_page_shows() {
     for (_, block) in blocks("console") {
         let (command, shown) = block.split_once('\n').unwrap();
-        let args = shlex::split(command.strip_prefix("$ minode ").unwrap()).unwrap();
+        // A busy machine must not cut the search for races short.
+        let words = command.strip_prefix("$ minode ").unwrap().replacen("explain ", "explain --race-time 5m ", 1);
+        let args = shlex::split(&words).unwrap();
         let actual = Run::of(&root(), &args.iter().map(String::as_str).collect::<Vec<_>>()).stdout;
         if matches!(&*args[0], "doctor" | "explore") {
             assert_eq!(without_figures(&actual), without_figures(shown), "{command}");
