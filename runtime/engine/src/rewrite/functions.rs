@@ -25,6 +25,8 @@ pub(super) struct FunctionState<'a> {
     pub(super) is_in_arrow_parameters: bool,
     pub(super) uses_temporary: bool,
     pub(super) uses_object: bool,
+    /// Whether its parameters use the temporaries of the code around it. Its own would hide those, so it has none.
+    pub(super) borrows_temporaries: bool,
     pub(super) this: This,
     pub(super) depth: Depth,
     /// From the outermost.
@@ -195,9 +197,7 @@ impl<'a> Rewriter<'a> {
         }
         self.visit_formal_parameters(parameters);
         self.renamed_parameters.truncate(outer);
-        // Parameters cannot see the body's variables, so they use the temporaries of the code around them.
-        self.function.uses_temporary = false;
-        self.function.uses_object = false;
+        self.function.borrows_temporaries = self.function.uses_temporary || self.function.uses_object;
     }
 
     fn walk_function_body(&mut self, body: &FunctionBody<'a>) {
@@ -251,8 +251,8 @@ impl<'a> Rewriter<'a> {
     pub(super) fn epilogue(&self, has_own_this: bool) -> String {
         let function = &self.function;
         let parts = [
-            (function.uses_temporary, format_args!(";var {TEMPORARY}")),
-            (function.uses_object, format_args!(";var {OBJECT}")),
+            (function.uses_temporary && !function.borrows_temporaries, format_args!(";var {TEMPORARY}")),
+            (function.uses_object && !function.borrows_temporaries, format_args!(";var {OBJECT}")),
             (has_own_this && function.this.depth > Some(1), format_args!(";if(0)()=>this")),
         ];
         parts.iter().filter(|(is_needed, _)| *is_needed).map(|(_, text)| text.to_string()).collect()

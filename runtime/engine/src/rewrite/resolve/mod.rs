@@ -44,6 +44,7 @@ pub(super) fn resolve<'a>(
         scope_start: 0,
         with_start: None,
         function: TOP_LEVEL,
+        parameters_start: 0,
         is_strict: goal.is_strict() || program.has_use_strict_directive(),
         uses_arguments: false,
         callee: Span::default(),
@@ -76,6 +77,8 @@ struct Resolver<'a, 's> {
     with_start: Option<usize>,
     /// The start of the function being walked.
     function: u32,
+    /// The start of the parameters that were walked last.
+    parameters_start: u32,
     is_strict: bool,
     uses_arguments: bool,
     callee: Span,
@@ -198,6 +201,28 @@ impl<'a> Resolver<'a, '_> {
             self.declare(binding.name.as_str(), Declared::Parameter);
         }
         self.visit_formal_parameters(parameters);
+        self.parameters_start = parameters.span.start;
+    }
+
+    /// Boa overlooks the defaults and keys inside a parameter's pattern, and lets them see the body's `var`s. So a
+    /// `var` is renamed if the parameters mention an outer variable of its name.
+    fn walk_function_body(&mut self, FunctionBody { statements, .. }: &FunctionBody<'a>) {
+        let (first_name, evals) = (self.shadowed.len(), self.facts.direct_evals);
+        self.declare_body(statements);
+        let is_mentioned = |id: VariableId| self.facts[id].last_use > self.parameters_start;
+        let hides_mention = |&(name, outer): &(&str, Option<VariableId>)| {
+            outer.or_else(|| self.undeclared.get(name).copied()).is_some_and(is_mentioned).then(|| self.visible[name])
+        };
+        let hiding = Vec::from_iter(self.shadowed[first_name..].iter().filter_map(hides_mention));
+        self.visit_statements(statements);
+        // An `eval` or a `with` has to find it under its own name.
+        let has_eval = self.facts.direct_evals > evals;
+        for id in hiding {
+            let variable = &mut self.facts[id];
+            variable.is_renamed |=
+                matches!(variable.declared, Declared::Var | Declared::Function) && !variable.is_opaque && !has_eval;
+        }
+        self.note_if_large(statements);
     }
 
     fn note_if_large(&mut self, statements: &[Statement<'a>]) {

@@ -183,9 +183,7 @@ impl<'a> Visit<'a> for Resolver<'a, '_> {
     }
 
     fn visit_function_body(&mut self, body: &FunctionBody<'a>) {
-        self.declare_body(&body.statements);
-        self.visit_statements(&body.statements);
-        self.note_if_large(&body.statements);
+        self.walk_function_body(body);
     }
 
     fn visit_class(&mut self, class: &Class<'a>) {
