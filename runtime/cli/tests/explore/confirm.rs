@@ -97,6 +97,26 @@ fn a_test_file_that_cannot_load_is_confirmed_by_its_error() {
 }
 
 #[test]
+fn a_file_that_jest_cannot_load_is_confirmed_by_the_message_in_its_report() {
+    let jest = "const report = process.argv.at(-1).replace('--outputFile=', '');
+        try {
+          require('../../a.test.js');
+        } catch ({ message }) {
+          require('fs').writeFileSync(report, JSON.stringify({ testResults: [{ assertionResults: [], message }] }));
+          process.exitCode = 1;
+        }";
+    let folder = Folder::with(&[
+        ("package.json", r#"{ "scripts": { "test": "jest" } }"#),
+        ("node_modules/jest/package.json", r#"{ "version": "30.0.0", "bin": "jest.js" }"#),
+        ("node_modules/jest/jest.js", jest),
+        ("node_modules/expect/index.js", include_str!("../fixtures/suites/stand-ins/expect/index.js")),
+        ("a.test.js", "throw new TypeError('no database');"),
+    ]);
+    let (_, report) = explore(&folder, &["--test", "--confirm", NODE]);
+    assert_eq!(report["tests"][0]["confirmed"], true, "{report:#}");
+}
+
+#[test]
 fn a_node_that_cannot_start_is_refused_before_the_search() {
     let run = Folder::with(&[("main.js", RACE)]).run(&["explore", "--confirm", "./no-such-node", "main.js"]);
     assert_eq!((run.code, run.stdout.as_str()), (2, ""));

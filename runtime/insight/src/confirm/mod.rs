@@ -178,7 +178,9 @@ impl<'a> Confirmer<'a> {
         launch: &mut dyn FnMut(&[String]) -> io::Result<Launch>,
     ) -> io::Result<()> {
         for test in &mut report.tests {
-            let TestReport { finding: Some(finding), path, verdict, .. } = &*test else { continue };
+            let TestReport { finding: Some(finding), path, file, verdict, .. } = &*test else { continue };
+            // A file that cannot load is a test of its own name here, which jest and vitest do not list.
+            let path = if path == std::slice::from_ref(file) { &[] } else { path.as_slice() };
             test.confirmation = Some(self.ask(&Question {
                 subject: test.name(),
                 failure: format!("{}: {}", test.name(), finding.failure),
