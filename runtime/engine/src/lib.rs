@@ -26,6 +26,7 @@ mod realm;
 mod rewrite;
 mod sampling;
 mod source;
+mod stalls;
 mod tables;
 mod text;
 mod views;
@@ -67,6 +68,7 @@ pub use source::{
     CommonJsExports, ImportRequest, ImportStatement, ImportedName, ModuleOutline, Origin, commonjs_exports,
     has_module_syntax, is_incomplete, is_module_text, module_outline, source_name, wrap_top_level_await,
 };
+pub use stalls::{note_handler, stalled_modules};
 pub use text::substring;
 pub use views::{new_byte_view, window_of};
 pub use waits::{Dependent, FunctionCode, FunctionOrigin, Suspended, dependents_of};

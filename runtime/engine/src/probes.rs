@@ -147,10 +147,15 @@ fn offset_at(frame: &CallFrame) -> Option<(Rc<Source>, u32)> {
 pub fn suspension(context: &Context) -> Option<(Suspension, UserPosition)> {
     let frame = context.stack_trace().next().filter(|frame| code(frame.code_block()).is_async())?;
     let source = source_of(frame)?;
+    suspension_of(frame, &source).map(|(how, offset)| (how, UserPosition::at_offset(&source, offset)))
+}
+
+/// The same for any frame of `source`, by the offset in the text as it was written.
+pub(crate) fn suspension_of(frame: &CallFrame, source: &Source) -> Option<(Suspension, u32)> {
     let text_at = |offset: u32| source.generated().get(offset as usize..).unwrap_or_default();
     let in_expression =
         |frame: &CallFrame| Some(offset_at(frame)?.1).filter(|&offset| !text_at(offset).starts_with('{'));
-    let at = |generated| UserPosition::at_offset(&source, source.to_original(generated));
+    let at = |generated| source.to_original(generated);
 
     let own = in_expression(frame);
     if let Some(offset) = own {
@@ -167,7 +172,7 @@ pub fn suspension(context: &Context) -> Option<(Suspension, UserPosition)> {
     // A loop has no position of its own, but the expression that was compiled before its `await` lies in it.
     let before = own.or_else(|| vm::rewound(frame).find_map(|earlier| in_expression(&earlier)))?;
     match source.awaiting_loop_around(source.to_original(before)) {
-        Some(start) => Some((Suspension::ForAwait, UserPosition::at_offset(&source, start))),
+        Some(start) => Some((Suspension::ForAwait, start)),
         None => own.is_none().then(|| (Suspension::Await, at(before))),
     }
 }

@@ -31,6 +31,7 @@ pub(crate) struct Hooks;
 
 impl HostHooks for Hooks {
     fn make_job_callback(&self, callback: JsFunction, context: &mut Context) -> JobCallback {
+        minode_engine::note_handler(&callback, context);
         let host = host();
         let frame = host.frame.borrow().clone();
         let is_traced = host.event_loop().tracer().is_on();

@@ -127,7 +127,7 @@ impl<'a> Rewriter<'a> {
     pub(super) fn walk_for_of(&mut self, statement: &ForOfStatement<'a>) {
         if statement.r#await {
             self.awaiting_loops.push(statement.span);
-            if self.options.mark_positions {
+            if self.options.mark_positions || self.function.index.is_none() {
                 self.mark_position(statement.right.span());
             }
         }

@@ -67,10 +67,10 @@ impl<'a> Place<'a> {
     }
 }
 
-/// The line of a module's first top-level `await`, under the name `file`.
-pub(super) fn await_frame(record: &Record, file: &str) -> Option<String> {
+/// The line of the `await` at `start` in a module, under the name `file`.
+pub(super) fn await_frame(record: &Record, start: usize, file: &str) -> Option<String> {
     let Kind::Source { text, .. } = &record.kind else { return None };
-    record.top_level_await().map(|start| Place::new(text, start..start + 1).frame(file))
+    text.get(start..start + 1).map(|_| Place::new(text, start..start + 1).frame(file))
 }
 
 /// Adds the line of an import that could not be loaded to the error's stack, which otherwise names none of the user's.

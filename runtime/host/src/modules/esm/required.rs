@@ -60,7 +60,10 @@ fn awaits(record: &Rc<Record>, filename: &str, requirers: &[String], context: &m
     if !shows_places {
         return error;
     }
-    let frames = record.graph().into_iter().filter_map(|member| checks::await_frame(&member, &member.name()));
+    let frames = record
+        .graph()
+        .into_iter()
+        .filter_map(|member| checks::await_frame(&member, member.top_level_await()?, &member.name()));
     typescript::with_frame(error, &frames.collect::<String>(), context)
 }
 

@@ -257,7 +257,12 @@ fn run_top_level(record: Rc<Record>, next: Next<()>, context: &mut Context) -> J
 
 fn report_unsettled(context: &mut Context) {
     let Some(record) = host().state::<Awaited>().0.take().filter(|_| exit::code() == Some(UNSETTLED)) else { return };
-    if let Some(frame) = record.graph().iter().find_map(|member| checks::await_frame(member, member.url.as_str())) {
+    let stalls = minode_engine::stalled_modules(context);
+    let frame_of = |member: Rc<Record>| {
+        let (url, start) = stalls.iter().find(|(name, _)| **name == *member.url.as_str())?;
+        checks::await_frame(&member, *start, url)
+    };
+    for frame in record.graph().into_iter().filter_map(frame_of) {
         let warning = format!("Warning: Detected unsettled top-level await at {frame}\n\n\n");
         // The process is ending, so a failure to print has nowhere to go.
         let _ = (host().services().print)(2, warning.as_bytes(), context);
