@@ -11,9 +11,7 @@ impl<'a> Rewriter<'a> {
         self.note_call(&call.callee);
         if !self.is_call_in_open_chain(call) {
             self.check_library_call(call.span);
-            if self.options.mark_positions && self.bare == call.span && self.discarded != call.span {
-                self.mark_position(call.span);
-            }
+            self.mark_if_passed_on(call.span);
         }
         if is_direct_eval(call) {
             // The code may use `this`.
@@ -22,6 +20,13 @@ impl<'a> Rewriter<'a> {
                 let renamed = Vec::from_iter(self.renamed_parameters.iter().map(|&id| self.facts[id].name)).join(",");
                 self.wrap(code.span(), format!("{HELPERS}.eval(eval,{},\"{renamed}\",", self.function.is_strict), ")");
             }
+        }
+    }
+
+    /// Marks a call or a `new`, for the tools.
+    pub(super) fn mark_if_passed_on(&mut self, span: Span) {
+        if self.options.mark_positions && self.bare == span && self.discarded != span {
+            self.mark_position(span);
         }
     }
 

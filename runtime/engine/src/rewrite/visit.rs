@@ -452,6 +452,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     fn visit_new_expression(&mut self, new: &NewExpression<'a>) {
         self.note_call(&new.callee);
         self.check_library_call(new.span);
+        self.mark_if_passed_on(new.span);
         // What the callee is edited into may hold a call, whose arguments `new` would take for its own.
         let edits = self.edits.count();
         self.visit_expression(&new.callee);
