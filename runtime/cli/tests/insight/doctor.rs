@@ -31,7 +31,9 @@ const SAYINGS: &[(&str, &str)] = &[
     ("crashed-worker", "width"),
     ("leak-files", "40 × file opened"),
     ("never-settled-iterator", "an iterator"),
+    ("never-settled-queue", "from inside it"),
     ("never-settled-slots", "give it back"),
+    ("never-settled-worklist", "likely a deadlock"),
     ("will-not-exit-input", "stdin.end()"),
     ("will-not-exit-unanswered", "no response"),
     ("will-not-exit-unended", "never ended"),
@@ -71,7 +73,7 @@ fn examine(script: &str) -> (i32, Value) {
     let source = fs::read_to_string(fixtures().join(script)).unwrap();
     let scratch = Folder::with(&[(script, &source)]);
     fs::create_dir(scratch.path().join("node_modules")).unwrap();
-    for package in ["router.js", "limiter.js"] {
+    for package in ["router.js", "limiter.js", "worklist.js"] {
         fs::copy(fixtures().join("packages").join(package), scratch.path().join("node_modules").join(package)).unwrap();
     }
     let is_endless = ENDLESS.contains(&script) || (script.starts_with("will-not-exit") && script.contains(".sick."));

@@ -85,6 +85,7 @@ fn make_promise(
     let examination = current();
     let waits = &examination.waits;
     waits.executors.borrow_mut().push(WaitKind::Parked);
+    let older = waits.entries.borrow().len();
     let made = original.call(this, args, context);
     let started = waits.executors.borrow_mut().pop().unwrap_or(WaitKind::Parked);
     waits.note_source(|| started.clone());
@@ -98,6 +99,10 @@ fn make_promise(
         let is_library = !at.is_some_and(|at| at.direct);
         let kind = if is_library && started == WaitKind::Parked { WaitKind::Library } else { started };
         waits.add(Entry { object, kind, at, maker: FunctionCode::running(context), seen: None });
+        // It is older than whatever its executor has made.
+        if let Some(newer @ [_, ..]) = waits.entries.borrow_mut().get_mut(older..) {
+            newer.rotate_right(1);
+        }
     }
     Ok(made)
 }

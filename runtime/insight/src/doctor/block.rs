@@ -63,6 +63,13 @@ impl Block {
         runtime.filter(|frame| !frame.name.is_empty()).last()
     }
 
+    /// The `Sync` call on the line, if it has only one. Some of the library's have no name on the stack.
+    fn written_call(&self) -> Option<String> {
+        let line = self.via.as_ref().unwrap_or(&self.at).source()?;
+        let mut calls = line.split(|it: char| !it.is_alphanumeric() && it != '.').filter(|word| word.ends_with("Sync"));
+        calls.next().filter(|_| calls.next().is_none()).map(str::to_owned)
+    }
+
     /// What has taken the time, and what to do about it.
     fn cause(&self) -> (String, &'static str) {
         let call = self.call().map_or("a native call", |call| call.name.trim_start_matches("Object."));
@@ -79,7 +86,11 @@ impl Block {
             Work::Blocking if calls(&["wait"]) => {
                 ("Atomics.wait".into(), "await Atomics.waitAsync or a timer instead.")
             }
-            Work::Blocking => (call.into(), "use the call's asynchronous form, or make it once at start-up."),
+            Work::Blocking => {
+                let has_name = self.hot.stack.iter().take_while(|frame| !is_script(frame)).last() == self.call();
+                let call = self.written_call().filter(|_| !has_name).unwrap_or_else(|| call.into());
+                (call, "use the call's asynchronous form, or make it once at start-up.")
+            }
             Work::Native if calls(&["parse", "stringify", "structuredClone"]) => (
                 call.into(),
                 "limit the size of the data, or take it in pieces, such as a record a line. A worker thread helps only if \

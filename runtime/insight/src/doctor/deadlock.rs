@@ -51,11 +51,14 @@ fn own_await(chains: &Chains<'_>, waits: &[usize]) -> Option<usize> {
     waits.iter().copied().rfind(|&wait| is_own_await(&chains.waits[wait]))
 }
 
+fn verdict(chains: &Chains<'_>, knot: &Knot) -> &'static str {
+    if knot.path.iter().any(|wait| chains.inferred.contains(wait)) { "likely a deadlock" } else { "deadlock" }
+}
+
 fn cycle(chains: &Chains<'_>, knot: &Knot) -> Deadlock {
     let at = chains.spot(own_await(chains, &knot.path).or(own_await(chains, &knot.members)).unwrap_or(knot.path[0]));
-    let doubt = if knot.path.iter().any(|wait| chains.inferred.contains(wait)) { "likely a " } else { "" };
     Deadlock {
-        headline: format!("{doubt}deadlock: the await at {at} waits for itself"),
+        headline: format!("{}: the await at {at} waits for itself", verdict(chains, knot)),
         at,
         reason: "The chain leads back into itself, so none of its links can go first.".into(),
         fix: "break the cycle: do not wait for something that is itself waiting for this function's result.",
@@ -88,7 +91,7 @@ fn re_entry(chains: &Chains<'_>, knot: &Knot, finale: Finale) -> Option<Deadlock
     let at = chains.spot(own_await(chains, &path[outer + 1..inner]).or(own_await(chains, path)).unwrap_or(path[inner]));
     let queued = chains.spot(path[inner]);
     Some(Deadlock {
-        headline: format!("deadlock: the await at {at} waits for a limiter or a lock from inside it"),
+        headline: format!("{}: the await at {at} waits for a limiter or a lock from inside it", verdict(chains, knot)),
         at,
         reason: format!(
             "The outer calls keep their slots until the inner ones end, which are queued for a slot at {queued}."
