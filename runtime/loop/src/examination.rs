@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use crate::trace::{Position, TaskId, Trace};
 
+/// Shows each frame of a stack to its argument, from the innermost.
+pub type StackWalk<'a> = &'a dyn Fn(&mut dyn FnMut(Frame<&str>));
+
 /// Takes the samples and the observations of one thread.
 pub trait Examiner: Send + Sync {
     /// How often it wants a sample. A repeatable run gives none, since the machine's clock has no part in it.
@@ -13,9 +16,9 @@ pub trait Examiner: Send + Sync {
     /// Whether it wants [observations](Observation).
     fn observes(&self) -> bool;
 
-    /// Takes a sample, whose frames `stack` shows from the innermost. A signal handler calls this, on a thread that may
-    /// have been stopped anywhere, so it must not allocate or wait for a lock.
-    fn sample(&self, tick: Tick, stack: &dyn Fn(&mut dyn FnMut(Frame<&str>)));
+    /// Takes a sample. A signal handler calls this, on a thread that may have been stopped anywhere, so it must not
+    /// allocate or wait for a lock.
+    fn sample(&self, tick: Tick, stack: StackWalk<'_>);
 
     /// Takes an observation.
     fn observe(&self, observation: Observation);

@@ -87,10 +87,10 @@ impl LoopWatch {
     pub(super) fn event(&mut self, tracker: &mut Tracker, event: &Event) {
         match *event {
             // An immediate has no deadline and nobody waiting at its other end.
-            Event::Holding { task, holds: true } if !self.is_awaited => {
-                if tracker.task_mut(task).kind != TaskKind::Immediate {
-                    self.begin_to_count();
-                }
+            Event::Holding { task, holds: true }
+                if !self.is_awaited && tracker.task_mut(task).kind != TaskKind::Immediate =>
+            {
+                self.begin_to_count();
             }
             Event::Queued { task, .. } => {
                 let links =

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering, compiler_fence};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use minode_loop::examination::{Examiner, Frame, Observation, Tick};
+use minode_loop::examination::{Examiner, Observation, StackWalk, Tick};
 use minode_loop::trace::{Event, Phase, TaskKind, Trace, TraceSink};
 
 use super::ring::Ring;
@@ -162,7 +162,7 @@ impl Examiner for Sender {
     }
 
     /// One that finds its own thread sending is dropped, and with it time that only the watch has cost.
-    fn sample(&self, tick: Tick, stack: &dyn Fn(&mut dyn FnMut(Frame<&str>))) {
+    fn sample(&self, tick: Tick, stack: StackWalk<'_>) {
         let try_lock = |_| self.channel.outbox.try_lock().inspect_err(|_| std::thread::yield_now()).ok();
         if !IS_SENDING.get()
             && let Some(mut outbox) = (0..SAMPLE_ATTEMPTS).find_map(try_lock)

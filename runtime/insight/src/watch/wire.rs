@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use minode_loop::examination::{Ailment, Frame, Observation, Pace, Tick, Trouble, Wait, WaitKind};
+use minode_loop::examination::{Ailment, Frame, Observation, Pace, StackWalk, Tick, Trouble, Wait, WaitKind};
 use minode_loop::trace::{Construct, Event, OwnLine, Phase, Position, Route, TaskId, TaskKind};
 use minode_loop::{JobClass, JobId};
 use rustc_hash::FxHashMap;
@@ -35,7 +35,7 @@ pub(super) enum Message {
 }
 
 /// Encodes a [`Message::Sample`] without allocating: frames for which `out` has no room are left out.
-pub(super) fn encode_sample(tick: Tick, stack: &dyn Fn(&mut dyn FnMut(Frame<&str>)), out: &mut Vec<u8>) {
+pub(super) fn encode_sample(tick: Tick, stack: StackWalk<'_>, out: &mut Vec<u8>) {
     /// More than a frame takes beside its texts.
     const FIXED_SIZE: usize = 64;
     Message::Sample { tick, stack: Vec::new() }.put(out);
