@@ -58,6 +58,23 @@ fn a_timer_is_due_after_a_long_computation() {
 }
 
 #[test]
+fn a_chain_of_immediates_runs_between_two_timers_unless_they_are_close() {
+    let outputs_with_limit = |limit: u32| {
+        let source = format!(
+            "let isReady = false;
+            setTimeout(() => (isReady = true), 40);
+            const limit = setTimeout(() => {{ console.log('gave up'); process.exit(); }}, {limit});
+            const check = () => (isReady ? (clearTimeout(limit), console.log('ready')) : setImmediate(check));
+            setImmediate(check);"
+        );
+        let (_, report) = explore_source(&source, &["--late=1", "--runs=150"]);
+        outputs(&report).into_iter().collect::<String>()
+    };
+    assert_eq!(outputs_with_limit(100), "ready\n");
+    assert_eq!(outputs_with_limit(42), "gave up\nready\n");
+}
+
+#[test]
 fn a_timer_can_seem_early_by_the_date_but_only_by_a_millisecond() {
     let source = "const began = Date.now(); setTimeout(() => console.log(Date.now() - began), 100);";
     assert_outputs(source, &["100\n", "99\n"]);

@@ -58,12 +58,20 @@ struct DatePhase {
     behind: Option<u64>,
 }
 
+/// The clock when the loop last looked for timers that are due.
+#[derive(Default)]
+struct Pass {
+    time: u64,
+    allowance: i128,
+}
+
 pub(super) struct Clock {
     now: Duration,
     pub(super) calendar: Calendar,
     timers: BTreeMap<TaskId, Timer>,
     /// In nanoseconds: what has been added to every horizon.
     allowance: i128,
+    last_pass: Pass,
     starts: u64,
     date: DatePhase,
     /// When the test runner's limits are due. They are not among `timers`.
@@ -73,8 +81,18 @@ pub(super) struct Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        let (calendar, timers, date, deadlines) = Default::default();
-        Self { now: START, calendar, timers, allowance: 0, starts: 0, date, deadlines, expects_deadline: false }
+        let (calendar, timers, date, deadlines, last_pass) = Default::default();
+        Self {
+            now: START,
+            calendar,
+            timers,
+            allowance: 0,
+            last_pass,
+            starts: 0,
+            date,
+            deadlines,
+            expects_deadline: false,
+        }
     }
 }
 
@@ -244,6 +262,17 @@ impl Clock {
         let farthest = self.timers.values().map(|timer| self.horizon(timer)).max().unwrap_or(now);
         jumps.into_iter().take_while(|jump| jump.time <= farthest && self.can_reach(jump.time)).collect()
     }
+
+    /// Whether the timers that come before that of `jump` could all fire in the same pass as it. None was due at the
+    /// last pass, so only the stalls since then can have brought them together, or a late start of their own.
+    fn fits_in_one_turn(&self, jump: &Jump, next: u64) -> bool {
+        let stall = ((self.allowance - self.last_pass.allowance) as u128).div_ceil(1_000_000) as u64;
+        let horizon = self.horizon(&self.timers[&jump.timer]);
+        self.timers.values().filter(|timer| timer.due > self.last_pass.time).all(|timer| {
+            let late_start = horizon.saturating_sub(self.horizon(timer));
+            jump.time.saturating_sub(timer.due.max(next)) <= stall.saturating_add(late_start)
+        })
+    }
 }
 
 /// The option to stay, and then the jumps.
@@ -342,7 +371,11 @@ impl World {
     fn read_for_timers(&mut self, next: u64) {
         self.clock.allow(self.slack.stall);
         let wait = next.saturating_sub(millis(self.clock.now()));
-        let jumps = self.clock.jumps_before_pass(next);
+        let mut jumps = self.clock.jumps_before_pass(next);
+        // The stalls of a thousand turns add up to seconds, but a program that spins looks around after each of them.
+        if self.sources.is_spinning() && self.format != Format::First {
+            jumps.retain(|jump| self.clock.fits_in_one_turn(jump, next));
+        }
         let choice = Choice::among(Kind::Timers, options_of(&jumps));
         if let Some(jump) = self.choose_jump(&choice, wait, &jumps) {
             let stall = choice.operation_of(jump.step);
@@ -352,6 +385,7 @@ impl World {
                 self.report_overtaking(stall, trip.describer(), |names| names.of(jump.timer));
             }
         }
+        self.clock.last_pass = Pass { time: millis(self.clock.now), allowance: self.clock.allowance };
     }
 
     pub(super) fn delay_start(&mut self, time: Duration) {

@@ -20,6 +20,8 @@ const TURN_COST: Duration = Duration::from_micros(5);
 /// keeps a program that polls for a result to some hundreds of schedules.
 const CHEAP_HELD_TURNS: u32 = 16;
 const HELD_TURN_COST: Duration = Duration::from_micros(250);
+/// A program that makes this many empty turns running is waiting for something by a chain of immediates.
+const SPINNING_TURNS: u32 = 16;
 /// How often a real wait looks at blocked jobs.
 pub(super) const BLOCKED_CHECK: Duration = Duration::from_millis(5);
 /// How long the kernel gets to come up with something before a run counts as stuck.
@@ -66,6 +68,8 @@ pub(super) struct Sources {
     batch: Vec<Delivery>,
     pub(super) polls: u64,
     held_turns: u32,
+    /// How many polls running have neither waited nor delivered anything.
+    empty_turns: u32,
     idle_sleeps: u32,
 }
 
@@ -106,6 +110,10 @@ impl Sources {
 
     pub(super) fn take_delivery(&mut self, handle: HandleId) -> Option<Delivery> {
         self.batch.extract_if(.., |delivery| delivery.handle == handle).next()
+    }
+
+    pub(super) fn is_spinning(&self) -> bool {
+        self.empty_turns >= SPINNING_TURNS
     }
 
     pub(super) fn ready_count(&self) -> usize {
@@ -212,6 +220,8 @@ impl World {
             let held_source = self.choose_order(part, ready, batch);
             let has_held = held_worker || held_job || held_source;
             self.sources.held_turns = if has_held { self.sources.held_turns + 1 } else { 0 };
+            let is_empty = batch.is_empty() && limit == Limit::Now;
+            self.sources.empty_turns = if is_empty { self.sources.empty_turns.saturating_add(1) } else { 0 };
             if !batch.is_empty() {
                 self.sources.idle_sleeps = 0;
                 return;
