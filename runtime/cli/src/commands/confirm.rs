@@ -91,9 +91,9 @@ impl Node for RealNode {
         let _ = writeln!(io::stderr(), "Asking Node: {}", harmless(failure));
     }
 
-    fn run(&self, launch: &Launch) -> io::Result<Ran> {
+    fn run(&self, launch: &Launch, limit: Option<Duration>) -> io::Result<Ran> {
         let usual = if launch.runner.is_some() { RUNNER_TIMEOUT } else { SCRIPT_TIMEOUT };
-        let timeout = self.timeout.filter(|_| launch.runner.is_none()).unwrap_or(usual);
+        let timeout = limit.or(self.timeout.filter(|_| launch.runner.is_none())).unwrap_or(usual);
         let run = Runtime::parse(&self.command, timeout)?.run_with(&launch.arguments, &launch.variables)?;
         let ending = match run.ending {
             conformance::Ending::Exited(code) if code < 0 => Ending::Signal(-code),

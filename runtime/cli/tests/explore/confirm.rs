@@ -90,6 +90,20 @@ fn a_servers_second_connection_can_be_the_late_one() {
 }
 
 #[test]
+fn a_test_that_waits_for_ever_is_confirmed_by_a_runner_that_does_not_end() {
+    let source = "const fs = require('fs/promises');
+        require('node:test')('waits', async () => {
+          let warm = false;
+          fs.stat('.').then(() => (warm = true));
+          for (let step = 0; step < 5; step++) await fs.access('.');
+          if (!warm) await new Promise(() => require('net').createServer().listen(0, '127.0.0.1'));
+        });";
+    let folder = Folder::with(&[("a.test.js", source)]);
+    let (_, report) = explore(&folder, &["--test", "--late=1", "--confirm", NODE, "--confirm-dir=."]);
+    assert_eq!(report["tests"][0]["confirmed"], true, "{report:#}");
+}
+
+#[test]
 fn a_test_file_that_cannot_load_is_confirmed_by_its_error() {
     let folder = Folder::with(&[("a.test.js", "require('node:test'); throw new TypeError('no database');")]);
     let (_, report) = explore(&folder, &["--test", "--confirm", NODE]);

@@ -19,6 +19,9 @@ fn gist(text: &str) -> String {
 /// It is, if it was thrown at the same line of the user's. Unless it is an assertion, the same words will also do.
 pub(super) fn is_same(ours: &Failure, shown: &str, places: &Places) -> bool {
     let heading = shown.split("\n    at ").next().unwrap_or(shown);
+    if is_time_limit(&ours.to_string()) && is_time_limit(heading) {
+        return true;
+    }
     let at = own_line(shown, places);
     if at.is_some() && at == ours.at {
         return system_code(&ours.message) == heading.lines().find_map(system_code) || is_assertion(heading, ours);
@@ -28,6 +31,26 @@ pub(super) fn is_same(ours: &Failure, shown: &str, places: &Places) -> bool {
     let message = ours.message.split_once("Error: ").map_or(ours.message.as_str(), |(_, message)| message);
     let words = gist(message);
     !is_elsewhere && !words.is_empty() && gist(heading).contains(&words)
+}
+
+/// Whether a test has run into its runner's time limit, which each runner and version says in its own way.
+fn is_time_limit(heading: &str) -> bool {
+    const WORDINGS: [&str; 6] = [
+        "Exceeded timeout of",
+        "Async callback was not invoked within",
+        "Timeout of exceeded",
+        "Test timed out in",
+        "Hook timed out in",
+        // For a time-out, vitest's JSON report has only the stack that it took when the test was declared.
+        "STACK_TRACE_ERROR",
+    ];
+    let words = gist(heading);
+    WORDINGS.iter().any(|wording| words.contains(wording))
+}
+
+/// Whether a test has waited for something that could never come. Node's runner then waits too, and for ever.
+pub(super) fn is_endless_wait(failure: &Failure) -> bool {
+    failure.name == "Hangs" || failure.message.contains("Promise resolution is still pending")
 }
 
 fn asserts(heading: &str) -> bool {
@@ -68,6 +91,18 @@ mod tests {
         let missing = "Error: ENOENT: no such file or directory, open '/tmp/a'\n    at /no-such/main.js:4:9";
         assert!(!agree(assertion, missing));
         assert!(!agree(missing, assertion));
+    }
+
+    #[test]
+    fn a_time_limit_is_known_in_each_runners_words() {
+        let mocha = "Error: Timeout of 2000ms exceeded. Call `done`, or let the promise that is returned settle.";
+        let jest = "Error: Exceeded timeout of 5000 ms for a test.";
+        let vitest = "Error: Test timed out in 5000ms.";
+        assert!(agree(mocha, "Timeout of 2000ms exceeded. For async tests"));
+        assert!(agree(jest, "Timeout - Async callback was not invoked within the 5000ms timeout"));
+        assert!(agree(vitest, "Error: STACK_TRACE_ERROR\n    at /no-such/main.js:2:1"));
+        assert!(!agree(jest, "Error: connect ETIMEDOUT"));
+        assert!(!agree("Error: socket hang up", jest));
     }
 
     #[test]

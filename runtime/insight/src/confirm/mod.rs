@@ -6,6 +6,7 @@ mod runner;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
@@ -20,6 +21,8 @@ pub use runner::{Launch, Runner};
 
 /// How often Node is run as it is, when no delay can be named.
 const PLAIN_RUNS: u64 = 5;
+/// A test hangs once its runner has taken this much longer than twice the time that it needs with no delays.
+const HANG_MARGIN: Duration = Duration::from_secs(10);
 /// A file's name has at most so many characters from its subject.
 const LONGEST_NAME: usize = 60;
 
@@ -40,8 +43,8 @@ pub trait Node {
     /// Hears which failure the next runs are about.
     fn announce(&self, failure: &str);
 
-    /// Runs it once, in the working folder.
-    fn run(&self, launch: &Launch) -> io::Result<Ran>;
+    /// Runs it once, in the working folder. `limit` replaces the usual time after which it is stopped.
+    fn run(&self, launch: &Launch, limit: Option<Duration>) -> io::Result<Ran>;
 }
 
 /// What Node made of a failure.
@@ -98,9 +101,14 @@ struct Observation {
     tests: Vec<TestResult>,
     /// Repeats the run.
     command: String,
+    took: Duration,
 }
 
 impl Question<'_> {
+    fn is_about_a_hang(&self) -> bool {
+        self.ending.hangs() || self.errors.iter().any(likeness::is_endless_wait)
+    }
+
     fn answer(&self, Observation { ran, tests, .. }: &Observation) -> Answer {
         let own: Vec<_> = tests.iter().filter(|test| test.is_within(self.path)).collect();
         let mut shown: Vec<&str> = own.iter().flat_map(|test| &test.failure_messages).map(String::as_str).collect();
@@ -111,7 +119,8 @@ impl Question<'_> {
         let places = Places::new(self.script);
         let is_shown = |error| shown.iter().any(|text| likeness::is_same(error, text, &places));
         let is_same = match self.errors {
-            _ if self.ending.hangs() => ran.ending.hangs(),
+            _ if self.is_about_a_hang() && ran.ending.hangs() => true,
+            _ if self.ending.hangs() => false,
             [] => ran.ending == self.ending && !ran.stderr.contains("\n    at "),
             errors => errors.iter().any(is_shown),
         };
@@ -197,14 +206,16 @@ impl<'a> Confirmer<'a> {
     }
 
     /// Makes one run. Like a sealed one, it starts with an empty temporary folder.
-    fn observe(&self, launch: &Launch) -> io::Result<Observation> {
+    fn observe(&self, launch: &Launch, limit: Option<Duration>) -> io::Result<Observation> {
         let (mut reporting, temporary) = (launch.reporting(self.scratch.path())?, tempfile::tempdir()?);
         reporting.variables.push(("TMPDIR".to_owned(), temporary.path().to_string_lossy().into_owned()));
-        let ran = self.node.run(&reporting)?;
+        let began = Instant::now();
+        let ran = self.node.run(&reporting, limit)?;
         let has_left_files = temporary.path().read_dir().is_ok_and(|mut files| files.next().is_some());
         let prefix = if has_left_files { "TMPDIR=$(mktemp -d) " } else { "" };
         Ok(Observation {
             ran,
+            took: began.elapsed(),
             command: format!("{prefix}{}", launch.command(self.node.command())),
             tests: launch.runner.map(|_| runner::read_results(self.scratch.path())).unwrap_or_default(),
         })
@@ -213,7 +224,7 @@ impl<'a> Confirmer<'a> {
     fn control(&mut self, question: &Question) -> io::Result<Answer> {
         let observation = match self.control.take().filter(|(launch, _)| *launch == question.launch) {
             Some((_, observation)) => observation,
-            None => self.observe(&question.launch)?,
+            None => self.observe(&question.launch, None)?,
         };
         let answer = question.answer(&observation);
         self.control = Some((question.launch.clone(), observation));
@@ -223,9 +234,15 @@ impl<'a> Confirmer<'a> {
     fn ask(&mut self, question: &Question) -> io::Result<Confirmation> {
         self.node.announce(&question.failure);
         let plans = Plan::all(&question.causes, question.script.parent().unwrap_or(Path::new("")));
-        if plans.is_empty() {
+        // A runner is given minutes, so only a run with no delays can tell how long to wait for one that may hang.
+        let needs_a_limit = question.is_about_a_hang() && question.launch.runner.is_some();
+        let mut limit = None;
+        if plans.is_empty() || needs_a_limit {
             let control = self.control(question)?;
-            return self.ask_plainly(question, control);
+            if plans.is_empty() || matches!(control, Answer::Same) {
+                return self.ask_plainly(question, control);
+            }
+            limit = self.control.as_ref().map(|(_, control)| 2 * control.took + HANG_MARGIN);
         }
         let file = self.new_file(&question.subject)?;
         let launch = question.launch.preloading(&file);
@@ -237,7 +254,7 @@ impl<'a> Confirmer<'a> {
         let mut other = None;
         for plan in &plans {
             std::fs::write(&file, plan.preload(&heading))?;
-            let observation = self.observe(&launch)?;
+            let observation = self.observe(&launch, limit)?;
             match question.answer(&observation) {
                 Answer::Same => {
                     // The run with no delays comes second, since a file that it left behind could hide the race.
@@ -274,7 +291,7 @@ impl<'a> Confirmer<'a> {
     fn ask_plainly(&self, question: &Question, mut answer: Answer) -> io::Result<Confirmation> {
         let mut runs = 1;
         while question.is_race && runs < PLAIN_RUNS && !matches!(answer, Answer::Same) {
-            answer = question.answer(&self.observe(&question.launch)?);
+            answer = question.answer(&self.observe(&question.launch, None)?);
             runs += 1;
         }
         let account = match &answer {
