@@ -9,6 +9,7 @@ const functions = [
   function ({ a = x }) { function x() {} return [a, x.name]; },
   function ({ a = x }) { var x = () => {}; return [a, x.name]; },
   function ({ a = typeof elsewhere }) { var elsewhere = 2; return [a, elsewhere]; },
+  function ({ a = arguments.length }) { let arguments = 2; return [a, arguments]; },
   function (...[, a = x]) { var x = 2; return [a, x]; },
   function ({ a = (x = 5) }) { var x; return [a, x]; },
   function ({ a = x, b, c = b?.c.d }) { return [a, c, b?.c.d, (a + 1) % -b?.c.d]; },

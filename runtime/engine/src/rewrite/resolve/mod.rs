@@ -219,8 +219,9 @@ impl<'a> Resolver<'a, '_> {
         let has_eval = self.facts.direct_evals > evals;
         for id in hiding {
             let variable = &mut self.facts[id];
-            variable.is_renamed |=
-                matches!(variable.declared, Declared::Var | Declared::Function) && !variable.is_opaque && !has_eval;
+            let is_seen =
+                matches!(variable.declared, Declared::Var | Declared::Function) || variable.name == "arguments";
+            variable.is_renamed |= is_seen && !variable.is_opaque && !has_eval;
         }
         self.note_if_large(statements);
     }
