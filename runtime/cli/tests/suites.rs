@@ -115,6 +115,23 @@ fn a_file_for_node_test_keeps_its_own_rules_in_a_project_for_another_runner() {
 }
 
 #[test]
+fn a_script_that_a_test_forks_is_no_part_of_the_run() {
+    let test = "it('forks', async () => {
+          const child = require('child_process').fork('child.js', { silent: true });
+          require('assert').equal((await child.stdout.toArray()).join(''), 'undefined undefined\\n');
+        });";
+    for runner in ["jest", "mocha"] {
+        let folder = with_stand_ins(&[
+            ("package.json", &format!(r#"{{ "scripts": {{ "test": "{runner}" }} }}"#)),
+            ("child.js", "console.log(typeof it, process.env.NODE_TEST_CONTEXT);"),
+            ("test/a.test.js", test),
+        ]);
+        let run = folder.run(&["--test", "--test-reporter=tap"]);
+        assert!(run.code == 0 && run.stdout.contains("# pass 1"), "{}", run.stdout);
+    }
+}
+
+#[test]
 fn under_vitest_an_unhandled_rejection_fails_the_run_and_no_test() {
     let test = "import { test } from 'vitest';
                 test('a', () => new Promise((resolve) => { Promise.reject(new Error('stray')); setImmediate(resolve); }));";

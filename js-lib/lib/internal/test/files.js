@@ -5,7 +5,7 @@ const { afterPreloads, flag, runMain } = internalBinding('process');
 const { isRepeatable, noteTestFiles } = internalBinding('util');
 const { findFiles, groupFiles } = require('internal/test/discovery');
 const { isRecursive, runApart, runTogether, withReruns } = require('internal/test/run');
-const { isChild, settings: given } = require('internal/test/settings');
+const { isChild, runtimeFlags, settings: given } = require('internal/test/settings');
 
 /** @typedef {import('internal/test/discovery').Group} Group */
 /** @typedef {import('internal/test/run').RunSettings} RunSettings */
@@ -27,6 +27,9 @@ function runInThisProcess(groups, settings) {
   const { harness } = require('internal/test/harness');
   harness.heedsOnly = settings.isolation === 'none';
   const [{ files = [], layer = undefined } = {}] = groups;
+  // A script that a test forks inherits these, and must not take itself for a file of tests.
+  if (layer || settings.isolation === 'process') process.execArgv = runtimeFlags();
+  if (layer) delete process.env.NODE_TEST_CONTEXT;
   if (settings.isolation === 'process' && groups.length === 1 && !layer && settings.globalSetup === undefined) {
     // Just as the file would run in a process of its own.
     harness.file = path.resolve(files[0]);

@@ -3,6 +3,7 @@
 const { spawn } = require('child_process');
 const path = require('path');
 const { Report, errorOf } = require('internal/test/report');
+const { runtimeFlags } = require('internal/test/settings');
 const { Tally } = require('internal/test/tally');
 const { Reader } = require('internal/test/wire');
 
@@ -12,26 +13,9 @@ const { Reader } = require('internal/test/wire');
 /** The reason of an abort that a signal to the process has caused. */
 const INTERRUPTED = Symbol('interrupted');
 
-/** Flags that the run passes on in its own way, or not at all. Each takes a value. */
-const OWN_VALUED =
-  /^--(experimental-)?test-(concurrency|global-setup|isolation|name-pattern|random-seed|reporter|reporter-destination|rerun-failures|shard|skip-pattern|tag-filter|timeout)(=|$)|^(-e|-p|-pe|--eval|--print|--input-type)(=|$)/;
-const OWN_SWITCHES = [
-  '--test',
-  '--test-force-exit',
-  '--test-only',
-  '--test-print-runner',
-  '--test-randomize',
-  '--watch',
-];
-
 /** The flags of a child. @param {RunSettings} settings */
 function flagsFor(settings) {
-  const flags = [];
-  for (const given = [...process.execArgv]; given.length > 0; given.shift()) {
-    const spelled = given[0].replace(/^[^=]*/, (name) => name.replaceAll('_', '-'));
-    if (OWN_VALUED.test(spelled) && !spelled.includes('=')) given.shift();
-    else if (!OWN_VALUED.test(spelled) && !OWN_SWITCHES.includes(spelled)) flags.push(given[0]);
-  }
+  const flags = runtimeFlags();
   if (settings.only) flags.push('--test-only');
   if (settings.forceExit) flags.push('--test-force-exit');
   if (settings.timeout !== Infinity) flags.push(`--test-timeout=${Math.ceil(settings.timeout)}`);

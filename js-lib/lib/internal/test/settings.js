@@ -67,6 +67,29 @@ const settings = {
 /** Whether a run in another process started this one, and takes its events. */
 const isChild = Boolean(process.env.NODE_TEST_CONTEXT);
 
+/** Flags that the run passes on in its own way, or not at all. Each takes a value. */
+const OWN_VALUED =
+  /^--(experimental-)?test-(concurrency|global-setup|isolation|name-pattern|random-seed|reporter|reporter-destination|rerun-failures|shard|skip-pattern|tag-filter|timeout)(=|$)|^(-e|-p|-pe|--eval|--print|--input-type)(=|$)/;
+const OWN_SWITCHES = [
+  '--test',
+  '--test-force-exit',
+  '--test-only',
+  '--test-print-runner',
+  '--test-randomize',
+  '--watch',
+];
+
+/** This process's flags, without those. */
+function runtimeFlags() {
+  const flags = [];
+  for (const given = [...process.execArgv]; given.length > 0; given.shift()) {
+    const spelled = given[0].replace(/^[^=]*/, (name) => name.replaceAll('_', '-'));
+    if (OWN_VALUED.test(spelled) && !spelled.includes('=')) given.shift();
+    else if (!OWN_VALUED.test(spelled) && !OWN_SWITCHES.includes(spelled)) flags.push(given[0]);
+  }
+  return flags;
+}
+
 /** Shuffles `items` in place, in the same way for the same seed. @param {unknown[]} items @param {number} seed */
 function shuffle(items, seed) {
   let state = seed;
@@ -77,4 +100,4 @@ function shuffle(items, seed) {
   }
 }
 
-module.exports = { checkShard, isChild, newSeed, settings, shuffle, toPattern };
+module.exports = { checkShard, isChild, newSeed, runtimeFlags, settings, shuffle, toPattern };
