@@ -25,9 +25,10 @@ thread_local! {
     static STEPS: Cell<u64> = const { Cell::new(0) };
 }
 
-/// The values that running scripts will complete with, by the number of their source.
+/// What rewritten code has put aside: the value that a script will complete with, by the number of its source, and the
+/// key of a pattern, by its offset negated.
 #[derive(Default)]
-pub(crate) struct Completions(RefCell<FxHashMap<u32, JsValue>>);
+pub(crate) struct Kept(RefCell<FxHashMap<i32, JsValue>>);
 
 /// Declares the variables that rewritten code uses in the current realm.
 ///
@@ -136,16 +137,16 @@ fn float_if_negative(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult
     Ok(value.as_number().filter(|number| *number < 0.0).map_or_else(|| value.clone(), JsValue::rational))
 }
 
-/// Takes the number of a source and the value that it is to complete with.
+/// Takes a number and the value to be [`Kept`] under it, which it returns.
 fn keep(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let source = args.get_or_undefined(0).to_u32(context)?;
-    engine(context).completions.0.borrow_mut().insert(source, args.get_or_undefined(1).clone());
-    Ok(JsValue::undefined())
+    let (number, value) = (args.get_or_undefined(0).to_i32(context)?, args.get_or_undefined(1));
+    engine(context).kept.0.borrow_mut().insert(number, value.clone());
+    Ok(value.clone())
 }
 
 fn kept(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let source = args.get_or_undefined(0).to_u32(context)?;
-    Ok(engine(context).completions.0.borrow_mut().remove(&source).unwrap_or_default())
+    let number = args.get_or_undefined(0).to_i32(context)?;
+    Ok(engine(context).kept.0.borrow_mut().remove(&number).unwrap_or_default())
 }
 
 /// Takes the object of a `with` and the helpers for its body, which reads them first of all. Returns the object.

@@ -18,7 +18,7 @@ const STACK_SLOTS: usize = 1 << 26;
 
 /// State of one context. It lives there, not in a thread-local, so that it is dropped before the heap is.
 pub(crate) struct Engine {
-    pub(crate) completions: helpers::Completions,
+    pub(crate) kept: helpers::Kept,
     pub(crate) deferred: tables::Compiled,
     pub(crate) originals: Originals,
     pub(crate) errors: errors::State,
@@ -50,7 +50,7 @@ pub fn build_context(builder: ContextBuilder) -> JsResult<Context> {
     let originals = builtins::install(&mut context)?;
     helpers::install(&mut context)?;
     let engine = Engine {
-        completions: helpers::Completions::default(),
+        kept: helpers::Kept::default(),
         deferred: tables::Compiled::default(),
         originals,
         _caches: Caches,

@@ -11,6 +11,7 @@ pub(super) struct Contents {
     /// A call, a `new`, a tagged template or an `await`.
     pub(super) calls: bool,
     pub(super) assigns: bool,
+    pub(super) awaits: bool,
     pub(super) catches: bool,
     pub(super) yields: bool,
     pub(super) returns_value: bool,
@@ -21,6 +22,12 @@ impl Contents {
     pub(super) fn of_expression(expression: &Expression<'_>) -> Self {
         let mut contents = Self::default();
         contents.visit_expression(expression);
+        contents
+    }
+
+    pub(super) fn of_target(target: &AssignmentTarget<'_>) -> Self {
+        let mut contents = Self::default();
+        contents.visit_assignment_target(target);
         contents
     }
 
@@ -46,10 +53,10 @@ impl<'a> Visit<'a> for Contents {
                     self.uses_super |= code.value.contains("super");
                 }
             }
-            Expression::NewExpression(_)
-            | Expression::TaggedTemplateExpression(_)
-            | Expression::AwaitExpression(_)
-            | Expression::ChainExpression(_) => self.calls = true,
+            Expression::NewExpression(_) | Expression::TaggedTemplateExpression(_) | Expression::ChainExpression(_) => {
+                self.calls = true
+            }
+            Expression::AwaitExpression(_) => (self.calls, self.awaits) = (true, true),
             Expression::AssignmentExpression(_) => self.assigns = true,
             Expression::YieldExpression(_) => self.yields = true,
             Expression::Super(_) => self.uses_super = true,

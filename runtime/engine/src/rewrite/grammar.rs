@@ -91,7 +91,9 @@ impl<'a> Rewriter<'a> {
     pub(super) fn edit_source_import_call(&mut self, import: &ImportExpression<'a>) {
         if import.phase == Some(ImportPhase::Source) {
             self.edits.replace(Span::new(import.span.start, import.source.span().start), "import(");
-            self.edits.wrap(import.source.span(), format!("`{SOURCE_PHASE}${{"), "}`");
+            // `import` itself has to convert the specifier, so that a failure is a rejection.
+            let prefixed = format!("(($_s$)=>({{toString:()=>`{SOURCE_PHASE}${{$_s$}}`}}))(");
+            self.edits.wrap(import.source.span(), prefixed, ")");
         }
     }
 

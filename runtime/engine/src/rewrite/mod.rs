@@ -25,6 +25,7 @@ mod probes;
 mod properties;
 mod references;
 mod resolve;
+mod rests;
 mod strings;
 mod tables;
 mod types;

@@ -107,7 +107,7 @@ impl<'a> Rewriter<'a> {
             "const $_c$=[super[$_k$]],$_b$=$_c$[0]{};super[$_k$]=$_c$[0];return $_b$",
             update.operator.as_str()
         );
-        let call = format!("(($_k$)=>{{{step}}})(");
+        let call = format!("(this,($_k$)=>{{{step}}})(");
         self.function.this.depth = self.function.this.depth.max(Some(2));
         let key = member.expression.span();
         self.replace(Span::new(update.span.start, key.start), format!("{call}{HELPERS}.key(("));

@@ -73,7 +73,7 @@ fn next_comma(text: &str, mut offset: u32) -> u32 {
 }
 
 /// Whether Boa's parser treats a key as computed, which it does with numbers too.
-fn is_computed(key: &PropertyKey<'_>, is_bracketed: bool) -> bool {
+pub(super) fn is_computed(key: &PropertyKey<'_>, is_bracketed: bool) -> bool {
     is_bracketed || matches!(key, PropertyKey::NumericLiteral(_) | PropertyKey::BigIntLiteral(_))
 }
 
@@ -178,18 +178,5 @@ impl<'a> Rewriter<'a> {
             nested if nested.is_assignment_target_pattern() => self.edits.wrap(nested.span(), "", "=void 0"),
             _ => {}
         }
-    }
-
-    /// In `{ key: { nested }, ...rest }` Boa leaves the key in the rest, so it is taken once more into a variable.
-    pub(super) fn exclude_from_rest(&mut self, key: &PropertyKey<'a>, property: Span, is_declaration: bool) {
-        let is_bracketed = key.span().start > property.start;
-        let written = match key.as_expression() {
-            Some(Expression::Identifier(variable)) => self.read_text(VariableId::of(variable)),
-            Some(other) if !other.is_literal() => return,
-            _ => self.text_of(key.span()).to_owned(),
-        };
-        let key = if is_bracketed { format!("[{written}]") } else { written };
-        let variable = if is_declaration { format!("$_k{}", property.start) } else { self.temporary().to_owned() };
-        self.edits.insert(property.start, format!("{key}:{variable},"));
     }
 }

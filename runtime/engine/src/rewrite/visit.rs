@@ -317,11 +317,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_object_pattern(&mut self, pattern: &ObjectPattern<'a>) {
-        for property in pattern.properties.iter().filter(|_| pattern.rest.is_some()) {
-            if property.value.is_destructuring_pattern() {
-                self.exclude_from_rest(&property.key, property.span, true);
-            }
-        }
+        self.edit_pattern_rest(pattern);
         walk::walk_object_pattern(self, pattern);
     }
 
@@ -331,18 +327,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_object_assignment_target(&mut self, pattern: &ObjectAssignmentTarget<'a>) {
-        for property in pattern.properties.iter().filter(|_| pattern.rest.is_some()) {
-            let AssignmentTargetProperty::AssignmentTargetPropertyProperty(property) = property else { continue };
-            let is_nested = match &property.binding {
-                AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(it) => {
-                    it.binding.is_assignment_target_pattern()
-                }
-                other => other.is_assignment_target_pattern(),
-            };
-            if is_nested {
-                self.exclude_from_rest(&property.name, property.span, false);
-            }
-        }
+        self.edit_target_rest(pattern);
         walk::walk_object_assignment_target(self, pattern);
     }
 
