@@ -156,6 +156,26 @@ fn failures_and_what_could_not_be_covered_are_told_apart() {
 }
 
 #[test]
+fn deeper_runs_keep_to_their_budget_and_leave_a_test_covered() {
+    let source = "const http = require('http');
+        for (const name of 'abc') test(name, (_, done) => {
+          const server = http.createServer((request, response) => {
+            request.resume().on('end', () => setImmediate(done));
+            setTimeout(() => response.end(), 0);
+          });
+          const read = (response) => response.resume().on('end', () => server.close());
+          server.listen(0, '127.0.0.1', () => http.get(`http://127.0.0.1:${server.address().port}`, read));
+        });";
+    let folder = project(&[("a.test.js", source)]);
+    let schedules = |options: &[&str]| {
+        let (_, report) = explore_tests(&folder, &[&["--jobs=1", "--runs=300", "--time=120s"], options].concat());
+        assert_eq!(report["counts"]["passes"], 3, "{report:#}");
+        named(&report, "b")["schedules"].as_u64().unwrap()
+    };
+    assert!(schedules(&[]) <= schedules(&["--late=1"]) + 101);
+}
+
+#[test]
 fn a_deeper_race_needs_a_deeper_bound() {
     let source = "test('reversed', async () => {
           const order = [];

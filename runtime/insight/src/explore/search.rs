@@ -65,6 +65,10 @@ pub(super) fn search(runs: &mut Runs<'_>, options: &Options) -> io::Result<Repor
     search.run_schedules()?;
     search.runs.abandon();
     search.report.coverage = search.strategy.coverage();
+    // A deeper run can reopen options with one late operation. `--late 1` would not have needed them, so nor does this.
+    if search.deepened.is_some() {
+        search.report.coverage.late = search.report.coverage.late.max(Some(1));
+    }
     search.review_all()?;
     search.report.time = search.began.elapsed();
     Ok(search.report)
@@ -163,7 +167,6 @@ impl Search<'_, '_> {
         }
         let is_spent = |(since, before): (Instant, u64)| begun - before >= runs || since.elapsed() >= time;
         self.deepened.is_some_and(|start| is_spent(start) || !self.ways.is_empty())
-            && self.strategy.has_tried_one_late_operation()
     }
 
     fn absorb(&mut self, run: Run, plan: Plan, took: Duration) -> io::Result<()> {
