@@ -72,6 +72,7 @@ const WORDING: &[(&str, &str)] = &[
     ("non-terminated escape character found", "URI malformed"),
     ("invalid {} found", "URI malformed"),
     ("cannot assign to uninitialized global property `{}`", "{} is not defined"),
+    ("cannot assign to uninitialized binding `{}`", "Cannot access '{}' before initialization"),
     (
         "Private element does not exist on object",
         "Cannot read private member from an object whose class did not declare it",

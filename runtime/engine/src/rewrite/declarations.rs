@@ -86,6 +86,35 @@ impl<'a> Rewriter<'a> {
                 self.visit_binding_pattern(&declarator.id);
                 self.declares_var = outer;
             }
+            self.check_early_use(declarator);
+        }
+    }
+
+    /// Boa lets a local be assigned before its `let`, unless a closure mentions it.
+    fn check_early_use(&mut self, declarator: &VariableDeclarator<'a>) {
+        for name in declarator.id.get_binding_identifiers() {
+            let id = VariableId::declared_by(name);
+            if self.facts[id].is_used_early && !self.facts[id].is_opaque && self.facts[id].home == Home::Scope {
+                self.edits.enclose(declarator.span, "", format!(",$_e{}=()=>{}", name.span.start, self.name_text(id)));
+            }
+        }
+    }
+
+    /// In a function that is strict only by inheritance, Boa gives the functions of a block a `var` each, which hides
+    /// any outer variable. A `let` of that name around `block` prevents it. `subject` must not be affected by that.
+    pub(super) fn confine_functions<'s>(
+        &mut self,
+        block: Span,
+        subject: &str,
+        statements: impl IntoIterator<Item = &'s Statement<'a>>,
+    ) where
+        'a: 's,
+    {
+        let functions = statements.into_iter().filter_map(|statement| declared_function(statement)?.id.as_ref());
+        let confined = functions.filter(|name| self.function.is_strict && !subject.contains(name.name.as_str()));
+        let names = Vec::from_iter(confined.map(|name| self.name_text(VariableId::declared_by(name))));
+        if !names.is_empty() {
+            self.edits.wrap(block, format!("{{let {};", names.join(",")), "}");
         }
     }
 

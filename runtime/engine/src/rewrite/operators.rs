@@ -84,9 +84,11 @@ impl<'a> Rewriter<'a> {
     /// On a local, `x++` yields the old value without converting it to a number.
     pub(super) fn edit_variable_update(&mut self, update: &UpdateExpression<'a>, id: VariableId) {
         let variable = &self.facts[id];
-        let is_local = !variable.is_captured && !variable.is_opaque && variable.home == Home::Scope;
-        let is_numeric =
-            variable.types.is_only(Types::NUMERIC) && (variable.declared != Declared::Var || self.is_present(id));
+        let is_local =
+            !variable.is_captured && (!variable.is_opaque || variable.is_hoisting) && variable.home == Home::Scope;
+        let is_numeric = !variable.is_hoisting
+            && variable.types.is_only(Types::NUMERIC)
+            && (variable.declared != Declared::Var || self.is_present(id));
         if self.options.is_user_code && !update.prefix && self.discarded != update.span && is_local && !is_numeric {
             let (name, operator) = (self.name_text(id), update.operator.as_str());
             self.wrap(

@@ -79,6 +79,14 @@ pub(super) struct Variable<'a> {
     pub(super) is_pinned: bool,
     /// Whether it is a parameter that a `var` declares again, and no function does.
     pub(super) is_repeated: bool,
+    /// Whether it is the `var` that the functions of its name in blocks are assigned to.
+    pub(super) is_hoisting: bool,
+    /// Whether a function of its name is declared within its scope.
+    pub(super) holds_namesake: bool,
+    /// Whether the first walk has passed its declaration.
+    pub(super) is_reached: bool,
+    /// Whether it is a `let` that its owner mentions before that.
+    pub(super) is_used_early: bool,
     /// Whether Boa is shown another name for it. This and the next two change during the second walk.
     pub(super) is_renamed: bool,
     pub(super) presence: Presence,
@@ -108,6 +116,10 @@ impl<'a> Variable<'a> {
             escapes: false,
             is_pinned: false,
             is_repeated: false,
+            is_hoisting: false,
+            holds_namesake: false,
+            is_reached: false,
+            is_used_early: false,
             // Boa reserves this word, which JavaScript does not.
             is_renamed: name == "using",
             presence: Presence::default(),

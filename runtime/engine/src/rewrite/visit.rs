@@ -155,7 +155,14 @@ impl<'a> Visit<'a> for Rewriter<'a> {
     }
 
     fn visit_block_statement(&mut self, block: &BlockStatement<'a>) {
+        self.confine_functions(block.span, "", &block.body);
         self.in_region(Region::Branch, |rewriter| rewriter.visit_statements(&block.body));
+    }
+
+    fn visit_switch_statement(&mut self, switch: &SwitchStatement<'a>) {
+        let statements = switch.cases.iter().flat_map(|case| &case.consequent);
+        self.confine_functions(switch.span, self.text_of(switch.discriminant.span()), statements);
+        walk::walk_switch_statement(self, switch);
     }
 
     fn visit_switch_case(&mut self, case: &SwitchCase<'a>) {

@@ -125,6 +125,9 @@ impl<'a> Resolver<'a, '_> {
             }
             return id;
         }
+        if let Some(&outer) = self.visible.get(name).filter(|_| declared == Declared::Function) {
+            self.facts[outer].holds_namesake = true;
+        }
         let id = self.add(Variable::new(name, declared, self.function));
         self.shadowed.push((name, self.visible.insert(name, id)));
         id
@@ -148,6 +151,7 @@ impl<'a> Resolver<'a, '_> {
                 }
                 let id = self.declare(name.text, Declared::Var);
                 self.facts[id].is_opaque = true;
+                self.facts[id].is_hoisting = true;
             }
         }
         self.declare_lexical(statements);
@@ -158,7 +162,9 @@ impl<'a> Resolver<'a, '_> {
         let outer_start = std::mem::replace(&mut self.scope_start, self.facts.variables.len());
         walk(self);
         self.scope_start = outer_start;
-        for (name, earlier) in self.shadowed.drain(first_name..).rev() {
+        while self.shadowed.len() > first_name
+            && let Some((name, earlier)) = self.shadowed.pop()
+        {
             let ended = match earlier {
                 Some(earlier) => self.visible.insert(name, earlier),
                 None => self.visible.remove(name),
@@ -166,7 +172,18 @@ impl<'a> Resolver<'a, '_> {
             if let Some(id) = ended.filter(|_| self.facts.direct_evals > evals) {
                 self.facts[id].is_opaque = true;
             }
+            if let Some((id, outer)) = ended.zip(earlier).filter(|&(_, outer)| self.facts[outer].is_hoisting) {
+                self.keep_out_of_way(id, outer);
+            }
         }
+    }
+
+    /// Boa does not hoist a function out of its block if a later block declares its name, as `id` does.
+    fn keep_out_of_way(&mut self, id: VariableId, hoisting: VariableId) {
+        let owner = self.facts[hoisting].owner;
+        let variable = &mut self.facts[id];
+        let is_lexical = matches!(variable.declared, Declared::Let | Declared::Const | Declared::Class);
+        variable.is_renamed |= is_lexical && variable.owner == owner && !variable.holds_namesake && !variable.is_opaque;
     }
 
     fn in_loop_scope(&mut self, head: Option<&VariableDeclaration<'a>>, walk: impl FnOnce(&mut Self)) {
@@ -287,6 +304,9 @@ impl<'a> Resolver<'a, '_> {
     fn refer(&mut self, reference: &IdentifierReference<'a>) -> VariableId {
         let id = self.look_up(reference.name.as_str(), reference.span.start);
         reference.reference_id.set(Some(ReferenceId::from_usize(id.0)));
+        let variable = &mut self.facts[id];
+        variable.is_used_early |=
+            variable.declared == Declared::Let && !variable.is_reached && variable.owner == self.function;
         id
     }
 

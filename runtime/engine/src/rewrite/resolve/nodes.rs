@@ -233,6 +233,7 @@ impl<'a> Visit<'a> for Resolver<'a, '_> {
     fn visit_binding_identifier(&mut self, binding: &BindingIdentifier<'a>) {
         let id = self.bind(binding);
         self.facts[id].types = Types::ANY;
+        self.facts[id].is_reached = true;
     }
 
     fn visit_variable_declarator(&mut self, declarator: &VariableDeclarator<'a>) {
@@ -251,6 +252,7 @@ impl<'a> Visit<'a> for Resolver<'a, '_> {
             None => Types::NULLISH,
         };
         self.facts[id].types = self.facts[id].types | types;
+        self.facts[id].is_reached = true;
     }
 
     fn visit_import_declaration_specifier(&mut self, specifier: &ImportDeclarationSpecifier<'a>) {
@@ -267,6 +269,8 @@ impl<'a> Visit<'a> for Resolver<'a, '_> {
         for (name, _) in declared_by(&export.declaration) {
             let id = self.look_up(name.text, export.span.start);
             self.facts[id].escapes = true;
+            // Boa checks an export by itself.
+            self.facts[id].is_used_early = false;
         }
     }
 
