@@ -54,6 +54,7 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
         .add("key", 1, |_, args, context| args.get_or_undefined(0).to_property_key(context).map(JsValue::from))
         .add("object", 1, crate::properties::literal)
         .add("poll", 1, poll)
+        .add("power", 2, power)
         .add("regexp", 1, regexp::literal)
         .add("restoreName", 2, function::restore_name)
         .add("returning", 2, crate::probes::returning)
@@ -130,6 +131,17 @@ fn drop_above(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<
 fn float(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {
     let value = args.get_or_undefined(0);
     Ok(value.as_number().map_or_else(|| value.clone(), JsValue::rational))
+}
+
+/// `base ** exponent`.
+fn power(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let base = JsValue::from(args.get_or_undefined(0).to_numeric(context)?);
+    let exponent = JsValue::from(args.get_or_undefined(1).to_numeric(context)?);
+    match base.as_number().and(exponent.as_number()) {
+        Some(number) if number.is_nan() => Ok(JsValue::nan()),
+        Some(number) => base.pow(&JsValue::rational(number), context),
+        None => base.pow(&exponent, context),
+    }
 }
 
 fn float_if_negative(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsValue> {

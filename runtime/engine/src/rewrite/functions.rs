@@ -4,6 +4,7 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 
+use super::calls::VISIBLE_EVAL;
 use super::contents::Contents;
 use super::depth::{Checkpoint, Depth, Role};
 use super::jumps::{Construct, Enclosing};
@@ -289,7 +290,10 @@ impl<'a> Rewriter<'a> {
         let outer = std::mem::replace(&mut self.class, state);
         let was_strict = std::mem::replace(&mut self.function.is_strict, true);
         class.heritage_expression().inspect(|parent| self.walk_operand(parent));
-        walk::walk_class_body(self, &class.body);
+        if self.hides_eval(|rewriter| walk::walk_class_body(rewriter, &class.body)) {
+            let field = format!(";static[({VISIBLE_EVAL},\"$_e$\")];static{{delete this.$_e$}}");
+            self.edits.insert(class.body.span.start + 1, field);
+        }
         self.class = outer;
         self.function.is_strict = was_strict;
     }

@@ -176,6 +176,8 @@ struct Rewriter<'a> {
     open_guards: u32,
     /// Parameters that go by another name while their list is walked.
     renamed_parameters: Vec<VariableId>,
+    /// How many direct `eval`s have been walked.
+    evals_seen: u32,
     /// The sums that have been sent through the `APPEND` helper.
     edited_sums: FxHashSet<Span>,
     /// The latest template that extends a string, and which of its parts that string is.
@@ -223,6 +225,7 @@ impl<'a> Rewriter<'a> {
             open_chains: 0,
             open_guards: 0,
             renamed_parameters: Vec::new(),
+            evals_seen: 0,
             edited_sums: FxHashSet::default(),
             growing_part: None,
             completion: None,

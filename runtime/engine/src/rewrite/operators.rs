@@ -8,12 +8,17 @@ use super::types::Types;
 use super::variables::{Declared, VariableId};
 use super::{HELPERS, Rewriter, TEMPORARY};
 
+/// Whether Boa may get a power with this exponent wrong.
+fn needs_care(exponent: &Expression<'_>) -> bool {
+    !exponent.is_number_value(2.0) && !exponent.is_big_int_literal()
+}
+
 impl<'a> Rewriter<'a> {
     pub(super) fn edit_binary(&mut self, binary: &BinaryExpression<'a>) {
         match binary.operator {
             BinaryOperator::Addition => self.edit_sum(binary),
             BinaryOperator::Remainder => self.edit_divisor(self.facts.type_of(&binary.left), &binary.right),
-            BinaryOperator::Exponential => self.edit_exponent(Some(&binary.left), &binary.right),
+            BinaryOperator::Exponential => self.edit_power(binary),
             BinaryOperator::Division => self.edit_dividend(&binary.left, &binary.right),
             _ => {}
         }
@@ -57,11 +62,11 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// An integer exponent is applied by repeated multiplication, which gathers rounding errors.
-    fn edit_exponent(&mut self, base: Option<&Expression<'a>>, exponent: &Expression<'a>) {
-        let is_two = |operand: &Expression<'a>| operand.is_number_value(2.0);
-        if !is_two(exponent) && !base.is_some_and(is_two) && !exponent.is_big_int_literal() {
-            self.pass_through("float", exponent.span());
+    /// An integer exponent is applied by repeated multiplication, which gathers rounding errors, and `1 ** NaN` is 1.
+    fn edit_power(&mut self, binary: &BinaryExpression<'a>) {
+        if !binary.left.is_number_value(2.0) && needs_care(&binary.right) {
+            self.edits.replace(Span::new(binary.left.span().end, binary.right.span().start), ",");
+            self.pass_through("power", binary.span);
         }
     }
 
@@ -71,7 +76,7 @@ impl<'a> Rewriter<'a> {
             AssignmentOperator::Assign => self.note_assigned_text(assignment.left.span(), value),
             AssignmentOperator::Addition => self.edit_append(assignment),
             AssignmentOperator::Remainder => self.edit_divisor(Types::ANY, value),
-            AssignmentOperator::Exponential => self.edit_exponent(None, value),
+            AssignmentOperator::Exponential if needs_care(value) => self.pass_through("float", value.span()),
             AssignmentOperator::Division
                 if self.options.is_user_code && self.facts.type_of(value).can_be_negative() =>
             {

@@ -6,6 +6,7 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
 use super::Rewriter;
+use super::calls::VISIBLE_EVAL;
 use super::depth::Checkpoint;
 use super::grammar::label_name;
 use super::jumps::Construct;
@@ -467,6 +468,7 @@ impl<'a> Visit<'a> for Rewriter<'a> {
 
     fn visit_tagged_template_expression(&mut self, tagged: &TaggedTemplateExpression<'a>) {
         self.note_call(&tagged.tag);
+        self.edit_tag(&tagged.tag);
         self.visit_expression(&tagged.tag);
         walk::walk_template_literal(self, &tagged.quasi);
     }
@@ -489,7 +491,10 @@ impl<'a> Visit<'a> for Rewriter<'a> {
         self.edit_prototype(object);
         self.edit_getters(object);
         if !self.edit_object(object) {
-            return walk::walk_object_expression(self, object);
+            if self.hides_eval(|rewriter| walk::walk_object_expression(rewriter, object)) {
+                self.edits.wrap(object.span, format!("({VISIBLE_EVAL},"), ")");
+            }
+            return;
         }
         for property in object.properties.iter().filter_map(ObjectPropertyKind::as_property) {
             self.visit_bare(&property.value);
