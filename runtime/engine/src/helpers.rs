@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsArgs, JsNativeError, JsResult, JsString, JsValue, NativeFunction, Source};
+use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsResult, JsString, JsValue, NativeFunction, Source};
 use rustc_hash::FxHashMap;
 
 use crate::builtins::{append, function, iterate, regexp, scripts};
@@ -42,6 +42,9 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
         .add("constructed", 1, constructed)
         .add("define", 4, function::define_class)
         .add("dropAbove", 1, drop_above)
+        .add("early", 1, |_, args, context| {
+            Err(too_early(&args.get_or_undefined(0).to_string(context)?.to_std_string_lossy()))
+        })
         .add("ended", 0, iterate::ended)
         .add("enter", 1, crate::probes::enter)
         .add("eval", 4, function::direct_eval_source)
@@ -116,6 +119,11 @@ fn constructed(_: &JsValue, args: &[JsValue], _: &mut Context) -> JsResult<JsVal
         value if value.is_object() || value.is_undefined() => Ok(value.clone()),
         _ => Err(type_error("Derived constructors may only return object or undefined")),
     }
+}
+
+/// The error for a variable that is used before it is initialised.
+pub(crate) fn too_early(name: &str) -> JsError {
+    JsNativeError::reference().with_message(format!("Cannot access '{name}' before initialization")).into()
 }
 
 fn unassignable(_: &JsValue, _: &[JsValue], _: &mut Context) -> JsResult<JsValue> {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use boa_engine::vm::SourcePath;
-use boa_engine::{Context, Finalize, JsArgs, JsData, JsNativeError, JsObject, JsResult, JsValue, Trace};
+use boa_engine::{Context, Finalize, JsArgs, JsData, JsObject, JsResult, JsValue, Trace};
 use oxc_span::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -85,7 +85,7 @@ pub(crate) fn load(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsRe
             Ok(function)
         }
         Some(Slot::Lexical(name)) if !header.borrow().data().initialized.contains(&index) => {
-            Err(JsNativeError::reference().with_message(format!("Cannot access '{name}' before initialization")).into())
+            Err(crate::helpers::too_early(name))
         }
         _ => table.get(index, context),
     }

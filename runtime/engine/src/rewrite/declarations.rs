@@ -86,17 +86,6 @@ impl<'a> Rewriter<'a> {
                 self.visit_binding_pattern(&declarator.id);
                 self.declares_var = outer;
             }
-            self.check_early_use(declarator);
-        }
-    }
-
-    /// Boa lets a local be assigned before its `let`, unless a closure mentions it.
-    fn check_early_use(&mut self, declarator: &VariableDeclarator<'a>) {
-        for name in declarator.id.get_binding_identifiers() {
-            let id = VariableId::declared_by(name);
-            if self.facts[id].is_used_early && !self.facts[id].is_opaque && self.facts[id].home == Home::Scope {
-                self.edits.enclose(declarator.span, "", format!(",$_e{}=()=>{}", name.span.start, self.name_text(id)));
-            }
         }
     }
 

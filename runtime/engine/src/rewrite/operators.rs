@@ -88,6 +88,9 @@ impl<'a> Rewriter<'a> {
 
     /// On a local, `x++` yields the old value without converting it to a number.
     pub(super) fn edit_variable_update(&mut self, update: &UpdateExpression<'a>, id: VariableId) {
+        if self.facts.early_mentions.contains(&update.argument.span().start) {
+            return;
+        }
         let variable = &self.facts[id];
         let is_local =
             !variable.is_captured && (!variable.is_opaque || variable.is_hoisting) && variable.home == Home::Scope;

@@ -59,8 +59,24 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// Boa misses some of the mentions that come before a declaration, so this call refuses them all.
+    fn early_text(&self, reference: &IdentifierReference<'a>) -> Option<String> {
+        let is_early = self.facts.early_mentions.contains(&reference.span.start);
+        is_early.then(|| format!("{HELPERS}.early(\"{}\")", reference.name))
+    }
+
+    /// Whether strict code has it as a function expression's own name, which Boa guards only if the function says so.
+    fn is_own_name(&self, id: VariableId) -> bool {
+        self.function.is_strict
+            && self.facts[id].declared == Declared::Otherwise
+            && self.facts[id].function_end.is_some()
+    }
+
     pub(super) fn edit_read(&mut self, reference: &IdentifierReference<'a>) {
         let (id, span) = (VariableId::of(reference), reference.span);
+        if let Some(refusal) = self.early_text(reference) {
+            return self.replace(span, refusal);
+        }
         if self.is_respelt(id) {
             let text = self.read_text(id);
             // A function that is called from a table must not get the table as its `this`.
@@ -75,7 +91,12 @@ impl<'a> Rewriter<'a> {
     pub(super) fn edit_target(&mut self, reference: &IdentifierReference<'a>) {
         let id = VariableId::of(reference);
         self.facts[id].writes_seen += 1;
-        if self.is_respelt(id) {
+        if let Some(refusal) = self.early_text(reference) {
+            self.replace(reference.span, refusal + ".$");
+        } else if self.is_own_name(id) {
+            let name = self.name_text(id);
+            self.replace(reference.span, format!("({{get $(){{return {name}}},set $({VALUE}){{const $=0;$=1}}}}).$"));
+        } else if self.is_respelt(id) {
             let variable = &self.facts[id];
             self.replace(
                 reference.span,
@@ -93,7 +114,9 @@ impl<'a> Rewriter<'a> {
 
     /// Spells out the key of `{ name }` if the variable is about to be spelt otherwise.
     pub(super) fn expand_shorthand(&mut self, name: Span, id: VariableId, separator: &str) {
-        if self.is_respelt(id) || self.may_be_declared_later(id) || is_false_keyword(self.facts[id].name) {
+        let is_refused = self.facts.early_mentions.contains(&name.start) || self.is_own_name(id);
+        if is_refused || self.is_respelt(id) || self.may_be_declared_later(id) || is_false_keyword(self.facts[id].name)
+        {
             self.edits.insert(name.start, format!("{}{separator}", self.text_of(name)));
         }
     }

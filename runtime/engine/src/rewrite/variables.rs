@@ -85,8 +85,6 @@ pub(super) struct Variable<'a> {
     pub(super) holds_namesake: bool,
     /// Whether the first walk has passed its declaration.
     pub(super) is_reached: bool,
-    /// Whether it is a `let` that its owner mentions before that.
-    pub(super) is_used_early: bool,
     /// Whether Boa is shown another name for it. This and the next two change during the second walk.
     pub(super) is_renamed: bool,
     pub(super) presence: Presence,
@@ -119,7 +117,6 @@ impl<'a> Variable<'a> {
             is_hoisting: false,
             holds_namesake: false,
             is_reached: false,
-            is_used_early: false,
             // Boa reserves this word, which JavaScript does not.
             is_renamed: name == "using",
             presence: Presence::default(),
@@ -139,6 +136,8 @@ pub(super) struct Facts<'a> {
     pub(super) property_hints: FxHashMap<&'a str, Hint>,
     /// In minode's own library, the ends of the calls that close a cycle of calls.
     pub(super) recursive_calls: FxHashSet<u32>,
+    /// The starts of the mentions that can only run before their variable is initialised.
+    pub(super) early_mentions: FxHashSet<u32>,
     pub(super) large_scopes: Vec<LargeScope>,
     pub(super) direct_evals: u32,
     pub(super) is_complete: bool,

@@ -44,6 +44,7 @@ pub(super) fn resolve<'a>(
         scope_start: 0,
         with_start: None,
         function: TOP_LEVEL,
+        running: TOP_LEVEL,
         parameters_start: 0,
         is_strict: goal.is_strict() || program.has_use_strict_directive(),
         uses_arguments: false,
@@ -77,6 +78,8 @@ struct Resolver<'a, 's> {
     with_start: Option<usize>,
     /// The start of the function being walked.
     function: u32,
+    /// The same, except that a class's keys run with the code around it.
+    running: u32,
     /// The start of the parameters that were walked last.
     parameters_start: u32,
     is_strict: bool,
@@ -92,7 +95,10 @@ struct Resolver<'a, 's> {
 impl<'a> Resolver<'a, '_> {
     fn walk_top_level(&mut self, program: &Program<'a>, goal: Goal<'a>) {
         if let Goal::FunctionBody(parameters) = goal {
-            parameters.iter().for_each(|name| _ = self.declare(name, Declared::Parameter));
+            for name in parameters {
+                let id = self.declare(name, Declared::Parameter);
+                self.facts[id].is_reached = true;
+            }
         }
         self.declare_body(&program.body);
         // Other scripts share a script's variables, and the code around an `eval` shares its `var`s.
@@ -197,11 +203,11 @@ impl<'a> Resolver<'a, '_> {
 
     /// Walks code that runs at another time than the code around it.
     fn in_function(&mut self, span: Span, is_strict: bool, walk: impl FnOnce(&mut Self)) {
-        let outer = (self.function, self.is_strict);
-        self.function = span.start;
+        let outer = (self.function, self.running, self.is_strict);
+        (self.function, self.running) = (span.start, span.start);
         self.is_strict |= is_strict;
         self.nested(BODY_COST, span, |resolver| resolver.in_scope(walk));
-        (self.function, self.is_strict) = outer;
+        (self.function, self.running, self.is_strict) = outer;
     }
 
     /// Tells the call graph, if there is one, which function is being walked.
@@ -304,9 +310,11 @@ impl<'a> Resolver<'a, '_> {
     fn refer(&mut self, reference: &IdentifierReference<'a>) -> VariableId {
         let id = self.look_up(reference.name.as_str(), reference.span.start);
         reference.reference_id.set(Some(ReferenceId::from_usize(id.0)));
-        let variable = &mut self.facts[id];
-        variable.is_used_early |=
-            variable.declared == Declared::Let && !variable.is_reached && variable.owner == self.function;
+        let Variable { declared, is_reached, owner, .. } = self.facts[id];
+        let can_be_early = matches!(declared, Declared::Let | Declared::Const | Declared::Class | Declared::Parameter);
+        if can_be_early && !is_reached && owner == self.running {
+            self.facts.early_mentions.insert(reference.span.start);
+        }
         id
     }
 

@@ -28,6 +28,16 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
+    /// `around` is the function in which the class is defined.
+    fn walk_members(&mut self, body: &ClassBody<'a>, around: u32) {
+        for member in &body.body {
+            let inside = std::mem::replace(&mut self.running, around);
+            member.property_key().inspect(|key| self.visit_property_key(key));
+            self.running = inside;
+            self.visit_class_element(member);
+        }
+    }
+
     fn note_hint(&mut self, id: VariableId, value: &Expression<'a>) {
         self.facts[id].hint = self.facts[id].hint | self.facts.hint_of(value);
     }
@@ -189,16 +199,15 @@ impl<'a> Visit<'a> for Resolver<'a, '_> {
     fn visit_class(&mut self, class: &Class<'a>) {
         let name = class.name().map(|name| name.as_str());
         self.in_scope(|resolver| {
-            if let Some(binding) = &class.id {
-                if class.is_expression() {
-                    resolver.declare(binding.name.as_str(), Declared::Class);
-                }
-                resolver.bind(binding);
+            if let Some(binding) = class.id.as_ref().filter(|_| class.is_expression()) {
+                resolver.declare(binding.name.as_str(), Declared::Class);
             }
+            let (id, around) = (class.id.as_ref().map(|binding| resolver.bind(binding)), resolver.running);
             class.heritage_expression().inspect(|parent| resolver.visit_expression(parent));
             resolver.as_caller(class.span, name, |resolver| {
-                resolver.in_function(class.span, true, |resolver| resolver.visit_class_body(&class.body));
+                resolver.in_function(class.span, true, |resolver| resolver.walk_members(&class.body, around));
             });
+            id.inspect(|&id| resolver.facts[id].is_reached = true);
         });
     }
 
@@ -210,7 +219,6 @@ impl<'a> Visit<'a> for Resolver<'a, '_> {
     }
 
     fn visit_method_definition(&mut self, method: &MethodDefinition<'a>) {
-        self.visit_property_key(&method.key);
         // A constructor's calls stay those of its class.
         if let Some((graph, name)) = self.graph.as_mut().zip(key_name(&method.key))
             && !method.kind.is_constructor()
@@ -221,7 +229,6 @@ impl<'a> Visit<'a> for Resolver<'a, '_> {
     }
 
     fn visit_property_definition(&mut self, field: &PropertyDefinition<'a>) {
-        self.visit_property_key(&field.key);
         field.value.as_ref().inspect(|value| self.walk_property_value(key_name(&field.key), value));
     }
 
@@ -236,9 +243,20 @@ impl<'a> Visit<'a> for Resolver<'a, '_> {
         self.facts[id].is_reached = true;
     }
 
+    fn visit_formal_parameter(&mut self, parameter: &FormalParameter<'a>) {
+        parameter.initializer.as_ref().inspect(|default| self.visit_expression(default));
+        self.visit_binding_pattern(&parameter.pattern);
+    }
+
+    fn visit_assignment_pattern(&mut self, pattern: &AssignmentPattern<'a>) {
+        self.visit_expression(&pattern.right);
+        self.visit_binding_pattern(&pattern.left);
+    }
+
     fn visit_variable_declarator(&mut self, declarator: &VariableDeclarator<'a>) {
         let BindingPattern::BindingIdentifier(binding) = &declarator.id else {
-            return walk::walk_variable_declarator(self, declarator);
+            declarator.init.as_ref().inspect(|value| self.visit_expression(value));
+            return self.visit_binding_pattern(&declarator.id);
         };
         let id = self.bind(binding);
         let types = match &declarator.init {
@@ -269,8 +287,6 @@ impl<'a> Visit<'a> for Resolver<'a, '_> {
         for (name, _) in declared_by(&export.declaration) {
             let id = self.look_up(name.text, export.span.start);
             self.facts[id].escapes = true;
-            // Boa checks an export by itself.
-            self.facts[id].is_used_early = false;
         }
     }
 
