@@ -1,4 +1,4 @@
-// Runs `minode explore --test` on each project in a folder, and prints the table of docs/flaky-tests.md and each flaky test.
+// Runs `minode explore --test` on each project in a folder, and prints a table of the verdicts and each flaky test.
 // The folder holds one checkout for each project, with its packages installed. With --confirm, Node runs the flaky tests for real.
 //   node conformance/checks/explore-suites.cjs --projects FOLDER [--only REGEX] [--minode PATH] [--late N] [--confirm NODE]
 //     [--reports FOLDER]
