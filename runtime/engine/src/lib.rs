@@ -57,6 +57,7 @@ pub use helpers::steps;
 pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
 pub use objects::proxy_parts;
 pub use patch::own_value;
+pub use private_fields::modules::detach_imports;
 pub use private_fields::reactions::fulfilled_promise;
 pub use private_fields::vm::running_promise;
 pub use private_fields::{set_detach_key, shared_memory, wrap_body};

@@ -64,7 +64,10 @@ impl HostHooks for Hooks {
         if let Some(outcome) = args.first() {
             minode_engine::polish_outcome(outcome, job.callback(), context);
         }
-        let call = |context: &mut Context| minode_engine::call(job.callback(), this, args, context);
+        let call = |context: &mut Context| {
+            let result = minode_engine::call(job.callback(), this, args, context)?;
+            crate::modules::after_job(context).map(|()| result)
+        };
         let is_stand_in = || reaction.and_then(|it| it.subscription.as_deref()).is_some_and(Subscription::is_stand_in);
         let record = (resources::is_tracking() && !is_stand_in()).then(|| {
             reaction.and_then(|it| it.record.clone()).or_else(|| promise_hooks::record_for_earlier_handler(context))

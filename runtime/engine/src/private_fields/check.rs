@@ -46,7 +46,7 @@ pub(crate) fn check(context: &mut Context) -> JsResult<()> {
     MISMATCH.get_or_init(first_mismatch).map_or(Ok(()), |name| Err(refusal(name)))
 }
 
-fn refusal(name: &str) -> JsError {
+pub(super) fn refusal(name: &str) -> JsError {
     let message = format!(
         "This build of minode cannot run: its compiler laid out the engine's {name} in a way that minode does not \
          expect. Build it with `cargo build --locked` on Rust {}, and without -Z randomize-layout.",

@@ -6,6 +6,7 @@
 mod check;
 pub(crate) mod code;
 pub(crate) mod methods;
+pub(crate) mod modules;
 pub(crate) mod reactions;
 pub(crate) mod shadow;
 pub(crate) mod shapes;

@@ -21,7 +21,7 @@ use std::rc::Rc;
 
 pub use commonjs::{builtin, main_module, module_class};
 pub use entry::{Entry, absolute_path, after_preloads, install_script_globals, run_entry};
-pub(crate) use esm::{Loader, is_evaluating};
+pub(crate) use esm::{Loader, after_job, is_evaluating};
 pub use esm::{Standalone, delegates, import};
 pub use format::Format;
 pub use once::function_once;

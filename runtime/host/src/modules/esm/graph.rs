@@ -13,6 +13,7 @@ use minode_engine::{ImportRequest, ModuleOutline};
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
+use super::evaluation::{self, Progress};
 use super::synthetic::Builtin;
 use super::{checks, fetch};
 use crate::modules::{commonjs, paths};
@@ -36,6 +37,7 @@ pub(super) struct Record {
     linked: Cell<bool>,
     /// How many levels were new to its first `import()`, until that has settled.
     pub first_import: Cell<usize>,
+    pub progress: Progress,
 }
 
 pub(super) enum Kind {
@@ -64,8 +66,6 @@ pub(super) struct Registry {
     loading: Cell<bool>,
     /// How many evaluations are on the stack.
     evaluating: Cell<usize>,
-    /// CommonJS modules that have thrown since the last evaluation ended.
-    pub failed: RefCell<Vec<Module>>,
     pub main: RefCell<Option<Url>>,
 }
 
@@ -94,6 +94,7 @@ impl Registry {
             edges: RefCell::default(),
             linked: Cell::new(false),
             first_import: Cell::new(0),
+            progress: Progress::default(),
         });
         self.by_key.borrow_mut().extend(key.map(|key| (key, record.clone())));
         self.by_module.borrow_mut().insert(record.module.clone(), record.clone());
@@ -211,16 +212,20 @@ impl Record {
     }
 
     /// Evaluates a linked module. The caller must report a rejection, which does not count as unhandled.
-    pub fn evaluate(&self, context: &mut Context) -> JsResult<JsPromise> {
+    pub fn evaluate(self: &Rc<Self>, context: &mut Context) -> JsResult<JsPromise> {
+        evaluation::evaluate(self, context)
+    }
+
+    /// Runs its body, whatever has become of its imports.
+    pub fn run_alone(&self, context: &mut Context) -> JsResult<JsPromise> {
+        if let imports @ 1.. = self.edges.borrow().len() {
+            minode_engine::detach_imports(&self.module, imports)?;
+        }
         let registry = registry();
         registry.evaluating.set(registry.evaluating.get() + 1);
         let promise = self.module.evaluate(context);
         registry.evaluating.set(registry.evaluating.get() - 1);
-        // Boa keeps a rejected promise of its own for a synthetic module that threw.
-        for module in registry.failed.take() {
-            handled(module.evaluate(context)?, context)?;
-        }
-        handled(promise?, context)
+        promise
     }
 
     /// Whether evaluating this now would need a module whose own evaluation is further up the stack.
@@ -256,10 +261,14 @@ fn running_bodies(context: &Context) -> Vec<String> {
 }
 
 /// Keeps a promise whose outcome is read directly from being reported as an unhandled rejection.
-fn handled(promise: JsPromise, context: &mut Context) -> JsResult<JsPromise> {
+pub(super) fn handled(promise: JsPromise, context: &mut Context) -> JsResult<JsPromise> {
     if matches!(promise.state(), PromiseState::Rejected(_)) {
-        let ignore = NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined()));
-        promise.then(None, Some(native_function("", 0, ignore, context)), context)?;
+        ignore_rejection(&promise, context)?;
     }
     Ok(promise)
+}
+
+pub(super) fn ignore_rejection(promise: &JsPromise, context: &mut Context) -> JsResult<()> {
+    let ignore = NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined()));
+    promise.then(None, Some(native_function("", 0, ignore, context)), context).map(drop)
 }

@@ -4,6 +4,7 @@
 
 mod checks;
 pub mod delegates;
+mod evaluation;
 mod fetch;
 mod graph;
 mod meta;
@@ -20,6 +21,7 @@ use boa_engine::{Context, JsObject, JsResult, Module};
 use minode_engine::ImportRequest;
 use url::Url;
 
+pub(crate) use evaluation::after_job;
 pub(super) use fetch::{check_attributes, declared_format};
 pub(super) use required::require;
 pub use standalone::Standalone;

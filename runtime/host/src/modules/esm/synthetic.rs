@@ -116,7 +116,6 @@ fn evaluate(bindings: &SyntheticModule, (url, kind): &(String, String), context:
             bindings.set_export(&js_string!("default"), builtin.exports.clone().into())
         }
         Kind::CommonJs { path, names } => commonjs::load_file(path, registry.is_main(&record.url), context)
-            .inspect_err(|_| registry.failed.borrow_mut().push(record.module.clone()))
             .and_then(|exports| copy_exports(&exports, names, bindings, context)),
         Kind::Source { .. } | Kind::Value | Kind::SourcePhase => Ok(()),
     }
