@@ -217,6 +217,7 @@ fn release_waiters(record: &Rc<Record>, context: &mut Context) -> JsResult<()> {
     Ok(())
 }
 
+/// As in V8, those that wait for it are rejected before it.
 fn fail(record: &Record, error: &JsValue, context: &mut Context) -> JsResult<()> {
     if matches!(stage(record), Stage::Over(_)) {
         return Ok(());
