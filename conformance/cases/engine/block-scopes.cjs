@@ -21,6 +21,8 @@ for (const body of [
   'let b = 1; return new (class { m() { if (b) { function b() {} } return b } })().m()',
   '{ function a() {} } for (let a of [1]); { class a {} } return typeof a',
   '{ function a() { return 1 } } { const a = () => 2; if (a.name !== "a") return } return a()',
+  'switch (0) { case 0: function f() {} case 1: { let f = 1 } } return typeof f',
+  '{ function f() {} } { let f = 1; { const f = 2 } } return typeof f',
   '{ let a = 1; { function a() {} } } return typeof a',
 ]) {
   try {

@@ -79,7 +79,7 @@ pub(super) struct Variable<'a> {
     pub(super) is_pinned: bool,
     /// Whether it is a parameter that a `var` declares again, and no function does.
     pub(super) is_repeated: bool,
-    /// Whether it is the `var` that the functions of its name in blocks are assigned to.
+    /// Whether it is the `var` that the functions of its name in blocks are assigned to, or hides that in a block.
     pub(super) is_hoisting: bool,
     /// Whether a function of its name is declared within its scope.
     pub(super) holds_namesake: bool,

@@ -131,10 +131,11 @@ impl<'a> Resolver<'a, '_> {
             }
             return id;
         }
-        if let Some(&outer) = self.visible.get(name).filter(|_| declared == Declared::Function) {
-            self.facts[outer].holds_namesake = true;
-        }
         let id = self.add(Variable::new(name, declared, self.function));
+        if let Some(&outer) = self.visible.get(name) {
+            self.facts[outer].holds_namesake |= declared == Declared::Function;
+            self.facts[id].is_hoisting = self.facts[outer].is_hoisting && self.facts[outer].owner == self.function;
+        }
         self.shadowed.push((name, self.visible.insert(name, id)));
         id
     }
