@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_error, js_string};
+use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_error, js_str, js_string};
 use minode_engine::{Callable, Properties};
 use minode_host::{host, invoke, library, narration};
 
@@ -18,40 +18,72 @@ thread_local! {
     static NESTING: Cell<u32> = const { Cell::new(0) };
 }
 
-/// `args` is the event followed by what its listeners receive.
-pub(super) fn emit(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let outer = NESTING.get();
-    if outer >= MAX_NESTING {
-        return Err(js_error!(RangeError: "Maximum call stack size exceeded"));
-    }
-    NESTING.set(outer + 1);
-    let result = dispatch(this, args, context);
-    NESTING.set(outer);
-    result
+/// One call of `emit`.
+pub(super) struct Emission<'a> {
+    pub(super) emitter: &'a JsObject,
+    pub(super) this: &'a JsValue,
+    pub(super) event: &'a PropertyKey,
+    /// The event as a script gave it.
+    pub(super) given: Option<&'a JsValue>,
+    pub(super) payload: &'a [JsValue],
 }
 
-fn dispatch(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let emitter = this.to_object(context)?;
-    let event = args.get_or_undefined(0).to_property_key(context)?;
-    let payload = args.get(1..).unwrap_or_default();
+/// `args` is the event followed by what its listeners receive.
+pub(super) fn emit(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let emitter = &this.to_object(context)?;
+    let given = args.get_or_undefined(0);
+    let (event, payload) = (&given.to_property_key(context)?, args.get(1..).unwrap_or_default());
+    Emission { emitter, this, event, given: Some(given), payload }.run(context).map(JsValue::from)
+}
 
-    let is_error = matches!(&event, PropertyKey::String(name) if name == &js_string!("error"));
-    if is_error {
-        tell_monitors(&emitter, payload, context)?;
-    }
-
-    let entry = table::entry(&emitter, &event, context)?;
-    if let Entry::Empty = entry {
-        return if is_error { Err(unhandled(payload, context)?) } else { Ok(false.into()) };
-    }
-    for listener in entry.snapshot(context)? {
-        let listener = listener.as_callable().ok_or_else(|| js_error!(TypeError: "listener is not a function"))?;
-        let result = narration::emitting(&emitter, &event, || listener.run(this, payload, context))?;
-        if result.is_object() {
-            watch_for_rejection(&emitter, result, args, context)?;
+impl Emission<'_> {
+    /// Calls the listeners, and tells whether there were any.
+    #[inline]
+    pub(super) fn run(&self, context: &mut Context) -> JsResult<bool> {
+        let outer = NESTING.get();
+        if outer >= MAX_NESTING {
+            return Err(js_error!(RangeError: "Maximum call stack size exceeded"));
         }
+        NESTING.set(outer + 1);
+        let result = self.dispatch(context);
+        NESTING.set(outer);
+        result
     }
-    Ok(true.into())
+
+    fn dispatch(&self, context: &mut Context) -> JsResult<bool> {
+        let error = js_str!("error");
+        let is_error = matches!(self.event, PropertyKey::String(name) if name.len() == error.len() && *name == error);
+        if is_error {
+            tell_monitors(self.emitter, self.payload, context)?;
+        }
+        match table::entry(self.emitter, self.event, context)? {
+            Entry::Empty if is_error => return Err(unhandled(self.payload, context)?),
+            Entry::Empty => return Ok(false),
+            Entry::One(listener) => self.tell(&listener, context)?,
+            many => {
+                for listener in many.snapshot(context)? {
+                    let listener = listener.as_callable();
+                    self.tell(&listener.ok_or_else(|| js_error!(TypeError: "listener is not a function"))?, context)?;
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    fn tell(&self, listener: &JsObject, context: &mut Context) -> JsResult<()> {
+        let result = narration::emitting(self.emitter, self.event, || listener.run(self.this, self.payload, context))?;
+        if result.is_object() { self.watch_for_rejection(result, context) } else { Ok(()) }
+    }
+
+    fn watch_for_rejection(&self, result: JsValue, context: &mut Context) -> JsResult<()> {
+        if self.emitter.read(&host().state::<Shared>().captures, context)?.to_boolean() {
+            let event = self.given.cloned().unwrap_or_else(|| self.event.into());
+            let args = JsArray::from_iter([event].into_iter().chain(self.payload.iter().cloned()), context).into();
+            library::mishaps::captureRejection(self.emitter.clone(), result, args, context)?;
+        }
+        Ok(())
+    }
 }
 
 fn tell_monitors(emitter: &JsObject, payload: &[JsValue], context: &mut Context) -> JsResult<()> {
@@ -70,13 +102,4 @@ fn unhandled(payload: &[JsValue], context: &mut Context) -> JsResult<JsError> {
         return Ok(JsError::from_opaque(reason));
     }
     library::mishaps::unhandledError(reason, context).map(JsError::from_opaque)
-}
-
-fn watch_for_rejection(emitter: &JsObject, result: JsValue, args: &[JsValue], context: &mut Context) -> JsResult<()> {
-    let captures = host().state::<Shared>().captures.clone();
-    if emitter.read(captures, context)?.to_boolean() {
-        let args = JsArray::from_iter(args.iter().cloned(), context).into();
-        library::mishaps::captureRejection(emitter.clone(), result, args, context)?;
-    }
-    Ok(())
 }

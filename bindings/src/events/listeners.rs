@@ -26,7 +26,7 @@ pub(super) fn add(
 ) -> JsResult<()> {
     let key = event.to_property_key(context)?;
     let mut table = Table::of_or_new(emitter, context)?;
-    if !table.get(&js_string!("newListener").into(), context)?.is_empty() {
+    if !table.get(js_string!("newListener"), context)?.is_empty() {
         emit(emitter, js_string!("newListener"), &[event.clone(), unwrapped(listener, context)?], context)?;
         table = Table::of_or_new(emitter, context)?;
     }
@@ -110,7 +110,7 @@ fn position(entry: &Entry, listener: &JsValue, context: &mut Context) -> JsResul
 }
 
 fn removal_is_watched(table: &Table, context: &mut Context) -> JsResult<bool> {
-    Ok(!table.get(&js_string!("removeListener").into(), context)?.is_empty())
+    Ok(!table.get(js_string!("removeListener"), context)?.is_empty())
 }
 
 /// Removes the listeners of one event, the latest first.

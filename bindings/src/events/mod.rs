@@ -8,11 +8,13 @@ mod table;
 
 use std::cell::{Cell, OnceCell};
 
+use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue, js_string};
 use minode_engine::Properties;
 use minode_host::{Exports, This, host, invoke, validate};
 use smallvec::SmallVec;
 
+use dispatch::Emission;
 use table::Table;
 
 /// What all emitters of one thread share.
@@ -86,7 +88,7 @@ pub(crate) fn init_with(target: &JsObject, options: &JsValue, context: &mut Cont
         validate::boolean(&asked, "options.captureRejections", context)?;
     }
     let shared = host().state::<Shared>();
-    target.define(shared.captures.clone(), asked.to_boolean() || shared.capture_by_default.get(), context)
+    target.define(&shared.captures, asked.to_boolean() || shared.capture_by_default.get(), context)
 }
 
 /// An emitter that skipped the constructor inherits the setting.
@@ -98,13 +100,17 @@ fn capture_by_default(on: bool, context: &mut Context) -> JsResult<()> {
 
 /// Calls `target.emit(name, ...args)`, so a replaced `emit` sees the event. Tells whether anything listened.
 pub(crate) fn emit(target: &JsObject, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<bool> {
+    if target.has_native(js_string!("emit"), dispatch::emit) {
+        let (this, event) = (&target.clone().into(), &PropertyKey::String(name));
+        return Emission { emitter: target, this, event, given: None, payload: args }.run(context);
+    }
     let all: SmallVec<[JsValue; 4]> = std::iter::once(name.into()).chain(args.iter().cloned()).collect();
     Ok(invoke(target, js_string!("emit"), &all, context)?.to_boolean())
 }
 
 /// How many listeners `target` has for `name`.
 pub(crate) fn listener_count(target: &JsObject, name: JsString, context: &mut Context) -> JsResult<usize> {
-    table::entry(target, &name.into(), context)?.len(context)
+    table::entry(target, &PropertyKey::String(name), context)?.len(context)
 }
 
 /// Whether `target` has a listener for any event.

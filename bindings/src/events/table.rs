@@ -6,7 +6,7 @@ use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
-use minode_engine::Properties;
+use minode_engine::{Key, Properties};
 use smallvec::{SmallVec, smallvec};
 
 /// A copy of an event's listeners, which listeners cannot change by adding or removing others.
@@ -51,6 +51,7 @@ impl Entry {
 }
 
 /// The listeners of `emitter` for `event`.
+#[inline]
 pub(super) fn entry(emitter: &JsObject, event: &PropertyKey, context: &mut Context) -> JsResult<Entry> {
     Table::of(emitter, context)?.map_or(Ok(Entry::Empty), |table| table.get(event, context))
 }
@@ -63,6 +64,7 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// Absent when the constructor never ran and nothing has listened yet.
+    #[inline]
     pub(super) fn of(emitter: &'a JsObject, context: &mut Context) -> JsResult<Option<Self>> {
         Ok(emitter.read(js_string!("_events"), context)?.into_object().map(|events| Self { emitter, events }))
     }
@@ -84,7 +86,8 @@ impl<'a> Table<'a> {
         Ok(Self { emitter, events })
     }
 
-    pub(super) fn get(&self, event: &PropertyKey, context: &mut Context) -> JsResult<Entry> {
+    #[inline]
+    pub(super) fn get(&self, event: impl Key, context: &mut Context) -> JsResult<Entry> {
         Ok(match self.events.read(event, context)?.into_object() {
             None => Entry::Empty,
             Some(listener) if listener.is_callable() => Entry::One(listener),

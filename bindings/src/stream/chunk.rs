@@ -1,13 +1,17 @@
 //! The strings and bytes that streams carry outside object mode.
 
 use boa_engine::value::TryFromJs;
-use boa_engine::{Context, JsError, JsResult, JsString, JsValue, js_string};
+use boa_engine::{Context, JsError, JsObject, JsResult, JsString, JsValue, js_string};
+use minode_engine::extent_of;
 use minode_host::errors;
 
 use crate::bytes::{self, Bytes, Encoding};
 
 /// The length of a string or of a view.
 pub(super) fn size(chunk: &JsValue, context: &mut Context) -> usize {
+    if let Some(array) = chunk.as_object().as_ref().and_then(JsObject::downcast_ref) {
+        return extent_of(&array).len();
+    }
     match chunk.as_string() {
         Some(text) => text.len(),
         None => Bytes::from_view(chunk, context).map_or(0, |bytes| bytes.len()),

@@ -12,11 +12,11 @@ impl Stream {
 
     /// Asks the source for data without taking any, through a `read` that a subclass may have replaced.
     fn prime(&self, context: &mut Context) -> JsResult<()> {
-        self.invoke(js_string!("read"), &[0.into()], context).map(drop)
+        self.call_read(Some(0), context).map(drop)
     }
 
     fn flow(&self, context: &mut Context) -> JsResult<()> {
-        while self.is_flowing() && !self.invoke(js_string!("read"), &[], context)?.is_null() {}
+        while self.is_flowing() && !self.call_read(None, context)?.is_null() {}
         Ok(())
     }
 

@@ -28,7 +28,7 @@ const LIFE: &[Method] = &[
 ];
 
 const READABLE: &[Method] = &[
-    (&["push"], 2, |this, args, context| offer(this, args, End::Back, context)),
+    (&["push"], 2, push),
     (&["unshift"], 2, |this, args, context| offer(this, args, End::Front, context)),
     (&["read"], 1, read),
     (&["_read"], 1, |_, _, context| Err(errors::ERR_METHOD_NOT_IMPLEMENTED.with([&"_read()"]).into_js(context))),
@@ -104,7 +104,11 @@ fn offer(this: &JsValue, args: &[JsValue], end: End, context: &mut Context) -> J
     Ok(readable(this, context)?.offer(chunk, args.get_or_undefined(1), end, context)?.into())
 }
 
-fn read(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+pub(super) fn push(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    offer(this, args, End::Back, context)
+}
+
+pub(super) fn read(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let size = args.get_or_undefined(0);
     let size = if size.is_number() || size.is_string() { size.to_number(context)? } else { f64::NAN };
     readable(this, context)?.read(size.is_finite().then_some(size as i64), context)

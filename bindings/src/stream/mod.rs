@@ -30,6 +30,7 @@ use minode_engine::{Callable, Properties};
 use minode_host::{Exports, host, invoke, method_of, native_function, next_tick_native};
 
 use crate::events;
+use queue::End;
 use state::{Side, StreamState, Timing};
 
 pub(crate) fn exports(exports: &mut Exports) {
@@ -99,19 +100,38 @@ impl Stream {
         })
     }
 
+    #[inline]
     fn find(value: &JsValue, side: Side, context: &mut Context) -> JsResult<Option<Self>> {
         let Some(object) = value.as_object() else { return Ok(None) };
         let state = fields::viewed_state(&object.read(side.key(), context)?);
         Ok(state.map(|state| Self { object, state }))
     }
 
+    #[inline]
     fn emit(&self, event: JsString, args: &[JsValue], context: &mut Context) -> JsResult<()> {
         events::emit(&self.object, event, args, context).map(drop)
     }
 
     /// Calls one of the stream's methods, which a subclass may have replaced.
+    #[inline]
     fn invoke(&self, name: JsString, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
         invoke(&self.object, name, args, context)
+    }
+
+    /// `this.push(chunk)`.
+    fn call_push(&self, chunk: &JsValue, context: &mut Context) -> JsResult<JsValue> {
+        if self.object.has_native(js_string!("push"), methods::push) {
+            return self.offer(chunk.clone(), &JsValue::undefined(), End::Back, context).map(JsValue::from);
+        }
+        self.invoke(js_string!("push"), std::slice::from_ref(chunk), context)
+    }
+
+    /// `this.read(size)`.
+    fn call_read(&self, size: Option<i64>, context: &mut Context) -> JsResult<JsValue> {
+        if self.object.has_native(js_string!("read"), methods::read) {
+            return self.read(size, context);
+        }
+        self.invoke(js_string!("read"), size.map(JsValue::from).as_slice(), context)
     }
 
     /// Calls a hook such as `_read`, and returns what it threw.

@@ -32,7 +32,7 @@ impl Stream {
         if end == End::Back {
             reader.reading.set(false);
             let undecoded = if object_mode { !encoding.to_boolean() } else { size > 0 && !chunk.is_string() };
-            if undecoded && let Some(decoder) = reader.decoder.get().as_object() {
+            if undecoded && let Some(decoder) = reader.decoder.object() {
                 chunk = invoke(&decoder, js_string!("write"), &[chunk], context)?;
                 size = if object_mode { 1 } else { chunk::size(&chunk, context) };
             }
@@ -102,7 +102,7 @@ impl Stream {
 
     /// Every destination is about to be written to, and will say afresh whether it is full.
     fn forget_awaited_drains(&self, context: &mut Context) -> JsResult<()> {
-        match self.reader.awaited.get().as_object() {
+        match self.reader.awaited.object() {
             Some(set) if self.reader.awaits_many.get() => drop(invoke(&set, js_string!("clear"), &[], context)?),
             Some(_) => self.reader.awaited.set(JsValue::null()),
             None => {}
@@ -115,7 +115,7 @@ impl Stream {
         if reader.ended.get() {
             return Ok(());
         }
-        if let Some(decoder) = reader.decoder.get().as_object() {
+        if let Some(decoder) = reader.decoder.object() {
             let rest = invoke(&decoder, js_string!("end"), &[], context)?;
             let size = chunk::size(&rest, context);
             if size > 0 {

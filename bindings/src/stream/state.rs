@@ -17,6 +17,7 @@ pub(super) enum Side {
 
 impl Side {
     /// The property through which scripts see this side.
+    #[inline]
     pub(super) fn key(self) -> JsString {
         match self {
             Self::Read => js_string!("_readableState"),
@@ -66,8 +67,15 @@ impl<T: Trace + Default> Held<T> {
 }
 
 impl Held {
+    #[inline]
     pub(super) fn is_truthy(&self) -> bool {
-        self.0.borrow().to_boolean()
+        let value = self.0.borrow();
+        !value.is_undefined() && (value.is_object() || value.to_boolean())
+    }
+
+    #[inline]
+    pub(super) fn object(&self) -> Option<JsObject> {
+        self.0.borrow().as_object()
     }
 
     pub(super) fn is_false(&self) -> bool {
@@ -200,6 +208,7 @@ pub(crate) struct Reader {
 
 /// A write that `_write` has not seen yet.
 #[derive(Clone, Trace, Finalize)]
+#[boa_gc(unsafe_no_drop)]
 pub(super) struct Write {
     pub(super) chunk: JsValue,
     pub(super) encoding: JsValue,

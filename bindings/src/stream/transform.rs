@@ -8,22 +8,26 @@ use super::{Stream, notify};
 
 /// `Transform.prototype._write`.
 pub(super) fn write(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-    let stream = Stream::with_side(this, Side::Read, context)?;
+    transform(&Stream::with_side(this, Side::Read, context)?, args, context).map(|()| JsValue::undefined())
+}
+
+/// Takes the arguments of `_write`.
+pub(super) fn transform(stream: &Stream, args: &[JsValue], context: &mut Context) -> JsResult<()> {
     let acknowledge = validate::function(args.get_or_undefined(2), "callback", context)?;
-    let done = completion(&stream, acknowledge, context);
+    let done = completion(stream, acknowledge, context);
     let args = [args.get_or_undefined(0).clone(), args.get_or_undefined(1).clone(), done];
-    stream.invoke(js_string!("_transform"), &args, context)?;
-    Ok(JsValue::undefined())
+    stream.invoke(js_string!("_transform"), &args, context).map(drop)
 }
 
 /// The callback for `_transform`. While data flows, each write needs the same one as the last.
 fn completion(stream: &Stream, acknowledge: JsObject, context: &mut Context) -> JsValue {
     let facts = (acknowledge, stream.reader.gauge.length.get());
-    if let Some((_, done)) = stream.reader.transform_callback.get().filter(|(known, _)| *known == facts) {
+    let latest = &stream.reader.transform_callback;
+    if let Some(done) = latest.update(|latest| latest.as_ref().filter(|it| it.0 == facts).map(|it| it.1.clone())) {
         return done;
     }
     let done = stream.callback(facts.clone(), transformed, context);
-    stream.reader.transform_callback.set(Some((facts, done.clone())));
+    latest.set(Some((facts, done.clone())));
     done
 }
 
@@ -38,7 +42,7 @@ fn transformed(
         return notify(acknowledge, std::slice::from_ref(error), context);
     }
     if !output.is_null_or_undefined() {
-        stream.invoke(js_string!("push"), std::slice::from_ref(output), context)?;
+        stream.call_push(output, context)?;
     }
 
     let (reader, length) = (&stream.reader, stream.reader.gauge.length.get());

@@ -10,7 +10,7 @@ use minode_host::{errors, narration};
 use minode_loop::trace::Event;
 
 use super::state::{Receipts, Timing, Write};
-use super::{Stream, chunk, notify};
+use super::{Stream, chunk, notify, transform};
 
 /// What became of a call to `write`.
 pub(super) enum Written {
@@ -47,7 +47,7 @@ impl Stream {
         if writer.writing.get() || writer.corked.get() > 0 || life.has_failed() || !life.constructed.get() {
             writer.backlog.update(|backlog| backlog.push_back(write));
         } else {
-            self.write_one(&write, context)?;
+            self.write_one(write, context)?;
         }
         if !writer.gauge.has_room() && !writer.need_drain.replace(true) {
             narration::name_event();
@@ -65,7 +65,7 @@ impl Stream {
     fn prepare(
         &self,
         chunk: &JsValue,
-        mut encoding: JsValue,
+        encoding: JsValue,
         callback: Option<JsObject>,
         context: &mut Context,
     ) -> JsResult<Write> {
@@ -75,15 +75,18 @@ impl Stream {
         if self.writer.gauge.object_mode.get() {
             return Ok(Write { chunk: chunk.clone(), encoding, callback, size: 1 });
         }
-        if !encoding.to_boolean() {
-            encoding = self.writer.gauge.default_encoding.get();
-        } else if !encoding.strict_equals(&chunk::no_encoding()) {
+        let is_named = !encoding.is_undefined() && encoding.to_boolean();
+        if is_named && !encoding.strict_equals(&chunk::no_encoding()) {
             chunk::check_encoding(&encoding, context)?;
         }
-        let buffer = match chunk.as_string() {
-            Some(text) if self.writer.decode_strings.get() => chunk::encode(&text, &encoding, context)?,
-            Some(text) => return Ok(Write { chunk: chunk.clone(), encoding, callback, size: text.len() }),
-            None => chunk::as_buffer(chunk, context)?.ok_or_else(|| chunk::wrong_type(chunk, context))?,
+        let buffer = if let Some(text) = chunk.as_string() {
+            let encoding = if is_named { encoding } else { self.writer.gauge.default_encoding.get() };
+            if !self.writer.decode_strings.get() {
+                return Ok(Write { chunk: chunk.clone(), encoding, callback, size: text.len() });
+            }
+            chunk::encode(&text, &encoding, context)?
+        } else {
+            chunk::as_buffer(chunk, context)?.ok_or_else(|| chunk::wrong_type(chunk, context))?
         };
         Ok(Write { size: chunk::size(&buffer, context), chunk: buffer, encoding: chunk::no_encoding(), callback })
     }
@@ -94,9 +97,8 @@ impl Stream {
         }
     }
 
-    fn write_one(&self, write: &Write, context: &mut Context) -> JsResult<()> {
-        let args = [write.chunk.clone(), write.encoding.clone(), self.on_written(context)];
-        self.hand_over(js_string!("_write"), &args, write.size, write.callback.clone(), context)
+    fn write_one(&self, Write { chunk, encoding, callback, size }: Write, context: &mut Context) -> JsResult<()> {
+        self.hand_over(js_string!("_write"), &[chunk, encoding, self.on_written(context)], size, callback, context)
     }
 
     fn write_backlog_at_once(&self, context: &mut Context) -> JsResult<()> {
@@ -117,6 +119,7 @@ impl Stream {
         self.hand_over(js_string!("_writev"), &args, self.writer.gauge.length.get(), callback, context)
     }
 
+    #[inline]
     fn hand_over(
         &self,
         hook: JsString,
@@ -134,7 +137,11 @@ impl Stream {
             self.written(errors::ERR_STREAM_DESTROYED.with([&"write"]).to_value(context), context)?;
         } else {
             self.note_hook(&hook);
-            self.invoke(hook, args, context)?;
+            if self.reader.gauge.present.get() && self.object.has_native(&hook, transform::write) {
+                transform::transform(self, args, context)?;
+            } else {
+                self.invoke(hook, args, context)?;
+            }
         }
         writer.gauge.in_hook.set(false);
         Ok(())
@@ -160,7 +167,7 @@ impl Stream {
         let callback = writer.active_callback.take();
         writer.gauge.subtract(writer.active_size.take());
 
-        if error.to_boolean() {
+        if !error.is_undefined() && error.to_boolean() {
             self.life.record(&error);
             return self.when(timing, context, |stream, context| stream.write_failed(callback, error, context));
         }
@@ -249,7 +256,7 @@ impl Stream {
         while !writer.writing.get()
             && let Some(write) = writer.backlog.update(|backlog| backlog.pop_front())
         {
-            self.write_one(&write, context)?;
+            self.write_one(write, context)?;
         }
         writer.flushing.set(false);
         Ok(())

@@ -49,9 +49,17 @@ impl Callable for JsObject {
             return Err(stack_overflow());
         }
         NATIVE_DEPTH.set(outer + 1);
-        let result = body.call(this, args, context);
-        NATIVE_DEPTH.set(outer);
-        result
+        let _leave = Leave(outer);
+        body.call(this, args, context)
+    }
+}
+
+/// Restores the depth of native calls.
+struct Leave(u32);
+
+impl Drop for Leave {
+    fn drop(&mut self) {
+        NATIVE_DEPTH.set(self.0);
     }
 }
 

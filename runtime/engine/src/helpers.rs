@@ -3,15 +3,19 @@
 use std::cell::{Cell, RefCell};
 
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsArgs, JsError, JsNativeError, JsResult, JsString, JsValue, NativeFunction, Source};
+use boa_engine::{
+    Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction, Source, js_string,
+};
 use rustc_hash::FxHashMap;
 
 use crate::builtins::{append, function, iterate, regexp, scripts};
 use crate::calls::termination;
 use crate::compile::is_interrupted;
 use crate::errors::{polish_error, stand_in};
+use crate::objects::{Leaf, give_leaf};
 use crate::patch::{Patch, accessor, hidden, new_object, stack_overflow, type_error};
 use crate::private_fields::{map_mut, vm};
+use crate::properties::{Literal, literal};
 use crate::realm::engine;
 use crate::rewrite::{APPEND, CHECK_DEPTH, HELPERS, LOAD, NULLISH, OBJECT, SMUGGLED, TEMPORARY};
 use crate::{later_globals, tables};
@@ -55,7 +59,6 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
         .add("keep", 2, keep)
         .add("kept", 1, kept)
         .add("key", 1, |_, args, context| args.get_or_undefined(0).to_property_key(context).map(JsValue::from))
-        .add("object", 1, crate::properties::literal)
         .add("poll", 1, poll)
         .add("power", 2, power)
         .add("regexp", 1, regexp::literal)
@@ -69,12 +72,18 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     crate::builtins::add_helpers(&patch);
     scripts::install(&helpers, context)?;
 
-    let function = |body| NativeFunction::from_fn_ptr(body).to_js_function(context.realm()).into();
-    let variables: [(&str, JsValue); 5] = [
-        (HELPERS, helpers.into()),
-        (CHECK_DEPTH, function(|_, _, context| check_depth(context).map(|()| JsValue::undefined()))),
+    let function = |body| JsObject::from(NativeFunction::from_fn_ptr(body).to_js_function(context.realm()));
+    let depth = function(|_, _, context| check_depth(context).map(|()| JsValue::undefined()));
+    let (sum, object) = (function(append::append), function(literal));
+    give_leaf::<Depth>(&depth);
+    give_leaf::<append::Sum>(&sum);
+    give_leaf::<Literal>(&object);
+    helpers.insert_property(js_string!("object"), hidden(object));
+    let variables: [(&str, JsObject); 5] = [
+        (HELPERS, helpers),
+        (CHECK_DEPTH, depth),
         (NULLISH, function(stand_in)),
-        (APPEND, function(append::append)),
+        (APPEND, sum),
         (LOAD, function(tables::load)),
     ];
     let names = variables.each_ref().map(|(name, _)| *name).join(",");
@@ -95,6 +104,17 @@ pub(crate) fn check_depth(context: &mut Context) -> JsResult<()> {
         (frames, native_calls) if frames > MAX_DEPTH || native_calls > MAX_NATIVE_CALLS => Err(stack_overflow()),
         _ if is_interrupted() => Err(termination()),
         _ => Ok(()),
+    }
+}
+
+struct Depth;
+
+impl Leaf for Depth {
+    const NAME: &str = CHECK_DEPTH;
+
+    #[inline]
+    fn answer(_: usize, context: &mut Context) -> Option<JsValue> {
+        check_depth(context).is_ok().then(JsValue::undefined)
     }
 }
 

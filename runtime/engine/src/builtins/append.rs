@@ -12,6 +12,8 @@ use boa_engine::value::PreferredType;
 use boa_engine::{Context, JsArgs, JsResult, JsString, JsValue};
 
 use crate::memory::note_allocation;
+use crate::objects::Leaf;
+use crate::private_fields::vm;
 use crate::text::{TextBuilder, check_length};
 
 /// Shorter strings are cheaper to copy.
@@ -142,6 +144,22 @@ pub(crate) fn append(_: &JsValue, args: &[JsValue], context: &mut Context) -> Js
         None => value.to_primitive(context, PreferredType::Default)?.to_string(context),
     };
     append_text(&to_text(left)?, &to_text(right)?).map(JsValue::from)
+}
+
+/// [`append`] of two numbers or two strings.
+pub(crate) struct Sum;
+
+impl Leaf for Sum {
+    const NAME: &str = "append";
+
+    #[inline]
+    fn answer(count: usize, context: &mut Context) -> Option<JsValue> {
+        let [left, right] = vm::arguments(count, context) else { return None };
+        if left.is_number() && right.is_number() {
+            return left.clone().add(&right.clone(), context).ok();
+        }
+        append_text(&left.as_string()?, &right.as_string()?).ok().map(JsValue::from)
+    }
 }
 
 /// `left + right`, for a string that may go on growing.

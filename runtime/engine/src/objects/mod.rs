@@ -3,8 +3,10 @@
 mod changes;
 mod dictionary;
 mod functions;
+mod leaves;
 mod overrides;
 mod proxy;
+mod views;
 mod watched;
 
 use boa_engine::Context;
@@ -12,8 +14,10 @@ use boa_engine::Context;
 pub(crate) use self::changes::Prototypes;
 pub(crate) use self::dictionary::prepare_to_delete;
 pub(crate) use self::functions::{define, delete, delete_operator, inherits, watched};
+pub(crate) use self::leaves::{Leaf, give_leaf};
 pub use self::proxy::proxy_parts;
-pub(crate) use self::watched::{refusal_of, watch_if_it_has_getters};
+pub(crate) use self::views::route_reads;
+pub(crate) use self::watched::{refusal_of, watch, watch_if_it_has_getters};
 
 /// Corrects the current realm.
 pub(crate) fn install(context: &Context) {

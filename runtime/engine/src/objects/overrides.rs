@@ -13,6 +13,8 @@ pub(super) enum Kind {
     Watched,
     Dictionary,
     Proxy,
+    View,
+    Leaf(&'static str),
 }
 
 /// Boa sees only the first field.

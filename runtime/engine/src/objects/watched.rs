@@ -2,6 +2,8 @@
 //!
 //! They correct two faults. Boa converts an object to 0 or `''` while its own `toString` or `valueOf` is running. And
 //! an object with a unique shape keeps that shape when it gains a property, so caches go on finding the inherited one.
+//!
+//! The nearest prototype of a long chain gets them too, because they cut the rest of a search short by a route.
 
 use std::cell::Cell;
 
@@ -16,6 +18,7 @@ use crate::calls::Callable;
 use crate::patch::{Patch, describe, own_property};
 use crate::private_fields::methods::{Access, Methods};
 use crate::private_fields::shapes::with_keys;
+use crate::properties::scripts::{Holding, add_past, find_beyond};
 
 thread_local! {
     /// The key that an assignment was last refused for, and why.
@@ -31,7 +34,7 @@ pub(super) fn install(context: &Context) {
 }
 
 /// Does nothing to an array, or to an object that has methods of ours already.
-pub(super) fn watch(object: &JsObject) {
+pub(crate) fn watch(object: &JsObject) {
     if !object.is_array() && overrides::kind_of(object).is_none() {
         overrides::apply(object, Kind::Watched, |methods: &mut Methods<This>| {
             methods.get = get;
@@ -84,7 +87,13 @@ fn date_to_primitive(
 
 fn get(this: &This, key: &PropertyKey, receiver: JsValue, access: &mut Access<'_>) -> JsResult<JsValue> {
     notice_conversion(key, &receiver);
-    (this.boa().get)(this, key, receiver, access)
+    // A search that finds nothing here ends at once if there is no prototype.
+    let goes_on = access.slot.is_in_prototype() && this.prototype().is_some();
+    match if goes_on { find_beyond(this, 0, key) } else { Holding::Unknown } {
+        Holding::Value(value) => Ok(value),
+        Holding::Getter(getter) if let Some(getter) = getter.as_object() => getter.call(&receiver, &[], access.context),
+        _ => (this.boa().get)(this, key, receiver, access),
+    }
 }
 
 pub(super) fn set(
@@ -96,6 +105,10 @@ pub(super) fn set(
 ) -> JsResult<bool> {
     let heir = receiver.as_object().filter(|receiver| receiver != &**this);
     let is_set = match heir {
+        Some(heir) if heir.borrow().shape().is_shared() && add_past(this, &heir, &key, &value) => {
+            watch_prototype_if_unique(&heir);
+            true
+        }
         Some(heir) => set_for(&heir, this, key.clone(), value, access)?,
         None => (this.boa().set)(this, key.clone(), value, receiver.clone(), access)?,
     };

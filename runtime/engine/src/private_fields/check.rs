@@ -2,28 +2,31 @@
 //!
 //! Numbers and addresses are compared before any pointer is followed, so that a mismatch is reported and does not crash.
 
+use std::mem::ManuallyDrop;
 use std::ptr::{self, fn_addr_eq};
 use std::sync::OnceLock;
 
 use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
+use boa_engine::native_function::NativeFunctionPointer;
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsInt16Array, JsPromise, JsProxy, JsSharedArrayBuffer};
 use boa_engine::property::PropertyKey;
+use boa_engine::vm::NativeSourceInfo;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, NativeFunction, Source, js_string};
 
 use super::code::code;
-use super::methods::{Access, methods, place_of_methods};
+use super::methods::{Access, Called, Calling, methods, place_of_methods};
 use super::reactions::Pending;
 use super::shapes::{Inside, has_instances, inside, was_reconfigured, with_keys};
 use super::vm::{frame, result_register, vm};
-use super::{Buffer, Store, header, loop_limit, native, proxy_parts, set_detach_key, shared_block, view};
+use super::{Buffer, Store, header, loop_limit, native, pointer_in, proxy_parts, set_detach_key, shared_block, view};
 use crate::patch::{hidden, new_object, visible};
 
 /// A check gives `None` if the mirror is wrong.
 type Check = fn(&mut Context) -> Option<()>;
 
 /// Each may rely on those before it.
-const CHECKS: [(&str, Check); 13] = [
+const CHECKS: [(&str, Check); 14] = [
     ("limits", limits),
     ("objects", objects),
     ("native functions", native_functions),
@@ -37,6 +40,7 @@ const CHECKS: [(&str, Check); 13] = [
     ("internal methods", internal_methods),
     ("compiled functions", compiled_functions),
     ("stack", stack),
+    ("calls", calls),
 ];
 
 /// Refuses to go on if this binary's compiler has laid out a mirror differently. The work is done once in a process.
@@ -105,7 +109,9 @@ fn native_functions(context: &mut Context) -> Option<()> {
         confirm(native.constructor.is_some() == is_constructor && native.realm.as_ref() == Some(context.realm()))?;
         confirm(native.body.call(&JsValue::undefined(), &[3.into()], context).ok()? == result)?;
     }
-    Some(())
+    let nothing: NativeFunctionPointer = |_, _, _| Ok(JsValue::undefined());
+    confirm(pointer_in(&NativeFunction::from_copy_closure(nothing)).is_none())?;
+    confirm(fn_addr_eq(pointer_in(&NativeFunction::from_fn_ptr(nothing))?, nothing))
 }
 
 fn typed_arrays(context: &mut Context) -> Option<()> {
@@ -235,6 +241,15 @@ fn stack(context: &mut Context) -> Option<()> {
     let caller = context.eval(Source::from_bytes("(f,n,a)=>([a=n??f()]=a,a)")).ok()?.as_object()?;
     let args = [inspect.to_js_function(context.realm()).into(), JsValue::null(), js_string!().into()];
     confirm(caller.call(&JsValue::undefined(), &args, context).ok()?.to_boolean())
+}
+
+fn calls(context: &mut Context) -> Option<()> {
+    let is_nan = JsObject::from(context.intrinsics().objects().is_nan());
+    vm(context).stack.extend([JsValue::undefined(), is_nan.clone().into(), 3.into()]);
+    let called = (methods(&is_nan).call)(&is_nan, 1, &mut Calling { context, _source: NativeSourceInfo::caller() });
+    // A misread outcome must not be dropped.
+    confirm(matches!(*ManuallyDrop::new(called), Ok(Called::Complete)))?;
+    confirm(vm(context).stack.pop() == Some(false.into()) && vm(context).stack.is_empty())
 }
 
 #[cfg(test)]

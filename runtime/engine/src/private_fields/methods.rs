@@ -5,6 +5,7 @@ use std::ptr::{self, NonNull};
 
 use boa_engine::object::{ErasedObject, JsPrototype};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
+use boa_engine::vm::NativeSourceInfo;
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 use boa_gc::GcRefCell;
 
@@ -23,6 +24,26 @@ impl<'a> Access<'a> {
     }
 }
 
+/// Boa's `InternalMethodCallContext`.
+pub(crate) struct Calling<'a> {
+    pub(crate) context: &'a mut Context,
+    pub(super) _source: NativeSourceInfo,
+}
+
+/// Boa's `CallValue`.
+#[expect(dead_code, reason = "only Boa makes the others")]
+pub(crate) enum Called {
+    Ready,
+    Pending {
+        call: fn(),
+        function: JsObject,
+        count: usize,
+        source: NativeSourceInfo,
+    },
+    /// The result has taken the place of the operands.
+    Complete,
+}
+
 /// Boa's `InternalObjectMethods`. `T` is `JsObject`, or a transparent wrapper of it.
 pub(crate) struct Methods<T = JsObject> {
     pub(crate) get_prototype: fn(&T, &mut Context) -> JsResult<JsPrototype>,
@@ -39,7 +60,8 @@ pub(crate) struct Methods<T = JsObject> {
     pub(crate) set: fn(&T, PropertyKey, JsValue, JsValue, &mut Access<'_>) -> JsResult<bool>,
     pub(crate) delete: fn(&T, &PropertyKey, &mut Access<'_>) -> JsResult<bool>,
     pub(super) own_keys: fn(&T, &mut Context) -> JsResult<Vec<PropertyKey>>,
-    pub(super) call: fn(),
+    /// Takes the number of arguments, which lie on the VM's stack above `this` and the function.
+    pub(crate) call: fn(&T, usize, &mut Calling<'_>) -> JsResult<Called>,
     _construct: fn(),
 }
 

@@ -20,7 +20,7 @@ use aligned_vec::{ABox, AVec, ConstAlign};
 use boa_engine::builtins::array_buffer::{ArrayBuffer, SharedArrayBuffer};
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
-use boa_engine::native_function::NativeFunctionObject;
+use boa_engine::native_function::{NativeFunctionObject, NativeFunctionPointer};
 use boa_engine::object::builtins::{JsArrayBuffer, JsSharedArrayBuffer};
 use boa_engine::object::shape::Shape;
 use boa_engine::object::{IndexedProperties, Object, PropertyMap};
@@ -51,6 +51,13 @@ pub(crate) struct Native {
     _name: JsString,
     pub(crate) constructor: Option<ConstructorKind>,
     pub(crate) realm: Option<Realm>,
+}
+
+/// Boa's `NativeFunction`.
+#[expect(dead_code, reason = "only Boa makes these")]
+enum Body {
+    Pointer(NativeFunctionPointer),
+    Closure(ptr::NonNull<dyn Send>),
 }
 
 #[expect(dead_code, reason = "only Boa makes these")]
@@ -99,6 +106,8 @@ struct Limits {
 }
 
 const _: () = assert!(size_of::<Buffer>() == size_of::<ArrayBuffer>());
+const _: () = assert!(size_of::<Body>() == size_of::<NativeFunction>());
+const _: () = assert!(size_of::<JsString>() == size_of::<usize>());
 const _: () = assert!(size_of::<Limits>() == size_of::<RuntimeLimits>());
 const _: () = assert!(size_of::<Storage>() == size_of::<PropertyMap>());
 const _: () = assert!(size_of::<Native>() == size_of::<NativeFunctionObject>());
@@ -130,6 +139,29 @@ pub(crate) fn storage_mut(map: &mut PropertyMap) -> &mut Storage {
 pub(crate) fn native(function: &NativeFunctionObject) -> &Native {
     // SAFETY: the two have one layout.
     unsafe { &*ptr::from_ref(function).cast() }
+}
+
+/// The Rust function that `body` is, unless it is a closure.
+#[inline(always)]
+pub(crate) fn pointer_in(body: &NativeFunction) -> Option<NativeFunctionPointer> {
+    // SAFETY: the two have one layout.
+    match unsafe { &*ptr::from_ref(body).cast::<Body>() } {
+        Body::Pointer(pointer) => Some(*pointer),
+        Body::Closure(_) => None,
+    }
+}
+
+/// The Rust function that `value` runs, if it is a native function and no closure.
+#[inline(always)]
+pub(crate) fn native_body(value: &JsValue) -> Option<NativeFunctionPointer> {
+    pointer_in(&native(&*value.as_object()?.downcast_ref()?).body)
+}
+
+/// Where a string is. Boa would have to ask the string where its units are.
+#[inline(always)]
+pub(crate) fn address_of_string(string: &JsString) -> usize {
+    // SAFETY: a string is one pointer, which is read as a number.
+    unsafe { mem::transmute_copy(string) }
 }
 
 pub(crate) fn native_mut(function: &mut NativeFunctionObject) -> &mut Native {

@@ -116,6 +116,23 @@ pub(crate) fn drop_above(height: usize, context: &mut Context) {
     }
 }
 
+/// The arguments of a call that is about to be made.
+#[inline]
+pub(crate) fn arguments(count: usize, context: &mut Context) -> &[JsValue] {
+    let stack = &vm(context).stack;
+    &stack[stack.len() - count..]
+}
+
+/// Puts `result` in the place of the operands of such a call.
+#[inline]
+pub(crate) fn answer_call(count: usize, result: JsValue, context: &mut Context) {
+    let stack = &mut vm(context).stack;
+    for _ in 0..count + 2 {
+        stack.pop();
+    }
+    stack.push(result);
+}
+
 /// For a native function that a script has called: what the register holds that its result will be put in.
 pub(crate) fn result_register(context: &mut Context) -> Option<JsValue> {
     let vm = vm(context);

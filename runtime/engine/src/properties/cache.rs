@@ -8,16 +8,15 @@ use std::rc::Rc;
 use boa_engine::object::shape::Shape;
 use boa_engine::object::{IndexedProperties, PropertyMap};
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{JsObject, JsStr, JsString, JsValue};
+use boa_engine::{JsStr, JsString, JsValue};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Key;
 use super::listing::Listing;
-use super::route::Route;
-use crate::private_fields::{header, storage_mut};
+use super::routes;
+use crate::private_fields::storage_mut;
 
 /// A cache that is this full starts again.
-const MOST_ENTRIES: usize = 3584;
+pub(super) const MOST_ENTRIES: usize = 3584;
 
 const NAME_HASHES: usize = 512;
 const LONGEST_NAME: usize = 48;
@@ -25,18 +24,14 @@ const LONGEST_NAME: usize = 48;
 /// Never dropped by its thread, whose heap may be gone by then.
 type Cache<K, V> = ManuallyDrop<RefCell<FxHashMap<K, V>>>;
 
-/// The address of a shape and the identity of a key.
-type RouteKey = (usize, (usize, usize));
-
 /// The address of the empty shape that a literal's descends from, the identity of its names, and their number.
-type LiteralKey = (usize, (usize, usize), usize);
+type LiteralKey = (usize, usize, usize);
 
 const fn empty<K, V>() -> Cache<K, V> {
     ManuallyDrop::new(RefCell::new(FxHashMap::with_hasher(FxBuildHasher)))
 }
 
 thread_local! {
-    static ROUTES: Cache<RouteKey, Route> = const { empty() };
     /// By the address of a shape.
     static LISTINGS: Cache<usize, Rc<Listing>> = const { empty() };
     /// Each with its names, so that no other string takes their address.
@@ -58,43 +53,9 @@ impl Drop for Caches {
 
 /// Lets go of the shapes and prototypes that the caches keep alive.
 pub(crate) fn empty_caches() {
-    ROUTES.with(|routes| routes.take());
+    routes::forget_all();
     LISTINGS.with(|listings| listings.take());
     LITERALS.with(|literals| literals.take());
-}
-
-/// Lends `work` the way from `object` to `key`. No JavaScript may run in there.
-#[inline]
-pub(super) fn with_route<T>(
-    object: &JsObject,
-    identity: (usize, usize),
-    key: &dyn Key,
-    work: impl FnOnce(&mut Route) -> T,
-) -> T {
-    let (shape, slot_count) = {
-        let object = object.borrow();
-        (object.shape().to_addr_usize(), header(&object).storage.slots.len())
-    };
-    ROUTES.with(|routes| {
-        let routes = &mut *routes.borrow_mut();
-        let route = match routes.get_mut(&(shape, identity)) {
-            Some(route) if route.holds(slot_count) => route,
-            _ => retrace(routes, (shape, identity), object, key),
-        };
-        work(route)
-    })
-}
-
-#[cold]
-#[inline(never)]
-fn retrace<'a>(
-    routes: &'a mut FxHashMap<RouteKey, Route>,
-    id: RouteKey,
-    object: &JsObject,
-    key: &dyn Key,
-) -> &'a mut Route {
-    make_room(routes);
-    routes.entry(id).insert_entry(Route::trace(object, key.to_key())).into_mut()
 }
 
 /// The listing of an object whose shape is shared.

@@ -4,7 +4,7 @@ use boa_engine::object::IndexedProperties;
 use boa_engine::{Context, JsObject, JsValue, js_string};
 
 use super::route::Found;
-use super::{Key, cache};
+use super::{Key, with_route};
 use crate::patch::visible;
 use crate::private_fields::{header, header_mut, map_mut};
 
@@ -31,7 +31,7 @@ pub(crate) fn append_element(array: &JsObject, value: &JsValue, context: &Contex
         return None;
     }
     let key = js_string!("length");
-    let found = cache::with_route(array, key.identity(), &key, |route| route.found_for(array));
+    let found = with_route(array, key.identity(), &key, |route| route.found_for(array));
     let Found::Data { slot, is_writable: true, .. } = found else { return None };
     let mut array = array.borrow_mut();
     let index = header(&array).storage.slots[slot as usize].as_i32().filter(|_| header(&array).is_extensible)?;

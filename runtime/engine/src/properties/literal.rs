@@ -3,8 +3,9 @@
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 
 use super::{Key, cache};
+use crate::objects::Leaf;
 use crate::patch::{new_object, plain_object, type_error, visible};
-use crate::private_fields::header_mut;
+use crate::private_fields::{header_mut, vm};
 
 /// An object with one of `values` under each of `names`, which are distinct, are no indices and are joined by commas.
 pub fn record(prototype: JsObject, names: &JsString, values: Vec<JsValue>, context: &Context) -> JsObject {
@@ -15,6 +16,19 @@ pub fn record(prototype: JsObject, names: &JsString, values: Vec<JsValue>, conte
 pub(crate) fn literal(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let names = args.get_or_undefined(0).as_string().ok_or_else(|| type_error("The names must be a string"))?;
     Ok(fill(plain_object(context), &names, args[1..].to_vec()).into())
+}
+
+pub(crate) struct Literal;
+
+impl Leaf for Literal {
+    const NAME: &str = "object";
+
+    #[inline]
+    fn answer(count: usize, context: &mut Context) -> Option<JsValue> {
+        let empty = plain_object(context);
+        let (names, values) = vm::arguments(count, context).split_first()?;
+        Some(fill(empty, &names.as_string()?, values.to_vec()).into())
+    }
 }
 
 fn fill(empty: JsObject, names: &JsString, values: Vec<JsValue>) -> JsObject {

@@ -8,13 +8,15 @@ mod elements;
 mod listing;
 mod literal;
 mod route;
+mod routes;
+pub(crate) mod scripts;
 
 use std::ops::Range;
 
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::module::ModuleNamespace;
+use boa_engine::native_function::NativeFunctionPointer;
 use boa_engine::property::PropertyKey;
-use boa_engine::string::JsStrVariant;
 use boa_engine::{Context, JsObject, JsResult, JsString, JsSymbol, JsValue};
 
 pub use self::cache::intern;
@@ -22,19 +24,20 @@ pub(crate) use self::cache::{Caches, empty_caches};
 pub(crate) use self::elements::append_element;
 pub use self::elements::dense_element;
 pub use self::listing::{Field, Listing};
-pub(crate) use self::literal::literal;
 pub use self::literal::record;
-use self::route::Found;
+pub(crate) use self::literal::{Literal, literal};
+use self::route::{Found, Holding};
+use self::routes::with_route;
 use crate::builtins::array_storage::splice_elements;
 use crate::calls::Callable;
 use crate::objects;
 use crate::patch::{hidden, type_error};
-use crate::private_fields::{header, header_mut};
+use crate::private_fields::{address_of_string, header, header_mut, native_body};
 
 /// The name of a property. Caches know a string by its address, so they help only with one that is used again.
 pub trait Key {
-    /// Two numbers that no other key has while this one lives.
-    fn identity(&self) -> (usize, usize);
+    /// A number that no other key has while this one lives.
+    fn identity(&self) -> usize;
 
     /// The key as Boa takes it.
     fn to_key(&self) -> PropertyKey;
@@ -42,11 +45,8 @@ pub trait Key {
 
 impl Key for JsString {
     #[inline]
-    fn identity(&self) -> (usize, usize) {
-        match self.variant() {
-            JsStrVariant::Latin1(bytes) => (bytes.as_ptr().addr(), bytes.len()),
-            JsStrVariant::Utf16(units) => (units.as_ptr().addr(), units.len()),
-        }
+    fn identity(&self) -> usize {
+        address_of_string(self)
     }
 
     fn to_key(&self) -> PropertyKey {
@@ -56,8 +56,9 @@ impl Key for JsString {
 
 impl Key for JsSymbol {
     #[inline]
-    fn identity(&self) -> (usize, usize) {
-        (self.hash() as usize, usize::MAX)
+    fn identity(&self) -> usize {
+        // No address is odd.
+        (self.hash() as usize) << 1 | 1
     }
 
     fn to_key(&self) -> PropertyKey {
@@ -67,12 +68,12 @@ impl Key for JsSymbol {
 
 impl Key for PropertyKey {
     #[inline]
-    fn identity(&self) -> (usize, usize) {
+    fn identity(&self) -> usize {
         match self {
             Self::String(name) => name.identity(),
             Self::Symbol(symbol) => symbol.identity(),
             // Elements have no slots, so one route serves them all.
-            Self::Index(_) => (0, 0),
+            Self::Index(_) => 0,
         }
     }
 
@@ -83,7 +84,7 @@ impl Key for PropertyKey {
 
 impl<K: Key> Key for &K {
     #[inline]
-    fn identity(&self) -> (usize, usize) {
+    fn identity(&self) -> usize {
         K::identity(self)
     }
 
@@ -96,6 +97,10 @@ impl<K: Key> Key for &K {
 pub trait Properties {
     /// `object[key]`.
     fn read(&self, key: impl Key, context: &mut Context) -> JsResult<JsValue>;
+
+    /// Whether `object[key]` is a native function with this body, which the caller may then do the work of itself. No
+    /// JavaScript runs, and `false` proves nothing.
+    fn has_native(&self, key: impl Key, body: NativeFunctionPointer) -> bool;
 
     /// `object[index]`.
     fn element(&self, index: u32, context: &mut Context) -> JsResult<JsValue>;
@@ -125,7 +130,15 @@ pub trait Properties {
 impl Properties for JsObject {
     #[inline]
     fn read(&self, key: impl Key, context: &mut Context) -> JsResult<JsValue> {
-        read(self, key.identity(), &key, context)
+        match look_up(self, key.identity(), &key) {
+            Holding::Value(value) => Ok(value),
+            other => read_by_calling(self, other, &key, context),
+        }
+    }
+
+    #[inline]
+    fn has_native(&self, key: impl Key, body: NativeFunctionPointer) -> bool {
+        body_under(self, key.identity(), &key).is_some_and(|found| std::ptr::fn_addr_eq(found, body))
     }
 
     #[inline]
@@ -151,8 +164,7 @@ impl Properties for JsObject {
 
     fn remove(&self, key: impl Key, context: &mut Context) -> JsResult<()> {
         objects::prepare_to_delete(self, context)?;
-        if self.borrow().shape().is_shared()
-            && cache::with_route(self, key.identity(), &key, |route| route.remove_from(self))
+        if self.borrow().shape().is_shared() && with_route(self, key.identity(), &key, |route| route.remove_from(self))
         {
             return Ok(());
         }
@@ -166,14 +178,14 @@ impl Properties for JsObject {
     }
 
     fn has(&self, key: impl Key, context: &mut Context) -> JsResult<bool> {
-        match cache::with_route(self, key.identity(), &key, |route| route.found_for(self)) {
+        match with_route(self, key.identity(), &key, |route| route.found_for(self)) {
             Found::Unknown => self.has_property(key.to_key(), context),
             found => Ok(!matches!(found, Found::Absent)),
         }
     }
 
     fn owns(&self, key: impl Key, context: &mut Context) -> JsResult<bool> {
-        match cache::with_route(self, key.identity(), &key, |route| (route.found_for(self), route.is_own())) {
+        match with_route(self, key.identity(), &key, |route| (route.found_for(self), route.is_own())) {
             (Found::Unknown, _) => self.has_own_property(key.to_key(), context),
             (_, is_own) => Ok(is_own),
         }
@@ -191,17 +203,23 @@ fn slot_of(object: &JsObject, slot: u32) -> JsValue {
     header(&object.borrow()).storage.slots[slot as usize].clone()
 }
 
-fn read(object: &JsObject, identity: (usize, usize), key: &dyn Key, context: &mut Context) -> JsResult<JsValue> {
-    let (mut value, mut found) = (JsValue::undefined(), Found::Unknown);
-    cache::with_route(object, identity, key, |route| {
-        found = route.found_for(object);
-        if let Found::Data { slot, .. } | Found::Accessor { slot } = found {
-            value = slot_of(route.holder(object), slot);
-        }
-    });
-    match found {
-        Found::Data { .. } | Found::Absent => Ok(value),
-        Found::Accessor { .. } if let Some(getter) = value.as_object() => {
+#[inline(never)]
+fn look_up(object: &JsObject, identity: usize, key: &dyn Key) -> Holding {
+    with_route(object, identity, key, |route| route.follow(object))
+}
+
+#[inline(never)]
+fn body_under(object: &JsObject, identity: usize, key: &dyn Key) -> Option<NativeFunctionPointer> {
+    with_route(object, identity, key, |route| match route.found_for(object) {
+        Found::Data { slot, .. } => native_body(&header(&route.holder(object).borrow()).storage.slots[slot as usize]),
+        _ => None,
+    })
+}
+
+#[inline(never)]
+fn read_by_calling(object: &JsObject, holding: Holding, key: &dyn Key, context: &mut Context) -> JsResult<JsValue> {
+    match holding {
+        Holding::Getter(getter) if let Some(getter) = getter.as_object() => {
             getter.run(&object.clone().into(), &[], context)
         }
         _ => object.get(key.to_key(), context),
@@ -220,8 +238,8 @@ pub(crate) fn assign_strictly(
 }
 
 /// Assigns where the caches can vouch for it, and otherwise gives the value back.
-fn store_by_route(object: &JsObject, identity: (usize, usize), key: &dyn Key, value: JsValue) -> Result<(), JsValue> {
-    cache::with_route(object, identity, key, |route| match route.found_for(object) {
+fn store_by_route(object: &JsObject, identity: usize, key: &dyn Key, value: JsValue) -> Result<(), JsValue> {
+    with_route(object, identity, key, |route| match route.found_for(object) {
         // An array's length is more than a slot.
         Found::Data { slot, is_writable: true, .. } if route.is_own() && !object.is_array() => {
             store(object, slot, value)
@@ -233,7 +251,7 @@ fn store_by_route(object: &JsObject, identity: (usize, usize), key: &dyn Key, va
 
 fn define(
     object: &JsObject,
-    identity: (usize, usize),
+    identity: usize,
     key: &dyn Key,
     value: JsValue,
     enumerable: bool,
@@ -243,7 +261,7 @@ fn define(
     let refused = if object.borrow().shape().is_unique() {
         Err(value)
     } else {
-        cache::with_route(object, identity, key, |route| match route.found_for(object) {
+        with_route(object, identity, key, |route| match route.found_for(object) {
             Found::Data { slot, is_plain: true, .. } if route.is_own() && enumerable => store(object, slot, value),
             Found::Unknown => Err(value),
             _ => route.add_to(object, value, enumerable),

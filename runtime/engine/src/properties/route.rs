@@ -5,10 +5,11 @@ use boa_engine::property::{PropertyDescriptor, PropertyKey};
 use boa_engine::{JsObject, JsValue};
 
 use super::cache::locate;
-use super::is_exotic;
+use super::{is_exotic, slot_of};
+use crate::objects::watch;
 use crate::patch::descriptor;
 use crate::private_fields::shapes::was_reconfigured;
-use crate::private_fields::{Storage, header, header_mut, map_mut};
+use crate::private_fields::{header, header_mut, map_mut};
 
 /// A longer chain is left to Boa.
 const MOST_LINKS: usize = 16;
@@ -31,21 +32,40 @@ pub(super) enum Found {
     Unknown,
 }
 
+/// What an object has under a key.
+pub(crate) enum Holding {
+    /// It is `undefined` if the property is absent.
+    Value(JsValue),
+    Getter(JsValue),
+    /// Only the object can say.
+    Unknown,
+}
+
 /// Fixes an object's keys, their slots and its prototype. A unique shape gains keys in place, hence the count.
-struct Stamp {
-    shape: Shape,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Outline {
+    pub(super) shape: usize,
     slot_count: usize,
+}
+
+impl Outline {
+    #[inline(always)]
+    pub(super) fn of(object: &JsObject) -> Self {
+        let object = object.borrow();
+        let storage = &header(&object).storage;
+        Self { shape: storage.shape.to_addr_usize(), slot_count: storage.slots.len() }
+    }
+}
+
+/// An outline, with the shape that must keep its address.
+struct Stamp {
+    outline: Outline,
+    shape: Shape,
 }
 
 impl Stamp {
     fn of(object: &JsObject) -> Self {
-        let object = object.borrow();
-        Self { shape: object.shape().clone(), slot_count: header(&object).storage.slots.len() }
-    }
-
-    #[inline]
-    fn fits(&self, storage: &Storage) -> bool {
-        storage.shape.to_addr_usize() == self.shape.to_addr_usize() && storage.slots.len() == self.slot_count
+        Self { outline: Outline::of(object), shape: object.borrow().shape().clone() }
     }
 }
 
@@ -84,13 +104,14 @@ impl Found {
 }
 
 impl Route {
+    /// Also lets scripts use routes from the nearest prototype on, if the way is long.
     #[cold]
     pub(super) fn trace(object: &JsObject, key: PropertyKey) -> Self {
         let (start, above, next_shapes) = (Stamp::of(object), Vec::new(), Default::default());
         let mut route = Self { key, start, above, found: Found::Unknown, next_shapes };
         while !may_be_numeric(&route.key) && route.above.len() < MOST_LINKS {
-            let Stamp { shape, slot_count } = route.above.last().map_or(&route.start, |link| &link.1);
-            if let Some((slot, property)) = locate(shape, *slot_count, &route.key) {
+            let Stamp { shape, outline } = route.above.last().map_or(&route.start, |link| &link.1);
+            if let Some((slot, property)) = locate(shape, outline.slot_count, &route.key) {
                 route.found = Found::of(slot, &property, shape);
                 break;
             }
@@ -103,14 +124,37 @@ impl Route {
                 }
             }
         }
+        if let [(nearest, _), _, ..] = route.above.as_slice() {
+            watch(nearest);
+        }
         route
     }
 
-    /// Whether nothing on the way has changed, given an object of the route's shape and its number of slots.
+    /// Whether the route is for an object with this outline, and nothing on the way has changed.
+    #[inline(always)]
+    pub(super) fn holds(&self, outline: Outline) -> bool {
+        outline == self.start.outline && self.above.iter().all(|(object, stamp)| Outline::of(object) == stamp.outline)
+    }
+
+    #[inline(always)]
+    pub(super) fn follow(&self, object: &JsObject) -> Holding {
+        match self.found_for(object) {
+            Found::Data { slot, .. } => Holding::Value(slot_of(self.holder(object), slot)),
+            Found::Accessor { slot } => Holding::Getter(slot_of(self.holder(object), slot)),
+            Found::Absent => Holding::Value(JsValue::undefined()),
+            Found::Unknown => Holding::Unknown,
+        }
+    }
+
+    /// Whether neither the object nor any of its `near` nearest prototypes has the property.
     #[inline]
-    pub(super) fn holds(&self, slot_count: usize) -> bool {
-        slot_count == self.start.slot_count
-            && self.above.iter().all(|(object, stamp)| stamp.fits(&header(&object.borrow()).storage))
+    pub(super) fn is_beyond(&self, near: usize) -> bool {
+        self.above.len() > near || matches!(self.found, Found::Absent)
+    }
+
+    #[inline]
+    pub(super) fn passes(&self, prototype: &JsObject) -> bool {
+        self.above.iter().any(|(object, _)| object == prototype)
     }
 
     #[inline]
