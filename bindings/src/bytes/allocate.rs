@@ -1,7 +1,7 @@
 //! New memory for scripts.
 
 use std::alloc::{Layout, alloc_zeroed};
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use boa_engine::object::builtins::{AlignedVec, JsArrayBuffer, JsUint8Array};
 use boa_engine::{Context, JsNativeError, JsObject, JsResult, JsValue};
@@ -18,9 +18,24 @@ const ALIGNMENT: usize = 64;
 #[derive(Default)]
 struct BufferPrototype(OnceCell<JsObject>);
 
+thread_local! {
+    /// Where the object in [`BufferPrototype`] is. Streams ask about every chunk.
+    static PROTOTYPE_ADDRESS: Cell<usize> = const { Cell::new(0) };
+}
+
+impl Drop for BufferPrototype {
+    fn drop(&mut self) {
+        PROTOTYPE_ADDRESS.set(0);
+    }
+}
+
+fn address_of(object: &JsObject) -> usize {
+    std::ptr::from_ref::<boa_gc::GcRefCell<_>>(object.as_ref()).addr()
+}
+
 /// Tells this module what a `Buffer` inherits from. The `buffer` binding, which is built on it, does so when it loads.
 pub(crate) fn set_buffer_prototype(prototype: &JsObject) {
-    host().state::<BufferPrototype>().0.get_or_init(|| prototype.clone());
+    PROTOTYPE_ADDRESS.set(address_of(host().state::<BufferPrototype>().0.get_or_init(|| prototype.clone())));
 }
 
 fn buffer_prototype(context: &mut Context) -> JsResult<JsObject> {
@@ -65,10 +80,9 @@ impl Bytes {
 
 /// Whether `value` inherits from `Buffer.prototype`.
 pub(crate) fn is_buffer(value: &JsValue) -> bool {
-    let known = host().state::<BufferPrototype>();
-    let Some(wanted) = known.0.get() else { return false };
     let first = value.as_object().and_then(|object| object.prototype());
-    std::iter::successors(first, JsObject::prototype).any(|prototype| prototype == *wanted)
+    let mut prototypes = std::iter::successors(first, JsObject::prototype);
+    prototypes.any(|prototype| address_of(&prototype) == PROTOTYPE_ADDRESS.get())
 }
 
 /// A new `ArrayBuffer` of `len` zeroes. The pages of a large one cost nothing until they are touched.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use boa_engine::{Context, JsData, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
 use minode_engine::Properties;
-use minode_host::{Hidden, HiddenState, call_method, host, lossy};
+use minode_host::{Hidden, HiddenState, call_method, host, lossy_ref};
 use rustc_hash::FxHashMap;
 
 use crate::inspect::text::indent_following;
@@ -100,7 +100,9 @@ impl Console {
         if let [only] = args
             && let Some(text) = only.as_string()
         {
-            return Ok(lossy(&text));
+            let mut line = String::with_capacity(text.len() + 1);
+            line.push_str(&lossy_ref(&text));
+            return Ok(line);
         }
         format_with(args, &self.options(stream, context)?, context)
     }

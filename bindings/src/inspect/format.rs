@@ -3,48 +3,48 @@
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsObject, JsResult, JsSymbol, JsValue, js_string};
 use minode_engine::Properties;
-use minode_host::{lossy, text_of};
+use minode_host::{lossy_ref, text_of};
 
 use super::inspect_with;
 use super::label::{chain, is_builtin_prototype};
 use super::options::{Compact, Options};
 use super::walk::numeral;
 
+const USUAL_LINE: usize = 128;
+
 /// Formats `args` as `console.log` does.
 pub(crate) fn format_with(args: &[JsValue], options: &Options, context: &mut Context) -> JsResult<String> {
-    let mut rest = args.iter();
-    let mut out = match rest.next() {
-        None => String::new(),
-        Some(first) => match first.as_string() {
-            Some(template) if args.len() > 1 => substitute(lossy(&template), &mut rest, options, context)?,
-            _ => argument(first, options, context)?,
-        },
-    };
+    let (mut out, mut rest) = (String::with_capacity(USUAL_LINE), args.iter());
+    if let Some(first) = rest.next() {
+        match first.as_string() {
+            Some(template) if args.len() > 1 => {
+                substitute(&mut out, &lossy_ref(&template), &mut rest, options, context)?
+            }
+            _ => add_argument(&mut out, first, options, context)?,
+        }
+    }
     for value in rest {
         out.push(' ');
-        out.push_str(&argument(value, options, context)?);
+        add_argument(&mut out, value, options, context)?;
     }
     Ok(out)
 }
 
-fn argument(value: &JsValue, options: &Options, context: &mut Context) -> JsResult<String> {
+fn add_argument(out: &mut String, value: &JsValue, options: &Options, context: &mut Context) -> JsResult<()> {
     match value.as_string() {
-        Some(text) => Ok(lossy(&text)),
-        None => inspect_with(value, options, context),
+        Some(text) => out.push_str(&lossy_ref(&text)),
+        None => out.push_str(&inspect_with(value, options, context)?),
     }
+    Ok(())
 }
 
 fn substitute(
-    template: String,
+    out: &mut String,
+    mut rest: &str,
     args: &mut std::slice::Iter<'_, JsValue>,
     options: &Options,
     context: &mut Context,
-) -> JsResult<String> {
-    if !template.contains('%') {
-        return Ok(template);
-    }
-    let mut out = String::with_capacity(template.len());
-    let mut rest = template.as_str();
+) -> JsResult<()> {
     while let Some((literal, tail)) = rest.split_once('%') {
         out.push_str(literal);
         let mut letters = tail.chars();
@@ -57,7 +57,8 @@ fn substitute(
         }
         rest = letters.as_str();
     }
-    Ok(out + rest)
+    out.push_str(rest);
+    Ok(())
 }
 
 fn placeholder(letter: char, value: &JsValue, options: &Options, context: &mut Context) -> JsResult<String> {

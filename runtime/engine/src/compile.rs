@@ -182,6 +182,7 @@ fn compile(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context
 }
 
 fn to_script(Rewritten { source, declared_globals, .. }: Rewritten, context: &mut Context) -> JsResult<Script> {
+    crate::notice_collection();
     let path = registry::path_for(&source);
     let text = boa_engine::Source::from_bytes(source.generated()).with_path(Path::new(&path));
     let script = Script::parse(text, None, context).map_err(|error| reword(error, &source, context))?;

@@ -54,7 +54,7 @@ pub use errors::{
 };
 pub use headroom::make_room;
 pub use helpers::steps;
-pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation};
+pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation, notice_collection};
 pub use objects::proxy_parts;
 pub use patch::own_value;
 pub use private_fields::modules::detach_imports;

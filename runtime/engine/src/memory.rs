@@ -12,6 +12,7 @@ use boa_engine::realm::Realm;
 use boa_engine::{Context, JsData};
 use boa_gc::{Finalize, Gc, Trace};
 
+use crate::headroom::{after_collection, ballast_bytes};
 use crate::private_fields::shapes::collect_unused_prototypes;
 use crate::properties::empty_caches;
 
@@ -98,7 +99,7 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for Metered<A> {
 
 /// The bytes that the process holds in large blocks, such as buffers, long strings and the collector's tables.
 pub fn allocated_bytes() -> usize {
-    LARGE_BYTES.load(Relaxed)
+    LARGE_BYTES.load(Relaxed).saturating_sub(ballast_bytes())
 }
 
 /// Tells the engine that a script has just obtained `bytes`, which is a moment to collect even inside a long loop.
@@ -136,6 +137,14 @@ impl RealmCensus {
     }
 }
 
+/// Takes note of a collection that Boa has made, if there has been one. It is cheap enough for each microtask.
+#[inline]
+pub fn notice_collection() {
+    if !IS_WATCHING.get() {
+        collect_if_due();
+    }
+}
+
 /// Collects garbage if large blocks have doubled since the last time.
 pub fn collect_if_due() {
     let (held, baseline) = (allocated_bytes(), BASELINE.get());
@@ -150,6 +159,7 @@ pub fn collect_if_due() {
     if !has_collected {
         boa_gc::force_collect();
     }
+    after_collection(COLLECTIONS.get());
     drop(Gc::new(Sentinel));
     IS_WATCHING.set(true);
     BASELINE.set(allocated_bytes());

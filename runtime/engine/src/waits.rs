@@ -84,13 +84,8 @@ impl FunctionOrigin {
     fn of_code(code: &CodeBlock) -> Option<Self> {
         let SourcePath::Path(path) = code.path() else { return None };
         let source = registry::by_path(path.to_str()?).filter(|source| source.is_user_code)?;
-        let original = |units: usize| {
-            let mut left = units;
-            let is_reached =
-                |character: char| left.checked_sub(character.len_utf16()).map(|rest| left = rest).is_none();
-            source.to_original(source.generated().find(is_reached).unwrap_or(source.generated().len()) as u32)
-        };
-        let span = span_of(code).map(|span| [span.start, span.end.saturating_sub(1)].map(original));
+        let span = span_of(code).map(|units| source.generated_span(units.start..units.end.saturating_sub(1)));
+        let span = span.map(|span| [span.start, span.end].map(|offset| source.to_original(offset)));
         let name = span.map(|_| code.name().to_std_string_lossy()).unwrap_or_default();
         let [start, end] =
             span.unwrap_or([0, source.original().len() as u32]).map(|at| UserPosition::at_offset(&source, at));

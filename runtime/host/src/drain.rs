@@ -153,6 +153,7 @@ fn run_ticks(host: &Host, context: &mut Context) -> Result<(), Thrown> {
 pub(crate) fn run_microtasks(host: &Host, context: &mut Context) {
     loop {
         let Some(microtask) = host.queues.microtasks.borrow_mut().pop_front() else { return };
+        minode_engine::notice_collection();
         let _ = match microtask {
             Microtask::Promise(id, job) => {
                 host.enter(&Task::with_frame(id, JsValue::undefined()), context, |context| job.call(context))

@@ -152,13 +152,17 @@ impl Host {
     }
 
     /// This runtime's one value of type `T`, made on first use. Bindings keep their state here.
+    #[inline]
     pub fn state<T: Default + 'static>(&self) -> Rc<T> {
         let known = self.states.borrow().get(&TypeId::of::<T>()).cloned();
-        known.and_then(|state| state.downcast().ok()).unwrap_or_else(|| {
-            let state = Rc::new(T::default());
-            self.states.borrow_mut().insert(TypeId::of::<T>(), state.clone());
-            state
-        })
+        known.and_then(|state| state.downcast().ok()).unwrap_or_else(|| self.new_state())
+    }
+
+    #[cold]
+    fn new_state<T: Default + 'static>(&self) -> Rc<T> {
+        let state = Rc::new(T::default());
+        self.states.borrow_mut().insert(TypeId::of::<T>(), state.clone());
+        state
     }
 
     /// Whether the runtime has been told to run no more JavaScript.

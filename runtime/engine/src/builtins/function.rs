@@ -18,6 +18,7 @@ use crate::patch::{
     Itself, Patch, accessor, callable, own_property, own_value, prototype_for, stack_overflow, type_error,
 };
 use crate::private_fields::code::code;
+use crate::private_fields::shadow::span_of;
 use crate::private_fields::vm::activation_of;
 use crate::realm::engine;
 use crate::source::{Source, registry};
@@ -203,8 +204,12 @@ pub fn is_class(function: &JsObject, context: &mut Context) -> bool {
 /// # Errors
 /// If `function` is not one.
 pub fn function_source(function: &JsObject, context: &mut Context) -> JsResult<JsString> {
+    let Some((address, path)) = code_of(function) else { return boa_source(function, context) };
+    let span = function.downcast_ref::<OrdinaryFunction>().and_then(|function| span_of(function.codeblock()));
+    if let (Some(span), Some(source)) = (span, source_of(&path, |_| false)) {
+        return Ok(written(&source, source.generated_span(span)));
+    }
     let text = boa_source(function, context)?;
-    let Some((address, path)) = code_of(function) else { return Ok(text) };
     if is_placeholder(&text) {
         return Ok(class_source(address, &path).unwrap_or_else(|| {
             let name = text.to_std_string_lossy().replacen("function", "class", 1);
@@ -214,13 +219,17 @@ pub fn function_source(function: &JsObject, context: &mut Context) -> JsResult<J
     let generated = text.to_std_string_lossy();
     let original = source_of(&path, |source| source.generated().contains(&generated)).and_then(|source| {
         let start = memchr::memmem::find(source.generated().as_bytes(), generated.as_bytes())?;
-        let written = source.original_of(Span::sized(start as u32, generated.len() as u32));
-        Some(match &source.wrapper {
-            Some(head) if start == 1 => format!("{head}\n{}\n}}", source.original()).into(),
-            _ => JsString::from(written),
-        })
+        Some(written(&source, Span::sized(start as u32, generated.len() as u32)))
     });
     Ok(original.unwrap_or(text))
+}
+
+/// What was written for the function at `generated`.
+fn written(source: &Source, generated: Span) -> JsString {
+    match &source.wrapper {
+        Some(head) if generated.start == 1 => format!("{head}\n{}\n}}", source.original()).into(),
+        _ => source.original_of(generated).into(),
+    }
 }
 
 fn class_source(address: usize, path: &SourcePath) -> Option<JsString> {

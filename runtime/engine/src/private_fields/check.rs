@@ -17,6 +17,7 @@ use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, N
 use super::code::code;
 use super::methods::{Access, Called, Calling, methods, place_of_methods};
 use super::reactions::Pending;
+use super::shadow::span_of;
 use super::shapes::{Inside, has_instances, inside, was_reconfigured, with_keys};
 use super::vm::{frame, result_register, vm};
 use super::{Buffer, Store, header, loop_limit, native, pointer_in, proxy_parts, set_detach_key, shared_block, view};
@@ -217,6 +218,7 @@ fn compiled_functions(context: &mut Context) -> Option<()> {
     let code = code(function.codeblock());
     confirm(code.length == 1 && code.caches.len() == 2 && code.constants.len() < 8 && code.functions().count() == 1)?;
     confirm(code.bindings.len() < 4 && code.bindings.last()?.is_global())?;
+    confirm(span_of(function.codeblock()) == Some(0..19))?;
     let cache = &code.caches[0];
     let entries = cache.entries.try_borrow().ok()?;
     confirm(!cache.is_megamorphic.get() && entries.len() == 1)?;

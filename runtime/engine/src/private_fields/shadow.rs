@@ -1,6 +1,7 @@
 //! Boa's shadow stack, which lists the calls in progress, native ones too, and the positions of compiled code.
 //!
-//! Only the tools read these, so [`mirrors_match`] confirms them at their first use and not at start-up.
+//! But for a function's span, only the tools read these, so [`mirrors_match`] confirms them at their first use and not at
+//! start-up.
 
 use std::ops::Range;
 use std::ptr;
@@ -101,7 +102,7 @@ impl Collector {
 
 /// Where a function lies in the text that Boa was given, in UTF-16 units.
 pub(crate) fn span_of(block: &CodeBlock) -> Option<Range<usize>> {
-    mirrors_match().then(|| code(block).function.text.span)?.map(|span| span.start().pos()..span.end().pos())
+    code(block).function.text.span.map(|span| span.start().pos()..span.end().pos())
 }
 
 pub(crate) fn mirrors_match() -> bool {

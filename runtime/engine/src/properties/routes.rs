@@ -10,7 +10,7 @@ use super::Key;
 use super::cache::MOST_ENTRIES;
 use super::route::{Outline, Route};
 
-const HINT_BITS: u32 = 10;
+const HINT_BITS: u32 = 11;
 
 /// Of the lookups that scripts make without a route, one in this many is given one. Most computed keys never come again.
 const ADMISSION: u32 = 8;

@@ -111,6 +111,10 @@ pub(crate) fn rewrite(
     let mut rewriter = Rewriter::new(text, facts, options, surroundings.layout.clone());
     let (head, tail) = rewriter.walk_program(&program, goal);
 
+    // The text of a function from an `eval` is all that tells which `eval` that was.
+    if !matches!(goal, Goal::Eval { .. }) {
+        rewriter.edits.drop_comments(program.comments.iter().map(|comment| comment.span));
+    }
     let ids = (0..rewriter.facts.variables.len()).map(VariableId);
     let awaited_globals =
         ids.filter(|&id| rewriter.may_be_declared_later(id)).map(|id| rewriter.facts[id].name.into()).collect();

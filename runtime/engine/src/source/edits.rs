@@ -31,6 +31,8 @@ struct Edit {
 pub(crate) struct Edits {
     edits: Vec<Edit>,
     layers: i32,
+    /// In order.
+    comments: Vec<Span>,
 }
 
 impl Edits {
@@ -74,6 +76,11 @@ impl Edits {
         }
     }
 
+    /// Leaves out those of these comments that no other edit replaces. Boa takes a hundred instructions to skip a character.
+    pub(crate) fn drop_comments(&mut self, comments: impl Iterator<Item = Span>) {
+        self.comments = comments.collect();
+    }
+
     pub(crate) fn count(&self) -> usize {
         self.edits.len()
     }
@@ -85,9 +92,22 @@ impl Edits {
         text.push_str(head);
         let mut splices = Vec::with_capacity(self.edits.len() + 1);
         splices.push(Splice { generated: Span::new(0, text.len() as u32), original: Span::empty(0), shown: 0 });
+        let mut comments = self.comments.iter().peekable();
+        let mut copy = |mut from: u32, to: u32, text: &mut String, splices: &mut Vec<Splice>| {
+            while let Some(&comment) = comments.next_if(|comment| comment.end <= to) {
+                if comment.start >= from {
+                    text.push_str(Span::new(from, comment.start).source_text(original));
+                    let generated = Span::sized(text.len() as u32, 1);
+                    text.push(if has_line_break(comment.source_text(original)) { '\n' } else { ' ' });
+                    splices.push(Splice { generated, original: comment, shown: comment.start });
+                    from = comment.end;
+                }
+            }
+            text.push_str(original.get(from as usize..to as usize).unwrap_or_default());
+        };
         let mut copied = 0;
         for edit in &self.edits {
-            text.push_str(original.get(copied..edit.span.start as usize).unwrap_or_default());
+            copy(copied, edit.span.start, &mut text, &mut splices);
             let start = text.len() as u32;
             if text.ends_with(is_identifier_part) && edit.text.starts_with(is_identifier_part) {
                 text.push(' ');
@@ -98,12 +118,16 @@ impl Edits {
                 original: edit.span,
                 shown: edit.shown,
             });
-            copied = copied.max(edit.span.end as usize);
+            copied = copied.max(edit.span.end);
         }
-        text.push_str(&original[copied..]);
+        copy(copied, original.len() as u32, &mut text, &mut splices);
         text.push_str(tail);
         (text, OffsetMap { splices: splices.into(), original_length: original.len() as u32 })
     }
+}
+
+fn has_line_break(text: &str) -> bool {
+    text.contains('\n') || text.contains(oxc_syntax::line_terminator::is_line_terminator)
 }
 
 struct Splice {

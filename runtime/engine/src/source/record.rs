@@ -1,6 +1,7 @@
 //! One compiled text, in the form that was written and the form that Boa ran.
 
 use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
 use oxc_span::Span;
@@ -53,11 +54,13 @@ struct Lines {
     text: Box<str>,
     is_ascii: bool,
     starts: OnceCell<Vec<u32>>,
+    /// For each character beyond ASCII, the UTF-16 unit after it, and how many more bytes than units there are so far.
+    surpluses: OnceCell<Vec<(u32, u32)>>,
 }
 
 impl Lines {
     fn new(text: Box<str>) -> Self {
-        Self { is_ascii: text.is_ascii(), text, starts: OnceCell::new() }
+        Self { is_ascii: text.is_ascii(), text, starts: OnceCell::new(), surpluses: OnceCell::new() }
     }
 
     fn starts(&self) -> &[u32] {
@@ -77,6 +80,22 @@ impl Lines {
     fn line_at(&self, offset: u32) -> (usize, usize) {
         let index = self.starts().partition_point(|&start| start <= offset) - 1;
         (index, self.starts()[index] as usize)
+    }
+
+    fn offset_of_unit(&self, unit: usize) -> u32 {
+        if self.is_ascii {
+            return unit as u32;
+        }
+        let surpluses = self.surpluses.get_or_init(|| {
+            let mut surplus = 0;
+            let wide = self.text.char_indices().filter(|(_, character)| !character.is_ascii());
+            Vec::from_iter(wide.map(|(offset, character)| {
+                surplus += character.len_utf8() - character.len_utf16();
+                ((offset + character.len_utf8() - surplus) as u32, surplus as u32)
+            }))
+        });
+        let passed = surpluses.partition_point(|&(end, _)| end as usize <= unit);
+        unit as u32 + surpluses[..passed].last().map_or(0, |&(_, surplus)| surplus)
     }
 
     fn utf16_length(&self, start: usize, end: usize) -> usize {
@@ -151,6 +170,11 @@ impl Source {
 
     pub(crate) fn to_original(&self, generated: u32) -> u32 {
         self.map.original(generated)
+    }
+
+    /// The bytes of the generated text that are these of its UTF-16 units.
+    pub(crate) fn generated_span(&self, units: Range<usize>) -> Span {
+        Span::new(self.generated.offset_of_unit(units.start), self.generated.offset_of_unit(units.end))
     }
 
     /// What was written for a stretch of the generated text.

@@ -23,7 +23,8 @@ pub fn lossy_ref(text: &JsString) -> Cow<'_, str> {
         {
             ascii.into()
         }
-        _ => text.to_std_string_lossy().into(),
+        JsStrVariant::Latin1(bytes) => String::from_iter(bytes.iter().copied().map(char::from)).into(),
+        JsStrVariant::Utf16(units) => String::from_utf16_lossy(units).into(),
     }
 }
 

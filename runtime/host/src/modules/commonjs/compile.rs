@@ -70,7 +70,7 @@ fn load_addon(_: JsValue, Text(filename): Text, context: &mut Context) -> JsResu
 /// `Module.prototype._compile(text, filename, format)`.
 pub(super) fn compile_method(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
     let module = this.to_object(context)?;
-    let text = args.get_or_undefined(0).to_string(context)?.to_std_string_lossy();
+    let text = lossy(&args.get_or_undefined(0).to_string(context)?);
     let filename = args.get_or_undefined(1).to_string(context)?.to_std_string_lossy();
     let format = args.get_or_undefined(2).as_string().and_then(|name| Format::from_name(&name.to_std_string_lossy()));
     let is_main = main_module().as_object().as_ref() == Some(&module);
