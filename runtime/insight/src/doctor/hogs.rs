@@ -14,6 +14,7 @@ use super::block::{Block, STILL_RUNNING, estimate_sentence};
 use super::cost::{Cost, Hot, Meter, Tally, Work};
 use super::finding::{Finding, Kind, Worst, WorstBy, worst_of};
 use super::site::{Site, Spot};
+use crate::profile::is_own;
 use crate::text::{grouped, milliseconds};
 
 /// The loop is held once a callback or a drain would take this long on Node,
@@ -34,6 +35,8 @@ struct Callback {
     start: Duration,
     meter: Meter,
     tally: Tally,
+    /// The user's frame, if the latest sample found it in `Atomics.wait`.
+    asleep_in: Option<Frame>,
 }
 
 #[derive(Default)]
@@ -77,6 +80,10 @@ pub(super) struct LoopWatch {
 /// Whether a task is run at a time of its own, or for somebody at the other end.
 fn is_punctual(kind: TaskKind) -> bool {
     matches!(kind, TaskKind::Timeout | TaskKind::Interval | TaskKind::Server | TaskKind::Accepted | TaskKind::Client)
+}
+
+fn is_sleep(work: Work, stack: &[Frame]) -> bool {
+    work == Work::Blocking && stack.first().is_some_and(|leaf| leaf.name.ends_with("wait"))
 }
 
 impl LoopWatch {
@@ -127,8 +134,20 @@ impl LoopWatch {
             }
         }
         if let Some(callback) = &mut self.callback {
+            callback.asleep_in = stack.iter().find(|frame| is_sleep(work, &stack) && is_own(frame)).cloned();
             callback.tally.add(work, stack, cost);
         }
+    }
+
+    /// For a worker that has been stopped in `Atomics.wait`: that, and none of its handles, is why it goes on.
+    pub(super) fn sleeper(&self, tracker: &Tracker) -> Option<Finding> {
+        let frame = self.callback.as_ref().filter(|_| self.is_worker)?.asleep_in.as_ref()?;
+        let at = Spot::of_frame(&tracker.places, frame);
+        let headline = format!("Atomics.wait at {at} keeps the process alive");
+        let fix = "call Atomics.notify on that cell from another thread, or give the wait a timeout.";
+        let mut finding = Finding::new(Kind::WillNotExit, at, 1, headline, fix);
+        finding.details.push("Until it returns, the worker handles no message.".into());
+        Some(finding)
     }
 
     /// Judges what was in progress when the script was stopped. Returns whether it was holding the loop.
@@ -154,7 +173,8 @@ impl LoopWatch {
             self.end_drain(tracker, false);
             self.root = Some(kind);
         }
-        self.callback = Some(Callback { task: id, start, meter: Meter::default(), tally: Tally::default() });
+        self.callback =
+            Some(Callback { task: id, start, meter: Meter::default(), tally: Tally::default(), asleep_in: None });
     }
 
     /// Whether holding the loop now keeps anything waiting. Long work is what a worker is for, and once the loop has run
@@ -183,7 +203,7 @@ impl LoopWatch {
         }
         let is_guilty = |(rank, hot): &(usize, Hot)| match rank {
             // Sleeping until there is work is how some workers wait for it.
-            _ if self.is_worker && hot.work == Work::Blocking && hot.stack[0].name.ends_with("wait") => false,
+            _ if self.is_worker && is_sleep(hot.work, &hot.stack) => false,
             _ if hot.work == Work::Blocking && hot.work_time >= LONG_SYNC => true,
             0 => is_endless || tally.total.on_node >= LONG,
             _ => hot.cost.on_node >= LONG.max(tally.total.on_node / 4),

@@ -98,6 +98,7 @@ impl Thread {
     fn findings(mut self, ending: Option<Ending>, pool: &PoolWatch) -> Vec<Finding> {
         let tracker = &self.tracker;
         let is_stopped = !matches!(ending, None | Some(Ending::Exited(_)));
+        let sleeper = self.hogs.sleeper(tracker);
         let loop_is_held = is_stopped && self.hogs.stop(tracker);
         let finale = match self.exit.has_run_dry() {
             true => Finale::Dry,
@@ -115,13 +116,20 @@ impl Thread {
         let mut holders = match ending {
             Some(Ending::Stopped(stop)) if !loop_is_held => {
                 let holdups = self.streams.holdups(tracker, finale);
-                self.exit.findings(tracker, stop, &holdups, |task| pool.is_working_for((self.id, task)))
+                let holders = self.exit.findings(tracker, stop, &holdups, |task| pool.is_working_for((self.id, task)));
+                sleeper.filter(|_| !holders.is_empty()).map_or(holders, |sleeper| vec![sleeper])
             }
             _ => Vec::from_iter(late),
         };
         holders.retain(|holder| stuck.is_empty() && leaks.iter().all(|leak| leak.at != holder.at));
-        if finale != Finale::Dry && !holders.is_empty() && self.id == MAIN_THREAD {
-            stuck.extend(chains.long_parked(finale));
+        if let Some(holder) = holders.first_mut().filter(|_| finale != Finale::Dry) {
+            let parked = chains.long_parked(finale);
+            // A worker may be meant to wait for good, so for one this is only a lead.
+            if self.id == MAIN_THREAD {
+                stuck.extend(parked);
+            } else {
+                holder.details.extend(parked.iter().map(|parked| format!("In this worker, {}.", parked.headline)));
+            }
         }
 
         let crash = self.crash.finding(tracker, ending.filter(|_| self.id == MAIN_THREAD));
