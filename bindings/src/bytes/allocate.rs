@@ -80,9 +80,14 @@ impl Bytes {
 
 /// Whether `value` inherits from `Buffer.prototype`.
 pub(crate) fn is_buffer(value: &JsValue) -> bool {
-    let first = value.as_object().and_then(|object| object.prototype());
-    let mut prototypes = std::iter::successors(first, JsObject::prototype);
-    prototypes.any(|prototype| address_of(&prototype) == PROTOTYPE_ADDRESS.get())
+    let mut next = value.as_object();
+    while let Some(prototype) = next.as_ref().and_then(JsObject::prototype) {
+        if address_of(&prototype) == PROTOTYPE_ADDRESS.get() {
+            return true;
+        }
+        next = Some(prototype);
+    }
+    false
 }
 
 /// A new `ArrayBuffer` of `len` zeroes. The pages of a large one cost nothing until they are touched.

@@ -7,7 +7,7 @@ use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Gc, Trace};
-use minode_engine::{Properties, error_value, fulfilled_promise, record};
+use minode_engine::{Properties, error_value, fulfilled_promise, iterator_result};
 use minode_host::{Closure, call_method, closure, library, queue_microtask};
 
 use super::state::Held;
@@ -130,8 +130,7 @@ fn take(reader: &Gc<Reader>, step: &Step, context: &mut Context) -> JsResult<Opt
 
 /// An iterator's result, with its keys in Node's order.
 fn result(value: JsValue, is_done: bool, context: &Context) -> JsValue {
-    let prototype = context.intrinsics().constructors().object().prototype();
-    record(prototype, &js_string!("done,value"), vec![is_done.into(), value], context).into()
+    iterator_result(&js_string!("done,value"), [is_done.into(), value], context).into()
 }
 
 fn read(reader: &Gc<Reader>, context: &mut Context) -> JsResult<Option<JsValue>> {

@@ -62,7 +62,7 @@ pub use private_fields::reactions::fulfilled_promise;
 pub use private_fields::vm::running_promise;
 pub use private_fields::{set_detach_key, shared_memory, wrap_body};
 pub use probes::{FrameMark, Probes, Suspension, UserFunction, intercept, set_probes, suspension};
-pub use properties::{Field, Key, Listing, Properties, dense_element, intern, record};
+pub use properties::{Field, Key, Listing, Properties, dense_element, intern, iterator_result, record};
 pub use realm::{build_context, create_realm};
 pub use sampling::{Pace, SampledCall, StackReader};
 pub use source::{

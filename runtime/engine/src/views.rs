@@ -7,7 +7,7 @@ use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
 use boa_engine::object::builtins::JsSharedArrayBuffer;
 use boa_engine::{Context, JsObject};
 
-use crate::objects::route_reads;
+use crate::objects::route_view;
 use crate::private_fields::{self, Store, View};
 
 /// The buffer of a typed array, and the bytes of it that the array covers now.
@@ -47,6 +47,6 @@ pub fn new_byte_view(
     let (byte_offset, len) = (window.start as u64, Some(window.len() as u64));
     let view = View { store, kind: TypedArrayKind::Uint8, byte_offset, byte_length: len, array_length: len };
     let array = JsObject::new(context.root_shape(), prototype, private_fields::typed_array(view)).upcast();
-    route_reads(&array);
+    route_view(&array);
     Some(array)
 }

@@ -6,7 +6,7 @@ mod functions;
 mod leaves;
 mod overrides;
 mod proxy;
-mod views;
+mod routed;
 mod watched;
 
 use boa_engine::Context;
@@ -16,7 +16,7 @@ pub(crate) use self::dictionary::prepare_to_delete;
 pub(crate) use self::functions::{define, delete, delete_operator, inherits, watched};
 pub(crate) use self::leaves::{Leaf, give_leaf};
 pub use self::proxy::proxy_parts;
-pub(crate) use self::views::route_reads;
+pub(crate) use self::routed::{route_reads, route_view};
 pub(crate) use self::watched::{refusal_of, watch, watch_if_it_has_getters};
 
 /// Corrects the current realm.

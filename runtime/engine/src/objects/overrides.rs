@@ -13,7 +13,7 @@ pub(super) enum Kind {
     Watched,
     Dictionary,
     Proxy,
-    View,
+    Routed,
     Leaf(&'static str),
 }
 

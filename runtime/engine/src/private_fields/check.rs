@@ -20,7 +20,10 @@ use super::reactions::Pending;
 use super::shadow::span_of;
 use super::shapes::{Inside, has_instances, inside, was_reconfigured, with_keys};
 use super::vm::{frame, result_register, vm};
-use super::{Buffer, Store, header, loop_limit, native, pointer_in, proxy_parts, set_detach_key, shared_block, view};
+use super::{
+    Buffer, Store, header, loop_limit, native, place_of_header, pointer_in, proxy_parts, set_detach_key, shared_block,
+    view,
+};
 use crate::patch::{hidden, new_object, visible};
 
 /// A check gives `None` if the mirror is wrong.
@@ -90,6 +93,7 @@ fn limits(context: &mut Context) -> Option<()> {
 fn objects(context: &mut Context) -> Option<()> {
     let object = filled(new_object(None, context));
     let is_extensible = || header(&object.borrow()).is_extensible;
+    confirm(ptr::eq(place_of_header(&object), header(&object.borrow())))?;
     {
         let object = object.borrow();
         let storage = &header(&object).storage;

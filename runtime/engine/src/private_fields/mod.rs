@@ -27,6 +27,7 @@ use boa_engine::object::{IndexedProperties, Object, PropertyMap};
 use boa_engine::realm::Realm;
 use boa_engine::vm::RuntimeLimits;
 use boa_engine::{JsObject, JsString, JsValue, NativeFunction};
+use boa_gc::GcRefCell;
 
 pub(crate) use self::check::check;
 
@@ -117,6 +118,23 @@ const _: () = assert!(size_of::<ProxyParts>() == size_of::<Proxy>());
 pub(crate) fn header<T: ?Sized>(object: &Object<T>) -> &Header {
     // SAFETY: an `Object` begins with the fields of a `Header`.
     unsafe { &*ptr::from_ref(object).cast() }
+}
+
+/// Where the header of `object` is: behind the flag of its cell.
+#[inline(always)]
+fn place_of_header(object: &JsObject) -> *const Header {
+    ptr::from_ref::<GcRefCell<_>>(object.as_ref()).wrapping_byte_add(size_of::<usize>()).cast()
+}
+
+/// Lends `look` the properties of an object that is not being changed, and `look` must change none.
+///
+/// Borrowing the object would cost three times what a step along a route does.
+#[inline(always)]
+pub(crate) fn glance<T>(object: &JsObject, look: impl FnOnce(&Storage) -> T) -> T {
+    debug_assert!(object.try_borrow().is_ok());
+    // SAFETY: `check` has confirmed the place. Any mutable borrow ends before a script or a native function runs, as
+    // Boa's own reads require, and `look` begins none.
+    look(unsafe { &(*place_of_header(object)).storage })
 }
 
 #[inline]

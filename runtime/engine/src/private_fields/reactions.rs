@@ -148,7 +148,10 @@ pub fn fulfilled_promise(value: JsValue, context: &Context) -> JsObject {
     let mirror = Pending { state, on_fulfilled: Vec::new(), on_rejected: Vec::new(), _is_handled: false };
     // SAFETY: the two have one layout, which is checked at start-up, and the lists are empty.
     let promise = unsafe { std::mem::transmute::<Pending, Promise>(mirror) };
-    JsObject::new(context.root_shape(), context.intrinsics().constructors().promise().prototype(), promise).upcast()
+    let prototype = context.intrinsics().constructors().promise().prototype();
+    let promise = JsObject::new(context.root_shape(), prototype, promise).upcast();
+    crate::objects::route_reads(&promise);
+    promise
 }
 
 /// The one thing that waits for `promise`, if there is exactly one.

@@ -3,13 +3,20 @@
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 
 use super::{Key, cache};
-use crate::objects::Leaf;
+use crate::objects::{Leaf, route_reads};
 use crate::patch::{new_object, plain_object, type_error, visible};
 use crate::private_fields::{header_mut, vm};
 
 /// An object with one of `values` under each of `names`, which are distinct, are no indices and are joined by commas.
 pub fn record(prototype: JsObject, names: &JsString, values: Vec<JsValue>, context: &Context) -> JsObject {
     fill(new_object(Some(prototype), context), names, values)
+}
+
+/// A [`record`] that is the result of an iterator.
+pub fn iterator_result(names: &JsString, values: [JsValue; 2], context: &Context) -> JsObject {
+    let result = fill(plain_object(context), names, values.into());
+    route_reads(&result);
+    result
 }
 
 /// The helper that stands for an object literal. It takes the names as [`record`] does, and then the values.

@@ -24,15 +24,15 @@ pub(crate) use self::cache::{Caches, empty_caches};
 pub(crate) use self::elements::append_element;
 pub use self::elements::dense_element;
 pub use self::listing::{Field, Listing};
-pub use self::literal::record;
 pub(crate) use self::literal::{Literal, literal};
+pub use self::literal::{iterator_result, record};
 use self::route::{Found, Holding};
 use self::routes::with_route;
 use crate::builtins::array_storage::splice_elements;
 use crate::calls::Callable;
 use crate::objects;
 use crate::patch::{hidden, type_error};
-use crate::private_fields::{address_of_string, header, header_mut, native_body};
+use crate::private_fields::{address_of_string, glance, header_mut, native_body};
 
 /// The name of a property. Caches know a string by its address, so they help only with one that is used again.
 pub trait Key {
@@ -200,7 +200,7 @@ fn is_exotic(object: &JsObject) -> bool {
 
 #[inline(always)]
 fn slot_of(object: &JsObject, slot: u32) -> JsValue {
-    header(&object.borrow()).storage.slots[slot as usize].clone()
+    glance(object, |storage| storage.slots[slot as usize].clone())
 }
 
 #[inline(never)]
@@ -211,7 +211,7 @@ fn look_up(object: &JsObject, identity: usize, key: &dyn Key) -> Holding {
 #[inline(never)]
 fn body_under(object: &JsObject, identity: usize, key: &dyn Key) -> Option<NativeFunctionPointer> {
     with_route(object, identity, key, |route| match route.found_for(object) {
-        Found::Data { slot, .. } => native_body(&header(&route.holder(object).borrow()).storage.slots[slot as usize]),
+        Found::Data { slot, .. } => glance(route.holder(object), |storage| native_body(&storage.slots[slot as usize])),
         _ => None,
     })
 }

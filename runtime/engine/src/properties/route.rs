@@ -9,7 +9,7 @@ use super::{is_exotic, slot_of};
 use crate::objects::watch;
 use crate::patch::descriptor;
 use crate::private_fields::shapes::was_reconfigured;
-use crate::private_fields::{header, header_mut, map_mut};
+use crate::private_fields::{glance, header, header_mut, map_mut};
 
 /// A longer chain is left to Boa.
 const MOST_LINKS: usize = 16;
@@ -51,9 +51,7 @@ pub(super) struct Outline {
 impl Outline {
     #[inline(always)]
     pub(super) fn of(object: &JsObject) -> Self {
-        let object = object.borrow();
-        let storage = &header(&object).storage;
-        Self { shape: storage.shape.to_addr_usize(), slot_count: storage.slots.len() }
+        glance(object, |storage| Self { shape: storage.shape.to_addr_usize(), slot_count: storage.slots.len() })
     }
 }
 
@@ -76,6 +74,7 @@ pub(super) struct Route {
     /// The prototypes that were searched, nearest first.
     above: Vec<(JsObject, Stamp)>,
     found: Found,
+    is_own: bool,
     /// The shape that follows if the property is removed, or else if it is added: hidden, and enumerable.
     next_shapes: [Option<Shape>; 2],
 }
@@ -108,11 +107,12 @@ impl Route {
     #[cold]
     pub(super) fn trace(object: &JsObject, key: PropertyKey) -> Self {
         let (start, above, next_shapes) = (Stamp::of(object), Vec::new(), Default::default());
-        let mut route = Self { key, start, above, found: Found::Unknown, next_shapes };
+        let mut route = Self { key, start, above, found: Found::Unknown, is_own: false, next_shapes };
         while !may_be_numeric(&route.key) && route.above.len() < MOST_LINKS {
             let Stamp { shape, outline } = route.above.last().map_or(&route.start, |link| &link.1);
             if let Some((slot, property)) = locate(shape, outline.slot_count, &route.key) {
                 route.found = Found::of(slot, &property, shape);
+                route.is_own = route.above.is_empty();
                 break;
             }
             match shape.prototype() {
@@ -140,9 +140,16 @@ impl Route {
     pub(super) fn follow(&self, object: &JsObject) -> Holding {
         match self.found_for(object) {
             Found::Data { slot, .. } => Holding::Value(slot_of(self.holder(object), slot)),
+            other => self.follow_to(other, object),
+        }
+    }
+
+    #[inline(never)]
+    fn follow_to(&self, found: Found, object: &JsObject) -> Holding {
+        match found {
             Found::Accessor { slot } => Holding::Getter(slot_of(self.holder(object), slot)),
             Found::Absent => Holding::Value(JsValue::undefined()),
-            Found::Unknown => Holding::Unknown,
+            _ => Holding::Unknown,
         }
     }
 
@@ -164,7 +171,7 @@ impl Route {
 
     #[inline]
     pub(super) fn is_own(&self) -> bool {
-        self.above.is_empty() && matches!(self.found, Found::Data { .. } | Found::Accessor { .. })
+        self.is_own
     }
 
     /// The object whose slot was found.

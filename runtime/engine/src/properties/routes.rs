@@ -33,7 +33,8 @@ thread_local! {
 
 #[inline(always)]
 fn hint_for((shape, identity): RouteKey) -> usize {
-    (shape ^ identity.rotate_left(20)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (usize::BITS - HINT_BITS)
+    const MIXER: usize = 0x9e37_79b9_7f4a_7c15;
+    (shape.wrapping_mul(MIXER).rotate_left(32) ^ identity).wrapping_mul(MIXER) >> (usize::BITS - HINT_BITS)
 }
 
 impl Routes {
@@ -41,16 +42,6 @@ impl Routes {
         Self { all: Vec::new(), places: FxHashMap::with_hasher(FxBuildHasher), hints: [0; _], strangers: 0 };
 
     /// The place of a route that still holds.
-    #[inline(always)]
-    fn find(&mut self, outline: Outline, identity: usize) -> Option<usize> {
-        let hinted = usize::from(self.hints[hint_for((outline.shape, identity))]);
-        match self.all.get(hinted) {
-            Some((known, route)) if *known == identity && route.holds(outline) => Some(hinted),
-            _ => self.search(outline, identity),
-        }
-    }
-
-    #[cold]
     #[inline(never)]
     fn search(&mut self, outline: Outline, identity: usize) -> Option<usize> {
         let id = (outline.shape, identity);
@@ -61,6 +52,26 @@ impl Routes {
 
     #[cold]
     #[inline(never)]
+    fn search_or_trace(&mut self, object: &JsObject, identity: usize, key: &dyn Key) -> &mut Route {
+        let place = self.search(Outline::of(object), identity).unwrap_or_else(|| self.trace(object, identity, key));
+        &mut self.all[place].1
+    }
+
+    fn search_or_admit(&mut self, object: &JsObject, key: &dyn Key) -> Option<&mut Route> {
+        let place = self.search(Outline::of(object), key.identity()).or_else(|| {
+            self.strangers = (self.strangers + 1) % ADMISSION;
+            (self.strangers == 0).then(|| self.trace(object, key.identity(), key))
+        })?;
+        Some(&mut self.all[place].1)
+    }
+
+    #[inline(always)]
+    fn hinted(&mut self, object: &JsObject, identity: usize) -> Option<&mut Route> {
+        let outline = Outline::of(object);
+        let (known, route) = self.all.get_mut(usize::from(self.hints[hint_for((outline.shape, identity))]))?;
+        (*known == identity && route.holds(outline)).then_some(route)
+    }
+
     fn trace(&mut self, object: &JsObject, identity: usize, key: &dyn Key) -> usize {
         if self.all.len() >= MOST_ENTRIES {
             self.all.clear();
@@ -88,9 +99,10 @@ pub(super) fn with_route<T>(
         #[inline(always)]
         |routes| {
             let routes = &mut *routes.borrow_mut();
-            let place = routes.find(Outline::of(object), identity);
-            let place = place.unwrap_or_else(|| routes.trace(object, identity, key));
-            work(&mut routes.all[place].1)
+            work(match routes.hinted(object, identity) {
+                Some(route) => route,
+                None => routes.search_or_trace(object, identity, key),
+            })
         },
     )
 }
@@ -106,11 +118,10 @@ pub(super) fn with_familiar_route<T>(
         #[inline(always)]
         |routes| {
             let routes = &mut *routes.borrow_mut();
-            let place = routes.find(Outline::of(object), key.identity()).or_else(|| {
-                routes.strangers = (routes.strangers + 1) % ADMISSION;
-                (routes.strangers == 0).then(|| routes.trace(object, key.identity(), key))
-            })?;
-            work(&mut routes.all[place].1)
+            work(match routes.hinted(object, key.identity()) {
+                Some(route) => route,
+                None => routes.search_or_admit(object, key)?,
+            })
         },
     )
 }

@@ -8,7 +8,13 @@ use super::route::Found;
 pub(crate) use super::route::Holding;
 use super::routes::with_familiar_route;
 
-/// What `object` has under `key`, unless that is in `object` or in one of its `near` nearest prototypes.
+/// What `object` has under `key`.
+#[inline]
+pub(crate) fn find(object: &JsObject, key: &PropertyKey) -> Holding {
+    with_familiar_route(object, key, |route| Some(route.follow(object))).unwrap_or(Holding::Unknown)
+}
+
+/// The same, unless that is in `object` or in one of its `near` nearest prototypes.
 #[inline]
 pub(crate) fn find_beyond(object: &JsObject, near: usize, key: &PropertyKey) -> Holding {
     if matches!(key, PropertyKey::Index(_)) {
