@@ -2,6 +2,8 @@ const binding = internalBinding('http');
 
 /** @type {Http.Agent | undefined} */
 let globalAgent;
+/** @type {typeof import('internal/http/request').ClientRequest | undefined} */
+let ClientRequest;
 
 /** @param {Http.ServerOptions | Function} [options] @param {Function} [requestListener] */
 function createServer(options, requestListener) {
@@ -15,7 +17,7 @@ function createServer(options, requestListener) {
  * @returns {Http.Request}
  */
 function request(url, options, listener) {
-  const { ClientRequest } = require('internal/http/request');
+  ClientRequest ??= require('internal/http/request').ClientRequest;
   return new ClientRequest(url, options, listener);
 }
 

@@ -261,15 +261,6 @@ declare namespace Http {
     [sweeper: symbol]: unknown;
   }
 
-  interface ParserOptions {
-    maxHeaderSize: number;
-    /** 0 for no limit. */
-    maxHeadersCount: number;
-    lenient: boolean;
-    relaxed: boolean;
-    joinDuplicateHeaders: boolean;
-  }
-
   interface Parser {
     /** The message whose head was read last, until it is over. */
     readonly incoming: Incoming | null;
@@ -312,8 +303,34 @@ declare namespace Http {
 
   interface ClientHandlers extends Handlers<BusySocket> {
     onInformation(socket: BusySocket, res: Incoming): void;
-    onResponse(socket: BusySocket, res: Incoming, keepAlive: boolean): void;
-    onComplete(socket: BusySocket): void;
+    /** Disposes of a request that has got no socket, or can no longer use the one that it got. */
+    abandon(req: Request, socket: ClientSocket | undefined, failure: Error | undefined): void;
+    /** Gives the socket that the request is yet to get a listener for 'timeout'. */
+    awaitTimeout(req: Request, listener: Function): void;
+    closeAfterWrites(socket: Socket): void;
+    /** Called only once a diagnostics channel has a subscriber. */
+    publishResponse(req: Request, res: Incoming): void;
+  }
+
+  /** What only some requests need while they are constructed. */
+  interface RequestHandlers {
+    basicCredentials(auth: string): string;
+    connectWithoutAgent(req: Request, options: RequestOptions): void;
+    destroyOnAbort(req: Request, signal: AbortSignal): void;
+    examine(req: Request): void;
+    publishProgress(req: Request): void;
+    timerDuration(msecs: number, name: string): number;
+  }
+
+  interface AgentHandlers {
+    /** Makes a socket for a request that has found no free one. */
+    connect(agent: Agent, req: Request, options: RequestOptions): void;
+    /** Has a request wait, since the agent may make no more sockets. */
+    enqueue(agent: Agent, req: Request, options: RequestOptions, name: string): void;
+    /** Makes a socket for a queued request, now that one of the origin `name` has gone. */
+    fillVacancy(agent: Agent, name: string, options: RequestOptions): void;
+    logReuse?(req: Request): void;
+    onIdleError(this: ClientSocket): void;
   }
 }
 
@@ -321,21 +338,18 @@ interface Bindings {
   http: {
     methods(): string[];
     createReader(readsRequests: boolean, maxHeadBytes: number, isLenient: boolean): StandaloneReader;
-    isRequestTarget(path: string): boolean;
     isValidHeaderName(name: unknown): boolean;
     isValidHeaderValue(value: unknown, options?: { httpValidation?: string }): boolean;
     listHeaders(headers: object): [string, unknown][];
     validateHeaderName(name: unknown, label?: string): void;
     validateHeaderValue(name: string, value: unknown): void;
 
-    defineIncoming(prototype: object, initReadable: Function): void;
+    defineIncoming(prototype: object, initReadable: Function, windUp: Function): void;
     initIncoming(message: object): void;
-    /** Resumes the socket if it was paused because the message's buffer was full. */
-    wantBody(message: Http.Incoming): void;
 
     /** Gives the socket what has been written in this tick, corked. */
     handOver(message: object): void;
-    defineOutgoing(prototype: object): void;
+    defineOutgoing(prototype: object, getDefaultHighWaterMark: Function): void;
     defineResponse(prototype: object, statusCodes: Record<number, string>): void;
     initOutgoing(message: object, options?: object): void;
     initResponse(response: object, request: object): void;
@@ -347,19 +361,39 @@ interface Bindings {
     /** Marks the message as destroyed and emits 'close', once. */
     emitClose(message: Http.Outgoing): void;
 
+    setParserDefaults(maxHeaderSize: number, isLenient: boolean): void;
+    /** Checks the parser's options and copies them to a server or a request. */
+    adoptParserOptions(owner: Http.ParserSettings, options: Http.ParserSettings): void;
     createServerParser(
       socket: Http.Socket,
       handlers: Http.ServerHandlers,
-      options: Http.ParserOptions,
       server: Http.Server,
       messageOptions: object,
     ): Http.Parser;
-    createClientParser(
-      socket: Http.Socket,
-      handlers: Http.ClientHandlers,
-      options: Http.ParserOptions,
-      method: string,
-    ): Http.Parser;
+
+    defineUrlMaker(maker: (text: string) => URL): void;
+    urlToHttpOptions(url: URL): Http.RequestOptions;
+    /** Merges `(url?, options?, callback?)` into a fresh options object and the callback. */
+    requestArguments(first: unknown, second: unknown, third: unknown): { options: Http.RequestOptions; callback: unknown };
+    defineRequest(prototype: object, module: object, handlers: Http.RequestHandlers): void;
+    initRequest(req: object, url: unknown, options: unknown, listener: unknown): void;
+
+    defineExchange(handlers: Http.ClientHandlers, socketListeners: Record<string, Function>): void;
+    /** Takes the parser off a socket. `atEnd` says that no more input will come, which completes a body of no length. */
+    stopParsing(socket: Http.ClientSocket, atEnd: boolean): void;
+    /** Removes the listeners that outlast the parser. */
+    leaveSocket(socket: Http.ClientSocket): void;
+    /** Passes the socket's next 'timeout' on to the request. */
+    watchTimeout(req: Http.Request): void;
+
+    defineAgent(prototype: object, handlers: Http.AgentHandlers): void;
+    /** The options that a socket for `req` is made with. The agent's own win. */
+    socketOptions(agent: Http.Agent, req: Http.Request, requested: Http.RequestOptions): Http.RequestOptions;
+    assignSocketTo(agent: Http.Agent, req: Http.Request, socket: Http.ClientSocket): void;
+    unqueue(agent: Http.Agent, name: string, req: Http.Request): void;
+    /** The listeners of an agent's 'free' and of its sockets'. */
+    onAgentFree: Function;
+    onSocketFree: Function;
   };
 }
 

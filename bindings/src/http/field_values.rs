@@ -141,7 +141,8 @@ pub(super) fn pairs(headers: &JsValue, context: &mut Context) -> JsResult<Pairs>
     Ok(pairs.iter().map(|[name, value]| (name.clone(), value.clone())).collect())
 }
 
-fn own_entries(object: &JsObject, context: &mut Context) -> JsResult<Pairs> {
+/// What `Object.entries` lists.
+pub(super) fn own_entries(object: &JsObject, context: &mut Context) -> JsResult<Pairs> {
     let mut entries = Pairs::new();
     let listing = Listing::of(object, context)?;
     for field in listing.fields() {

@@ -5,13 +5,14 @@ use std::cell::OnceCell;
 use boa_engine::builtins::object::OrdinaryObject;
 use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyKey;
-use boa_engine::{Context, JsData, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
+use boa_engine::{Context, JsArgs, JsData, JsObject, JsResult, JsStr, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
 use minode_engine::{Callable, Properties};
-use minode_host::{Exports, Hidden, HiddenState, Text, This, host, invoke, library, new_object};
+use minode_host::{Exports, Hidden, HiddenState, Text, This, host, invoke, library, lossy_ref, new_object, validate};
 use smallvec::SmallVec;
 
 use super::framing::{Fields, Head};
+use super::members::Members;
 use super::parser::Parser;
 use crate::bytes::new_buffer;
 use crate::{events, stream};
@@ -70,6 +71,8 @@ struct IncomingClass {
     prototype: JsObject,
     /// Gives an object a Readable state.
     init_readable: JsObject,
+    /// Finishes the `destroy` of a message that was aborted or has an error.
+    wind_up: JsObject,
 }
 
 #[derive(Default)]
@@ -99,6 +102,9 @@ const LAZY: [(&str, Part, Build); 9] = [
     ("httpVersionMinor", Part::Head, |message, _| Ok(message.version(|_, minor| minor.into()))),
 ];
 
+/// The place of `headers` in [`LAZY`].
+const HEADERS: usize = 0;
+
 type Flag = fn(&mut Receiving) -> &mut bool;
 
 const FLAGS: [(&str, Flag); 4] = [
@@ -109,18 +115,12 @@ const FLAGS: [(&str, Flag); 4] = [
 ];
 
 pub(super) fn exports(exports: &mut Exports) {
-    exports
-        .function("defineIncoming", define)
-        .function("initIncoming", |message: JsObject, context: &mut Context| {
-            Hidden::attach(message, Receiving::default(), context).map(Incoming)?.build_stream(context).map(drop)
-        })
-        .function("wantBody", |message: JsValue, context: &mut Context| {
-            let source = Incoming::find(&message, context)?.and_then(|found| found.state().source.clone());
-            source.map_or(Ok(()), |parser| parser.set_body_waiting(false, context))
-        });
+    exports.function("defineIncoming", define).function("initIncoming", |message: JsObject, context: &mut Context| {
+        Hidden::attach(message, Receiving::default(), context).map(Incoming)?.build_stream(context).map(drop)
+    });
 }
 
-fn define(prototype: JsObject, init_readable: JsObject, context: &mut Context) {
+fn define(prototype: JsObject, init_readable: JsObject, wind_up: JsObject, context: &mut Context) {
     for (slot, (name, _, build)) in LAZY.into_iter().enumerate() {
         let get = move |message: &Incoming, context: &mut Context| {
             let known = message.state().known[slot].clone();
@@ -146,13 +146,42 @@ fn define(prototype: JsObject, init_readable: JsObject, context: &mut Context) {
         message.object.define(js_string!("_readableState"), value.clone(), context)
     };
     Hidden::<Receiving>::reveal(&prototype, "_readableState", Incoming::build_stream, adopt_state, context);
+    Exports::on(&prototype, context).raw("_read", want_body).raw_with_length("_destroy", 2, destroy);
     Exports::on(&prototype, context).method("_addHeaderLine", 3, add_header_line).function(
         "_dump",
         |This(this): This<JsValue>, context: &mut Context| {
             Incoming::find(&this, context)?.map_or(Ok(()), |message| message.dump(context))
         },
     );
-    host().state::<Loaded>().0.get_or_init(|| IncomingClass { prototype, init_readable });
+    host().state::<Loaded>().0.get_or_init(|| IncomingClass { prototype, init_readable, wind_up });
+}
+
+/// Resumes the socket if it was paused because the message's buffer was full.
+fn want_body(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let object = this.to_object(context)?;
+    if !object.is_set(js_string!("_consuming"), context)? {
+        object.assign(js_string!("_consuming"), true, context)?;
+        stream::Stream::of(this, context)?.reader.reading_more.set(false);
+    }
+    let source = Incoming::find(this, context)?.and_then(|found| found.state().source.clone());
+    source.map_or(Ok(()), |parser| parser.set_body_waiting(false, context)).map(JsValue::from)
+}
+
+/// `_destroy(error, callback)`.
+fn destroy(this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let (object, error, callback) = (this.to_object(context)?, args.get_or_undefined(0), args.get_or_undefined(1));
+    if !object.is_set(js_string!("complete"), context)? || !object.is_set(js_string!("readableEnded"), context)? {
+        object.assign(js_string!("aborted"), true, context)?;
+        events::emit(&object, js_string!("aborted"), &[], context)?;
+    }
+    if error.to_boolean() || object.is_set(js_string!("aborted"), context)? {
+        return class(context)?.wind_up.run(
+            &JsValue::undefined(),
+            &[this, error, callback].map(JsValue::clone),
+            context,
+        );
+    }
+    validate::function(callback, "callback", context)?.run(&JsValue::undefined(), &[], context)
 }
 
 fn add_header_line(
@@ -319,6 +348,16 @@ impl Incoming {
         } else {
             invoke(&self.object, js_string!("resume"), &[], context).map(drop)
         }
+    }
+
+    /// `headers[name]`, without building `headers` for its sake. Of repeated fields this may give only the first.
+    pub(super) fn header(&self, name: JsString, context: &mut Context) -> JsResult<JsValue> {
+        let state = self.state();
+        let (None, Some(head)) = (&state.known[HEADERS], &state.head) else {
+            drop(state);
+            return self.object.required(js_string!("headers"), context)?.read(name, context);
+        };
+        Ok(head.fields.named(&lossy_ref(&name)).next().map(|value| latin1(value).into()).unwrap_or_default())
     }
 
     fn headers(&self) -> Fields {

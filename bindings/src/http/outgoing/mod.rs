@@ -83,7 +83,7 @@ pub(super) struct Sending {
     finished: bool,
     /// Everything has been handed to the kernel.
     flushed: bool,
-    destroyed: bool,
+    pub(super) destroyed: bool,
     closed: bool,
     needs_drain: bool,
     checks_length: bool,
@@ -153,6 +153,8 @@ struct ResponseClass {
 #[derive(Default)]
 struct Classes {
     response: OnceCell<ResponseClass>,
+    /// `stream.getDefaultHighWaterMark`.
+    default_mark: OnceCell<JsObject>,
 }
 
 fn response_class(context: &mut Context) -> JsResult<ResponseClass> {
@@ -165,7 +167,8 @@ fn response_class(context: &mut Context) -> JsResult<ResponseClass> {
 
 pub(super) fn exports(exports: &mut Exports) {
     exports
-        .function("defineOutgoing", |prototype: JsObject, context: &mut Context| {
+        .function("defineOutgoing", |prototype: JsObject, default_mark: JsObject, context: &mut Context| {
+            host().state::<Classes>().default_mark.get_or_init(|| default_mark);
             properties::define(&prototype, context);
             Exports::on(&prototype, context).part(headers::methods).part(head::methods).part(body::methods);
         })
@@ -177,9 +180,7 @@ pub(super) fn exports(exports: &mut Exports) {
             Outgoing::of(&message, context)?.hand_over_open_chunk(context)
         })
         .function("initOutgoing", |message: JsObject, options: JsValue, context: &mut Context| {
-            let options = Options::read(&options, context)?;
-            events::init(&message, context)?;
-            Hidden::attach(message, Sending::new(options), context).map(drop)
+            Outgoing::init(message, &options, context).map(drop)
         })
         .function("initResponse", |response: JsValue, request: JsValue, context: &mut Context| {
             let asker = Asker::of_object(&request.to_object(context)?, context)?;
@@ -201,6 +202,19 @@ pub(super) fn exports(exports: &mut Exports) {
 }
 
 impl Outgoing {
+    /// The work of the constructor.
+    pub(super) fn init(object: JsObject, given: &JsValue, context: &mut Context) -> JsResult<Self> {
+        let options = Options::read(given, context)?;
+        events::init(&object, context)?;
+        let message = Hidden::attach(object, Sending::new(options), context).map(Self)?;
+        let Some(given) = given.as_object() else { return Ok(message) };
+        let mark = given.read(js_string!("highWaterMark"), context)?;
+        if !mark.is_undefined() {
+            message.object.assign(js_string!("_highWaterMark"), mark, context)?;
+        }
+        Ok(message)
+    }
+
     /// The message that `this` is. An object that borrows the methods without the constructor gets its state now.
     pub(super) fn of(this: &JsValue, context: &mut Context) -> JsResult<Self> {
         if let Some(message) = Self::find(this, context)? {
@@ -238,7 +252,7 @@ impl Outgoing {
     }
 
     /// Corks move with the message from one socket to the next.
-    fn set_socket(&self, socket: Option<JsObject>, context: &mut Context) -> JsResult<()> {
+    pub(super) fn set_socket(&self, socket: Option<JsObject>, context: &mut Context) -> JsResult<()> {
         let previous = std::mem::replace(&mut self.state().socket, socket.clone());
         let corks = self.state().corks;
         for (socket, method) in [(socket, js_string!("cork")), (previous, js_string!("uncork"))] {

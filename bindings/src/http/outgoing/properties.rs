@@ -1,10 +1,11 @@
 //! The accessors through which programs see and steer a message's state.
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::{Context, JsObject, JsResult, JsValue};
-use minode_host::Hidden;
+use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
+use minode_engine::{Callable, Properties};
+use minode_host::{Exports, Hidden, host};
 
-use super::{Outgoing, Sending};
+use super::{Classes, Outgoing, Sending};
 use crate::bytes::{Encoding, decode, encode};
 
 type Flag = fn(&mut Sending) -> &mut bool;
@@ -85,7 +86,7 @@ const COMPUTED: [(&str, Get); 6] = [
     }),
 ];
 
-pub(super) fn define(prototype: &JsObject, context: &Context) {
+pub(super) fn define(prototype: &JsObject, context: &mut Context) {
     for (name, flag) in FLAGS {
         let get = move |message: &Outgoing, _: &mut Context| Ok((*flag(&mut message.state())).into());
         let set = move |message: &Outgoing, value: &JsValue, _: &mut Context| {
@@ -99,6 +100,25 @@ pub(super) fn define(prototype: &JsObject, context: &Context) {
     }
     for (name, get) in COMPUTED {
         Hidden::<Sending>::reveal(prototype, name, get, |_, _, _| Ok(()), context);
+    }
+    Exports::on(prototype, context)
+        .accessor("closed", |this, _, context| this.to_object(context)?.read(js_string!("_closed"), context), None)
+        .accessor("writableHighWaterMark", high_water_mark, None);
+}
+
+/// The socket's mark, or else the message's own, or else the usual one.
+fn high_water_mark(this: &JsValue, _: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
+    let message = this.to_object(context)?;
+    let mut mark = match message.read(js_string!("socket"), context)?.into_object() {
+        Some(socket) => socket.read(js_string!("writableHighWaterMark"), context)?,
+        None => JsValue::undefined(),
+    };
+    if mark.is_null_or_undefined() {
+        mark = message.read(js_string!("_highWaterMark"), context)?;
+    }
+    match host().state::<Classes>().default_mark.get() {
+        Some(default) if mark.is_null_or_undefined() => default.run(&JsValue::undefined(), &[], context),
+        _ => Ok(mark),
     }
 }
 

@@ -1,11 +1,13 @@
 //! A parser's part on a client, where it reads the answer to one request.
 
-use boa_engine::{Context, JsResult, js_string};
+use boa_engine::{Context, JsObject, JsResult, JsString, js_string};
 use boa_gc::{Finalize, Trace};
+use minode_engine::Properties;
 use minode_host::invoke;
 
+use super::super::client::exchange::{answer, stop_parsing};
 use super::super::framing::Head;
-use super::{Next, Parser, Role};
+use super::{Next, Parser, Role, object};
 
 /// One request's wait for its response.
 #[derive(Clone, Default, Trace, Finalize)]
@@ -16,12 +18,23 @@ pub(super) struct Exchange {
 }
 
 impl Exchange {
-    pub(super) fn new(method: &str) -> Self {
+    fn new(method: &JsString) -> Self {
         Self { wants_head_only: method == "HEAD", wants_tunnel: method == "CONNECT", is_answered: false }
     }
 }
 
 impl Parser {
+    /// Makes the parser that reads the response to `request`.
+    pub(in super::super) fn for_request(
+        request: &JsObject,
+        socket: JsObject,
+        handlers: JsObject,
+        context: &mut Context,
+    ) -> JsResult<Self> {
+        let exchange = Exchange::new(&request.read(js_string!("method"), context)?.to_string(context)?);
+        object::create(socket, handlers, request, Role::Client(exchange), context)
+    }
+
     fn exchange(&self) -> Exchange {
         match &self.state().role {
             Role::Client(exchange) => exchange.clone(),
@@ -53,7 +66,7 @@ impl Parser {
         }
         exchange.is_answered = true;
         self.state().role = Role::Client(exchange);
-        self.call_handler(js_string!("onResponse"), &[response.value(), keep_alive.into()], context)?;
+        answer(&self.socket(), &response, keep_alive, context)?;
         Ok(Next::Body)
     }
 
@@ -61,7 +74,7 @@ impl Parser {
     pub(super) fn end_packet(&self, context: &mut Context) -> JsResult<()> {
         let is_done = self.exchange().is_answered && self.state().began_ms.is_none() && !self.state().is_free;
         if is_done {
-            self.call_handler(js_string!("onComplete"), &[], context)?;
+            stop_parsing(&self.socket(), context)?;
         }
         Ok(())
     }

@@ -5,6 +5,7 @@
 
 mod client;
 mod object;
+pub(super) mod options;
 mod server;
 pub(super) mod standalone;
 
@@ -96,7 +97,7 @@ impl Parser {
     }
 
     /// Takes reads straight from the socket's stream, unless that would overtake what the socket has already read.
-    fn consume(&self, context: &mut Context) -> JsResult<()> {
+    pub(super) fn consume(&self, context: &mut Context) -> JsResult<()> {
         let Some(own) = OwnSocket::of(&self.socket(), context)? else { return Ok(()) };
         let reader = &own.duplex.reader;
         if reader.gauge.is_empty() && reader.flowing.get() == Some(true) && !self.state().is_free {

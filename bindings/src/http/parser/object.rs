@@ -3,69 +3,40 @@
 use std::cell::OnceCell;
 
 use boa_engine::object::builtins::JsArray;
-use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_error, js_string};
 use minode_engine::Properties;
 use minode_host::{Exports, Hidden, Receiver, Task, TaskKind, This, host, new_object};
 
-use super::super::framing::{Decoder, Rules, Side};
-use super::super::incoming::Merging;
-use super::{Parser, Reading, Role, client, server};
+use super::super::framing::{Decoder, Side};
+use super::{Parser, Reading, Role, options, server};
 use crate::bytes::{Bytes, Encoding, encode};
 
 #[derive(Default)]
 struct Prototype(OnceCell<JsObject>);
 
-#[derive(TryFromJs)]
-#[boa(rename_all = "camelCase")]
-struct Options {
-    max_header_size: f64,
-    max_headers_count: f64,
-    lenient: bool,
-    relaxed: bool,
-    join_duplicate_headers: bool,
-}
-
 pub(in super::super) fn exports(exports: &mut Exports) {
-    exports
-        .function(
-            "createServerParser",
-            |socket: JsObject,
-             handlers: JsObject,
-             options: Options,
-             server: JsObject,
-             given: JsObject,
-             context: &mut Context| {
-                let role = Role::Server(server::Connection::new(server, given, context)?);
-                create(socket, handlers, &options, role, context)
-            },
-        )
-        .function(
-            "createClientParser",
-            |socket: JsObject, handlers: JsObject, options: Options, method: String, context: &mut Context| {
-                create(socket, handlers, &options, Role::Client(client::Exchange::new(&method)), context)
-            },
-        );
+    exports.part(options::exports).function(
+        "createServerParser",
+        |socket: JsObject, handlers: JsObject, server: JsObject, given: JsObject, context: &mut Context| {
+            let role = Role::Server(server::Connection::new(server.clone(), given, context)?);
+            create(socket, handlers, &server, role, context).map(|parser| parser.value())
+        },
+    );
 }
 
-fn create(
+/// `owner` is the server or the request, which has the options.
+pub(super) fn create(
     socket: JsObject,
     handlers: JsObject,
-    options: &Options,
+    owner: &JsObject,
     role: Role,
     context: &mut Context,
-) -> JsResult<JsValue> {
+) -> JsResult<Parser> {
     let (side, label) = match role {
         Role::Server(_) => (Side::Requests, "http.createServer"),
         Role::Client(_) => (Side::Responses, "http.request"),
     };
-    let rules = Rules {
-        side,
-        max_head_bytes: options.max_header_size as usize,
-        lenient: options.lenient,
-        relaxed: options.relaxed,
-    };
-    let merging = Merging { limit: options.max_headers_count as usize, joins_all: options.join_duplicate_headers };
+    let (rules, merging) = (options::rules(owner, side, context)?, options::merging(owner, context)?);
     let state = Reading {
         socket,
         own_socket: None,
@@ -90,7 +61,7 @@ fn create(
         responses_wait: false,
     };
     let prototype = host().state::<Prototype>().0.get_or_init(|| prototype(context)).clone();
-    Ok(Hidden::private(prototype, state, context).value())
+    Ok(Parser(Hidden::private(prototype, state, context)))
 }
 
 impl Receiver for Parser {

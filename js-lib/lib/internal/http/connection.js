@@ -2,7 +2,7 @@
 // and its response back; this file handles everything else that can happen. The listeners are shared by all sockets,
 // so that an idle connection costs no closures.
 
-const { closeAfterWrites, parserOptions } = require('internal/http/common');
+const { closeAfterWrites } = require('internal/http/common');
 const { abort } = require('internal/http/incoming');
 const { closeResponse } = require('internal/http/response');
 const { STATUS_CODES } = require('internal/http/status-codes');
@@ -136,13 +136,7 @@ const handlers = {
 
 /** Starts serving HTTP on a socket or any other Duplex. @this {Http.Server} @param {Http.ServerSocket} socket */
 function serve(socket) {
-  const parser = binding.createServerParser(
-    socket,
-    handlers,
-    parserOptions(this),
-    this,
-    this._http?.messageOptions ?? {},
-  );
+  const parser = binding.createServerParser(socket, handlers, this, this._http?.messageOptions ?? {});
   socket.server = this;
   socket.parser = socket._httpParser = parser;
   socket.setEncoding = refuseEncoding;

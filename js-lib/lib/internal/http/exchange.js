@@ -1,13 +1,12 @@
-// A client request's time on its socket: from getting it, through the response, to closing it or handing it back.
+// What can befall a client request on its socket besides an ordinary response, which the binding sees through.
 // The listeners are shared by all sockets, and find their request in `socket._httpMessage`.
 
-const { closeAfterWrites, connectionReset, debug, parserOptions } = require('internal/http/common');
+const { closeAfterWrites, connectionReset, debug } = require('internal/http/common');
 const { abort } = require('internal/http/incoming');
-const { withSocket } = require('internal/http/outgoing');
 const { publish } = require('internal/net/probes');
 
 const binding = internalBinding('http');
-const { diagnosticsActive } = internalBinding('events');
+const { stopParsing } = binding;
 
 /** @param {Http.Request} req @param {unknown} error */
 function fail(req, error) {
@@ -28,21 +27,6 @@ function failOnSocket(socket, error) {
 /** @param {Http.ClientSocket} socket */
 function reportHangUp(socket) {
   if (!socket._httpMessage?.res && !socket._hadError) failOnSocket(socket, connectionReset('socket hang up'));
-}
-
-/**
- * Takes the parser off a socket.
- * @param {Http.ClientSocket} socket
- * @param {boolean} atEnd no more input will come, which completes a body that has no length
- */
-function stopParsing(socket, atEnd) {
-  const { parser } = socket;
-  if (!parser) return;
-  if (atEnd) parser.finish();
-  parser.free();
-  socket.parser = null;
-  if (socket._httpMessage) socket._httpMessage.parser = null;
-  socket.removeListener('data', onData).removeListener('end', onEnd).removeListener('connect', onConnect);
 }
 
 /** @this {Http.ClientSocket} @param {Buffer} chunk */
@@ -85,61 +69,8 @@ function onClose() {
 }
 
 /** @this {Http.ClientSocket} */
-function emitRequestTimeout() {
-  this._httpMessage?.emit('timeout');
-}
-
-/** @this {Http.ClientSocket} */
 function emitResponseTimeout() {
   this._httpMessage?.res?.emit('timeout');
-}
-
-/** Passes the socket's next 'timeout' on to the request. @param {Http.Request} req */
-function watchTimeout(req) {
-  if (req.timeoutCb) return;
-  req.timeoutCb = emitRequestTimeout;
-  withSocket(req, (socket) => socket.once('timeout', emitRequestTimeout));
-}
-
-/** @param {Http.ClientSocket} socket */
-function removeListeners(socket) {
-  socket.removeListener('close', onClose).removeListener('error', onError).removeListener('drain', onDrain);
-  socket.removeListener('timeout', emitRequestTimeout);
-}
-
-/** @param {Http.Request} req @param {Http.ClientSocket} socket */
-function handBack(req, socket) {
-  binding.emitClose(req);
-  socket.emit('free');
-}
-
-/** Frees the socket for another request once both messages are over, whichever ends last. @param {Http.Request} req */
-function releaseIfDone(req) {
-  const { res, socket } = req;
-  if (req.closed || !socket || !res?.socket || !req.writableFinished || !res.readableEnded || res.aborted) return;
-  if (req.timeoutCb) socket.setTimeout(0);
-  req.timeoutCb = null;
-  stopParsing(socket, false);
-  removeListeners(socket);
-  req.destroyed = true;
-  res.socket = null;
-  // A tick later, so that the other listeners of the response's 'end' run first.
-  process.nextTick(handBack, req, socket);
-}
-
-/** @this {Http.Request} */
-function onRequestFinish() {
-  if (this.shouldKeepAlive) releaseIfDone(this);
-}
-
-/** @this {Http.Incoming} */
-function onResponseEnd() {
-  const { req } = this;
-  const { socket } = req;
-  if (!socket) return;
-  socket.removeListener('timeout', emitRequestTimeout).removeListener('timeout', emitResponseTimeout);
-  if (req.shouldKeepAlive) releaseIfDone(req);
-  else if (socket.writable) closeAfterWrites(socket);
 }
 
 /** @type {Http.ClientHandlers} */
@@ -154,20 +85,6 @@ const handlers = {
     require('internal/http/request-extras').inform(socket._httpMessage, res);
   },
 
-  onResponse(socket, res, keepAlive) {
-    const req = socket._httpMessage;
-    req.res = res;
-    res.req = req;
-    req.shouldKeepAlive &&= keepAlive;
-    if (diagnosticsActive()) publish('http.client.response.finish', { request: req, response: res });
-    res.on('end', onResponseEnd);
-    req.on('finish', onRequestFinish);
-    socket.on('timeout', emitResponseTimeout);
-    if (req.aborted || !req.emit('response', res)) res._dump();
-  },
-
-  onComplete: (socket) => stopParsing(socket, false),
-
   onUpgrade(socket, res, head) {
     const req = socket._httpMessage;
     const event = req.method === 'CONNECT' ? 'connect' : 'upgrade';
@@ -179,32 +96,25 @@ const handlers = {
     }
     req.upgradeOrConnect = true;
     socket.emit('agentRemove');
-    removeListeners(socket);
+    binding.leaveSocket(socket);
     /** @type {Http.Socket} */ (socket)._httpMessage = null;
     socket.readableFlowing = null;
     req.emit(event, res, socket, head);
     binding.emitClose(req);
   },
+
+  abandon(req, socket, failure) {
+    require('internal/http/request-extras').abandon(req, socket, failure);
+  },
+
+  awaitTimeout(req, listener) {
+    req.once('socket', (/** @type {Http.Socket} */ socket) => socket.on('timeout', listener));
+  },
+
+  publishResponse: (request, response) => publish('http.client.response.finish', { request, response }),
+  closeAfterWrites,
 };
 
-/**
- * @param {Http.Request} req @param {Http.ClientSocket | undefined} socket
- * @param {Error} [failure] why there is no usable socket
- */
-function beginExchange(req, socket, failure) {
-  if (failure || !socket || req.destroyed) {
-    require('internal/http/request-extras').abandon(req, socket, failure);
-    return;
-  }
-  const parser = binding.createClientParser(socket, handlers, parserOptions(req), req.method);
-  socket.parser = req.parser = parser;
-  req.socket = socket;
-  socket.on('error', onError).on('data', onData).on('end', onEnd).on('close', onClose).on('drain', onDrain);
-  // A socket that is still connecting may yet change its handle.
-  if (socket.connecting) socket.once('connect', onConnect);
-  else parser.consume();
-  if (req.timeout !== undefined || req.agent?.options?.timeout) watchTimeout(req);
-  binding.attachSocket(req, socket);
-}
+binding.defineExchange(handlers, { onClose, onConnect, onData, onDrain, onEnd, onError, emitResponseTimeout });
 
-module.exports = { beginExchange, fail, watchTimeout };
+module.exports = { fail };

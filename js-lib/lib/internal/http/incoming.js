@@ -22,6 +22,25 @@ function reportDestroyed(message, error, callback) {
   callback(message.listenerCount('error') > 0 ? error : undefined);
 }
 
+/**
+ * Goes on with the `destroy` of a message that was aborted or has an error. An aborted one takes its socket with it.
+ * @param {Http.Incoming} message @param {Error | null} error @param {(error?: Error | null) => void} callback
+ */
+function windUp(message, error, callback) {
+  const { socket } = message;
+  if (!message.aborted || !socket || socket.destroyed) {
+    process.nextTick(reportDestroyed, message, error, callback);
+    return;
+  }
+  socket.destroy(error);
+  const finished = require('internal/stream/finished');
+  const stopWatching = finished(socket, (/** @type {NodeError | null | undefined} */ failure) => {
+    stopWatching();
+    const cause = failure && failure.code !== 'ERR_STREAM_PREMATURE_CLOSE' ? failure : error;
+    process.nextTick(reportDestroyed, message, cause, callback);
+  });
+}
+
 /** @param {Http.Incoming} message */
 function abortControllerOf(message) {
   message._abortController ??= new AbortController();
@@ -63,34 +82,6 @@ const IncomingMessageClass = inherit(IncomingMessage, Readable, {
     return this;
   },
 
-  _read() {
-    if (!this._consuming) {
-      this._consuming = true;
-      this._readableState.readingMore = false;
-    }
-    binding.wantBody(this);
-  },
-
-  _destroy(error, callback) {
-    if (!this.complete || !this.readableEnded) {
-      this.aborted = true;
-      this.emit('aborted');
-    }
-    if (!this.aborted && !error) return callback();
-    const { socket } = this;
-    if (!this.aborted || !socket || socket.destroyed) {
-      process.nextTick(reportDestroyed, this, error, callback);
-      return;
-    }
-    socket.destroy(error);
-    const finished = require('internal/stream/finished');
-    const stopWatching = finished(socket, (/** @type {NodeError | null | undefined} */ failure) => {
-      stopWatching();
-      const cause = failure && failure.code !== 'ERR_STREAM_PREMATURE_CLOSE' ? failure : error;
-      process.nextTick(reportDestroyed, this, cause, callback);
-    });
-  },
-
   _addHeaderLines(lines, count) {
     if (!lines?.length) return;
     this[this.complete ? 'rawTrailers' : 'rawHeaders'] = lines;
@@ -103,7 +94,7 @@ const IncomingMessageClass = inherit(IncomingMessage, Readable, {
   },
 });
 
-binding.defineIncoming(IncomingMessageClass.prototype, internalBinding('stream').initReadable);
+binding.defineIncoming(IncomingMessageClass.prototype, internalBinding('stream').initReadable, windUp);
 
 /** Destroys a message whose connection closed under it. @param {Http.Incoming} message */
 function abort(message) {

@@ -11,7 +11,6 @@ const { getDefaultHighWaterMark } = internalBinding('stream');
 /** @this {Http.Outgoing} @param {Http.OutgoingOptions} [options] */
 function OutgoingMessage(options) {
   binding.initOutgoing(this, options);
-  if (options?.highWaterMark !== undefined) this._highWaterMark = options.highWaterMark;
 }
 
 /**
@@ -35,10 +34,6 @@ const OutgoingMessageClass = inherit(OutgoingMessage, Stream, {
   set connection(socket) {
     this.socket = socket;
   },
-  /** @returns {Http.Outgoing['closed']} */
-  get closed() {
-    return this._closed;
-  },
   /** @returns {Http.Outgoing['writableEnded']} */
   get writableEnded() {
     return this.finished;
@@ -46,10 +41,6 @@ const OutgoingMessageClass = inherit(OutgoingMessage, Stream, {
   /** @returns {Http.Outgoing['writableObjectMode']} */
   get writableObjectMode() {
     return false;
-  },
-  /** @returns {Http.Outgoing['writableHighWaterMark']} */
-  get writableHighWaterMark() {
-    return this.socket?.writableHighWaterMark ?? this._highWaterMark ?? getDefaultHighWaterMark();
   },
 
   appendHeader(name, value) {
@@ -124,6 +115,6 @@ const OutgoingMessageClass = inherit(OutgoingMessage, Stream, {
   },
 });
 
-binding.defineOutgoing(OutgoingMessageClass.prototype);
+binding.defineOutgoing(OutgoingMessageClass.prototype, getDefaultHighWaterMark);
 
 module.exports = { OutgoingMessage: OutgoingMessageClass, withSocket };

@@ -1,7 +1,6 @@
 // http.Server: its options, and the upkeep of its connections. https.Server shares all of this.
 
 const net = require('net');
-const { adoptParserOptions } = require('internal/http/common');
 const inherit = require('internal/shared/inherit');
 
 const { invalidArgType, outOfRange } = internalBinding('errors');
@@ -42,7 +41,7 @@ function serverArguments(options, listener) {
  */
 function serveHttp(server, event, options, requestListener) {
   checkObject(options, 'options');
-  adoptParserOptions(server, options);
+  internalBinding('http').adoptParserOptions(server, options);
   server.requestTimeout = duration(options, 'requestTimeout', 300_000);
   server.headersTimeout = duration(options, 'headersTimeout', Math.min(60_000, server.requestTimeout));
   if (server.requestTimeout > 0 && server.headersTimeout > server.requestTimeout) {

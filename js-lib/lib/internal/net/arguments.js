@@ -37,9 +37,9 @@ function toPort(value, name = 'Port', lowest = 0) {
 
 /** @param {number} msecs @param {string} name @returns {number} */
 function timerDuration(msecs, name) {
+  if (typeof msecs === 'number' && msecs >= 0 && msecs <= LONGEST_TIMEOUT) return msecs;
   checkNumber(msecs, name);
   if (!(msecs >= 0 && msecs < Infinity)) throw outOfRange(name, 'a non-negative finite number', msecs);
-  if (msecs <= LONGEST_TIMEOUT) return msecs;
   const text =
     `${msecs} does not fit into a 32-bit signed integer.\n` + `Timer duration was truncated to ${LONGEST_TIMEOUT}.`;
   process.emitWarning(text, 'TimeoutOverflowWarning');

@@ -5,6 +5,7 @@ const inherit = require('internal/shared/inherit');
 const { invalidArgType, invalidArgValue, nodeError } = internalBinding('errors');
 const { checkFunction, checkInt32, checkNumber } = internalBinding('validate');
 const binding = internalBinding('net');
+const { setTimeout: startTimer } = internalBinding('timers');
 const examination = internalBinding('examination');
 
 const OBJECT_MODES = /** @type {const} */ (['objectMode', 'readableObjectMode', 'writableObjectMode']);
@@ -53,7 +54,7 @@ function adopt(socket, settings) {
 
 /** @param {number} milliseconds */
 function seconds(milliseconds) {
-  return ~~(Math.max(milliseconds, 0) / 1000);
+  return milliseconds > 0 ? (milliseconds / 1000) | 0 : 0;
 }
 
 /**
@@ -248,7 +249,7 @@ const members = {
     const delay = timerDuration(msecs, 'msecs');
     if (callback !== undefined) checkFunction(callback, 'callback');
     this._idleTimer?.close();
-    this._idleTimer = delay === 0 ? null : internalBinding('timers').setTimeout(reportIdle, delay, this).unref();
+    this._idleTimer = delay === 0 ? null : startTimer(reportIdle, delay, this).unref();
     this._handle?.setIdleTimer(this._idleTimer, delay);
     if (callback === undefined) return this;
     return delay === 0 ? this.removeListener('timeout', callback) : this.once('timeout', callback);
@@ -276,15 +277,12 @@ const members = {
       return this.setKeepAlive(Boolean(options.enable), options.initialDelay, options.interval, options.count);
     }
     const before = this._probing;
-    const wanted = {
-      enable: Boolean(enable),
-      delay: seconds(initialDelay ?? 0),
-      interval: seconds(interval ?? 0) || undefined,
-      count: ~~(count ?? 0) || undefined,
-    };
-    const isSamePace =
-      wanted.delay === before.delay && wanted.interval === before.interval && wanted.count === before.count;
-    if (wanted.enable === before.enable && (isSamePace || !wanted.enable)) return this;
+    const delay = seconds(initialDelay ?? 0);
+    const pause = (interval && seconds(interval)) || undefined;
+    const tries = (count && count | 0) || undefined;
+    const isSamePace = delay === before.delay && pause === before.interval && tries === before.count;
+    if (enable ? before.enable && isSamePace : !before.enable) return this;
+    const wanted = { enable: Boolean(enable), delay, interval: pause, count: tries };
     this._probing = wanted;
     this._handle?.setKeepAlive?.(wanted.enable, wanted.delay, wanted.interval, wanted.count);
     return this;
