@@ -77,6 +77,8 @@ interface Bindings {
     subtle: SubtleBinding;
     copyOf(data: unknown): Buffer;
 
+    /** The state of a `Sign` or `Verify`. */
+    newCollector(prototype: object, algorithm: unknown): CryptoStream;
     newHash(prototype: object, algorithm: unknown, options?: object): CryptoStream;
     newHmac(prototype: object, algorithm: unknown, key: unknown): CryptoStream;
     hashMethods: Record<'update' | 'digest' | 'copy', Function>;

@@ -12,6 +12,8 @@ use super::input;
 use crate::bytes::Encoding;
 
 const FINALIZED: Failure = errors::ERR_CRYPTO_HASH_FINALIZED.failure();
+/// The fastest way to sign takes a message and not its digest, so a `Sign` or `Verify` keeps up to this much.
+const LONGEST_KEPT_MESSAGE: usize = 64 * 1024;
 
 #[derive(Trace, Finalize, JsData)]
 #[boa_gc(unsafe_empty_trace)]
@@ -22,6 +24,8 @@ struct Hasher {
     state: Option<Box<dyn State>>,
     /// Kept when a stream has ended, since `digest` may still be called once after that.
     streamed: Option<Vec<u8>>,
+    /// The input of a `Sign` or `Verify`, for as long as it is short.
+    message: Option<Vec<u8>>,
     is_mac: bool,
 }
 
@@ -35,7 +39,16 @@ impl Hasher {
         if length != algorithm.size && algorithm.uses.is_some() {
             return Err(NOT_XOF);
         }
-        Ok(Self { algorithm, length, state: Some(state), streamed: None, is_mac: false })
+        Ok(Self { algorithm, length, state: Some(state), streamed: None, message: None, is_mac: false })
+    }
+
+    fn absorb(&mut self, data: &[u8]) -> Outcome<()> {
+        self.state.as_mut().ok_or(FINALIZED)?.absorb(data);
+        self.message.take_if(|message| message.len() + data.len() > LONGEST_KEPT_MESSAGE);
+        if let Some(message) = &mut self.message {
+            message.extend_from_slice(data);
+        }
+        Ok(())
     }
 
     fn finish(&mut self) -> Outcome<Vec<u8>> {
@@ -48,12 +61,19 @@ impl Hasher {
     }
 }
 
-/// The function and digest of a `Sign` or `Verify`.
-pub(super) fn take_digest(signer: &JsValue, context: &mut Context) -> JsResult<(&'static Algorithm, Vec<u8>)> {
+/// What a `Sign` or `Verify` has been given.
+pub(super) struct Collected {
+    pub(super) algorithm: &'static Algorithm,
+    pub(super) digest: Vec<u8>,
+    pub(super) message: Option<Vec<u8>>,
+}
+
+pub(super) fn take_collected(signer: &JsValue, context: &mut Context) -> JsResult<Collected> {
     let hasher = Hidden::<Hasher>::from_this(signer, context)?;
     let digest = hasher.state().finish().map_err(|_| errors::ERR_CRYPTO_INVALID_STATE.with([&"Not initialised"]));
     let algorithm = hasher.state().algorithm;
-    Ok((algorithm, digest.or_throw(context)?))
+    let message = hasher.state().message.take();
+    Ok(Collected { algorithm, digest: digest.or_throw(context)?, message })
 }
 
 fn output_length(options: &JsValue, context: &mut Context) -> JsResult<Option<usize>> {
@@ -74,11 +94,24 @@ fn new_hash(prototype: JsValue, algorithm: JsValue, options: JsValue, context: &
     Ok(Hidden::private(prototype.as_object(), hasher, context).value())
 }
 
+fn new_collector(prototype: JsValue, algorithm: JsValue, context: &mut Context) -> JsResult<JsValue> {
+    let collector = new_hash(prototype, algorithm, JsValue::undefined(), context)?;
+    Hidden::<Hasher>::from_this(&collector, context)?.state().message = Some(Vec::new());
+    Ok(collector)
+}
+
 fn new_hmac(prototype: JsValue, algorithm: JsValue, key: JsValue, context: &mut Context) -> JsResult<JsValue> {
     let name = lossy(&validate::string(&algorithm, "hmac", context)?);
     let key = input::secret(&key, "key", context)?;
     let (algorithm, uses) = Algorithm::fixed(&name).or_throw(context)?;
-    let hasher = Hasher { algorithm, length: algorithm.size, state: (uses.hmac)(&key), streamed: None, is_mac: true };
+    let hasher = Hasher {
+        algorithm,
+        length: algorithm.size,
+        state: (uses.hmac)(&key),
+        streamed: None,
+        message: None,
+        is_mac: true,
+    };
     Ok(Hidden::private(prototype.as_object(), hasher, context).value())
 }
 
@@ -89,8 +122,8 @@ fn update(
     context: &mut Context,
 ) -> JsResult<JsValue> {
     let data = input::chunk(&data, &encoding, "data", context)?;
-    let absorbed = this.state().state.as_mut().map(|state| state.absorb(&data.read(context)));
-    absorbed.map(|()| this.value()).ok_or(FINALIZED).or_throw(context)
+    let absorbed = this.state().absorb(&data.read(context));
+    absorbed.map(|()| this.value()).or_throw(context)
 }
 
 fn digest(This(this): This<Hidden<Hasher>>, encoding: JsValue, context: &mut Context) -> JsResult<JsValue> {
@@ -162,6 +195,7 @@ fn hash_names() -> Vec<&'static str> {
 pub(super) fn exports(exports: &mut Exports<'_>) {
     exports
         .function("newHash", new_hash)
+        .function("newCollector", new_collector)
         .function("newHmac", new_hmac)
         .nest("hashMethods", |methods| {
             methods.method("update", 2, update).method("digest", 1, digest).method("copy", 1, copy);

@@ -8,6 +8,7 @@ use pkcs8::der::Tag;
 use pkcs8::{AssociatedOid, ObjectIdentifier};
 use serde_json::{Value, json};
 
+use super::assembly::{self, P256Signer};
 use super::formats::Half;
 use super::{Asymmetric, Request, asn1, base64url, explicit_curves, jwk_bytes};
 use crate::crypto::failure::UNSUITABLE_KEY;
@@ -102,6 +103,7 @@ pub(super) struct EcKey {
     is_explicit: bool,
     point: Vec<u8>,
     scalar: Option<Vec<u8>>,
+    signer: P256Signer,
 }
 
 impl EcKey {
@@ -112,11 +114,23 @@ impl EcKey {
 
     pub(super) fn from_scalar(curve: &'static Curve, is_explicit: bool, scalar: &[u8]) -> Option<Self> {
         let scalar = asn1::widen(scalar, curve.width)?;
-        Some(Self { curve, is_explicit, point: (curve.point_of)(&scalar)?, scalar: Some(scalar) })
+        Some(Self {
+            curve,
+            is_explicit,
+            point: (curve.point_of)(&scalar)?,
+            scalar: Some(scalar),
+            signer: P256Signer::default(),
+        })
     }
 
     pub(super) fn from_point(curve: &'static Curve, is_explicit: bool, point: &[u8]) -> Option<Self> {
-        Some(Self { curve, is_explicit, point: (curve.convert)(point, false)?, scalar: None })
+        Some(Self {
+            curve,
+            is_explicit,
+            point: (curve.convert)(point, false)?,
+            scalar: None,
+            signer: P256Signer::default(),
+        })
     }
 
     /// A private key in SEC 1 form may carry the `parameters` itself.
@@ -144,6 +158,12 @@ impl EcKey {
 
     fn scalar(&self) -> Outcome<&[u8]> {
         self.scalar.as_deref().ok_or(UNSUITABLE_KEY)
+    }
+
+    /// The message of a request for P-256 with SHA-256.
+    fn usual_message<'a>(&self, request: &'a Request) -> Outcome<Option<&'a [u8]>> {
+        let is_usual = self.curve.jwk_name == "P-256" && request.hash("sha256")?.name() == "sha256";
+        Ok(request.message().filter(|_| is_usual))
     }
 
     /// An `ECPrivateKey`. Inside PKCS #8 it does not name its curve.
@@ -197,18 +217,25 @@ impl Asymmetric for EcKey {
     }
 
     fn sign(&self, request: &Request) -> Outcome<Vec<u8>> {
-        let pair = (self.curve.sign)(self.scalar()?, &request.digest("sha256")?.1, &random_bytes(32)?)
-            .ok_or(UNSUITABLE_KEY)?;
+        let scalar = self.scalar()?;
+        let pair = match self.usual_message(request)?.and_then(|message| self.signer.sign(scalar, &self.point, message))
+        {
+            Some(pair) => pair,
+            None => {
+                (self.curve.sign)(scalar, &request.digest("sha256")?.1, &random_bytes(32)?).ok_or(UNSUITABLE_KEY)?
+            }
+        };
         let (r, s) = pair.split_at(self.curve.width);
         request.encode_pair(r, s, self.curve.width)
     }
 
     fn verify(&self, request: &Request, signature: &[u8]) -> Outcome<bool> {
+        let pair = request.decode_pair(signature, self.curve.width);
+        if let Some(message) = self.usual_message(request)? {
+            return Ok(pair.is_some_and(|pair| assembly::verify_p256(&self.point, message, &pair)));
+        }
         let (_, digest) = request.digest("sha256")?;
-        Ok(request
-            .decode_pair(signature, self.curve.width)
-            .and_then(|pair| (self.curve.verify)(&self.point, &digest, &pair))
-            .is_some())
+        Ok(pair.and_then(|pair| (self.curve.verify)(&self.point, &digest, &pair)).is_some())
     }
 
     fn agree(&self, peer: &dyn Asymmetric) -> Outcome<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! Keys, and what can be done with each type of them.
 
 mod asn1;
+mod assembly;
 mod dsa;
 mod ec;
 mod explicit_curves;
@@ -96,6 +97,8 @@ pub(super) struct Request {
     data: Vec<u8>,
     /// `data` has been hashed with `algorithm` already.
     is_digest: bool,
+    /// What such a digest was made of, if that was short enough to keep.
+    original: Option<Vec<u8>>,
     padding: Option<i32>,
     salt_length: Option<i32>,
     /// A DSA or ECDSA signature is two numbers of fixed width rather than DER.
@@ -103,10 +106,20 @@ pub(super) struct Request {
 }
 
 impl Request {
-    /// The digest to sign. `fallback` names the function to use if the caller chose none.
+    /// The hash function. `fallback` names the one to use if the caller chose none.
+    fn hash(&self, fallback: &'static str) -> Outcome<&'static Algorithm> {
+        Ok(Algorithm::fixed(self.algorithm.map_or(fallback, Algorithm::name))?.0)
+    }
+
+    /// That function, and the digest to sign.
     fn digest(&self, fallback: &'static str) -> Outcome<(&'static Algorithm, Vec<u8>)> {
-        let (algorithm, _) = Algorithm::fixed(self.algorithm.map_or(fallback, Algorithm::name))?;
+        let algorithm = self.hash(fallback)?;
         Ok((algorithm, if self.is_digest { self.data.clone() } else { algorithm.digest(&self.data) }))
+    }
+
+    /// The whole message, if it is at hand.
+    fn message(&self) -> Option<&[u8]> {
+        if self.is_digest { self.original.as_deref() } else { Some(&self.data) }
     }
 
     /// A signature of two numbers, each `width` bytes long, in the form that was asked for.

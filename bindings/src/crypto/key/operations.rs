@@ -24,14 +24,15 @@ struct Layout {
 
 /// `source` is the name of a digest, or a `Sign` or `Verify`, which also stands for the data.
 fn request(source: &JsValue, data: &JsValue, layout: &Layout, context: &mut Context) -> JsResult<Request> {
-    let (algorithm, data) = if source.is_object() {
-        hash::take_digest(source, context).map(|(algorithm, digest)| (Some(algorithm), digest))?
+    let (algorithm, data, original) = if source.is_object() {
+        let hash::Collected { algorithm, digest, message } = hash::take_collected(source, context)?;
+        (Some(algorithm), digest, message)
     } else {
         let algorithm = source.as_string().map(|name| Algorithm::fixed(&lossy(&name))).transpose().or_throw(context)?;
-        (algorithm.map(|found| found.0), input::binary(data, "data", context)?)
+        (algorithm.map(|found| found.0), input::binary(data, "data", context)?, None)
     };
     let &Layout { padding, salt_length, is_ieee: is_p1363, .. } = layout;
-    Ok(Request { algorithm, data, is_digest: source.is_object(), padding, salt_length, is_p1363 })
+    Ok(Request { algorithm, data, is_digest: source.is_object(), original, padding, salt_length, is_p1363 })
 }
 
 fn sign(

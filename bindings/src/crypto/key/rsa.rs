@@ -10,6 +10,7 @@ use rsa::traits::PublicKeyParts;
 use rsa::{Oaep, Pkcs1v15Encrypt, Pkcs1v15Sign, PrivateKey, Pss, PublicKey};
 use serde_json::{Value, json};
 
+use super::assembly::{self, RsaSigner, Scheme};
 use super::formats::Half;
 use super::{Asymmetric, Request, asn1, base64url, jwk_bytes};
 use crate::crypto::digest::{ALGORITHMS, Algorithm};
@@ -89,10 +90,20 @@ enum Padding {
     Pss(Option<usize>),
 }
 
+impl Padding {
+    fn scheme(&self, hash: &Algorithm) -> Option<Scheme> {
+        match *self {
+            Self::Pkcs1 => Some(Scheme::Pkcs1),
+            Self::Pss(salt) => (salt == Some(hash.size)).then_some(Scheme::Pss),
+        }
+    }
+}
+
 pub(super) struct RsaKey {
     public: PublicKey,
     private: Option<PrivateKey>,
     purpose: Purpose,
+    signer: RsaSigner,
 }
 
 fn number(bytes: &[u8]) -> BoxedUint {
@@ -140,7 +151,7 @@ impl RsaKey {
         }
         let private = PrivateKey::new_with_exp_unchecked(&mut Entropy, bits, u64::from(exponent).into())
             .map_err(Failure::plain)?;
-        Ok(Self { public: private.to_public_key(), private: Some(private), purpose })
+        Ok(Self { public: private.to_public_key(), private: Some(private), purpose, signer: RsaSigner::default() })
     }
 
     /// From `n` and `e`, and perhaps `d`, `p` and `q`.
@@ -151,7 +162,7 @@ impl RsaKey {
             Some(d) => Some(PrivateKey::from_components(part(0)?, part(1)?, d, vec![part(3)?, part(4)?]).ok()?),
             None => None,
         };
-        Some(Self { public, private, purpose: Purpose::Any })
+        Some(Self { public, private, purpose: Purpose::Any, signer: RsaSigner::default() })
     }
 
     /// From PKCS #1.
@@ -182,12 +193,12 @@ impl RsaKey {
         self.private.as_ref().ok_or(UNSUITABLE_KEY)
     }
 
-    /// The hash function, the digest and the padding that `request` comes to with this key.
-    fn prepare(&self, request: &Request) -> Outcome<(&'static Algorithm, Vec<u8>, Padding)> {
+    /// The hash function and the padding that `request` comes to with this key.
+    fn prepare(&self, request: &Request) -> Outcome<(&'static Algorithm, Padding)> {
         let limits = if let Purpose::Pss(limits) = self.purpose { limits } else { None };
-        let (algorithm, digest) = request.digest(limits.map_or("sha256", |limits| limits.hash.name()))?;
+        let algorithm = request.hash(limits.map_or("sha256", |limits| limits.hash.name()))?;
         match (request.padding, self.purpose) {
-            (None | Some(PKCS1_PADDING), Purpose::Any) => return Ok((algorithm, digest, Padding::Pkcs1)),
+            (None | Some(PKCS1_PADDING), Purpose::Any) => return Ok((algorithm, Padding::Pkcs1)),
             (None | Some(PSS_PADDING), _) => {}
             _ => return Err(UNSUITABLE_PADDING),
         }
@@ -204,7 +215,7 @@ impl RsaKey {
             Some(limits) if salt.is_some_and(|salt| salt < limits.least_salt as usize) => {
                 Err(Failure::plain("pss saltlen too small"))
             }
-            _ => Ok((algorithm, digest, Padding::Pss(salt))),
+            _ => Ok((algorithm, Padding::Pss(salt))),
         }
     }
 
@@ -321,7 +332,13 @@ impl Asymmetric for RsaKey {
     }
 
     fn sign(&self, request: &Request) -> Outcome<Vec<u8>> {
-        let (algorithm, digest, padding) = self.prepare(request)?;
+        let (algorithm, padding) = self.prepare(request)?;
+        if let (Some(scheme), Some(message)) = (padding.scheme(algorithm), request.message())
+            && let Some(signature) = self.signer.sign(|| self.private_bytes().ok(), scheme, algorithm, message)
+        {
+            return Ok(signature);
+        }
+        let (_, digest) = request.digest(algorithm.name())?;
         let Padding::Pss(salt) = padding else {
             return self
                 .private()?
@@ -335,7 +352,20 @@ impl Asymmetric for RsaKey {
     }
 
     fn verify(&self, request: &Request, signature: &[u8]) -> Outcome<bool> {
-        let (algorithm, digest, padding) = self.prepare(request)?;
+        let (algorithm, padding) = self.prepare(request)?;
+        let numbers = [self.public.n_bytes(), self.public.e_bytes()];
+        if let (Some(scheme), Some(message)) = (padding.scheme(algorithm), request.message())
+            && let Some(verdict) = assembly::verify_rsa(
+                numbers.each_ref().map(|number| &number[..]),
+                scheme,
+                algorithm,
+                message,
+                signature,
+            )
+        {
+            return Ok(verdict);
+        }
+        let (_, digest) = request.digest(algorithm.name())?;
         let verdict = match padding {
             Padding::Pkcs1 => self.public.verify(pkcs1_scheme(algorithm)?, &digest, signature),
             Padding::Pss(Some(salt)) if salt > self.public.size() => return Ok(false),

@@ -23,6 +23,7 @@ impl SignatureMethod {
             algorithm: self.digest.map(Algorithm::fixed).transpose()?.map(|(algorithm, _)| algorithm),
             data: message.to_vec(),
             is_digest: false,
+            original: None,
             padding: self.pss_salt_length.map(|_| PSS_PADDING),
             salt_length: self.pss_salt_length.map(|length| i32::try_from(length).unwrap_or(i32::MAX)),
             is_p1363: false,

@@ -108,6 +108,7 @@ impl Signing {
             algorithm: self.hash.map(|hash| hash.0),
             data,
             is_digest: false,
+            original: None,
             padding: self.salt_length.map(|_| PSS_PADDING),
             salt_length: self.salt_length.map(|length| i32::try_from(length).unwrap_or(i32::MAX)),
             is_p1363: true,

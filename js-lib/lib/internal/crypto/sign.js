@@ -5,14 +5,18 @@ const { checkBinary, decoded, encoded } = require('internal/crypto/encoding');
 const { toHandle } = require('internal/crypto/keys');
 const { absorb, extendStream, withOptions } = require('internal/crypto/streamable');
 
+/** @param {number} value @param {string} name */
+function checkWhole(value, name) {
+  if (value !== value >> 0) throw invalidArgValue(name, value);
+}
+
 /** @param {KeyOptions} given Or a bare key. @param {boolean} isSigning @returns {SignatureLayout} */
 function toLayout(given, isSigning) {
   if (isSigning && !given) throw nodeError('ERR_CRYPTO_SIGN_KEY_REQUIRED');
   const key = toHandle(given, isSigning);
   const { padding, saltLength, dsaEncoding = 'der' } = given;
-  for (const [name, value] of Object.entries({ padding, saltLength })) {
-    if (value !== undefined && value !== value >> 0) throw invalidArgValue(`options.${name}`, value);
-  }
+  if (padding !== undefined) checkWhole(padding, 'options.padding');
+  if (saltLength !== undefined) checkWhole(saltLength, 'options.saltLength');
   if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363') throw invalidArgValue('options.dsaEncoding', dsaEncoding);
   if (given.context?.byteLength) throw notBuilt('A signature with a context');
   return { key, padding, saltLength, isIeee: dsaEncoding !== 'der' };
@@ -44,7 +48,7 @@ function verify(algorithm, data, key, signature, callback) {
 /** @param {Function} Class @param {unknown} algorithm @param {StreamOptions} [options] */
 function start(Class, algorithm, options) {
   if (!binding.isDigest(checkString(algorithm, 'algorithm'))) throw nodeError('ERR_CRYPTO_INVALID_DIGEST', 'digest');
-  return withOptions(binding.newHash(Class.prototype, algorithm), options);
+  return withOptions(binding.newCollector(Class.prototype, algorithm), options);
 }
 
 /** @param {unknown} algorithm @param {StreamOptions} [options] */
