@@ -7,7 +7,7 @@ use boa_engine::builtins::promise::ResolvingFunctions;
 use boa_engine::object::builtins::{JsArray, JsPromise};
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsString, JsValue, js_string};
 use boa_gc::{Finalize, Gc, GcRefCell, Trace};
-use minode_engine::{Callable, Properties, fulfilled_promise, record};
+use minode_engine::{Callable, Properties, fulfilled_promise, iterator_result};
 use minode_host::{Closure, closure, new_object};
 
 /// Hands values to readers in order, and pauses the source while too many wait.
@@ -109,9 +109,8 @@ fn fail(mailbox: &Gc<Mailbox>, args: &[JsValue], context: &mut Context) -> JsRes
 
 /// An iterator's result. The last has no value.
 fn result(value: Option<JsValue>, context: &Context) -> JsValue {
-    let prototype = context.intrinsics().constructors().object().prototype();
     let is_done = value.is_none();
-    record(prototype, &js_string!("value,done"), vec![value.unwrap_or_default(), is_done.into()], context).into()
+    iterator_result(&js_string!("value,done"), [value.unwrap_or_default(), is_done.into()], context).into()
 }
 
 impl Mailbox {

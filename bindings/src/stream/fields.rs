@@ -8,7 +8,7 @@ use boa_engine::object::builtins::JsArray;
 use boa_engine::property::PropertyDescriptor;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, NativeFunction};
 use boa_gc::{Finalize, Gc, Trace};
-use minode_host::{Exports, Hidden, HiddenState, host};
+use minode_host::{Exports, Hidden, HiddenState, host, native_function};
 
 use self::Field::{Computed, Count, Flag, Maybe, Switch, Test, Value};
 use super::state::{Gauge, Held, Side, StreamState};
@@ -191,7 +191,7 @@ fn define(target: &JsObject, fields: Fields, locate: Locate, context: &mut Conte
             Some(state) => field.read(&state, context),
             None => field.read(&StreamState::default(), context),
         });
-        let mut property = PropertyDescriptor::builder().get(getter.to_js_function(context.realm()));
+        let mut property = PropertyDescriptor::builder().get(native_function(JsString::default(), 0, getter, context));
         if !matches!(field, Test(_) | Computed(_)) {
             let setter = NativeFunction::from_copy_closure(move |this, args, context| {
                 if let Some(state) = locate(this, context)? {
@@ -199,7 +199,7 @@ fn define(target: &JsObject, fields: Fields, locate: Locate, context: &mut Conte
                 }
                 Ok(JsValue::undefined())
             });
-            property = property.set(setter.to_js_function(context.realm()));
+            property = property.set(native_function(JsString::default(), 0, setter, context));
         }
         target.insert_property(JsString::from(name), property.enumerable(false).configurable(true));
     }

@@ -2,7 +2,7 @@
 
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
 use boa_gc::{Finalize, Trace};
-use minode_engine::record;
+use minode_engine::iterator_result;
 use minode_host::invoke;
 
 use super::iteration::Iteration;
@@ -66,6 +66,5 @@ impl Taker {
 
 /// `{ value, done }`.
 pub(super) fn read_result(value: JsValue, done: bool, context: &Context) -> JsValue {
-    let prototype = context.intrinsics().constructors().object().prototype();
-    record(prototype, &js_string!("value,done"), vec![value, done.into()], context).into()
+    iterator_result(&js_string!("value,done"), [value, done.into()], context).into()
 }

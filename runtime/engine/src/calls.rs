@@ -10,7 +10,7 @@ use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 
 use crate::errors::{error_value, user_position};
 use crate::patch::stack_overflow;
-use crate::private_fields::{self, vm};
+use crate::private_fields::{self, Native, vm};
 
 /// Address space only: pages are touched as recursion reaches them.
 const STACK_BYTES: usize = 256 << 20;
@@ -37,12 +37,7 @@ pub trait Callable {
 
 impl Callable for JsObject {
     fn run(&self, this: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {
-        let body = self.downcast_ref::<NativeFunctionObject>().and_then(|function| {
-            let native = private_fields::native(&function);
-            // Constructors ask Boa which function is running.
-            (native.constructor.is_none() && native.realm.as_ref() == Some(context.realm()))
-                .then(|| native.body.clone())
-        });
+        let body = with_direct(self, context, |native| native.body.clone());
         let Some(body) = body else { return self.call(this, args, context) };
         let outer = NATIVE_DEPTH.get();
         if outer >= MAX_NATIVE_DEPTH {
@@ -52,6 +47,15 @@ impl Callable for JsObject {
         let _leave = Leave(outer);
         body.call(this, args, context)
     }
+}
+
+/// Lends `look` a native function whose body can be run without Boa's help.
+#[inline(always)]
+pub(crate) fn with_direct<T>(function: &JsObject, context: &Context, look: impl FnOnce(&Native) -> T) -> Option<T> {
+    let function = function.downcast_ref::<NativeFunctionObject>()?;
+    let native = private_fields::native(&function);
+    // Constructors ask Boa which function is running.
+    (native.constructor.is_none() && native.realm.as_ref() == Some(context.realm())).then(|| look(native))
 }
 
 /// Restores the depth of native calls.

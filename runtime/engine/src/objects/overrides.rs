@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 use std::ptr;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use boa_engine::JsObject;
 
@@ -13,7 +13,9 @@ pub(super) enum Kind {
     Watched,
     Dictionary,
     Proxy,
+    View,
     Routed,
+    Native,
     Leaf(&'static str),
 }
 
@@ -25,7 +27,7 @@ struct Overridden {
     kind: Kind,
 }
 
-/// One for each kind and each of Boa's tables that it has been put over, which makes about ten.
+/// One for each kind and each of Boa's tables that it has been put over, which makes about fifteen.
 static TABLES: Mutex<Vec<&'static Overridden>> = Mutex::new(Vec::new());
 
 fn find(tables: &[&'static Overridden], object: &JsObject) -> Option<&'static Overridden> {
@@ -53,6 +55,19 @@ pub(super) fn apply(object: &JsObject, kind: Kind, change: fn(&mut Methods<This>
     });
     // SAFETY: as above. The table is called only for objects that have it, which is what a `This` stands for.
     set_methods(object, unsafe { &*ptr::from_ref(&table.methods).cast() });
+}
+
+/// What [`apply_often`] remembers.
+pub(super) type Table = OnceLock<&'static Methods>;
+
+/// [`apply`] for new objects, all of which have the same methods from Boa.
+#[inline]
+pub(super) fn apply_often(object: &JsObject, table: &Table, kind: Kind, change: fn(&mut Methods<This>)) {
+    let table = table.get_or_init(|| {
+        apply(object, kind, change);
+        methods(object)
+    });
+    set_methods(object, table);
 }
 
 /// An object that an overriding method is called for. Only Boa makes one, by calling through a table of [`apply`].

@@ -1,23 +1,19 @@
 //! Internal methods for objects that the runtime makes by the thousand, and that Boa would read without a cache.
 
-use std::sync::OnceLock;
-
 use boa_engine::property::PropertyKey;
 use boa_engine::{JsObject, JsResult, JsValue};
 
-use super::overrides::{self, Kind, This};
+use super::overrides::{self, Kind, Table, This};
 use super::watched::notice_conversion;
 use crate::calls::Callable;
-use crate::private_fields::methods::{Access, Methods, methods, set_methods};
+use crate::private_fields::methods::Access;
 use crate::properties::scripts::{Holding, find, find_beyond};
-
-type Table = OnceLock<&'static Methods>;
 
 /// For a new typed array. Boa parses each name that is read from one as a number, twice, and then searches three
 /// prototypes for a buffer's `length`.
 pub(crate) fn route_view(view: &JsObject) {
     static TABLE: Table = Table::new();
-    give(view, &TABLE, |methods| {
+    overrides::apply_often(view, &TABLE, Kind::View, |methods| {
         methods.get = |this, key, receiver, access| get(find_beyond(this, 1, key), this, key, receiver, access);
     });
 }
@@ -25,19 +21,9 @@ pub(crate) fn route_view(view: &JsObject) {
 /// For a new promise or result of an iterator, which `await` and loops read from native code.
 pub(crate) fn route_reads(object: &JsObject) {
     static TABLE: Table = Table::new();
-    give(object, &TABLE, |methods| {
+    overrides::apply_often(object, &TABLE, Kind::Routed, |methods| {
         methods.get = |this, key, receiver, access| get(find(this, key), this, key, receiver, access);
     });
-}
-
-/// All the objects that are given one `table` must have had the same methods from Boa.
-#[inline]
-fn give(object: &JsObject, table: &Table, change: fn(&mut Methods<This>)) {
-    let table = table.get_or_init(|| {
-        overrides::apply(object, Kind::Routed, change);
-        methods(object)
-    });
-    set_methods(object, table);
 }
 
 #[inline]

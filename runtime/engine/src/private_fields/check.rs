@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use boa_engine::builtins::function::OrdinaryFunction;
 use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
 use boa_engine::native_function::NativeFunctionPointer;
+use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::{JsArray, JsArrayBuffer, JsInt16Array, JsPromise, JsProxy, JsSharedArrayBuffer};
 use boa_engine::property::PropertyKey;
 use boa_engine::vm::NativeSourceInfo;
@@ -17,12 +18,12 @@ use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, N
 use super::code::code;
 use super::methods::{Access, Called, Calling, methods, place_of_methods};
 use super::reactions::Pending;
-use super::shadow::span_of;
+use super::shadow::{Call, span_of};
 use super::shapes::{Inside, has_instances, inside, was_reconfigured, with_keys};
 use super::vm::{frame, result_register, vm};
 use super::{
-    Buffer, Store, header, loop_limit, native, place_of_header, pointer_in, proxy_parts, set_detach_key, shared_block,
-    view,
+    Buffer, Store, address_of_string, header, loop_limit, native, place_of_header, pointer_in, proxy_parts,
+    set_detach_key, shared_block, view,
 };
 use crate::patch::{hidden, new_object, visible};
 
@@ -115,6 +116,9 @@ fn native_functions(context: &mut Context) -> Option<()> {
         confirm(native.body.call(&JsValue::undefined(), &[3.into()], context).ok()? == result)?;
     }
     let nothing: NativeFunctionPointer = |_, _, _| Ok(JsValue::undefined());
+    let name = js_string!("nothing");
+    let named = FunctionObjectBuilder::new(context.realm(), NativeFunction::from_fn_ptr(nothing)).name(name.clone());
+    confirm(address_of_string(&native(&*named.build().downcast_ref()?).name) == address_of_string(&name))?;
     confirm(pointer_in(&NativeFunction::from_copy_closure(nothing)).is_none())?;
     confirm(fn_addr_eq(pointer_in(&NativeFunction::from_fn_ptr(nothing))?, nothing))
 }
@@ -242,7 +246,9 @@ fn stack(context: &mut Context) -> Option<()> {
         let is_placed = frame.start == 0 && frame.argument_count == 3 && frame.registers == 5 && frame.flags & 1 == 1;
         let is_whole = is_placed && vm.stack.len() == 5 + code.register_count as usize && !code.is_strict();
         let has_ended = matches!(&frame.iterators[..], [only] if only.is_done && only.next.is_object());
-        Ok((is_whole && has_ended && result_register(context) == Some(JsValue::null())).into())
+        let is_listed = matches!(&vm.calls[..], [Call::Script { instruction, .. }, Call::Native { name: Some(name), .. }]
+            if *instruction + 1 == frame.next_instruction && name.is_empty());
+        Ok((is_whole && is_listed && has_ended && result_register(context) == Some(JsValue::null())).into())
     });
     let caller = context.eval(Source::from_bytes("(f,n,a)=>([a=n??f()]=a,a)")).ok()?.as_object()?;
     let args = [inspect.to_js_function(context.realm()).into(), JsValue::null(), js_string!().into()];

@@ -49,7 +49,7 @@ pub(crate) struct Header {
 /// Boa's `NativeFunctionObject`.
 pub(crate) struct Native {
     pub(crate) body: NativeFunction,
-    _name: JsString,
+    pub(crate) name: JsString,
     pub(crate) constructor: Option<ConstructorKind>,
     pub(crate) realm: Option<Realm>,
 }

@@ -1,7 +1,7 @@
 //! Boa's shadow stack, which lists the calls in progress, native ones too, and the positions of compiled code.
 //!
-//! But for a function's span, only the tools read these, so [`mirrors_match`] confirms them at their first use and not at
-//! start-up.
+//! Start-up confirms the calls and a function's span. Only the tools read the rest, which [`mirrors_match`] confirms at its
+//! first use.
 
 use std::ops::Range;
 use std::ptr;
@@ -55,6 +55,21 @@ pub(crate) struct Map {
 pub(crate) struct Stretch {
     pub(crate) start: u32,
     pub(crate) position: Option<Position>,
+}
+
+/// Lists a call of the native function `name`, for stacks to show, and notes where its caller stands.
+#[inline]
+pub(crate) fn enter_native(name: JsString, context: &mut Context) {
+    let vm = vm(context);
+    if let (Some(Call::Script { instruction, .. }), Some(caller)) = (vm.calls.last_mut(), vm.frames.last()) {
+        *instruction = frame(caller).next_instruction.saturating_sub(1);
+    }
+    vm.calls.push(Call::Native { name: Some(name), source: NativeSourceInfo::caller() });
+}
+
+#[inline]
+pub(crate) fn leave_native(context: &mut Context) {
+    vm(context).calls.pop();
 }
 
 /// A view of one context's calls for a signal handler on that context's thread.

@@ -3,6 +3,7 @@
 use std::mem::offset_of;
 use std::ptr::{self, NonNull};
 
+use arrayvec::ArrayVec;
 use boa_engine::realm::Realm;
 use boa_engine::vm::{ActiveRunnable, CallFrame, CodeBlock, RuntimeLimits};
 use boa_engine::{Context, JsError, JsObject, JsValue};
@@ -121,6 +122,25 @@ pub(crate) fn drop_above(height: usize, context: &mut Context) {
 pub(crate) fn arguments(count: usize, context: &mut Context) -> &[JsValue] {
     let stack = &vm(context).stack;
     &stack[stack.len() - count..]
+}
+
+/// Moves the operands of such a call into `operands`, which must be empty and have room for them.
+#[inline(always)]
+pub(crate) fn take_operands<const N: usize>(count: usize, operands: &mut ArrayVec<JsValue, N>, context: &mut Context) {
+    let stack = &mut vm(context).stack;
+    let (start, count) = (stack.len() - count - 2, count + 2);
+    assert!(count <= N);
+    // SAFETY: both ranges are in bounds, and the stack gives up the values that `operands` gains.
+    unsafe {
+        ptr::copy_nonoverlapping(stack[start..].as_ptr(), operands.as_mut_ptr(), count);
+        stack.set_len(start);
+        operands.set_len(count);
+    }
+}
+
+#[inline]
+pub(crate) fn push(value: JsValue, context: &mut Context) {
+    vm(context).stack.push(value);
 }
 
 /// Puts `result` in the place of the operands of such a call.

@@ -31,7 +31,9 @@ pub fn native_function(
     body: NativeFunction,
     context: &Context,
 ) -> JsFunction {
-    FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build()
+    let function = FunctionObjectBuilder::new(context.realm(), body).name(name).length(length).build();
+    minode_engine::shorten_calls(&function);
+    function
 }
 
 /// The body of a function that shares a `T` with others.
@@ -134,8 +136,12 @@ impl<'a> Exports<'a> {
     /// Adds any native function.
     pub fn native(&mut self, name: &str, length: usize, body: NativeFunction) -> &mut Self {
         let name = JsString::from(name);
-        let builder = FunctionObjectBuilder::new(self.context.realm(), body).name(name.clone()).length(length);
-        let function = builder.constructor(self.constructible).build();
+        let function = if self.constructible {
+            let builder = FunctionObjectBuilder::new(self.context.realm(), body);
+            builder.name(name.clone()).length(length).constructor(true).build()
+        } else {
+            native_function(name.clone(), length, body, self.context)
+        };
         self.keyed(name, function)
     }
 
