@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Rewrites runtime/cli/startup.ld from the functions that a release build runs for some small scripts. Needs valgrind.
-#   runtime/cli/order-startup.sh [MINODE]
+# Writes runtime/cli/startup.ld from the functions that a release build runs for some small scripts. Needs valgrind.
+#   runtime/cli/order-startup.sh [MINODE [OUTPUT]]
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 minode=${1:-target/release/minode}
@@ -32,4 +32,4 @@ patterns startup-hello startup-quiz >"$profiles/always"
   echo '} .text.server : {'
   patterns http-requests net-idle | grep -vFxf "$profiles/always"
   echo '} } INSERT BEFORE .text;'
-} >runtime/cli/startup.ld
+} >"${2:-runtime/cli/startup.ld}"

@@ -18,7 +18,7 @@ const BALLAST_BYTES: usize = 60 << 10;
 const ROOM_FOR_A_FORK: usize = 12 << 20;
 
 /// A program that keeps collecting is given this many steps of standing ballast, one after each collection.
-const STEPS: u64 = 8;
+const STEPS: u64 = 3;
 const STEP_BYTES: usize = 1 << 20;
 
 static ALL_BALLAST: AtomicUsize = AtomicUsize::new(0);
