@@ -1,5 +1,7 @@
 /** @type {Http.Agent | undefined} */
 let globalAgent;
+/** @type {typeof import('internal/http/request') | undefined} */
+let client;
 
 /** @param {Http.ServerOptions | Function} [options] @param {Function} [requestListener] */
 function createServer(options, requestListener) {
@@ -8,10 +10,10 @@ function createServer(options, requestListener) {
 
 /** @param {...unknown} args a URL, options and a response listener, each optional @returns {Http.Request} */
 function request(...args) {
-  const { ClientRequest, requestArguments } = require('internal/http/request');
-  const { options, callback } = requestArguments(args[0], args[1], args[2]);
+  client ??= require('internal/http/request');
+  const { options, callback } = client.requestArguments(args[0], args[1], args[2]);
   options._defaultAgent = https.globalAgent;
-  return new ClientRequest(options, callback);
+  return new client.ClientRequest(options, callback);
 }
 
 /** @param {unknown} [url] @param {unknown} [options] @param {unknown} [listener] */

@@ -389,6 +389,8 @@ interface Bindings {
     defineAgent(prototype: object, handlers: Http.AgentHandlers): void;
     /** The options that a socket for `req` is made with. The agent's own win. */
     socketOptions(agent: Http.Agent, req: Http.Request, requested: Http.RequestOptions): Http.RequestOptions;
+    /** The options that `names` lists, joined by colons. Those that are missing are empty. */
+    joinOptions(options: object, names: readonly string[], spell: (value: unknown, name: string) => string): string;
     assignSocketTo(agent: Http.Agent, req: Http.Request, socket: Http.ClientSocket): void;
     unqueue(agent: Http.Agent, name: string, req: Http.Request): void;
     /** The listeners of an agent's 'free' and of its sockets'. */

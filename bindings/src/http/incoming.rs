@@ -340,10 +340,8 @@ impl Incoming {
 
     /// Lets the message run to its 'end' with nobody reading.
     fn skip_body(&self, context: &mut Context) -> JsResult<()> {
-        let state = self.object.read(js_string!("_readableState"), context)?.to_object(context)?;
-        let is_spent = state.read(js_string!("ended"), context)?.to_boolean()
-            && !state.read(js_string!("length"), context)?.to_boolean();
-        if is_spent {
+        let stream = stream::Stream::of(&self.value(), context)?;
+        if stream.reader.ended.get() && stream.reader.gauge.is_empty() {
             invoke(&self.object, js_string!("read"), &[0.into()], context).map(drop)
         } else {
             invoke(&self.object, js_string!("resume"), &[], context).map(drop)

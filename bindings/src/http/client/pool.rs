@@ -2,7 +2,7 @@
 
 use boa_engine::property::PropertyKey;
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue, js_string};
-use minode_engine::{Listing, Properties, intern, substring};
+use minode_engine::{Callable, Listing, Properties, intern, substring};
 use minode_host::{Exports, This, invoke, lossy_ref, new_object, raw_function, validate};
 
 use super::super::incoming::Incoming;
@@ -26,6 +26,7 @@ pub(super) fn exports(exports: &mut Exports) {
         .function("socketOptions", |agent: JsObject, request: JsObject, requested: JsValue, context: &mut Context| {
             socket_options(&agent, &request, &requested, context)
         })
+        .function("joinOptions", join_options)
         .raw("assignSocketTo", assign_arguments)
         .function("unqueue", |agent: JsObject, name: JsValue, request: JsValue, context: &mut Context| {
             let name = name.to_property_key(context)?;
@@ -71,6 +72,22 @@ fn name_of(options: JsValue, context: &mut Context) -> JsResult<JsString> {
     let colon = js_string!(":");
     let before_path = if path.is_empty() { js_string!() } else { colon.clone() };
     Ok(intern(js_string!(&host, &colon, &port, &colon, &local_address, &family, &before_path, &path).as_str()))
+}
+
+/// The options that `names` lists, joined by colons. `spell` is given each that is there, and its name.
+fn join_options(options: JsObject, names: JsObject, spell: JsObject, context: &mut Context) -> JsResult<JsString> {
+    let mut parts = Vec::new();
+    for index in 0..lists::length(&names, context)? {
+        if index > 0 {
+            parts.push(js_string!(":"));
+        }
+        let name = names.element(index as u32, context)?;
+        let value = options.read(name.to_string(context)?, context)?;
+        if !value.is_undefined() {
+            parts.push(spell.run(&JsValue::undefined(), &[value, name], context)?.to_string(context)?);
+        }
+    }
+    Ok(JsString::concat_array(&parts.iter().map(JsString::as_str).collect::<Vec<_>>()))
 }
 
 /// The name of the origin that a socket was made for with `options`.

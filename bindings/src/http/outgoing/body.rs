@@ -208,6 +208,7 @@ impl Outgoing {
 
     /// Sends the last chunk, if any, and what ends the body, and arranges for 'finish'.
     fn send_ending(&self, last: Option<Piece>, context: &mut Context) -> JsResult<()> {
+        let is_whole = self.state().head.is_some() && !self.state().head_sent;
         let mut pieces = self.frame_last(last);
         let state = self.state();
         let is_chunked = state.policy.chunked && state.policy.has_body;
@@ -216,8 +217,10 @@ impl Outgoing {
         if ending.is_empty() && pieces.is_empty() && self.state().head_sent && self.unsent_bytes(context)? == 0 {
             self.finish_later(context);
         } else {
-            // In Node the ending is a write of its own. A server's responses save that call.
-            let add = if self.state().connection.is_some() { append } else { Pieces::push };
+            // In Node the ending is a write of its own, unless the message is all here and has no chunks.
+            // A server's responses always save that call.
+            let joins = (is_whole && !is_chunked) || self.state().connection.is_some();
+            let add = if joins { append } else { Pieces::push };
             add(&mut pieces, Piece { payload: Payload::Framed(ending), receipt: Some(Receipt::Finish) });
         }
         self.state().corks = 0;

@@ -11,6 +11,9 @@ const { onAgentFree, onSocketFree } = binding;
 const { flag } = internalBinding('process');
 const { checkNumber, checkOneOf } = internalBinding('validate');
 
+/** @type {typeof import('async_hooks').AsyncResource | undefined} */
+let AsyncResource;
+
 /** @returns {Http.AgentOptions} */
 function globalAgentOptions() {
   const usesProxy = flag('--use-env-proxy') ?? process.env.NODE_USE_ENV_PROXY === '1';
@@ -134,7 +137,7 @@ binding.defineAgent(AgentClass.prototype, {
   },
 
   enqueue(agent, req, options, name) {
-    const { AsyncResource } = require('async_hooks');
+    AsyncResource ??= require('async_hooks').AsyncResource;
     req._waiting = { options, resource: new AsyncResource('QueuedRequest') };
     (agent.requests[name] ??= []).push(req);
   },

@@ -4,6 +4,8 @@ const tls = require('tls');
 const { Agent: HttpAgent } = require('internal/http/agent');
 const inherit = require('internal/shared/inherit');
 
+const { joinOptions } = internalBinding('http');
+
 /** Requests that differ in any of these must not share a socket or a session. */
 const DISTINGUISHING_OPTIONS = /** @type {const} */ ([
   'ca', 'cert', 'clientCertEngine', 'ciphers', 'key', 'passphrase', 'pfx', 'rejectUnauthorized', 'servername',
@@ -55,7 +57,7 @@ function hasOwnCheck(agent, { checkServerIdentity: check }) {
 const AgentClass = inherit(Agent, HttpAgent, {
   addRequest(req, target, port, localAddress) {
     let options = target;
-    if (typeof target === 'object' && hasOwnCheck(this, { ...target, ...this.options })) {
+    if (typeof target === 'object' && target?.checkServerIdentity && hasOwnCheck(this, { ...target, ...this.options })) {
       options = { ...target, checkServerIdentity: target.checkServerIdentity?.bind(undefined) };
     }
     HttpAgent.prototype.addRequest.call(this, req, options, port, localAddress);
@@ -86,13 +88,12 @@ const AgentClass = inherit(Agent, HttpAgent, {
   },
 
   getName(options = {}) {
-    const isImplied = (/** @type {string} */ name) => name === 'servername' && options.servername === options.host;
-    const parts = DISTINGUISHING_OPTIONS.map((name) =>
-      options[name] === undefined || isImplied(name) ? '' : spell(options[name]),
+    const parts = joinOptions(options, DISTINGUISHING_OPTIONS, (value, name) =>
+      name === 'servername' && value === options.host ? '' : spell(value),
     );
     // A socket that was opened while verification was off must not outlast that.
     const isUnverified = process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0';
-    return `${HttpAgent.prototype.getName.call(this, options)}:${parts.join(':')}${isUnverified ? ':unverified' : ''}`;
+    return `${HttpAgent.prototype.getName.call(this, options)}:${parts}${isUnverified ? ':unverified' : ''}`;
   },
 
   keepSocketAlive(socket) {
