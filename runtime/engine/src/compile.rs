@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use boa_engine::parser::source::ReadChar;
 use boa_engine::vm::SourcePath;
 use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, Module, Script};
 use oxc_span::Span;
@@ -79,8 +80,8 @@ pub fn compile_module(source: &str, name: &str, context: &mut Context) -> JsResu
 pub fn compile_module_at(source: &str, origin: Origin<'_>, context: &mut Context) -> JsResult<Module> {
     let source = prepare(source, origin, Goal::Module, context)?.source;
     let path = registry::path_for(&source);
-    let text = boa_engine::Source::from_bytes(source.generated()).with_path(Path::new(&path));
-    let module = Module::parse(text, None, context).map_err(|error| reword(error, &source, context))?;
+    let module = Module::parse(for_boa(&source.with_stubs(), &path), None, context);
+    let module = module.map_err(|error| reword(error, &source, context))?;
     registry::add(path, source, None);
     Ok(module)
 }
@@ -131,10 +132,12 @@ pub(crate) fn rewrite_for_eval(text: &str, strict: bool, renamed: &str) -> JsRes
 
 fn options(origin: Origin<'_>) -> Options {
     let is_user_code = origin.is_user_code();
+    let is_package = origin.name.contains("/node_modules/");
     Options {
         is_user_code,
+        allows_stubs: is_package || !is_user_code,
         mark_positions: is_user_code && MARK_POSITIONS.get(),
-        probe: is_user_code && crate::probes::are_set() && !origin.name.contains("/node_modules/"),
+        probe: is_user_code && crate::probes::are_set() && !is_package,
         count_steps: is_user_code && COUNT_STEPS.get(),
         poll_in_loops: is_user_code && INTERRUPT.with_borrow(Option::is_some),
     }
@@ -184,8 +187,8 @@ fn compile(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context
 fn to_script(Rewritten { source, declared_globals, .. }: Rewritten, context: &mut Context) -> JsResult<Script> {
     crate::notice_collection();
     let path = registry::path_for(&source);
-    let text = boa_engine::Source::from_bytes(source.generated()).with_path(Path::new(&path));
-    let script = Script::parse(text, None, context).map_err(|error| reword(error, &source, context))?;
+    let script = Script::parse(for_boa(&source.with_stubs(), &path), None, context);
+    let script = script.map_err(|error| reword(error, &source, context))?;
     compiled::adopt(&script.codeblock(context)?, source.is_user_code, context);
     // Every function of the script shares this one allocation, so it tells when the last of them is gone.
     if let SourcePath::Path(shared) = script.codeblock(context)?.path() {
@@ -193,6 +196,10 @@ fn to_script(Rewritten { source, declared_globals, .. }: Rewritten, context: &mu
     }
     later_globals::announce(declared_globals, context)?;
     Ok(script)
+}
+
+fn for_boa<'a>(text: &'a str, path: &'a str) -> boa_engine::Source<'a, impl ReadChar> {
+    boa_engine::Source::from_bytes(text).with_path(Path::new(path))
 }
 
 /// Gives an error that only Boa's parser finds the same form as the others.

@@ -12,13 +12,13 @@ use crate::builtins::{append, function, iterate, regexp, scripts};
 use crate::calls::termination;
 use crate::compile::is_interrupted;
 use crate::errors::{polish_error, stand_in};
-use crate::objects::{Leaf, give_leaf};
+use crate::objects::{Leaf, compile_when_called, give_leaf};
 use crate::patch::{Patch, accessor, hidden, new_object, stack_overflow, type_error};
 use crate::private_fields::{map_mut, vm};
 use crate::properties::{Literal, literal};
 use crate::realm::engine;
-use crate::rewrite::{APPEND, CHECK_DEPTH, HELPERS, LOAD, NULLISH, OBJECT, SMUGGLED, TEMPORARY};
-use crate::{later_globals, tables};
+use crate::rewrite::{APPEND, CHECK_DEPTH, COMPILE, HELPERS, LOAD, NULLISH, OBJECT, SMUGGLED, TEMPORARY};
+use crate::{later_globals, on_demand, tables};
 
 /// About as many frames as Node has room for.
 pub(crate) const MAX_DEPTH: usize = 10_400;
@@ -75,16 +75,19 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
     let function = |body| JsObject::from(NativeFunction::from_fn_ptr(body).to_js_function(context.realm()));
     let depth = function(|_, _, context| check_depth(context).map(|()| JsValue::undefined()));
     let (sum, object) = (function(append::append), function(literal));
+    let compile = function(on_demand::unreachable_body);
+    compile_when_called(&compile);
     give_leaf::<Depth>(&depth);
     give_leaf::<append::Sum>(&sum);
     give_leaf::<Literal>(&object);
     helpers.insert_property(js_string!("object"), hidden(object));
-    let variables: [(&str, JsObject); 5] = [
+    let variables: [(&str, JsObject); 6] = [
         (HELPERS, helpers),
         (CHECK_DEPTH, depth),
         (NULLISH, function(stand_in)),
         (APPEND, sum),
         (LOAD, function(tables::load)),
+        (COMPILE, compile),
     ];
     let names = variables.each_ref().map(|(name, _)| *name).join(",");
     let holder = new_object(None, context);

@@ -18,6 +18,7 @@ mod inline_caches;
 mod later_globals;
 mod memory;
 mod objects;
+mod on_demand;
 mod patch;
 mod private_fields;
 mod probes;

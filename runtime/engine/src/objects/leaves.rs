@@ -6,8 +6,10 @@
 use boa_engine::{Context, JsObject, JsResult, JsValue};
 
 use super::overrides::{self, Kind, This};
+use crate::on_demand;
 use crate::private_fields::methods::{Called, Calling, Methods};
 use crate::private_fields::vm;
+use crate::rewrite::COMPILE;
 
 /// The part of a native function that runs no script and cannot fail.
 pub(crate) trait Leaf {
@@ -21,6 +23,13 @@ pub(crate) trait Leaf {
 /// Makes calls of `function` ask `L` first.
 pub(crate) fn give_leaf<L: Leaf>(function: &JsObject) {
     overrides::apply(function, Kind::Leaf(L::NAME), |methods: &mut Methods<This>| methods.call = call::<L>);
+}
+
+/// Makes `function` the helper that a stub calls, which leaves another frame running than the one that called it.
+pub(crate) fn compile_when_called(function: &JsObject) {
+    overrides::apply(function, Kind::Leaf(COMPILE), |methods: &mut Methods<This>| {
+        methods.call = |_, count, calling| on_demand::replace_caller(count, calling.context);
+    });
 }
 
 fn call<L: Leaf>(this: &This, count: usize, calling: &mut Calling<'_>) -> JsResult<Called> {

@@ -18,7 +18,7 @@ use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsValue, N
 use super::code::code;
 use super::methods::{Access, Called, Calling, methods, place_of_methods};
 use super::reactions::Pending;
-use super::shadow::{Call, span_of};
+use super::shadow::{Call, Function, span_of};
 use super::shapes::{Inside, has_instances, inside, was_reconfigured, with_keys};
 use super::vm::{frame, result_register, vm};
 use super::{
@@ -227,6 +227,11 @@ fn compiled_functions(context: &mut Context) -> Option<()> {
     confirm(code.length == 1 && code.caches.len() == 2 && code.constants.len() < 8 && code.functions().count() == 1)?;
     confirm(code.bindings.len() < 4 && code.bindings.last()?.is_global())?;
     confirm(span_of(function.codeblock()) == Some(0..19))?;
+    let Function { map, name, .. } = &*code.function;
+    confirm(ptr::eq(name, function.codeblock().name()) && ptr::eq(&map.path, function.codeblock().path()))?;
+    confirm(
+        (1..8).contains(&map.stretches.len()) && map.stretches.iter().any(|it| it.position == Some((1, 6).into())),
+    )?;
     let cache = &code.caches[0];
     let entries = cache.entries.try_borrow().ok()?;
     confirm(!cache.is_megamorphic.get() && entries.len() == 1)?;

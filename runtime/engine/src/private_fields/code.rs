@@ -96,6 +96,14 @@ impl Code {
         self.is_async() && self.is_generator()
     }
 
+    /// The scopes that it makes as it runs, from the outermost.
+    pub(crate) fn scopes(&self) -> impl Iterator<Item = &Scope> {
+        self.constants.iter().filter_map(|constant| match constant {
+            Constant::Scope(scope) => Some(scope),
+            _ => None,
+        })
+    }
+
     /// The functions that are written directly inside this one.
     pub(crate) fn functions(&self) -> impl Iterator<Item = &Gc<CodeBlock>> {
         self.constants.iter().filter_map(|constant| match constant {

@@ -62,7 +62,8 @@ pub(crate) struct Methods<T = JsObject> {
     pub(super) own_keys: fn(&T, &mut Context) -> JsResult<Vec<PropertyKey>>,
     /// Takes the number of arguments, which lie on the VM's stack above `this` and the function.
     pub(crate) call: fn(&T, usize, &mut Calling<'_>) -> JsResult<Called>,
-    _construct: fn(),
+    /// The same, with `new.target` above them.
+    pub(super) construct: fn(&T, usize, &mut Calling<'_>) -> JsResult<Called>,
 }
 
 /// Boa's `VTableObject`, which a `JsObject` points to behind the collector's header.

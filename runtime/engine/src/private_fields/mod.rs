@@ -10,6 +10,7 @@ pub(crate) mod modules;
 pub(crate) mod reactions;
 pub(crate) mod shadow;
 pub(crate) mod shapes;
+pub(crate) mod stubs;
 pub(crate) mod vm;
 
 use std::sync::Arc;

@@ -34,13 +34,13 @@ pub(crate) enum Call {
 pub(crate) struct Function {
     pub(crate) map: Map,
     pub(crate) name: JsString,
-    text: Text,
+    pub(super) text: Text,
 }
 
 /// Boa's `SpannedSourceText`.
-struct Text {
+pub(super) struct Text {
     _whole: Option<Rc<()>>,
-    span: Option<LinearSpan>,
+    pub(super) span: Option<LinearSpan>,
 }
 
 const _: () = assert!(size_of::<Text>() == size_of::<SpannedSourceText>());

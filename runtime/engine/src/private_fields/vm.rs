@@ -77,19 +77,21 @@ pub(crate) fn frame(frame: &CallFrame) -> &Frame {
     unsafe { &*ptr::from_ref(frame).cast() }
 }
 
+pub(super) fn frame_mut(frame: &mut CallFrame) -> &mut Frame {
+    // SAFETY: the two have one layout.
+    unsafe { &mut *ptr::from_mut(frame).cast() }
+}
+
 /// The innermost iteration that the running function has under way.
 pub(crate) fn innermost_iteration(context: &mut Context) -> Option<&mut Iteration> {
-    let running = vm(context).frames.last_mut()?;
-    // SAFETY: the two have one layout.
-    unsafe { &mut *ptr::from_mut(running).cast::<Frame>() }.iterators.last_mut()
+    frame_mut(vm(context).frames.last_mut()?).iterators.last_mut()
 }
 
 /// Copies of a frame that stand at each earlier byte of its code, for asking their positions. They must not be run.
 pub(crate) fn rewound(running: &CallFrame) -> impl Iterator<Item = CallFrame> {
     (0..frame(running).next_instruction).rev().map(|instruction| {
         let mut copy = running.clone();
-        // SAFETY: the two have one layout.
-        unsafe { &mut *ptr::from_mut(&mut copy).cast::<Frame>() }.next_instruction = instruction;
+        frame_mut(&mut copy).next_instruction = instruction;
         copy
     })
 }

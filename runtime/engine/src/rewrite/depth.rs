@@ -120,6 +120,7 @@ impl<'a> Rewriter<'a> {
     pub(super) fn note_call(&mut self, callee: &Expression<'a>) {
         let callee = callee.without_parentheses();
         self.callee = callee.span();
+        self.note_immediate_call(callee);
         let known_end = match variable_in(callee) {
             Some(id) => self.facts[id].known_function(),
             None => callee.is_function().then(|| callee.span().end),

@@ -11,7 +11,7 @@ use super::jumps::{Construct, Enclosing};
 use super::nullish::{Presence, Region};
 use super::variables::VariableId;
 use super::{HELPERS, OBJECT, Rewriter, TEMPORARY};
-use crate::source::FunctionLabel;
+use crate::source::{Form, FunctionLabel};
 
 /// What is tracked for the function being walked.
 #[derive(Default)]
@@ -115,6 +115,7 @@ impl<'a> Rewriter<'a> {
             }
         }
         let outer = self.enter_function(function.span, &function.params, function.has_use_strict_directive());
+        let (borrowings, called_at_once) = (self.borrowings, self.called_at_once);
         self.function.is_async = function.r#async;
         self.function.is_generator = function.generator;
         self.function.is_derived_constructor = is_constructor && self.class.is_derived;
@@ -124,12 +125,21 @@ impl<'a> Rewriter<'a> {
             rewriter.walk_function_body(body);
         });
         self.finish_body(body.span, self.epilogue(true));
+        let form = match &function.id {
+            Some(_) if !function.is_declaration() => Form::Named,
+            _ if function.span.start == function.params.span.start => Form::Method,
+            _ => Form::Function,
+        };
+        if !is_constructor && called_at_once != body.span.end {
+            self.offer_stub((function.span, form), &function.params, body, borrowings);
+        }
         self.function = outer;
     }
 
     pub(super) fn walk_arrow(&mut self, arrow: &ArrowFunctionExpression<'a>) {
         self.edit_lone_parameter(&arrow.params);
         let outer = self.enter_function(arrow.span, &arrow.params, arrow.has_use_strict_directive());
+        let (borrowings, called_at_once) = (self.borrowings, self.called_at_once);
         self.function.is_async = arrow.r#async;
         self.function.this = This { depth: None, ..outer.this };
         self.in_region(Region::Later, |rewriter| {
@@ -144,6 +154,9 @@ impl<'a> Rewriter<'a> {
             ArrowFunctionBody::FunctionBody(block) => self.finish_body(block.span, epilogue),
             _ if epilogue.is_empty() => {}
             expression => self.edits.enclose(expression.span(), "{return ", epilogue + "}"),
+        }
+        if let Some(body) = arrow.get_function_body().filter(|body| called_at_once != body.span.end) {
+            self.offer_stub((arrow.span, Form::Arrow), &arrow.params, body, borrowings);
         }
         let inner = std::mem::replace(&mut self.function, outer);
         self.function.this.depth = self.function.this.depth.max(inner.this.depth.map(|depth| depth + 1));
@@ -199,6 +212,7 @@ impl<'a> Rewriter<'a> {
         self.visit_formal_parameters(parameters);
         self.renamed_parameters.truncate(outer);
         self.function.borrows_temporaries = self.function.uses_temporary || self.function.uses_object;
+        self.borrowings += u32::from(self.function.borrows_temporaries);
     }
 
     fn walk_function_body(&mut self, body: &FunctionBody<'a>) {
@@ -318,7 +332,9 @@ impl<'a> Rewriter<'a> {
     pub(super) fn in_class_code(&mut self, walk: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.function.this, This { is_object: true, ..This::default() });
         let temporaries = (self.function.uses_temporary, self.function.uses_object);
+        (self.function.uses_temporary, self.function.uses_object) = (false, false);
         self.in_region(Region::Later, walk);
+        self.borrowings += u32::from(self.function.uses_temporary || self.function.uses_object);
         self.function.this = outer;
         (self.function.uses_temporary, self.function.uses_object) = temporaries;
     }

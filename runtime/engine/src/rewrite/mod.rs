@@ -27,6 +27,7 @@ mod references;
 mod resolve;
 mod rests;
 mod strings;
+mod stubs;
 mod tables;
 mod types;
 mod variables;
@@ -60,6 +61,8 @@ pub(crate) const NULLISH: &str = "$_n$";
 pub(crate) const APPEND: &str = "$_a$";
 /// The function that fills an empty slot of a table.
 pub(crate) const LOAD: &str = "$_f$";
+/// The function that a stub calls to have its own function compiled.
+pub(crate) const COMPILE: &str = "$_z$";
 /// A variable that holds a value until the next operation reads it. Functions that use it declare their own.
 pub(crate) const TEMPORARY: &str = "$_t$";
 /// A second one, for the object whose key is in the first.
@@ -78,6 +81,8 @@ pub(crate) struct Options {
     pub(crate) probe: bool,
     pub(crate) poll_in_loops: bool,
     pub(crate) count_steps: bool,
+    /// Whether functions may be compiled when they are first called, and so report some syntax errors only then.
+    pub(crate) allows_stubs: bool,
 }
 
 /// What the names mean that a text does not declare.
@@ -119,7 +124,10 @@ pub(crate) fn rewrite(
     let awaited_globals =
         ids.filter(|&id| rewriter.may_be_declared_later(id)).map(|id| rewriter.facts[id].name.into()).collect();
     let declared = if rewriter.is_script { lexical_names(&program.body) } else { Vec::new() };
-    let mut source = Source::new(rewriter.source_id, text, origin, rewriter.edits.apply(text, &head, &tail));
+    let (generated, map) = std::mem::take(&mut rewriter.edits).apply(text, &head, &tail);
+    let stubs = rewriter.stubs(&generated, &map);
+    let mut source = Source::new(rewriter.source_id, text, origin, (generated, map));
+    source.stubs = stubs;
     source.is_module = matches!(goal, Goal::Module);
     source.is_deferred = matches!(goal, Goal::Deferred { .. });
     source.wrapper = wrapper(goal).map(String::into_boxed_str);
@@ -180,6 +188,11 @@ struct Rewriter<'a> {
     open_guards: u32,
     /// Parameters that go by another name while their list is walked.
     renamed_parameters: Vec<VariableId>,
+    candidates: Vec<stubs::Candidate>,
+    /// How much of the code walked so far uses the temporaries of a function around it.
+    borrowings: u32,
+    /// The end of the latest function that is called where it is written.
+    called_at_once: u32,
     /// How many direct `eval`s have been walked.
     evals_seen: u32,
     /// The sums that have been sent through the `APPEND` helper.
@@ -229,6 +242,9 @@ impl<'a> Rewriter<'a> {
             open_chains: 0,
             open_guards: 0,
             renamed_parameters: Vec::new(),
+            candidates: Vec::new(),
+            borrowings: 0,
+            called_at_once: 0,
             evals_seen: 0,
             edited_sums: FxHashSet::default(),
             growing_part: None,

@@ -138,6 +138,8 @@ pub(super) struct Facts<'a> {
     pub(super) recursive_calls: FxHashSet<u32>,
     /// The starts of the mentions that can only run before their variable is initialised.
     pub(super) early_mentions: FxHashSet<u32>,
+    /// Each mention of a variable that another function declares, with its offset.
+    pub(super) captures: Vec<(u32, VariableId)>,
     pub(super) large_scopes: Vec<LargeScope>,
     pub(super) direct_evals: u32,
     pub(super) is_complete: bool,

@@ -156,6 +156,14 @@ impl OffsetMap {
         }
     }
 
+    /// Where the character at an original offset has gone, unless it was replaced.
+    pub(crate) fn generated(&self, original: u32) -> Option<u32> {
+        let splice = &self.splices[self.splices.partition_point(|splice| splice.original.start <= original) - 1];
+        let generated = splice.generated.end + original.checked_sub(splice.original.end)?;
+        // An edit inside a replaced span would hide that span from the search.
+        (self.original(generated) == original && self.shown(generated).is_none()).then_some(generated)
+    }
+
     /// Where stacks show an offset that is in inserted text.
     pub(crate) fn shown(&self, generated: u32) -> Option<u32> {
         Some(self.splice_before(generated)).filter(|splice| generated < splice.generated.end).map(|splice| splice.shown)

@@ -49,18 +49,35 @@ pub(crate) struct FunctionLabel {
     pub(crate) label: Option<Box<str>>,
 }
 
+/// A point of the generated text as Boa counts: lines and columns of code points from 1, and UTF-16 units from 0.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub(crate) line: u32,
+    pub(crate) column: u32,
+    pub(crate) unit: usize,
+}
+
+/// A character beyond ASCII.
+#[derive(Clone, Copy, Default)]
+struct Wide {
+    /// The offset after it.
+    end: u32,
+    /// How many more bytes than UTF-16 units, and than code points, there are up to there.
+    over_units: u32,
+    over_points: u32,
+}
+
 /// A text with its lines, found on first use.
 struct Lines {
     text: Box<str>,
     is_ascii: bool,
     starts: OnceCell<Vec<u32>>,
-    /// For each character beyond ASCII, the UTF-16 unit after it, and how many more bytes than units there are so far.
-    surpluses: OnceCell<Vec<(u32, u32)>>,
+    wide: OnceCell<Vec<Wide>>,
 }
 
 impl Lines {
     fn new(text: Box<str>) -> Self {
-        Self { is_ascii: text.is_ascii(), text, starts: OnceCell::new(), surpluses: OnceCell::new() }
+        Self { is_ascii: text.is_ascii(), text, starts: OnceCell::new(), wide: OnceCell::new() }
     }
 
     fn starts(&self) -> &[u32] {
@@ -82,20 +99,23 @@ impl Lines {
         (index, self.starts()[index] as usize)
     }
 
-    fn offset_of_unit(&self, unit: usize) -> u32 {
-        if self.is_ascii {
-            return unit as u32;
-        }
-        let surpluses = self.surpluses.get_or_init(|| {
-            let mut surplus = 0;
-            let wide = self.text.char_indices().filter(|(_, character)| !character.is_ascii());
-            Vec::from_iter(wide.map(|(offset, character)| {
-                surplus += character.len_utf8() - character.len_utf16();
-                ((offset + character.len_utf8() - surplus) as u32, surplus as u32)
+    /// The last character beyond ASCII that `is_passed`.
+    fn last_wide(&self, is_passed: impl Fn(&Wide) -> bool) -> Wide {
+        let wide = self.wide.get_or_init(|| {
+            let text = if self.is_ascii { "" } else { &self.text };
+            let characters = text.char_indices().filter(|(_, character)| !character.is_ascii());
+            Vec::from_iter(characters.scan(Wide::default(), |last, (offset, character)| {
+                last.end = (offset + character.len_utf8()) as u32;
+                last.over_units += (character.len_utf8() - character.len_utf16()) as u32;
+                last.over_points += character.len_utf8() as u32 - 1;
+                Some(*last)
             }))
         });
-        let passed = surpluses.partition_point(|&(end, _)| end as usize <= unit);
-        unit as u32 + surpluses[..passed].last().map_or(0, |&(_, surplus)| surplus)
+        wide[..wide.partition_point(is_passed)].last().copied().unwrap_or_default()
+    }
+
+    fn offset_of_unit(&self, unit: usize) -> u32 {
+        unit as u32 + self.last_wide(|wide| wide.end - wide.over_units <= unit as u32).over_units
     }
 
     fn utf16_length(&self, start: usize, end: usize) -> usize {
@@ -122,6 +142,8 @@ pub(crate) struct Source {
     pub(crate) statements: Option<crate::sampling::Statements>,
     /// The tables of its large scopes.
     pub(crate) layouts: Vec<Rc<crate::rewrite::Layout>>,
+    /// In order of their starts.
+    pub(crate) stubs: Vec<super::Stub>,
     /// Error messages worked out so far, by generated offset and Boa's message.
     pub(crate) explanations: RefCell<FxHashMap<(Option<u32>, String), crate::errors::Explanation>>,
     line_offset: i32,
@@ -145,6 +167,7 @@ impl Source {
             awaiting_loops: Vec::new(),
             statements: None,
             layouts: Vec::new(),
+            stubs: Vec::new(),
             explanations: RefCell::default(),
             line_offset: origin.line_offset,
             column_offset: origin.column_offset,
@@ -175,6 +198,13 @@ impl Source {
     /// The bytes of the generated text that are these of its UTF-16 units.
     pub(crate) fn generated_span(&self, units: Range<usize>) -> Span {
         Span::new(self.generated.offset_of_unit(units.start), self.generated.offset_of_unit(units.end))
+    }
+
+    pub(crate) fn place_of(&self, generated: u32) -> Place {
+        let (index, start) = self.generated.line_at(generated);
+        let [before, here] = [start as u32, generated].map(|at| self.generated.last_wide(|wide| wide.end <= at));
+        let column = generated - start as u32 - (here.over_points - before.over_points) + 1;
+        Place { line: index as u32 + 1, column, unit: (generated - here.over_units) as usize }
     }
 
     /// What was written for a stretch of the generated text.

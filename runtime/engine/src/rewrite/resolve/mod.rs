@@ -294,7 +294,12 @@ impl<'a> Resolver<'a, '_> {
         let id = declared.unwrap_or_else(|| self.undeclared(name));
         let variable = &mut self.facts[id];
         variable.last_use = variable.last_use.max(at);
-        variable.is_captured |= variable.owner != self.function;
+        let is_captured = variable.owner != self.function;
+        variable.is_captured |= is_captured;
+        if is_captured && declared.is_some() {
+            self.facts.captures.push((at, id));
+        }
+        let variable = &mut self.facts[id];
         if self.with_start.is_some_and(|start| declared.is_none_or(|id| id.0 < start)) {
             variable.is_opaque = true;
             return self.add(Variable::new(name, Declared::Dynamically, TOP_LEVEL));
