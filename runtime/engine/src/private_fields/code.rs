@@ -30,7 +30,7 @@ pub(crate) struct Code {
     _handlers: ThinVec<u8>,
     /// One for each place that reads or assigns a property by name, or uses a global.
     pub(crate) caches: Box<[InlineCache]>,
-    pub(super) function: Rc<super::shadow::Function>,
+    pub(crate) function: Rc<super::shadow::Function>,
     _global_lexicals: Box<[u32]>,
     _global_functions: Box<[u32]>,
     _global_variables: Box<[u32]>,
@@ -80,6 +80,11 @@ pub(crate) fn change_code(block: &Gc<CodeBlock>, change: impl FnOnce(&mut Code))
 }
 
 impl Code {
+    #[cfg(test)]
+    pub(crate) fn outline(&self) -> (u16, u32, u32, usize) {
+        (self.flags.get(), self.length, self.register_count, self.constants.len())
+    }
+
     pub(crate) fn is_strict(&self) -> bool {
         self.flags.get() & 0b1 != 0
     }

@@ -129,6 +129,7 @@ pub(crate) fn rewrite(
     let mut source = Source::new(rewriter.source_id, text, origin, (generated, map));
     source.stubs = stubs;
     source.is_module = matches!(goal, Goal::Module);
+    source.is_strict_throughout = source.is_module || (rewriter.is_script && program.has_use_strict_directive());
     source.is_deferred = matches!(goal, Goal::Deferred { .. });
     source.wrapper = wrapper(goal).map(String::into_boxed_str);
     source.functions = rewriter.functions;

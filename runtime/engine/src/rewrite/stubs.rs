@@ -20,6 +20,7 @@ pub(super) struct Candidate {
     form: Form,
     has_directive: bool,
     length: usize,
+    uses_this: bool,
 }
 
 impl<'a> Rewriter<'a> {
@@ -48,6 +49,7 @@ impl<'a> Rewriter<'a> {
                 form,
                 has_directive: body.has_use_strict_directive(),
                 length,
+                uses_this: form == Form::Arrow && self.function.this.depth.is_some(),
             });
         }
     }
@@ -73,7 +75,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn stub(&self, candidate: &Candidate, generated: &str, map: &OffsetMap) -> Option<Stub> {
-        let &Candidate { whole, opening, form, has_directive, length } = candidate;
+        let &Candidate { whole, opening, form, has_directive, length, uses_this } = candidate;
         let span = Span::new(map.generated(opening)?, map.generated(whole.end - 1)? + 1);
         let text = span.source_text(generated);
         let mentions = |words: &[&str]| words.iter().any(|word| text.contains(word));
@@ -93,7 +95,6 @@ impl<'a> Rewriter<'a> {
         names.extend(words_after("$_", text).filter(|name| !is_everywhere(name)));
         names.sort_unstable();
         names.dedup();
-        let uses_this = form == Form::Arrow && text.contains("this");
         Some(Stub { span, form, has_directive, length, uses_this, names: names.join(",").into() })
     }
 

@@ -130,6 +130,8 @@ pub(crate) struct Source {
     pub(crate) name: Rc<str>,
     pub(crate) is_user_code: bool,
     pub(crate) is_module: bool,
+    /// Whether it is a module, or a script that is strict from its top.
+    pub(crate) is_strict_throughout: bool,
     /// Whether it is one function of a larger text, which has the same name.
     pub(crate) is_deferred: bool,
     /// The head of the function that the text is the body of, if it is one.
@@ -161,6 +163,7 @@ impl Source {
             name: origin.name.into(),
             is_user_code: origin.is_user_code(),
             is_module: false,
+            is_strict_throughout: false,
             is_deferred: false,
             wrapper: None,
             functions: Vec::new(),

@@ -32,7 +32,7 @@ pub(crate) struct Stub {
     pub(crate) has_directive: bool,
     /// The function's `length`.
     pub(crate) length: usize,
-    /// Whether it is an arrow that may use the `this` around it.
+    /// Whether it is an arrow that uses the `this` around it.
     pub(crate) uses_this: bool,
     /// The outer variables that it may use, with commas between.
     pub(crate) names: Box<str>,
