@@ -10,7 +10,7 @@ use super::{APPEND, CHECK_DEPTH, HELPERS, LOAD, NULLISH, OBJECT, Rewriter, TEMPO
 use crate::source::{Form, OffsetMap, Stub, words_after};
 
 /// A shorter function costs less to compile than its stub does.
-const FEWEST_BYTES: u32 = 200;
+const FEWEST_BYTES: u32 = 100;
 
 /// What the second walk knows of a function that could have a stub.
 pub(super) struct Candidate {
