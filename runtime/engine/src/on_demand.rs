@@ -113,7 +113,7 @@ mod tests {
     use std::path::{Path, PathBuf};
 
     use super::*;
-    use crate::rewrite::{Global, Options, Surroundings, rewrite};
+    use crate::rewrite::{Global, Layout, Options, Rewritten, Slot, Surroundings, rewrite};
     use crate::source::{Goal, Origin};
 
     fn scripts(folder: &Path) -> Vec<PathBuf> {
@@ -154,12 +154,8 @@ mod tests {
         code(whole).functions().zip(code(pieced).functions()).for_each(|(one, other)| assert_same(one, other, source));
     }
 
-    /// `STUBS_FOLDER` names another folder to go through, such as a `node_modules`.
-    #[test]
-    fn functions_that_are_compiled_apart_have_the_code_that_they_would_have_had() {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        let folders = std::env::var_os("STUBS_FOLDER")
-            .map_or_else(|| vec![root.join("js-lib/lib"), root.join("conformance/cases")], |it| vec![it.into()]);
+    /// Compiles a text whole and in pieces, and then each function that was cut out of it. Returns how many stubs it had.
+    fn compare(text: &str, name: &str, goal: Goal<'_>, layout: Option<Rc<Layout>>, context: &mut Context) -> usize {
         let options = Options {
             is_user_code: true,
             mark_positions: false,
@@ -168,22 +164,37 @@ mod tests {
             count_steps: false,
             allows_stubs: true,
         };
-        let surroundings = Surroundings { globals: &|_| Global::Missing, layout: None, renamed: "" };
-        let mut stubs = 0;
-        crate::on_big_stack(|| {
-            let context = &mut crate::build_context(Context::builder()).unwrap();
-            for path in folders.iter().flat_map(|folder| scripts(folder)) {
-                let (Ok(text), origin) = (std::fs::read_to_string(&path), Origin::named(path.to_str().unwrap())) else {
-                    continue;
-                };
-                if let Ok(rewritten) = rewrite(&text, origin, Goal::FunctionBody(&["exports"]), options, &surroundings)
-                    && let Ok(whole) = parse(rewritten.source.generated(), context)
-                {
-                    let pieced = parse(&rewritten.source.with_stubs(), context).expect(origin.name);
-                    stubs += fill_all(&pieced, &rewritten.source, context);
-                    assert_same(&whole, &pieced, &rewritten.source);
-                }
+        let surroundings = Surroundings { globals: &|_| Global::Missing, layout, renamed: "" };
+        let Ok(Rewritten { source, .. }) = rewrite(text, Origin::named(name), goal, options, &surroundings) else {
+            return 0;
+        };
+        let Ok(whole) = parse(source.generated(), context) else { return 0 };
+        let pieced = parse(&source.with_stubs(), context).expect(name);
+        let mut stubs = fill_all(&pieced, &source, context);
+        assert_same(&whole, &pieced, &source);
+        for (layout, slot) in source.layouts.iter().flat_map(|it| it.slots.iter().map(move |slot| (it, slot))) {
+            if let Slot::Function(span) = slot {
+                let goal = Goal::Deferred { strict: layout.is_strict };
+                stubs += compare(span.source_text(text), name, goal, Some(layout.clone()), context);
             }
+        }
+        stubs
+    }
+
+    /// `STUBS_FOLDER` names another folder to go through, such as a `node_modules`.
+    #[test]
+    fn functions_that_are_compiled_apart_have_the_code_that_they_would_have_had() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let folders = std::env::var_os("STUBS_FOLDER")
+            .map_or_else(|| vec![root.join("js-lib/lib"), root.join("conformance/cases")], |it| vec![it.into()]);
+        let read = |path: PathBuf| Some((std::fs::read_to_string(&path).ok()?, path.display().to_string()));
+        let body = format!("void '{}';", " ".repeat(200));
+        let names = String::from_iter((0..1000).map(|number| format!("var v{number};")));
+        let large = format!("{names} function f(n) {{ {body} return n ? f(n - 1) : () => {{ {body} f(v1, n); }}; }}");
+        let texts = folders.iter().flat_map(|folder| scripts(folder)).filter_map(read).chain([(large, "large".into())]);
+        let stubs: usize = crate::on_big_stack(|| {
+            let context = &mut crate::build_context(Context::builder()).unwrap();
+            texts.map(|(text, name)| compare(&text, &name, Goal::FunctionBody(&["exports"]), None, context)).sum()
         });
         assert!(stubs > 1000, "{stubs}");
     }

@@ -192,7 +192,7 @@ struct Rewriter<'a> {
     candidates: Vec<stubs::Candidate>,
     /// How much of the code walked so far uses the temporaries of a function around it.
     borrowings: u32,
-    /// The end of the latest function that is called where it is written.
+    /// The end of the latest function that is called where it is written, or is all that the text has.
     called_at_once: u32,
     /// How many direct `eval`s have been walked.
     evals_seen: u32,
@@ -283,6 +283,7 @@ impl<'a> Rewriter<'a> {
             // Boa will see an expression, which whoever asked for it may do anything with.
             (Goal::FunctionText | Goal::Deferred { .. }, Some(Statement::FunctionDeclaration(function))) => {
                 function.id.iter().for_each(|name| self.facts[VariableId::declared_by(name)].escapes = true);
+                self.called_at_once = function.span.end;
                 self.walk_function(function, false);
             }
             _ => self.walk_body(&program.body),
