@@ -65,6 +65,14 @@ fn checking_runs_nothing() {
 }
 
 #[test]
+fn checking_goes_through_the_functions_of_a_package() {
+    let source = format!("function f() {{ let a, a; return '{}'; }}", "long ".repeat(50));
+    let folder = Folder::with(&[("node_modules/bad.js", &source)]);
+    let run = folder.run(&["--check", "node_modules/bad.js"]);
+    assert!(run.code == 1 && run.stderr.contains("SyntaxError"), "{}", run.stderr);
+}
+
+#[test]
 fn an_env_file_is_read_before_the_script() {
     let folder = Folder::with(&[(".env", "\u{FEFF}FROM_FILE='a b'\r\n")]);
     assert_eq!(printed(&folder, &["--env-file=.env", "-p", "process.env.FROM_FILE"]), "a b\n");

@@ -21,6 +21,7 @@ use crate::{compiled, later_globals};
 thread_local! {
     static MARK_POSITIONS: Cell<bool> = const { Cell::new(false) };
     static COUNT_STEPS: Cell<bool> = const { Cell::new(false) };
+    static COMPILE_WHOLE: Cell<bool> = const { Cell::new(false) };
     static INTERRUPT: RefCell<Option<Arc<AtomicBool>>> = const { RefCell::new(None) };
 }
 
@@ -34,6 +35,11 @@ pub fn count_steps() {
 /// whose result is passed straight on. It costs a few instructions at each.
 pub fn mark_positions() {
     MARK_POSITIONS.set(true);
+}
+
+/// Makes packages that are compiled from now on, on this thread, report every syntax error at once, as user code does.
+pub fn compile_whole() {
+    COMPILE_WHOLE.set(true);
 }
 
 /// While a flag is set for this thread, user code is compiled with a check in each loop, which raises
@@ -135,7 +141,7 @@ fn options(origin: Origin<'_>) -> Options {
     let is_package = origin.name.contains("/node_modules/");
     Options {
         is_user_code,
-        allows_stubs: is_package || !is_user_code,
+        allows_stubs: !is_user_code || (is_package && !COMPILE_WHOLE.get()),
         mark_positions: is_user_code && MARK_POSITIONS.get(),
         probe: is_user_code && crate::probes::are_set() && !is_package,
         count_steps: is_user_code && COUNT_STEPS.get(),

@@ -46,7 +46,7 @@ pub use builtins::symbol::symbol_for;
 pub use calls::{Callable, call, catch_panic, is_termination, on_big_stack, termination};
 pub use compile::{
     check_syntax, compile_function, compile_function_at, compile_module, compile_module_at, compile_script,
-    compile_script_at, count_steps, mark_positions, set_interrupt_flag,
+    compile_script_at, compile_whole, count_steps, mark_positions, set_interrupt_flag,
 };
 pub use errors::{
     CallSite, MappedPosition, StackMapper, UserPosition, add_awaiting_frames, call_sites, error_frame, error_value,

@@ -137,6 +137,7 @@ fn check(path: Option<String>, input: Vec<u8>, format: Option<Format>, context: 
         }
     };
     let (text, format) = typescript::prepare(text, &name, format, context)?;
+    minode_engine::compile_whole();
     if Format::is_module(format, &text) {
         minode_engine::compile_module(&text, &name, context).map(drop)
     } else {
