@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 
@@ -20,12 +21,16 @@ pub struct Terminal {
     emulator: vt100::Parser,
 }
 
+fn set_size(master: impl AsFd, columns: u16, rows: u16) {
+    tcsetwinsize(master, Winsize { ws_col: columns, ws_row: rows, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+}
+
 impl Terminal {
     /// Starts `command` with a new terminal as its controlling one and as its three standard descriptors.
     pub fn start(mut command: Command) -> Self {
         let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
         grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
-        tcsetwinsize(&master, Winsize { ws_col: COLUMNS, ws_row: ROWS, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        set_size(&master, COLUMNS, ROWS);
         let name = ptsname(&master, Vec::new()).unwrap().into_string().unwrap();
         let open = || File::options().read(true).write(true).open(&name).unwrap();
         command.env("TERM", "xterm").stdin(open()).stdout(open()).stderr(open());
@@ -47,20 +52,28 @@ impl Terminal {
         self.master.write_all(keys.as_bytes()).unwrap();
     }
 
+    /// The kernel tells the process, as it does when a window is resized.
+    pub fn resize(&self, columns: u16, rows: u16) {
+        set_size(&self.master, columns, rows);
+    }
+
     /// Takes more output. Returns false once there can be no more.
     fn read(&mut self) -> bool {
         let patience = Timespec::try_from(super::PATIENCE).unwrap();
         let ready = poll(&mut [PollFd::new(&self.master, PollFlags::IN)], Some(&patience)).unwrap();
         assert!(ready > 0, "nothing more came after:\n{}", self.text());
         let mut bytes = [0; 4096];
-        let count = self.master.read(&mut bytes).unwrap_or(0);
+        // The kernel passes output on in the background, and may tell of the closed end before the last of it. A read
+        // that starts after the process has ended waits for all of it.
+        let read = self.master.read(&mut bytes);
+        let count = read.or_else(|_| self.child.wait().and_then(|_| self.master.read(&mut bytes))).unwrap_or(0);
         self.emulator.process(&bytes[..count]);
         count > 0
     }
 
     pub fn wait_until(&mut self, holds: impl Fn(&Self) -> bool) {
         while !holds(self) {
-            assert!(self.read(), "the process ended after:\n{}", self.text());
+            assert!(self.read(), "the process ended ({}) after:\n{}", self.child.wait().unwrap(), self.text());
         }
     }
 
