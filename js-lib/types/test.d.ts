@@ -53,9 +53,14 @@ interface TestEvent {
 
 type TestEmit = (type: string, data?: TestEventData) => void;
 
+/** A built-in reporter. It is given each event, and then the end. */
+type TestFormat = (write: (text: string) => unknown) => { add: TestEmit; end(): void };
+
 /** Where the events of a run go. */
 interface TestOutlet {
   emit: TestEmit;
+  /** Whether it has no use for `test:enqueue`, `test:dequeue` and `test:complete`. */
+  ignoresProgress?: boolean;
   /** Settles when all has been written. */
   close(success: boolean): Promise<void>;
 }

@@ -5,6 +5,9 @@ const { output, route } = internalBinding('stdio');
 /** By descriptor. @type {Writable[]} */
 const outputs = [];
 
+/** The `write` that standard output was made with. @type {((text: string) => unknown) | undefined} */
+let ownWrite;
+
 const ignore = () => {};
 
 /** @param {number} fd @returns {Writable} */
@@ -57,8 +60,18 @@ function getOutput(fd) {
     if (failure && !stream._writableState.errorEmitted && stream.listenerCount('error') === 0)
       stream.once('error', ignore);
   };
+  if (fd === 1) ownWrite = stream.write.bind(stream);
   route(fd, (text) => stream.write(text, afterPrint));
   return stream;
+}
+
+/**
+ * Writes to standard output in order with the program, past any `write` of the program's own. It makes no stream for that.
+ * @param {string} text
+ */
+function writeUnseen(text) {
+  if (ownWrite && outputs[1].writableLength > 0) ownWrite(text);
+  else output(1).write(text, 'utf8', ignore);
 }
 
 /** @returns {Readable} */
@@ -90,4 +103,5 @@ module.exports = {
   getStdin: () => Object.assign(openInput(), { fd: 0 }),
   getStdout: () => getOutput(1),
   getStderr: () => getOutput(2),
+  writeUnseen,
 };

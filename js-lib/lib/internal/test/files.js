@@ -51,7 +51,8 @@ async function runInChildren(groups, patterns, settings) {
   const interrupt = () => controller.abort(require('internal/test/processes').INTERRUPTED);
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   const find = () => (settings.watch ? findGroups(patterns, settings) : groups);
-  await runApart(find, settings, require('internal/test/output').open(), controller.signal);
+  const outlet = require('internal/test/output').open(settings.globalSetup === undefined);
+  await runApart(find, settings, outlet, controller.signal);
   if (settings.forceExit || controller.signal.aborted) process.exit();
 }
 

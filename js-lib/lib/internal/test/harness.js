@@ -83,6 +83,7 @@ function start(outlet) {
   if (harness.outlet) return;
   harness.outlet = outlet ?? (isChild ? require('internal/test/wire') : require('internal/test/output')).open();
   report.emit = harness.outlet.emit;
+  report.tellsProgress = !harness.outlet.ignoresProgress;
   if (settings.seed !== undefined && !isChild) report.notes.push(`Randomized test order seed: ${settings.seed}`);
   if (harness.file !== undefined && !harness.isLoading) root.location = [harness.file, 1, 1];
   for (const [name, listener] of LISTENERS) process.on(name, listener);

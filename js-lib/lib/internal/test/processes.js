@@ -5,7 +5,7 @@ const path = require('path');
 const { Report, errorOf } = require('internal/test/report');
 const { runtimeFlags } = require('internal/test/settings');
 const { Tally } = require('internal/test/tally');
-const { Reader } = require('internal/test/wire');
+const { NO_PROGRESS, Reader } = require('internal/test/wire');
 
 /** @typedef {import('internal/test/discovery').Group} Group */
 /** @typedef {import('internal/test/run').RunSettings} RunSettings */
@@ -67,7 +67,8 @@ class FileRun {
       this.#hasReported = true;
       this.#hasFailedTest ||= type === 'test:fail' && !data.todo && !data.skip;
     }
-    this.#hold(type, { ...data, entryFile: this.file });
+    data.entryFile = this.file;
+    this.#hold(type, data);
   };
 
   /** @param {number} workerId @param {AbortSignal} signal */
@@ -148,9 +149,10 @@ class FileRun {
 
 /**
  * Runs the groups, reports them in their order, and returns whether all went well.
- * @param {Group[]} groups @param {RunSettings} settings @param {TestEmit} emit @param {AbortSignal} signal
+ * @param {Group[]} groups @param {RunSettings} given @param {TestOutlet} outlet @param {AbortSignal} signal
  */
-async function runInProcesses(groups, settings, emit, signal) {
+async function runInProcesses(groups, given, { emit, ignoresProgress }, signal) {
+  const settings = { ...given, env: { ...given.env, [NO_PROGRESS]: ignoresProgress ? '1' : undefined } };
   const [start, tally] = [Report.now(), new Tally()];
   let reported = 0;
   const release = () => {

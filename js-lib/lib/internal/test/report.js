@@ -8,8 +8,9 @@ const { Tally } = require('internal/test/tally');
 /** @typedef {InstanceType<typeof import('internal/test/tree').Test>} Test */
 /** @typedef {import('internal/test/tree').Failure} Failure */
 
-/** Taken now, since tests may mock it. */
+/** Taken now, since tests may mock them. */
 const nanoseconds = process.hrtime.bigint;
+const { assign } = Object;
 
 /** @type {WeakMap<Failure, TestError>} */
 const errors = new WeakMap();
@@ -29,20 +30,27 @@ function errorOf(failure) {
 /** @param {import('internal/test/tree').Location | undefined} location @returns {TestPlace | undefined} */
 const placeOf = (location) => location && { line: location[1], column: location[2], file: location[0] };
 
-/** @param {Test} test */
-const identityOf = ({ id, parent, lineage, name }) => ({
-  nesting: lineage.length - 1,
-  name,
-  testId: id,
-  parentId: parent?.id,
-});
+/** @param {Test} test @returns {TestEventData} */
+function identityOf({ id, parent, lineage, name }) {
+  const parentId = parent?.id;
+  return { nesting: lineage.length - 1, name, testId: id, parentId };
+}
 
 /** What every event about a test has. @param {Test} test */
-const headOf = (test) => ({ ...identityOf(test), tags: [...test.tags], ...placeOf(test.location) });
+function headOf(test) {
+  const head = identityOf(test);
+  head.tags = [...test.tags];
+  return assign(head, placeOf(test.location));
+}
+
+/** @param {Test} test */
+const typeOf = (test) => (test.isSuite ? 'suite' : 'test');
 
 class Report {
   /** Where the events go, which the harness decides. @type {TestEmit} */
   emit = () => {};
+  /** Whether anyone listens for tests being queued, started and completed. */
+  tellsProgress = true;
   tally = new Tally();
   /** Lines that belong to no test. @type {string[]} */
   notes = [];
@@ -66,12 +74,12 @@ class Report {
 
   /** @param {Test} test */
   enqueued(test) {
-    this.emit('test:enqueue', { ...headOf(test), type: test.isSuite ? 'suite' : 'test' });
+    if (this.tellsProgress) this.emit('test:enqueue', assign(headOf(test), { type: typeOf(test) }));
   }
 
   /** @param {Test} test */
   dequeued(test) {
-    this.emit('test:dequeue', { ...headOf(test), type: test.isSuite ? 'suite' : 'test' });
+    if (this.tellsProgress) this.emit('test:dequeue', assign(headOf(test), { type: typeOf(test) }));
   }
 
   /** @param {Test} test */
@@ -86,39 +94,40 @@ class Report {
 
   /** @param {Test} test @param {Test} root */
   ended(test, root) {
-    if (!test.isDropped) {
-      this.#note(test);
+    if (!test.isDropped) this.#note(test);
+    if (!test.isDropped && this.tellsProgress) {
       const data = this.#verdictOf(test, test.position + 1);
-      this.emit('test:complete', { ...data, details: { ...data.details, passed: test.failure === undefined } });
+      data.details.passed = test.failure === undefined;
+      this.emit('test:complete', data);
     }
     this.#advance(root);
   }
 
   /** @param {Test} test */
-  #note({ id, failure, skip, todo, fullName }) {
+  #note(test) {
+    const { id, failure, skip, todo } = test;
     const isOwn = failure !== undefined && failure.kind !== 'subtestsFailed';
     const shown = isOwn && !todo && !skip ? inspect(failure.cause).replace(/\n +at .*\bnode:.*?(?=( \{)?$)/gm, '') : '';
-    if (shown) noteFailure(`test "${fullName}" failed: ${shown}`);
+    if (shown) noteFailure(`test "${test.fullName}" failed: ${shown}`);
     if (isRepeatable) noteTestEnd(id, skip || todo ? 'skip' : isOwn ? 'fail' : 'pass', shown);
   }
 
   /** @param {Test} test @param {number} testNumber */
   #verdictOf(test, testNumber) {
-    const { failure, skip, todo, notes, lineage } = test;
-    const classname = lineage.length > 1 && {
-      classname: lineage
-        .slice(0, -1)
-        .map(({ name }) => name)
-        .join('.'),
-    };
+    const { failure, skip, todo, notes, parent } = test;
+    const duration = Report.rounded(test.duration);
+    const type = typeOf(test);
     /** @type {TestDetails} */
-    const details = { duration_ms: Report.rounded(test.duration), type: test.isSuite ? 'suite' : 'test' };
+    const details = { duration_ms: duration, type };
     if (failure) details.error = errorOf(failure);
     if (this.attempt !== undefined) details.attempt = this.attempt;
     if (notes.passedOn !== undefined) details.passed_on_attempt = notes.passedOn;
-    const { expectFailure } = notes;
-    const directive = skip ? { skip } : todo ? { todo } : expectFailure && { expectFailure };
-    return { ...headOf(test), testNumber, details: { ...details, ...classname }, ...classname, ...directive };
+    const data = assign(headOf(test), { testNumber, details });
+    if (parent?.parent) data.classname = details.classname = parent.lineage.map(({ name }) => name).join('.');
+    if (skip) data.skip = skip;
+    else if (todo) data.todo = todo;
+    else if (notes.expectFailure) data.expectFailure = notes.expectFailure;
+    return data;
   }
 
   /** Reports what has ended inside `parent`, in order, up to the first test that has not. @param {Test} parent */
@@ -143,7 +152,7 @@ class Report {
     }
     const data = this.#verdictOf(test, testNumber);
     const place = placeOf(test.location);
-    if (children > 0) this.emit('test:plan', { nesting: data.nesting + 1, count: children, ...place });
+    if (children > 0) this.emit('test:plan', { nesting: test.lineage.length, count: children, ...place });
     this.tally.count(data);
     this.emit(test.failure ? 'test:fail' : 'test:pass', data);
     for (const message of test.diagnostics) {

@@ -48,6 +48,7 @@ function recording(outlet, file) {
   /** Tests that share a key run again if any of them failed. @type {string[]} */
   const failures = [];
   return {
+    ignoresProgress: outlet.ignoresProgress,
     emit(type, data) {
       if (data?.details && type === 'test:fail') failures.push(keyOf(data, data.classname, data.name));
       if (data?.details && type === 'test:pass' && !data.skip) {

@@ -5,7 +5,7 @@ const { invalidArgType, invalidArgValue, nodeError, notBuilt } = internalBinding
 const { checkAbortSignal, checkArray, checkBoolean, checkFunction, checkObject, checkOneOf, checkString, checkUint32 } =
   internalBinding('validate');
 const { findFiles, groupFiles } = require('internal/test/discovery');
-const { importFrom, streamOutlet } = require('internal/test/output');
+const { importFrom } = require('internal/test/output');
 const { checkShard, isChild, newSeed, settings: usual, toPattern } = require('internal/test/settings');
 
 /** @typedef {import('internal/test/discovery').Group} Group */
@@ -39,7 +39,7 @@ async function runApart(find, settings, given, signal) {
   const outlet = withReruns(given, settings);
   const tearDown = await setUpGlobally(settings);
   const { runInProcesses } = require('internal/test/processes');
-  const once = async () => runInProcesses(await find(), settings, outlet.emit, signal);
+  const once = async () => runInProcesses(await find(), settings, outlet, signal);
   const success = await (settings.watch
     ? require('internal/test/watch').watch(once, settings.cwd, outlet.emit, signal)
     : once());
@@ -129,7 +129,7 @@ function run(options = {}) {
   const prepare = setup == null ? undefined : checkFunction(setup, 'options.setup');
   const stop = /** @type {AbortSignal} */ (checkAbortSignal(signal, 'options.signal'));
   const settings = settingsOf(options);
-  const outlet = streamOutlet();
+  const outlet = require('internal/test/event-stream').streamOutlet();
   const isSkipped = isRecursive();
   const find = () => groupFiles(isSkipped ? [] : (listed ?? findFiles(patterns, settings.cwd)), settings);
   const isTogether = settings.isolation === 'none' && !settings.watch && !isSkipped;

@@ -4,6 +4,8 @@
 const { inspect } = internalBinding('inspect');
 
 const MARK = '\0minode-test ';
+/** The variable by which a parent says that its outlet ignores progress. */
+const NO_PROGRESS = 'MINODE_TEST_NO_PROGRESS';
 
 /** Taken now, since tests may mock them. */
 const { parse, stringify } = JSON;
@@ -58,10 +60,18 @@ function converted(/** @type {TestEventData} */ data, /** @type {(value: any) =>
 
 /** An outlet to the process that started this one. @returns {TestOutlet} */
 function open() {
-  // Bound now, since a test may mock it.
-  const write = process.stdout.write.bind(process.stdout);
+  const isWorker = internalBinding('worker').threadId !== 0;
+  const write = isWorker ? process.stdout.write.bind(process.stdout) : require('internal/stdio').writeUnseen;
+  let unsent = '';
   return {
-    emit: (type, data) => void write(`${MARK}${stringify([type, data && converted(data, pack)])}\n`),
+    ignoresProgress: process.env[NO_PROGRESS] !== undefined,
+    emit(type, data) {
+      unsent += `${MARK}${stringify([type, data && converted(data, pack)])}\n`;
+      // A verdict follows at once.
+      if (type === 'test:start') return;
+      write(unsent);
+      unsent = '';
+    },
     async close(success) {
       if (!success) process.exitCode = 1;
     },
@@ -114,4 +124,4 @@ class Reader {
   }
 }
 
-module.exports = { Reader, open };
+module.exports = { NO_PROGRESS, Reader, open };

@@ -15,7 +15,8 @@ function codesOf(format) {
   if (typeof format === 'string' && format[0] === '#') {
     throw invalidArgValue('format', format, 'must be a valid hex color (#RGB or #RRGGBB)');
   }
-  checkOneOf(format, 'format', Object.getOwnPropertyNames(inspect.colors));
+  if (typeof format !== 'string' || !Object.hasOwn(inspect.colors, format))
+    checkOneOf(format, 'format', Object.getOwnPropertyNames(inspect.colors));
   return inspect.colors[format];
 }
 

@@ -4,21 +4,26 @@ const { failureOf, paint } = require('internal/test/reporters/text');
 
 const NARROWEST = 20;
 
-/** @param {AsyncIterable<TestEvent>} source */
-async function* dot(source) {
+/** @type {TestFormat} */
+function format(write) {
+  /** @type {TestEventData[]} */
   const failures = [];
   let column = 0;
-  for await (const { type, data } of source) {
-    if (type !== 'test:pass' && type !== 'test:fail') continue;
-    if (type === 'test:fail') failures.push(data);
-    yield type === 'test:pass' ? paint('green', '.') : paint('red', 'X');
-    if (++column < Math.max(process.stdout.columns ?? 0, NARROWEST)) continue;
-    column = 0;
-    yield '\n';
-  }
-  yield '\n';
-  if (failures.length > 0) yield `\n${paint('red', 'Failed tests:')}\n\n`;
-  for (const failure of failures) yield failureOf(failure);
+  return {
+    add(type, data = {}) {
+      if (type !== 'test:pass' && type !== 'test:fail') return;
+      if (type === 'test:fail') failures.push(data);
+      write(type === 'test:pass' ? paint('green', '.') : paint('red', 'X'));
+      if (++column < Math.max(process.stdout.columns ?? 0, NARROWEST)) return;
+      column = 0;
+      write('\n');
+    },
+    end() {
+      write('\n');
+      if (failures.length > 0) write(`\n${paint('red', 'Failed tests:')}\n\n`);
+      for (const failure of failures) write(failureOf(failure));
+    },
+  };
 }
 
-module.exports = { dot };
+module.exports = { format };

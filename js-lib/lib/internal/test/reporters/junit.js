@@ -70,22 +70,26 @@ function elementOf({ name, details, classname = 'test', file, skip, todo }, insi
   return { tag: 'testsuite', attributes: { name, time, ...counts, ...origin }, children };
 }
 
-/** @param {AsyncIterable<TestEvent>} source */
-async function* junit(source) {
-  yield '<?xml version="1.0" encoding="utf-8"?>\n';
-  yield '<testsuites>\n';
+/** @type {TestFormat} */
+function format(write) {
+  write('<?xml version="1.0" encoding="utf-8"?>\n');
+  write('<testsuites>\n');
   /** What has been gathered at the top level, and inside each test that is open. @type {Child[][]} */
   const levels = [[]];
-  for await (const { type, data } of source) {
-    if (type === 'test:start') levels.push([]);
-    else if (type === 'test:diagnostic' || type === 'test:log') levels.at(-1)?.push({ comment: `${data.message}` });
-    else if (type === 'test:pass' || type === 'test:fail') {
-      const element = elementOf(data, (levels.length > 1 && levels.pop()) || []);
-      levels.at(-1)?.push(element);
-    }
-  }
-  for (const node of levels.flat()) yield toXml(node, '\t');
-  yield '</testsuites>\n';
+  return {
+    add(type, data = {}) {
+      if (type === 'test:start') levels.push([]);
+      else if (type === 'test:diagnostic' || type === 'test:log') levels.at(-1)?.push({ comment: `${data.message}` });
+      else if (type === 'test:pass' || type === 'test:fail') {
+        const element = elementOf(data, (levels.length > 1 && levels.pop()) || []);
+        levels.at(-1)?.push(element);
+      }
+    },
+    end() {
+      for (const node of levels.flat()) write(toXml(node, '\t'));
+      write('</testsuites>\n');
+    },
+  };
 }
 
-module.exports = { junit };
+module.exports = { format };

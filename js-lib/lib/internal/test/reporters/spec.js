@@ -1,6 +1,5 @@
 // The default reporter: an outline of the tests, then the totals, then each failure in full.
 
-const Transform = require('internal/stream/transform');
 const { failureOf, paint, titleOf } = require('internal/test/reporters/text');
 
 const COLORS = { info: 'blue', warn: 'yellow', error: 'red' };
@@ -8,16 +7,12 @@ const COLORS = { info: 'blue', warn: 'yellow', error: 'red' };
 /** @param {TestEventData} data */
 const indentOf = ({ nesting = 0 }) => '  '.repeat(nesting);
 
-class SpecReporter extends Transform {
+class Outline {
   /** Tests that have started and whose heading has not been printed. @type {TestEventData[]} */
   #unshown = [];
   /** @type {TestEventData[]} */
   #failures = [];
   #cwd = process.cwd();
-
-  constructor() {
-    super({ writableObjectMode: true });
-  }
 
   /** @param {TestEventData} data */
   #verdict(data) {
@@ -28,7 +23,7 @@ class SpecReporter extends Transform {
     return `${headings.join('')}${indentOf(data)}${titleOf(data)}\n`;
   }
 
-  #failureList() {
+  failureList() {
     const entries = this.#failures.splice(0).map((data) => {
       const { file, line, column } = data;
       const place = file ? `test at ${require('path').relative(this.#cwd, file)}:${line}:${column}\n` : '';
@@ -37,8 +32,8 @@ class SpecReporter extends Transform {
     return entries.length === 0 ? undefined : `\n${paint('red', '✖ failing tests:')}\n${entries.join('')}`;
   }
 
-  /** @param {TestEvent} event */
-  #format({ type, data }) {
+  /** @param {string} type @param {TestEventData} data */
+  textOf(type, data) {
     switch (type) {
       case 'test:start':
         return void this.#unshown.push(data);
@@ -54,21 +49,22 @@ class SpecReporter extends Transform {
       case 'test:interrupted':
         return `${paint('yellow', `⚠ Interrupted while running ${data.tests?.map(({ name }) => name).join(', ')}`)}\n`;
       case 'test:watch:drained':
-        return this.#failureList();
+        return this.failureList();
       case 'test:watch:restarted':
         return `\nRestarted at ${new Date().toLocaleString()}\n`;
     }
   }
-
-  /** @param {unknown} event @param {string} _ @param {(error: null, text?: string) => void} done */
-  _transform(event, _, done) {
-    done(null, this.#format(/** @type {TestEvent} */ (event)));
-  }
-
-  /** @param {(error: null, text?: string) => void} done */
-  _flush(done) {
-    done(null, this.#failureList());
-  }
 }
 
-module.exports = { SpecReporter };
+/** @type {TestFormat} */
+function format(write) {
+  const outline = new Outline();
+  /** @param {string | undefined} text */
+  const writeAny = (text) => text !== undefined && write(text);
+  return {
+    add: (type, data = {}) => writeAny(outline.textOf(type, data)),
+    end: () => writeAny(outline.failureList()),
+  };
+}
+
+module.exports = { format };

@@ -6,12 +6,14 @@ const { causeOf } = require('internal/test/reporters/text');
 
 /** @type {Record<string, string>} */
 const CONTROLS = { '\b': 'b', '\f': 'f', '\t': 't', '\n': 'n', '\r': 'r', '\v': 'v' };
+const ONE_LINE = { breakLength: Infinity };
+const SPECIAL = /[\b\f\t\n\r\v\\#]/g;
+
+/** The backslash that spells a control character is escaped in its turn. @param {string} special */
+const spell = (special) => (special in CONTROLS ? `\\\\${CONTROLS[special]}` : `\\${special}`);
 
 /** @param {unknown} text */
-function escape(text) {
-  const spelled = String(text).replace(/[\b\f\t\n\r\v]/g, (control) => `\\${CONTROLS[control]}`);
-  return spelled.replace(/[\\#]/g, '\\$&');
-}
+const escape = (text) => String(text).replace(SPECIAL, spell);
 
 /** @param {unknown} value @returns {value is Error} */
 const isError = (value) => value instanceof Error || isNativeError(value);
@@ -26,8 +28,8 @@ const nested = (key, lines) => [key, ...lines.map((line) => `  ${line}`)];
 function yaml(key, value, holders = []) {
   if (value === undefined) return [];
   if (value === null) return [`${key}: ~`];
-  if (typeof value === 'string' && /\r?\n/.test(value)) return nested(`${key}: |-`, value.split(/\r?\n/));
-  if (typeof value !== 'object') return [`${key}: ${inspect(value, { breakLength: Infinity })}`];
+  if (typeof value === 'string' && value.includes('\n')) return nested(`${key}: |-`, value.split(/\r?\n/));
+  if (typeof value !== 'object') return [`${key}: ${inspect(value, ONE_LINE)}`];
   if (holders.includes(value)) return [`${key}: <Circular>`];
   if (isDate(value)) return [`${key}: ${inspect(value)}`];
   const inside = [...holders, value];
@@ -79,22 +81,25 @@ function directiveOf({ skip, todo, expectFailure }) {
   return reason ? ` # ${word}${reason === true ? '' : ` ${escape(reason)}`}` : '';
 }
 
-/** @param {AsyncIterable<TestEvent>} source */
-async function* tap(source) {
-  yield 'TAP version 13\n';
-  for await (const { type, data } of source) {
-    const indent = '    '.repeat(Math.max(data?.nesting ?? 0, 0));
-    if (type === 'test:start') yield `${indent}# Subtest: ${escape(data.name)}\n`;
-    else if (type === 'test:plan') yield `${indent}1..${data.count}\n`;
-    else if (type === 'test:diagnostic' || type === 'test:log') yield `${indent}# ${escape(data.message)}\n`;
-    else if (type === 'test:stdout' || type === 'test:stderr') {
-      for (const line of `${data.message}`.split(/\r?\n/)) if (line !== '') yield `# ${escape(line)}\n`;
-    } else if (type === 'test:pass' || type === 'test:fail') {
-      const verdict = type === 'test:pass' ? 'ok' : 'not ok';
-      yield `${indent}${verdict} ${data.testNumber} - ${escape(data.name)}${directiveOf(data)}\n`;
-      yield ['---', ...detailsOf(data), '...'].map((line) => `${indent}  ${line}\n`).join('');
-    }
-  }
+/** @type {TestFormat} */
+function format(write) {
+  write('TAP version 13\n');
+  return {
+    add(type, data = {}) {
+      const indent = '    '.repeat(Math.max(data.nesting ?? 0, 0));
+      if (type === 'test:start') write(`${indent}# Subtest: ${escape(data.name)}\n`);
+      else if (type === 'test:plan') write(`${indent}1..${data.count}\n`);
+      else if (type === 'test:diagnostic' || type === 'test:log') write(`${indent}# ${escape(data.message)}\n`);
+      else if (type === 'test:stdout' || type === 'test:stderr') {
+        for (const line of `${data.message}`.split(/\r?\n/)) if (line !== '') write(`# ${escape(line)}\n`);
+      } else if (type === 'test:pass' || type === 'test:fail') {
+        const verdict = type === 'test:pass' ? 'ok' : 'not ok';
+        write(`${indent}${verdict} ${data.testNumber} - ${escape(data.name)}${directiveOf(data)}\n`);
+        write(`${indent}  ${['---', ...detailsOf(data), '...'].join(`\n${indent}  `)}\n`);
+      }
+    },
+    end() {},
+  };
 }
 
-module.exports = { tap };
+module.exports = { format };

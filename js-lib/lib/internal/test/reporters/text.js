@@ -1,9 +1,12 @@
-// What the spec and dot reporters share.
+// What the built-in reporters share.
 
 const { inspect } = internalBinding('inspect');
+const { wantsColors } = require('internal/console/outlet');
 
 /** @param {string} color @param {string} text */
-const paint = (color, text) => require('internal/util/style_text').styleText(color, text);
+function paint(color, text) {
+  return wantsColors(process.stdout) ? require('internal/util/style_text').styleText(color, text) : text;
+}
 
 /** What was thrown, rather than the error that stands for it. @param {TestError} error */
 const causeOf = (error) => (error.code === 'ERR_TEST_FAILURE' ? error.cause : error);
@@ -22,7 +25,7 @@ function titleOf({ name, details, skip, todo, expectFailure }) {
 /** A failed test's line, with its error below. Frames of the runtime are left out. @param {TestEventData} data */
 function failureOf(data) {
   const error = data.details?.error;
-  const colors = require('internal/console/outlet').wantsColors(process.stdout);
+  const colors = wantsColors(process.stdout);
   const shown = inspect(error && causeOf(error), { colors, breakLength: Infinity });
   return `${titleOf(data)}\n${shown.replace(/\n[^\n]*    at [^\n]*\bnode:.*?(?=( \{)?$)/gm, '').replace(/^/gm, '  ')}\n`;
 }
