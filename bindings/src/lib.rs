@@ -7,6 +7,7 @@ mod console;
 mod crypto;
 mod dgram;
 mod dns;
+mod event_target;
 mod events;
 mod fetch;
 mod fs;
@@ -57,6 +58,7 @@ fn binding(name: &str) -> Option<Binding> {
         "crypto" => crypto::exports,
         "dgram" => dgram::exports,
         "dns" => dns::exports,
+        "event_target" => event_target::exports,
         "events" => events::exports,
         "fetch" => fetch::exports,
         "fs" => fs::exports,

@@ -30,7 +30,46 @@ interface EventInit {
   composed?: boolean;
 }
 
-declare const Event: typeof import('internal/events/event').Event;
+/** What is native in an event. */
+interface EventMembers {
+  readonly type: string;
+  readonly cancelable: boolean;
+  readonly defaultPrevented: boolean;
+  readonly timeStamp: number;
+}
+
+/** What is native in an event target. */
+interface TargetMembers {
+  addEventListener(type: string, listener: unknown, options?: object | boolean): void;
+  removeEventListener(type: string, listener: unknown, options?: object | boolean): void;
+  dispatchEvent(event: EventMembers): boolean;
+}
+
+/** A class whose prototype has been given more members. */
+type WithMembers<C extends new (...args: any[]) => object, Members> = {
+  new (...args: ConstructorParameters<C>): InstanceType<C> & Members;
+  prototype: InstanceType<C> & Members;
+};
+
+/** The listeners of one event target. */
+interface ListenerRegistry {
+  callbacks(type: unknown): object[];
+  types(): string[];
+  /** An `onTYPE` property that holds no function does not count. */
+  isHeard(type: string): boolean;
+  limit(): number;
+  setLimit(limit: number): void;
+  /** Has `watcher` told of each change. */
+  watch(watcher: (type: string) => void): void;
+  forget(type: string, callback: object, capture: boolean): void;
+  forgetAll(type: string): void;
+  handler(type: string): unknown;
+  setHandler(target: object, type: string, handler: unknown): void;
+  /** Bare listeners are given `value`. `makeEvent` is called once, if there is any other. */
+  deliver(target: object, type: string, value: unknown, makeEvent: () => EventMembers): void;
+}
+
+declare const Event: typeof import('internal/events/event-target').Event;
 type Event = InstanceType<typeof Event>;
 declare const EventTarget: typeof import('internal/events/event-target').EventTarget;
 type EventTarget = InstanceType<typeof EventTarget>;
@@ -41,6 +80,17 @@ type AbortSignal = InstanceType<typeof AbortSignal>;
 declare const DOMException: typeof import('internal/events/dom-exception').DOMException;
 
 interface Bindings {
+  event_target: {
+    addEventMethods(prototype: object): object;
+    addTargetMethods(prototype: object): object;
+    initEvent(event: object, type: unknown, options: unknown): void;
+    initTarget(target: object): void;
+    trust<E extends EventMembers>(event: E): E;
+    /** Adds a listener that is given an event's value, as an emitter's is. */
+    addBareListener(target: object, type: unknown, listener: unknown, once: boolean): void;
+    findRegistry(target: unknown): ListenerRegistry | undefined;
+    registryOf(target: unknown): ListenerRegistry;
+  };
   events: {
     prototype: Emitter;
     errorMonitor: symbol;

@@ -23,7 +23,6 @@ interface Bindings {
   examination: {
     isObserving: boolean;
     watch<T>(subject: T, probe: Probe<T>): void;
-    noteListener(list: { length: number; callbacks(): unknown[] }, event: string, listener: unknown): void;
   };
   timers: {
     setTimeout: typeof setTimeout;

@@ -53,7 +53,7 @@ pub(crate) fn exports(exports: &mut Exports<'_>) {
             init_with(&emitter, &options, context)
         })
         .function("mailbox", mailbox::create)
-        .function("defaultMaxListeners", || host().state::<Shared>().default_max_listeners.get())
+        .function("defaultMaxListeners", default_max_listeners)
         .function("setDefaultMaxListeners", |limit: f64| host().state::<Shared>().default_max_listeners.set(limit))
         .function("capturesByDefault", captures_by_default)
         .function("captureByDefault", capture_by_default)
@@ -116,6 +116,11 @@ pub(crate) fn listener_count(target: &JsObject, name: JsString, context: &mut Co
 /// Whether `target` has a listener for any event.
 pub(crate) fn has_any_listener(target: &JsObject, context: &mut Context) -> JsResult<bool> {
     Ok(target.read(js_string!("_eventsCount"), context)?.to_boolean())
+}
+
+/// How many listeners of one event a new emitter or target takes without a warning.
+pub(crate) fn default_max_listeners() -> f64 {
+    host().state::<Shared>().default_max_listeners.get()
 }
 
 /// Whether any diagnostics channel has ever had a subscriber or a store.

@@ -25,6 +25,7 @@ use minode_host::{modules, string_array};
 pub(crate) use startup::origin;
 pub use startup::{Startup, flags, startup};
 pub use title::adopt_command_line;
+pub(crate) use usage::uptime;
 
 /// The methods that js-lib defines, each with its `length`.
 const LIBRARY_METHODS: &[(Export, usize)] = &[

@@ -21,7 +21,7 @@ pub(super) fn methods(process: &mut Exports<'_>) {
             let hrtime = native_function("hrtime", 1, NativeFunction::from_fn_ptr(hrtime), context);
             Exports::on(&hrtime, context).raw("bigint", |_, _, _| Ok(JsBigInt::from(now().as_nanos()).into())).finish()
         })
-        .raw("uptime", |_, _, _| Ok(now().saturating_sub(origin().0).as_secs_f64().into()))
+        .raw("uptime", |_, _, _| Ok(uptime().as_secs_f64().into()))
         .try_value("memoryUsage", |context| {
             let usage = native_function("memoryUsage", 0, NativeFunction::from_fn_ptr(memory_usage), context);
             Exports::on(&usage, context).raw("rss", |_, _, context| Ok(resident_bytes(context)?.0.into())).finish()
@@ -39,6 +39,11 @@ pub(super) fn methods(process: &mut Exports<'_>) {
 
 fn now() -> Duration {
     host().event_loop().now()
+}
+
+/// How long the process has run.
+pub(crate) fn uptime() -> Duration {
+    now().saturating_sub(origin().0)
 }
 
 fn hrtime(_: &JsValue, args: &[JsValue], context: &mut Context) -> JsResult<JsValue> {

@@ -137,7 +137,8 @@ impl Comparison<'_> {
             Kind::WeakMap | Kind::WeakSet | Kind::Promise => Ok(false),
             _ if actual.is_ordinary() && expected.is_ordinary() => Ok(true),
             _ => Ok(crate::url::href_of(actual) == crate::url::href_of(expected)
-                && crate::crypto::hold_same_key(actual, expected)),
+                && crate::crypto::hold_same_key(actual, expected)
+                && crate::event_target::have_same_listeners(actual, expected)),
         }
     }
 

@@ -1,6 +1,7 @@
 const { nodeError } = internalBinding('errors');
 const { checkUint32 } = internalBinding('validate');
-const { Event, EventTarget, defineEventHandler, dispatchTrusted, registryOf } = require('internal/events/event-target');
+const { registryOf } = internalBinding('event_target');
+const { Event, EventTarget, defineEventHandler, dispatchTrusted } = require('internal/events/event-target');
 const { exposeWebClass, invalidThis, showWebObject } = require('internal/shared/web-class');
 
 /** Only this file holds it, so only this file can make signals. */
@@ -42,7 +43,7 @@ function defaultReason() {
 
 class AbortSignal extends EventTarget {
   /** @type {SignalState} */
-  [STATE] = { aborted: false };
+  [STATE] = { aborted: false, reason: undefined };
 
   /** @param {symbol} [permit] */
   constructor(permit = undefined) {
@@ -78,9 +79,9 @@ class AbortSignal extends EventTarget {
     const signal = new AbortSignal(PERMIT);
     /** @type {Deadline} */
     const deadline = (signal[STATE].deadline = { reference: new WeakRef(signal) });
-    registryOf(signal).onChange = () => {
+    registryOf(signal).watch(() => {
       deadline.kept = registryOf(signal).isHeard('abort') || signal[STATE].followers ? signal : undefined;
-    };
+    });
     internalBinding('timers').setTimeout(expire, delay, deadline).unref();
     return signal;
   }
@@ -122,10 +123,10 @@ function follow(signals) {
     addFollower(state, reference);
     if (state.deadline) state.deadline.kept = source;
   }
-  registryOf(follower).onChange = () => {
+  registryOf(follower).watch(() => {
     const change = registryOf(follower).isHeard('abort') ? 'add' : 'delete';
     for (const source of sources) source[STATE].listenedFollowers?.[change](follower);
-  };
+  });
   return follower;
 }
 
@@ -142,27 +143,34 @@ function addFollower(state, reference) {
   followers.add(reference);
 }
 
-/**
- * Marks the signal and all its followers before any listener runs.
- * @param {AbortSignal} signal
- * @param {unknown} reason
- */
+/** @param {AbortSignal} signal @param {unknown} reason */
+function markAborted(signal, reason) {
+  const state = signal[STATE];
+  state.aborted = true;
+  state.reason = reason;
+  if (state.sources) for (const source of state.sources) source[STATE].listenedFollowers?.delete(signal);
+}
+
+/** Gives the followers that were still live. @param {SignalState} origin */
+function markFollowers(origin) {
+  const followers = Array.from(origin.followers ?? [], (reference) => reference.deref());
+  origin.followers = origin.listenedFollowers = undefined;
+  const live = followers.filter((follower) => follower !== undefined).filter((follower) => !follower[STATE].aborted);
+  for (const follower of live) markAborted(follower, origin.reason);
+  return live;
+}
+
+/** @param {AbortSignal} signal */
+const announce = (signal) => dispatchTrusted(signal, new Event('abort'));
+
+/** Marks the signal and all its followers before any listener runs. @param {AbortSignal} signal @param {unknown} reason */
 function abort(signal, reason) {
   const origin = stateOf(signal);
   if (origin.aborted) return;
-  const affected = [signal];
-  origin.followers?.forEach((reference) => {
-    const follower = reference.deref();
-    if (follower && !stateOf(follower).aborted) affected.push(follower);
-  });
-  origin.followers = origin.listenedFollowers = undefined;
-  affected.forEach((each) => {
-    const state = stateOf(each);
-    state.aborted = true;
-    state.reason = reason;
-    state.sources?.forEach((source) => source[STATE].listenedFollowers?.delete(each));
-  });
-  affected.forEach((each) => dispatchTrusted(each, new Event('abort')));
+  markAborted(signal, reason);
+  const followers = origin.followers && markFollowers(origin);
+  announce(signal);
+  followers?.forEach(announce);
 }
 
 class AbortController {

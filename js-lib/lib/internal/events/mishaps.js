@@ -28,6 +28,12 @@ function warnOfTargetLeak(target, type, count, limit) {
   );
 }
 
+/** @param {object} target @param {unknown} type @param {null | undefined} given */
+function warnOfNoListener(target, type, given) {
+  const warning = new Error(`addEventListener called with ${given} which has no effect.`);
+  process.emitWarning(Object.assign(warning, { name: 'AddEventListenerArgumentTypeWarning', target, type }));
+}
+
 /** @param {unknown} context what was emitted as `error` in place of an Error */
 function unhandledError(context) {
   let shown;
@@ -83,4 +89,4 @@ function throwOnNextTick(error) {
   });
 }
 
-module.exports = { captureRejection, throwOnNextTick, unhandledError, warnOfLeak, warnOfTargetLeak };
+module.exports = { captureRejection, throwOnNextTick, unhandledError, warnOfLeak, warnOfNoListener, warnOfTargetLeak };

@@ -1,5 +1,6 @@
 const { checkNumber, checkString } = internalBinding('validate');
-const { CustomEvent, EventTarget, addListener, registryOf } = require('internal/events/event-target');
+const { addBareListener, registryOf } = internalBinding('event_target');
+const { CustomEvent, EventTarget } = require('internal/events/event-target');
 
 /** An event target that also has an emitter's methods, as `MessagePort` does. */
 class NodeEventTarget extends EventTarget {
@@ -15,7 +16,7 @@ class NodeEventTarget extends EventTarget {
 
   /** @param {string} type @param {Listener} listener */
   on(type, listener) {
-    addListener(this, type, listener, {}, true);
+    addBareListener(this, type, listener, false);
     return this;
   }
 
@@ -26,7 +27,7 @@ class NodeEventTarget extends EventTarget {
 
   /** @param {string} type @param {Listener} listener */
   once(type, listener) {
-    addListener(this, type, listener, { once: true }, true);
+    addBareListener(this, type, listener, true);
     return this;
   }
 
@@ -45,14 +46,12 @@ class NodeEventTarget extends EventTarget {
   /** @param {string} [type] all types by default */
   removeAllListeners(type) {
     const registry = registryOf(this);
-    for (const name of type === undefined ? this.eventNames() : [String(type)]) {
-      for (const entry of registry.lists.get(name)?.slice() ?? []) registry.forget(name, entry.callback, entry.capture);
-    }
+    for (const name of type === undefined ? registry.types() : [String(type)]) registry.forgetAll(name);
     return this;
   }
 
   eventNames() {
-    return Array.from(registryOf(this).lists.keys());
+    return registryOf(this).types();
   }
 
   /** @param {string} type */
@@ -61,7 +60,7 @@ class NodeEventTarget extends EventTarget {
   }
 
   getMaxListeners() {
-    return registryOf(this).limit;
+    return registryOf(this).limit();
   }
 
   setMaxListeners(limit = internalBinding('events').defaultMaxListeners()) {

@@ -5,7 +5,7 @@ const { checkNumber } = internalBinding('validate');
 
 /** @param {object} target @param {string} name what to call it in the error */
 function registryOf(target, name) {
-  const registry = require('internal/events/event-target').findRegistry(target);
+  const registry = internalBinding('event_target').findRegistry(target);
   if (!registry) throw invalidArgType(name, ['EventEmitter', 'EventTarget'], target);
   return registry;
 }
@@ -25,7 +25,7 @@ function listenerCount(source, type) {
 /** @param {Partial<Emitter>} source */
 function getMaxListeners(source) {
   if (typeof source?.getMaxListeners === 'function') return source.getMaxListeners();
-  return registryOf(source, 'emitter').limit;
+  return registryOf(source, 'emitter').limit();
 }
 
 /** @param {number} limit @param {...Partial<Emitter>} sources with none, the default changes */

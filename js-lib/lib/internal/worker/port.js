@@ -1,7 +1,8 @@
 // `MessagePort` and `MessageChannel`.
 const binding = internalBinding('worker');
 const { nodeError } = internalBinding('errors');
-const { Event, defineEventHandler, registryOf } = require('internal/events/event-target');
+const { registryOf } = internalBinding('event_target');
+const { Event, defineEventHandler } = require('internal/events/event-target');
 const { NodeEventTarget, eventFor } = require('internal/events/node-event-target');
 const { exposeWebClass, showWebObject } = require('internal/shared/web-class');
 const { postTo } = require('internal/worker/link');
@@ -83,12 +84,12 @@ function wrapPort(id) {
   const port = Object.defineProperty(new Port(), PORT, { value: id });
   const registry = registryOf(port);
   let wasHeard = false;
-  registry.onChange = (type) => {
+  registry.watch((type) => {
     if (type !== 'message' || wasHeard === registry.isHeard(type)) return;
     wasHeard = !wasHeard;
     binding.setRef(id, wasHeard);
     binding.setStarted(id, wasHeard);
-  };
+  });
   binding.listen(id, port, dispatch);
   return port;
 }

@@ -98,9 +98,16 @@ library! {
     abort = "internal/events/abort" [AbortController, AbortSignal];
     abort_listener = "internal/events/abort-listener";
     dom_exception = "internal/events/dom-exception" [DOMException];
-    event_target = "internal/events/event-target" [Event, EventTarget, CustomEvent];
+    event_target = "internal/events/event-target" [Event, EventTarget, CustomEvent] {
+        fn callHandleEvent(listener: JsObject, event: JsValue);
+        fn removeOnAbort(signal: JsObject, registry: JsValue, kind: JsString, callback: JsObject, captures: bool);
+        fn watchForRejection(result: JsObject);
+    };
     mishaps = "internal/events/mishaps" {
         fn warnOfLeak(emitter: JsObject, event: JsValue, count: usize, limit: f64);
+        fn warnOfTargetLeak(target: JsValue, kind: JsString, count: usize, limit: f64);
+        fn warnOfNoListener(target: JsValue, kind: JsValue, given: JsValue);
+        fn throwOnNextTick(error: JsValue);
         fn unhandledError(reason: JsValue);
         fn captureRejection(emitter: JsObject, result: JsValue, args: JsObject);
     };

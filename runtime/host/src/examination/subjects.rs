@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use boa_engine::value::TryFromJs;
 use boa_engine::{Context, JsObject, JsResult, JsValue, js_string};
-use minode_engine::{FunctionCode, FunctionOrigin, Properties};
+use minode_engine::{FunctionCode, FunctionOrigin};
 use minode_loop::examination::{Ailment, Observation, Trouble, WaitKind};
 use minode_loop::trace::Position;
 use rustc_hash::FxHashMap;
 
 use super::{current, is_observing, now};
-use crate::{Exports, host, invoke, lossy};
+use crate::{Exports, host, lossy};
 
 /// With more subjects than this, the older half is given up.
 const MOST_SUBJECTS: usize = 20_000;
@@ -203,18 +203,6 @@ fn watch_from_script(subject: JsValue, probe: JsObject, context: &mut Context) {
     watch(host().position(context), move |context| ask(&probe, &subject, context));
 }
 
-/// `list` has the `length` and the `callbacks()` of one event.
-fn note_listener_from_script(list: JsObject, event: JsValue, listener: JsValue, context: &mut Context) -> JsResult<()> {
-    let (count, kept) = (list.read(js_string!("length"), context)?.to_u32(context)?, list.clone());
-    let callbacks =
-        move |context: &mut Context| invoke(&kept, js_string!("callbacks"), &[], context)?.try_js_into(context);
-    note_listener(&list, &event, (&listener, count as usize), callbacks, context);
-    Ok(())
-}
-
 pub(crate) fn exports(exports: &mut Exports<'_>) {
-    exports
-        .value("isObserving", is_observing())
-        .function("watch", watch_from_script)
-        .function("noteListener", note_listener_from_script);
+    exports.value("isObserving", is_observing()).function("watch", watch_from_script);
 }
