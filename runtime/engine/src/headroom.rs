@@ -30,9 +30,9 @@ thread_local! {
     static PROVIDED: Cell<usize> = const { Cell::new(FEWEST_VALUES / 2) };
 }
 
-/// Its pages are never touched.
+/// Only its size counts. Its pages are never touched.
 #[derive(Finalize)]
-struct Ballast<const BYTES: usize>(#[expect(dead_code, reason = "only its size counts")] MaybeUninit<[u8; BYTES]>);
+struct Ballast<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
 
 impl<const BYTES: usize> Ballast<BYTES> {
     fn new() -> Self {
