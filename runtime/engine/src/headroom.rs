@@ -17,11 +17,9 @@ const FEWEST_VALUES: usize = 1 << 16;
 const BALLAST_BYTES: usize = 60 << 10;
 const ROOM_FOR_A_FORK: usize = 12 << 20;
 
-/// A program that keeps collecting is given this much standing ballast. It is one cell, since Boa would collect
-/// again and again while smaller ones were made.
-const STANDING_BYTES: usize = 3 << 20;
-/// The first collection that is counted is only the start of the count.
-const COUNT_FOR_STANDING: u64 = 2;
+/// A program that keeps collecting is given this many steps of standing ballast, one after each collection.
+const STEPS: u64 = 3;
+const STEP_BYTES: usize = 1 << 20;
 
 static ALL_BALLAST: AtomicUsize = AtomicUsize::new(0);
 
@@ -30,20 +28,20 @@ thread_local! {
     static PROVIDED: Cell<usize> = const { Cell::new(FEWEST_VALUES / 2) };
 }
 
-/// Only its size counts. Its pages are never touched.
+/// Its pages are never touched.
 #[derive(Finalize)]
-struct Ballast<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
+struct Ballast(#[expect(dead_code, reason = "only its size counts")] MaybeUninit<[u8; BALLAST_BYTES]>);
 
-impl<const BYTES: usize> Ballast<BYTES> {
+impl Ballast {
     fn new() -> Self {
-        ALL_BALLAST.fetch_add(BYTES, Relaxed);
+        ALL_BALLAST.fetch_add(BALLAST_BYTES, Relaxed);
         Self(MaybeUninit::uninit())
     }
 }
 
-impl<const BYTES: usize> Drop for Ballast<BYTES> {
+impl Drop for Ballast {
     fn drop(&mut self) {
-        ALL_BALLAST.fetch_sub(BYTES, Relaxed);
+        ALL_BALLAST.fetch_sub(BALLAST_BYTES, Relaxed);
     }
 }
 
@@ -53,7 +51,7 @@ pub(crate) fn ballast_bytes() -> usize {
 }
 
 // SAFETY: it holds no cell.
-unsafe impl<const BYTES: usize> Trace for Ballast<BYTES> {
+unsafe impl Trace for Ballast {
     empty_trace!();
 }
 
@@ -75,15 +73,9 @@ fn raise_threshold(count: usize) {
 /// Follows the thread's `count`th collection. Boa allows garbage of three sevenths of what is alive, and walks all that is
 /// alive three times, so a small heap would be walked again and again. Ballast that stays alive raises the allowance.
 pub(crate) fn after_collection(count: u64) {
-    if count == COUNT_FOR_STANDING {
-        add_standing_ballast();
+    if (3..3 + STEPS).contains(&count) {
+        ballast(STEP_BYTES).for_each(std::mem::forget);
     }
-}
-
-/// Apart, so that no other call has room for it on the stack.
-#[inline(never)]
-fn add_standing_ballast() {
-    std::mem::forget(Gc::new(Ballast::<STANDING_BYTES>::new()));
 }
 
 /// Collects now and puts the next collection off. A fork that collects has to copy every page of the heap.
@@ -94,5 +86,9 @@ pub fn make_room() {
 }
 
 fn add_garbage(bytes: usize) {
-    drop(Vec::from_iter((0..bytes / BALLAST_BYTES).map(|_| Gc::new(Ballast::<BALLAST_BYTES>::new()))));
+    drop(Vec::from_iter(ballast(bytes)));
+}
+
+fn ballast(bytes: usize) -> impl Iterator<Item = Gc<Ballast>> {
+    (0..bytes / BALLAST_BYTES).map(|_| Gc::new(Ballast::new()))
 }
