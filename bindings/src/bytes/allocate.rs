@@ -54,18 +54,18 @@ pub(crate) fn new_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsRe
 /// A `Buffer` that takes over `block`.
 pub(crate) fn buffer_from_block(block: Block, context: &mut Context) -> JsResult<JsValue> {
     let len = block.len();
-    Bytes::whole(adopt(block, context)?.into(), len).to_buffer(context)
+    Bytes::whole(adopt(block, context).into(), len).to_buffer(context)
 }
 
 /// A plain `Uint8Array` with a copy of `bytes`.
 pub(crate) fn new_uint8_array(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsResult<JsValue> {
-    let store = adopt(block_of(bytes.as_ref()), context)?;
+    let store = adopt(block_of(bytes.as_ref()), context);
     Ok(JsUint8Array::from_array_buffer(store, context)?.into())
 }
 
 /// An `ArrayBuffer` with a copy of `bytes`.
 pub(crate) fn new_array_buffer(bytes: impl AsRef<[u8]>, context: &mut Context) -> JsResult<JsValue> {
-    Ok(adopt(block_of(bytes.as_ref()), context)?.into())
+    Ok(adopt(block_of(bytes.as_ref()), context).into())
 }
 
 impl Bytes {
@@ -94,7 +94,7 @@ pub(crate) fn is_buffer(value: &JsValue) -> bool {
 pub(crate) fn allocate(len: usize, context: &mut Context) -> JsResult<Bytes> {
     let failed = || JsNativeError::range().with_message("Array buffer allocation failed");
     let block = zeroed_block(len).ok_or_else(failed)?;
-    Ok(Bytes::whole(adopt(block, context)?.into(), len))
+    Ok(Bytes::whole(adopt(block, context).into(), len))
 }
 
 /// `len` zeroes, or `None` if there is no memory for them.
@@ -114,7 +114,7 @@ pub(crate) fn block_of(bytes: &[u8]) -> Block {
     block
 }
 
-fn adopt(block: Block, context: &mut Context) -> JsResult<JsArrayBuffer> {
+fn adopt(block: Block, context: &Context) -> JsArrayBuffer {
     minode_engine::note_allocation(block.len());
-    JsArrayBuffer::from_byte_block(block, context)
+    minode_engine::new_store(block, context)
 }

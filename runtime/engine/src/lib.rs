@@ -72,6 +72,6 @@ pub use source::{
 };
 pub use stalls::{note_handler, stalled_modules};
 pub use text::substring;
-pub use views::{extent_of, new_byte_view, window_of};
+pub use views::{extent_of, new_byte_view, new_store, window_of};
 pub use waits::{Dependent, FunctionCode, FunctionOrigin, Suspended, dependents_of};
 pub use zone::{set_time_zone, zone_offset_seconds};

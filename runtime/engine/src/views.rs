@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use boa_engine::builtins::array_buffer::{ArrayBuffer, SharedArrayBuffer};
 use boa_engine::builtins::typed_array::{TypedArray, TypedArrayKind};
-use boa_engine::object::builtins::JsSharedArrayBuffer;
+use boa_engine::object::builtins::{AlignedVec, JsArrayBuffer, JsSharedArrayBuffer};
 use boa_engine::{Context, JsObject};
 
 use crate::objects::route_view;
@@ -31,6 +31,12 @@ pub fn extent_of(array: &TypedArray) -> Range<usize> {
     // An array that its buffer has shrunk away from starts at zero.
     let is_inside = start + private_fields::view(array).byte_length.unwrap_or(0) as usize <= size;
     if is_inside { start..start + len } else { 0..0 }
+}
+
+/// An `ArrayBuffer` that takes over `bytes`.
+pub fn new_store(bytes: AlignedVec<u8>, context: &Context) -> JsArrayBuffer {
+    let prototype = context.intrinsics().constructors().array_buffer().prototype();
+    JsObject::new(context.root_shape(), prototype, private_fields::array_buffer(bytes)).into()
 }
 
 /// A `Uint8Array` over `window` of `store`, or `None` if that is no buffer.

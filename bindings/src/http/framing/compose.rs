@@ -1,7 +1,5 @@
 //! Writes the head of an outgoing message, and decides how its body and its connection will end.
 
-use std::io::Write;
-
 use super::syntax::mentions;
 
 /// What is wanted for an outgoing message. Writing the head settles it.
@@ -167,7 +165,7 @@ impl HeadWriter {
     }
 
     fn append_number(&mut self, label: &str, number: u64) {
-        // Writing to a vector cannot fail.
-        let _ = write!(self.bytes, "{label}{number}");
+        self.bytes.extend_from_slice(label.as_bytes());
+        self.bytes.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
 }

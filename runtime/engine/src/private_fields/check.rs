@@ -140,7 +140,8 @@ fn buffers(context: &mut Context) -> Option<()> {
     // SAFETY: the two have one size, and looking at the kind of a value follows no pointer.
     confirm(unsafe { &*ptr::from_ref(buffer.borrow().data()).cast::<Buffer>() }.detach_key.is_undefined())?;
     set_detach_key(&buffer, 7.into());
-    confirm(buffer.detach(&7.into()).ok()?.len() == 3)
+    let bytes = buffer.detach(&7.into()).ok().filter(|bytes| bytes.len() == 3)?;
+    confirm(crate::new_store(bytes, context).byte_length() == 3)
 }
 
 fn shared_buffers(context: &mut Context) -> Option<()> {

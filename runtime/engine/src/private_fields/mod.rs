@@ -206,6 +206,11 @@ pub(crate) fn typed_array(view: View) -> TypedArray {
     unsafe { mem::transmute(view) }
 }
 
+pub(crate) fn array_buffer(bytes: AVec<u8, ConstAlign<64>>) -> ArrayBuffer {
+    // SAFETY: the two have one layout, and any bytes make a buffer of fixed length.
+    unsafe { mem::transmute(Buffer { _bytes: Some(bytes), _max_byte_length: None, detach_key: JsValue::undefined() }) }
+}
+
 /// Where the most turns that a loop may make are kept.
 pub(crate) fn loop_limit(limits: &mut RuntimeLimits) -> *mut u64 {
     ptr::from_mut(limits).wrapping_byte_add(mem::offset_of!(Limits, loop_turns)).cast()

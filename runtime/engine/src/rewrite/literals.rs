@@ -5,8 +5,6 @@ use oxc_span::{GetSpan, Span};
 
 use super::{HELPERS, Rewriter};
 
-/// With fewer, the call costs more than it saves.
-const FEWEST_PROPERTIES: usize = 2;
 const MOST_PROPERTIES: usize = 64;
 /// Each spread nests the call before it, and Boa's parser needs a lot of stack for each level.
 const MOST_SPREADS: usize = 16;
@@ -47,7 +45,7 @@ impl<'a> Rewriter<'a> {
     pub(super) fn edit_object(&mut self, object: &ObjectExpression<'a>) -> bool {
         let may_repeat = self.function.index.is_some() || self.open_loops > 0;
         let count = object.properties.len();
-        if !may_repeat || self.open_withs > 0 || !(FEWEST_PROPERTIES..=MOST_PROPERTIES).contains(&count) {
+        if !may_repeat || self.open_withs > 0 || !(1..=MOST_PROPERTIES).contains(&count) {
             return false;
         }
         let (mut names, mut keys) = (Vec::with_capacity(count), Vec::new());
