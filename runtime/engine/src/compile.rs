@@ -14,6 +14,7 @@ use oxc_span::Span;
 use crate::errors::syntax_error;
 use crate::helpers::check_depth;
 use crate::patch::{callable, own_property};
+use crate::private_fields::methods::{Access, methods};
 use crate::rewrite::{Global, Layout, Options, Rewritten, Surroundings, rewrite};
 use crate::source::{self, Goal, Origin, Source, SyntaxProblem, registry};
 use crate::{compiled, later_globals};
@@ -192,6 +193,7 @@ fn compile(text: &str, origin: Origin<'_>, goal: Goal<'_>, context: &mut Context
 
 fn to_script(Rewritten { source, declared_globals, .. }: Rewritten, context: &mut Context) -> JsResult<Script> {
     crate::notice_collection();
+    refuse_fixed_globals(&declared_globals, &source, context)?;
     let path = registry::path_for(&source);
     let script = Script::parse(for_boa(&source.with_stubs(), &path), None, context);
     let script = script.map_err(|error| reword(error, &source, context))?;
@@ -200,8 +202,21 @@ fn to_script(Rewritten { source, declared_globals, .. }: Rewritten, context: &mu
     if let SourcePath::Path(shared) = script.codeblock(context)?.path() {
         registry::add(path, source, Some(Rc::downgrade(shared)));
     }
-    later_globals::announce(declared_globals, context)?;
+    later_globals::announce(declared_globals.into_iter().map(|(name, _)| name).collect(), context)?;
     Ok(script)
+}
+
+/// Boa declares a script's names while it parses, so its own refusal would leave them hiding the globals for good.
+fn refuse_fixed_globals(declared: &[(Box<str>, Span)], source: &Source, context: &mut Context) -> JsResult<()> {
+    for (name, span) in declared {
+        let (global, key) = (context.global_object(), JsString::from(&**name).into());
+        let property = (methods(&global).get_own)(&global, &key, &mut Access::new(context))?;
+        if property.is_some_and(|property| property.configurable() == Some(false)) {
+            let problem = SyntaxProblem::new(&format!("Identifier '{name}' has already been declared"), *span);
+            return Err(syntax_error(&problem, source, context));
+        }
+    }
+    Ok(())
 }
 
 fn for_boa<'a>(text: &'a str, path: &'a str) -> boa_engine::Source<'a, impl ReadChar> {

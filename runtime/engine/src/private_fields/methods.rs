@@ -50,7 +50,7 @@ pub(crate) struct Methods<T = JsObject> {
     pub(super) set_prototype: fn(&T, JsPrototype, &mut Context) -> JsResult<bool>,
     _is_extensible: fn(),
     _prevent_extensions: fn(),
-    pub(super) get_own: fn(&T, &PropertyKey, &mut Access<'_>) -> JsResult<Option<PropertyDescriptor>>,
+    pub(crate) get_own: fn(&T, &PropertyKey, &mut Access<'_>) -> JsResult<Option<PropertyDescriptor>>,
     pub(crate) define: fn(&T, &PropertyKey, PropertyDescriptor, &mut Access<'_>) -> JsResult<bool>,
     pub(crate) has: fn(&T, &PropertyKey, &mut Access<'_>) -> JsResult<bool>,
     pub(crate) get: fn(&T, &PropertyKey, JsValue, &mut Access<'_>) -> JsResult<JsValue>,

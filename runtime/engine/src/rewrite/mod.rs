@@ -99,7 +99,7 @@ pub(crate) struct Rewritten {
     /// The globals that the text would like to see if a later script declared them.
     pub(crate) awaited_globals: Vec<Box<str>>,
     /// What a script declares with `let`, `const` and `class`.
-    pub(crate) declared_globals: Vec<Box<str>>,
+    pub(crate) declared_globals: Vec<(Box<str>, Span)>,
 }
 
 pub(crate) fn rewrite(
@@ -136,7 +136,8 @@ pub(crate) fn rewrite(
     source.awaiting_loops = rewriter.awaiting_loops;
     source.layouts = rewriter.layouts;
     crate::sampling::survey(&program, &mut source);
-    Ok(Rewritten { source, awaited_globals, declared_globals: declared.iter().map(|name| name.text.into()).collect() })
+    let declared_globals = declared.iter().map(|name| (name.text.into(), name.span)).collect();
+    Ok(Rewritten { source, awaited_globals, declared_globals })
 }
 
 /// The head of the function that a text is the body of.
