@@ -12,9 +12,10 @@ use boa_engine::{Context, JsError, JsNativeError, JsObject, JsResult, JsString, 
 use oxc_span::Span;
 
 use crate::errors::syntax_error;
-use crate::helpers::check_depth;
+use crate::helpers::{check_depth, untouched_scope};
 use crate::patch::{callable, own_property};
 use crate::private_fields::methods::{Access, methods};
+use crate::private_fields::stubs::within_scope;
 use crate::rewrite::{Global, Layout, Options, Rewritten, Surroundings, rewrite};
 use crate::source::{self, Goal, Origin, Source, SyntaxProblem, registry};
 use crate::{compiled, later_globals};
@@ -195,7 +196,13 @@ fn to_script(Rewritten { source, declared_globals, .. }: Rewritten, context: &mu
     crate::notice_collection();
     refuse_fixed_globals(&declared_globals, &source, context)?;
     let path = registry::path_for(&source);
-    let script = Script::parse(for_boa(&source.with_stubs(), &path), None, context);
+    let build = |context: &mut Context| {
+        let script = Script::parse(for_boa(&source.with_stubs(), &path), None, context)?;
+        script.codeblock(context).map(|_| script)
+    };
+    // A `const Promise` in the REPL must not take the place of the library's.
+    let is_library = !source.is_user_code && source.wrapper.is_some();
+    let script = if is_library { within_scope(untouched_scope(), context, build) } else { build(context) };
     let script = script.map_err(|error| reword(error, &source, context))?;
     compiled::adopt(&script.codeblock(context)?, source.is_user_code, context);
     // Every function of the script shares this one allocation, so it tells when the last of them is gone.

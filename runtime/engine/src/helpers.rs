@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use boa_engine::ast::scope::Scope;
 use boa_engine::property::PropertyKey;
 use boa_engine::{
     Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction, Source, js_string,
@@ -33,6 +34,18 @@ thread_local! {
 /// key of a pattern, by its offset negated.
 #[derive(Default)]
 pub(crate) struct Kept(RefCell<FxHashMap<i32, JsValue>>);
+
+/// The variables of rewritten code. They are the first that a realm declares, in this order.
+const VARIABLES: [&str; 8] = [HELPERS, CHECK_DEPTH, NULLISH, APPEND, LOAD, COMPILE, TEMPORARY, OBJECT];
+
+/// The global scope as it is before any script has declared a `let`, `const` or `class` in it.
+pub(crate) fn untouched_scope() -> Scope {
+    let scope = Scope::new_global();
+    for name in VARIABLES {
+        let _ = scope.create_mutable_binding(name.into(), false);
+    }
+    scope
+}
 
 /// Declares the variables that rewritten code uses in the current realm.
 ///
@@ -89,14 +102,13 @@ pub(crate) fn install(context: &mut Context) -> JsResult<()> {
         (LOAD, function(tables::load)),
         (COMPILE, compile),
     ];
-    let names = variables.each_ref().map(|(name, _)| *name).join(",");
     let holder = new_object(None, context);
     for (name, value) in variables {
         holder.insert_property(JsString::from(name), hidden(value));
     }
     // Boa's parser is slow on each expression, so at start-up it is given only one.
     offer(holder.into(), context);
-    let script = format!("let{{{names},{TEMPORARY},{OBJECT}}}=true.{SMUGGLED}");
+    let script = format!("let{{{}}}=true.{SMUGGLED}", VARIABLES.join(","));
     context.eval(Source::from_bytes(&script)).map(drop)
 }
 
