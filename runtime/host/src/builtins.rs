@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use crate::boundary::lazy;
 use crate::{Binding, Exports, async_context, errors, host, new_object, timers, validate};
 
-const PARAMETERS: [&str; 6] = ["module", "exports", "require", "internalBinding", "lazy", "process"];
+/// `Promise` is among them since a library that a program puts in its place would settle in another order.
+const PARAMETERS: [&str; 7] = ["module", "exports", "require", "internalBinding", "lazy", "process", "Promise"];
 /// Further parameters, so that the fake timers of a program's tests do not stop the clock for the built-in modules.
 const TIMERS: [&str; 7] =
     ["setTimeout", "clearTimeout", "setImmediate", "clearImmediate", "setInterval", "clearInterval", "queueMicrotask"];
@@ -89,7 +90,8 @@ fn load(id: &str, loaded: &Loaded, context: &mut Context) -> JsResult<JsObject> 
         }
     };
     let process = host().process(context)?.into();
-    let mut args = vec![module.clone().into(), exports.clone(), require, binding, lazy, process];
+    let promise = context.intrinsics().constructors().promise().constructor().into();
+    let mut args = vec![module.clone().into(), exports.clone(), require, binding, lazy, process, promise];
     let timers = self::binding("timers", context)?;
     for name in TIMERS {
         args.push(timers.get(JsString::from(name), context)?);
