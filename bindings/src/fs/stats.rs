@@ -208,7 +208,7 @@ fn stats_prototype(name: &str, context: &mut Context) -> JsObject {
 
 /// Dates are made on first use, and are own properties from then on.
 fn keep(stats: &JsValue, name: &str, date: JsValue, context: &mut Context) -> JsResult<JsValue> {
-    stats.to_object(context)?.create_data_property(JsString::from(name), date.clone(), context)?;
+    minode_engine::hide_accessor(&stats.to_object(context)?, name.into(), date.clone(), context)?;
     Ok(date)
 }
 

@@ -33,3 +33,10 @@ pub(crate) fn switch_off(block: &CodeBlock, name: &JsString) {
         cache.is_megamorphic.set(true);
     }
 }
+
+/// The same for the function that is waiting for native code, which may be an accessor that hides itself under `key`.
+pub(crate) fn switch_off_in_caller(key: &PropertyKey, context: &Context) {
+    if let (PropertyKey::String(name), Some(frame)) = (key, context.stack_trace().next()) {
+        switch_off(frame.code_block(), name);
+    }
+}

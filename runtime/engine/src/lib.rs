@@ -56,7 +56,7 @@ pub use errors::{
 pub use headroom::make_room;
 pub use helpers::steps;
 pub use memory::{Metered, allocated_bytes, collect_if_due, note_allocation, notice_collection};
-pub use objects::{proxy_parts, shorten_calls};
+pub use objects::{hide_accessor, proxy_parts, shorten_calls};
 pub use patch::own_value;
 pub use private_fields::modules::detach_imports;
 pub use private_fields::reactions::fulfilled_promise;

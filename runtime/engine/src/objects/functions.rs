@@ -2,14 +2,15 @@
 
 use boa_engine::builtins::proxy::Proxy;
 use boa_engine::property::{PropertyDescriptor, PropertyKey};
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsString, JsValue};
 
 use super::changes::{changing, guard_accessors, note_prototype, renew_shape};
 use super::dictionary::prepare_to_delete;
 use super::proxy::innermost_target;
 use super::watched::watch;
 use crate::calls::Callable;
-use crate::patch::{Patch, Setter, describe, type_error};
+use crate::inline_caches::switch_off_in_caller;
+use crate::patch::{Patch, Setter, describe, type_error, visible};
 use crate::private_fields::methods::{Access, methods};
 use crate::properties::Listing;
 
@@ -113,6 +114,13 @@ fn reflect_delete_property(_: &JsValue, args: &[JsValue], context: &mut Context)
 
 fn try_define(object: &JsObject, key: &PropertyKey, new: PropertyDescriptor, context: &mut Context) -> JsResult<bool> {
     changing(object, key, context, |context| (methods(object).define)(object, key, new, &mut Access::new(context)))
+}
+
+/// For a native accessor that gives its receiver a plain property of its own name. A refusal is ignored.
+pub fn hide_accessor(receiver: &JsObject, name: JsString, value: JsValue, context: &mut Context) -> JsResult<()> {
+    let key = name.into();
+    switch_off_in_caller(&key, context);
+    try_define(receiver, &key, visible(value), context).map(drop)
 }
 
 /// `Object.defineProperty`.

@@ -15,6 +15,7 @@ use boa_engine::Context;
 
 pub(crate) use self::changes::Prototypes;
 pub(crate) use self::dictionary::prepare_to_delete;
+pub use self::functions::hide_accessor;
 pub(crate) use self::functions::{define, delete, delete_operator, inherits, watched};
 pub(crate) use self::leaves::{Leaf, compile_when_called, give_leaf};
 pub use self::natives::shorten_calls;

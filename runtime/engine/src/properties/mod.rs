@@ -30,6 +30,7 @@ use self::route::{Found, Holding};
 use self::routes::with_route;
 use crate::builtins::array_storage::splice_elements;
 use crate::calls::Callable;
+use crate::inline_caches::switch_off_in_caller;
 use crate::objects;
 use crate::patch::{hidden, type_error};
 use crate::private_fields::{address_of_string, glance, header_mut, native_body};
@@ -257,6 +258,7 @@ fn define(
     enumerable: bool,
     context: &mut Context,
 ) -> JsResult<()> {
+    let mut hides_accessor = false;
     // A dictionary would only fill the cache.
     let refused = if object.borrow().shape().is_unique() {
         Err(value)
@@ -264,9 +266,15 @@ fn define(
         with_route(object, identity, key, |route| match route.found_for(object) {
             Found::Data { slot, is_plain: true, .. } if route.is_own() && enumerable => store(object, slot, value),
             Found::Unknown => Err(value),
-            _ => route.add_to(object, value, enumerable),
+            found => {
+                hides_accessor = matches!(found, Found::Accessor { .. });
+                route.add_to(object, value, enumerable)
+            }
         })
     };
+    if hides_accessor {
+        switch_off_in_caller(&key.to_key(), context);
+    }
     let Err(value) = refused else { return Ok(()) };
     if enumerable {
         return object.create_data_property(key.to_key(), value, context).map(drop);

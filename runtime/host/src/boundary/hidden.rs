@@ -126,7 +126,7 @@ impl<T: HiddenState> Hidden<T> {
             if let Some(hidden) = Self::find(this, context)? {
                 set(&hidden.into(), value, context)?;
             } else {
-                this.to_object(context)?.create_data_property(JsString::from(name), value.clone(), context)?;
+                minode_engine::hide_accessor(&this.to_object(context)?, name.into(), value.clone(), context)?;
             }
             Ok(JsValue::undefined())
         });

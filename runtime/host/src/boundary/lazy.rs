@@ -104,7 +104,7 @@ fn assign(
 ) -> JsResult<JsValue> {
     let value = args.get_or_undefined(0).clone();
     match this.as_object().filter(|this| this != target) {
-        Some(other) => drop(other.create_data_property(name.clone(), value, context)?),
+        Some(other) => minode_engine::hide_accessor(&other, name.clone(), value, context)?,
         None => *lazy.value.borrow_mut() = Some(value),
     }
     Ok(JsValue::undefined())
